@@ -1,0 +1,1 @@
+sotto_library(graph FOLDERS capture/graph LINKS tensor)

@@ -1,0 +1,66 @@
+// The tensor half of a trace.
+//
+// While a recorder is active, tensor ops build a graph instead of running, on stand-ins that have
+// a shape but no elements. Views, in-place ops and autograd run their ordinary code on those. The
+// finished Program then does, to real tensors, all that the trace did to the stand-ins.
+#pragma once
+
+#include "capture/graph/backend.h"
+
+typedef struct Tensor Tensor;
+typedef struct Recorder Recorder;
+typedef struct Program Program;
+
+// What a recorder needs from the tracer.
+typedef struct {
+    // Where the user's code is now.
+    Position (*position)(void);
+    // The ref that stands for all refs guarded equal to `ref`, or 0 if its value has been pinned.
+    Ref (*canonical)(Ref ref);
+} RecorderHost;
+
+// At most one recorder exists at a time. Freeing it ends the recording, and leaves every real
+// tensor as it was.
+Recorder *recorder_new(const RecorderHost *host);
+void recorder_free(Recorder *recorder);
+
+// What a program assumes of one input besides its shape: dtype, rank, strides and autograd state.
+typedef struct InputSpec InputSpec;
+
+// Makes `real` the next input, and returns its stand-in, which the recorder owns. `shape` is the
+// real shape with refs on the sizes that may vary; the tracer guards it. The caller frees `*spec`.
+Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec);
+
+// Whether `tensor` fits. Once it does, its rank is the expected one.
+bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
+
+// The first attribute that does not fit, such as "dtype", with both values. The caller frees those.
+const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
+                                  char **now);
+
+// A one-line description, which the caller frees.
+char *input_spec_describe(const InputSpec *spec);
+
+// Asks for a tensor made in the trace to be among the program's results, and returns its index.
+uint32_t recorder_result(Recorder *recorder, Tensor *tensor);
+
+// Returns the program, which the caller frees. Call it before `recorder_free`.
+Program *recorder_finish(Recorder *recorder);
+void program_free(Program *program);
+
+const Graph *program_graph(const Program *program);
+
+// The tape refs whose values `program_run` takes, in order.
+const Ref *program_arguments(const Program *program, size_t *count);
+
+// A program with nothing to compute does not trouble the back end. Errors are as in `Backend`.
+bool program_compile(Program *program, Backend *backend, char **error);
+
+// Whether the inputs that the program changes are as separate from the others as when it was
+// traced.
+bool program_admits_aliasing(const Program *program, Tensor *const *inputs);
+
+// Runs the graph, and only then updates the inputs that the trace changed. The caller owns the
+// `results`. Returns false, having changed nothing, if an op fails on its data.
+bool program_run(Program *program, Tensor *const *inputs, const Number *arguments,
+                 Tensor **results);

@@ -1,0 +1,3 @@
+#include "interp/base/breaks.h"
+
+void (*break_hook)(BreakReason reason, const char *detail);

@@ -1,0 +1,39 @@
+// Why a trace has to stop and let the interpreter take a step.
+#pragma once
+
+#include <stdbool.h>
+
+// X(constant, code, what happened). The codes are stable: reports and baselines store them.
+#define BREAK_REASONS(X)                                                                         \
+    X(TENSOR_BRANCH, "tensor-branch", "a branch depends on a tensor's value")                    \
+    X(TENSOR_VALUE, "tensor-value", "Python needs a tensor's value")                             \
+    X(TENSOR_SHAPE, "data-dependent-shape", "the shape of a result depends on a tensor's value") \
+    X(TENSOR_ALIAS, "aliased-write", "a write reaches memory that two inputs share")             \
+    X(AUTOGRAD, "autograd", "autograd needs state from outside the trace")                       \
+    X(NATIVE_CALL, "native-call", "a native function has effects that a trace cannot defer")     \
+    X(IDENTITY, "object-identity", "the result depends on the address of a new object")          \
+    X(ITERATOR, "outside-iterator", "an iterator made outside the trace is advanced")            \
+    X(FINALIZER, "finalizer", "an object with a `__del__` method is created")                    \
+    X(CLASS, "class-definition", "a class is defined or an object changes its class")            \
+    X(IMPORT, "first-import", "a module is imported for the first time")                         \
+    X(UNROLL, "unroll-budget", "a loop is too long to unroll")                                   \
+    X(EXPLICIT, "explicit", "the program asked for a break")
+
+// clang-format off
+#define X(constant, code, meaning) BREAK_##constant,
+typedef enum { BREAK_REASONS(X) BREAK_REASON_COUNT } BreakReason;
+#undef X
+// clang-format on
+
+// Set while a trace runs, and NULL otherwise.
+extern void (*break_hook)(BreakReason reason, const char *detail);
+
+// Call this before doing what a trace cannot. If it returns true, the trace is being abandoned: do
+// nothing more and return failure, with no error of your own. The instruction will run again,
+// eagerly. `detail` names the culprit, and may be NULL.
+static inline bool trace_breaks(BreakReason reason, const char *detail) {
+    if (!break_hook)
+        return false;
+    break_hook(reason, detail);
+    return true;
+}

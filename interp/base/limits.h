@@ -1,0 +1,21 @@
+// Every limit that a user's program can meet. Input past one is refused with a message naming it.
+#pragma once
+
+#include <stdint.h>
+
+// X(name, value, what it bounds)
+#define LIMITS(X)                                                                        \
+    X(SOURCE_BYTES, 64 << 20, "bytes in one source file")                                \
+    X(SYNTAX_DEPTH, 200, "nesting of brackets, blocks and expressions")                  \
+    X(CALL_DEPTH, 1000, "Python frames, until `sys.setrecursionlimit` changes it")       \
+    X(SEQUENCE_ITEMS, 1 << 30, "items in a list, tuple, dict or set; bytes in a string") \
+    X(INT_BITS, 1 << 26, "bits in an integer")                                           \
+    X(TENSOR_RANK, 9, "axes of a tensor")                                                \
+    X(ENTRIES_PER_KEY, 20, "cached translations that start at one instruction")          \
+    X(UNROLL_STEPS, 200000, "instructions in one trace before a loop is cut")
+
+enum {
+#define X(name, value, meaning) LIMIT_##name = (value),
+    LIMITS(X)
+#undef X
+};

@@ -1,0 +1,60 @@
+// Allocation, and growable arrays.
+//
+// These functions end the process when memory runs out, so callers never test for NULL. Sizes that
+// a user's program chooses are checked against limits.h before they get here.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PRINTF_LIKE(format_at, first) __attribute__((format(printf, format_at, first)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+void *xmalloc(size_t size) __attribute__((returns_nonnull));
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xrealloc(void *block, size_t size) __attribute__((returns_nonnull));
+void *xmemdup(const void *block, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+
+// Zeroed blocks for what the interpreter makes and drops all the time. Small ones are recycled by
+// size, so `pool_free` must be told the size that `pool_alloc` was.
+void *pool_alloc(size_t size) __attribute__((returns_nonnull));
+void pool_free(void *block, size_t size);
+
+// A growable array of T. All zeroes is the empty array.
+#define VEC(T)                  \
+    struct {                    \
+        T *items;               \
+        size_t count, capacity; \
+    }
+
+// Returns `items` with room for `needed` elements, and updates `capacity`.
+void *vec_grow(void *items, size_t *capacity, size_t needed, size_t element_size)
+    __attribute__((returns_nonnull));
+
+#define vec_reserve(vec, needed)                                             \
+    ((vec)->items = !(vec)->items || (needed) > (vec)->capacity              \
+                        ? vec_grow((vec)->items, &(vec)->capacity, (needed), \
+                                   sizeof(__typeof__(*(vec)->items)))        \
+                        : (vec)->items)
+
+#define vec_push(vec, ...)                               \
+    do {                                                 \
+        __typeof__(*(vec)->items) pushed_ = __VA_ARGS__; \
+        vec_reserve(vec, (vec)->count + 1);              \
+        (vec)->items[(vec)->count++] = pushed_;          \
+    } while (0)
+
+#define vec_last(vec) ((vec)->items[(vec)->count - 1])
+#define vec_free(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+
+// Loops with `item` pointing at each element. The array must not grow meanwhile.
+#define VEC_EACH(item, vec)                                                                        \
+    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; \
+         item++)

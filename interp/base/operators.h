@@ -1,0 +1,62 @@
+// Python's operators, as the compiler, the object model and the tape all name them.
+#pragma once
+
+// X(name, symbol, stem of the special method). `divmod` is a function, but dispatches like the
+// rest.
+#define BINARY_OPS(X)               \
+    X(ADD, "+", add)                \
+    X(SUBTRACT, "-", sub)           \
+    X(MULTIPLY, "*", mul)           \
+    X(MATMUL, "@", matmul)          \
+    X(DIVIDE, "/", truediv)         \
+    X(FLOOR_DIVIDE, "//", floordiv) \
+    X(REMAINDER, "%", mod)          \
+    X(POWER, "**", pow)             \
+    X(SHIFT_LEFT, "<<", lshift)     \
+    X(SHIFT_RIGHT, ">>", rshift)    \
+    X(AND, "&", and)                \
+    X(OR, "|", or)                  \
+    X(XOR, "^", xor)                \
+    X(DIVMOD, "divmod()", divmod)
+
+#define UNARY_OPS(X)       \
+    X(NEGATIVE, "-", neg)  \
+    X(POSITIVE, "+", pos)  \
+    X(INVERT, "~", invert) \
+    X(ABSOLUTE, "abs()", abs)
+
+#define COMPARE_OPS(X) \
+    X(LT, "<", lt)     \
+    X(LE, "<=", le)    \
+    X(EQ, "==", eq)    \
+    X(NE, "!=", ne)    \
+    X(GT, ">", gt)     \
+    X(GE, ">=", ge)
+
+// clang-format off
+#define X(name, symbol, stem) BINARY_##name,
+typedef enum { BINARY_OPS(X) BINARY_OP_COUNT } BinaryOp;
+#undef X
+#define X(name, symbol, stem) UNARY_##name,
+typedef enum { UNARY_OPS(X) UNARY_OP_COUNT } UnaryOp;
+#undef X
+#define X(name, symbol, stem) COMPARE_##name,
+typedef enum { COMPARE_OPS(X) COMPARE_OP_COUNT } CompareOp;
+#undef X
+// clang-format on
+
+extern const char *const binary_symbols[BINARY_OP_COUNT];
+extern const char *const unary_symbols[UNARY_OP_COUNT];
+extern const char *const compare_symbols[COMPARE_OP_COUNT];
+
+// Whether `op` holds between two things whose three-way comparison gave `order`.
+static inline _Bool order_satisfies(CompareOp op, int order) {
+    switch (op) {
+    case COMPARE_LT: return order < 0;
+    case COMPARE_LE: return order <= 0;
+    case COMPARE_EQ: return order == 0;
+    case COMPARE_NE: return order != 0;
+    case COMPARE_GT: return order > 0;
+    default: return order >= 0;
+    }
+}

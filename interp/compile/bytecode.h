@@ -1,0 +1,94 @@
+// What the compiler produces: plain data, with no Python object in it.
+//
+// A frame holds its variables and then its stack. The variables are, in order: positional
+// parameters, keyword-only parameters, `*args`, `**kwargs`, other locals and cells, free variables.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "interp/base/arena.h"
+#include "interp/base/position.h"
+#include "interp/compile/opcodes.h"
+
+typedef struct Bytecode Bytecode;
+
+typedef enum {
+    CONSTANT_NONE,
+    CONSTANT_TRUE,
+    CONSTANT_FALSE,
+    CONSTANT_ELLIPSIS,
+    CONSTANT_INT,     // `integer`
+    CONSTANT_BIG_INT, // `text`: an optional minus sign and digits, in base `base`
+    CONSTANT_FLOAT,   // `real`
+    CONSTANT_STR,     // `text`: UTF-8, in which surrogates may appear
+    CONSTANT_BYTES,   // `text`
+    CONSTANT_TUPLE,   // `tuple`
+    CONSTANT_CODE,    // `code`
+} ConstantKind;
+
+typedef struct Constant {
+    ConstantKind kind;
+    union {
+        int64_t integer;
+        double real;
+        struct {
+            const char *bytes; // terminated, though it may also contain NUL
+            size_t size;
+            int base;
+        } text;
+        struct {
+            const struct Constant *items;
+            size_t count;
+        } tuple;
+        const Bytecode *code;
+    };
+} Constant;
+
+// An exception raised by an instruction in [start, end) cuts the stack to `depth`, is pushed, and
+// goes to `target`. Ranges are sorted and do not overlap.
+typedef struct {
+    uint32_t start, end, target, depth;
+} Handler;
+
+typedef enum {
+    CODE_FUNCTION = 1, // has fast locals, unlike a module or a class body
+    CODE_VARARGS = 4,
+    CODE_VARKEYWORDS = 8,
+    CODE_GENERATOR = 32, // a call makes a generator; the first `send` pushes nothing
+} CodeFlags;
+
+typedef enum { VARIABLE_LOCAL, VARIABLE_CELL, VARIABLE_FREE } VariableKind;
+
+typedef struct {
+    const char *name;
+    VariableKind kind;
+} Variable;
+
+struct Bytecode {
+    const char *name, *qualified_name;
+    const Constant *docstring; // of a function, or NULL; modules and classes store `__doc__`
+    uint32_t first_line, flags;
+    uint32_t positional_count; // includes the positional-only parameters
+    uint32_t positional_only_count, keyword_only_count;
+    uint32_t variable_count, stack_size;
+    uint32_t instruction_count, constant_count, name_count, handler_count;
+    const Variable *variables;
+    const Instruction *instructions;
+    const Span *spans; // one for each instruction
+    const Constant *constants;
+    const char *const *names;
+    const Handler *handlers;
+};
+
+// The handler that covers instruction `pc`, or NULL.
+const Handler *bytecode_handler(const Bytecode *code, uint32_t pc);
+
+// Sets `live[v]` for each variable that may be read from instruction `pc` on, handlers included.
+// Code that can reach its variables by name (`locals`, `eval`, `super`) keeps them all alive.
+void bytecode_live_variables(const Bytecode *code, uint32_t pc, bool *live);
+
+// Prints the code and, after it, the code nested in it.
+void bytecode_print(const Bytecode *code, FILE *out);
+
+extern const char *const opcode_names[OPCODE_COUNT];

@@ -1,0 +1,1 @@
+sotto_library(tensor FOLDERS interp/tensor interp/tensor/kernels LINKS base pthreadpool sleef)

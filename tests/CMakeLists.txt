@@ -1,0 +1,22 @@
+# Each C file named test_*.c in `folder` is a cmocka program, linked with the libraries that follow
+# and with the folder's other C files.
+function(sotto_unit_tests folder)
+  file(GLOB programs CONFIGURE_DEPENDS "${folder}/test_*.c")
+  file(GLOB helpers CONFIGURE_DEPENDS "${folder}/*.c")
+  list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+  foreach(program IN LISTS programs)
+    cmake_path(GET program STEM stem)
+    string(REPLACE "/" "_" target "${folder}_${stem}")
+    add_executable(${target} ${program} ${helpers})
+    target_link_libraries(${target} ${ARGN} cmocka)
+    add_test(NAME ${folder}/${stem} COMMAND ${target})
+  endforeach()
+endfunction()
+
+sotto_unit_tests(base base)
+sotto_unit_tests(syntax compiler)
+sotto_unit_tests(compile compiler)
+sotto_unit_tests(kernels tensor)
+sotto_unit_tests(tensor tensor)
+sotto_unit_tests(graph graph)
+sotto_unit_tests(jit jit)

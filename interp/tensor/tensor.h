@@ -1,0 +1,81 @@
+// Tensors: a dtype and a layout over a shared storage, and perhaps an autograd history.
+//
+// A tensor's dtype, layout and storage never change; the storage's elements may. While a recorder
+// is active, tensors are stand-ins, whose storage names a graph node and has no elements.
+//
+// Throughout this folder, functions borrow their arguments and return a new reference, or NULL on
+// failure (see fault.h). Given a NULL tensor they return NULL, so calls nest without checks.
+#pragma once
+
+#include "interp/tensor/dtype.h"
+#include "interp/tensor/fault.h"
+#include "interp/tensor/shape.h"
+
+typedef struct {
+    size_t refcount;
+    uint64_t version; // counts writes in place
+    void *data;       // NULL in a stand-in
+    size_t bytes;
+    uint32_t node;  // in a stand-in, the node that is its present value
+    uint32_t input; // in a stand-in for a program's input, its index plus 1
+} Storage;
+
+typedef struct History History;
+
+typedef struct Tensor {
+    size_t refcount;
+    DType dtype;
+    bool needs_gradient; // the opposite of Paddle's `stop_gradient`; implies a history
+    History *history;
+    Storage *storage;
+    Layout layout;
+} Tensor;
+
+void storage_release(Storage *storage);
+
+static inline Storage *storage_retain(Storage *storage) {
+    storage->refcount++;
+    return storage;
+}
+
+// Room for `count` elements, left unset.
+Storage *storage_new(DType dtype, int64_t count);
+Storage *storage_new_stand_in(uint32_t node);
+
+// Takes over the reference to `storage`.
+Tensor *tensor_new(Storage *storage, DType dtype, const Layout *layout);
+
+// Both accept NULL.
+void tensor_release(Tensor *tensor);
+
+static inline Tensor *tensor_retain(Tensor *tensor) {
+    if (tensor)
+        tensor->refcount++;
+    return tensor;
+}
+
+static inline Shape tensor_shape(const Tensor *tensor) {
+    return layout_shape(&tensor->layout);
+}
+
+// The same elements, with no history.
+Tensor *tensor_detach(const Tensor *tensor);
+
+// The only way to the elements: the buffer that the layout indexes. Under a trace it breaks,
+// blaming `reader`, and returns NULL.
+const void *tensor_data(const Tensor *tensor, const char *reader);
+
+// Where in the buffer the element with row-major index `index` lies. Not for stand-ins.
+int64_t tensor_place(const Tensor *tensor, int64_t index);
+
+// Whether dtype, shape and bits are the same, counting all NaNs as equal. Not for stand-ins.
+bool tensor_identical(const Tensor *a, const Tensor *b);
+
+// Intermediate results. `temp(t)` gives a reference to the innermost scope and returns `t`:
+//
+//     TempScope scope = temp_open();
+//     return temp_close(scope, tensor_unary(OP_EXP, temp(tensor_unary(OP_NEG, x))));
+typedef size_t TempScope;
+TempScope temp_open(void);
+Tensor *temp(Tensor *tensor);
+Tensor *temp_close(TempScope scope, Tensor *result);

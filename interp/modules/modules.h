@@ -1,0 +1,25 @@
+// The modules that Sotto brings: some written in C, and the rest in Python under interp/lib.
+#pragma once
+
+#include "interp/object/module.h"
+
+// X(name). A file defines `void name##_module_init(Value module)`, which runs on first import.
+#define NATIVE_MODULES(X) \
+    X(builtins)           \
+    X(_sotto)             \
+    X(_weakref)           \
+    X(gc)
+
+#define X(name) void name##_module_init(Value module);
+NATIVE_MODULES(X)
+#undef X
+
+// A file of interp/lib, embedded in the program.
+typedef struct {
+    const char *path; // such as "paddle/nn/__init__.py"
+    const char *source;
+    size_t size;
+} LibraryFile;
+
+// Ends with an all-zero row.
+extern const LibraryFile library_files[];

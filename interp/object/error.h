@@ -1,0 +1,106 @@
+// Raising exceptions, and the builtin exception types.
+//
+// At most one exception is pending, from the moment it is raised until a handler takes it.
+// Abandoning a trace looks like a pending exception that matches nothing and cannot be cleared, so
+// it unwinds C and Python frames alike without running a handler.
+#pragma once
+
+#include "interp/object/type.h"
+
+// X(name, base)
+#define EXCEPTION_TYPES(X)                 \
+    X(GeneratorExit, BaseException)        \
+    X(KeyboardInterrupt, BaseException)    \
+    X(SystemExit, BaseException)           \
+    X(Exception, BaseException)            \
+    X(ArithmeticError, Exception)          \
+    X(FloatingPointError, ArithmeticError) \
+    X(OverflowError, ArithmeticError)      \
+    X(ZeroDivisionError, ArithmeticError)  \
+    X(AssertionError, Exception)           \
+    X(AttributeError, Exception)           \
+    X(BufferError, Exception)              \
+    X(EOFError, Exception)                 \
+    X(ImportError, Exception)              \
+    X(ModuleNotFoundError, ImportError)    \
+    X(LookupError, Exception)              \
+    X(IndexError, LookupError)             \
+    X(KeyError, LookupError)               \
+    X(MemoryError, Exception)              \
+    X(NameError, Exception)                \
+    X(UnboundLocalError, NameError)        \
+    X(OSError, Exception)                  \
+    X(BrokenPipeError, OSError)            \
+    X(FileExistsError, OSError)            \
+    X(FileNotFoundError, OSError)          \
+    X(IsADirectoryError, OSError)          \
+    X(NotADirectoryError, OSError)         \
+    X(PermissionError, OSError)            \
+    X(TimeoutError, OSError)               \
+    X(ReferenceError, Exception)           \
+    X(RuntimeError, Exception)             \
+    X(NotImplementedError, RuntimeError)   \
+    X(RecursionError, RuntimeError)        \
+    X(StopAsyncIteration, Exception)       \
+    X(StopIteration, Exception)            \
+    X(SyntaxError, Exception)              \
+    X(IndentationError, SyntaxError)       \
+    X(TabError, IndentationError)          \
+    X(SystemError, Exception)              \
+    X(TypeError, Exception)                \
+    X(ValueError, Exception)               \
+    X(UnicodeError, ValueError)            \
+    X(UnicodeDecodeError, UnicodeError)    \
+    X(UnicodeEncodeError, UnicodeError)    \
+    X(Warning, Exception)                  \
+    X(BytesWarning, Warning)               \
+    X(DeprecationWarning, Warning)         \
+    X(FutureWarning, Warning)              \
+    X(ImportWarning, Warning)              \
+    X(PendingDeprecationWarning, Warning)  \
+    X(ResourceWarning, Warning)            \
+    X(RuntimeWarning, Warning)             \
+    X(SyntaxWarning, Warning)              \
+    X(UnicodeWarning, Warning)             \
+    X(UserWarning, Warning)
+
+extern Type BaseException;
+#define X(name, base) extern Type name;
+EXCEPTION_TYPES(X)
+#undef X
+
+// These raise, and return the failure for the caller to pass on.
+Value raise_error(Type *type, const char *format, ...) PRINTF_LIKE(2, 3);
+bool fail(Type *type, const char *format, ...) PRINTF_LIKE(2, 3);
+Value raise_with(Type *type, Value argument); // a null argument means none
+Value raise_exception(Value exception);
+Value raise_from_errno(const char *path); // `path` may be NULL
+
+// For something that Python or Paddle has and Sotto lacks. A program may catch it as a `type`; if
+// it does not, there is no verdict (exit code 3). The message names what is missing.
+Value raise_unsupported(Type *type, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Raises MemoryError unless `count` is within LIMIT_SEQUENCE_ITEMS.
+bool check_sequence_size(uint64_t count);
+
+bool error_pending(void);
+bool error_matches(const Type *type);
+
+// If the pending exception is a `type`, drops it and returns true.
+bool error_catch(const Type *type);
+
+// Removes the pending exception and returns it; `error_restore` consumes it and puts it back.
+Value error_take(void);
+void error_restore(Value exception);
+
+// Recursive C code that follows a program's data, as `repr` and `==` do, checks this on the way
+// down. Raises RecursionError when the C stack runs low.
+bool check_stack(void);
+
+// Long-running C loops call this. Raises KeyboardInterrupt after Ctrl-C.
+bool check_interrupt(void);
+
+// For the tracer.
+void error_begin_abort(void);
+void error_end_abort(void);
+bool error_is_abort(void);

@@ -1,0 +1,28 @@
+// The Python face of a tensor. Its type is defined with the bindings, in modules/tensor.
+//
+// The type's policy is GUARD_TYPE, and it has no `copy`: a cache hit clones the object with
+// `private_tensor` NULL, and then stores one of the program's results there.
+#pragma once
+
+#include "interp/object/barrier.h"
+
+typedef struct {
+    Object head;
+    Tensor *private_tensor; // owned
+} TensorObject;
+
+extern Type tensor_type;
+
+static inline bool is_tensor(Value v) {
+    return is_a(v, &tensor_type);
+}
+
+// Lends the tensor. One from outside a trace becomes an input of the graph, and this is its
+// stand-in.
+static inline Tensor *as_tensor(Value v) {
+    TensorObject *object = as_object(v);
+    return is_outside(object) ? barriers->open_tensor(&object->head) : object->private_tensor;
+}
+
+// Consumes `tensor`.
+Value tensor_object_new(Tensor *tensor);

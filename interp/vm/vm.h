@@ -1,0 +1,40 @@
+// The interpreter, as its native modules and the program see it.
+#pragma once
+
+#include <stdio.h>
+
+#include "interp/base/position.h"
+#include "interp/object/dict.h"
+
+typedef struct Frame Frame;
+
+typedef struct {
+    Frame *frame;     // the innermost one, or NULL
+    Value modules;    // `sys.modules`
+    Value path, argv; // the lists that `sys.path` and `sys.argv` start as
+    Value builtins;   // the dict of that module
+    unsigned depth, depth_limit;
+} Vm;
+
+extern Vm vm;
+
+void vm_start(void);
+
+// Releases the modules and collects what they held, so that finalisers run and files close.
+void vm_stop(void);
+
+// Imports a dotted name, and returns the innermost module.
+Value import_module(const char *name);
+
+// An attribute of a module, imported if need be. C code reaches library code in Python this way.
+Value import_attribute(const char *module, const char *name);
+
+// Lends the exception that the innermost `except` block is handling, or None.
+Value handled_exception(void);
+
+// Where the user's code is now: the innermost frame that is not in Sotto's own library.
+Position current_position(void);
+
+// Adds the builtins that look into the VM: `__build_class__`, `__import__`, `compile`, `eval`,
+// `exec`, `globals`, `locals`, `vars` and `dir`.
+void add_vm_builtins(Value module);

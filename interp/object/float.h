@@ -13,3 +13,6 @@ double float_value(Value v);
 
 // Appends the shortest text that reads back as `f`, as `repr` does.
 void buffer_add_float(Buffer *buffer, double f);
+
+// An unboxed number as a float, symbolic if it was.
+Value float_from_number(Value v);

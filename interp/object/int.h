@@ -24,3 +24,15 @@ Value int_from_double(double f);
 
 // Rounds any int to the nearest double, or raises OverflowError.
 bool int_to_double(Value v, double *out);
+
+// `pow` with three ints.
+Value int_power_modulo(Value base, Value exponent, Value modulus);
+
+// Any int as a string in base 2, 8, 10 or 16, with the prefix that its literal would have.
+Value int_to_text(Value v, int base);
+
+// The most decimal digits that `int` reads and `str` writes, or 0 for any number of them. It is
+// never lower than INT_DIGITS_ALWAYS_ALLOWED.
+extern int int_max_str_digits;
+
+enum { INT_DIGITS_ALWAYS_ALLOWED = 640 };

@@ -26,6 +26,16 @@ typedef struct {
 // Returns false, and describes the first fault in row-major order, if the data is at fault.
 bool kernel_run(const KernelCall *call, KernelFault *fault);
 
+static inline bool kernel_divides_integers(Op op, DType dtype) {
+    return (op == OP_FLOOR_DIV || op == OP_REMAINDER) && !dtype_is_float(dtype);
+}
+
+// Whether some data would make `kernel_run` fail. `dtype` is the result's.
+static inline bool kernel_can_fail(Op op, DType dtype) {
+    OpForm form = op_info[op].form;
+    return form == FORM_GATHER || form == FORM_SCATTER || kernel_divides_integers(op, dtype);
+}
+
 // One element, as a Python number sees it: bools and integers are ints.
 Number element_load(const void *data, DType dtype, int64_t index);
 void element_store(void *data, DType dtype, int64_t index, Number value);

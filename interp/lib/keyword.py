@@ -1,0 +1,18 @@
+"""Python's reserved words."""
+
+from __future__ import annotations
+
+kwlist = (
+    "False None True and as assert async await break class continue def del elif else except "
+    "finally for from global if import in is lambda nonlocal not or pass raise return try while "
+    "with yield"
+).split()
+softkwlist = ["_", "case", "match"]
+
+
+def iskeyword(word: str) -> bool:
+    return word in kwlist
+
+
+def issoftkeyword(word: str) -> bool:
+    return word in softkwlist

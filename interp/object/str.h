@@ -33,6 +33,7 @@ static inline const char *str_text(Value v) {
 Value str_new(const char *bytes, size_t size);
 Value str_from_text(const char *text);
 Value str_from_buffer(Buffer *buffer); // empties the buffer
+Value str_from_code_point(int32_t code_point);
 
 // For bytes from the system, such as a path, and for messages: an ill-formed byte becomes a
 // surrogate, as with Python's "surrogateescape".

@@ -36,3 +36,6 @@ Value format_padded(const FormatSpec *spec, char default_align, const char *text
 // sign: "1234", "ff", "1.5e+10", "50.0%" or "inf". Its leading digits are grouped.
 Value format_number(const FormatSpec *spec, bool negative, const char *prefix,
                     const char *magnitude);
+
+// Moves past a width, a precision or an index in decimal. With no digits, leaves `*count` as it is.
+bool read_count(const char **cursor, int *count);

@@ -6,6 +6,12 @@
 // X(name). A file defines `void name##_module_init(Value module)`, which runs on first import.
 #define NATIVE_MODULES(X) \
     X(builtins)           \
+    X(math)               \
+    X(sys)                \
+    X(time)               \
+    X(_io)                \
+    X(_os)                \
+    X(_random)            \
     X(_sotto)             \
     X(_weakref)           \
     X(gc)

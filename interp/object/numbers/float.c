@@ -68,7 +68,7 @@ static Value convert(Value x) {
         double f;
         return to_double(x, &f) ? float_of(f) : NULL_VALUE;
     }
-    if (is_str(x) || is_bytes(x))
+    if (is_str(x) || is_bytes_like(x))
         return float_parse(x);
     return raise_error(&TypeError, "float() argument must be a string or a real number, not '%s'",
                        type_name(x));

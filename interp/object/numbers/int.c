@@ -22,7 +22,7 @@ static bool int_same(const Object *a, const Object *b) {
 }
 
 static bool is_text(Value v) {
-    return is_str(v) || is_bytes(v);
+    return is_str(v) || is_bytes_like(v);
 }
 
 // `int(x)`.
@@ -185,7 +185,7 @@ static Value int_from_bytes(const Value *args) {
         return NULL_VALUE;
     if (is_int(args[1]) || is_str(args[1]))
         return raise_error(&TypeError, "cannot convert '%s' object to bytes", type_name(args[1]));
-    OWNED Value source = call(value_of(&bytes_type), ARGS(args[1]));
+    OWNED Value source = bytes_from_object(args[1]);
     if (is_null(source))
         return NULL_VALUE;
     const Bytes *bytes = as_object(source);

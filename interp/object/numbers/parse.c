@@ -41,8 +41,8 @@ static char ascii_equivalent(int32_t code_point) {
 // The text in lower-case ASCII, with no space around it. The caller frees it.
 static char *normalize(Value text) {
     bool is_unicode = is_str(text);
-    const char *bytes = is_unicode ? str_text(text) : ((const Bytes *)as_object(text))->bytes;
-    size_t size = is_unicode ? as_str(text)->size : ((const Bytes *)as_object(text))->size;
+    size_t size = is_unicode ? as_str(text)->size : 0;
+    const char *bytes = is_unicode ? str_text(text) : bytes_contents(text, &size);
     Buffer ascii = {0};
     for (size_t i = 0; i < size;) {
         int32_t code_point = (unsigned char)bytes[i];

@@ -1,0 +1,194 @@
+// The module `sys`. Every run imports it, so it runs no Python as it loads.
+#include <float.h>
+
+#include "interp/modules/modules.h"
+#include "interp/modules/record.h"
+#include "interp/modules/stream.h"
+#include "interp/object/int.h"
+#include "interp/object/list.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/vm/vm.h"
+
+// The version of the language that Sotto implements.
+enum { PYTHON_MAJOR = 3, PYTHON_MINOR = 11 };
+
+static Value sys_exit(const Value *args) {
+    return raise_with(&SystemExit, is_given(args[0]) ? args[0] : NULL_VALUE);
+}
+
+static Value sys_exception(const Value *args) {
+    return retain(handled_exception());
+}
+
+static Value sys_exc_info(const Value *args) {
+    Value exception = handled_exception();
+    if (is_none(exception))
+        return TUPLE(NONE, NONE, NONE);
+    OWNED Value traceback = get_attr(exception, NAME("__traceback__"));
+    return is_null(traceback) ? NULL_VALUE
+                              : TUPLE(value_of(type_of(exception)), exception, traceback);
+}
+
+static Value sys_getrecursionlimit(const Value *args) {
+    return int_of(vm.depth_limit);
+}
+
+static bool to_int32(Value v, int64_t *out) {
+    return to_int64(v, out) &&
+           (*out <= INT32_MAX || fail(&OverflowError, "Python int too large to convert to C int"));
+}
+
+static Value sys_setrecursionlimit(const Value *args) {
+    int64_t limit;
+    if (!to_int32(args[0], &limit))
+        return NULL_VALUE;
+    if (limit < 1)
+        return raise_error(&ValueError, "recursion limit must be greater or equal than 1");
+    if (limit <= vm.depth)
+        return raise_error(&RecursionError,
+                           "cannot set the recursion limit to %d at the recursion depth %u: the "
+                           "limit is too low",
+                           (int)limit, vm.depth);
+    vm.depth_limit = (unsigned)limit;
+    return NONE;
+}
+
+static Value sys_get_int_max_str_digits(const Value *args) {
+    return int_of(int_max_str_digits);
+}
+
+static Value sys_set_int_max_str_digits(const Value *args) {
+    int64_t limit;
+    if (!to_int32(args[0], &limit))
+        return NULL_VALUE;
+    if (limit != 0 && limit < INT_DIGITS_ALWAYS_ALLOWED)
+        return raise_error(&ValueError, "maxdigits must be 0 or larger than %d",
+                           INT_DIGITS_ALWAYS_ALLOWED);
+    int_max_str_digits = (int)limit;
+    return NONE;
+}
+
+// Equal strings are already one object as far as `is` can tell.
+static Value sys_intern(const Value *args) {
+    if (!is_exactly(args[0], &str_type))
+        return raise_error(&TypeError, "intern() argument must be str, not %s", type_name(args[0]));
+    return retain(args[0]);
+}
+
+static Value sys_getencoding(const Value *args) {
+    return retain(NAME("utf-8"));
+}
+
+static const NativeDef functions[] = {
+    {"exit", sys_exit, "status=, /", PURE},
+    {"exception", sys_exception, ""},
+    {"exc_info", sys_exc_info, ""},
+    {"getrecursionlimit", sys_getrecursionlimit, ""},
+    {"setrecursionlimit", sys_setrecursionlimit, "limit, /"},
+    {"get_int_max_str_digits", sys_get_int_max_str_digits, ""},
+    {"set_int_max_str_digits", sys_set_int_max_str_digits, "maxdigits"},
+    {"intern", sys_intern, "string, /", PURE},
+    {"getdefaultencoding", sys_getencoding, "", PURE},
+    {"getfilesystemencoding", sys_getencoding, "", PURE},
+    {0},
+};
+
+static Value version_info(void) {
+    static const PropertyDef fields[] = {
+        RECORD_FIELD("major", 0),        RECORD_FIELD("minor", 1),  RECORD_FIELD("micro", 2),
+        RECORD_FIELD("releaselevel", 3), RECORD_FIELD("serial", 4), {0},
+    };
+    static Type type = RECORD_TYPE("sys", "version_info", fields);
+    return record_new(&type, (const Value[]){int_of(PYTHON_MAJOR), int_of(PYTHON_MINOR), int_of(0),
+                                             NAME("final"), int_of(0)});
+}
+
+static Value float_info(void) {
+    static const PropertyDef fields[] = {
+        RECORD_FIELD("max", 0),   RECORD_FIELD("max_exp", 1),  RECORD_FIELD("max_10_exp", 2),
+        RECORD_FIELD("min", 3),   RECORD_FIELD("min_exp", 4),  RECORD_FIELD("min_10_exp", 5),
+        RECORD_FIELD("dig", 6),   RECORD_FIELD("mant_dig", 7), RECORD_FIELD("epsilon", 8),
+        RECORD_FIELD("radix", 9), RECORD_FIELD("rounds", 10),  {0},
+    };
+    static Type type = RECORD_TYPE("sys", "float_info", fields);
+    return record_new(
+        &type, (const Value[]){float_of(DBL_MAX), int_of(DBL_MAX_EXP), int_of(DBL_MAX_10_EXP),
+                               float_of(DBL_MIN), int_of(DBL_MIN_EXP), int_of(DBL_MIN_10_EXP),
+                               int_of(DBL_DIG), int_of(DBL_MANT_DIG), float_of(DBL_EPSILON),
+                               int_of(FLT_RADIX), int_of(FLT_ROUNDS)});
+}
+
+typedef struct {
+    Object head;
+    Value name, version, cache_tag;
+} Implementation;
+
+static Value implementation_repr(Value self) {
+    return str_printf("namespace(name='sotto', cache_tag=None, version=(%d, %d, 0, 'final', 0))",
+                      PYTHON_MAJOR, PYTHON_MINOR);
+}
+
+static Value implementation(void) {
+    static const PropertyDef fields[] = {
+        {FIELD_PROPERTY("name", Implementation, name)},
+        {FIELD_PROPERTY("version", Implementation, version)},
+        {FIELD_PROPERTY("cache_tag", Implementation, cache_tag)},
+        {0},
+    };
+    static Type type = {NATIVE_TYPE("implementation", Implementation), .module = "sys",
+                        .field_count = 3, .repr = implementation_repr, .properties = fields};
+    Implementation *self = object_new(&type, 0);
+    self->name = retain(NAME("sotto"));
+    self->version = version_info();
+    return value_of(self);
+}
+
+static Value builtin_module_names(void) {
+#define X(name) str_intern(#name),
+    const Value names[] = {NATIVE_MODULES(X)};
+#undef X
+    return tuple_new(names, COUNT_OF(names));
+}
+
+static Value executable(void) {
+    char *path = realpath("/proc/self/exe", NULL);
+    Value result = str_from_system(path ? path : "");
+    free(path);
+    return result;
+}
+
+static void add_stream(Value module, FILE *file, const char *name) {
+    OWNED Value label = str_printf("<%s>", name), original = str_printf("__%s__", name);
+    Value stream = standard_stream_new(file, str_text(label));
+    module_add(module, str_text(original), retain(stream));
+    module_add(module, name, stream);
+}
+
+void sys_module_init(Value module) {
+    enum { FINAL_RELEASE = 0xF0, MAX_CODE_POINT = 0x10FFFF };
+    module_add_functions(module, functions);
+    module_add(module, "argv", retain(vm.argv));
+    module_add(module, "path", retain(vm.path));
+    module_add(module, "modules", retain(vm.modules));
+    add_stream(module, stdin, "stdin");
+    add_stream(module, stdout, "stdout");
+    add_stream(module, stderr, "stderr");
+
+    module_add(module, "version", str_printf("%d.%d.0 (Sotto)", PYTHON_MAJOR, PYTHON_MINOR));
+    module_add(module, "version_info", version_info());
+    module_add(module, "hexversion",
+               int_of(PYTHON_MAJOR << 24 | PYTHON_MINOR << 16 | FINAL_RELEASE));
+    module_add(module, "implementation", implementation());
+    module_add(module, "executable", executable());
+    module_add(module, "builtin_module_names", builtin_module_names());
+    module_add(module, "warnoptions", list_new(NULL, 0));
+
+    module_add(module, "platform", str_from_text("linux"));
+    module_add(module, "byteorder",
+               str_from_text(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "big" : "little"));
+    module_add(module, "maxsize", int_of(INT64_MAX));
+    module_add(module, "maxunicode", int_of(MAX_CODE_POINT));
+    module_add(module, "float_info", float_info());
+    module_add(module, "float_repr_style", str_from_text("short"));
+}

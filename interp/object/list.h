@@ -55,3 +55,6 @@ bool list_extend(List *list, Value iterable);
 
 // Stable. A null or None `key` is no key.
 bool list_sort(List *list, Value key, bool reverse);
+
+// Releases the values, and frees the array.
+void values_free(Values *values);

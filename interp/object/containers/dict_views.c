@@ -58,8 +58,11 @@ static void iterator_copy(Object *copy) {
     ((DictIterator *)copy)->knows_position = false;
 }
 
-#define ITERATOR_TYPE(name) \
-    { NATIVE_TYPE(name, DictIterator), .field_count = 1, .copy = iterator_copy, .next = iterator_next }
+#define ITERATOR_TYPE(name)                                                       \
+    {                                                                             \
+        NATIVE_TYPE(name, DictIterator), .field_count = 1, .copy = iterator_copy, \
+                                         .next = iterator_next                    \
+    }
 
 static Type iterator_types[][2] = {
     [DICT_KEYS] = {ITERATOR_TYPE("dict_keyiterator"), ITERATOR_TYPE("dict_reversekeyiterator")},
@@ -195,7 +198,8 @@ static bool combine(Value set, BinaryOp op, Value left, Value right) {
     if (op == BINARY_XOR && is_exactly(left, items) && is_exactly(right, items))
         return add_selected(set, right, left, false) && add_selected(set, left, right, false);
     // A set sizes its table for a dict in one step, and the order of its items shows it.
-    bool is_plain = is_exactly(left, &view_types[DICT_KEYS]) && is_exactly(viewed(left), &dict_type);
+    bool is_plain =
+        is_exactly(left, &view_types[DICT_KEYS]) && is_exactly(viewed(left), &dict_type);
     return set_update(set, is_plain ? viewed(left) : left) && set_combine(set, op, right);
 }
 

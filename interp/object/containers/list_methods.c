@@ -150,10 +150,6 @@ static bool list_set_item(Value self, Value key, Value value) {
     return true;
 }
 
-static int list_truth(Value self) {
-    return sequence_has(self, 0);
-}
-
 static Value list_binary(BinaryOp op, Value left, Value right) {
     return sequence_binary(&list_type, op, left, right);
 }
@@ -208,7 +204,7 @@ static Value list_pop(const Value *args) {
     OWNED Value key = is_null(args[1]) ? int_of(-1) : to_index(args[1]);
     if (is_null(key))
         return NULL_VALUE;
-    if (!list_truth(args[0]))
+    if (!sequence_has(args[0], 0))
         return raise_error(&IndexError, "pop from empty list");
     size_t index;
     return locate(args[0], key, "pop", &index) ? remove_at(as_object(args[0]), index) : NULL_VALUE;

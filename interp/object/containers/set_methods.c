@@ -59,7 +59,7 @@ static Value as_set(Value iterable) {
 // The items of `walked` for which `in other` gives `wanted`, in a set like `model`.
 static Value select_from(Value model, Value walked, Value other, bool wanted) {
     OWNED Value result = empty_like(model);
-    SET_EACH (entry, as_object(walked)) {
+    SET_EACH(entry, as_object(walked)) {
         int found = is_dict(other) ? contains(other, entry.key) : set_has(as_object(other), entry);
         if (found < 0 || (found == wanted && set_insert(as_object(result), entry) < 0))
             return NULL_VALUE;
@@ -93,9 +93,9 @@ static bool remove_all(Value set, Value other) {
     if (identical(set, other)) {
         set_clear(as_object(set));
     } else if (is_any_set(other)) {
-        SET_EACH (entry, as_object(other))
-            if (set_erase(as_object(set), entry) < 0)
-                return false;
+        SET_EACH(entry, as_object(other))
+        if (set_erase(as_object(set), entry) < 0)
+            return false;
     } else {
         FOR_EACH (item, other)
             if (with_hash(set_erase, set, item) < 0)
@@ -111,7 +111,7 @@ static bool toggle_all(Value set, Value other) {
     OWNED Value items = as_set(other);
     if (is_null(items))
         return false;
-    SET_EACH (entry, as_object(items)) {
+    SET_EACH(entry, as_object(items)) {
         int found = set_erase(as_object(set), entry);
         if (found < 0 || (!found && set_insert(as_object(set), entry) < 0))
             return false;
@@ -161,7 +161,7 @@ static Value set_inplace(BinaryOp op, Value self, Value other) {
 static int is_subset(Value set, Value other) {
     if (size_of(set) > size_of(other))
         return 0;
-    SET_EACH (entry, as_object(set)) {
+    SET_EACH(entry, as_object(set)) {
         int found = set_has(as_object(other), entry);
         if (found <= 0)
             return found;
@@ -185,7 +185,7 @@ static Value set_compare(CompareOp op, Value self, Value other) {
 // CPython's: the items' hashes are spread out, and then combined in a way that ignores order.
 static bool frozenset_hash(Value self, int64_t *hash) {
     uint64_t state = (size_of(self) + 1) * 1927868237U;
-    SET_EACH (entry, as_object(self)) {
+    SET_EACH(entry, as_object(self)) {
         uint64_t bits = (uint64_t)entry.hash;
         state ^= (bits ^ 89869747U ^ bits << 16) * 3644798167U;
     }
@@ -425,7 +425,8 @@ Type set_type = {
             {"intersection_update", set_intersection_update, "self, /, *others", PURE},
             {"pop", set_pop, "self, /", PURE},
             {"remove", set_remove, "self, item, /", PURE},
-            {"symmetric_difference_update", set_symmetric_difference_update, "self, other, /", PURE},
+            {"symmetric_difference_update", set_symmetric_difference_update, "self, other, /",
+             PURE},
             {"update", set_update_method, "self, /, *others", PURE},
             SHARED_METHODS,
             {0},

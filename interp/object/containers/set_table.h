@@ -52,8 +52,8 @@ static inline void release_entry(const SetEntry *entry) {
 }
 
 // Runs a body, which may change the set, with `entry` holding each item.
-#define SET_EACH(entry, set)                                                                  \
-    for (size_t entry##_position = 0, entry##_once = 1; entry##_once; entry##_once = 0)       \
+#define SET_EACH(entry, set)                                                                 \
+    for (size_t entry##_position = 0, entry##_once = 1; entry##_once; entry##_once = 0)      \
         for (__attribute__((cleanup(release_entry))) SetEntry entry = {.key.tag = TAG_NULL}; \
              set_step(set, &entry##_position, &entry);)
 

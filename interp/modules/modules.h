@@ -6,6 +6,7 @@
 // X(name). A file defines `void name##_module_init(Value module)`, which runs on first import.
 #define NATIVE_MODULES(X) \
     X(builtins)           \
+    X(_operator)          \
     X(math)               \
     X(sys)                \
     X(time)               \

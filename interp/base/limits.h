@@ -7,6 +7,8 @@
 #define LIMITS(X)                                                                        \
     X(SOURCE_BYTES, 64 << 20, "bytes in one source file")                                \
     X(SYNTAX_DEPTH, 200, "nesting of brackets, blocks and expressions")                  \
+    X(NESTED_BLOCKS, 20, "loops, `try` and `with` around one statement")                 \
+    X(CODE_INSTRUCTIONS, 1 << 22, "instructions in one function, class body or module")  \
     X(CALL_DEPTH, 1000, "Python frames, until `sys.setrecursionlimit` changes it")       \
     X(SEQUENCE_ITEMS, 1 << 30, "items in a list, tuple, dict or set; bytes in a string") \
     X(INT_BITS, 1 << 26, "bits in an integer")                                           \

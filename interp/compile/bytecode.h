@@ -10,40 +10,7 @@
 #include "interp/base/arena.h"
 #include "interp/base/position.h"
 #include "interp/compile/opcodes.h"
-
-typedef struct Bytecode Bytecode;
-
-typedef enum {
-    CONSTANT_NONE,
-    CONSTANT_TRUE,
-    CONSTANT_FALSE,
-    CONSTANT_ELLIPSIS,
-    CONSTANT_INT,     // `integer`
-    CONSTANT_BIG_INT, // `text`: an optional minus sign and digits, in base `base`
-    CONSTANT_FLOAT,   // `real`
-    CONSTANT_STR,     // `text`: UTF-8, in which surrogates may appear
-    CONSTANT_BYTES,   // `text`
-    CONSTANT_TUPLE,   // `tuple`
-    CONSTANT_CODE,    // `code`
-} ConstantKind;
-
-typedef struct Constant {
-    ConstantKind kind;
-    union {
-        int64_t integer;
-        double real;
-        struct {
-            const char *bytes; // terminated, though it may also contain NUL
-            size_t size;
-            int base;
-        } text;
-        struct {
-            const struct Constant *items;
-            size_t count;
-        } tuple;
-        const Bytecode *code;
-    };
-} Constant;
+#include "interp/syntax/constant.h"
 
 // An exception raised by an instruction in [start, end) cuts the stack to `depth`, is pushed, and
 // goes to `target`. Ranges are sorted and do not overlap.
@@ -90,5 +57,8 @@ void bytecode_live_variables(const Bytecode *code, uint32_t pc, bool *live);
 
 // Prints the code and, after it, the code nested in it.
 void bytecode_print(const Bytecode *code, FILE *out);
+
+// Prints one opcode and its resolved argument, with no newline.
+void bytecode_print_instruction(const Bytecode *code, uint32_t pc, FILE *out);
 
 extern const char *const opcode_names[OPCODE_COUNT];

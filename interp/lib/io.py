@@ -33,7 +33,7 @@ def _limit(size: Any) -> int:
     return max(int(size), -1)
 
 
-class IOBase(metaclass=ABCMeta):
+class IOBase(metaclass=ABCMeta):  # noqa: B024
     _closed = False
 
     @property

@@ -72,9 +72,7 @@ static Value builtin_chr(const Value *args) {
         return raise_error(&OverflowError, "Python int too large to convert to C int");
     if (code_point < 0 || code_point > 0x10FFFF)
         return raise_error(&ValueError, "chr() arg not in range(0x110000)");
-    Buffer text = {0};
-    buffer_add_code_point(&text, (int32_t)code_point);
-    return str_from_buffer(&text);
+    return str_from_code_point((int32_t)code_point);
 }
 
 // utf8proc would refuse a surrogate.

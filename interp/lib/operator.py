@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from _operator import *  # noqa: F403
 from _operator import index, invert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
+else:
+    from _operator import *  # noqa: F403
 
 inv = invert
 

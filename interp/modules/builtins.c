@@ -12,6 +12,7 @@
 #include "interp/object/set.h"
 #include "interp/object/slice.h"
 #include "interp/object/str.h"
+#include "interp/object/text/text.h"
 #include "interp/object/tuple.h"
 #include "interp/vm/vm.h"
 
@@ -70,35 +71,20 @@ static Value builtin_chr(const Value *args) {
         return NULL_VALUE;
     if (code_point != (int32_t)code_point)
         return raise_error(&OverflowError, "Python int too large to convert to C int");
-    if (code_point < 0 || code_point > 0x10FFFF)
+    if (code_point < 0 || code_point > MAX_CODE_POINT)
         return raise_error(&ValueError, "chr() arg not in range(0x110000)");
     return str_from_code_point((int32_t)code_point);
 }
 
-// utf8proc would refuse a surrogate.
-static int32_t only_code_point(const Str *text) {
-    int32_t code_point = text->bytes[0] & (text->size == 1 ? 0x7F : 0x7F >> text->size);
-    for (size_t i = 1; i < text->size; i++)
-        code_point = code_point << 6 | (text->bytes[i] & 0x3F);
-    return code_point;
-}
-
 static Value builtin_ord(const Value *args) {
-    size_t length;
-    if (is_str(args[0])) {
-        length = as_str(args[0])->length;
-        if (length == 1)
-            return int_of(only_code_point(as_str(args[0])));
-    } else if (is_bytes_like(args[0])) {
-        const char *bytes = bytes_contents(args[0], &length);
-        if (length == 1)
-            return int_of((unsigned char)bytes[0]);
-    } else {
+    if (!is_str(args[0]) && !is_bytes_like(args[0]))
         return raise_error(&TypeError, "ord() expected string of length 1, but %s found",
                            type_name(args[0]));
-    }
-    return raise_error(&TypeError, "ord() expected a character, but string of length %zu found",
-                       length);
+    size_t length = text_length(args[0]), offset = 0;
+    if (length != 1)
+        return raise_error(&TypeError, "ord() expected a character, but string of length %zu found",
+                           length);
+    return int_of(text_next(text_of(args[0]), &offset));
 }
 
 static Value builtin_repr(const Value *args) {

@@ -3,7 +3,25 @@
 
 // Assignments
 
+// The length of a tuple of two or three items with no star, and otherwise 0.
+static uint32_t short_tuple_length(const Node *node) {
+    if (node->kind != NODE_TUPLE || node_find(node->items, NODE_STARRED))
+        return 0;
+    uint32_t length = node_count(node->items);
+    return length == 2 || length == 3 ? length : 0;
+}
+
 static void compile_assign(Unit *unit, const Node *node) {
+    // `a, b = b, a` needs no tuple: one SWAP reverses two or three values.
+    uint32_t length = node->target->next ? 0 : short_tuple_length(node->target);
+    if (length > 0 && length == short_tuple_length(node->value)) {
+        NODE_EACH (item, node->value->items)
+            compile_expression(unit, item);
+        emit(unit, node, OPCODE_SWAP, length);
+        NODE_EACH (target, node->target->items)
+            compile_target(unit, target, ACCESS_STORE);
+        return;
+    }
     compile_expression(unit, node->value);
     NODE_EACH (target, node->target) {
         if (target->next)

@@ -206,12 +206,15 @@ static bool skip_float_part(Lexer *lexer) {
     return lexer->cursor.at > first;
 }
 
-// A word may not touch a number, except for a keyword as in `1if x else 2`.
+// A word may not touch a number, except for a few keywords, as in `1if x else 2`.
 static bool number_ends_here(const Lexer *lexer) {
     size_t length = 0;
     while (is_word_byte(peek(lexer, length)))
         length++;
-    return length == 0 || kind_of_word(lexer->cursor.at, length) != TOKEN_NAME;
+    TokenKind kind = kind_of_word(lexer->cursor.at, length);
+    return length == 0 || kind == TOKEN_AND || kind == TOKEN_OR || kind == TOKEN_NOT ||
+           kind == TOKEN_IF || kind == TOKEN_ELSE || kind == TOKEN_FOR || kind == TOKEN_IN ||
+           kind == TOKEN_IS;
 }
 
 static void read_number(Lexer *lexer) {

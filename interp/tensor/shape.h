@@ -19,6 +19,9 @@ Dim shape_count(const Shape *shape);
 Dim layout_count(const Layout *layout);
 bool shape_equal(const Shape *a, const Shape *b);
 
+// Whether a tensor may have `rank` axes. If not, fails with an error that names `op`.
+bool rank_validate(const char *op, int64_t rank);
+
 // Makes sizes that a user chose fit for a tensor, or fails with an error that names `op`.
 bool shape_validate(const char *op, Shape *shape);
 

@@ -16,8 +16,8 @@ typedef struct {
     uint64_t version; // counts writes in place
     void *data;       // NULL in a stand-in
     size_t bytes;
-    uint32_t node;  // in a stand-in, the node that is its present value
-    uint32_t input; // in a stand-in for a program's input, its index plus 1
+    uint32_t node; // in a stand-in, the node that is its present value
+    uint32_t slot; // 0, or its index plus 1 among a program's storages, which begin with its inputs
 } Storage;
 
 typedef struct History History;

@@ -1,0 +1,271 @@
+#include "interp/tensor/apply.h"
+
+#include <inttypes.h>
+
+#include "interp/tensor/history.h"
+#include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/view.h"
+
+const RecorderHooks *recorder_hooks;
+
+static Array array_of(const Tensor *tensor) {
+    return (Array){tensor->storage->data, tensor->dtype, &tensor->layout};
+}
+
+static bool run_kernel(const KernelCall *call) {
+    KernelFault fault;
+    if (LIKELY(kernel_run(call, &fault)))
+        return true;
+    const char *name = op_info[call->op].name;
+    if (fault.kind == FAULT_ZERO_DIVISION)
+        return tensor_fail(TENSOR_ZERO_DIVISION, "%s: integer division by zero", name);
+    return tensor_fail(TENSOR_INDEX_ERROR,
+                       "%s: index %" PRId64 " is out of range for an axis of size %" PRId64, name,
+                       fault.index, fault.size);
+}
+
+static Storage *compute(const Application *application, int64_t count) {
+    Storage *storage = storage_new(application->dtype, count);
+    if (!storage)
+        return NULL;
+    KernelCall call = {.op = application->op,
+                       .result = {storage->data, application->dtype, &application->layout},
+                       .numbers = {application->numbers[0], application->numbers[1]}};
+    for (int i = 0; i < op_info[call.op].operand_count; i++)
+        call.operands[i] = array_of(application->operands[i]);
+    if (run_kernel(&call))
+        return storage;
+    storage_release(storage);
+    return NULL;
+}
+
+static Tensor *perform(Op op, DType dtype, const Shape *shape, Tensor *const *operands,
+                       const Number *numbers) {
+    Application application;
+    application.op = op;
+    application.dtype = dtype;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        application.operands[i] = operands ? operands[i] : NULL;
+    for (int i = 0; i < 2; i++)
+        application.numbers[i] = numbers ? numbers[i] : number_of_int(0);
+    Dim count = layout_make_dense(&application.layout, shape);
+    if (dim_is_huge(count))
+        return tensor_fail(TENSOR_OUT_OF_MEMORY, "%s: shape %s has too many elements",
+                           op_info[op].name, shape_text(shape).text);
+    Storage *storage = UNLIKELY(recorder_hooks) ? recorder_hooks->apply(&application)
+                                                : compute(&application, dim_pin(count));
+    Tensor *result = tensor_new(storage, dtype, &application.layout);
+    if (result && operands)
+        history_extend_op(result, op, operands);
+    return result;
+}
+
+static bool supports(Op op, DType dtype) {
+    return op_info[op].dtypes & 1U << dtype ||
+           tensor_fail(TENSOR_TYPE_ERROR, "%s: dtype %s is not supported", op_info[op].name,
+                       dtype_name(dtype));
+}
+
+static bool has_dtype(Op op, const Tensor *tensor, DType dtype) {
+    return tensor->dtype == dtype ||
+           tensor_fail(TENSOR_TYPE_ERROR, "%s: expected an operand of dtype %s, not %s",
+                       op_info[op].name, dtype_name(dtype), dtype_name(tensor->dtype));
+}
+
+static bool mismatch(Op op, const Tensor *a, const Tensor *b) {
+    return tensor_fail(TENSOR_VALUE_ERROR, "%s: shapes %s and %s do not fit", op_info[op].name,
+                       layout_text(&a->layout).text, layout_text(&b->layout).text);
+}
+
+// Whether the shapes are the same but for their last `free_axes` sizes.
+static bool agree(Op op, const Tensor *a, const Tensor *b, int free_axes) {
+    bool same = a->layout.rank == b->layout.rank && a->layout.rank >= free_axes;
+    for (int axis = 0; same && axis < a->layout.rank - free_axes; axis++)
+        same = dim_equal(a->layout.shape[axis], b->layout.shape[axis]);
+    return same || mismatch(op, a, b);
+}
+
+static bool has_axis(Op op, const Tensor *tensor) {
+    return tensor->layout.rank > 0 ||
+           tensor_fail(TENSOR_VALUE_ERROR, "%s: the operand has no axis", op_info[op].name);
+}
+
+static bool reduction_rule(Op op, const Tensor *a, Shape *shape) {
+    if (!has_axis(op, a))
+        return false;
+    shape->rank--;
+    if (op != OP_SUM && op != OP_PROD && dim_is(shape->sizes[shape->rank], 0))
+        return tensor_fail(TENSOR_VALUE_ERROR, "%s: cannot reduce an axis of size 0",
+                           op_info[op].name);
+    return true;
+}
+
+static bool matmul_rule(const Tensor *a, const Tensor *b, Shape *shape) {
+    if (!has_dtype(OP_MATMUL, b, a->dtype) || !agree(OP_MATMUL, a, b, 2))
+        return false;
+    int last = shape->rank - 1;
+    shape->sizes[last] = b->layout.shape[last];
+    return dim_equal(a->layout.shape[last], b->layout.shape[last - 1]) || mismatch(OP_MATMUL, a, b);
+}
+
+// On entry, `shape` and `dtype` are those of `a`.
+static bool shape_rule(Op op, const Tensor *a, const Tensor *b, const Tensor *c, Shape *shape,
+                       DType *dtype) {
+    switch (op_info[op].form) {
+    case FORM_COMPARE: *dtype = DTYPE_BOOL; // fall through
+    case FORM_BINARY: return has_dtype(op, b, a->dtype) && agree(op, a, b, 0);
+    case FORM_SELECT:
+        *dtype = b->dtype;
+        return has_dtype(op, a, DTYPE_BOOL) && has_dtype(op, c, b->dtype) && agree(op, a, b, 0) &&
+               agree(op, a, c, 0);
+    case FORM_LOCATE: *dtype = DTYPE_INT64; // fall through
+    case FORM_REDUCE: return reduction_rule(op, a, shape);
+    case FORM_SORT: *dtype = DTYPE_INT64; // fall through
+    case FORM_SCAN: return has_axis(op, a);
+    case FORM_GATHER:
+        *shape = tensor_shape(b);
+        return has_dtype(op, b, DTYPE_INT64) && agree(op, a, b, 1);
+    case FORM_SCATTER:
+        return has_dtype(op, b, DTYPE_INT64) && has_dtype(op, c, a->dtype) && agree(op, a, b, 1) &&
+               agree(op, b, c, 0);
+    case FORM_MATMUL: return matmul_rule(a, b, shape);
+    default: return true;
+    }
+}
+
+Tensor *tensor_apply(Op op, Tensor *a, Tensor *b, Tensor *c) {
+    int count = op_info[op].operand_count;
+    if (!a || (count > 1 && !b) || (count > 2 && !c))
+        return NULL;
+    Shape shape = tensor_shape(a);
+    DType dtype = a->dtype;
+    if (!supports(op, dtype) || !shape_rule(op, a, b, c, &shape, &dtype))
+        return NULL;
+    return perform(op, dtype, &shape, (Tensor *[]){a, b, c}, NULL);
+}
+
+Tensor *tensor_source(Op op, DType dtype, const Shape *shape, Number first, Number second) {
+    Shape valid = *shape;
+    if (!supports(op, dtype) || !shape_validate(op_info[op].name, &valid))
+        return NULL;
+    return perform(op, dtype, &valid, NULL, (Number[]){first, second});
+}
+
+Tensor *tensor_full(DType dtype, const Shape *shape, Number value) {
+    return tensor_source(OP_FILL, dtype, shape, value, number_of_int(0));
+}
+
+Tensor *tensor_scalar(DType dtype, Number value) {
+    static const Shape no_axes;
+    return perform(OP_FILL, dtype, &no_axes, NULL, (Number[]){value, number_of_int(0)});
+}
+
+Tensor *tensor_from_storage(Storage *storage, DType dtype, const Shape *shape) {
+    Layout layout;
+    layout_make_dense(&layout, shape);
+    if (storage && recorder_hooks)
+        storage = recorder_hooks->constant(storage, dtype, &layout);
+    return tensor_new(storage, dtype, &layout);
+}
+
+Tensor *tensor_cast(Tensor *tensor, DType dtype) {
+    if (!tensor)
+        return NULL;
+    Shape shape = tensor_shape(tensor);
+    return perform(OP_CAST, dtype, &shape, (Tensor *[]){tensor, NULL, NULL}, NULL);
+}
+
+Tensor *tensor_clone(Tensor *tensor) {
+    return tensor ? tensor_cast(tensor, tensor->dtype) : NULL;
+}
+
+Tensor *tensor_as(Tensor *tensor, DType dtype) {
+    return tensor && tensor->dtype != dtype ? tensor_cast(tensor, dtype) : tensor_retain(tensor);
+}
+
+static bool write_elements(Tensor *target, const Layout *region, Tensor *values) {
+    if (recorder_hooks)
+        return recorder_hooks->write(
+            &(Application){OP_WRITE, target->dtype, *region, {target, values}});
+    Storage *storage = target->storage;
+    // The kernel must not read what it has already overwritten.
+    Tensor *source =
+        values->storage == storage ? temp(tensor_clone(temp(tensor_detach(values)))) : values;
+    Layout flat;
+    layout_make_dense(&flat, &(Shape){1, {dim_of(storage->bytes / dtype_size(target->dtype))}});
+    Array whole = {storage->data, target->dtype, &flat};
+    return source &&
+           run_kernel(&(KernelCall){OP_WRITE, whole, {whole, array_of(source)}, .region = region});
+}
+
+// Whether no two elements share a place: each axis steps over all that the finer ones reach.
+static bool is_one_to_one(const Layout *layout) {
+    if (layout_is_dense(layout))
+        return true;
+    Dim steps[LIMIT_TENSOR_RANK];
+    for (int axis = 0; axis < layout->rank; axis++) {
+        Dim stride = layout->strides[axis];
+        steps[axis] = dim_less(stride, dim_of(0)) ? dim_sub(dim_of(0), stride) : stride;
+    }
+    for (int axis = 0; axis < layout->rank; axis++) {
+        if (dim_is(layout->shape[axis], 1))
+            continue;
+        Dim reach = dim_of(0);
+        for (int finer = 0; finer < layout->rank; finer++) {
+            Dim last = dim_sub(layout->shape[finer], dim_of(1));
+            if (finer != axis && !dim_is(last, 0) && !dim_less(steps[axis], steps[finer]))
+                reach = dim_add(reach, dim_mul(last, steps[finer]));
+        }
+        if (!dim_less(reach, steps[axis]))
+            return false;
+    }
+    return true;
+}
+
+static bool may_assign(const Tensor *target) {
+    if (!is_one_to_one(&target->layout))
+        return tensor_fail(TENSOR_VALUE_ERROR, "write: elements of the target share memory");
+    const HistoryStep *step = target->history ? &target->history->step : NULL;
+    if (step && (step->kind == STEP_LEAF || step->is_leaf) && tensor_is_tracked(target))
+        return tensor_fail(TENSOR_VALUE_ERROR,
+                           "write: a leaf tensor that needs a gradient cannot be changed in place");
+    return true;
+}
+
+// Writes at `region` of the storage. `*step` is the new history's step to complete, or NULL.
+static bool assign(Tensor *target, const Layout *region, Tensor *values, StepKind kind,
+                   HistoryStep **step) {
+    TempScope scope = temp_open();
+    Shape shape = layout_shape(region);
+    Tensor *fitted = temp(tensor_expand(temp(tensor_as(values, target->dtype)), &shape));
+    bool done = fitted && may_assign(target) && write_elements(target, region, fitted);
+    History *history = done ? history_extend(target, kind, (Tensor *[]){target, fitted}, 2) : NULL;
+    *step = history ? &history->step : NULL;
+    target->storage->version += done;
+    temp_close(scope, NULL);
+    return done;
+}
+
+bool tensor_assign(Tensor *target, const Range *ranges, Tensor *values) {
+    if (!target)
+        return false;
+    Layout region = target->layout;
+    if (ranges)
+        layout_slice(&region, ranges);
+    HistoryStep *step;
+    bool done = assign(target, &region, values, STEP_ASSIGN, &step);
+    if (step)
+        layout_make_dense(&step->region, &step->shape);
+    if (step && ranges)
+        layout_slice(&step->region, ranges);
+    return done;
+}
+
+bool tensor_assign_region(Tensor *target, const Layout *region, Tensor *values, bool is_vacant) {
+    HistoryStep *step = NULL;
+    bool done =
+        target && assign(target, region, values, is_vacant ? STEP_PLACE : STEP_ASSIGN, &step);
+    if (step)
+        step->region = *region;
+    return done;
+}

@@ -1,0 +1,54 @@
+// The one path from tensors to primitives: check the op's shape rule, run its kernel or tell the
+// recorder, and extend the history. Writes in place take the same path.
+#pragma once
+
+#include "interp/tensor/ops.h"
+#include "interp/tensor/tensor.h"
+
+// A primitive whose operands have passed its shape rule.
+typedef struct {
+    Op op;
+    DType dtype;
+    Layout layout; // of the result; for `write`, the region of the first operand's storage
+    Tensor *operands[MAX_OPERANDS];
+    Number numbers[2];
+} Application;
+
+// What takes the place of the kernels during a trace. Failures are as for any tensor function.
+typedef struct {
+    // Returns the stand-in storage of the result.
+    Storage *(*apply)(const Application *application);
+    bool (*write)(const Application *application);
+    // Returns a stand-in for the elements of `storage`, and takes over the reference to it.
+    Storage *(*constant)(Storage *storage, DType dtype, const Layout *layout);
+} RecorderHooks;
+
+extern const RecorderHooks *recorder_hooks;
+
+// Applies any primitive but a source, `cast` or `write`. The operands are as its form says: nothing
+// is promoted or broadcast here. Those that the op does not take are NULL.
+Tensor *tensor_apply(Op op, Tensor *a, Tensor *b, Tensor *c);
+
+// Applies a source, with its numbers.
+Tensor *tensor_source(Op op, DType dtype, const Shape *shape, Number first, Number second);
+Tensor *tensor_full(DType dtype, const Shape *shape, Number value);
+Tensor *tensor_scalar(DType dtype, Number value);
+
+// A dense tensor over elements that the caller has filled in. Takes over the reference to
+// `storage`.
+Tensor *tensor_from_storage(Storage *storage, DType dtype, const Shape *shape);
+
+// A dense copy in `dtype`.
+Tensor *tensor_cast(Tensor *tensor, DType dtype);
+Tensor *tensor_clone(Tensor *tensor);
+
+// Like `tensor_cast`, but returns `tensor` itself if it has the dtype already.
+Tensor *tensor_as(Tensor *tensor, DType dtype);
+
+// `target[ranges] = values`, or the whole of it if `ranges` is NULL. The values are cast and
+// broadcast. The history of `target` follows; that of other views of its storage does not.
+bool tensor_assign(Tensor *target, const Range *ranges, Tensor *values);
+
+// Writes to a region of a dense target at offset 0. `is_vacant` says that no gradient should
+// reach what was there before in any case, which spares the derivative a copy.
+bool tensor_assign_region(Tensor *target, const Layout *region, Tensor *values, bool is_vacant);

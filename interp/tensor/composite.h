@@ -1,0 +1,37 @@
+// The primitives as users meet them: with Paddle's type promotion, with broadcasting, and along
+// any axis. Axes here are already resolved to [0, rank).
+#pragma once
+
+#include "interp/tensor/apply.h"
+
+// The dtype that two tensors meet in. Unless one has rank 0, only floats may differ.
+bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *result);
+
+// `value` as a rank-0 partner for `tensor`. It takes the tensor's dtype unless it is of a higher
+// kind (bool, integer, float).
+Tensor *tensor_scalar_beside(const Tensor *tensor, Number value, bool is_bool);
+
+// Integers pass through rounding unchanged, and become float32 for the other functions of floats.
+Tensor *tensor_unary(Op op, Tensor *tensor);
+
+// A binary op or a comparison.
+Tensor *tensor_binary(Op op, Tensor *a, Tensor *b);
+Tensor *tensor_compare(CompareOp op, Tensor *a, Tensor *b);
+Tensor *tensor_where(Tensor *condition, Tensor *a, Tensor *b);
+
+// Reduces or locates over a set of axes, one bit for each, taken together in row-major order.
+Tensor *tensor_reduce(Op op, Tensor *tensor, unsigned axes, bool keeps_axes);
+
+// Scans, sorts, gathers or scatters along `axis`. The other sizes of the operands agree. An index
+// may be of any integer dtype, and counts from the end if it is negative.
+Tensor *tensor_along(Op op, int axis, Tensor *tensor, Tensor *index, Tensor *values);
+
+// An int64 index into an axis of `size`, from one that may count from the end. Those out of range
+// stay so.
+Tensor *tensor_wrap_index(Tensor *index, Dim size);
+
+// Broadcasts the batch axes, and takes vectors too.
+Tensor *tensor_matmul(Tensor *a, Tensor *b);
+
+// There is at least one part.
+Tensor *tensor_concat(Tensor *const *parts, size_t count, int axis);

@@ -1,0 +1,82 @@
+// What autograd remembers of how a tensor was made.
+//
+// Histories form an acyclic graph, from results back to leaves. Each is shared by reference count
+// and never refers to a tensor that has a history, so dropping the last tensor frees it all.
+#pragma once
+
+#include "interp/tensor/ops.h"
+#include "interp/tensor/tensor.h"
+
+typedef enum {
+    STEP_LEAF,    // gradients end here, in `grad`
+    STEP_OUTSIDE, // stands in for the history of a program's input
+    STEP_OP,      // the primitive `op`
+    STEP_RESHAPE,
+    STEP_PERMUTE, // by `order`
+    STEP_EXPAND,
+    STEP_SLICE,   // `region` of the dense source
+    STEP_STRIDED, // the same, but the region may overlap itself
+    STEP_ASSIGN,  // the first input, with the second at `region`
+    STEP_PLACE,   // the same, but nothing was there before
+} StepKind;
+
+enum { SAVED_RESULT = MAX_OPERANDS, SAVED_COUNT };
+
+typedef struct {
+    Tensor *tensor;   // detached
+    uint64_t version; // of its storage, when it was saved
+} Saved;
+
+// The plain part of a history.
+typedef struct {
+    StepKind kind;
+    Op op;
+    DType dtype; // of the first operand
+    Shape shape; // likewise
+    Layout region;
+    int order[LIMIT_TENSOR_RANK];
+    uint32_t input;    // for STEP_OUTSIDE: which input,
+    bool is_leaf;      // and whether its real history is a leaf
+    bool retains_grad; // a backward pass stores in `grad`, as it does for a leaf
+    bool is_spent;     // a backward pass has freed `saved`
+} HistoryStep;
+
+struct History {
+    size_t refcount;
+    HistoryStep step;
+    History *inputs[MAX_OPERANDS]; // NULL where an operand needs no gradient
+    Saved saved[SAVED_COUNT];      // the operands, then the result, if the derivative uses them
+    Tensor *grad;
+    size_t mark; // 0, except during `history_sort` and while its order is held
+};
+
+// Whether ops record history now. It is asked only when an operand needs a gradient. While it is
+// NULL, they do.
+extern bool (*grad_mode_hook)(void);
+
+History *history_new(StepKind kind);
+void history_release(History *history);
+
+static inline History *history_retain(History *history) {
+    if (history)
+        history->refcount++;
+    return history;
+}
+
+// Gives `result` a new history whose inputs are `operands`, and returns it for the caller to
+// complete. Returns NULL if no gradient can flow, and then changes nothing.
+History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, int count);
+
+// The same for a primitive, saving what its derivative will use.
+void history_extend_op(Tensor *result, Op op, Tensor *const *operands);
+
+// Whether an op on `tensor` would extend its history.
+bool tensor_is_tracked(const Tensor *tensor);
+
+// Histories in an order in which each follows its inputs; each one's `mark` is its index plus 1.
+// The order depends only on how they are linked. Only one may be held at a time.
+typedef VEC(History *) HistoryOrder;
+
+// Adds `root`, which may be NULL, and all that it comes from.
+void history_sort(HistoryOrder *order, History *root);
+void history_order_free(HistoryOrder *order);

@@ -1,0 +1,205 @@
+#include "interp/tensor/shape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "interp/tensor/fault.h"
+
+Shape layout_shape(const Layout *layout) {
+    Shape shape;
+    shape.rank = layout->rank;
+    memcpy(shape.sizes, layout->shape, sizeof shape.sizes);
+    return shape;
+}
+
+// From the last axis, as strides are, so that both come from the same tape instructions.
+static Dim product(const Dim *sizes, int rank) {
+    Dim count = dim_of(1);
+    for (int axis = rank - 1; axis >= 0; axis--)
+        count = dim_mul(sizes[axis], count);
+    return count;
+}
+
+Dim shape_count(const Shape *shape) {
+    return product(shape->sizes, shape->rank);
+}
+
+Dim layout_count(const Layout *layout) {
+    return product(layout->shape, layout->rank);
+}
+
+bool shape_equal(const Shape *a, const Shape *b) {
+    if (a->rank != b->rank)
+        return false;
+    for (int axis = 0; axis < a->rank; axis++)
+        if (!dim_equal(a->sizes[axis], b->sizes[axis]))
+            return false;
+    return true;
+}
+
+bool rank_validate(const char *op, int64_t rank) {
+    if (rank > LIMIT_TENSOR_RANK)
+        tensor_fail(TENSOR_VALUE_ERROR, "%s: a tensor has at most %d axes, not %" PRId64, op,
+                    LIMIT_TENSOR_RANK, rank);
+    return rank <= LIMIT_TENSOR_RANK;
+}
+
+bool shape_validate(const char *op, Shape *shape) {
+    Dim room = dim_of(1); // even an empty tensor has strides, which must not overflow
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        Dim size = shape->sizes[axis] = dim_as_size(shape->sizes[axis]);
+        if (!size.ref && dim_less(size, dim_of(0)))
+            return tensor_fail(TENSOR_VALUE_ERROR, "%s: shape %s has a negative size", op,
+                               shape_text(shape).text);
+        if (!dim_is(size, 0))
+            room = dim_mul(size, room);
+    }
+    if (dim_is_huge(room))
+        return tensor_fail(TENSOR_OUT_OF_MEMORY, "%s: shape %s has too many elements", op,
+                           shape_text(shape).text);
+    return true;
+}
+
+bool shape_broadcast(const char *op, const Shape *a, const Shape *b, Shape *result) {
+    const Shape *longer = a->rank >= b->rank ? a : b, *shorter = longer == a ? b : a;
+    Shape both = *longer;
+    for (int axis = 0; axis < shorter->rank; axis++) {
+        Dim size = shorter->sizes[axis], *joint = &both.sizes[axis + both.rank - shorter->rank];
+        if (dim_is(size, 1))
+            continue;
+        if (!dim_is(*joint, 1) && !dim_equal(*joint, size))
+            return tensor_fail(TENSOR_VALUE_ERROR, "%s: shapes %s and %s do not broadcast", op,
+                               shape_text(a).text, shape_text(b).text);
+        if (dim_is(*joint, 1) || !size.ref)
+            *joint = size;
+    }
+    *result = both;
+    return true;
+}
+
+bool axis_resolve(const char *op, int64_t axis, int rank, int *result) {
+    bool within = axis >= -rank && axis < rank;
+    *result = !within ? 0 : (int)(axis < 0 ? axis + rank : axis);
+    if (!within)
+        tensor_fail(TENSOR_VALUE_ERROR, "%s: axis %" PRId64 " is out of range for rank %d", op,
+                    axis, rank);
+    return within;
+}
+
+ShapeText shape_text(const Shape *shape) {
+    ShapeText out = {"["};
+    size_t length = 1;
+    for (int axis = 0; axis < shape->rank; axis++)
+        length += (size_t)snprintf(out.text + length, sizeof out.text - length, "%s%" PRId64,
+                                   axis ? ", " : "", dim_pin(shape->sizes[axis]));
+    out.text[length] = ']';
+    return out;
+}
+
+ShapeText layout_text(const Layout *layout) {
+    Shape shape = layout_shape(layout);
+    return shape_text(&shape);
+}
+
+Dim layout_make_dense(Layout *layout, const Shape *shape) {
+    Dim count = dim_of(1);
+    layout->rank = shape->rank;
+    layout->offset = dim_of(0);
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        layout->shape[axis] = shape->sizes[axis];
+        layout->strides[axis] = count;
+        count = dim_mul(shape->sizes[axis], count);
+    }
+    return count;
+}
+
+static bool is_empty(const Layout *layout) {
+    for (int axis = 0; axis < layout->rank; axis++)
+        if (dim_is(layout->shape[axis], 0))
+            return true;
+    return false;
+}
+
+bool layout_is_dense(const Layout *layout) {
+    if (is_empty(layout))
+        return true;
+    Dim count = dim_of(1);
+    for (int axis = layout->rank - 1; axis >= 0; axis--) {
+        if (!dim_is(layout->shape[axis], 1) && !dim_equal(layout->strides[axis], count))
+            return false;
+        count = dim_mul(layout->shape[axis], count);
+    }
+    return true;
+}
+
+void layout_slice(Layout *layout, const Range *ranges) {
+    for (int axis = 0; axis < layout->rank; axis++) {
+        Dim count = layout->shape[axis] = dim_as_size(ranges[axis].count);
+        Dim *stride = &layout->strides[axis];
+        if (dim_is(count, 0))
+            continue;
+        layout->offset = dim_add(layout->offset, dim_mul(ranges[axis].start, *stride));
+        if (!dim_is(count, 1))
+            *stride = dim_mul(*stride, dim_of(ranges[axis].step));
+    }
+}
+
+// The nearest axis below `axis` whose size is not 1, or -1.
+static int wide_axis_below(const Dim *sizes, int axis) {
+    do
+        axis--;
+    while (axis >= 0 && dim_is(sizes[axis], 1));
+    return axis;
+}
+
+// Adding and removing axes of size 1 leaves the other strides as they are. This guards nothing.
+static bool reshape_by_ones(const Layout *layout, Layout *result) {
+    int from = layout->rank, to = result->rank;
+    for (;;) {
+        from = wide_axis_below(layout->shape, from);
+        to = wide_axis_below(result->shape, to);
+        if (from < 0 || to < 0)
+            return from < 0 && to < 0;
+        Dim was = layout->shape[from], now = result->shape[to];
+        if (was.ref != now.ref || !dim_equal(was, now))
+            return false;
+        result->strides[to] = layout->strides[from];
+    }
+}
+
+// A run is a stretch of axes that steps through memory as one. Each run of the old shape must be
+// cut into whole axes of the new.
+static bool reshape_by_runs(const Layout *layout, Layout *result) {
+    int from = wide_axis_below(layout->shape, layout->rank), to = result->rank - 1;
+    while (from >= 0) {
+        Dim step = layout->strides[from], run = dim_of(1), taken = dim_of(1);
+        do {
+            run = dim_mul(layout->shape[from], run);
+            from = wide_axis_below(layout->shape, from);
+        } while (from >= 0 && dim_equal(layout->strides[from], dim_mul(run, step)));
+        for (; to >= 0 && (from < 0 || dim_less(taken, run)); to--) {
+            result->strides[to] = dim_mul(taken, step);
+            taken = dim_mul(result->shape[to], taken);
+        }
+        if (from >= 0 && !dim_equal(taken, run))
+            return false;
+    }
+    return true;
+}
+
+bool layout_reshape(const Layout *layout, const Shape *shape, Layout *result) {
+    layout_make_dense(result, shape);
+    if (is_empty(layout))
+        return true;
+    result->offset = layout->offset;
+    return reshape_by_ones(layout, result) || reshape_by_runs(layout, result);
+}
+
+void layout_bounds(const Layout *layout, Dim *lowest, Dim *highest) {
+    *lowest = *highest = layout->offset;
+    for (int axis = 0; axis < layout->rank; axis++) {
+        Dim stride = layout->strides[axis];
+        Dim *end = dim_less(stride, dim_of(0)) ? lowest : highest;
+        *end = dim_add(*end, dim_mul(dim_sub(layout->shape[axis], dim_of(1)), stride));
+    }
+}

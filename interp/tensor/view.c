@@ -1,0 +1,201 @@
+#include "interp/tensor/view.h"
+
+#include <inttypes.h>
+
+#include "interp/tensor/apply.h"
+#include "interp/tensor/history.h"
+
+// `*step` is the new history's step for the caller to complete, or NULL.
+static Tensor *view(Tensor *source, const Layout *layout, StepKind kind, HistoryStep **step) {
+    Tensor *result = tensor_new(storage_retain(source->storage), source->dtype, layout);
+    History *history = history_extend(result, kind, &source, 1);
+    if (step)
+        *step = history ? &history->step : NULL;
+    return result;
+}
+
+static bool infer_size(Shape *shape, Dim count) {
+    int unknown = -1;
+    Shape known = *shape;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        known.sizes[axis] = shape->sizes[axis] = dim_as_size(shape->sizes[axis]);
+        if (unknown < 0 && dim_is(shape->sizes[axis], -1)) {
+            unknown = axis;
+            known.sizes[axis] = dim_of(1);
+        } else if (!known.sizes[axis].ref && dim_less(known.sizes[axis], dim_of(0))) {
+            return false;
+        }
+    }
+    Dim rest = shape_count(&known);
+    if (unknown < 0)
+        return dim_equal(rest, count);
+    if (dim_is(rest, 0) || !dim_equal(dim_mul(dim_div(count, rest), rest), count))
+        return false;
+    shape->sizes[unknown] = dim_div(count, rest);
+    return true;
+}
+
+static Tensor *reshape(Tensor *tensor, const Shape *shape) {
+    Layout layout;
+    if (layout_reshape(&tensor->layout, shape, &layout))
+        return view(tensor, &layout, STEP_RESHAPE, NULL);
+    Tensor *dense = tensor_clone(tensor);
+    layout_make_dense(&layout, shape);
+    Tensor *result = dense ? view(dense, &layout, STEP_RESHAPE, NULL) : NULL;
+    tensor_release(dense);
+    return result;
+}
+
+Tensor *tensor_reshape(Tensor *tensor, const Shape *shape) {
+    if (!tensor)
+        return NULL;
+    Shape inferred = *shape;
+    if (!infer_size(&inferred, layout_count(&tensor->layout)))
+        return tensor_fail(TENSOR_VALUE_ERROR, "reshape: shape %s cannot become %s",
+                           layout_text(&tensor->layout).text, shape_text(shape).text);
+    return shape_validate("reshape", &inferred) ? reshape(tensor, &inferred) : NULL;
+}
+
+Tensor *tensor_permute(Tensor *tensor, const int *order) {
+    if (!tensor)
+        return NULL;
+    Layout layout = tensor->layout;
+    for (int axis = 0; axis < layout.rank; axis++) {
+        layout.shape[axis] = tensor->layout.shape[order[axis]];
+        layout.strides[axis] = tensor->layout.strides[order[axis]];
+    }
+    HistoryStep *step;
+    Tensor *result = view(tensor, &layout, STEP_PERMUTE, &step);
+    if (step)
+        memcpy(step->order, order, (size_t)layout.rank * sizeof *order);
+    return result;
+}
+
+Tensor *tensor_move_axis(Tensor *tensor, int from, int to) {
+    if (!tensor || from == to)
+        return tensor_retain(tensor);
+    int order[LIMIT_TENSOR_RANK] = {0}, next = 0;
+    for (int axis = 0; axis < tensor->layout.rank; axis++) {
+        next += axis != to && next == from;
+        order[axis] = axis == to ? from : next++;
+    }
+    return tensor_permute(tensor, order);
+}
+
+Tensor *tensor_unsqueeze(Tensor *tensor, int axis) {
+    if (!tensor)
+        return NULL;
+    Shape shape = tensor_shape(tensor);
+    if (!rank_validate("unsqueeze", shape.rank + 1))
+        return NULL;
+    for (int later = shape.rank++; later > axis; later--)
+        shape.sizes[later] = shape.sizes[later - 1];
+    shape.sizes[axis] = dim_of(1);
+    return reshape(tensor, &shape);
+}
+
+Tensor *tensor_squeeze(Tensor *tensor, int axis) {
+    if (!tensor)
+        return NULL;
+    Shape shape = tensor_shape(tensor);
+    for (shape.rank--; axis < shape.rank; axis++)
+        shape.sizes[axis] = shape.sizes[axis + 1];
+    return reshape(tensor, &shape);
+}
+
+Tensor *tensor_expand(Tensor *tensor, const Shape *shape) {
+    if (!tensor)
+        return NULL;
+    const Layout *from = &tensor->layout;
+    int added = shape->rank - from->rank;
+    bool fits = added >= 0, grows = added > 0;
+    Layout layout;
+    layout.rank = shape->rank;
+    layout.offset = from->offset;
+    for (int axis = 0; axis < shape->rank && fits; axis++) {
+        Dim size = layout.shape[axis] = shape->sizes[axis];
+        bool repeats = axis < added || (dim_is(from->shape[axis - added], 1) && !dim_is(size, 1));
+        layout.strides[axis] = repeats ? dim_of(0) : from->strides[axis - added];
+        fits = repeats || dim_equal(from->shape[axis - added], size);
+        grows |= repeats;
+    }
+    if (!fits)
+        return tensor_fail(TENSOR_VALUE_ERROR, "expand: shape %s does not broadcast to %s",
+                           layout_text(from).text, shape_text(shape).text);
+    return grows ? view(tensor, &layout, STEP_EXPAND, NULL) : tensor_retain(tensor);
+}
+
+void tensor_whole_ranges(const Tensor *tensor, Range *ranges) {
+    for (int axis = 0; axis < tensor->layout.rank; axis++)
+        ranges[axis] = (Range){dim_of(0), tensor->layout.shape[axis], 1};
+}
+
+Tensor *tensor_slice(Tensor *tensor, const Range *ranges) {
+    if (!tensor)
+        return NULL;
+    Layout layout = tensor->layout;
+    layout_slice(&layout, ranges);
+    HistoryStep *step;
+    Tensor *result = view(tensor, &layout, STEP_SLICE, &step);
+    if (step) {
+        layout_make_dense(&step->region, &step->shape);
+        layout_slice(&step->region, ranges);
+    }
+    return result;
+}
+
+Tensor *tensor_slice_axis(Tensor *tensor, int axis, Range range) {
+    if (!tensor)
+        return NULL;
+    Range ranges[LIMIT_TENSOR_RANK];
+    tensor_whole_ranges(tensor, ranges);
+    ranges[axis] = range;
+    return tensor_slice(tensor, ranges);
+}
+
+Tensor *tensor_flip(Tensor *tensor, int axis) {
+    if (!tensor)
+        return NULL;
+    Dim size = tensor->layout.shape[axis];
+    return tensor_slice_axis(tensor, axis, (Range){dim_sub(size, dim_of(1)), size, -1});
+}
+
+static Tensor *window_on(Tensor *tensor, const Layout *window, StepKind kind) {
+    if (!tensor)
+        return NULL;
+    Tensor *dense = layout_is_dense(&tensor->layout) ? tensor_retain(tensor) : tensor_clone(tensor);
+    if (!dense)
+        return NULL;
+    Layout layout = *window;
+    layout.offset = dim_add(dense->layout.offset, window->offset);
+    HistoryStep *step;
+    Tensor *result = view(dense, &layout, kind, &step);
+    if (step)
+        step->region = *window;
+    tensor_release(dense);
+    return result;
+}
+
+Tensor *tensor_region(Tensor *tensor, const Layout *region) {
+    return window_on(tensor, region, STEP_SLICE);
+}
+
+Tensor *tensor_strided(Tensor *tensor, const Layout *window) {
+    Shape shape = layout_shape(window);
+    if (!tensor || !shape_validate("as_strided", &shape))
+        return NULL;
+    Layout checked;
+    if (dim_is(layout_make_dense(&checked, &shape), 0))
+        return window_on(tensor, &checked, STEP_STRIDED);
+    checked.offset = window->offset;
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (!dim_is(shape.sizes[axis], 1))
+            checked.strides[axis] = window->strides[axis];
+    Dim lowest, highest, count = layout_count(&tensor->layout);
+    layout_bounds(&checked, &lowest, &highest);
+    if (dim_less(lowest, dim_of(0)) || dim_less(highest, lowest) || !dim_less(highest, count))
+        return tensor_fail(TENSOR_VALUE_ERROR,
+                           "as_strided: a window of shape %s reaches outside %" PRId64 " elements",
+                           shape_text(&shape).text, dim_pin(count));
+    return window_on(tensor, &checked, STEP_STRIDED);
+}

@@ -17,6 +17,9 @@ typedef struct {
     Position (*position)(void);
     // The ref that stands for all refs guarded equal to `ref`, or 0 if its value has been pinned.
     Ref (*canonical)(Ref ref);
+    // The library call that the user's code is in, for `Node.api`. If this is NULL or returns NULL,
+    // the node is named for its op.
+    const char *(*api)(void);
 } RecorderHost;
 
 // At most one recorder exists at a time. Freeing it ends the recording, and leaves every real
@@ -29,6 +32,7 @@ typedef struct InputSpec InputSpec;
 
 // Makes `real` the next input, and returns its stand-in, which the recorder owns. `shape` is the
 // real shape with refs on the sizes that may vary; the tracer guards it. The caller frees `*spec`.
+// If the trace has written to memory that `real` shares, this also calls `trace_breaks`.
 Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec);
 
 // Whether `tensor` fits. Once it does, its rank is the expected one.

@@ -1,0 +1,120 @@
+// What a program assumes of each input, apart from its sizes.
+#include <inttypes.h>
+
+#include "capture/graph/program.h"
+#include "interp/base/buffer.h"
+#include "interp/tensor/autograd.h"
+
+// X(constant, name)
+#define ATTRIBUTES(X)                 \
+    X(DTYPE, "dtype")                 \
+    X(RANK, "ndim")                   \
+    X(STRIDES, "strides")             \
+    X(STOP_GRADIENT, "stop_gradient") \
+    X(HISTORY, "grad_fn")
+
+// clang-format off
+#define X(constant, name) ATTRIBUTE_##constant,
+typedef enum { ATTRIBUTES(X) ATTRIBUTE_NONE } Attribute;
+#undef X
+// clang-format on
+
+typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_COMPUTED } HistoryState;
+
+struct InputSpec {
+    DType dtype;
+    int rank;
+    bool is_dense, needs_gradient;
+    HistoryState history;
+    int64_t strides[LIMIT_TENSOR_RANK];
+};
+
+static HistoryState history_state(const Tensor *tensor) {
+    return !tensor->history         ? HISTORY_NONE
+           : tensor_is_leaf(tensor) ? HISTORY_LEAF
+                                    : HISTORY_COMPUTED;
+}
+
+static InputSpec spec_of(const Tensor *tensor) {
+    const Layout *layout = &tensor->layout;
+    InputSpec spec = {tensor->dtype, layout->rank, layout_is_dense(layout), tensor->needs_gradient,
+                      history_state(tensor)};
+    for (int axis = 0; axis < layout->rank; axis++)
+        spec.strides[axis] = dim_pin(layout->strides[axis]);
+    return spec;
+}
+
+InputSpec *input_spec_new(const Tensor *tensor) {
+    InputSpec spec = spec_of(tensor);
+    return xmemdup(&spec, sizeof spec);
+}
+
+static bool has_strides(const InputSpec *spec, const Layout *layout) {
+    if (spec->is_dense)
+        return layout_is_dense(layout);
+    for (int axis = 0; axis < layout->rank; axis++)
+        if (!dim_is(layout->shape[axis], 1) && !dim_is(layout->strides[axis], spec->strides[axis]))
+            return false;
+    return true;
+}
+
+static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
+    if (tensor->dtype != spec->dtype)
+        return ATTRIBUTE_DTYPE;
+    if (tensor->layout.rank != spec->rank)
+        return ATTRIBUTE_RANK;
+    if (!has_strides(spec, &tensor->layout))
+        return ATTRIBUTE_STRIDES;
+    if (tensor->needs_gradient != spec->needs_gradient)
+        return ATTRIBUTE_STOP_GRADIENT;
+    return history_state(tensor) != spec->history ? ATTRIBUTE_HISTORY : ATTRIBUTE_NONE;
+}
+
+bool input_spec_admits(const InputSpec *spec, const Tensor *tensor) {
+    return first_difference(spec, tensor) == ATTRIBUTE_NONE;
+}
+
+static void add_strides(Buffer *out, const InputSpec *spec) {
+    if (spec->is_dense) {
+        buffer_add_text(out, "dense");
+        return;
+    }
+    for (int axis = 0; axis < spec->rank; axis++)
+        buffer_printf(out, "%s%" PRId64, axis ? ", " : "[", spec->strides[axis]);
+    buffer_add_char(out, ']');
+}
+
+static char *attribute_text(const InputSpec *spec, Attribute attribute) {
+    static const char *const histories[] = {"none", "leaf", "computed"};
+    Buffer out = {0};
+    switch (attribute) {
+    case ATTRIBUTE_DTYPE: return xstrdup(dtype_name(spec->dtype));
+    case ATTRIBUTE_RANK: return xformat("%d", spec->rank);
+    case ATTRIBUTE_STRIDES: add_strides(&out, spec); return buffer_take(&out);
+    case ATTRIBUTE_STOP_GRADIENT: return xstrdup(spec->needs_gradient ? "False" : "True");
+    default: return xstrdup(histories[spec->history]);
+    }
+}
+
+const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
+                                  char **now) {
+#define X(constant, name) name,
+    static const char *const names[] = {ATTRIBUTES(X) NULL};
+#undef X
+    Attribute attribute = first_difference(spec, tensor);
+    InputSpec actual = spec_of(tensor);
+    *was = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(spec, attribute);
+    *now = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(&actual, attribute);
+    return names[attribute];
+}
+
+char *input_spec_describe(const InputSpec *spec) {
+    Buffer out = {0};
+    buffer_printf(&out, "%s, rank %d, %s", dtype_name(spec->dtype), spec->rank,
+                  spec->is_dense ? "" : "strides ");
+    add_strides(&out, spec);
+    if (spec->needs_gradient)
+        buffer_add_text(&out, spec->history == HISTORY_LEAF ? ", a leaf that needs a gradient"
+                                                            : ", needs a gradient");
+    return buffer_take(&out);
+}

@@ -1,0 +1,147 @@
+// Finishing a recording: from the stand-ins that outlive the trace to plans for their real twins.
+#include "capture/graph/program.h"
+
+static uint32_t add_output(Graph *graph, const Storage *storage) {
+    vec_push(&graph->outputs, storage->node);
+    return (uint32_t)graph->outputs.count;
+}
+
+static uint32_t plan_storage(Program *program, const Tensor *tensor) {
+    Storage *storage = tensor->storage;
+    if (!storage->slot) {
+        vec_push(
+            &program->storages,
+            (StoragePlan){tensor->dtype, add_output(&program->graph, storage), storage->version});
+        storage->slot = (uint32_t)program->storages.count;
+    }
+    return storage->slot;
+}
+
+static uint32_t plan_of(const History *history) {
+    return history ? (uint32_t)history->mark : 0;
+}
+
+static uint32_t plan_tensor(Program *program, const Recorder *recorder, const Tensor *tensor) {
+    if (!tensor)
+        return 0;
+    uint32_t storage = plan_storage(program, tensor);
+    bool is_input =
+        storage <= recorder->inputs.count && recorder->inputs.items[storage - 1].stand_in == tensor;
+    vec_push(&program->tensors,
+             (TensorPlan){storage, plan_of(tensor->history), is_input ? storage : 0,
+                          tensor->needs_gradient, tensor->layout});
+    return (uint32_t)program->tensors.count;
+}
+
+static void plan_history(Program *program, const Recorder *recorder, const History *history) {
+    HistoryPlan plan = {history->step, .grad = plan_tensor(program, recorder, history->grad)};
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        plan.inputs[i] = plan_of(history->inputs[i]);
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        plan.saved[i] = plan_tensor(program, recorder, history->saved[i].tensor);
+        plan.versions[i] = history->saved[i].version;
+    }
+    vec_push(&program->histories, plan);
+}
+
+static void plan_input(Program *program, const RecordedInput *input, HistoryOrder *order) {
+    const Tensor *stand_in = input->stand_in;
+    uint64_t writes = stand_in->storage->version;
+    uint32_t output = writes ? add_output(&program->graph, stand_in->storage) : 0;
+    vec_push(&program->storages, (StoragePlan){stand_in->dtype, output, writes});
+    program->writes_inputs |= writes > 0;
+    if (stand_in->history == input->history && stand_in->needs_gradient == input->needs_gradient)
+        return;
+    history_sort(order, stand_in->history);
+    vec_push(&program->changes,
+             (AutogradChange){stand_in->storage->slot - 1, plan_of(stand_in->history),
+                              stand_in->needs_gradient});
+}
+
+// Every ref that a program holds passes through one of these, once to settle it and, when no more
+// can be pinned, once to turn it into an argument.
+typedef struct {
+    Program *program;
+    const RecorderHost *host;
+    VEC(uint32_t) argument_of; // indexed by canonical ref
+    bool is_settling;
+} Renumbering;
+
+static void renumber(Renumbering *renumbering, Number *number) {
+    if (renumbering->is_settling) {
+        *number = number_settle(*number);
+        return;
+    }
+    Ref ref = number->ref = number->ref ? renumbering->host->canonical(number->ref) : 0;
+    if (!ref)
+        return;
+    while (renumbering->argument_of.count <= ref)
+        vec_push(&renumbering->argument_of, 0);
+    uint32_t *argument = &renumbering->argument_of.items[ref];
+    if (!*argument) {
+        vec_push(&renumbering->program->arguments, ref);
+        *argument = ++renumbering->program->graph.argument_count;
+    }
+    number->ref = *argument;
+}
+
+static void renumber_dims(Renumbering *renumbering, Dim *dims, int count) {
+    for (int i = 0; i < count; i++) {
+        Number number = dim_number(dims[i]);
+        renumber(renumbering, &number);
+        dims[i] = dim_of_number(number);
+    }
+}
+
+static void renumber_layout(Renumbering *renumbering, Layout *layout) {
+    renumber_dims(renumbering, layout->shape, layout->rank);
+    renumber_dims(renumbering, layout->strides, layout->rank);
+    renumber_dims(renumbering, &layout->offset, 1);
+}
+
+static void renumber_program(Renumbering *renumbering) {
+    Program *program = renumbering->program;
+    VEC_EACH (node, &program->graph.nodes) {
+        for (int i = 0; i < MAX_OPERANDS; i++)
+            renumber_layout(renumbering, &node->operands[i].layout);
+        renumber_layout(renumbering, &node->layout);
+        renumber_layout(renumbering, &node->region);
+        renumber(renumbering, &node->numbers[0]);
+        renumber(renumbering, &node->numbers[1]);
+    }
+    VEC_EACH (tensor, &program->tensors)
+        renumber_layout(renumbering, &tensor->layout);
+    VEC_EACH (history, &program->histories) {
+        renumber_dims(renumbering, history->step.shape.sizes, history->step.shape.rank);
+        renumber_layout(renumbering, &history->step.region);
+    }
+}
+
+Program *recorder_finish(Recorder *recorder) {
+    Program *program = xcalloc(1, sizeof *program);
+    program->graph = recorder->graph;
+    recorder->graph = (Graph){0};
+
+    HistoryOrder order = {0};
+    VEC_EACH (input, &recorder->inputs)
+        plan_input(program, input, &order);
+    VEC_EACH (result, &recorder->results) {
+        history_sort(&order, (*result)->history);
+        program->result_count = plan_tensor(program, recorder, *result);
+    }
+    VEC_EACH (history, &order)
+        plan_history(program, recorder, *history);
+    history_order_free(&order);
+
+    Renumbering renumbering = {program, &recorder->host, .is_settling = true};
+    renumber_program(&renumbering);
+    renumbering.is_settling = false;
+    renumber_program(&renumbering);
+    vec_free(&renumbering.argument_of);
+
+    program->live_storages = xcalloc(program->storages.count + 1, sizeof(LiveStorage));
+    program->live_histories = xcalloc(program->histories.count + 1, sizeof(History *));
+    program->input_buffers = xcalloc(program->graph.input_count + 1, sizeof(void *));
+    program->output_buffers = xcalloc(program->graph.outputs.count + 1, sizeof(void *));
+    return program;
+}

@@ -1,0 +1,211 @@
+// Running a program: the tensor half of a cache hit.
+#include "capture/graph/program.h"
+
+#include "capture/graph/schedule.h"
+#include "interp/tensor/kernels/kernels.h"
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    if (program->executable)
+        program->executable->free(program->executable);
+    graph_free(&program->graph);
+    vec_free(&program->arguments);
+    vec_free(&program->storages);
+    vec_free(&program->tensors);
+    vec_free(&program->histories);
+    vec_free(&program->changes);
+    free(program->live_storages);
+    free(program->live_histories);
+    free(program->input_buffers);
+    free(program->output_buffers);
+    free(program);
+}
+
+const Graph *program_graph(const Program *program) {
+    return &program->graph;
+}
+
+const Ref *program_arguments(const Program *program, size_t *count) {
+    *count = program->arguments.count;
+    return program->arguments.items;
+}
+
+static bool has_work(Graph *graph) {
+    VEC_EACH (node, &graph->nodes)
+        if (node->kind == NODE_OP && kernel_can_fail(node->op, node->dtype))
+            return true;
+    return graph->outputs.count > 0;
+}
+
+bool program_compile(Program *program, Backend *backend, char **error) {
+    if (!has_work(&program->graph))
+        return true;
+    program->executable = backend->compile(backend, &program->graph, error);
+    return program->executable;
+}
+
+// Real storages have no use for their slots, so here those count the inputs that share each.
+static bool written_inputs_are_separate(const Program *program, Tensor *const *inputs) {
+    uint32_t count = program->graph.input_count;
+    bool separate = true;
+    for (uint32_t i = 0; i < count; i++)
+        inputs[i]->storage->slot++;
+    for (uint32_t i = 0; i < count; i++)
+        separate &= !program->storages.items[i].writes || inputs[i]->storage->slot == 1;
+    for (uint32_t i = 0; i < count; i++)
+        inputs[i]->storage->slot = 0;
+    return separate;
+}
+
+bool program_admits_aliasing(const Program *program, Tensor *const *inputs) {
+    for (size_t change = 0; change < program->changes.count; change++) {
+        uint32_t changed = program->changes.items[change].input;
+        for (uint32_t i = 0; i < program->graph.input_count; i++)
+            if (i != changed && inputs[i] == inputs[changed])
+                return false;
+    }
+    return !program->writes_inputs || written_inputs_are_separate(program, inputs);
+}
+
+static void resolve_dims(Dim *dims, int count, const Number *arguments) {
+    for (int i = 0; i < count; i++)
+        dims[i] = dim_of(dim_on_run(dims[i], arguments));
+}
+
+static void resolve_layout(Layout *layout, const Number *arguments) {
+    resolve_dims(layout->shape, layout->rank, arguments);
+    resolve_dims(layout->strides, layout->rank, arguments);
+    resolve_dims(&layout->offset, 1, arguments);
+}
+
+static void bind_input(Program *program, uint32_t index, const Tensor *input) {
+    Dim lowest = input->layout.offset, highest;
+    for (int axis = 0; axis < input->layout.rank; axis++)
+        if (UNLIKELY(dim_less(input->layout.strides[axis], dim_of(0))))
+            layout_bounds(&input->layout, &lowest, &highest);
+    int64_t base = dim_is(layout_count(&input->layout), 0) ? 0 : dim_pin(lowest);
+    Storage *storage = input->storage;
+    program->live_storages[index] =
+        (LiveStorage){storage, .base = base, .version = storage->version};
+    program->input_buffers[index] =
+        (char *)storage->data + base * (int64_t)dtype_size(input->dtype);
+}
+
+static bool allocate_output(Program *program, size_t index, const Number *arguments) {
+    const StoragePlan *plan = &program->storages.items[index];
+    LiveStorage *live = &program->live_storages[index];
+    const Graph *graph = &program->graph;
+    const Layout *layout = &graph->nodes.items[graph->outputs.items[plan->output - 1]].layout;
+    Dim count = dim_of(1);
+    for (int axis = 0; axis < layout->rank; axis++)
+        count = dim_mul(count, dim_of(dim_on_run(layout->shape[axis], arguments)));
+    live->count = dim_pin(count);
+    live->computed = storage_new(plan->dtype, live->count);
+    if (!live->computed) {
+        tensor_error_take(); // the interpreter will meet it again
+        return false;
+    }
+    if (index >= graph->input_count)
+        live->storage = live->computed;
+    program->output_buffers[plan->output - 1] = live->computed->data;
+    return true;
+}
+
+static History *live_history(const Program *program, uint32_t plan) {
+    return plan ? history_retain(program->live_histories[plan - 1]) : NULL;
+}
+
+static Tensor *build_tensor(const Program *program, uint32_t index, Tensor *const *inputs,
+                            const Number *arguments) {
+    if (!index)
+        return NULL;
+    const TensorPlan *plan = &program->tensors.items[index - 1];
+    if (plan->input)
+        return tensor_retain(inputs[plan->input - 1]);
+    const LiveStorage *live = &program->live_storages[plan->storage - 1];
+    Tensor *tensor = tensor_new(storage_retain(live->storage),
+                                program->storages.items[plan->storage - 1].dtype, &plan->layout);
+    if (program->arguments.count)
+        resolve_layout(&tensor->layout, arguments);
+    tensor->layout.offset = dim_add(tensor->layout.offset, dim_of(live->base));
+    tensor->history = live_history(program, plan->history);
+    tensor->needs_gradient = plan->needs_gradient;
+    return tensor;
+}
+
+static History *build_history(const Program *program, const HistoryPlan *plan,
+                              Tensor *const *inputs, const Number *arguments) {
+    if (plan->step.kind == STEP_OUTSIDE)
+        return history_retain(inputs[plan->step.input]->history);
+    History *history = history_new(plan->step.kind);
+    history->step = plan->step;
+    resolve_dims(history->step.shape.sizes, history->step.shape.rank, arguments);
+    resolve_layout(&history->step.region, arguments);
+    history->grad = build_tensor(program, plan->grad, inputs, arguments);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        history->inputs[i] = live_history(program, plan->inputs[i]);
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        if (!plan->saved[i])
+            continue;
+        uint32_t storage = program->tensors.items[plan->saved[i] - 1].storage;
+        history->saved[i] =
+            (Saved){build_tensor(program, plan->saved[i], inputs, arguments),
+                    program->live_storages[storage - 1].version + plan->versions[i]};
+    }
+    return history;
+}
+
+static void commit_storage(const StoragePlan *plan, const LiveStorage *live) {
+    Storage *storage = live->storage, *computed = live->computed;
+    storage->version += plan->writes;
+    if (!computed || computed == storage || !live->count)
+        return;
+    if (computed->bytes == storage->bytes) {
+        void *old = storage->data;
+        storage->data = computed->data;
+        computed->data = old;
+    } else {
+        memcpy((char *)storage->data + live->base * (int64_t)dtype_size(plan->dtype),
+               computed->data, computed->bytes);
+    }
+}
+
+// Nothing here can fail.
+static void commit(Program *program, Tensor *const *inputs, const Number *arguments,
+                   Tensor **results) {
+    for (size_t i = 0; i < program->histories.count; i++)
+        program->live_histories[i] =
+            build_history(program, &program->histories.items[i], inputs, arguments);
+    for (uint32_t i = 0; i < program->result_count; i++)
+        results[i] = build_tensor(program, i + 1, inputs, arguments);
+    for (size_t i = 0; i < program->storages.count; i++)
+        commit_storage(&program->storages.items[i], &program->live_storages[i]);
+    VEC_EACH (change, &program->changes) {
+        Tensor *input = inputs[change->input];
+        history_release(input->history);
+        input->history = live_history(program, change->history);
+        input->needs_gradient = change->needs_gradient;
+    }
+    for (size_t i = 0; i < program->histories.count; i++)
+        history_release(program->live_histories[i]);
+}
+
+bool program_run(Program *program, Tensor *const *inputs, const Number *arguments,
+                 Tensor **results) {
+    for (uint32_t i = 0; i < program->graph.input_count; i++)
+        bind_input(program, i, inputs[i]);
+    bool done = true;
+    for (size_t i = 0; i < program->storages.count && done; i++)
+        done = !program->storages.items[i].output || allocate_output(program, i, arguments);
+    Executable *executable = program->executable;
+    done = done && (!executable || executable->run(executable, program->input_buffers, arguments,
+                                                   program->output_buffers));
+    if (done)
+        commit(program, inputs, arguments, results);
+    for (size_t i = 0; i < program->storages.count; i++) {
+        storage_release(program->live_storages[i].computed);
+        program->live_storages[i].computed = NULL;
+    }
+    return done;
+}

@@ -1,0 +1,81 @@
+// The inside of a Program: plans for the storages, histories and tensors that each run must build.
+//
+// Plans refer to one another by index plus 1, so that 0 is none. Their Dims, like the graph's,
+// refer to the program's arguments.
+#pragma once
+
+#include "capture/graph/recorder.h"
+#include "interp/tensor/history.h"
+
+// The program's inputs come first.
+typedef struct {
+    DType dtype;
+    uint32_t output; // the graph output that holds its final value; 0 for an input left as it was
+    uint64_t writes; // what the trace added to its version
+} StoragePlan;
+
+typedef struct {
+    uint32_t storage, history;
+    uint32_t input; // if it is an input itself
+    bool needs_gradient;
+    Layout layout; // on an input's storage, relative to the flat buffer that the graph sees
+} TensorPlan;
+
+// Each follows its inputs.
+typedef struct {
+    HistoryStep step;
+    uint32_t inputs[MAX_OPERANDS];
+    uint32_t saved[SAVED_COUNT], grad; // tensors
+    uint64_t versions[SAVED_COUNT];    // counted from the start of the run
+} HistoryPlan;
+
+// An input whose autograd state the trace changed.
+typedef struct {
+    uint32_t input, history;
+    bool needs_gradient;
+} AutogradChange;
+
+// A storage during one run.
+typedef struct {
+    Storage *storage;
+    Storage *computed; // filled by the graph; unless this is an input, it is `storage`
+    int64_t base;      // where the graph's buffer starts in `storage`
+    int64_t count;     // the elements in `computed`
+    uint64_t version;  // before the run
+} LiveStorage;
+
+struct Program {
+    Graph graph;
+    VEC(Ref) arguments;
+    VEC(StoragePlan) storages;
+    VEC(TensorPlan) tensors; // the results come first
+    VEC(HistoryPlan) histories;
+    VEC(AutogradChange) changes;
+    uint32_t result_count;
+    bool writes_inputs;
+    Executable *executable;
+
+    // Room for one run at a time.
+    LiveStorage *live_storages;
+    History **live_histories;
+    void **input_buffers, **output_buffers;
+};
+
+// What a recorder knows of one input.
+typedef struct {
+    Tensor *stand_in;
+    History *history; // that the stand-in began with
+    bool needs_gradient;
+    Storage *real;
+} RecordedInput;
+
+struct Recorder {
+    RecorderHost host;
+    Graph graph;
+    VEC(RecordedInput) inputs;
+    VEC(Tensor *) results;
+    VEC(Storage *) written; // the real storages of the inputs written so far
+};
+
+// What `tensor` itself would satisfy. The caller frees it.
+InputSpec *input_spec_new(const Tensor *tensor);

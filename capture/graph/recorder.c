@@ -1,0 +1,163 @@
+// Turning the ops of a trace into nodes.
+#include "capture/graph/program.h"
+#include "capture/graph/schedule.h"
+#include "interp/base/breaks.h"
+#include "interp/tensor/apply.h"
+#include "interp/tensor/autograd.h"
+
+static Recorder *active;
+
+static Storage *add_node(Node *node) {
+    const char *api = active->host.api ? active->host.api() : NULL;
+    node->api = api || node->kind != NODE_OP ? api : op_info[node->op].name;
+    node->position = active->host.position();
+    vec_push(&active->graph.nodes, *node);
+    return storage_new_stand_in((NodeId)active->graph.nodes.count - 1);
+}
+
+// A tensor from outside must come in through `recorder_input`, or nothing would guard it.
+static bool operand_of(const Tensor *tensor, Operand *operand) {
+    if (tensor->storage->data)
+        return !trace_breaks(BREAK_NATIVE_CALL, "a tensor that the trace did not load");
+    *operand = (Operand){tensor->storage->node, tensor->layout};
+    return true;
+}
+
+// Unused axes are zeroed, so that equal nodes have equal bytes.
+static Layout tidy(const Layout *layout) {
+    Layout result = {layout->rank, layout->offset};
+    for (int axis = 0; axis < layout->rank; axis++) {
+        result.shape[axis] = layout->shape[axis];
+        result.strides[axis] = layout->strides[axis];
+    }
+    return result;
+}
+
+static Storage *record_apply(const Application *application) {
+    Node node = {.kind = NODE_OP,
+                 .op = application->op,
+                 .dtype = application->dtype,
+                 .layout = tidy(&application->layout),
+                 .numbers = {number_settle(application->numbers[0]),
+                             number_settle(application->numbers[1])}};
+    for (int i = 0; i < op_info[node.op].operand_count; i++)
+        if (!operand_of(application->operands[i], &node.operands[i]))
+            return NULL;
+    return add_node(&node);
+}
+
+static bool may_write_input(const RecordedInput *input) {
+    if (input->stand_in->storage->version)
+        return true;
+    VEC_EACH (other, &active->inputs)
+        if (other != input && other->real == input->real && trace_breaks(BREAK_TENSOR_ALIAS, NULL))
+            return false;
+    vec_push(&active->written, input->real);
+    return true;
+}
+
+static bool covers(const Layout *region, const Layout *whole) {
+    return dim_is(region->offset, 0) &&
+           dims_always_equal(layout_count(region), layout_count(whole)) && layout_is_dense(region);
+}
+
+static bool record_write(const Application *application) {
+    Storage *storage = application->operands[0]->storage;
+    Node node = {.kind = NODE_OP, .op = OP_WRITE, .dtype = application->dtype};
+    if (!operand_of(application->operands[0], &node.operands[0]) ||
+        !operand_of(application->operands[1], &node.operands[1]) ||
+        (storage->slot && !may_write_input(&active->inputs.items[storage->slot - 1])))
+        return false;
+    node.layout = node.operands[0].layout = active->graph.nodes.items[storage->node].layout;
+    node.region = tidy(&application->layout);
+    if (covers(&node.region, &node.layout)) {
+        // Nothing of the old value is left, so the new one is a plain copy, which fuses.
+        Shape shape = layout_shape(&node.region);
+        node = (Node){NODE_OP, OP_CAST, node.dtype, .operands = {node.operands[1]}};
+        layout_make_dense(&node.layout, &shape);
+    }
+    Storage *written = add_node(&node);
+    storage->node = written->node;
+    storage_release(written);
+    return true;
+}
+
+static Storage *record_constant(Storage *storage, DType dtype, const Layout *layout) {
+    Node node = {.kind = NODE_CONSTANT,
+                 .dtype = dtype,
+                 .layout = tidy(layout),
+                 .data = xmemdup(storage->data, storage->bytes)};
+    storage_release(storage);
+    return add_node(&node);
+}
+
+Recorder *recorder_new(const RecorderHost *host) {
+    static const RecorderHooks hooks = {record_apply, record_write, record_constant};
+    active = xcalloc(1, sizeof *active);
+    active->host = *host;
+    recorder_hooks = &hooks;
+    return active;
+}
+
+void recorder_free(Recorder *recorder) {
+    if (!recorder)
+        return;
+    VEC_EACH (input, &recorder->inputs) {
+        tensor_release(input->stand_in);
+        history_release(input->history);
+        storage_release(input->real);
+    }
+    VEC_EACH (result, &recorder->results)
+        tensor_release(*result);
+    vec_free(&recorder->inputs);
+    vec_free(&recorder->results);
+    vec_free(&recorder->written);
+    graph_free(&recorder->graph);
+    free(recorder);
+    active = NULL;
+    recorder_hooks = NULL;
+}
+
+// Lays `real` out on a buffer that starts at its lowest element, and returns that buffer's size.
+static Dim lay_out_input(const Tensor *real, const Dim *sizes, Layout *layout) {
+    Shape shape = {real->layout.rank};
+    for (int axis = 0; axis < shape.rank; axis++)
+        shape.sizes[axis] = dim_as_size(sizes[axis]);
+    Dim count = layout_make_dense(layout, &shape), lowest, highest;
+    if (layout_is_dense(&real->layout))
+        return count;
+    for (int axis = 0; axis < shape.rank; axis++)
+        layout->strides[axis] = real->layout.strides[axis];
+    layout_bounds(layout, &lowest, &highest);
+    layout->offset = dim_sub(dim_of(0), lowest);
+    return dim_add(dim_sub(highest, lowest), dim_of(1));
+}
+
+Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec) {
+    VEC_EACH (written, &recorder->written)
+        if (*written == real->storage)
+            trace_breaks(BREAK_TENSOR_ALIAS, NULL);
+
+    uint32_t index = recorder->graph.input_count++;
+    Node node = {.kind = NODE_INPUT, .dtype = real->dtype, .input = index};
+    Layout layout;
+    layout_make_dense(&node.layout, &(Shape){1, {lay_out_input(real, shape, &layout)}});
+    Tensor *stand_in = tensor_new(add_node(&node), real->dtype, &layout);
+    stand_in->storage->slot = index + 1;
+    stand_in->needs_gradient = real->needs_gradient;
+    if (real->history) {
+        stand_in->history = history_new(STEP_OUTSIDE);
+        stand_in->history->step.input = index;
+        stand_in->history->step.is_leaf = tensor_is_leaf(real);
+    }
+    vec_push(&recorder->inputs,
+             (RecordedInput){stand_in, history_retain(stand_in->history), real->needs_gradient,
+                             storage_retain(real->storage)});
+    *spec = input_spec_new(real);
+    return stand_in;
+}
+
+uint32_t recorder_result(Recorder *recorder, Tensor *tensor) {
+    vec_push(&recorder->results, tensor_retain(tensor));
+    return (uint32_t)recorder->results.count - 1;
+}

@@ -121,6 +121,8 @@ def _variables_in(hints: Iterable[Any]) -> tuple[Any, ...]:
             continue
         if hasattr(hint, "__typing_subst__"):
             found.append(hint)
+        elif type(hint) is list:
+            found.extend(_variables_in(hint))
         else:
             found.extend(getattr(hint, "__parameters__", ()))
     return tuple(dict.fromkeys(found))
@@ -143,6 +145,8 @@ def _substitute(alias: Any, given: Any) -> tuple[Any, ...]:
         inner = _variables_in([hint])
         if not inner:
             return hint
+        if type(hint) is list:
+            return [replace(item) for item in hint]
         if inner[0] is hint:
             return hint.__typing_subst__(chosen[hint])
         return hint[tuple([chosen[variable] for variable in inner])]
@@ -183,7 +187,7 @@ class GenericAlias(_Hint):
         return self.__origin__ == other.__origin__ and self.__args__ == other.__args__
 
     def __hash__(self) -> int:
-        return hash((self.__origin__, self.__args__))
+        return hash(self.__origin__)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.__origin__(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""The subclasses of `dict`. They keep their items in the dict itself, where the tracer sees them."""
+"""The subclasses of `dict`. Their items are in the dict itself, where the tracer sees them."""
 
 from __future__ import annotations
 

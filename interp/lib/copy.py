@@ -1,0 +1,233 @@
+"""Shallow and deep copies."""
+
+from __future__ import annotations
+
+import _sotto
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Error(Exception):
+    pass
+
+
+error = Error
+
+# Instances of these are their own copies.
+_ATOMIC = (
+    int,
+    float,
+    str,
+    bool,
+    type(None),
+    bytes,
+    range,
+    property,
+    type(...),
+    type(NotImplemented),
+    _sotto.FunctionType,
+    _sotto.BuiltinFunctionType,
+    _sotto.CodeType,
+)
+_ABSENT: Any = object()
+_SEARCH_LIMIT = 64
+
+
+class _Memo(dict):
+    """The copies made so far.
+
+    A `__deepcopy__` method expects a dict keyed by `id`, but asking for an address breaks a trace.
+    So the first copies go in a list that is searched with `is`, and enter the dict only when
+    someone looks there.
+    """
+
+    def __init__(self) -> None:
+        self.unfiled: list[tuple[Any, Any]] = []
+
+    def _file(self) -> None:
+        while self.unfiled:
+            _file_by_address(self, *self.unfiled.pop())
+
+    def __contains__(self, key: object) -> bool:
+        self._file()
+        return dict.__contains__(self, key)
+
+    def __getitem__(self, key: Any) -> Any:
+        self._file()
+        return dict.__getitem__(self, key)
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        self._file()
+        return dict.get(self, key, default)
+
+
+def _file_by_address(memo: dict[Any, Any], original: Any, twin: Any) -> None:
+    memo[id(original)] = twin
+    # While the original lives, nothing else can take its address.
+    memo.setdefault(id(memo), []).append(original)
+
+
+def _remember(memo: dict[Any, Any], original: Any, twin: Any) -> Any:
+    if type(memo) is _Memo and len(memo.unfiled) < _SEARCH_LIMIT and not memo:
+        memo.unfiled.append((original, twin))
+    else:
+        _file_by_address(memo, original, twin)
+    return twin
+
+
+def _recall(memo: dict[Any, Any], original: Any) -> Any:
+    if memo:
+        return memo.get(id(original), _ABSENT)
+    if type(memo) is _Memo:
+        for known, twin in memo.unfiled:
+            if known is original:
+                return twin
+    return _ABSENT
+
+
+def _override(cls: type, name: str) -> Any:
+    """The method of that name, unless it is missing or merely the one that all objects have."""
+    method = getattr(cls, name, None)
+    return None if method is getattr(object, name, None) else method
+
+
+def _slot_values(original: Any) -> dict[str, Any]:
+    values = {}
+    for cls in type(original).__mro__:
+        slots = cls.__dict__.get("__slots__", ())
+        for name in (slots,) if isinstance(slots, str) else slots:
+            if name.startswith("__") and not name.endswith("__"):
+                name = f"_{cls.__name__.lstrip('_')}{name}"
+            if name not in ("__dict__", "__weakref__") and hasattr(original, name):
+                values[name] = getattr(original, name)
+    return values
+
+
+def _state_of(original: Any) -> Any:
+    if _override(type(original), "__getstate__"):
+        return original.__getstate__()
+    attributes = getattr(original, "__dict__", None) or None
+    slots = _slot_values(original)
+    return (attributes, slots) if slots else attributes
+
+
+def _allocate(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    return cls.__new__(cls, *args, **kwargs)
+
+
+def _constructor_of(original: Any) -> tuple[Any, tuple[Any, ...]]:
+    cls = type(original)
+    if hasattr(cls, "__getnewargs_ex__"):
+        return _allocate, (cls, *original.__getnewargs_ex__())
+    if hasattr(cls, "__getnewargs__"):
+        return _allocate, (cls, original.__getnewargs__(), {})
+    if isinstance(original, BaseException):
+        return cls, original.args
+    if isinstance(original, (set, frozenset, bytearray)):
+        return cls, (list(original),)
+    if cls is slice:
+        return cls, (original.start, original.stop, original.step)
+    if cls is _sotto.MethodType:
+        return cls, (original.__func__, original.__self__)
+    for base in (tuple, int, float, str, bytes):
+        if isinstance(original, base):
+            return _allocate, (cls, (base(original),), {})
+    if cls.__module__ == "builtins" and cls is not object:
+        raise TypeError(f"cannot pickle '{cls.__name__}' object")
+    return _allocate, (cls, (), {})
+
+
+def _recipe(original: Any) -> Any:
+    """How to make `original` again, in the form that `__reduce__` returns."""
+    cls = type(original)
+    if _override(cls, "__reduce_ex__"):
+        return original.__reduce_ex__(4)
+    if _override(cls, "__reduce__"):
+        return original.__reduce__()
+    return (
+        *_constructor_of(original),
+        None if cls is _sotto.MethodType else _state_of(original),
+        original if isinstance(original, list) else None,
+        original.items() if isinstance(original, dict) else None,
+    )
+
+
+def _restore(twin: Any, state: Any) -> None:
+    if hasattr(type(twin), "__setstate__"):
+        twin.__setstate__(state)
+        return
+    attributes, slots = state if isinstance(state, tuple) else (state, None)
+    if attributes:
+        twin.__dict__.update(attributes)
+    for name, value in slots.items() if slots else ():
+        object.__setattr__(twin, name, value)
+
+
+def _rebuild(original: Any, memo: dict[Any, Any] | None) -> Any:
+    """Follows the recipe, with deep copies of its parts if there is a memo."""
+
+    def part(value: Any) -> Any:
+        return value if memo is None else deepcopy(value, memo)
+
+    recipe = _recipe(original)
+    if isinstance(recipe, str):
+        return original
+    make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+    twin = make(*[part(argument) for argument in arguments])
+    if memo is not None:
+        _remember(memo, original, twin)
+    if state is not None:
+        _restore(twin, part(state))
+    for item in () if items is None else items:
+        twin.append(part(item))
+    for key, value in () if pairs is None else pairs:
+        twin[part(key)] = part(value)
+    return twin
+
+
+def copy(x: Any) -> Any:
+    cls = type(x)
+    if cls in (list, dict, set):
+        return x.copy()
+    if cls in _ATOMIC or cls in (tuple, frozenset, slice) or isinstance(x, type):
+        return x
+    return cls.__copy__(x) if hasattr(cls, "__copy__") else _rebuild(x, None)
+
+
+def _deep_tuple(original: tuple[Any, ...], memo: dict[Any, Any]) -> tuple[Any, ...]:
+    items = [deepcopy(item, memo) for item in original]
+    if all([new is old for new, old in zip(items, original, strict=True)]):
+        return original
+    # If the tuple is part of a cycle, copying its items has copied it too.
+    twin = _recall(memo, original)
+    return _remember(memo, original, tuple(items)) if twin is _ABSENT else twin
+
+
+def deepcopy(x: Any, memo: dict[Any, Any] | None = None) -> Any:
+    cls = type(x)
+    if cls in _ATOMIC or isinstance(x, type):
+        return x
+    if memo is None:
+        memo = _Memo()
+    twin = _recall(memo, x)
+    if twin is not _ABSENT:
+        return twin
+    if cls is tuple:
+        return _deep_tuple(x, memo)
+    if cls is list:
+        twin = _remember(memo, x, [])
+        for item in x:
+            twin.append(deepcopy(item, memo))
+    elif cls is dict:
+        twin = _remember(memo, x, {})
+        for key, value in x.items():
+            twin[deepcopy(key, memo)] = deepcopy(value, memo)
+    elif hasattr(cls, "__deepcopy__"):
+        twin = _remember(memo, x, x.__deepcopy__(memo))
+    elif cls.__name__ == "ReferenceType":
+        twin = x
+    else:
+        twin = _rebuild(x, memo)
+    return twin

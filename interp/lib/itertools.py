@@ -1,0 +1,247 @@
+"""Building blocks for iterators.
+
+Most are generators. A function that must reject its arguments at once, and not at the first
+`next`, checks them and then returns an inner generator.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
+
+_END: Any = object()
+
+
+class count:
+    def __init__(self, start: Any = 0, step: Any = 1) -> None:
+        self._next, self._step = start, step
+
+    def __iter__(self) -> count:
+        return self
+
+    def __next__(self) -> Any:
+        value = self._next
+        self._next = value + self._step
+        return value
+
+    def __repr__(self) -> str:
+        step = "" if type(self._step) is int and self._step == 1 else f", {self._step!r}"
+        return f"count({self._next!r}{step})"
+
+
+class repeat:
+    def __init__(self, object: Any, times: int | None = None) -> None:
+        self._item = object
+        self._left = None if times is None else len(range(times))
+
+    def __iter__(self) -> repeat:
+        return self
+
+    def __next__(self) -> Any:
+        if self._left is not None:
+            if self._left == 0:
+                raise StopIteration
+            self._left -= 1
+        return self._item
+
+    def __repr__(self) -> str:
+        return f"repeat({self._item!r}{'' if self._left is None else f', {self._left}'})"
+
+
+def cycle(iterable: Iterable[Any], /) -> Iterator[Any]:
+    seen = []
+    for item in iterable:
+        seen.append(item)
+        yield item
+    while seen:
+        yield from seen
+
+
+def _flatten(iterables: Iterable[Iterable[Any]], /) -> Iterator[Any]:
+    # Not `yield from`, which would close the caller's generator when this one is dropped.
+    return (item for iterable in iterables for item in iterable)
+
+
+def chain(*iterables: Iterable[Any]) -> Iterator[Any]:
+    return _flatten(iterables)
+
+
+chain.from_iterable = _flatten  # type: ignore[attr-defined]
+
+
+def accumulate(
+    iterable: Iterable[Any], func: Callable[[Any, Any], Any] | None = None, *, initial: Any = None
+) -> Iterator[Any]:
+    total = _END
+    for item in iterable if initial is None else chain([initial], iterable):
+        if total is _END:
+            total = item
+        else:
+            total = total + item if func is None else func(total, item)
+        yield total
+
+
+def compress(data: Iterable[Any], selectors: Iterable[Any]) -> Iterator[Any]:
+    return (item for item, chosen in zip(data, selectors, strict=False) if chosen)
+
+
+def filterfalse(predicate: Any, iterable: Iterable[Any], /) -> Iterator[Any]:
+    test = bool if predicate is None else predicate
+    return (item for item in iterable if not test(item))
+
+
+def starmap(function: Callable[..., Any], iterable: Iterable[Any], /) -> Iterator[Any]:
+    return (function(*arguments) for arguments in iterable)
+
+
+def takewhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
+    for item in iterable:
+        if not predicate(item):
+            return
+        yield item
+
+
+def dropwhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
+    dropping = True
+    for item in iterable:
+        dropping = dropping and predicate(item)
+        if not dropping:
+            yield item
+
+
+def pairwise(iterable: Iterable[Any], /) -> Iterator[tuple[Any, Any]]:
+    previous = _END
+    for item in iterable:
+        if previous is not _END:
+            yield previous, item
+        previous = item
+
+
+def islice(iterable: Iterable[Any], /, *bounds: Any) -> Iterator[Any]:
+    window = slice(*bounds)
+    for bound in bounds:
+        if bound is not None and (not hasattr(bound, "__index__") or bound < 0):
+            raise ValueError(
+                "Indices for islice() must be None or an integer: 0 <= x <= sys.maxsize."
+            )
+    if window.step == 0:
+        raise ValueError("Step for islice() must be a positive integer or None.")
+    start, stop, step = window.start or 0, window.stop, window.step or 1
+    # The positions come first, so that no item is drawn beyond the last of them.
+    positions = count() if stop is None else range(max(start, stop))
+    return (
+        item
+        for position, item in zip(positions, iterable, strict=False)
+        if position >= start and (position - start) % step == 0
+    )
+
+
+def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[tuple[Any, ...]]:
+    sources = [chain(iterable, repeat(_END)) for iterable in iterables]
+    for row in zip(*sources, strict=False):
+        if all([item is _END for item in row]):
+            return
+        yield tuple([fillvalue if item is _END else item for item in row])
+
+
+def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Iterator[Any], ...]:
+    if n < 0:
+        raise ValueError("n must be >= 0")
+    source = iter(iterable)
+
+    def branch(link: list[Any]) -> Iterator[Any]:
+        """Walks a shared linked list of [item, next link], extending it at its empty end."""
+        while True:
+            if not link:
+                item = next(source, _END)
+                if item is _END:
+                    return
+                link += [item, []]
+            item, link = link
+            yield item
+
+    head: list[Any] = []
+    return tuple([branch(head) for _ in range(n)])
+
+
+class groupby:
+    def __init__(self, iterable: Iterable[Any], key: Callable[[Any], Any] | None = None) -> None:
+        self._source = ((item if key is None else key(item), item) for item in iterable)
+        self._ahead: Any = None
+        self._key = _END
+        self._groups = 0
+
+    def __iter__(self) -> groupby:
+        return self
+
+    def _take_from_group(self) -> Any:
+        """The next item, if it has the current key; otherwise `_END`."""
+        self._ahead = self._ahead or next(self._source, None)
+        if self._ahead is None or self._key is _END or self._ahead[0] not in (self._key,):
+            return _END
+        item, self._ahead = self._ahead[1], None
+        return item
+
+    def _group(self, number: int) -> Iterator[Any]:
+        while number == self._groups and (item := self._take_from_group()) is not _END:
+            yield item
+
+    def __next__(self) -> tuple[Any, Iterator[Any]]:
+        self._groups += 1
+        while self._take_from_group() is not _END:
+            pass
+        if self._ahead is None:
+            raise StopIteration
+        self._key = self._ahead[0]
+        return self._key, self._group(self._groups)
+
+
+def _extend_each(rows: Iterable[tuple[Any, ...]], pool: tuple[Any, ...]) -> Iterator[Any]:
+    return ((*row, item) for row in rows for item in pool)
+
+
+def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, ...]]:
+    if repeat < 0:
+        raise ValueError("repeat argument cannot be negative")
+    pools = [tuple(iterable) for iterable in iterables] * repeat
+    rows: Iterator[tuple[Any, ...]] = iter([()] if all(pools) else [])
+    for pool in pools:
+        rows = _extend_each(rows, pool)
+    return rows
+
+
+def _selections(
+    pool: tuple[Any, ...], size: int, rest_after: Callable[[Any, int], Any], distinct: bool
+) -> Iterator[tuple[Any, ...]]:
+    """Each way to pick `size` items in turn. `rest_after` says what a pick leaves to choose from."""
+    if size < 0:
+        raise ValueError("r must be non-negative")
+
+    def complete(chosen: tuple[Any, ...], rest: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+        needed = size - len(chosen)
+        if needed == 0:
+            yield chosen
+        elif needed == 1:
+            for item in rest:
+                yield (*chosen, item)
+        elif len(rest) >= needed or not distinct:
+            for index, item in enumerate(rest):
+                yield from complete((*chosen, item), rest_after(rest, index))
+
+    return complete((), pool)
+
+
+def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
+    return _selections(tuple(iterable), r, lambda rest, i: rest[i + 1 :], True)
+
+
+def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
+    return _selections(tuple(iterable), r, lambda rest, i: rest[i:], False)
+
+
+def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
+    pool = tuple(iterable)
+    size = len(pool) if r is None else r
+    return _selections(pool, size, lambda rest, i: rest[:i] + rest[i + 1 :], True)

@@ -1,0 +1,168 @@
+"""Warnings, and the filters that decide what becomes of each."""
+
+from __future__ import annotations
+
+import sys
+
+import _sotto
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_ACTIONS = ("error", "ignore", "always", "default", "module", "once")
+
+# Rows of (action, message, category, module, line). The first that fits decides.
+filters: list[tuple[str, Any, type, Any, int]] = [
+    ("default", None, DeprecationWarning, "__main__", 0),
+    ("ignore", None, DeprecationWarning, None, 0),
+    ("ignore", None, PendingDeprecationWarning, None, 0),
+    ("ignore", None, ImportWarning, None, 0),
+    ("ignore", None, ResourceWarning, None, 0),
+]
+# What has been shown since the filters last changed.
+_shown: set[tuple[Any, ...]] = set()
+
+
+class WarningMessage:
+    def __init__(
+        self,
+        message: Warning,
+        category: type,
+        filename: str,
+        lineno: int,
+        file: Any = None,
+        line: str | None = None,
+    ) -> None:
+        self.message, self.category = message, category
+        self.filename, self.lineno, self.file, self.line = filename, lineno, file, line
+
+
+def formatwarning(
+    message: Any, category: type, filename: str, lineno: int, line: str | None = None
+) -> str:
+    from linecache import getline
+
+    source = (getline(filename, lineno) if line is None else line).strip()
+    heading = f"{filename}:{lineno}: {category.__name__}: {message}\n"
+    return f"{heading}  {source}\n" if source else heading
+
+
+def showwarning(
+    message: Any,
+    category: type,
+    filename: str,
+    lineno: int,
+    file: Any = None,
+    line: str | None = None,
+) -> None:
+    (file or sys.stderr).write(formatwarning(message, category, filename, lineno, line))
+
+
+def _add_filter(row: tuple[str, Any, type, Any, int], append: bool) -> None:
+    if row[0] not in _ACTIONS:
+        raise AssertionError(f"invalid action: {row[0]!r}")
+    if not append:
+        filters[:] = [row, *[other for other in filters if other != row]]
+    elif row not in filters:
+        filters.append(row)
+    _shown.clear()
+
+
+def simplefilter(
+    action: str, category: type = Warning, lineno: int = 0, append: bool = False
+) -> None:
+    _add_filter((action, None, category, None, lineno), append)
+
+
+def filterwarnings(
+    action: str,
+    message: str = "",
+    category: type = Warning,
+    module: str = "",
+    lineno: int = 0,
+    append: bool = False,
+) -> None:
+    text_pattern = module_pattern = None
+    if message or module:
+        import re
+
+        text_pattern = re.compile(message, re.IGNORECASE) if message else None
+        module_pattern = re.compile(module) if module else None
+    _add_filter((action, text_pattern, category, module_pattern, lineno), append)
+
+
+def resetwarnings() -> None:
+    filters.clear()
+    _shown.clear()
+
+
+def _fits(pattern: Any, text: str) -> bool:
+    return pattern is None or (pattern == text if isinstance(pattern, str) else pattern.match(text))
+
+
+def _action_for(warning: Warning, module: str, lineno: int) -> str:
+    for action, text, category, place, line in filters:
+        if isinstance(warning, category) and line in (0, lineno):
+            if _fits(text, str(warning)) and _fits(place, module):
+                return action
+    return "default"
+
+
+def warn_explicit(
+    message: Any, category: Any, filename: str, lineno: int, module: str | None = None
+) -> None:
+    warning = message if isinstance(message, Warning) else category(message)
+    module = module or filename.removesuffix(".py")
+    action = _action_for(warning, module, lineno)
+    if action == "error":
+        raise warning
+    if action == "ignore":
+        return
+    if action != "always":
+        scope = {"default": (module, lineno), "module": (module,), "once": ()}[action]
+        key = (str(warning), type(warning), *scope)
+        if key in _shown:
+            return
+        _shown.add(key)
+    showwarning(warning, type(warning), filename, lineno)
+
+
+def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = None) -> None:
+    category = type(message) if isinstance(message, Warning) else category or UserWarning
+    if not (isinstance(category, type) and issubclass(category, Warning)):
+        raise TypeError(f"category must be a Warning subclass, not '{type(category).__name__}'")
+    try:
+        scope, filename, lineno = _sotto.caller(max(stacklevel, 1))
+    except ValueError:
+        scope, filename, lineno = vars(sys), "sys", 1
+    warn_explicit(message, category, filename, lineno, scope.get("__name__", "<string>"))
+
+
+class catch_warnings:
+    def __init__(
+        self,
+        *,
+        record: bool = False,
+        action: str | None = None,
+        category: type = Warning,
+        lineno: int = 0,
+        append: bool = False,
+    ) -> None:
+        self._record = record
+        self._filter = None if action is None else (action, category, lineno, append)
+
+    def __enter__(self) -> list[WarningMessage] | None:
+        self._saved = filters[:], showwarning
+        _shown.clear()
+        if self._filter:
+            simplefilter(*self._filter)
+        if not self._record:
+            return None
+        log: list[WarningMessage] = []
+        globals()["showwarning"] = lambda *details: log.append(WarningMessage(*details))
+        return log
+
+    def __exit__(self, *failure: Any) -> None:
+        filters[:], globals()["showwarning"] = self._saved
+        _shown.clear()

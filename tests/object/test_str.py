@@ -135,6 +135,10 @@ class LetterTest(unittest.TestCase):
         kinds = [(c.isdecimal(), c.isdigit(), c.isnumeric()) for c in "٣²½三"]
         self.assertEqual([sum(kind) for kind in kinds], [3, 2, 1, 1])
 
+    def test_not_every_letter_may_start_an_identifier(self):
+        self.assertFalse("\u0e33".isidentifier() or "a\u037a".isidentifier())
+        self.assertTrue("a\u0e33".isidentifier())
+
     def test_predicates(self):
         self.assertTrue("Été 1".istitle() and "É1".isupper() and "_é1".isidentifier())
         self.assertFalse("1".islower() or "".isalpha() or "1a".isidentifier() or "é".isascii())

@@ -87,13 +87,23 @@ static bool is_numeric(int32_t c) {
     return in_categories(c, NUMBERS) || (in_categories(c, CATEGORY(LO)) && is_among(c, numerals));
 }
 
+// Unicode's rule for identifiers goes by category, but for a few characters either way.
+static bool is_identifier_letter(int32_t c) {
+    static const char barred[] = "\u037A\u2E2F\uFC5E\uFC5F\uFC60\uFC61\uFC62\uFC63\uFDFA\uFDFB"
+                                 "\uFE70\uFE72\uFE74\uFE76\uFE78\uFE7A\uFE7C\uFE7E";
+    if (c <= MAX_ASCII)
+        return c == '_' || is_letter(c);
+    return in_categories(c, LETTERS | CATEGORY(NL)) ? !is_among(c, barred)
+                                                    : is_among(c, "\u1885\u1886℘℮");
+}
+
 static bool starts_identifier(int32_t c) {
-    return c == '_' || in_categories(c, LETTERS | CATEGORY(NL)) || is_among(c, "\u1885\u1886℘℮");
+    return is_identifier_letter(c) && !is_among(c, "\u0E33\u0EB3\uFF9E\uFF9F");
 }
 
 static bool continues_identifier(int32_t c) {
     return in_categories(c, CATEGORY(MN) | CATEGORY(MC) | CATEGORY(ND) | CATEGORY(PC)) ||
-           starts_identifier(c) || is_among(c, "\u00B7\u0387፩፪፫፬፭፮፯፰፱᧚");
+           is_identifier_letter(c) || is_among(c, "\u00B7\u0387፩፪፫፬፭፮፯፰፱᧚");
 }
 
 static bool is_ascii(int32_t c) {

@@ -168,7 +168,7 @@ static void visit_walrus(Analysis *analysis, Node *node) {
              "assignment expression cannot be used in a comprehension iterable expression");
     visit(analysis, node->value);
     Scope *owner = analysis->scope;
-    for (; owner->node->kind == NODE_COMPREHENSION; owner = owner->parent)
+    for (; owner->parent && owner->node->kind == NODE_COMPREHENSION; owner = owner->parent)
         if (uses_of(owner, scope_mangle(analysis->arena, owner, name)) & USE_ITERATION)
             fail(analysis, node,
                  "assignment expression cannot rebind comprehension iteration variable '%s'", name);

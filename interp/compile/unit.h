@@ -26,7 +26,7 @@ typedef struct {
 typedef enum {
     BLOCK_WHILE,
     BLOCK_FOR,         // holds the iterator
-    BLOCK_TRY,         //
+    BLOCK_TRY,         // only changes the handler
     BLOCK_TRY_FINALLY, // must run `node`'s final block
     BLOCK_WITH,        // holds `__exit__`, and must call it
     BLOCK_EXCEPT,      // holds the exception that was being handled before

@@ -59,15 +59,15 @@ typedef enum {
     NODE_PATTERN_CLASS,    // value(items, keywords)
 
     // Statements. The span of a compound statement is that of its first line.
-    NODE_MODULE,      // body
-    NODE_EXPRESSION,  // value
-    NODE_ASSIGN,      // target = value, with a list of targets
-    NODE_AUGMENTED,   // target binary= value
-    NODE_ANNOTATED,   // target: operand = [value]
-    NODE_DELETE,      // del target
-    NODE_PASS,        //
-    NODE_BREAK,       //
-    NODE_CONTINUE,    //
+    NODE_MODULE,     // body
+    NODE_EXPRESSION, // value
+    NODE_ASSIGN,     // target = value, with a list of targets
+    NODE_AUGMENTED,  // target binary= value
+    NODE_ANNOTATED,  // target: operand = [value]
+    NODE_DELETE,     // del target
+    NODE_PASS,
+    NODE_BREAK,
+    NODE_CONTINUE,
     NODE_RETURN,      // return value
     NODE_RAISE,       // raise [value] from [operand]
     NODE_ASSERT,      // assert value, [operand]

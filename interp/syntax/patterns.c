@@ -60,7 +60,7 @@ static Node *parse_sequence(Parser *parser, Span start, TokenKind closer) {
         expect(parser, closer);
     else if (!items.first)
         fail_unexpected(parser);
-    if (!has_comma && items.first == items.last && closer != TOKEN_CLOSE_BRACKET) {
+    if (items.first && !items.first->next && !has_comma && closer != TOKEN_CLOSE_BRACKET) {
         if (items.first->kind == NODE_PATTERN_STAR)
             fail_at(parser, items.first->span, "cannot use a starred pattern here");
         return items.first;

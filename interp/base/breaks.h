@@ -4,19 +4,22 @@
 #include <stdbool.h>
 
 // X(constant, code, what happened). The codes are stable: reports and baselines store them.
-#define BREAK_REASONS(X)                                                                         \
-    X(TENSOR_BRANCH, "tensor-branch", "a branch depends on a tensor's value")                    \
-    X(TENSOR_VALUE, "tensor-value", "Python needs a tensor's value")                             \
-    X(TENSOR_SHAPE, "data-dependent-shape", "the shape of a result depends on a tensor's value") \
-    X(TENSOR_ALIAS, "aliased-write", "a write reaches memory that two inputs share")             \
-    X(AUTOGRAD, "autograd", "autograd needs state from outside the trace")                       \
-    X(NATIVE_CALL, "native-call", "a native function has effects that a trace cannot defer")     \
-    X(IDENTITY, "object-identity", "the result depends on the address of a new object")          \
-    X(ITERATOR, "outside-iterator", "an iterator made outside the trace is advanced")            \
-    X(FINALIZER, "finalizer", "an object with a `__del__` method is created")                    \
-    X(CLASS, "class-definition", "a class is defined or an object changes its class")            \
-    X(IMPORT, "first-import", "a module is imported for the first time")                         \
-    X(UNROLL, "unroll-budget", "a loop is too long to unroll")                                   \
+#define BREAK_REASONS(X)                                                                          \
+    X(TENSOR_BRANCH, "tensor-branch", "a branch depends on a tensor's value")                     \
+    X(TENSOR_VALUE, "tensor-value", "Python needs a tensor's value")                              \
+    X(TENSOR_SHAPE, "data-dependent-shape", "the shape of a result depends on a tensor's value")  \
+    X(TENSOR_ALIAS, "aliased-write", "a write reaches memory that two inputs share")              \
+    X(AUTOGRAD, "autograd", "autograd needs state from outside the trace")                        \
+    X(NATIVE_CALL, "native-call", "a native function has effects that a trace cannot defer")      \
+    X(IDENTITY, "object-identity", "the result depends on the address of a new object")           \
+    X(ITERATOR, "outside-iterator", "an iterator made outside the trace is advanced")             \
+    X(FINALIZER, "finalizer", "an object with a `__del__` method is created")                     \
+    X(CLASS, "class-definition", "a class is defined or an object changes its class")             \
+    X(IMPORT, "first-import", "a module is imported for the first time")                          \
+    X(UNROLL, "unroll-budget", "a loop is too long to unroll")                                    \
+    X(SUSPENDED, "suspended-iterator", "an iterator that an earlier break suspended is advanced") \
+    X(INTERRUPT, "interrupt", "the user pressed Ctrl-C")                                          \
+    X(INTROSPECTION, "introspection", "the program looks at its own frames or compiles code")     \
     X(EXPLICIT, "explicit", "the program asked for a break")
 
 // clang-format off

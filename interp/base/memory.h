@@ -55,6 +55,6 @@ void *vec_grow(void *items, size_t *capacity, size_t needed, size_t element_size
 #define vec_free(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 
 // Loops with `item` pointing at each element. The array must not grow meanwhile.
-#define VEC_EACH(item, vec)                                                                        \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; \
-         item++)
+#define VEC_EACH(item, vec)                              \
+    for (__typeof__(*(vec)->items) *item = (vec)->items; \
+         item && item < (vec)->items + (vec)->count; item++)

@@ -35,6 +35,10 @@ typedef struct {
     void (*loosen)(Value v);
     Tuple *(*open_tuple)(Value v);
     Tensor *(*open_tensor)(Object *object);
+    // For the first use of a variable of the frame that the trace began in.
+    Value (*load_slot)(uint32_t slot);
+    // For the exception that the callers of that frame are handling.
+    Value (*outer_exception)(void);
     void (*compared_identity)(Value a, Value b, bool outcome);
 } Barriers;
 
@@ -60,6 +64,10 @@ static inline void field_set(void *owner, Value *field, Value value) {
         barriers->write_field(owner, field);
     replace(field, retain(value));
 }
+
+// Call this before advancing an iterator or a generator: one from outside moves only between
+// traces.
+bool advancing_breaks(Value iterator);
 
 // Call this before changing an object whose policy is GUARD_CONTENTS.
 static inline void before_rewrite(void *object) {

@@ -15,8 +15,10 @@ typedef struct {
 struct Dict {
     Object head;
     struct {
-        DictEntry *entries; // in insertion order; the index table follows them in the same block
-        uint32_t used, live, capacity;
+        DictEntry *entries;    // in insertion order; the index table follows them in the same block
+        uint32_t first, used;  // the live entries lie in this range
+        uint32_t live, filled; // counts of live entries, and of places taken in the index
+        uint32_t capacity;
         bool has_custom_keys;
     } private_table;
     bool belongs_to_type;
@@ -52,6 +54,12 @@ bool dict_update(Dict *dict, Value source);
 // For guards, which pass no barrier and run no Python code: the entry whose key is `key` itself or
 // plainly equal to it, or NULL.
 const DictEntry *dict_probe(const Dict *dict, Value key, int64_t hash);
+
+// Lends the value of a key whose hash is known, passing no barrier.
+static inline Value dict_peek(const Dict *dict, Value key, int64_t hash) {
+    const DictEntry *entry = dict_probe(dict, key, hash);
+    return entry ? entry->value : NULL_VALUE;
+}
 
 // For the Type in dict_methods.c.
 void dict_visit(Object *self, Visit *visit, void *context);

@@ -48,3 +48,9 @@ extern Type native_type, method_descriptor_type, native_property_type;
 // `owner` is the type that defines it, or NULL for a plain function.
 Value native_new(const NativeDef *def, Type *owner);
 Value native_property_new(const PropertyDef *def, Type *owner);
+
+// `module` is interned.
+Value native_new_in_module(const NativeDef *def, const char *module);
+
+// The row that `v` was made from, or NULL if it is not a native function.
+const NativeDef *native_def(Value v);

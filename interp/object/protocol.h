@@ -27,6 +27,10 @@ bool value_same(Value a, Value b);
 
 bool hash_value(Value v, int64_t *hash);
 
+// Call this before using an object's address. A trace guards the identity of an object from
+// outside, and breaks on one of its own, which will be somewhere else on each call.
+bool address_is_usable(Value v);
+
 // Conversions (convert.c).
 Value to_repr(Value v);
 Value to_str(Value v);
@@ -78,12 +82,15 @@ bool generic_set_attr(Value owner, Value name, Value value);
 // Lends the instance's own dict, or returns null if it has none.
 Value instance_dict(Value owner);
 
+// For a call: an attribute that would bind to `owner` comes back unbound, with `*needs_self` set.
+Value get_method(Value owner, Value name, bool *needs_self);
+
 int is_instance(Value v, Value classes);
 int is_subclass(Value type, Value classes);
 
 // Calls (vm/call.c).
 Value call(Value callable, Args args);
-Value call_unpacked(Value callable, Value positional_tuple, Value keyword_dict_or_null);
+Value call_unpacked(Value callable, Value positional, Value keywords); // a tuple; a dict or null
 Value call_method(Value owner, Value name, Args args);
 bool is_callable(Value v);
 

@@ -63,6 +63,7 @@ struct Type {
     void (*visit)(Object *self, Visit *visit, void *context); // references besides the fields
     void (*destroy)(Object *self); // frees what is not a Value, once the Values are null
     void (*copy)(Object *copy);    // given a bytewise copy, duplicates what `destroy` frees
+    void (*finalize)(Value self);  // runs once, before the object is torn down
     bool (*same)(const Object *a, const Object *b); // no program could tell their contents apart
 
     Value (*repr)(Value self);
@@ -85,6 +86,7 @@ struct Type {
     Value (*next)(Value self); // null with no exception at the end
 
     Value (*call)(Value self, Args args);
+    Value (*callee)(Value self); // lends what a call may go straight to, or returns null
     Value (*get_attr)(Value self, Value name);
     bool (*set_attr)(Value self, Value name, Value value); // a null value deletes
     Value (*get)(Value self, Value instance, Value owner); // `instance` is null for the class
@@ -116,6 +118,11 @@ static inline const char *type_name(Value v) {
 
 static inline bool is_class(const Type *type) {
     return type->flags & TYPE_CLASS;
+}
+
+// Whether a program can give the type special methods, so that its slots are not the whole truth.
+static inline bool is_open(const Type *type) {
+    return type->flags & (TYPE_CLASS | TYPE_EXTENSIBLE);
 }
 
 // The native type that lays out instances of `type`.

@@ -43,6 +43,8 @@ enum {
     OBJECT_WEAKLY_HELD = 4,
     OBJECT_FINALIZED = 8,
     OBJECT_INTERNED = 16,
+    OBJECT_REACHED = 32, // by the collector
+    OBJECT_CLONED = 64,  // made by a cache hit, after one that a trace made
 };
 
 struct Object {

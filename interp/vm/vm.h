@@ -26,11 +26,26 @@ void vm_stop(void);
 // Imports a dotted name, and returns the innermost module.
 Value import_module(const char *name);
 
+// Whether importing this absolute name would run only Sotto's own code.
+bool is_library_module(const char *name);
+
+// Runs a file as the module `name`, which it returns.
+Value import_file(const char *path, const char *name);
+
 // An attribute of a module, imported if need be. C code reaches library code in Python this way.
 Value import_attribute(const char *module, const char *name);
 
 // Lends the exception that the innermost `except` block is handling, or None.
 Value handled_exception(void);
+
+// Lends the globals of the innermost frame, which must exist.
+Dict *current_globals(void);
+
+// What `locals()` returns there.
+Value current_locals(void);
+
+// Lends the class and the instance that `super()` means in the innermost frame.
+bool implicit_super_arguments(Value *class, Value *self);
 
 // Where the user's code is now: the innermost frame that is not in Sotto's own library.
 Position current_position(void);

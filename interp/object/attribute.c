@@ -1,0 +1,135 @@
+// Reading and writing attributes: descriptors, instance dicts, and the hooks that override them.
+#include "interp/object/class.h"
+#include "interp/object/function.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+
+Value raise_no_attribute(Value owner, Value name) {
+    const Type *type = is_type(owner) ? as_object(owner) : type_of(owner);
+    if ((type->flags & TYPE_PARTIAL) && str_text(name)[0] != '_')
+        return raise_unsupported(&AttributeError, "%s.%s is not supported", type->name,
+                                 str_text(name));
+    return raise_error(&AttributeError,
+                       is_type(owner) ? "type object '%s' has no attribute '%s'"
+                                      : "'%s' object has no attribute '%s'",
+                       type->name, str_text(name));
+}
+
+bool is_data_descriptor(Value attribute) {
+    Type *type = type_of(attribute);
+    if (!is_class(type))
+        return type->set;
+    return !is_null(type_lookup(type, NAME("__set__"))) ||
+           !is_null(type_lookup(type, NAME("__delete__")));
+}
+
+Value descriptor_get(Value attribute, Value instance, Value owner) {
+    Type *type = type_of(attribute);
+    if (!is_class(type))
+        return type->get ? type->get(attribute, instance, owner) : retain(attribute);
+    Value got =
+        call_special(attribute, NAME("__get__"), ARGS(is_null(instance) ? NONE : instance, owner));
+    return is_null(got) && !error_pending() ? retain(attribute) : got;
+}
+
+static bool descriptor_set(Value attribute, Value instance, Value value) {
+    if (!is_class(type_of(attribute)))
+        return type_of(attribute)->set(attribute, instance, value);
+    Value method = is_null(value) ? NAME("__delete__") : NAME("__set__");
+    OWNED Value result =
+        call_special(attribute, method, (Args){(Value[]){instance, value}, is_null(value) ? 1 : 2});
+    if (is_null(result) && !error_pending())
+        raise_with(&AttributeError, method);
+    return !is_null(result);
+}
+
+// With `unbound`, a function found on the type is returned as it is, and `*unbound` says so.
+static Value generic_lookup(Value owner, Value name, bool *unbound) {
+    Type *type = type_of(owner);
+    OWNED Value inherited = retain(type_lookup(type, name));
+    if (is_null(inherited) || !is_data_descriptor(inherited)) {
+        Value dict = instance_dict(owner);
+        Value own = is_null(dict) ? NULL_VALUE : dict_get(as_object(dict), name);
+        if (!is_null(own) || is_null(inherited))
+            return retain(own);
+    }
+    if (!unbound || !binds_like_function(inherited))
+        return descriptor_get(inherited, owner, value_of(type));
+    *unbound = true;
+    return take(&inherited);
+}
+
+Value generic_find_attr(Value owner, Value name) {
+    return generic_lookup(owner, name, NULL);
+}
+
+static Value or_no_attribute(Value found, Value owner, Value name) {
+    return is_null(found) && !error_pending() ? raise_no_attribute(owner, name) : found;
+}
+
+Value generic_get_attr(Value owner, Value name) {
+    return or_no_attribute(generic_find_attr(owner, name), owner, name);
+}
+
+// A plainly missing attribute raises nothing, so that `hasattr` and `__getattr__` cost no
+// exception.
+static Value lookup(Value owner, Value name, bool *unbound) {
+    Type *type = type_of(owner);
+    if (!is_class(type))
+        return type->get_attr ? type->get_attr(owner, name) : generic_lookup(owner, name, unbound);
+
+    bool is_generic =
+        slot_wrapper_owner(type_lookup(type, NAME("__getattribute__"))) == &object_type;
+    Value found = is_generic ? generic_lookup(owner, name, unbound)
+                             : call_special(owner, NAME("__getattribute__"), ARGS(name));
+    if (!is_null(found) || (error_pending() && !error_matches(&AttributeError)) ||
+        is_null(type_lookup(type, NAME("__getattr__"))))
+        return found;
+    error_catch(&AttributeError);
+    return call_special(owner, NAME("__getattr__"), ARGS(name));
+}
+
+Value get_attr(Value owner, Value name) {
+    return or_no_attribute(lookup(owner, name, NULL), owner, name);
+}
+
+Value get_method(Value owner, Value name, bool *needs_self) {
+    *needs_self = false;
+    return or_no_attribute(lookup(owner, name, needs_self), owner, name);
+}
+
+Value find_attr(Value owner, Value name) {
+    Value found = lookup(owner, name, NULL);
+    if (is_null(found))
+        error_catch(&AttributeError);
+    return found;
+}
+
+bool generic_set_attr(Value owner, Value name, Value value) {
+    OWNED Value inherited = retain(type_lookup(type_of(owner), name));
+    if (!is_null(inherited) && is_data_descriptor(inherited))
+        return descriptor_set(inherited, owner, value);
+
+    Value dict = instance_dict(owner);
+    if (is_null(dict) && !is_null(inherited))
+        return fail(&AttributeError, "'%s' object attribute '%s' is read-only", type_name(owner),
+                    str_text(name));
+    if (!is_null(dict) && !is_null(value))
+        return dict_set(as_object(dict), name, value);
+    int deleted = is_null(dict) ? 0 : dict_delete(as_object(dict), name);
+    if (!deleted)
+        raise_no_attribute(owner, name);
+    return deleted > 0;
+}
+
+bool set_attr(Value owner, Value name, Value value) {
+    Type *type = type_of(owner);
+    if (!is_class(type))
+        return (type->set_attr ?: generic_set_attr)(owner, name, value);
+    Value hook = is_null(value) ? NAME("__delattr__") : NAME("__setattr__");
+    if (slot_wrapper_owner(type_lookup(type, hook)) == &object_type)
+        return generic_set_attr(owner, name, value);
+    OWNED Value result =
+        call_special(owner, hook, (Args){(Value[]){name, value}, is_null(value) ? 1 : 2});
+    return !is_null(result);
+}

@@ -1,0 +1,163 @@
+#include "interp/object/heap.h"
+
+#include "interp/object/dict.h"
+#include "interp/object/exception.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+
+// Past this depth, releasing a chain of objects goes on from a queue instead of the C stack.
+enum { DEEPEST_RELEASE = 64 };
+
+static unsigned values_before(const Type *type) {
+    return type->flags & (TYPE_CLASS | TYPE_HAS_DICT) ? 1 + type->slot_count : 0;
+}
+
+static size_t prefix_size(const Type *type) {
+    unsigned values = values_before(type);
+    return values || type->field_count || type->visit ? values * sizeof(Value) + sizeof(Link) : 0;
+}
+
+static void enrol(Object *object, size_t prefix) {
+    object->refs = 1;
+    if (is_class(object->type))
+        object->type->head.refs++;
+    if (!prefix)
+        return;
+    Link *link = link_of(object);
+    *link = (Link){collected_objects.previous, &collected_objects};
+    link->previous->next = link;
+    collected_objects.previous = link;
+    allocations_until_collection--;
+}
+
+void *object_new(Type *type, size_t extra) {
+    size_t prefix = prefix_size(type), size = type->size + extra;
+    Object *object = (Object *)((char *)pool_alloc(prefix + size) + prefix);
+    object->flags = barriers ? OBJECT_TRACED : 0;
+    object->size = size;
+    object->type = type;
+    enrol(object, prefix);
+    if (type->flags & TYPE_HAS_DICT)
+        *dict_place(object) = dict_new();
+    return object;
+}
+
+void object_visit(Object *object, Visit *visit, void *context) {
+    const Type *type = object->type;
+    for (unsigned i = 0; i < values_before(type); i++)
+        visit(dict_place(object) - i, context);
+    for (unsigned i = 0; i < type->field_count; i++)
+        visit((Value *)(object + 1) + i, context);
+    if (type->visit)
+        type->visit(object, visit, context);
+}
+
+static void retain_place(Value *place, void *unused) {
+    retain(*place);
+}
+
+Object *object_clone(Object *object) {
+    size_t prefix = prefix_size(object->type);
+    char *block = pool_alloc(prefix + object->size);
+    memcpy(block, (char *)object - prefix, prefix + object->size);
+    Object *clone = (Object *)(block + prefix);
+    clone->flags = 0;
+    enrol(clone, prefix);
+    if (clone->type->copy)
+        clone->type->copy(clone);
+    object_visit(clone, retain_place, NULL);
+    return clone;
+}
+
+void object_swap(Object *a, Object *b) {
+    char *x = (char *)(a + 1), *y = (char *)(b + 1);
+    for (size_t i = 0; i < a->type->size - sizeof(Object); i++) {
+        char held = x[i];
+        x[i] = y[i];
+        y[i] = held;
+    }
+}
+
+static bool has_del_method(Type *type) {
+    if (!is_class(type))
+        return false;
+    TracePause pause = trace_pause();
+    bool found = !is_null(type_lookup(type, NAME("__del__")));
+    trace_continue(pause);
+    return found;
+}
+
+bool object_finalize(Object *object) {
+    // What an abandoned or finished trace made never existed, as far as the program can tell.
+    bool imaginary = (object->flags & OBJECT_TRACED) && (!is_tracing() || error_is_abort());
+    if ((object->flags & OBJECT_FINALIZED) || imaginary)
+        return false;
+    object->flags |= OBJECT_FINALIZED;
+    if (!object->type->finalize && !has_del_method(object->type))
+        return false;
+
+    Value interrupted = error_take();
+    if (object->type->finalize)
+        object->type->finalize(value_of(object));
+    if (has_del_method(object->type))
+        release(call_special(value_of(object), NAME("__del__"), NO_ARGS));
+    report_ignored_error("a finalizer");
+    error_restore(interrupted);
+    return true;
+}
+
+static void clear_place(Value *place, void *unused) {
+    replace(place, NULL_VALUE);
+}
+
+void object_clear(Object *object) {
+    object_visit(object, clear_place, NULL);
+}
+
+static void unlink_object(Object *object) {
+    Link *link = link_of(object);
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    allocations_until_collection++;
+}
+
+static void free_object(Object *object) {
+    Type *type = object->type;
+    size_t prefix = prefix_size(type);
+    if (prefix)
+        object_clear(object);
+    if (type->destroy)
+        type->destroy(object);
+    pool_free((char *)object - prefix, prefix + object->size);
+    if (is_class(type))
+        release(value_of(type));
+}
+
+// Returns whether a finalizer stored the object somewhere.
+static bool is_revived(Object *object) {
+    object->refs = 1;
+    if (is_class(object->type) || object->type->finalize)
+        object_finalize(object);
+    if (object->refs == 1 && (object->flags & OBJECT_WEAKLY_HELD))
+        weakrefs_clear(object);
+    return --object->refs > 0;
+}
+
+void object_destroy(Object *object) {
+    static VEC(Object *) postponed;
+    static unsigned depth;
+
+    if (is_revived(object))
+        return;
+    if (prefix_size(object->type))
+        unlink_object(object);
+    if (depth == DEEPEST_RELEASE) {
+        vec_push(&postponed, object);
+        return;
+    }
+    depth++;
+    free_object(object);
+    while (depth == 1 && postponed.count)
+        free_object(postponed.items[--postponed.count]);
+    depth--;
+}

@@ -1,0 +1,57 @@
+// The life of an object: allocation, traversal, cloning and collection.
+//
+// In memory, an object is [slots, last first][dict][link][header, fields, the rest]. Only objects
+// that can hold references have a link, which chains them for the cycle collector.
+#pragma once
+
+#include "interp/object/type.h"
+
+typedef struct Link {
+    struct Link *previous, *next;
+} Link;
+
+static inline Link *link_of(Object *object) {
+    return (Link *)object - 1;
+}
+
+static inline Value *dict_place(Object *object) {
+    return (Value *)link_of(object) - 1;
+}
+
+static inline Value *slot_place(Object *object, unsigned index) {
+    return dict_place(object) - 1 - index;
+}
+
+// Visits every place in the object that holds a reference, null or not.
+void object_visit(Object *object, Visit *visit, void *context);
+
+// A shallow copy that no trace made. The caller owns it.
+Object *object_clone(Object *object);
+
+// Exchanges the native contents of two objects of one layout, leaving dicts and slots in place.
+void object_swap(Object *a, Object *b);
+
+// Runs `__del__` or its native counterpart, once in an object's life. Returns whether there was
+// one.
+bool object_finalize(Object *object);
+
+// Releases all that the object refers to.
+void object_clear(Object *object);
+
+// The collector (collector.c).
+extern Link collected_objects;
+extern int64_t allocations_until_collection;
+extern bool collector_enabled;
+
+// Frees unreachable cycles, and returns how many objects they held.
+size_t collect_cycles(void);
+
+// Lets go of the chain, so that a leak checker sees what nothing else points at.
+void collector_forget_all(void);
+
+// Weak references (weakref.c).
+Value weakref_new(Value target);
+Value weakref_target(Value reference); // lends it, or returns None
+
+// Clears the references to `object`, and calls their callbacks.
+void weakrefs_clear(Object *object);

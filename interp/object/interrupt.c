@@ -1,0 +1,39 @@
+#include "interp/object/interrupt.h"
+
+#include <sys/resource.h>
+
+#include "interp/base/breaks.h"
+#include "interp/object/error.h"
+
+volatile sig_atomic_t interrupt_requested;
+static const char *stack_floor;
+
+static void on_interrupt(int signal_number) {
+    interrupt_requested = 1;
+}
+
+void watch_for_interruptions(void) {
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+
+    // A quarter of the stack is kept for whatever runs between checks, LLVM included.
+    const rlim_t assumed_at_most = (rlim_t)256 << 20;
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    rlim_t size = limit.rlim_cur < assumed_at_most ? limit.rlim_cur : assumed_at_most;
+    stack_floor = (const char *)__builtin_frame_address(0) - size / 4 * 3;
+}
+
+bool check_stack(void) {
+    return (const char *)__builtin_frame_address(0) > stack_floor ||
+           fail(&RecursionError, "maximum recursion depth exceeded");
+}
+
+bool check_interrupt(void) {
+    if (LIKELY(!interrupt_requested))
+        return true;
+    if (trace_breaks(BREAK_INTERRUPT, NULL))
+        return false;
+    interrupt_requested = 0;
+    raise_with(&KeyboardInterrupt, NULL_VALUE);
+    return false;
+}

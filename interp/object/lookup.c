@@ -1,0 +1,114 @@
+// Finding what a type defines or inherits, and building a native type's dict on first use.
+#include "interp/object/builtin_types.h"
+#include "interp/object/class.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/vm/vm.h"
+
+static Value make_generic_alias(const Value *args) {
+    OWNED Value alias = import_attribute("types", "GenericAlias");
+    return is_null(alias) ? NULL_VALUE : call(alias, (Args){args, 2});
+}
+
+static void add_method(Type *type, const NativeDef *def) {
+    OWNED Value method = native_new(def, type);
+    if (def->binding == CLASS_METHOD)
+        replace(&method, wrap_method(&classmethod_type, method));
+    dict_set(as_object(type->dict), str_intern(def->name), method);
+}
+
+static void add_property(Type *type, const PropertyDef *def, Type *owner) {
+    OWNED Value property = native_property_new(def, owner);
+    dict_set(as_object(type->dict), str_intern(def->name), property);
+}
+
+static void fill_dict(Type *type) {
+    static const NativeDef class_getitem = {"__class_getitem__", make_generic_alias, "cls, item, /",
+                                            PURE, CLASS_METHOD};
+    Dict *dict = as_object(type->dict);
+    add_slot_wrappers(type, dict);
+    dict_set(dict, NAME("__doc__"), NONE);
+    for (const NativeDef *def = type->methods; def && def->name; def++)
+        add_method(type, def);
+    for (const PropertyDef *def = type->properties; def && def->name; def++)
+        add_property(type, def, type);
+    if (type->flags & TYPE_GENERIC)
+        add_method(type, &class_getitem);
+    if (type->flags & TYPE_HAS_DICT)
+        add_property(type, &instance_dict_property, &object_type);
+    dict->belongs_to_type = true;
+    if (!(type->flags & TYPE_EXTENSIBLE))
+        dict->head.flags |= OBJECT_FROZEN;
+}
+
+static void complete_native_type(Type *type) {
+    TracePause pause = trace_pause();
+    Type *base = type == &object_type ? NULL : type->base ?: &object_type;
+    const Tuple *inherited = base ? as_tuple(type_mro(base)) : NULL;
+    Tuple *mro = tuple_blank(1 + (base ? inherited->length : 0));
+    for (size_t i = 0; i < mro->length; i++)
+        mro->items[i] = retain(i ? inherited->items[i - 1] : value_of(type));
+    type->mro = value_of(mro);
+    type->bases = tuple_new(mro->items + 1, base != NULL);
+    type->qualified_name = str_from_text(type->name);
+    type->dict = dict_new();
+    fill_dict(type);
+    trace_continue(pause);
+}
+
+Value type_dict(Type *type) {
+    if (UNLIKELY(is_null(type->dict)))
+        complete_native_type(type);
+    return type->dict;
+}
+
+Value type_mro(Type *type) {
+    type_dict(type);
+    return type->mro;
+}
+
+bool is_subtype(const Type *type, const Type *ancestor) {
+    if (is_class(type)) {
+        const Tuple *mro = as_tuple(type->mro);
+        for (size_t i = 0; i < mro->length; i++)
+            if (as_object(mro->items[i]) == ancestor)
+                return true;
+        return false;
+    }
+    while (type && type != ancestor)
+        type = type->base;
+    return type || ancestor == &object_type;
+}
+
+Value type_lookup_from(Type *type, size_t start, Value name) {
+    const Tuple *mro = as_tuple(type_mro(type));
+    for (size_t i = start; i < mro->length; i++) {
+        Value found = dict_get(as_object(type_dict(as_object(mro->items[i]))), name);
+        if (!is_null(found))
+            return found;
+    }
+    return NULL_VALUE;
+}
+
+// A trace has to see each dict that a lookup consults, so it bypasses the cache.
+Value type_lookup(Type *type, Value name) {
+    enum { CACHE_SIZE = 2048 };
+    static struct CachedLookup {
+        const Type *type;
+        const Str *name;
+        uint64_t version;
+        Value found;
+    } cache[CACHE_SIZE];
+
+    Str *text = as_str(name);
+    if (is_tracing() || !(text->head.flags & OBJECT_INTERNED))
+        return type_lookup_from(type, 0, name);
+    struct CachedLookup *line =
+        &cache[((uintptr_t)type / 16 ^ (uint64_t)str_hash(text)) % CACHE_SIZE];
+    if (line->type != type || line->name != text || line->version != type_dicts_version) {
+        Value found = type_lookup_from(type, 0, name);
+        *line = (struct CachedLookup){type, text, type_dicts_version, found};
+    }
+    return line->found;
+}

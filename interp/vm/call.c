@@ -1,0 +1,198 @@
+// Calls. Each kind of callable is peeled back until it yields either a result or a Python frame.
+#include "interp/object/class.h"
+#include "interp/object/function.h"
+#include "interp/object/list.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/vm/frame.h"
+#include "interp/vm/generator.h"
+
+// Defaults are looked at only if an argument is missing, so a trace guards only those it used.
+static bool apply_defaults(const Function *function, const Parameters *p, Value *slots) {
+    bool complete = true;
+    for (uint32_t i = 0; i < p->positional + p->keyword_only; i++) {
+        if (!is_null(slots[i]))
+            continue;
+        Value defaults = field_get(function, i < p->positional ? &function->defaults
+                                                               : &function->keyword_defaults);
+        if (is_given(defaults) && i >= p->positional) {
+            slots[i] = retain(dict_get(as_object(defaults), p->names[i]));
+        } else if (is_given(defaults) && p->positional - i <= as_tuple(defaults)->length) {
+            const Tuple *values = as_tuple(defaults);
+            slots[i] = retain(values->items[values->length - (p->positional - i)]);
+        }
+        complete &= !is_null(slots[i]);
+    }
+    return complete || check_none_missing(p, slots, 0);
+}
+
+static Value enter_function(Value callable, Args args, Frame **entered) {
+    const Function *function = as_object(callable);
+    Code *code = as_object(field_get(function, &function->code));
+    Frame *frame = frame_new(code);
+    frame->slots[SLOT_FUNCTION] = retain(callable);
+    Value *variables = frame->slots + FIRST_VARIABLE;
+    if (!bind_arguments(&code->parameters, args, variables) ||
+        !apply_defaults(function, &code->parameters, variables)) {
+        frame_free(frame);
+        return NULL_VALUE;
+    }
+    if (code->bytecode->flags & CODE_GENERATOR)
+        return generator_new(frame);
+    if (!(code->bytecode->flags & CODE_FUNCTION))
+        frame->slots[SLOT_NAMESPACE] = retain(frame_globals(frame));
+    *entered = frame;
+    return NONE;
+}
+
+static Value enter_with_self(Value callable, Value self, Args args, Frame **entered) {
+    Value few[8];
+    size_t total = args_total(args);
+    Value *values = total < COUNT_OF(few) ? few : xmalloc((total + 1) * sizeof(Value));
+    values[0] = self;
+    for (size_t i = 0; i < total; i++)
+        values[i + 1] = args.values[i];
+    Value result = call_enter(callable, (Args){values, args.count + 1, args.names}, entered);
+    if (values != few)
+        free(values);
+    return result;
+}
+
+// Calls an attribute that was found on the type of `self`.
+static Value enter_attribute(Value attribute, Value self, Args args, Frame **entered) {
+    OWNED Value held = retain(attribute);
+    if (binds_like_function(attribute))
+        return enter_with_self(attribute, self, args, entered);
+    OWNED Value bound = descriptor_get(attribute, self, value_of(type_of(self)));
+    return is_null(bound) || !check_stack() ? NULL_VALUE : call_enter(bound, args, entered);
+}
+
+static Value allocate(Type *type, Value init, Args args) {
+    Value maker = type_lookup(type, NAME("__new__"));
+    if (!is_default_new(maker)) {
+        OWNED Value function = descriptor_get(maker, NULL_VALUE, value_of(type));
+        return is_null(function) ? NULL_VALUE : call_with_self(function, value_of(type), args);
+    }
+    if (native_of(type) == &object_type && is_default_init(init) && args_total(args))
+        return raise_error(&TypeError, "%s() takes no arguments", type->name);
+    return instance_new(type);
+}
+
+static Value enter_constructor(Type *type, Args args, Frame **entered) {
+    if (type == &type_type && args.count == 1 && is_null(args.names))
+        return retain(value_of(type_of(args.values[0])));
+    if (is_tracing() && is_class(type) && !is_null(type_lookup(type, NAME("__del__"))) &&
+        trace_breaks(BREAK_FINALIZER, type->name))
+        return NULL_VALUE;
+    OWNED Value instance = allocate(type, type_lookup(type, NAME("__init__")), args);
+    if (is_null(instance) || !is_a(instance, type))
+        return take(&instance);
+    Value init = type_lookup(type_of(instance), NAME("__init__"));
+    if (is_default_init(init))
+        return take(&instance);
+
+    OWNED Value result = enter_attribute(init, instance, args, entered);
+    if (*entered && is_null((*entered)->slots[SLOT_CONSTRUCTED])) {
+        (*entered)->slots[SLOT_CONSTRUCTED] = take(&instance);
+        return NONE;
+    }
+    if (*entered) { // `__init__` was itself a class
+        result = frame_complete(*entered);
+        *entered = NULL;
+    }
+    if (is_given(result))
+        return raise_error(&TypeError, "__init__() should return None, not '%s'",
+                           type_name(result));
+    return is_null(result) ? NULL_VALUE : take(&instance);
+}
+
+Value call_enter(Value callable, Args args, Frame **entered) {
+    Type *type = type_of(callable);
+    if (type == &function_type)
+        return enter_function(callable, args, entered);
+    if (type == &method_type) {
+        const Method *method = as_object(callable);
+        return check_stack() ? enter_with_self(field_get(method, &method->function),
+                                               field_get(method, &method->self), args, entered)
+                             : NULL_VALUE;
+    }
+    if (type == &type_type)
+        return enter_constructor(as_object(callable), args, entered);
+    if (is_class(type)) {
+        Value method = type_lookup(type, NAME("__call__"));
+        if (slot_wrapper_owner(method) == &type_type && is_type(callable))
+            return enter_constructor(as_object(callable), args, entered);
+        if (!is_null(method))
+            return enter_attribute(method, callable, args, entered);
+    } else if (type->call) {
+        Value callee = type->callee ? type->callee(callable) : NULL_VALUE;
+        return is_null(callee) ? type->call(callable, args) : call_enter(callee, args, entered);
+    }
+    return raise_error(&TypeError, "'%s' object is not callable", type->name);
+}
+
+static Value finish(Value result, Frame *const *entered) {
+    return *entered ? frame_complete(*entered) : result;
+}
+
+Value call(Value callable, Args args) {
+    Frame *entered = NULL;
+    return finish(call_enter(callable, args, &entered), &entered);
+}
+
+Value call_with_self(Value callable, Value self, Args args) {
+    Frame *entered = NULL;
+    return finish(enter_with_self(callable, self, args, &entered), &entered);
+}
+
+Value type_call(Value type, Args args) {
+    Frame *entered = NULL;
+    return finish(enter_constructor(as_object(type), args, &entered), &entered);
+}
+
+Value call_special(Value self, Value name, Args args) {
+    Value method = type_lookup(type_of(self), name);
+    Frame *entered = NULL;
+    return is_null(method) ? NULL_VALUE
+                           : finish(enter_attribute(method, self, args, &entered), &entered);
+}
+
+Value call_method(Value owner, Value name, Args args) {
+    bool needs_self;
+    OWNED Value method = get_method(owner, name, &needs_self);
+    if (is_null(method))
+        return NULL_VALUE;
+    return needs_self ? call_with_self(method, owner, args) : call(method, args);
+}
+
+Value call_enter_unpacked(Value callable, Value positional, Value keywords, Frame **entered) {
+    const Tuple *tuple = as_tuple(positional);
+    size_t keyword_count = is_null(keywords) ? 0 : dict_length(as_object(keywords));
+    if (!keyword_count)
+        return call_enter(callable, (Args){tuple->items, tuple->length}, entered);
+
+    Tuple *all = tuple_blank(tuple->length + keyword_count), *names = tuple_blank(keyword_count);
+    OWNED Value held_values = value_of(all);
+    OWNED Value held_names = value_of(names);
+    for (size_t i = 0; i < tuple->length; i++)
+        all->items[i] = retain(tuple->items[i]);
+    Value name, value;
+    for (size_t i = 0, at = 0; dict_next(as_object(keywords), &at, &name, &value); i++) {
+        if (!is_str(name))
+            return raise_error(&TypeError, "keywords must be strings");
+        names->items[i] = retain(name);
+        all->items[tuple->length + i] = retain(value);
+    }
+    return call_enter(callable, (Args){all->items, tuple->length, held_names}, entered);
+}
+
+Value call_unpacked(Value callable, Value positional, Value keywords) {
+    Frame *entered = NULL;
+    return finish(call_enter_unpacked(callable, positional, keywords, &entered), &entered);
+}
+
+bool is_callable(Value v) {
+    Type *type = type_of(v);
+    return is_class(type) ? !is_null(type_lookup(type, NAME("__call__"))) : type->call != NULL;
+}

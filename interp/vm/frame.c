@@ -1,0 +1,121 @@
+#include "interp/vm/frame.h"
+
+#include "interp/object/cell.h"
+#include "interp/object/function.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+
+static size_t frame_size(const Code *code) {
+    return sizeof(Frame) + (stack_base(code) + code->bytecode->stack_size + 1) * sizeof(Value);
+}
+
+Frame *frame_new(Code *code) {
+    Frame *frame = pool_alloc(frame_size(code));
+    frame->code = as_object(retain(value_of(code)));
+    frame->top = stack_base(code);
+    return frame;
+}
+
+void frame_free(Frame *frame) {
+    OWNED Value code = value_of(frame->code);
+    for (uint32_t i = 0; i < frame->top; i++)
+        release(frame->slots[i]);
+    pool_free(frame, frame_size(frame->code));
+}
+
+bool frame_push(Frame *frame) {
+    // How deep the stack is differs between calls, so a trace must not see this error.
+    if (vm.depth >= vm.depth_limit)
+        return !trace_breaks(BREAK_UNROLL, "recursion") &&
+               fail(&RecursionError, "maximum recursion depth exceeded");
+    frame->caller = vm.frame;
+    vm.frame = frame;
+    vm.depth++;
+    return true;
+}
+
+void frame_pop(void) {
+    vm.frame = vm.frame->caller;
+    vm.depth--;
+}
+
+Value frame_complete(Frame *frame) {
+    Value result = NULL_VALUE;
+    if (check_stack() && frame_push(frame))
+        frame_run(frame, &result);
+    frame_free(frame);
+    return result;
+}
+
+Value run_code(Value code, Value globals, Value namespace) {
+    Frame *frame = frame_new(as_object(code));
+    frame->slots[SLOT_FUNCTION] = function_new(code, globals);
+    frame->slots[SLOT_NAMESPACE] = retain(is_null(namespace) ? globals : namespace);
+    return frame_complete(frame);
+}
+
+Value frame_globals(Frame *frame) {
+    const Function *function = as_object(frame_slot(frame, SLOT_FUNCTION));
+    return field_get(function, &function->globals);
+}
+
+Dict *current_globals(void) {
+    return as_object(frame_globals(vm.frame));
+}
+
+Value handled_exception(void) {
+    for (Frame *frame = vm.frame; frame; frame = frame->caller) {
+        Value handled = frame_slot(frame, SLOT_HANDLED);
+        if (is_given(handled))
+            return handled;
+        if (frame->begins_trace)
+            return barriers->outer_exception();
+    }
+    return NONE;
+}
+
+Position current_position(void) {
+    const Frame *frame = vm.frame;
+    if (!frame)
+        return (Position){"", ""};
+    while (frame && frame->code->source->is_library)
+        frame = frame->caller;
+    frame = frame ?: vm.frame;
+    return code_position(frame->code, frame->pc);
+}
+
+static Value variable_value(Frame *frame, uint32_t variable) {
+    Value value = frame_slot(frame, FIRST_VARIABLE + variable);
+    bool in_cell = frame->code->bytecode->variables[variable].kind != VARIABLE_LOCAL;
+    return in_cell && is_exactly(value, &cell_type) ? cell_get(as_object(value)) : value;
+}
+
+bool implicit_super_arguments(Value *class, Value *self) {
+    Frame *frame = vm.frame;
+    const Bytecode *bytecode = frame ? frame->code->bytecode : NULL;
+    if (!bytecode || !bytecode->positional_count)
+        return fail(&RuntimeError, "super(): no arguments");
+    *class = NULL_VALUE;
+    for (uint32_t i = 0; i < bytecode->variable_count; i++)
+        if (bytecode->variables[i].kind == VARIABLE_FREE &&
+            strcmp(bytecode->variables[i].name, "__class__") == 0)
+            *class = variable_value(frame, i);
+    if (is_null(*class))
+        return fail(&RuntimeError, "super(): __class__ cell not found");
+    *self = variable_value(frame, 0);
+    return !is_null(*self) || fail(&RuntimeError, "super(): arg[0] deleted");
+}
+
+Value current_locals(void) {
+    Frame *frame = vm.frame;
+    Value namespace = frame_slot(frame, SLOT_NAMESPACE);
+    if (!is_null(namespace))
+        return retain(namespace);
+    Value locals = dict_new();
+    for (uint32_t i = 0; i < frame->code->bytecode->variable_count; i++) {
+        Value value = variable_value(frame, i);
+        if (!is_null(value))
+            dict_set(as_object(locals), frame->code->parameters.names[i], value);
+    }
+    return locals;
+}

@@ -1,0 +1,85 @@
+// Frames, and running them.
+//
+// A frame is plain data: code, a program counter and an array of values. Python calls push frames
+// without recursing in C, so a whole stack of calls can be paused between any two instructions,
+// copied, and picked up again. Graph breaks rest on that.
+#pragma once
+
+#include "interp/object/barrier.h"
+#include "interp/object/code.h"
+#include "interp/vm/vm.h"
+
+enum {
+    SLOT_FUNCTION,
+    SLOT_NAMESPACE,   // the mapping that module and class code keep their names in
+    SLOT_CONSTRUCTED, // in a call of `__init__`, the instance that the caller gets
+    SLOT_HANDLED,     // the exception that an `except` block of this frame is handling
+    FIRST_VARIABLE,   // the variables, and after them the stack
+};
+
+struct Frame {
+    Frame *caller;
+    Code *code;
+    uint32_t pc;       // the instruction being run, which in a caller is the call
+    uint32_t top;      // how many slots are in use; stale while an instruction runs
+    bool begins_trace; // a copy of a real frame, whose slots are holes until they are first used
+    Value slots[];
+};
+
+// A frame at instruction 0 with every slot null.
+Frame *frame_new(Code *code);
+void frame_free(Frame *frame);
+
+static inline uint32_t stack_base(const Code *code) {
+    return FIRST_VARIABLE + code->bytecode->variable_count;
+}
+
+static inline Instruction current_instruction(const Frame *frame) {
+    return frame->code->bytecode->instructions[frame->pc];
+}
+
+// Lends a slot below the stack.
+static inline Value frame_slot(Frame *frame, uint32_t slot) {
+    if (UNLIKELY(frame->slots[slot].tag == TAG_HOLE))
+        frame->slots[slot] = retain(barriers->load_slot(slot));
+    return frame->slots[slot];
+}
+
+// Lends the globals.
+Value frame_globals(Frame *frame);
+
+// Makes `frame` the innermost one, or raises RecursionError.
+bool frame_push(Frame *frame);
+
+// Takes the innermost frame off the stack, without freeing it.
+void frame_pop(void);
+
+// Starts a call. If that needs Python code to run, sets `*entered` to its frame, not yet pushed,
+// and returns None. Otherwise returns the call's result.
+Value call_enter(Value callable, Args args, Frame **entered);
+
+// Spreads a tuple and a dict, which may be null, into the arguments of `call_enter`.
+Value call_enter_unpacked(Value callable, Value positional, Value keywords, Frame **entered);
+
+// Pushes the frame, runs it to its end and frees it.
+Value frame_complete(Frame *frame);
+
+typedef enum { RUN_RETURNED, RUN_YIELDED, RUN_FAILED, RUN_PAUSED } RunStatus;
+
+// Sees each instruction before it runs, and returns false to pause there.
+typedef struct Watcher Watcher;
+struct Watcher {
+    bool (*proceed)(Watcher *self, Frame *frame);
+};
+
+// While a trace runs, this watches the frames that run under C code. It cannot pause them.
+extern Watcher *nested_watcher;
+
+// Runs from the innermost frame, which is `base` or was called from it, until `base` returns,
+// yields or fails; `base` is then popped but not freed. A pending exception is raised at the start.
+// A pause leaves all the frames on the stack.
+RunStatus frame_run(Frame *base, Value *result);
+RunStatus frame_run_watched(Frame *base, Value *result, Watcher *watcher);
+
+// Runs module-like code. A null namespace means the globals.
+Value run_code(Value code, Value globals, Value namespace);

@@ -1,0 +1,288 @@
+// Finding, loading and binding modules.
+//
+// A name is looked for among the native modules, then along `sys.path`, then in the embedded
+// library. `paddle` is the exception: it is always Sotto's own, whatever else is installed.
+#include <sys/stat.h>
+
+#include "interp/base/file.h"
+#include "interp/base/limits.h"
+#include "interp/modules/modules.h"
+#include "interp/object/list.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/vm/steps.h"
+
+#define LIBRARY_ROOT "<sotto>"
+
+static const struct {
+    const char *name;
+    void (*init)(Value module);
+} native_modules[] = {
+#define X(name) {#name, name##_module_init},
+    NATIVE_MODULES(X)
+#undef X
+};
+
+// Where a module is. One that has only a `folder` is a namespace package.
+typedef struct {
+    void (*init)(Value module);
+    const LibraryFile *embedded;
+    char *file, *folder;
+} Origin;
+
+static void origin_free(Origin *origin) {
+    free(origin->file);
+    free(origin->folder);
+}
+
+static const LibraryFile *embedded_file(const char *path) {
+    for (const LibraryFile *file = library_files; file->path; file++)
+        if (strcmp(file->path, path + strlen(LIBRARY_ROOT "/")) == 0)
+            return file;
+    return NULL;
+}
+
+static bool is_kind(const char *path, mode_t kind) {
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == kind;
+}
+
+static bool look_in(const char *directory, const char *leaf, Origin *origin) {
+    bool is_embedded = strncmp(directory, LIBRARY_ROOT, strlen(LIBRARY_ROOT)) == 0;
+    char *folder = xformat("%s/%s", *directory ? directory : ".", leaf);
+    for (int is_package = 1; is_package >= 0; is_package--) {
+        char *file = xformat(is_package ? "%s/__init__.py" : "%s.py", folder);
+        origin->embedded = is_embedded ? embedded_file(file) : NULL;
+        if (is_embedded ? origin->embedded != NULL : is_kind(file, S_IFREG)) {
+            free(origin->folder);
+            origin->folder = is_package ? xstrdup(folder) : NULL;
+            origin->file = file;
+            break;
+        }
+        free(file);
+    }
+    if (!origin->file && !origin->folder && !is_embedded && is_kind(folder, S_IFDIR))
+        origin->folder = xstrdup(folder);
+    free(folder);
+    return origin->file;
+}
+
+static bool look_along(Value directories, const char *leaf, Origin *origin) {
+    FOR_EACH (directory, directories)
+        if (is_str(directory) && look_in(str_text(directory), leaf, origin))
+            return true;
+    return false;
+}
+
+static Value loaded_module(Value name) {
+    return dict_get(as_object(vm.modules), name);
+}
+
+// A program may have rebound `sys.path`.
+static Value search_path(void) {
+    Value sys = loaded_module(NAME("sys"));
+    return is_null(sys) ? retain(vm.path) : get_attr(sys, NAME("path"));
+}
+
+static Origin find_top_level(const char *name) {
+    Origin origin = {0};
+    for (size_t i = 0; i < COUNT_OF(native_modules); i++)
+        if (strcmp(native_modules[i].name, name) == 0)
+            return (Origin){.init = native_modules[i].init};
+    OWNED Value path = search_path();
+    if (strcmp(name, "paddle") == 0 || is_null(path) || !look_along(path, name, &origin))
+        look_in(LIBRARY_ROOT, name, &origin);
+    return origin;
+}
+
+bool is_library_module(const char *name) {
+    char *top = xformat("%.*s", (int)strcspn(name, "."), name);
+    Origin origin = find_top_level(top);
+    origin_free(&origin);
+    free(top);
+    return origin.init || origin.embedded;
+}
+
+static Value compile_origin(const Origin *origin) {
+    if (origin->embedded)
+        return code_compile(origin->embedded->source, origin->embedded->size, origin->file,
+                            COMPILE_MODULE, true);
+    Buffer text = {0};
+    Value code =
+        file_read(origin->file, LIMIT_SOURCE_BYTES, &text)
+            ? code_compile(buffer_text(&text), text.count, origin->file, COMPILE_MODULE, false)
+            : raise_from_errno(origin->file);
+    vec_free(&text);
+    return code;
+}
+
+static void describe(Value module, const char *name, const Origin *origin) {
+    const char *dot = strrchr(name, '.');
+    int package_length = origin->folder ? (int)strlen(name) : dot ? (int)(dot - name) : 0;
+    ((Module *)as_object(module))->is_library = origin->init || origin->embedded;
+    module_add(module, "__package__", str_printf("%.*s", package_length, name));
+    if (origin->file)
+        module_add(module, "__file__", str_from_system(origin->file));
+    if (origin->folder) {
+        OWNED Value folder = str_from_system(origin->folder);
+        module_add(module, "__path__", list_new(&folder, 1));
+    }
+}
+
+// The module is registered before it runs, so that imports may go in a circle.
+static Value load(Value name, const Origin *origin) {
+    OWNED Value code = origin->file ? compile_origin(origin) : NONE;
+    if (is_null(code))
+        return NULL_VALUE;
+    OWNED Value module = module_new(name);
+    describe(module, str_text(name), origin);
+    dict_set(as_object(vm.modules), name, module);
+    if (origin->init)
+        origin->init(module);
+    else if (origin->file)
+        release(run_code(code, value_of(module_dict(module)), NULL_VALUE));
+
+    if (!error_pending())
+        return retain(is_null(loaded_module(name)) ? module : loaded_module(name));
+    Value error = error_take();
+    if (strcmp(str_text(name), "__main__") != 0)
+        dict_delete(as_object(vm.modules), name);
+    error_restore(error);
+    return NULL_VALUE;
+}
+
+Value import_file(const char *path, const char *name) {
+    OWNED Value name_value = str_from_system(name);
+    return load(name_value, &(Origin){.file = (char *)path});
+}
+
+static Value raise_not_found(Value name) {
+    raise_unsupported(&ModuleNotFoundError, "No module named '%s'", str_text(name));
+    Value error = error_take();
+    if (!is_null(error))
+        set_attr(error, NAME("name"), name);
+    error_restore(error);
+    return NULL_VALUE;
+}
+
+// Returns null, with no exception pending, if the last part of the name does not exist.
+static Value find_module(Value name) {
+    Value known = loaded_module(name);
+    if (!is_null(known))
+        return is_none(known) ? NULL_VALUE : retain(known);
+    const char *text = str_text(name), *dot = strrchr(text, '.');
+    OWNED Value parent_name = dot ? str_new(text, (size_t)(dot - text)) : NULL_VALUE;
+    OWNED Value parent = dot ? import_module(str_text(parent_name)) : NONE;
+    if (is_null(parent) || !is_null(loaded_module(name)))
+        return is_null(parent) ? NULL_VALUE : retain(loaded_module(name));
+    if (trace_breaks(BREAK_IMPORT, text))
+        return NULL_VALUE;
+
+    Origin origin = dot ? (Origin){0} : find_top_level(text);
+    OWNED Value directories = dot ? find_attr(parent, NAME("__path__")) : NULL_VALUE;
+    if (!is_null(directories))
+        look_along(directories, dot + 1, &origin);
+    bool found = (origin.init || origin.file || origin.folder) && !error_pending();
+    OWNED Value module = found ? load(name, &origin) : NULL_VALUE;
+    origin_free(&origin);
+    if (dot && !is_null(module) && !set_attr(parent, str_intern(dot + 1), module))
+        return NULL_VALUE;
+    return take(&module);
+}
+
+Value import_module(const char *name) {
+    OWNED Value name_value = str_from_system(name);
+    Value module = check_stack() ? find_module(name_value) : NULL_VALUE;
+    return is_null(module) && !error_pending() ? raise_not_found(name_value) : module;
+}
+
+Value import_attribute(const char *module, const char *name) {
+    OWNED Value imported = import_module(module);
+    return is_null(imported) ? NULL_VALUE : get_attr(imported, str_intern(name));
+}
+
+static Value absolute_name(Value name, Value globals, int64_t level) {
+    if (level <= 0)
+        return as_str(name)->size ? retain(name) : raise_error(&ValueError, "Empty module name");
+    Value package =
+        is_dict(globals) ? dict_get(as_object(globals), NAME("__package__")) : NULL_VALUE;
+    if (!is_str(package) || !as_str(package)->size)
+        return raise_error(&ImportError, "attempted relative import with no known parent package");
+    const char *start = str_text(package), *end = start + as_str(package)->size;
+    for (; level > 1 && end; level--)
+        end = memrchr(start, '.', (size_t)(end - start));
+    if (!end)
+        return raise_error(&ImportError, "attempted relative import beyond top-level package");
+    return str_printf("%.*s%s%s", (int)(end - start), start, as_str(name)->size ? "." : "",
+                      str_text(name));
+}
+
+// The names in `from package import ...` may be submodules that nothing has loaded yet.
+static bool load_submodules(Value package, Value package_name, Value wanted) {
+    if (!is_a(package, &module_type) || is_null(dict_get(module_dict(package), NAME("__path__"))))
+        return true;
+    FOR_EACH (name, wanted) {
+        if (!is_str(name))
+            return fail(&TypeError, "Item in ``from list'' must be str, not %s", type_name(name));
+        if (!is_null(dict_get(module_dict(package), name)))
+            continue;
+        bool is_star = strcmp(str_text(name), "*") == 0;
+        OWNED Value all =
+            retain(is_star ? dict_get(module_dict(package), NAME("__all__")) : NULL_VALUE);
+        OWNED Value full_name = str_printf("%s.%s", str_text(package_name), str_text(name));
+        if (!is_star)
+            release(find_module(full_name));
+        if (error_pending() ||
+            (!is_null(all) && !(check_stack() && load_submodules(package, package_name, all))))
+            return false;
+    }
+    return !error_pending();
+}
+
+Value import_name(Value name, Value globals, Value wanted, int64_t level) {
+    OWNED Value full_name = absolute_name(name, globals, level);
+    OWNED Value module = is_null(full_name) ? NULL_VALUE : import_module(str_text(full_name));
+    int wants_names = is_null(module) ? -1 : is_given(wanted) ? truth(wanted) : 0;
+    if (wants_names < 0 || (wants_names && !load_submodules(module, full_name, wanted)))
+        return NULL_VALUE;
+    if (wants_names || level > 0)
+        return take(&module);
+    OWNED Value top = str_new(str_text(name), strcspn(str_text(name), "."));
+    return import_module(str_text(top));
+}
+
+Value import_from(Value module, Value name) {
+    Value value = find_attr(module, name);
+    OWNED Value module_name =
+        is_null(value) && !error_pending() ? get_attr(module, NAME("__name__")) : NULL_VALUE;
+    if (is_null(module_name))
+        return value;
+    // In a circle of imports, a submodule is registered before its package holds it.
+    const char *text = is_str(module_name) ? str_text(module_name) : "?";
+    OWNED Value full_name = str_printf("%s.%s", text, str_text(name));
+    if (is_given(loaded_module(full_name)))
+        return retain(loaded_module(full_name));
+    if (is_a(module, &module_type) && ((Module *)as_object(module))->is_library)
+        return raise_unsupported(&ImportError, "%s is not supported", str_text(full_name));
+    return raise_error(&ImportError, "cannot import name '%s' from '%s'", str_text(name), text);
+}
+
+bool import_star(Frame *frame, Value module) {
+    OWNED Value names = find_attr(module, NAME("__all__"));
+    bool public_only = is_null(names);
+    if (public_only && !error_pending() && !is_null(instance_dict(module)))
+        names = list_from_iterable(instance_dict(module));
+    if (is_null(names))
+        return !error_pending();
+    FOR_EACH (name, names) {
+        if (!is_str(name))
+            return fail(&TypeError, "Item in __all__ must be str, not %s", type_name(name));
+        if (public_only && str_text(name)[0] == '_')
+            continue;
+        OWNED Value value = get_attr(module, name);
+        if (is_null(value) || !store_name(frame, name, value))
+            return false;
+    }
+    return !error_pending();
+}

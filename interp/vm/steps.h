@@ -1,0 +1,49 @@
+// The work of the instructions that need more than a line or two. Operands are borrowed.
+#pragma once
+
+#include "interp/vm/frame.h"
+
+// Variables (names.c). A null value deletes.
+Value load_global(Frame *frame, Value name);
+bool store_global(Frame *frame, Value name, Value value);
+Value load_name(Frame *frame, Value name);
+bool store_name(Frame *frame, Value name, Value value);
+Value load_cell(Frame *frame, uint32_t variable);
+Value load_class_cell(Frame *frame, uint32_t variable);
+bool store_cell(Frame *frame, uint32_t variable, Value value);
+void copy_free_variables(Frame *frame, uint32_t count);
+bool set_up_annotations(Frame *frame);
+Value raise_unbound(const Frame *frame, uint32_t variable);
+
+// Building and taking apart (build.c).
+Value build_set(const Value *items, uint32_t count);
+Value build_map(const Value *pairs, uint32_t count);
+Value build_function(Frame *frame, const Value *operands, uint32_t flags);
+Value format_field(const Value *operands, uint32_t flags);
+bool extend_list(Value list, Value iterable);
+bool update_dict(Value dict, Value mapping, bool refuse_repeats);
+
+// Fills `out` with the items, last first: `before` of them and, if `starred`, a list and `after`
+// more.
+bool unpack(Value iterable, uint32_t before, bool starred, uint32_t after, Value *out);
+
+// Exceptions and `with` (handle.c).
+Value exception_to_raise(Value class_or_instance);
+void raise_statement(const Value *operands, uint32_t count);
+int exception_matches(Value exception, Value classes);
+bool enter_context(Value manager, Value *exit, Value *entered);
+Value exit_context(Value exit, Value exception);
+
+// Takes the pending exception to the nearest handler, from the innermost frame down to `base`.
+// Returns false if there is none; the frames above `base` are then gone.
+bool unwind(Frame *base, bool is_reraise);
+
+// Patterns (match.c).
+bool is_matched_as(Value subject, TypeFlags kind);
+Value match_keys(Value subject, Value keys);
+Value match_class(Value subject, Value class, Value names, uint32_t positional);
+
+// Imports (import.c).
+Value import_name(Value name, Value globals, Value wanted, int64_t level);
+Value import_from(Value module, Value name);
+bool import_star(Frame *frame, Value module);

@@ -1,0 +1,38 @@
+#include "interp/vm/vm.h"
+
+#include "interp/base/limits.h"
+#include "interp/object/exception.h"
+#include "interp/object/heap.h"
+#include "interp/object/interrupt.h"
+#include "interp/object/list.h"
+#include "interp/object/module.h"
+#include "interp/object/str.h"
+
+Vm vm;
+
+void vm_start(void) {
+    watch_for_interruptions();
+    exception_types_init();
+    vm.depth_limit = LIMIT_CALL_DEPTH;
+    vm.modules = dict_new();
+    vm.path = list_new(NULL, 0);
+    vm.argv = list_new(NULL, 0);
+    OWNED Value builtins = import_module("builtins");
+    vm.builtins = retain(value_of(module_dict(builtins)));
+}
+
+// The user's modules go first, while the library is still there for their finalizers.
+static void drop_user_modules(void) {
+    OWNED Value all = dict_new();
+    dict_update(as_object(all), vm.modules);
+    Value name, module;
+    for (size_t at = 0; dict_next(as_object(all), &at, &name, &module);)
+        if (!is_a(module, &module_type) || !((Module *)as_object(module))->is_library)
+            dict_delete(as_object(vm.modules), name);
+}
+
+void vm_stop(void) {
+    drop_user_modules();
+    collect_cycles();
+    collector_forget_all();
+}

@@ -1,0 +1,175 @@
+// The builtins that look at the calling frame, or run code.
+#include "interp/object/bytes.h"
+#include "interp/object/class.h"
+#include "interp/object/function.h"
+#include "interp/object/list.h"
+#include "interp/object/module.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/vm/steps.h"
+
+// A base that is not a class, such as `Generic[T]`, says through `__mro_entries__` what it stands
+// for.
+static Value resolve_bases(Value written) {
+    OWNED Value bases = list_new(NULL, 0);
+    FOR_EACH (base, written) {
+        OWNED Value resolve = is_type(base) ? NULL_VALUE : find_attr(base, NAME("__mro_entries__"));
+        OWNED Value entries = is_null(resolve) ? TUPLE(base) : call(resolve, ARGS(written));
+        if (error_pending() || !list_extend(as_object(bases), entries))
+            return NULL_VALUE;
+    }
+    return tuple_from_iterable(bases);
+}
+
+static Value take_metaclass(Value bases, Dict *keywords) {
+    OWNED Value given = retain(dict_get(keywords, NAME("metaclass")));
+    dict_delete(keywords, NAME("metaclass"));
+    if (is_null(given))
+        given = retain(
+            value_of(as_tuple(bases)->length ? type_of(as_tuple(bases)->items[0]) : &type_type));
+    if (!is_type(given))
+        return take(&given);
+    Type *chosen = choose_metaclass(as_object(given), bases);
+    return chosen ? retain(value_of(chosen)) : NULL_VALUE;
+}
+
+static Value prepare_namespace(Value metaclass, Value name, Value bases, Value keywords) {
+    OWNED Value prepare = find_attr(metaclass, NAME("__prepare__"));
+    OWNED Value args = TUPLE(name, bases);
+    if (is_null(prepare))
+        return error_pending() ? NULL_VALUE : dict_new();
+    return call_unpacked(prepare, args, keywords);
+}
+
+static bool run_class_body(Value body, Value namespace) {
+    Frame *frame = NULL;
+    OWNED Value result = call_enter(body, NO_ARGS, &frame);
+    if (frame) {
+        replace(&frame->slots[SLOT_NAMESPACE], retain(namespace));
+        result = frame_complete(frame);
+    }
+    return !is_null(result);
+}
+
+static Value build_class(const Value *args) {
+    Value body = args[0], name = args[1], written_bases = args[2], keywords = args[3];
+    if (!is_function(body) || !is_str(name))
+        return raise_error(&TypeError, "__build_class__() takes a function and a name");
+    if (trace_breaks(BREAK_CLASS, str_text(name)))
+        return NULL_VALUE;
+    OWNED Value bases = resolve_bases(written_bases);
+    OWNED Value metaclass =
+        is_null(bases) ? NULL_VALUE : take_metaclass(bases, as_object(keywords));
+    OWNED Value namespace =
+        is_null(metaclass) ? NULL_VALUE : prepare_namespace(metaclass, name, bases, keywords);
+    if (is_null(namespace) || !run_class_body(body, namespace) ||
+        (!value_same(bases, written_bases) &&
+         !set_item(namespace, NAME("__orig_bases__"), written_bases)))
+        return NULL_VALUE;
+    OWNED Value class_args = TUPLE(name, bases, namespace);
+    return call_unpacked(metaclass, class_args, keywords);
+}
+
+static Value builtin_import(const Value *args) {
+    int64_t level = 0;
+    if (!is_str(args[0]))
+        return raise_error(&TypeError, "module name must be a string");
+    if (!is_null(args[4]) && !to_int64(args[4], &level))
+        return NULL_VALUE;
+    if (level < 0)
+        return raise_error(&ValueError, "level must be >= 0");
+    return import_name(args[0], args[1], args[3], level);
+}
+
+static Value compile_text(Value source, const char *path, CompileMode mode) {
+    if (!is_str(source) && !is_bytes(source))
+        return raise_error(&TypeError, "source must be a string, bytes or code object");
+    if (trace_breaks(BREAK_INTROSPECTION, "compile"))
+        return NULL_VALUE;
+    const Bytes *bytes = as_object(source);
+    const char *text = is_str(source) ? str_text(source) : bytes->bytes;
+    size_t size = is_str(source) ? as_str(source)->size : bytes->size;
+    size_t margin = mode == COMPILE_EXPRESSION ? strspn(text, " \t") : 0;
+    bool for_library = vm.frame && vm.frame->code->source->is_library;
+    return code_compile(text + margin, size - margin, path, mode, for_library);
+}
+
+static Value builtin_compile(const Value *args) {
+    if (!is_str(args[1]) || !is_str(args[2]))
+        return raise_error(&TypeError, "compile() takes a file name and a mode, both strings");
+    const char *mode = str_text(args[2]);
+    if (strcmp(mode, "single") == 0)
+        return raise_unsupported(&ValueError, "compile() mode 'single' is not supported");
+    if (strcmp(mode, "exec") != 0 && strcmp(mode, "eval") != 0)
+        return raise_error(&ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
+    return compile_text(args[0], str_text(args[1]),
+                        mode[1] == 'x' ? COMPILE_MODULE : COMPILE_EXPRESSION);
+}
+
+static Value evaluate(const Value *args, CompileMode mode) {
+    if (is_given(args[1]) && !is_dict(args[1]))
+        return raise_error(&TypeError, "globals must be a dict, not %s", type_name(args[1]));
+    if (is_given(args[2]) && is_null(type_lookup(type_of(args[2]), NAME("__getitem__"))))
+        return raise_error(&TypeError, "locals must be a mapping, not %s", type_name(args[2]));
+    OWNED Value code =
+        is_exactly(args[0], &code_type) ? retain(args[0]) : compile_text(args[0], "<string>", mode);
+    if (is_null(code))
+        return NULL_VALUE;
+    if (((Code *)as_object(code))->bytecode->flags & CODE_FUNCTION)
+        return raise_unsupported(&TypeError,
+                                 "evaluating a function's code object is not supported");
+    Value globals = is_given(args[1]) ? args[1] : frame_globals(vm.frame);
+    OWNED Value namespace = is_given(args[2])   ? retain(args[2])
+                            : is_given(args[1]) ? retain(globals)
+                                                : current_locals();
+    return run_code(code, globals, namespace);
+}
+
+static Value builtin_eval(const Value *args) {
+    return evaluate(args, COMPILE_EXPRESSION);
+}
+
+static Value builtin_exec(const Value *args) {
+    OWNED Value result = evaluate(args, COMPILE_MODULE);
+    return none_if(!is_null(result));
+}
+
+static Value builtin_globals(const Value *args) {
+    return retain(frame_globals(vm.frame));
+}
+
+static Value builtin_locals(const Value *args) {
+    return current_locals();
+}
+
+static Value builtin_vars(const Value *args) {
+    Value dict = is_null(args[0]) ? current_locals() : find_attr(args[0], NAME("__dict__"));
+    if (is_null(dict) && !error_pending())
+        fail(&TypeError, "vars() argument must have __dict__ attribute");
+    return dict;
+}
+
+static Value builtin_dir(const Value *args) {
+    OWNED Value names =
+        is_null(args[0]) ? current_locals() : call_special(args[0], NAME("__dir__"), NO_ARGS);
+    OWNED Value list = is_null(names) ? NULL_VALUE : list_from_iterable(names);
+    return !is_null(list) && list_sort(as_object(list), NULL_VALUE, false) ? take(&list)
+                                                                           : NULL_VALUE;
+}
+
+void add_vm_builtins(Value module) {
+    static const NativeDef functions[] = {
+        {"__build_class__", build_class, "body, name, /, *bases, **keywords", PURE},
+        {"__import__", builtin_import, "name, globals=, locals=, fromlist=, level=", PURE},
+        {"compile", builtin_compile, "source, filename, mode", PURE},
+        {"eval", builtin_eval, "source, globals=, locals=, /", PURE},
+        {"exec", builtin_exec, "source, globals=, locals=, /", PURE},
+        {"globals", builtin_globals, "", PURE},
+        {"locals", builtin_locals, "", PURE},
+        {"vars", builtin_vars, "object=, /", PURE},
+        {"dir", builtin_dir, "object=, /", PURE},
+        {0},
+    };
+    module_add_functions(module, functions);
+}

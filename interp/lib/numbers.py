@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 __all__ = ["Complex", "Integral", "Number", "Rational", "Real"]
 
 
-@abstractmethod
 def _missing(self: object, *operands: object) -> Any:
     raise NotImplementedError
 
@@ -23,9 +22,9 @@ def _requires(methods: str = "", operators: str = "", properties: str = "") -> C
 
     def decorate(cls: Any) -> Any:
         for name in names:
-            setattr(cls, name, _missing)
+            setattr(cls, name, abstractmethod(_missing))
         for name in properties.split():
-            setattr(cls, name, property(_missing))
+            setattr(cls, name, property(abstractmethod(_missing)))
         return update_abstractmethods(cls)
 
     return decorate

@@ -57,7 +57,7 @@ class Arithmetic(unittest.TestCase):
 
     def test_equal_numbers_hash_alike(self):
         self.assertEqual([hash(-1), hash(2**61 - 1), hash(BIG), hash(-BIG)], [-2, 0, 8, -8])
-        self.assertEqual(len({1, 1.0, True, Count(1), BIG, float(BIG)}), 2)
+        self.assertEqual(len(dict.fromkeys([1, 1.0, True, Count(1), BIG, float(BIG)])), 2)
 
     @unittest.skipUnless(sys.implementation.name == "sotto", "the limit is Sotto's")
     def test_huge_results_are_refused_before_they_are_computed(self):

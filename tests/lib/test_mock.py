@@ -1,0 +1,64 @@
+import math
+import unittest
+from unittest import mock
+
+
+class Service:
+    limit = 1
+
+    @staticmethod
+    def fetch():
+        return "real"
+
+
+class Mocks(unittest.TestCase):
+    def test_calls_are_recorded(self):
+        thing = mock.Mock(**{"part.run.return_value": 3})
+        self.assertEqual(thing.part.run(1, key=2), 3)
+        thing.part.run.assert_called_once_with(mock.ANY, key=2)
+        self.assertEqual(thing.part.run.call_args_list, [mock.call(1, key=2)])
+        self.assertRaises(AssertionError, thing.part.run.assert_called_with, 2)
+        self.assertRaises(AssertionError, thing.assert_called)
+
+    def test_side_effects_answer_in_turn(self):
+        step = mock.Mock(side_effect=[1, KeyError])
+        self.assertEqual(step(), 1)
+        self.assertRaises(KeyError, step)
+        self.assertEqual(mock.Mock(wraps=abs)(-2), 2)
+
+    def test_a_specification_limits_the_attributes(self):
+        service = mock.Mock(spec=Service)
+        self.assertEqual((hasattr(service, "fetch"), hasattr(service, "other")), (True, False))
+
+    def test_special_methods_can_be_configured(self):
+        thing = mock.MagicMock()
+        thing.__iter__.return_value = [1, 2]
+        thing.__enter__.return_value = "inside"
+        with thing as entered:
+            self.assertEqual((entered, list(thing), len(thing)), ("inside", [1, 2], 0))
+
+
+class Patches(unittest.TestCase):
+    def test_attributes_return_to_what_they_were(self):
+        service = Service()
+        with mock.patch.object(Service, "fetch", return_value="fake"):
+            with mock.patch.object(service, "limit", 5):
+                self.assertEqual((service.fetch(), service.limit), ("fake", 5))
+        self.assertEqual((service.fetch(), vars(service)), ("real", {}))
+        self.assertRaises(AttributeError, mock.patch.object(Service, "absent").start)
+
+    @mock.patch("math.floor")
+    @mock.patch("math.tau", 6)
+    @mock.patch("math.ceil")
+    def test_the_innermost_decorator_gives_the_first_argument(self, ceil, floor):
+        self.assertEqual((math.ceil, math.floor, math.tau), (ceil, floor, 6))
+
+    def test_a_dictionary_is_restored(self):
+        table = {"a": 1}
+        with mock.patch.dict(table, {"b": 2}, clear=True):
+            self.assertEqual(table, {"b": 2})
+        self.assertEqual(table, {"a": 1})
+
+
+if __name__ == "__main__":
+    unittest.main()

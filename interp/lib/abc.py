@@ -86,5 +86,5 @@ class ABCMeta(type):
         return cls in subclass.__mro__ or issubclass(subclass, cls._abc_registered)
 
 
-class ABC(metaclass=ABCMeta):
+class ABC(metaclass=ABCMeta):  # noqa: B024
     __slots__ = ()

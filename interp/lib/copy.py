@@ -132,7 +132,7 @@ def _constructor_of(original: Any) -> tuple[Any, tuple[Any, ...]]:
     if cls is _sotto.MethodType:
         return cls, (original.__func__, original.__self__)
     for base in (tuple, int, float, str, bytes):
-        if isinstance(original, base):
+        if issubclass(cls, base):
             return _allocate, (cls, (base(original),), {})
     if cls.__module__ == "builtins" and cls is not object:
         raise TypeError(f"cannot pickle '{cls.__name__}' object")
@@ -174,7 +174,8 @@ def _rebuild(original: Any, memo: dict[Any, Any] | None) -> Any:
     recipe = _recipe(original)
     if isinstance(recipe, str):
         return original
-    make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+    make, arguments, *optional = recipe
+    state, items, pairs = [*optional, None, None, None][:3]
     twin = make(*[part(argument) for argument in arguments])
     if memo is not None:
         _remember(memo, original, twin)

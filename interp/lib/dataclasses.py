@@ -135,6 +135,11 @@ def _is_slot(cls: type, name: str) -> bool:
     return any(name in base.__dict__.get("__slots__", ()) for base in cls.__mro__)
 
 
+def _init_fields(cls: Any) -> list[Field]:
+    entries = cls.__dataclass_fields__.values()
+    return [entry for entry in entries if entry.init and entry._role != "ClassVar"]
+
+
 def _parameters(entries: list[Field]) -> list[str]:
     positional: list[str] = []
     named: list[str] = []
@@ -167,7 +172,7 @@ def _make_init(cls: Any, frozen: bool) -> Any:
     """Compiles `__init__`, so that the interpreter binds its arguments and words its errors."""
     table = cls.__dataclass_fields__
     this = "__self__" if "self" in table else "self"
-    given = [entry for entry in table.values() if entry.init and entry._role != "ClassVar"]
+    given = _init_fields(cls)
     lines = [f"def __init__({', '.join([this, *_parameters(given)])}):", "pass"]
     for entry in fields(cls):
         if value := _initial_value(entry):
@@ -251,11 +256,8 @@ def _add_methods(cls: Any, options: Any) -> None:
     elif hash_follows_eq:
         cls.__hash__ = None
     if options.match_args and "__match_args__" not in own:
-        cls.__match_args__ = tuple(
-            entry.name
-            for entry in cls.__dataclass_fields__.values()
-            if entry.init and not entry.kw_only and entry._role != "ClassVar"
-        )
+        positional = [entry.name for entry in _init_fields(cls) if not entry.kw_only]
+        _add_new(cls, "__match_args__", tuple(positional))
 
 
 def _with_slots(cls: Any, weakref_slot: bool) -> Any:

@@ -380,10 +380,12 @@ class Flag(Enum):
 
 
 class IntFlag(int, ReprEnum, Flag):
-    __or__ = __ror__ = Flag.__or__
-    __and__ = __rand__ = Flag.__and__
-    __xor__ = __rxor__ = Flag.__xor__
-    __invert__ = Flag.__invert__
+    __or__ = __ror__ = vars(Flag)["__or__"]
+    __and__ = __rand__ = vars(Flag)["__and__"]
+    __xor__ = __rxor__ = vars(Flag)["__xor__"]
+
+    def __invert__(self: Any) -> Any:
+        return type(self)(~self._value_)
 
 
 def unique(enumeration: Any) -> Any:

@@ -53,12 +53,12 @@ class partial:
     args: tuple[Any, ...]
     keywords: dict[str, Any]
 
-    def __new__(cls, func: Callable[..., Any], /, *args: Any, **keywords: Any) -> partial:
+    def __new__(cls, func: Any, /, *args: Any, **keywords: Any) -> partial:
         if not callable(func):
             raise TypeError("the first argument must be callable")
         self = object.__new__(cls)
         if type(func) is partial and not vars(func):
-            func, args, keywords = func.func, func.args + args, func.keywords | keywords
+            args, keywords, func = func.args + args, func.keywords | keywords, func.func
         self.func, self.args, self.keywords = func, args, keywords
         return self
 

@@ -175,7 +175,7 @@ class BoundArguments:
     def apply_defaults(self) -> None:
         complete = {}
         for name, parameter in self.signature.parameters.items():
-            default = {_STAR: (), _DOUBLE_STAR: {}}.get(parameter.kind, parameter.default)
+            default: Any = {_STAR: (), _DOUBLE_STAR: {}}.get(parameter.kind, parameter.default)
             if (value := self.arguments.get(name, default)) is not _empty:
                 complete[name] = value
         self.arguments = complete

@@ -215,7 +215,7 @@ def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, .
 def _selections(
     pool: tuple[Any, ...], size: int, rest_after: Callable[[Any, int], Any], distinct: bool
 ) -> Iterator[tuple[Any, ...]]:
-    """Each way to pick `size` items in turn. `rest_after` says what a pick leaves to choose from."""
+    """Each way to pick `size` items in turn. `rest_after` gives the choices that a pick leaves."""
     if size < 0:
         raise ValueError("r must be non-negative")
 

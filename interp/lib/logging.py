@@ -78,7 +78,8 @@ class LogRecord:
         return str(self.msg) % self.args if self.args else str(self.msg)
 
     def __repr__(self) -> str:
-        return f'<LogRecord: {self.name}, {self.levelno}, {self.pathname}, {self.lineno}, "{self.msg}">'
+        place = f"{self.pathname}, {self.lineno}"
+        return f'<LogRecord: {self.name}, {self.levelno}, {place}, "{self.msg}">'
 
 
 class Formatter:
@@ -246,16 +247,12 @@ class FileHandler(StreamHandler):
 
 def _call_site(stacklevel: int) -> tuple[str, int]:
     """The file and line that is `stacklevel` frames outside this module."""
-    depth, site = 0, ("(unknown file)", 0)
-    while stacklevel > 0:
-        depth += 1
-        try:
-            scope, filename, line = _sotto.caller(depth)
-        except ValueError:
+    for depth in range(1, sys.getrecursionlimit()):
+        scope, filename, line = _sotto.caller(depth)
+        stacklevel -= scope.get("__name__") != __name__
+        if stacklevel <= 0:
             break
-        if scope.get("__name__") != __name__:
-            stacklevel, site = stacklevel - 1, (filename, line)
-    return site
+    return filename, line
 
 
 def _at_level(level: int, **preset: Any) -> Any:

@@ -120,7 +120,7 @@ class TypeVarTuple(_Form):
 class NewType(_Form):
     def __init__(self, name: str, tp: object) -> None:
         self.__name__, self.__supertype__ = name, tp
-        self.__module__ = _sotto.caller(1)[0].get("__name__")
+        self.__module__ = _sotto.caller(1)[0].get("__name__", "__main__")
 
     def __call__(self, value: object) -> object:
         return value
@@ -207,7 +207,7 @@ class _Synonym(_Alias):
 class _Annotated(_Alias):
     def __init__(self, hint: object, *metadata: object) -> None:
         if isinstance(hint, _Annotated):
-            hint, metadata = hint.__origin__, hint.__metadata__ + metadata
+            metadata, hint = hint.__metadata__ + metadata, hint.__origin__
         super().__init__(hint, "typing.Annotated", (hint,))
         self.__metadata__: tuple = metadata
 
@@ -251,7 +251,7 @@ def _union(hints: tuple) -> object:
 
 
 def _literal(form: _Special, given: object) -> _Alias:
-    values = []
+    values: list = []
     for item in _as_tuple(given):
         values += item.__args__ if get_origin(item) is Literal else [item]
     return _Alias(form, form._title, tuple({(type(v), v): v for v in values}.values()))
@@ -395,7 +395,7 @@ SupportsRound = _supports("Round")
 
 
 class _RecordType(type):
-    """Lets a base class be called, as in `NamedTuple("Point", [("x", int)])`, to make a subclass."""
+    """Lets a call such as `NamedTuple("Point", [("x", int)])` stand for a class statement."""
 
     def _define(cls, module: str, name: str, hints: dict, **options: object) -> type:
         namespace = {"__module__": module, "__annotations__": hints}
@@ -428,11 +428,13 @@ class _NamedTupleType(_RecordType):
             if key not in hints:
                 setattr(cls, key, value)
         if Generic in bases:
-            cls.__class_getitem__ = vars(Generic)["__class_getitem__"]  # type: ignore[attr-defined]
+            cls.__class_getitem__ = vars(Generic)["__class_getitem__"]  # type: ignore[method-assign]
         return cls
 
     def __call__(cls, typename: str, fields: tuple = (), /, **named: object) -> type:
-        return cls._define(_sotto.caller(1)[0].get("__name__"), typename, dict(fields, **named))
+        return cls._define(
+            _sotto.caller(1)[0].get("__name__", "__main__"), typename, dict(fields, **named)
+        )
 
 
 class NamedTuple(metaclass=_NamedTupleType):
@@ -466,7 +468,7 @@ class _TypedDictType(_RecordType):
             return dict(*args, **named)
         name, *fields = args
         total = named.pop("total", True)
-        module = _sotto.caller(1)[0].get("__name__")
+        module = _sotto.caller(1)[0].get("__name__", "__main__")
         return cls._define(module, name, dict(*fields, **named), total=total)
 
     def __instancecheck__(cls, candidate: object) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import typing
 import warnings
 from functools import update_wrapper
-from typing import *  # type: ignore[assignment]  # noqa: F403
+from typing import *  # noqa: F403
 
 _typing: typing.Any = typing
 

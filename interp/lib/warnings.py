@@ -132,10 +132,7 @@ def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = 
     category = type(message) if isinstance(message, Warning) else category or UserWarning
     if not (isinstance(category, type) and issubclass(category, Warning)):
         raise TypeError(f"category must be a Warning subclass, not '{type(category).__name__}'")
-    try:
-        scope, filename, lineno = _sotto.caller(max(stacklevel, 1))
-    except ValueError:
-        scope, filename, lineno = vars(sys), "sys", 1
+    scope, filename, lineno = _sotto.caller(max(stacklevel, 1))
     warn_explicit(message, category, filename, lineno, scope.get("__name__", "<string>"))
 
 

@@ -12,6 +12,7 @@ class Matching(unittest.TestCase):
             (r"[^\W\d]+|[]-]", "a1_]-", ["a", "_", "]", "-"]),
             (r"\b(\w)\1\b", "aa ab aaa", ["a"]),
             (r"(?<=\$)\d+(?!\d|%)", "$12 $34% 5", ["12"]),
+            (r"(?<=a(?:\B)?)b", "ab b", ["b"]),
             (r"(?im)^[a-b]$", "A\nc\nb", ["A", "b"]),
             (r"(?x) a \  b  # a comment", "a b", ["a b"]),
             (r"a*+a|(?>b|bc)d", "aaa bcd bd", ["bd"]),

@@ -18,7 +18,7 @@ class OrderedDict(dict):
     def __init__(self, source: Any = (), /, **named: Any) -> None:
         OrderedDict.update(self, source, **named)
 
-    def update(self, source: Any = (), /, **named: Any) -> None:  # type: ignore[override]
+    def update(self, source: Any = (), /, **named: Any) -> None:
         for key, value in _pairs(source, named):
             self[key] = value
 
@@ -29,7 +29,7 @@ class OrderedDict(dict):
         return default
 
     @classmethod
-    def fromkeys(cls, iterable: Iterable[Any], value: Any = None) -> Any:  # type: ignore[override]
+    def fromkeys(cls, iterable: Iterable[Any], value: Any = None) -> Any:
         result = cls()
         for key in iterable:
             result[key] = value
@@ -68,7 +68,7 @@ class OrderedDict(dict):
         equal = self.__eq__(other)
         return equal if equal is NotImplemented else not equal
 
-    def __ior__(self, other: Any) -> OrderedDict:  # type: ignore[override]
+    def __ior__(self, other: Any) -> OrderedDict:
         self.update(other)
         return self
 
@@ -168,7 +168,7 @@ class Counter(dict):
             for key in source:
                 self[key] = self.get(key, 0) + sign
 
-    def update(self, iterable: Any = None, /, **counts: Any) -> None:  # type: ignore[override]
+    def update(self, iterable: Any = None, /, **counts: Any) -> None:
         self._tally(iterable, 1)
         self._tally(counts or None, 1)
 

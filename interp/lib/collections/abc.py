@@ -213,20 +213,20 @@ class MutableSet(Set):
     def clear(self) -> None:
         self.__isub__(self)
 
-    def __ior__(self, other: Any) -> MutableSet:
+    def __ior__(self, other: Any) -> MutableSet:  # type: ignore[misc]
         for value in other:
             self.add(value)
         return self
 
-    def __isub__(self, other: Any) -> MutableSet:
+    def __isub__(self, other: Any) -> MutableSet:  # type: ignore[misc]
         for value in list(other):
             self.discard(value)
         return self
 
-    def __iand__(self, other: Any) -> MutableSet:
+    def __iand__(self, other: Any) -> MutableSet:  # type: ignore[misc]
         return self.__isub__(self - other)
 
-    def __ixor__(self, other: Any) -> MutableSet:
+    def __ixor__(self, other: Any) -> MutableSet:  # type: ignore[misc]
         for value in list(self._as_set(other)):
             (self.discard if value in self else self.add)(value)
         return self
@@ -428,19 +428,18 @@ class MutableSequence(Sequence):
 
 
 def _register_builtins() -> None:
-    import builtins
-
-    for interface, classes in (
-        (Sequence, (tuple, str, range, bytes)),
-        (MutableSequence, (list, getattr(builtins, "bytearray", list))),
-        (Set, (frozenset,)),
-        (MutableSet, (set,)),
-        (Mapping, (_sotto.MappingProxyType,)),
-        (MutableMapping, (dict,)),
-        (KeysView, (type({}.keys()),)),
-        (ValuesView, (type({}.values()),)),
-        (ItemsView, (type({}.items()),)),
-    ):
+    members: dict[ABCMeta, list[type]] = {
+        Sequence: [tuple, str, range, bytes],
+        MutableSequence: [list, bytearray],
+        Set: [frozenset],
+        MutableSet: [set],
+        Mapping: [_sotto.MappingProxyType],
+        MutableMapping: [dict],
+        KeysView: [type({}.keys())],
+        ValuesView: [type({}.values())],
+        ItemsView: [type({}.items())],
+    }
+    for interface, classes in members.items():
         for cls in classes:
             interface.register(cls)
 

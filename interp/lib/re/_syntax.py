@@ -159,7 +159,7 @@ class Parser:
             program: Program = [(MANY, body[0][1], bounds)]
         else:
             program = self.write_out(body, least, most, manner == "?")
-        total = width * least if width is not None and least == most else None
+        total = width * least if width is not None and (least == most or not width) else None
         return [(ATOMIC, program, 0)] if manner == "+" else program, total
 
     def write_out(self, body: Program, least: int, most: int | None, lazy: bool) -> Program:
@@ -335,7 +335,7 @@ class Parser:
         return [(NOTE, start, 0), *body, (CLOSE, start, number)], self.widths[number]
 
     def flag_group(self, opening: int) -> Piece:
-        """`(?i)` for the whole pattern, or `(?i-s:...)` for a part, of which `(?:...)` is a case."""
+        """`(?i)` for the whole pattern, or `(?i-s:...)` for a part; `(?:...)` sets none."""
         outer = self.flags
         for letter in self.take("imsuxa"):
             self.flags |= _FLAGS[letter]

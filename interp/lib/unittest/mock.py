@@ -84,7 +84,7 @@ class Mock:
             self.return_value = return_value
         self.configure_mock(**attributes)
 
-    __class__ = property(lambda self: vars(self).get("_claimed_class", type(self)))  # type: ignore
+    __class__ = property(lambda self: vars(self).get("_claimed_class", type(self)))
     call_count = property(lambda self: len(self.call_args_list))
     called = property(lambda self: bool(self.call_args_list))
     call_args = property(lambda self: self.call_args_list[-1] if self.call_args_list else None)
@@ -187,9 +187,9 @@ def _special(name: str, result: Any = DEFAULT, convert: Any = None) -> Any:
         def __get__(self, mock: Any, owner: Any = None) -> Any:
             if mock is None:
                 return self
-            method = vars(mock).get(name)
+            method: Any = vars(mock).get(name)
             if method is None:
-                side_effect = convert and (lambda: convert(method.return_value))
+                side_effect = convert and (lambda: convert(vars(mock)[name].return_value))
                 method = mock._child(name, return_value=result, side_effect=side_effect)
             return method if isinstance(method, Mock) else _sotto.MethodType(method, mock)
 

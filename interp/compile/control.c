@@ -150,17 +150,8 @@ static void compile_matched_handler(Unit *unit, const Node *handler, Label end) 
     }
 }
 
-void compile_try(Unit *unit, const Node *node) {
-    Label raised = new_handler(unit, 0), end = new_label(unit);
-    compile_in_block(unit, (Block){BLOCK_TRY, node, raised}, node->body);
-    compile_statements(unit, node->otherwise);
-    emit_jump(unit, node, end);
-
-    place(unit, raised);
-    emit(unit, node, OPCODE_PUSH_EXC_INFO, 0);
-    Block except = {BLOCK_EXCEPT, node, new_handler(unit, 1)};
-    open_block(unit, &except);
-    NODE_EACH (handler, node->items) {
+static void compile_handlers(Unit *unit, const Node *handlers, Label end) {
+    NODE_EACH (handler, handlers) {
         Label unmatched = new_label(unit);
         if (handler->value) {
             compile_expression(unit, handler->value);
@@ -170,14 +161,14 @@ void compile_try(Unit *unit, const Node *node) {
         compile_matched_handler(unit, handler, end);
         place(unit, unmatched);
     }
-    close_block(unit);
-    emit_restore_and_reraise(unit, node, except.handler);
-    place(unit, end);
 }
 
-void compile_finally(Unit *unit, const Node *node) {
+// Whether it is an `else` or a final block, `otherwise` follows a body that raised nothing.
+void compile_try(Unit *unit, const Node *node) {
+    bool is_final = node->kind == NODE_FINALLY;
     Label raised = new_handler(unit, 0), end = new_label(unit);
-    compile_in_block(unit, (Block){BLOCK_TRY_FINALLY, node, raised}, node->body);
+    compile_in_block(unit, (Block){is_final ? BLOCK_TRY_FINALLY : BLOCK_TRY, node, raised},
+                     node->body);
     compile_statements(unit, node->otherwise);
     emit_jump(unit, node, end);
 
@@ -185,7 +176,10 @@ void compile_finally(Unit *unit, const Node *node) {
     emit(unit, node, OPCODE_PUSH_EXC_INFO, 0);
     Block except = {BLOCK_EXCEPT, node, new_handler(unit, 1)};
     open_block(unit, &except);
-    compile_in_block(unit, (Block){BLOCK_HELD_VALUE, node}, node->otherwise);
+    if (is_final)
+        compile_in_block(unit, (Block){BLOCK_HELD_VALUE, node}, node->otherwise);
+    else
+        compile_handlers(unit, node->items, end);
     close_block(unit);
     emit_restore_and_reraise(unit, node, except.handler);
     place(unit, end);

@@ -161,8 +161,8 @@ static void compile_statement(Unit *unit, const Node *node) {
     case NODE_IF: compile_if(unit, node); break;
     case NODE_WHILE:
     case NODE_FOR: compile_loop(unit, node); break;
-    case NODE_TRY: compile_try(unit, node); break;
-    case NODE_FINALLY: compile_finally(unit, node); break;
+    case NODE_TRY:
+    case NODE_FINALLY: compile_try(unit, node); break;
     case NODE_WITH: compile_with(unit, node); break;
     case NODE_MATCH: compile_match(unit, node); break;
     case NODE_FUNCTION:

@@ -126,7 +126,6 @@ void compile_loop(Unit *unit, const Node *node);
 void compile_loop_exit(Unit *unit, const Node *node);
 void compile_return(Unit *unit, const Node *node);
 void compile_try(Unit *unit, const Node *node);
-void compile_finally(Unit *unit, const Node *node);
 void compile_with(Unit *unit, const Node *node);
 
 // match.c

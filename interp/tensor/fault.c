@@ -16,6 +16,10 @@ void *tensor_fail(TensorErrorKind kind, const char *format, ...) {
     return NULL;
 }
 
+bool tensor_error_pending(void) {
+    return recorded.kind != TENSOR_NO_ERROR;
+}
+
 TensorError tensor_error_take(void) {
     TensorError error = recorded;
     recorded.kind = TENSOR_NO_ERROR;

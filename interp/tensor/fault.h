@@ -21,5 +21,7 @@ typedef struct {
 // Records an error, unless an earlier one has yet to be taken. Returns NULL.
 void *tensor_fail(TensorErrorKind kind, const char *format, ...) PRINTF_LIKE(2, 3);
 
+bool tensor_error_pending(void);
+
 // Returns the recorded error, and forgets it.
 TensorError tensor_error_take(void);

@@ -1,0 +1,28 @@
+#include "interp/modules/modules.h"
+#include "interp/modules/tensor/bindings.h"
+#include "interp/tensor/history.h"
+
+static bool is_grad_enabled(void) {
+    Value mode = cell_get(&grad_enabled);
+    return is_bool(mode) && bool_value(mode);
+}
+
+static void add_cell(Value module, const char *name, Cell *cell, Value contents) {
+    cell_set(cell, contents);
+    module_add(module, name, retain(value_of(cell)));
+}
+
+void _tensor_module_init(Value module) {
+    module_add_type(module, &tensor_type);
+    module_add_type(module, &dtype_type);
+    module_add_functions(module, primitive_functions);
+    module_add_functions(module, shape_functions);
+    module_add_functions(module, autograd_functions);
+
+    OWNED Value float32 = dtype_value(DTYPE_FLOAT32);
+    add_cell(module, "default_dtype", &default_dtype, float32);
+    add_cell(module, "grad_enabled", &grad_enabled, bool_of(true));
+    add_cell(module, "random_seed", &random_seed, int_of(0));
+    add_cell(module, "random_counter", &random_counter, int_of(0));
+    grad_mode_hook = is_grad_enabled;
+}

@@ -1,0 +1,111 @@
+// The functions of `_tensor` that make tensors from data, or rearrange them.
+#include "interp/modules/tensor/bindings.h"
+#include "interp/object/str.h"
+#include "interp/tensor/indexing.h"
+#include "interp/tensor/view.h"
+
+static Value from_data(const Value *args) {
+    return tensor_result(tensor_from_value(args[0], args[1]));
+}
+
+static Value nonzero(const Value *args) {
+    return tensor_result(tensor_nonzero(to_tensor_argument("nonzero", args[0])));
+}
+
+static Value resolve_axis(const Value *args) {
+    int64_t rank;
+    int axis;
+    if (!to_int64(args[2], &rank))
+        return NULL_VALUE;
+    if (rank < 0 || !rank_validate("axis", rank))
+        return rank < 0 ? raise_error(&ValueError, "a rank is not negative") : raise_tensor_error();
+    OWNED Value op = to_str(args[0]);
+    return !is_null(op) && to_axis(str_text(op), args[1], (int)rank, &axis) ? int_of(axis)
+                                                                            : NULL_VALUE;
+}
+
+// As in Paddle, a size of 0 copies that of the same axis, unless the tensor is empty.
+static Value reshape(const Value *args) {
+    Tensor *tensor = to_tensor_argument("reshape", args[0]);
+    Shape shape;
+    if (!tensor || !to_shape("reshape", args[1], &shape))
+        return NULL_VALUE;
+    for (int axis = 0; axis < shape.rank && axis < tensor->layout.rank; axis++)
+        if (dim_is(dim_as_size(shape.sizes[axis]), 0) && !dim_is(layout_count(&tensor->layout), 0))
+            shape.sizes[axis] = tensor->layout.shape[axis];
+    return tensor_result(tensor_reshape(tensor, &shape));
+}
+
+// A size of -1 keeps the axis as it is.
+static Value expand(const Value *args) {
+    Tensor *tensor = to_tensor_argument("expand", args[0]);
+    Shape shape;
+    if (!tensor || !to_shape("expand", args[1], &shape))
+        return NULL_VALUE;
+    for (int axis = shape.rank - 1, own = tensor->layout.rank - 1; axis >= 0 && own >= 0;
+         axis--, own--)
+        if (dim_is(dim_as_size(shape.sizes[axis]), -1))
+            shape.sizes[axis] = tensor->layout.shape[own];
+    return tensor_result(shape_validate("expand", &shape) ? tensor_expand(tensor, &shape) : NULL);
+}
+
+static Value permute(const Value *args) {
+    Tensor *tensor = to_tensor_argument("transpose", args[0]);
+    Shape axes;
+    if (!tensor || !to_shape("transpose", args[1], &axes))
+        return NULL_VALUE;
+    int rank = tensor->layout.rank, order[LIMIT_TENSOR_RANK] = {0};
+    unsigned seen = 0;
+    for (int i = 0; i < axes.rank; i++) {
+        if (!axis_resolve("transpose", dim_pin(axes.sizes[i]), rank, &order[i]))
+            return raise_tensor_error();
+        seen |= 1U << order[i];
+    }
+    if (axes.rank != rank || seen != (1U << rank) - 1)
+        return raise_error(&ValueError, "transpose: %s is no permutation of the axes of shape %s",
+                           shape_text(&axes).text, layout_text(&tensor->layout).text);
+    return tensor_result(tensor_permute(tensor, order));
+}
+
+static Value strided(const Value *args) {
+    Tensor *tensor = to_tensor_argument("as_strided", args[0]);
+    Shape shape, strides;
+    Layout window = {0};
+    if (!tensor || !to_shape("as_strided", args[1], &shape) ||
+        !to_shape("as_strided", args[2], &strides) || !to_dim(args[3], &window.offset))
+        return NULL_VALUE;
+    if (shape.rank != strides.rank)
+        return raise_error(&ValueError, "as_strided: shape %s and strides %s differ in length",
+                           shape_text(&shape).text, shape_text(&strides).text);
+    window.rank = shape.rank;
+    memcpy(window.shape, shape.sizes, sizeof window.shape);
+    memcpy(window.strides, strides.sizes, sizeof window.strides);
+    return tensor_result(tensor_strided(tensor, &window));
+}
+
+static Value concat(const Value *args) {
+    TempScope scope = temp_open();
+    TensorList parts = {0};
+    Tensor *result = NULL;
+    int axis;
+    if (to_tensor_list("concat", args[0], false, &parts)) {
+        if (!parts.count)
+            raise_error(&ValueError, "concat: there is nothing to join");
+        else if (to_axis("concat", args[1], parts.items[0]->layout.rank, &axis))
+            result = tensor_concat(parts.items, parts.count, axis);
+    }
+    vec_free(&parts);
+    return scoped_result(scope, result);
+}
+
+const NativeDef shape_functions[] = {
+    {"from_data", from_data, "data, dtype=, /", GRAPH_OP},
+    {"nonzero", nonzero, "x, /", GRAPH_OP},
+    {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},
+    {"reshape", reshape, "x, shape, /", GRAPH_OP},
+    {"expand", expand, "x, shape, /", GRAPH_OP},
+    {"permute", permute, "x, order, /", GRAPH_OP},
+    {"strided", strided, "x, shape, strides, offset, /", GRAPH_OP},
+    {"concat", concat, "parts, axis, /", GRAPH_OP},
+    {0},
+};

@@ -1,0 +1,98 @@
+// `tensor[key]`: from Python's subscripts to those of interp/tensor/indexing.h.
+#include "interp/modules/tensor/bindings.h"
+#include "interp/object/builtin_types.h"
+#include "interp/object/int.h"
+#include "interp/object/list.h"
+#include "interp/object/slice.h"
+#include "interp/object/tuple.h"
+#include "interp/tensor/indexing.h"
+
+// Each axis may be dropped, and as many added.
+enum { MOST_ITEMS = 2 * LIMIT_TENSOR_RANK + 1 };
+
+// Its tensors belong to the caller's scope.
+typedef struct {
+    IndexItem items[MOST_ITEMS];
+    size_t count;
+} Subscript;
+
+static bool read_slice(const Slice *slice, IndexItem *item) {
+    Value start = field_get(slice, &slice->start), stop = field_get(slice, &slice->stop);
+    Value step = field_get(slice, &slice->step);
+    *item = (IndexItem){INDEX_SLICE, .has_start = is_given(start), .has_stop = is_given(stop),
+                        .step = 1};
+    if ((item->has_start && !to_dim(start, &item->start)) ||
+        (item->has_stop && !to_dim(stop, &item->stop)) ||
+        (is_given(step) && !to_int64(step, &item->step)))
+        return false;
+    item->step += item->step == INT64_MIN; // so that it can be negated
+    return item->step != 0 || fail(&ValueError, "slice step cannot be zero");
+}
+
+static Tensor *index_from_sequence(Value sequence) {
+    Tensor *index = temp(tensor_from_value(sequence, NULL_VALUE));
+    bool is_empty = index && dim_is(layout_count(&index->layout), 0);
+    return is_empty ? temp(tensor_cast(index, DTYPE_INT64)) : index;
+}
+
+static bool read_item(Value key, IndexItem *item) {
+    *item = (IndexItem){INDEX_INTEGER};
+    if (is_slice(key))
+        return read_slice(as_object(key), item);
+    if (is_bool(key) && !bool_value(key))
+        return !is_null(raise_unsupported(&NotImplementedError, "False as an index of a tensor"));
+    if (is_none(key) || is_bool(key)) {
+        item->kind = INDEX_NEW_AXIS;
+    } else if (is_tensor(key) || is_list(key) || is_tuple(key) || is_a(key, &range_type)) {
+        item->kind = INDEX_TENSOR;
+        item->tensor = is_tensor(key) ? as_tensor(key) : index_from_sequence(key);
+        return item->tensor;
+    } else if (!is_int(key) && identical(key, ELLIPSIS)) {
+        item->kind = INDEX_ELLIPSIS;
+    } else {
+        return to_dim(key, &item->start);
+    }
+    return true;
+}
+
+static bool read_subscript(Value key, Subscript *subscript) {
+    const Tuple *tuple = is_tuple(key) ? as_tuple(key) : NULL;
+    subscript->count = tuple ? tuple->length : 1;
+    if (subscript->count > MOST_ITEMS)
+        return fail(&IndexError, "index: %zu indices are too many", subscript->count);
+    for (size_t i = 0; i < subscript->count; i++)
+        if (!read_item(tuple ? tuple->items[i] : key, &subscript->items[i]))
+            return false;
+    return true;
+}
+
+Value tensor_subscript(Value self, Value key) {
+    TempScope scope = temp_open();
+    Subscript subscript;
+    if (!read_subscript(key, &subscript))
+        return scoped_result(scope, NULL);
+    return scoped_result(scope, tensor_get_item(as_tensor(self), subscript.items, subscript.count));
+}
+
+static Tensor *to_values(Value v, DType dtype) {
+    Number number;
+    if (is_tensor(v))
+        return as_tensor(v);
+    if (is_scalar(v))
+        return to_scalar(v, &number) ? temp(tensor_scalar(dtype, number)) : NULL;
+    OWNED Value wanted = dtype_value(dtype);
+    return temp(tensor_from_value(v, wanted));
+}
+
+bool tensor_store_subscript(Value self, Value key, Value value) {
+    if (is_null(value))
+        return fail(&TypeError, "elements of a tensor cannot be deleted");
+    TempScope scope = temp_open();
+    Tensor *target = as_tensor(self);
+    Subscript subscript;
+    bool done =
+        read_subscript(key, &subscript) &&
+        tensor_set_item(target, subscript.items, subscript.count, to_values(value, target->dtype));
+    temp_close(scope, NULL);
+    return !is_null(none_or_tensor_error(done));
+}

@@ -14,6 +14,7 @@
     X(_os)                \
     X(_random)            \
     X(_sotto)             \
+    X(_tensor)            \
     X(_weakref)           \
     X(gc)
 

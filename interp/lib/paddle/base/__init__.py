@@ -1,0 +1,6 @@
+"""The parts of Paddle's internals that programs reach for."""
+
+from paddle.base import libpaddle
+
+core = libpaddle
+CPUPlace = libpaddle.CPUPlace

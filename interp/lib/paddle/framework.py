@@ -1,0 +1,105 @@
+"""Dtypes, parameters, and the settings that last between calls."""
+
+from __future__ import annotations
+
+import _tensor
+from _tensor import default_dtype, dtype, random_counter, random_seed
+
+from paddle._api import Any, DType, Name, Tensor, function, publish
+
+_DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64"
+publish(Tensor=Tensor, dtype=dtype, **{name: dtype(name) for name in _DTYPES.split()})
+
+boolean, int32, int64 = dtype("bool"), dtype("int32"), dtype("int64")
+float32, float64 = dtype("float32"), dtype("float64")
+
+
+def dtype_name(of: DType) -> str:
+    return dtype(of).name.lower()
+
+
+def converted(x: Tensor, to: DType) -> Tensor:
+    """`x` itself, unless `to` is given and differs."""
+    return x if to is None or x.dtype is dtype(to) else _tensor.cast(x, to)
+
+
+def widened(x: Tensor) -> Tensor:
+    """A composite of several steps computes in float32 at least, and rounds once."""
+    return x if x.dtype is float32 or x.dtype is float64 else _tensor.cast(x, float32)
+
+
+@function
+def get_default_dtype() -> str:
+    return dtype_name(default_dtype.cell_contents)
+
+
+@function
+def set_default_dtype(d: DType) -> None:
+    if not dtype(d).is_floating_point:
+        raise TypeError(f"the default dtype must be a float, not {dtype_name(d)}")
+    default_dtype.cell_contents = dtype(d)
+
+
+@function
+def seed(seed: int) -> None:
+    seed = int(seed)
+    random_seed.cell_contents = seed if -(2**63) <= seed < 2**63 else seed % 2**63
+    random_counter.cell_contents = 0
+
+
+@function
+def get_rng_state(device: str | None = None) -> list[tuple[int, int]]:
+    return [(random_seed.cell_contents, random_counter.cell_contents)]
+
+
+@function
+def set_rng_state(state_list: list[tuple[int, int]], device: str | None = None) -> None:
+    ((random_seed.cell_contents, random_counter.cell_contents),) = state_list
+
+
+@function
+def in_dynamic_mode() -> bool:
+    return True
+
+
+@function
+def disable_static(place: object = None) -> None:
+    """Sotto is always in dynamic mode."""
+
+
+@function
+class ParamAttr:
+    """How a layer should make one parameter."""
+
+    def __init__(
+        self,
+        name: Name = None,
+        initializer: Any = None,
+        learning_rate: float = 1.0,
+        regularizer: object = None,
+        trainable: bool = True,
+        do_model_average: bool = True,
+        need_clip: bool = True,
+    ) -> None:
+        self.name = name
+        self.initializer = initializer
+        self.learning_rate = learning_rate
+        self.regularizer = regularizer
+        self.trainable = trainable
+        self.do_model_average = do_model_average
+        self.need_clip = need_clip
+
+
+class Parameter(Tensor):
+    """A tensor that a layer learns."""
+
+    @property
+    def trainable(self) -> bool:
+        return not self.stop_gradient
+
+    @trainable.setter
+    def trainable(self, trainable: bool) -> None:
+        self.stop_gradient = not trainable
+
+    def __repr__(self) -> str:
+        return "Parameter containing:\n" + super().__repr__()

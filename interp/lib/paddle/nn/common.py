@@ -1,0 +1,89 @@
+"""Linear, Embedding, and the layers that only rearrange or drop."""
+
+from __future__ import annotations
+
+from paddle._api import Any, Axes, Name, Tensor
+from paddle.autograd import no_grad
+from paddle.framework import dtype_name
+from paddle.nn.functional import dropout, embedding, linear
+from paddle.nn.layer import Layer
+from paddle.tensor.manipulation import flatten
+
+
+class Identity(Layer):
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__()
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input
+
+
+class Linear(Layer):
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self.weight = self.create_parameter([in_features, out_features], weight_attr)
+        self.bias = self.create_parameter([out_features], bias_attr, is_bias=True)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return linear(input, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        rows, columns = self.weight.shape
+        return f"in_features={rows}, out_features={columns}, dtype={dtype_name(self.weight.dtype)}"
+
+
+class Embedding(Layer):
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        *,
+        scale_grad_by_freq: bool = False,
+        sparse: bool = False,
+        weight_attr: Any = None,
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self._options = padding_idx, max_norm, norm_type, sparse, scale_grad_by_freq
+        self.weight = self.create_parameter([num_embeddings, embedding_dim], weight_attr)
+        if padding_idx is not None:
+            with no_grad():
+                self.weight[padding_idx] = 0
+
+    def forward(self, x: Tensor) -> Tensor:
+        return embedding(x, self.weight, *self._options)
+
+
+class Dropout(Layer):
+    def __init__(
+        self,
+        p: float = 0.5,
+        inplace: bool = False,
+        axis: Axes = None,
+        mode: str = "upscale_in_train",
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self.p, self.inplace, self.axis, self.mode = p, inplace, axis, mode
+
+    def forward(self, input: Tensor) -> Tensor:
+        return dropout(input, self.p, self.axis, self.training, self.inplace, self.mode)
+
+
+class Flatten(Layer):
+    def __init__(self, start_axis: int = 1, stop_axis: int = -1) -> None:
+        super().__init__()
+        self.start_axis, self.stop_axis = start_axis, stop_axis
+
+    def forward(self, input: Tensor) -> Tensor:
+        return flatten(input, self.start_axis, self.stop_axis)

@@ -1,0 +1,142 @@
+"""Layers that only hold others."""
+
+from __future__ import annotations
+
+from paddle._api import Any, Iterator, Tensor
+from paddle.nn.layer import Layer
+
+
+class _Numbered(Layer):
+    """Holds its sublayers as a sequence."""
+
+    def _layers(self) -> list[Layer]:
+        return list(self._sub_layers.values())
+
+    def _renumber(self, layers: list[Layer]) -> None:
+        for name in list(self._sub_layers):
+            delattr(self, name)
+        self.extend(layers)
+
+    def __len__(self) -> int:
+        return len(self._sub_layers)
+
+    def __iter__(self) -> Iterator[Layer]:
+        return iter(self._layers())
+
+    def __setitem__(self, key: int | str, layer: Layer) -> None:
+        self.add_sublayer(key if isinstance(key, str) else list(self._sub_layers)[key], layer)
+
+    def __delitem__(self, key: int | slice) -> None:
+        layers = self._layers()
+        del layers[key]
+        self._renumber(layers)
+
+    def append(self, sublayer: Layer) -> _Numbered:
+        self.add_sublayer(str(len(self)), sublayer)
+        return self
+
+    def extend(self, sublayers: Any) -> _Numbered:
+        for layer in list(sublayers):
+            self.append(layer)
+        return self
+
+    def insert(self, index: int, sublayer: Layer) -> None:
+        layers = self._layers()
+        layers.insert(index, sublayer)
+        self._renumber(layers)
+
+
+class LayerList(_Numbered):
+    def __init__(self, sublayers: Any = None) -> None:
+        super().__init__()
+        self.extend(sublayers or ())
+
+    def __getitem__(self, key: int | slice) -> Layer:
+        return LayerList(self._layers()[key]) if isinstance(key, slice) else self._layers()[key]
+
+
+class Sequential(_Numbered):
+    """Takes layers, pairs of a name and a layer, or one dict of them."""
+
+    def __init__(self, *layers: Any) -> None:
+        super().__init__()
+        is_dict = len(layers) == 1 and isinstance(layers[0], dict)
+        for layer in layers[0].items() if is_dict else layers:
+            if isinstance(layer, (tuple, list)):
+                self.add_sublayer(*layer)
+            else:
+                self.append(layer)
+
+    def __getitem__(self, key: int | str | slice) -> Layer:
+        if isinstance(key, slice):
+            return Sequential(*self._layers()[key])
+        return self._sub_layers[key] if isinstance(key, str) else self._layers()[key]
+
+    def forward(self, input: Any) -> Any:
+        for layer in self._layers():
+            input = layer(input)
+        return input
+
+
+class LayerDict(Layer):
+    def __init__(self, sublayers: Any = None) -> None:
+        super().__init__()
+        self.update(sublayers or {})
+
+    def __getitem__(self, key: str) -> Layer:
+        return self._sub_layers[key]
+
+    def __setitem__(self, key: str, sublayer: Layer) -> None:
+        if hasattr(type(self), key):  # a key such as "values" must not hide the method
+            self._sub_layers[key] = sublayer
+        else:
+            self.add_sublayer(key, sublayer)
+
+    def __delitem__(self, key: str) -> None:
+        del self._sub_layers[key]
+        vars(self).pop(key, None)
+
+    def __len__(self) -> int:
+        return len(self._sub_layers)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sub_layers)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._sub_layers
+
+    def keys(self) -> Any:
+        return self._sub_layers.keys()
+
+    def values(self) -> Any:
+        return self._sub_layers.values()
+
+    def items(self) -> Any:
+        return self._sub_layers.items()
+
+    def update(self, sublayers: Any) -> None:
+        for key, layer in dict(sublayers).items():
+            self[key] = layer
+
+
+class ParameterList(Layer):
+    def __init__(self, parameters: Any = None) -> None:
+        super().__init__()
+        for parameter in parameters or ():
+            self.append(parameter)
+
+    def __getitem__(self, index: int) -> Tensor:
+        return list(self._parameters.values())[index]
+
+    def __setitem__(self, index: int, parameter: Tensor) -> None:
+        self.add_parameter(list(self._parameters)[index], parameter)
+
+    def __len__(self) -> int:
+        return len(self._parameters)
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return iter(list(self._parameters.values()))
+
+    def append(self, parameter: Tensor) -> ParameterList:
+        self.add_parameter(str(len(self)), parameter)
+        return self

@@ -1,0 +1,90 @@
+"""Activations."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+
+from paddle._api import DType, Name, Tensor
+from paddle.framework import converted, widened
+from paddle.tensor.math import clip, sigmoid, tanh
+
+
+def relu(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.where(x <= 0, 0, x)
+
+
+def relu6(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.where(x >= 6, 6, relu(x))
+
+
+def leaky_relu(x: Tensor, negative_slope: float = 0.01, name: Name = None) -> Tensor:
+    return _tensor.where(x > 0, x, x * negative_slope)
+
+
+def elu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
+    return _tensor.where(x > 0, x, alpha * _tensor.expm1(clip(x, max=0)))
+
+
+def silu(x: Tensor, name: Name = None) -> Tensor:
+    return x * sigmoid(x)
+
+
+def swish(x: Tensor, name: Name = None) -> Tensor:
+    return silu(x)
+
+
+def mish(x: Tensor, name: Name = None) -> Tensor:
+    return x * tanh(softplus(x))
+
+
+def log_sigmoid(x: Tensor, name: Name = None) -> Tensor:
+    return -softplus(-x, threshold=40)
+
+
+def hardtanh(x: Tensor, min: float = -1.0, max: float = 1.0, name: Name = None) -> Tensor:
+    return _tensor.where(x <= min, min, _tensor.where(x >= max, max, x))
+
+
+def hardsigmoid(
+    x: Tensor, slope: float = 0.1666667, offset: float = 0.5, name: Name = None
+) -> Tensor:
+    return hardtanh(x * slope + offset, 0.0, 1.0)
+
+
+def hardswish(x: Tensor, name: Name = None) -> Tensor:
+    return x * relu6(x + 3) / 6
+
+
+def softplus(x: Tensor, beta: float = 1, threshold: float = 20, name: Name = None) -> Tensor:
+    scaled = x * beta
+    curve = _tensor.log1p(_tensor.exp(clip(scaled, max=threshold))) / beta
+    return _tensor.where(scaled > threshold, x, curve)
+
+
+def gelu(x: Tensor, approximate: bool | str = False, name: Name = None) -> Tensor:
+    wide = widened(x)
+    if approximate and approximate != "none":
+        curve = _tensor.tanh(math.sqrt(2 / math.pi) * (wide + 0.044715 * (wide * wide * wide)))
+    else:
+        curve = _tensor.erf(wide * 0.7071067811865476)
+    return converted(0.5 * wide * (1 + curve), x.dtype)
+
+
+def _below_peak(x: Tensor, axis: int) -> Tensor:
+    # The result does not depend on the shift, so the shift needs no gradient.
+    wide = widened(x)
+    return wide if x.size == 0 else wide - _tensor.max(wide.detach(), axis, True)
+
+
+def softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
+    x = converted(x, dtype)
+    weights = _tensor.exp(_below_peak(x, axis))
+    return converted(weights / _tensor.sum(weights, axis, True), x.dtype)
+
+
+def log_softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
+    x = converted(x, dtype)
+    shifted = _below_peak(x, axis)
+    return converted(shifted - _tensor.log(_tensor.sum(_tensor.exp(shifted), axis, True)), x.dtype)

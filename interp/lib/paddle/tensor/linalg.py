@@ -1,0 +1,50 @@
+"""Products of vectors and matrices."""
+
+from __future__ import annotations
+
+import _tensor
+
+from paddle._api import Name, Tensor, method
+from paddle.tensor.manipulation import swapaxes
+
+
+@method
+def matmul(
+    x: Tensor, y: Tensor, transpose_x: bool = False, transpose_y: bool = False, name: Name = None
+) -> Tensor:
+    if transpose_x and x.ndim > 1:
+        x = swapaxes(x, -1, -2)
+    if transpose_y and y.ndim > 1:
+        y = swapaxes(y, -1, -2)
+    return _tensor.matmul(x, y)
+
+
+@method
+def mm(input: Tensor, mat2: Tensor, name: Name = None) -> Tensor:
+    return _tensor.matmul(input, mat2)
+
+
+@method
+def bmm(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    if x.ndim != 3 or y.ndim != 3 or x.shape[0] != y.shape[0]:
+        raise ValueError(f"bmm: shapes {x.shape} and {y.shape} are not equal batches of matrices")
+    return _tensor.matmul(x, y)
+
+
+@method
+def addmm(
+    input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
+) -> Tensor:
+    return input * beta + _tensor.matmul(x, y) * alpha
+
+
+@method
+def dot(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    if x.ndim not in (1, 2) or x.shape != y.shape:
+        raise ValueError(f"dot: shapes {x.shape} and {y.shape} are not those of equal vectors")
+    return _tensor.sum(x * y, -1)
+
+
+@method
+def outer(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return _tensor.reshape(x, (x.size, 1)) * _tensor.reshape(y, y.size)

@@ -1,0 +1,129 @@
+"""Comparisons, and the logic of bools and bits."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+
+from paddle._api import Name, Operand, Tensor, method
+from paddle.framework import boolean, converted
+
+
+@method
+def equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.equal(x, y)
+
+
+@method
+def not_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return ~_tensor.equal(x, y)
+
+
+@method
+def less_than(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.less(x, y)
+
+
+@method
+def less_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.less_equal(x, y)
+
+
+@method
+def greater_than(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.less(y, x)
+
+
+@method
+def greater_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.less_equal(y, x)
+
+
+@method
+def bitwise_and(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return _tensor.bit_and(x, y)
+
+
+@method
+def bitwise_or(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return _tensor.bit_or(x, y)
+
+
+@method
+def bitwise_xor(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return _tensor.bit_xor(x, y)
+
+
+@method
+def bitwise_not(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.bit_not(x)
+
+
+@method
+def logical_and(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return converted(x, boolean) & converted(y, boolean)
+
+
+@method
+def logical_or(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return converted(x, boolean) | converted(y, boolean)
+
+
+@method
+def logical_xor(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return converted(x, boolean) ^ converted(y, boolean)
+
+
+@method
+def logical_not(x: Tensor, name: Name = None) -> Tensor:
+    return ~converted(x, boolean)
+
+
+@method
+def isnan(x: Tensor, name: Name = None) -> Tensor:
+    return x != x
+
+
+@method
+def isinf(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.abs(x) == math.inf
+
+
+@method
+def isfinite(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.abs(x) < math.inf
+
+
+def _everywhere(holds: Tensor) -> Tensor:
+    return _tensor.min(holds) if holds.size else _tensor.fill((), boolean, True)
+
+
+@method
+def isclose(
+    x: Tensor,
+    y: Tensor,
+    rtol: float = 1e-05,
+    atol: float = 1e-08,
+    equal_nan: bool = False,
+    name: Name = None,
+) -> Tensor:
+    close = (x == y) | (isfinite(y) & (abs(x - y) <= atol + rtol * abs(y)))
+    return close | (isnan(x) & isnan(y)) if equal_nan else close
+
+
+@method
+def allclose(
+    x: Tensor,
+    y: Tensor,
+    rtol: float = 1e-05,
+    atol: float = 1e-08,
+    equal_nan: bool = False,
+    name: Name = None,
+) -> Tensor:
+    return _everywhere(isclose(x, y, rtol, atol, equal_nan))
+
+
+@method
+def equal_all(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return _everywhere(x == y) if x.shape == y.shape else _tensor.fill((), boolean, False)

@@ -1,0 +1,241 @@
+"""Reshaping, joining and splitting. What is a view in Paddle is one here, and so with copies."""
+
+from __future__ import annotations
+
+import builtins
+import math
+
+import _tensor
+from _tensor import resolve_axis
+
+from paddle._api import Any, Axes, Name, Sequence, Shape, Tensor, function, method, tensor_method
+
+
+def integers(given: Any) -> list[int]:
+    """A list of ints, from one of them, a sequence or a tensor."""
+    if isinstance(given, Tensor):
+        given = given.tolist()
+    if isinstance(given, int):
+        return [given]
+    return [int(each) if isinstance(each, Tensor) else each for each in given]
+
+
+def along(axis: int, index: Any) -> tuple[Any, ...]:
+    """The subscript that applies `index` to a resolved axis."""
+    return (builtins.slice(None),) * axis + (index,)
+
+
+def narrowed(x: Tensor, axis: int, start: int | None, stop: int | None) -> Tensor:
+    return x[along(axis, builtins.slice(start, stop))]
+
+
+@function
+def reshape(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
+    return _tensor.reshape(x, shape)
+
+
+@function
+def transpose(x: Tensor, perm: Sequence[int], name: Name = None) -> Tensor:
+    return _tensor.permute(x, perm)
+
+
+def _reshape(self: Tensor, shape: Shape, *more: int, name: Name = None) -> Tensor:
+    return _tensor.reshape(self, (shape, *more) if more else shape)
+
+
+def _transpose(self: Tensor, perm: Any, other: int | None = None, name: Name = None) -> Tensor:
+    return _tensor.permute(self, perm) if other is None else swapaxes(self, perm, other)
+
+
+Tensor.reshape = _reshape
+Tensor.transpose = _transpose
+Tensor.T = property(lambda self: _tensor.permute(self, range(self.ndim - 1, -1, -1)))
+Tensor.mT = property(lambda self: swapaxes(self, -1, -2))
+
+
+@tensor_method
+def permute(self: Tensor, dims: Any, *more: int) -> Tensor:
+    return _tensor.permute(self, (dims, *more) if more else dims)
+
+
+@method
+def swapaxes(x: Tensor, axis0: int, axis1: int) -> Tensor:
+    order = list(range(x.ndim))
+    a, b = resolve_axis("transpose", axis0, x.ndim), resolve_axis("transpose", axis1, x.ndim)
+    order[a], order[b] = b, a
+    return _tensor.permute(x, order)
+
+
+@method
+def t(input: Tensor, name: Name = None) -> Tensor:
+    if input.ndim > 2:
+        raise ValueError(f"t: shape {input.shape} has more than two axes")
+    return input.T
+
+
+@method
+def moveaxis(x: Tensor, source: Axes, destination: Axes, name: Name = None) -> Tensor:
+    sources = [resolve_axis("moveaxis", axis, x.ndim) for axis in integers(source)]
+    places = [resolve_axis("moveaxis", axis, x.ndim) for axis in integers(destination)]
+    order = [axis for axis in range(x.ndim) if axis not in sources]
+    for place, axis in sorted(zip(places, sources, strict=True)):
+        order.insert(place, axis)
+    return _tensor.permute(x, order)
+
+
+@method
+def flatten(x: Tensor, start_axis: int = 0, stop_axis: int = -1, name: Name = None) -> Tensor:
+    shape = x.shape or [1]
+    start = resolve_axis("flatten", start_axis, len(shape))
+    stop = resolve_axis("flatten", stop_axis, len(shape)) + 1
+    if stop <= start:
+        raise ValueError(f"flatten: axis {start_axis} comes after axis {stop_axis}")
+    return _tensor.reshape(x, [*shape[:start], math.prod(shape[start:stop]), *shape[stop:]])
+
+
+@method
+def squeeze(x: Tensor, axis: Axes = None, name: Name = None) -> Tensor:
+    given = [] if axis is None else integers(axis)
+    axes = [resolve_axis("squeeze", each, x.ndim or 1) for each in given] or range(x.ndim)
+    return _tensor.reshape(x, [n for i, n in enumerate(x.shape) if i not in axes or n != 1])
+
+
+@method
+def unsqueeze(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
+    shape = x.shape
+    for each in integers(axis):
+        shape.insert(resolve_axis("unsqueeze", each, len(shape) + 1), 1)
+    return _tensor.reshape(x, shape)
+
+
+@method
+def as_strided(
+    x: Tensor, shape: Shape, stride: Shape, offset: int = 0, name: Name = None
+) -> Tensor:
+    """The offset is in bytes."""
+    return _tensor.strided(x, shape, stride, offset // x.dtype.itemsize)
+
+
+@method
+def expand(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
+    return _tensor.cast(_tensor.expand(x, shape))
+
+
+@method
+def expand_as(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return expand(x, y.shape)
+
+
+@method
+def broadcast_to(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
+    return expand(x, shape)
+
+
+def repeated(x: Tensor, axis: int, count: int, each_in_turn: bool) -> Tensor:
+    """Repeats the whole of a resolved axis, or each of its places in turn."""
+    shape = x.shape
+    added = axis + 1 if each_in_turn else axis
+    copies = expand(unsqueeze(x, added), [*shape[:added], count, *shape[added:]])
+    return flatten(copies, axis, axis + 1)
+
+
+@method
+def tile(x: Tensor, repeat_times: Shape, name: Name = None) -> Tensor:
+    counts = integers(repeat_times)
+    result = _tensor.cast(_tensor.reshape(x, [1] * (len(counts) - x.ndim) + x.shape))
+    for axis, count in enumerate(counts, result.ndim - len(counts)):
+        if count < 0:
+            raise ValueError(f"tile: {counts} has a negative count")
+        if count != 1:
+            result = repeated(result, axis, count, False)
+    return result
+
+
+@function
+def concat(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
+    return _tensor.concat(x, axis)
+
+
+@function
+def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
+    parts = list(x)
+    for part in parts:
+        if part.shape != parts[0].shape:
+            raise ValueError(f"stack: shapes {parts[0].shape} and {part.shape} differ")
+    return _tensor.concat([unsqueeze(part, axis) for part in parts], axis)
+
+
+def _section_sizes(total: int, sections: Any) -> list[int]:
+    if isinstance(sections, int):
+        if sections <= 0 or total % sections != 0:
+            raise ValueError(f"split: a size of {total} does not divide into {sections} parts")
+        return [total // sections] * sections
+    sizes = integers(sections)
+    if -1 in sizes:
+        sizes[sizes.index(-1)] = total - sum(sizes) - 1
+    if sum(sizes) != total or min(sizes) < 0:
+        raise ValueError(f"split: a size of {total} does not divide into {integers(sections)}")
+    return sizes
+
+
+@method
+def split(x: Tensor, num_or_sections: Any, axis: int = 0, name: Name = None) -> list[Tensor]:
+    axis = resolve_axis("split", axis, x.ndim)
+    parts, start = [], 0
+    for size in _section_sizes(x.shape[axis], num_or_sections):
+        parts.append(_tensor.cast(narrowed(x, axis, start, start + size)))
+        start += size
+    return parts
+
+
+@method
+def chunk(x: Tensor, chunks: int, axis: int = 0, name: Name = None) -> list[Tensor]:
+    return split(x, chunks, axis)
+
+
+@method
+def unbind(input: Tensor, axis: int = 0) -> list[Tensor]:
+    axis = resolve_axis("unbind", axis, input.ndim)
+    return [input[along(axis, place)] for place in range(input.shape[axis])]
+
+
+@method
+def unstack(x: Tensor, axis: int = 0, num: int | None = None) -> list[Tensor]:
+    parts = unbind(x, axis)
+    if num is not None and num != len(parts):
+        raise ValueError(f"unstack: axis {axis} of shape {x.shape} does not have size {num}")
+    return [_tensor.cast(part) for part in parts]
+
+
+@method
+def strided_slice(
+    x: Tensor, axes: Axes, starts: Shape, ends: Shape, strides: Shape, name: Name = None
+) -> Tensor:
+    key = [builtins.slice(None)] * x.ndim
+    bounds = zip(integers(starts), integers(ends), integers(strides), strict=True)
+    for axis, (start, end, step) in zip(integers(axes), bounds, strict=True):
+        key[resolve_axis("slice", axis, x.ndim)] = builtins.slice(start, end, step)
+    return x[tuple(key)]
+
+
+@method
+def slice(input: Tensor, axes: Axes, starts: Shape, ends: Shape) -> Tensor:
+    return strided_slice(input, axes, starts, ends, [1] * len(integers(axes)))
+
+
+@method
+def flip(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
+    for each in integers(axis):
+        x = x[along(resolve_axis("flip", each, x.ndim), builtins.slice(None, None, -1))]
+    return _tensor.cast(x)
+
+
+@method
+def roll(x: Tensor, shifts: Shape, axis: Axes = None, name: Name = None) -> Tensor:
+    if axis is None:
+        return _tensor.reshape(roll(flatten(x), shifts, 0), x.shape)
+    for shift, each in zip(integers(shifts), integers(axis), strict=True):
+        each = resolve_axis("roll", each, x.ndim)
+        cut = -shift % (x.shape[each] or 1)
+        x = _tensor.concat([narrowed(x, each, cut, None), narrowed(x, each, None, cut)], each)
+    return x

@@ -1,0 +1,259 @@
+"""Arithmetic and functions of one element at a time."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+
+from paddle._api import Name, Operand, Sequence, Tensor, function, method, publish, refuse
+from paddle.framework import converted, widened
+
+
+@method
+def neg(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.neg(x)
+
+
+@method
+def abs(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.abs(x)
+
+
+@method
+def floor(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.floor(x)
+
+
+@method
+def ceil(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.ceil(x)
+
+
+@method
+def sqrt(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.sqrt(x)
+
+
+@method
+def exp(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.exp(x)
+
+
+@method
+def expm1(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.expm1(x)
+
+
+@method
+def log(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.log(x)
+
+
+@method
+def log1p(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.log1p(x)
+
+
+@method
+def sin(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.sin(x)
+
+
+@method
+def cos(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.cos(x)
+
+
+@method
+def tanh(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.tanh(x)
+
+
+@method
+def erf(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.erf(x)
+
+
+@method
+def lgamma(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.lgamma(x)
+
+
+@method
+def square(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.mul(x, x)
+
+
+@method
+def reciprocal(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.div(1, x)
+
+
+@method
+def rsqrt(x: Tensor, name: Name = None) -> Tensor:
+    return 1 / _tensor.sqrt(x)
+
+
+@method
+def log2(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.log(x) / math.log(2)
+
+
+@method
+def log10(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.log(x) / math.log(10)
+
+
+@method
+def tan(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.sin(x) / _tensor.cos(x)
+
+
+@method
+def atan(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.atan2(x, 1)
+
+
+@method
+def asin(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.atan2(x, _tensor.sqrt((1 - x) * (1 + x)))
+
+
+@method
+def acos(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.atan2(_tensor.sqrt((1 - x) * (1 + x)), x)
+
+
+@method
+def sinh(x: Tensor, name: Name = None) -> Tensor:
+    return (_tensor.expm1(x) - _tensor.expm1(-x)) * 0.5
+
+
+@method
+def cosh(x: Tensor, name: Name = None) -> Tensor:
+    return (_tensor.exp(x) + _tensor.exp(-x)) * 0.5
+
+
+@method
+def trunc(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.where(x < 0, _tensor.ceil(x), _tensor.floor(x))
+
+
+@method
+def frac(x: Tensor, name: Name = None) -> Tensor:
+    return x - trunc(x)
+
+
+@method
+def sign(x: Tensor, name: Name = None) -> Tensor:
+    # Zero and NaN are their own signs; rounding them gives a gradient of zero.
+    return _tensor.where(x > 0, 1, _tensor.where(x < 0, -1, _tensor.floor(x)))
+
+
+@method
+def sigmoid(x: Tensor, name: Name = None) -> Tensor:
+    # The exponent is never positive, so neither the value nor the gradient overflows.
+    wide = widened(x)
+    is_negative = wide < 0
+    small = _tensor.exp(_tensor.where(is_negative, wide, -wide))
+    result = _tensor.where(is_negative, small, 1) / (1 + small)
+    return converted(result, x.dtype) if x.dtype.is_floating_point else result
+
+
+@method
+def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
+    if decimals == 0:
+        return _tensor.rint(x)
+    factor = 10.0**decimals
+    return converted(_tensor.rint(x * factor) / factor, x.dtype)
+
+
+@method
+def add(x: Tensor, y: Operand, name: Name = None, *, alpha: float = 1) -> Tensor:
+    return _tensor.add(x, y if alpha == 1 else y * alpha)
+
+
+@method
+def subtract(x: Tensor, y: Operand, name: Name = None, *, alpha: float = 1) -> Tensor:
+    return _tensor.sub(x, y if alpha == 1 else y * alpha)
+
+
+@method
+def multiply(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.mul(x, y)
+
+
+@method
+def divide(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.div(x, y)
+
+
+@method
+def floor_divide(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.floor_div(x, y)
+
+
+@method
+def remainder(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.remainder(x, y)
+
+
+@method
+def pow(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.pow(x, y)
+
+
+@method
+def maximum(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.maximum(x, y)
+
+
+@method
+def minimum(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.minimum(x, y)
+
+
+@method
+def atan2(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    return _tensor.atan2(x, y)
+
+
+publish(mod=remainder, floor_mod=remainder)
+Tensor.mod = Tensor.floor_mod = remainder
+
+
+@method
+def scale(
+    x: Tensor,
+    scale: Operand = 1.0,
+    bias: float = 0.0,
+    bias_after_scale: bool = True,
+    act: str | None = None,
+    name: Name = None,
+) -> Tensor:
+    refuse("paddle.scale", act=act)
+    if not x.dtype.is_floating_point:  # Paddle converts the factors, not the result
+        scale, bias = _tensor.from_data(scale, x.dtype), _tensor.from_data(bias, x.dtype)
+    return converted(x * scale + bias if bias_after_scale else (x + bias) * scale, x.dtype)
+
+
+@method
+def clip(
+    x: Tensor, min: Operand | None = None, max: Operand | None = None, name: Name = None
+) -> Tensor:
+    if isinstance(min, (int, float)) and isinstance(max, (int, float)) and min > max:
+        raise ValueError(f"clip: min {min} is greater than max {max}")
+    raised = x if min is None else _tensor.where(x < min, min, x)
+    return _tensor.cast(raised) if max is None else _tensor.where(raised > max, max, raised)
+
+
+@method
+def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
+    return x + weight * (y - x)
+
+
+@function
+def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
+    first, *rest = [inputs] if isinstance(inputs, Tensor) else inputs
+    return sum(rest, _tensor.cast(first))

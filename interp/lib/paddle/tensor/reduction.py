@@ -1,0 +1,123 @@
+"""Sums, extremes and statistics over axes, and running totals along one."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+
+from paddle._api import Axes, DType, Name, Tensor, method
+from paddle.framework import boolean, converted, int32, int64, widened
+
+
+def _count(x: Tensor, axis: Axes) -> int:
+    """How many elements each result stands for. The axes are known to be valid."""
+    axes = [axis] if isinstance(axis, int) else axis
+    if axes is None or x.ndim == 0 or len(axes) == 0:
+        return x.size
+    shape, count = x.shape, 1
+    for each in axes:
+        count *= shape[each]
+    return count
+
+
+@method
+def sum(
+    x: Tensor, axis: Axes = None, dtype: DType = None, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    if dtype is not None:
+        x = converted(x, dtype)
+    elif x.dtype is boolean or x.dtype is int32:
+        x = _tensor.cast(x, int64)
+    return _tensor.sum(x, axis, keepdim)
+
+
+@method
+def prod(
+    x: Tensor, axis: Axes = None, keepdim: bool = False, dtype: DType = None, name: Name = None
+) -> Tensor:
+    return _tensor.prod(converted(x, dtype), axis, keepdim)
+
+
+@method
+def mean(
+    x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None, *, dtype: DType = None
+) -> Tensor:
+    x = converted(x, dtype)
+    wide = widened(x) if x.dtype.is_floating_point else _tensor.cast(x, "float64")
+    return converted(_tensor.sum(wide, axis, keepdim) / _count(x, axis), x.dtype)
+
+
+@method
+def var(
+    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    wide = widened(x)
+    deviation = wide - mean(wide, axis, True)
+    squares = _tensor.sum(deviation * deviation, axis, keepdim)
+    return converted(squares / (_count(x, axis) - (1 if unbiased else 0)), x.dtype)
+
+
+@method
+def std(
+    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    return _tensor.sqrt(var(x, axis, unbiased, keepdim))
+
+
+@method
+def max(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return _tensor.max(x, axis, keepdim)
+
+
+@method
+def min(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return _tensor.min(x, axis, keepdim)
+
+
+@method
+def amax(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return _tensor.max(x, axis, keepdim)
+
+
+@method
+def amin(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return _tensor.min(x, axis, keepdim)
+
+
+@method
+def any(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    if x.size == 0:
+        return _tensor.sum(_tensor.cast(x, int32), axis, keepdim) > 0
+    return _tensor.max(converted(x, boolean), axis, keepdim)
+
+
+@method
+def all(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return ~any(~converted(x, boolean), axis, keepdim)
+
+
+@method
+def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return sum(x != 0, axis, None, keepdim)
+
+
+@method
+def logsumexp(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    wide = widened(x)
+    peak = _tensor.max(wide.detach(), axis, True)
+    peak = _tensor.where(abs(peak) == math.inf, 0, peak)
+    total = _tensor.sum(_tensor.exp(wide - peak), axis, keepdim)
+    return converted(_tensor.log(total) + _tensor.reshape(peak, total.shape), x.dtype)
+
+
+@method
+def cumsum(x: Tensor, axis: int | None = None, dtype: DType = None, name: Name = None) -> Tensor:
+    x = converted(x, int64 if dtype is None and not x.dtype.is_floating_point else dtype)
+    return _tensor.cumsum(_tensor.reshape(x, -1), 0) if axis is None else _tensor.cumsum(x, axis)
+
+
+@method
+def cumprod(x: Tensor, dim: int | None = None, dtype: DType = None, name: Name = None) -> Tensor:
+    x = converted(x, dtype)
+    return _tensor.cumprod(_tensor.reshape(x, -1), 0) if dim is None else _tensor.cumprod(x, dim)

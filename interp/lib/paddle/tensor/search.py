@@ -1,0 +1,83 @@
+"""Finding, choosing and sorting."""
+
+from __future__ import annotations
+
+import _tensor
+
+from paddle._api import Any, DType, Name, Operand, Tensor, method
+from paddle.framework import converted
+from paddle.tensor.manipulation import flip, narrowed, unbind
+
+
+@method
+def argmax(
+    x: Tensor,
+    axis: int | None = None,
+    keepdim: bool = False,
+    dtype: DType = "int64",
+    name: Name = None,
+) -> Tensor:
+    return converted(_tensor.argmax(x, axis, keepdim), dtype)
+
+
+@method
+def argmin(
+    x: Tensor,
+    axis: int | None = None,
+    keepdim: bool = False,
+    dtype: DType = "int64",
+    name: Name = None,
+) -> Tensor:
+    return converted(_tensor.argmin(x, axis, keepdim), dtype)
+
+
+@method
+def argsort(
+    x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None
+) -> Tensor:
+    """Always stable."""
+    if not descending or x.ndim == 0:
+        return _tensor.argsort(x, axis)
+    backwards = flip(_tensor.argsort(flip(x, axis), axis), axis)
+    return x.shape[axis] - 1 - backwards
+
+
+@method
+def sort(
+    x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None
+) -> Tensor:
+    order = argsort(x, axis, descending)
+    return _tensor.gather(x, axis, order) if x.ndim else _tensor.cast(x)
+
+
+@method
+def topk(
+    x: Tensor,
+    k: int,
+    axis: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    name: Name = None,
+) -> tuple[Tensor, Tensor]:
+    axis = _tensor.resolve_axis("topk", -1 if axis is None else axis, x.ndim)
+    if not 0 <= k <= x.shape[axis]:
+        raise ValueError(f"topk: axis {axis} of shape {x.shape} does not have {k} elements")
+    order = _tensor.cast(narrowed(argsort(x, axis, largest), axis, None, k))
+    return _tensor.gather(x, axis, order), order
+
+
+@method
+def nonzero(x: Tensor, as_tuple: bool = False) -> Any:
+    coordinates = _tensor.nonzero(x)
+    return tuple(unbind(coordinates, 1)) if as_tuple else coordinates
+
+
+@method
+def where(
+    condition: Tensor, x: Operand | None = None, y: Operand | None = None, name: Name = None
+) -> Any:
+    if x is None and y is None:
+        return nonzero(condition, as_tuple=True)
+    if x is None or y is None:
+        raise ValueError("where: give both x and y, or neither")
+    return _tensor.where(condition, x, y)

@@ -28,7 +28,7 @@ static Value builtin_next(const Value *args) {
 // `decisive` if some item's truth is that, and otherwise its opposite.
 static Value search(Value iterable, bool decisive) {
     FOR_EACH (item, iterable) {
-        int answer = check_interrupt() ? truth(item) : -1;
+        int answer = truth(item);
         if (answer != !decisive)
             return bool_from_answer(answer);
     }
@@ -52,7 +52,7 @@ static Value builtin_sum(const Value *args) {
                            is_bytes(total) ? "bytes" : "bytearray");
     FOR_EACH (item, args[0]) {
         replace(&total, binary_op(BINARY_ADD, total, item));
-        if (is_null(total) || !check_interrupt())
+        if (is_null(total))
             break;
     }
     return error_pending() ? NULL_VALUE : take(&total);
@@ -71,7 +71,7 @@ static Value extreme(const char *name, CompareOp beats, const Value *args) {
     OWNED Value best = NULL_VALUE, best_score = NULL_VALUE;
     FOR_EACH (item, operands->length > 1 ? args[0] : operands->items[0]) {
         OWNED Value score = is_given(key) ? call(key, ARGS(item)) : retain(item);
-        if (is_null(score) || !check_interrupt())
+        if (is_null(score))
             break;
         int wins = is_null(best) ? 1 : compare_bool(beats, score, best_score);
         if (wins < 0)

@@ -1,5 +1,5 @@
 // Iterators that draw on other iterators, or on a function: enumerate, zip, map, filter and the
-// two-argument `iter`. They nest without bound, so each step checks the C stack.
+// two-argument `iter`. A StopIteration from the function passes through, and so ends them too.
 #include "interp/object/builtin_types.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
@@ -28,18 +28,6 @@ static Value adapter_new(Value type, Value source, Value detail) {
             .methods = (const NativeDef[]){{"__new__", name##_construct, signature, PURE}, {0}}, \
     }
 
-static Value pull(Value iterator) {
-    return check_stack() ? iter_next(iterator) : NULL_VALUE;
-}
-
-// A function that raises StopIteration ends the iteration.
-static Value apply(Value function, Args args) {
-    Value result = call(function, args);
-    if (is_null(result))
-        error_catch(&StopIteration);
-    return result;
-}
-
 // A tuple of `step` applied to each of `inputs`. If one gives null, so does this, with `done`
 // counting those before it.
 static Value apply_to_each(Value (*step)(Value), Value inputs, size_t *done) {
@@ -66,7 +54,7 @@ static Value enumerate_construct(const Value *args) {
 
 static Value enumerate_next(Value self) {
     Adapter *adapter = as_object(self);
-    OWNED Value item = pull(adapter->source);
+    OWNED Value item = iter_next(adapter->source);
     Value next = is_null(item) ? item : binary_op(BINARY_ADD, adapter->detail, int_of(1));
     if (is_null(next))
         return NULL_VALUE;
@@ -93,13 +81,13 @@ static Value zip_next(Value self) {
     if (!iterators->length)
         return NULL_VALUE;
     size_t done;
-    Value row = apply_to_each(pull, adapter->source, &done);
+    Value row = apply_to_each(iter_next, adapter->source, &done);
     if (!is_null(row) || !bool_value(adapter->detail) || error_pending())
         return row;
     if (done)
         return raise_uneven(done, "shorter");
     for (size_t i = 1; i < iterators->length && !error_pending(); i++) {
-        OWNED Value extra = pull(iterators->items[i]);
+        OWNED Value extra = iter_next(iterators->items[i]);
         if (!is_null(extra))
             return raise_uneven(i, "longer");
     }
@@ -117,8 +105,8 @@ static Value map_construct(const Value *args) {
 static Value map_next(Value self) {
     Adapter *adapter = as_object(self);
     size_t count;
-    OWNED Value row = apply_to_each(pull, adapter->source, &count);
-    return is_null(row) ? row : apply(adapter->detail, (Args){as_tuple(row)->items, count});
+    OWNED Value row = apply_to_each(iter_next, adapter->source, &count);
+    return is_null(row) ? row : call(adapter->detail, (Args){as_tuple(row)->items, count});
 }
 
 Type map_type = ADAPTER_TYPE(map, "cls, function, /, *iterables", 0);
@@ -130,15 +118,14 @@ static Value filter_construct(const Value *args) {
 static Value filter_next(Value self) {
     Adapter *adapter = as_object(self);
     Value test = adapter->detail;
-    while (check_interrupt()) {
-        OWNED Value item = pull(adapter->source);
+    for (;;) {
+        OWNED Value item = iter_next(adapter->source);
         OWNED Value verdict =
-            is_null(item) || is_none(test) ? retain(item) : apply(test, ARGS(item));
+            is_null(item) || is_none(test) ? retain(item) : call(test, ARGS(item));
         int passes = is_null(verdict) ? -1 : truth(verdict);
         if (passes)
             return passes < 0 ? NULL_VALUE : take(&item);
     }
-    return NULL_VALUE;
 }
 
 Type filter_type = ADAPTER_TYPE(filter, "cls, function, iterable, /", 0);
@@ -146,12 +133,12 @@ Type filter_type = ADAPTER_TYPE(filter, "cls, function, iterable, /", 0);
 static Value calling_next(Value self) {
     Adapter *adapter = as_object(self);
     OWNED Value function = retain(adapter->source);
-    if (is_null(function) || !check_stack())
+    if (is_null(function))
         return NULL_VALUE;
-    OWNED Value item = apply(function, NO_ARGS);
+    OWNED Value item = call(function, NO_ARGS);
     if (!is_null(item) && !equivalent(adapter->detail, item))
         return take(&item);
-    if (!error_pending())
+    if (!error_pending() || error_catch(&StopIteration))
         replace(&adapter->source, NULL_VALUE);
     return NULL_VALUE;
 }

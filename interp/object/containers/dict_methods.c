@@ -114,7 +114,7 @@ static Value dict_repr(Value self) {
 static Value dict_compare(CompareOp op, Value self, Value other) {
     if (!is_dict(other) || (op != COMPARE_EQ && op != COMPARE_NE))
         return retain(NOT_IMPLEMENTED);
-    int equal = check_stack() ? dict_length(as_object(self)) == dict_length(as_object(other)) : -1;
+    int equal = dict_length(as_object(self)) == dict_length(as_object(other));
     OWNED Value key = NULL_VALUE, value = NULL_VALUE;
     for (size_t position = 0; equal > 0 && hold_next(self, &position, &key, &value);) {
         OWNED Value theirs = retain(dict_get(as_object(other), key));

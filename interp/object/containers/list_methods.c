@@ -42,7 +42,7 @@ bool list_extend(List *list, Value iterable) {
         !(length_of(iterable, &length) && has_room(list, length)))
         return false;
     FOR_EACH (item, iterable) {
-        if (!has_room(list, 1) || !check_interrupt())
+        if (!has_room(list, 1))
             return false;
         list_append(list, item);
     }

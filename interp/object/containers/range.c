@@ -184,7 +184,7 @@ static Value range_find(Value self, Value item) {
     }
     int64_t index = 0;
     FOR_EACH (term, self) {
-        int found = check_interrupt() ? equivalent(term, item) : -1;
+        int found = equivalent(term, item);
         if (found)
             return found < 0 ? NULL_VALUE : int_of(index);
         index++;
@@ -212,7 +212,7 @@ static Value range_count(const Value *args) {
         return count < 0 ? NULL_VALUE : int_of(count);
     }
     FOR_EACH (term, args[0]) {
-        int equal = check_interrupt() ? equivalent(term, args[1]) : -1;
+        int equal = equivalent(term, args[1]);
         if (equal < 0)
             break;
         count += equal;

@@ -114,8 +114,6 @@ Value sequence_compare(CompareOp op, Value self, Value other) {
     // Tuples compare their items even then, which shows if an item's `__eq__` raises.
     if (is_equality && sequence_is_list(self) && compare_lengths(COMPARE_NE, self, other))
         return bool_of(op == COMPARE_NE);
-    if (!check_stack())
-        return NULL_VALUE;
     for (size_t i = 0; sequence_has(self, i) && sequence_has(other, i); i++) {
         OWNED Value a = retain(sequence_item(self, i));
         OWNED Value b = retain(sequence_item(other, i));

@@ -37,7 +37,7 @@ bool set_update(Value set, Value iterable) {
     if (is_exactly(iterable, &dict_type))
         set_reserve(as_object(set), dict_length(as_object(iterable)));
     FOR_EACH (item, iterable)
-        if (!set_add(set, item) || !check_interrupt())
+        if (!set_add(set, item))
             return false;
     return !error_pending();
 }
@@ -172,8 +172,6 @@ static int is_subset(Value set, Value other) {
 static Value set_compare(CompareOp op, Value self, Value other) {
     if (!is_any_set(other))
         return retain(NOT_IMPLEMENTED);
-    if (!check_stack())
-        return NULL_VALUE;
     size_t mine = size_of(self), theirs = size_of(other);
     bool negated = op == COMPARE_NE;
     int holds = order_satisfies(negated ? COMPARE_EQ : op, (mine > theirs) - (mine < theirs));

@@ -48,8 +48,6 @@ static void tuple_visit(Object *self, Visit *visit, void *context) {
 static bool tuple_hash(Value self, int64_t *hash) {
     const uint64_t prime1 = 11400714785074694791U, prime2 = 14029467366897019727U,
                    prime5 = 2870177450012600261U;
-    if (!check_stack())
-        return false;
     const Tuple *tuple = as_tuple(self);
     uint64_t state = prime5;
     for (size_t i = 0; i < tuple->length; i++) {

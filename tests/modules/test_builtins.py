@@ -87,9 +87,11 @@ class Iterators(unittest.TestCase):
             return 7
             yield
 
-        with self.assertRaises(StopIteration) as caught:
-            next(generator())
-        self.assertEqual((caught.exception.value, next(generator(), 8)), (7, 8))
+        for wrap in (iter, enumerate, zip, lambda g: map(abs, filter(None, g))):
+            with self.assertRaises(StopIteration) as caught:
+                next(wrap(generator()))
+            self.assertEqual(caught.exception.value, 7)
+        self.assertEqual(next(generator(), 8), 8)
         self.assertRaises(TypeError, next, [])
 
     def test_iter_calls_until_the_sentinel(self):

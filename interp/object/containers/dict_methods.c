@@ -104,7 +104,7 @@ static Value dict_repr(Value self) {
         return str_from_text("{...}");
     Buffer text = {0};
     buffer_add_char(&text, '{');
-    bool ok = check_stack() && add_entries(&text, self);
+    bool ok = add_entries(&text, self);
     buffer_add_char(&text, '}');
     repr_leave();
     OWNED Value result = str_from_buffer(&text);

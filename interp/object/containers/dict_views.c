@@ -170,11 +170,11 @@ static Value view_isdisjoint(const Value *args) {
     return bool_from_answer(all_answer(args[1], args[0], false));
 }
 
-// Adds to `set` each of `items` for which `item in view` gives `wanted`. Values that are left out
-// are never hashed.
-static bool add_selected(Value set, Value items, Value view, bool wanted) {
+// Adds to `set` each of `items` for which `item in container` gives `wanted`. Values that are left
+// out are never hashed.
+static bool add_selected(Value set, Value items, Value container, bool wanted) {
     FOR_EACH (item, items) {
-        int answer = view_contains(view, item);
+        int answer = contains(container, item);
         if (answer < 0 || (answer == wanted && !set_add(set, item)))
             return false;
     }
@@ -185,10 +185,13 @@ static bool is_view(Value v) {
     return is_set_like(v) && !is_any_set(v);
 }
 
+// Walks the smaller operand, if the larger is quick to search.
 static bool add_common(Value set, Value view, Value other) {
-    if (is_view(other) && compare_bool(COMPARE_GT, view_length(other), view_length(view)) > 0)
-        return add_selected(set, view, other, true);
-    return add_selected(set, other, view, true);
+    bool is_set = is_exactly(other, &set_type);
+    bool walks_view =
+        (is_set || is_view(other)) &&
+        compare_bool(is_set ? COMPARE_GE : COMPARE_GT, length_value(other), view_length(view)) > 0;
+    return walks_view ? add_selected(set, view, other, true) : add_selected(set, other, view, true);
 }
 
 static bool combine(Value set, BinaryOp op, Value left, Value right) {

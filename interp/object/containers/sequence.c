@@ -96,7 +96,7 @@ Value sequence_repr(Value self) {
         return str_printf("%c...%c", brackets[0], brackets[1]);
     Buffer text = {0};
     buffer_add_char(&text, brackets[0]);
-    bool ok = check_stack() && add_items(&text, self);
+    bool ok = add_items(&text, self);
     buffer_add_char(&text, brackets[1]);
     repr_leave();
     OWNED Value result = str_from_buffer(&text);

@@ -9,6 +9,8 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 
+typedef int SetOperation(Set *set, SetEntry entry);
+
 static size_t size_of(Value set) {
     return ((const Set *)as_object(set))->table.live;
 }
@@ -18,9 +20,22 @@ static Value empty_like(Value model) {
     return value_of(set_allocate(native_of(type_of(model))));
 }
 
-static int with_hash(int (*operation)(Set *, SetEntry), Value set, Value key) {
+static int with_hash(SetOperation *operation, Value set, Value key) {
     SetEntry entry = {.key = key};
     return hash_value(key, &entry.hash) ? operation(as_object(set), entry) : -1;
+}
+
+static bool apply_to_all(SetOperation *operation, Value set, Value items) {
+    if (is_any_set(items)) {
+        SET_EACH (entry, as_object(items))
+            if (operation(as_object(set), entry) < 0)
+                return false;
+        return true;
+    }
+    FOR_EACH (item, items)
+        if (with_hash(operation, set, item) < 0)
+            return false;
+    return !error_pending();
 }
 
 Value set_new(void) {
@@ -36,10 +51,7 @@ bool set_update(Value set, Value iterable) {
         return set_merge(as_object(set), as_object(iterable));
     if (is_exactly(iterable, &dict_type))
         set_reserve(as_object(set), dict_length(as_object(iterable)));
-    FOR_EACH (item, iterable)
-        if (!set_add(set, item))
-            return false;
-    return !error_pending();
+    return apply_to_all(set_insert, set, iterable);
 }
 
 // Consumes `empty`.
@@ -59,7 +71,7 @@ static Value as_set(Value iterable) {
 // The items of `walked` for which `in other` gives `wanted`, in a set like `model`.
 static Value select_from(Value model, Value walked, Value other, bool wanted) {
     OWNED Value result = empty_like(model);
-    SET_EACH(entry, as_object(walked)) {
+    SET_EACH (entry, as_object(walked)) {
         int found = is_dict(other) ? contains(other, entry.key) : set_has(as_object(other), entry);
         if (found < 0 || (found == wanted && set_insert(as_object(result), entry) < 0))
             return NULL_VALUE;
@@ -90,33 +102,24 @@ static bool keep_common(Value set, Value other) {
 }
 
 static bool remove_all(Value set, Value other) {
-    if (identical(set, other)) {
+    if (identical(set, other))
         set_clear(as_object(set));
-    } else if (is_any_set(other)) {
-        SET_EACH(entry, as_object(other))
-        if (set_erase(as_object(set), entry) < 0)
-            return false;
-    } else {
-        FOR_EACH (item, other)
-            if (with_hash(set_erase, set, item) < 0)
-                return false;
-    }
+    else if (!apply_to_all(set_erase, set, other))
+        return false;
     set_tidy(as_object(set));
-    return !error_pending();
+    return true;
+}
+
+static int toggle(Set *set, SetEntry entry) {
+    int found = set_erase(set, entry);
+    return found ? found : set_insert(set, entry);
 }
 
 static bool toggle_all(Value set, Value other) {
     if (identical(set, other))
         return remove_all(set, other);
-    OWNED Value items = as_set(other);
-    if (is_null(items))
-        return false;
-    SET_EACH(entry, as_object(items)) {
-        int found = set_erase(as_object(set), entry);
-        if (found < 0 || (!found && set_insert(as_object(set), entry) < 0))
-            return false;
-    }
-    return true;
+    OWNED Value distinct = is_exactly(other, &dict_type) ? retain(other) : as_set(other);
+    return !is_null(distinct) && apply_to_all(toggle, set, distinct);
 }
 
 bool set_combine(Value set, BinaryOp op, Value iterable) {
@@ -161,7 +164,7 @@ static Value set_inplace(BinaryOp op, Value self, Value other) {
 static int is_subset(Value set, Value other) {
     if (size_of(set) > size_of(other))
         return 0;
-    SET_EACH(entry, as_object(set)) {
+    SET_EACH (entry, as_object(set)) {
         int found = set_has(as_object(other), entry);
         if (found <= 0)
             return found;
@@ -183,7 +186,7 @@ static Value set_compare(CompareOp op, Value self, Value other) {
 // CPython's: the items' hashes are spread out, and then combined in a way that ignores order.
 static bool frozenset_hash(Value self, int64_t *hash) {
     uint64_t state = (size_of(self) + 1) * 1927868237U;
-    SET_EACH(entry, as_object(self)) {
+    SET_EACH (entry, as_object(self)) {
         uint64_t bits = (uint64_t)entry.hash;
         state ^= (bits ^ 89869747U ^ bits << 16) * 3644798167U;
     }
@@ -194,7 +197,7 @@ static bool frozenset_hash(Value self, int64_t *hash) {
 }
 
 // A set cannot be an item, but may be used to look for the frozenset that equals it.
-static int look_for(int (*operation)(Set *, SetEntry), Value set, Value key) {
+static int look_for(SetOperation *operation, Value set, Value key) {
     int found = with_hash(operation, set, key);
     if (found >= 0 || !is_a(key, &set_type) || !error_catch(&TypeError))
         return found;

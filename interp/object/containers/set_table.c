@@ -155,9 +155,9 @@ bool set_merge(Set *set, Set *other) {
         return true;
     set_reserve(set, from->live);
     if (to->used) {
-        SET_EACH(entry, other)
-        if (set_insert(set, entry) < 0)
-            return false;
+        SET_EACH (entry, other)
+            if (set_insert(set, entry) < 0)
+                return false;
         return true;
     }
     bool keeps_layout = to->mask == from->mask && from->used == from->live;

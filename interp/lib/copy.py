@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _weakref import ref
+
 import _sotto
 
 TYPE_CHECKING = False
@@ -25,6 +27,7 @@ _ATOMIC = (
     bytes,
     range,
     property,
+    ref,
     type(...),
     type(NotImplemented),
     _sotto.FunctionType,
@@ -134,8 +137,10 @@ def _constructor_of(original: Any) -> tuple[Any, tuple[Any, ...]]:
     for base in (tuple, int, float, str, bytes):
         if issubclass(cls, base):
             return _allocate, (cls, (base(original),), {})
-    if cls.__module__ == "builtins" and cls is not object:
+    if cls in (_sotto.GeneratorType, _sotto.ModuleType, _sotto.MappingProxyType):
         raise TypeError(f"cannot pickle '{cls.__name__}' object")
+    if cls.__module__ == "builtins" and cls is not object:
+        raise _sotto.unsupported(f"copying a '{cls.__name__}' object")
     return _allocate, (cls, (), {})
 
 
@@ -227,8 +232,6 @@ def deepcopy(x: Any, memo: dict[Any, Any] | None = None) -> Any:
             twin[deepcopy(key, memo)] = deepcopy(value, memo)
     elif hasattr(cls, "__deepcopy__"):
         twin = _remember(memo, x, x.__deepcopy__(memo))
-    elif cls.__name__ == "ReferenceType":
-        twin = x
     else:
         twin = _rebuild(x, memo)
     return twin

@@ -23,17 +23,30 @@ def _test_for(*classes: type) -> Callable[[object], bool]:
     return lambda object: isinstance(object, classes)
 
 
-isbuiltin = _test_for(_sotto.BuiltinFunctionType)
+_is_bound = _test_for(_sotto.MethodType)
+_is_native = _test_for(_sotto.BuiltinFunctionType, type(list.append), type(int.__add__))
+
 isclass = _test_for(type)
 iscode = _test_for(_sotto.CodeType)
 isfunction = _test_for(_sotto.FunctionType)
 isgenerator = _test_for(_sotto.GeneratorType)
-ismethod = _test_for(_sotto.MethodType)
 ismodule = _test_for(_sotto.ModuleType)
-isroutine = _test_for(_sotto.BuiltinFunctionType, _sotto.FunctionType, _sotto.MethodType)
 istraceback = _test_for(_sotto.TracebackType)
 # Sotto refuses `async`, so no object is one of these.
 isasyncgen = isasyncgenfunction = isawaitable = iscoroutine = iscoroutinefunction = _test_for()
+
+
+def ismethod(object: Any) -> bool:
+    return _is_bound(object) and not _is_native(object.__func__)
+
+
+def isbuiltin(object: Any) -> bool:
+    """Sotto binds native methods as it binds functions; here they count as builtins."""
+    return _is_native(object.__func__) if _is_bound(object) else type(object) is type(len)
+
+
+def isroutine(object: Any) -> bool:
+    return isfunction(object) or _is_bound(object) or _is_native(object)
 
 
 def isgeneratorfunction(obj: Any) -> bool:
@@ -313,7 +326,7 @@ def _of_function(function: Any, eval_str: bool) -> Signature:
 
 
 def _of_native(function: Any) -> Signature:
-    """A native names its optional parameters but not their defaults, which show as `...`."""
+    """A native names its optional parameters but not their defaults, which show as Ellipsis."""
     words = [word.strip() for word in _sotto.signature_of(function).split(",")]
     source = ", ".join([f"{word}..." if word.endswith("=") else word for word in words if word])
     try:
@@ -365,13 +378,13 @@ def signature(obj: Any, *, follow_wrapped: bool = True, eval_str: bool = False) 
         raise TypeError(f"{obj!r} is not a callable object")
     if follow_wrapped:
         obj = unwrap(obj, stop=lambda layer: ismethod(layer) or hasattr(layer, "__signature__"))
-    if ismethod(obj):
+    if _is_bound(obj):
         return _without_receiver(inner(obj.__func__))
     if (declared := getattr(obj, "__signature__", None)) is not None:
         return declared
     if isfunction(obj):
         return _of_function(obj, eval_str)
-    if isbuiltin(obj):
+    if _is_native(obj):
         return _of_native(obj)
     if isinstance(obj, partial):
         return _after_partial(inner(obj.func), obj)

@@ -12,6 +12,7 @@ from _sotto import (
     MethodType,
     ModuleType,
     TracebackType,
+    unsupported,
 )
 
 TYPE_CHECKING = False
@@ -134,6 +135,8 @@ def _substitute(alias: Any, given: Any) -> tuple[Any, ...]:
     values = given if isinstance(given, tuple) else (given,)
     if not variables:
         raise TypeError(f"{alias!r} is not a generic class")
+    if any(type(variable).__name__ == "TypeVarTuple" for variable in variables):
+        raise unsupported("substituting for a TypeVarTuple")
     if len(values) != len(variables):
         amount = "many" if len(values) > len(variables) else "few"
         raise TypeError(

@@ -113,6 +113,9 @@ class TypeVarTuple(_Form):
     def __iter__(self) -> object:
         return iter([Unpack[self]])
 
+    def __typing_subst__(self, value: object) -> object:
+        return value
+
     def __repr__(self) -> str:
         return self.__name__
 
@@ -305,7 +308,6 @@ globals().update(
 
 class Generic:
     __slots__ = ()
-    __parameters__: tuple
 
     def __class_getitem__(cls, given: object) -> _Alias:
         return _Alias(cls, _show_type(cls), _as_hints(given))
@@ -314,7 +316,7 @@ class Generic:
         super().__init_subclass__(**options)
         written = cls.__dict__.get("__orig_bases__", ())
         declared = [base for base in written if get_origin(base) is Generic]
-        cls.__parameters__ = _variables_in(declared or written)
+        cls.__parameters__ = _variables_in(declared or written)  # type: ignore[attr-defined]
 
 
 class IO(Generic):

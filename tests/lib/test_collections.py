@@ -75,6 +75,8 @@ class Dictionaries(unittest.TestCase):
         table.move_to_end("a")
         table.move_to_end("c", last=False)
         self.assertEqual(repr(table), "OrderedDict([('c', 0), ('b', 0), ('a', 0)])")
+        self.assertEqual(repr(table.keys()), "odict_keys(['c', 'b', 'a'])")
+        self.assertEqual((table.items() & {("a", 0)}, len(table.values())), ({("a", 0)}, 3))
         self.assertNotEqual(table, OrderedDict.fromkeys("abc", 0))
         self.assertEqual(table, dict.fromkeys("abc", 0))
         self.assertEqual((table.popitem(last=False), table.popitem()), (("c", 0), ("a", 0)))

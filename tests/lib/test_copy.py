@@ -2,6 +2,7 @@ import collections
 import copy
 import functools
 import unittest
+import weakref
 
 
 class Node:
@@ -84,6 +85,10 @@ class Copies(unittest.TestCase):
         node.callback = node.size
         twin = copy.deepcopy(node)
         self.assertIs(twin.callback.__self__, twin)
+
+    def test_a_weak_reference_is_its_own_copy(self):
+        reference = weakref.ref(Node)
+        self.assertIs(copy.copy(reference), copy.deepcopy(reference))
 
     def test_a_generator_cannot_be_copied(self):
         self.assertRaises(TypeError, copy.deepcopy, (x for x in ()))

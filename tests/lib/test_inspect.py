@@ -30,6 +30,7 @@ class Signatures(unittest.TestCase):
             (functools.partial(Layer, 1), "(*, bias=True)"),
             (functools.partial(Layer(1), x=1), "(*, x=1, mask=None)"),
             (dataclasses.make_dataclass("C", [("a", int, 1)]), "(a: int = 1) -> None"),
+            ([].append, "(object, /)"),
             (type("Plain", (), {}), "()"),
         ]:
             self.assertEqual(str(inspect.signature(target)), expected)
@@ -64,6 +65,9 @@ class Kinds(unittest.TestCase):
         tests = "isgeneratorfunction isclass ismethod isbuiltin ismodule".split()
         for name, expected in zip(tests, values, strict=True):
             self.assertEqual(list(filter(getattr(inspect, name), values)), [expected])
+
+    def test_a_method_of_a_builtin_type_is_a_builtin(self):
+        self.assertEqual((inspect.isbuiltin([].append), inspect.ismethod([].append)), (True, False))
 
     def test_docstrings_lose_their_margin(self):
         self.assertEqual(inspect.getdoc(everything), "First line.\n\nSecond line.")

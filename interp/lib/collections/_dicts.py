@@ -4,12 +4,43 @@ from __future__ import annotations
 
 from reprlib import recursive_repr
 
-from .abc import Mapping, _pairs
+from .abc import ItemsView, KeysView, Mapping, ValuesView, _pairs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any
+
+
+class _OrderedView:
+    """One of the views of a dict, under the name that it has for an `OrderedDict`."""
+
+    __slots__ = ()
+    _mapping: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._mapping)
+
+    def __reversed__(self) -> Iterator[Any]:
+        return reversed(self._mapping)
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._mapping
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({list(self)})"
+
+
+class odict_keys(_OrderedView, KeysView):
+    __slots__ = ()
+
+
+class odict_values(_OrderedView, ValuesView):
+    __slots__ = ()
+
+
+class odict_items(_OrderedView, ItemsView):
+    __slots__ = ()
 
 
 class OrderedDict(dict):
@@ -21,6 +52,15 @@ class OrderedDict(dict):
     def update(self, source: Any = (), /, **named: Any) -> None:
         for key, value in _pairs(source, named):
             self[key] = value
+
+    def keys(self) -> Any:
+        return odict_keys(dict.keys(self))
+
+    def values(self) -> Any:
+        return odict_values(dict.values(self))
+
+    def items(self) -> Any:
+        return odict_items(dict.items(self))
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
         if key in self:

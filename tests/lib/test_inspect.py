@@ -41,6 +41,10 @@ class Signatures(unittest.TestCase):
         bound.apply_defaults()
         self.assertEqual((bound.args, bound.kwargs), ((1, 2, 3), {"d": 4, "e": "e", "a": 5}))
 
+    def test_arguments_after_a_gap_go_by_name(self):
+        bound = inspect.signature(Layer(1)).bind_partial(mask=1)
+        self.assertEqual((bound.args, bound.kwargs), ((), {"mask": 1}))
+
     def test_bind_names_the_fault(self):
         for args, kwargs, message in [
             ((), {}, "missing a required argument: 'width'"),

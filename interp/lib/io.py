@@ -281,9 +281,12 @@ class StringIO(_InMemory, TextIOBase):
         return "".join(self._take(size))
 
     def readline(self, size: int | None = -1, /) -> str:
-        start = self._position
-        last = self._newline[-1] if self._newline else "\n"
-        text = "".join(self._take(self._length_through(last, size)))
+        start, limit, ending = self._position, _limit(size), self._newline or "\n"
+        text = ""
+        while not text.endswith(ending) and (
+            more := self._take(self._length_through(ending[-1], limit - len(text)))
+        ):
+            text += "".join(more)
         line = text[: _line_end(text, self._newline) or len(text)]
         self._position = start + len(line)
         return line

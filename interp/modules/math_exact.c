@@ -130,6 +130,7 @@ static Value math_fsum(const Value *args) {
             break;
         if (!isfinite(f)) {
             *(isnan(f) ? &nans : &infinities) += f;
+            mpz_set_ui(sum, 0);
             continue;
         }
         to_fixed_point(term, f);

@@ -77,6 +77,10 @@ class Memory(unittest.TestCase):
         for newline, lines in LINES_BY_NEWLINE.items():
             self.assertEqual(list(io.StringIO(MIXED, newline)), lines)
 
+    def test_half_of_a_line_ending_ends_no_line(self):
+        text = io.StringIO("a\nb\n", "\r\n")
+        self.assertEqual([text.read(2), text.readline()], ["a\r", "\nb\r\n"])
+
     def test_writes_overwrite_and_pad(self):
         text = io.StringIO("été")
         text.write("E")

@@ -60,7 +60,7 @@ class Floats(unittest.TestCase):
 class Exact(unittest.TestCase):
     def test_sums_round_once(self):
         self.assertEqual([math.fsum([0.1] * 10), math.fsum([1e100, 5e-324, -1e100])], [1, 5e-324])
-        self.assertEqual(math.fsum([inf, 1]), inf)
+        self.assertEqual(math.fsum([1e308, inf, 1e308]), inf)
         self.assertRaises(ValueError, math.fsum, [inf, -inf])
         self.assertRaises(OverflowError, math.fsum, [1e308, 1e308])
 

@@ -7,6 +7,7 @@ class Sys(unittest.TestCase):
         self.assertTrue((3, 11) <= sys.version_info < (3, 12))
         self.assertEqual((sys.version_info.major, sys.version_info.minor), sys.version_info[:2])
         self.assertTrue(repr(sys.version_info).startswith("sys.version_info(major=3, minor=11"))
+        self.assertEqual((0,) + sys.version_info + (0,), (0, *sys.version_info, 0))
         self.assertEqual(sys.float_info.epsilon, 2**-52)
 
     def test_exit_raises_with_its_status(self):

@@ -27,6 +27,7 @@ class Text(unittest.TestCase):
         for x in (0.1, 5e-324, -1e308, INF):
             self.assertEqual(float.fromhex(x.hex()), x)
         self.assertEqual(float.fromhex("a.8"), 10.5)
+        self.assertRaises(ValueError, float.fromhex, "\u0661")
         self.assertRaises(OverflowError, float.fromhex, "1p1024")
 
     def test_formats(self):

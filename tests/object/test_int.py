@@ -47,7 +47,7 @@ class Arithmetic(unittest.TestCase):
 
     def test_modular_power_has_the_sign_of_the_modulus(self):
         self.assertEqual([pow(2, BIG, 7), pow(2, 3, -5), pow(3, -1, 7)], [2, -2, 5])
-        self.assertEqual(pow(5, 0, 1), 0)
+        self.assertEqual([pow(5, 0, 1), Count(2).__pow__(3, 5), Count(2) ** 3], [0, 3, 8])
         self.assertRaises(ValueError, pow, 2, -1, 4)
         self.assertRaises(ValueError, pow, 2, 1, 0)
 

@@ -108,6 +108,15 @@ static Value int_round(const Value *args) {
     return int_from_big(result);
 }
 
+// Takes the place of the slot's method, which has no modulus.
+static Value int_pow(const Value *args) {
+    if (!is_given(args[2]))
+        return int_binary(BINARY_POWER, args[0], args[1]);
+    if (!is_int(args[1]) || !is_int(args[2]))
+        return retain(NOT_IMPLEMENTED);
+    return int_power_modulo(args[0], args[1], args[2]);
+}
+
 static Value int_bit_length(const Value *args) {
     return int_of((int64_t)big_bit_length(VIEW(args[0])));
 }
@@ -213,6 +222,7 @@ static const NativeDef int_methods[] = {
     {"__floor__", int_itself, "self, /", PURE},
     {"__ceil__", int_itself, "self, /", PURE},
     {"__float__", int_float, "self, /", PURE},
+    {"__pow__", int_pow, "self, value, mod=, /", PURE},
     {"__round__", int_round, "self, ndigits=, /", PURE},
     {"__format__", int_format, "self, format_spec, /", PURE},
     {"__getnewargs__", int_getnewargs, "self, /", PURE},

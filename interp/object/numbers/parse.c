@@ -172,7 +172,8 @@ Value float_parse_hex(Value text) {
     if (base_of_prefix(scanner.next) == 16)
         scanner.next += 2;
     buffer_add_text(&scanner.accepted, "0x");
-    if (strchr(scanner.text, '_') || !accept_float(&scanner, 16, 'p'))
+    bool is_ascii = as_str(text)->length == as_str(text)->size;
+    if (!is_ascii || strchr(scanner.text, '_') || !accept_float(&scanner, 16, 'p'))
         return raise_error(&ValueError, "invalid hexadecimal floating-point string");
     double f = strtod(buffer_text(&scanner.accepted), NULL);
     if (isinf(f))

@@ -60,7 +60,7 @@ class NamedTuple(unittest.TestCase):
         self.assertEqual(Point._make("abc")._asdict(), {"x": "a", "y": "b", "z": "c"})
         self.assertRaises(AttributeError, setattr, point, "x", 3)
         self.assertRaises(ValueError, point._replace, w=1)
-        with self.assertRaisesRegex(TypeError, r"Point.__new__\(\) missing 1 .*'y'"):
+        with self.assertRaisesRegex(TypeError, "missing 1 required positional argument: 'y'"):
             Point(1)
 
     def test_rejects_or_renames_bad_fields(self):

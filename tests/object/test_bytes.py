@@ -69,8 +69,11 @@ class CodecTest(unittest.TestCase):
         self.assertEqual("€".encode("ascii", "backslashreplace"), b"\\u20ac")
 
     def test_unknown_codec_is_a_lookup_error(self):
-        with self.assertRaises(LookupError):
-            "a".encode("no-such-codec")
+        try:
+            outcome = "a".encode("no-such-codec")
+        except LookupError as error:
+            outcome = str(error)
+        self.assertIn("unknown encoding: no-such-codec", outcome)
 
 
 class ByteArrayTest(unittest.TestCase):

@@ -53,7 +53,7 @@ Value bytes_construct(Value source, Value encoding, Value errors) {
     if (!is_null(encoding) || !is_null(errors))
         return raise_error(&TypeError, "%s without a string argument",
                            is_null(encoding) ? "errors" : "encoding");
-    if (!is_null(source) && is_null(type_lookup(type_of(source), NAME("__index__"))))
+    if (!is_null(source) && !acts_as_int(source))
         return bytes_from_object(source);
     int64_t count = 0;
     if (!optional_int(source, &count))
@@ -176,12 +176,6 @@ Value bytes_maketrans(const Value *args) {
     return bytes_new(table, sizeof table);
 }
 
-static Value bytes_repr(Value self) {
-    Buffer out = {0};
-    buffer_add_quoted(&out, text_of(self));
-    return text_from_buffer(TEXT_STR, &out);
-}
-
 static bool bytes_hash(Value self, int64_t *hash) {
     Text text = text_of(self);
     *hash = hash_bytes(text.bytes, text.size);
@@ -205,7 +199,7 @@ Type bytes_type = {
     .flags = TYPE_SUBCLASSABLE | TYPE_SHARED | TYPE_MATCHES_SELF,
     .guard = GUARD_CONTENTS,
     .same = bytes_same,
-    .repr = bytes_repr,
+    .repr = text_repr,
     .hash = bytes_hash,
     TEXT_SLOTS,
     .methods = bytes_methods,

@@ -58,7 +58,8 @@ static const Codec *find_codec(const char *name) {
             found = &codecs[i];
     vec_free(&key);
     if (!found)
-        raise_unsupported(&LookupError, "unknown encoding: %s", name);
+        raise_unsupported(&LookupError, "unknown encoding: %s (Sotto has UTF-8, ASCII and Latin-1)",
+                          name);
     return found;
 }
 
@@ -232,7 +233,7 @@ Value text_decode(Value bytes, Value encoding, Value errors) {
     return text_finish(TEXT_STR, &coder.out, decode(&coder, text, coder.handler == SURROGATE_PASS));
 }
 
-// Surrogates pass, so that a message keeps those of the strings that it quotes.
+// An encoded surrogate passes as it is, so that a message keeps those of the strings it quotes.
 Value str_from_system(const char *text) {
     Coder coder = {.codec = codecs, .handler = SURROGATE_ESCAPE};
     decode(&coder, (Text){text, strlen(text), TEXT_BYTES}, true);

@@ -136,7 +136,7 @@ static Value convert_integer(const FormatSpec *spec, Value argument) {
         number = int_exact(argument);
     else if (decimal && (is_float(argument) || has_method(argument, NAME("__int__"))))
         number = call(value_of(&int_type), ARGS(argument));
-    else if (has_method(argument, NAME("__index__")))
+    else if (acts_as_int(argument))
         number = to_index(argument);
     else
         raise_error(&TypeError, "%%%c format: %s is required, not %s", spec->type,
@@ -163,7 +163,7 @@ static Value convert_character(TextKind kind, Value argument) {
     bool in_str = kind == TEXT_STR;
     if ((in_str ? is_str(argument) : is_bytes_like(argument)) && text_length(argument) == 1)
         return retain(argument);
-    if (!has_method(argument, NAME("__index__")))
+    if (!acts_as_int(argument))
         return raise_error(&TypeError, "%%c requires int or %s", in_str ? "char" : "a single byte");
     int64_t c;
     if (!to_int64(argument, &c))

@@ -31,6 +31,12 @@ void buffer_add_quoted(Buffer *buffer, Text text) {
     buffer_add_char(buffer, quote);
 }
 
+Value text_repr(Value self) {
+    Buffer out = {0};
+    buffer_add_quoted(&out, text_of(self));
+    return text_from_buffer(TEXT_STR, &out);
+}
+
 Value str_escape_non_ascii(Value text) {
     Text view = text_of(text);
     Buffer out = {0};

@@ -1,5 +1,4 @@
 // Finding one text in another, and replacing it.
-#include "interp/object/int.h"
 #include "interp/object/text/text.h"
 #include "interp/object/tuple.h"
 
@@ -68,7 +67,7 @@ static bool open_window(const Value *args, Window *window) {
 
 // Bytes can be searched for an int, which this turns into a bytes. Anything else stays as it is.
 static Value needle_for(Value self, Value sought) {
-    if (is_str(self) || is_null(type_lookup(type_of(sought), NAME("__index__"))))
+    if (is_str(self) || !acts_as_int(sought))
         return retain(sought);
     char byte;
     return to_byte(sought, &byte) ? bytes_new(&byte, 1) : NULL_VALUE;

@@ -8,12 +8,6 @@ static Value str_exact(Value self) {
     return is_exactly(self, &str_type) ? retain(self) : text_value(text_of(self));
 }
 
-static Value str_repr(Value self) {
-    Buffer out = {0};
-    buffer_add_quoted(&out, text_of(self));
-    return text_from_buffer(TEXT_STR, &out);
-}
-
 static bool str_hash_slot(Value self, int64_t *hash) {
     *hash = str_hash(as_str(self));
     return true;
@@ -164,7 +158,7 @@ static const NativeDef str_methods[] = {
 Type str_type = {
     NATIVE_TYPE("str", Str), .flags = TYPE_SUBCLASSABLE | TYPE_SHARED | TYPE_MATCHES_SELF,
     .guard = GUARD_TYPE,     .same = str_same,
-    .repr = str_repr,        .str = str_exact,
+    .repr = text_repr,       .str = str_exact,
     .hash = str_hash_slot,   TEXT_SLOTS,
     .methods = str_methods,
 };

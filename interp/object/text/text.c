@@ -96,6 +96,10 @@ bool buffer_add_view(Buffer *buffer, Text text) {
     return true;
 }
 
+bool acts_as_int(Value v) {
+    return is_int(v) || !is_null(type_lookup(type_of(v), NAME("__index__")));
+}
+
 bool optional_int(Value v, int64_t *out) {
     return is_null(v) || to_int64(v, out);
 }
@@ -129,10 +133,6 @@ static Value concatenate(Value left, Value right) {
     return text_finish(a.kind, &out, ok);
 }
 
-static bool is_index(Value v) {
-    return is_int(v) || !is_null(type_lookup(type_of(v), NAME("__index__")));
-}
-
 static Value repeat(Value self, Value count) {
     int64_t times;
     if (!to_int64(count, &times))
@@ -156,9 +156,9 @@ Value text_binary(BinaryOp op, Value left, Value right) {
         return concatenate(left, right);
     if (op == BINARY_REMAINDER && is_text(left))
         return text_interpolate(left, right);
-    if (op == BINARY_MULTIPLY && is_text(left) && is_index(right))
+    if (op == BINARY_MULTIPLY && is_text(left) && acts_as_int(right))
         return repeat(left, right);
-    if (op == BINARY_MULTIPLY && is_text(right) && is_index(left))
+    if (op == BINARY_MULTIPLY && is_text(right) && acts_as_int(left))
         return repeat(right, left);
     return retain(NOT_IMPLEMENTED);
 }
@@ -180,7 +180,7 @@ bool text_resolve_index(Value self, Value key, size_t *index) {
     const char *noun = is_str(self) ? "string" : native_of(type_of(self))->name;
     int64_t i = INT64_MAX;
     *index = 0;
-    if (!is_index(key))
+    if (!acts_as_int(key))
         return fail(&TypeError, "%s indices must be integers, not '%s'", noun, type_name(key));
     if (!to_int64(key, &i) && !error_catch(&OverflowError))
         return false;

@@ -88,8 +88,9 @@ Value str_of_type(Type *type, const char *bytes, size_t size);
 Value bytearray_new(const char *bytes, size_t size);
 int64_t hash_bytes(const char *bytes, size_t size);
 
-// Arguments. A null one leaves `*out` as it is.
-bool optional_int(Value v, int64_t *out);
+// Arguments.
+bool acts_as_int(Value v);
+bool optional_int(Value v, int64_t *out); // a null `v` leaves `*out` as it is
 bool to_byte(Value v, char *byte);
 
 // What a subscript of `self` picks. The slice is a slice object, and the key anything else.
@@ -111,6 +112,7 @@ Value text_iter(Value self);
     .iter = text_iter
 
 // Literals (quote.c).
+Value text_repr(Value self);
 void buffer_add_quoted(Buffer *buffer, Text text);
 void buffer_add_escape(Buffer *buffer, int32_t c); // \xhh, \uhhhh or \Uhhhhhhhh
 

@@ -166,13 +166,13 @@ Value float_parse(Value text) {
 }
 
 Value float_parse_hex(Value text) {
+    bool is_ascii = as_str(text)->length == as_str(text)->size;
     SCANNER scanner = scanner_past_sign(text);
-    if (is_named_float(scanner.next))
+    if (is_ascii && is_named_float(scanner.next))
         return float_of(strtod(scanner.text, NULL));
     if (base_of_prefix(scanner.next) == 16)
         scanner.next += 2;
     buffer_add_text(&scanner.accepted, "0x");
-    bool is_ascii = as_str(text)->length == as_str(text)->size;
     if (!is_ascii || strchr(scanner.text, '_') || !accept_float(&scanner, 16, 'p'))
         return raise_error(&ValueError, "invalid hexadecimal floating-point string");
     double f = strtod(buffer_text(&scanner.accepted), NULL);

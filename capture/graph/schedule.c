@@ -64,7 +64,7 @@ static bool run_node(const Step *step, void *const *buffers, const Number *argum
 
 Step step_for_node(const Graph *graph, NodeId id) {
     const Node *node = &graph->nodes.items[id];
-    Step step = {run_node, node};
+    Step step = {run_node, (void *)node};
     vec_push(&step.results, id);
     for (int i = 0; i < op_info[node->op].operand_count; i++)
         vec_push(&step.reads, node->operands[i].node);

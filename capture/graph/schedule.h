@@ -13,7 +13,7 @@ typedef struct Step Step;
 struct Step {
     // `buffers` is indexed by node. Returns false if an op fails on its data or memory runs out.
     bool (*run)(const Step *step, void *const *buffers, const Number *arguments);
-    const void *context;
+    void *context;
     NodeList reads, results;
 };
 

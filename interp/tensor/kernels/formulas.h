@@ -11,7 +11,9 @@
 //   fused(a, b, c)                   a * b + c on Reals, rounded once
 //   bit_and, bit_or, bit_xor         on integers
 //   shift_left, shift_right          a Whole by a constant; the sign is shifted in
-//   bits_of, from_bits, to_real      between Real and Whole: the same bits, and the same value
+//   merge_bits                       `bit_or` on floats
+//   bits_of, from_bits               between Real and Whole, keeping the bits
+//   convert(a, type)                 to a working type, keeping the value as C does
 //   equal, unequal, less, less_equal conditions, for `choose(condition, a, b)`
 #pragma once
 
@@ -66,7 +68,7 @@ FORMULA Real logarithm(Real x) {
     Whole exponent = shift_right(subtract(bits, whole(0x3F3504F3)), FRACTION_BITS);
     Real f = subtract(from_bits(subtract(bits, shift_left(exponent, FRACTION_BITS))), real(1));
     Whole boosted_by = subtract(shift_right(bits_of(boost), FRACTION_BITS), whole(EXPONENT_BIAS));
-    Real n = to_real(subtract(exponent, boosted_by));
+    Real n = convert(subtract(exponent, boosted_by), FLOAT32);
     Real series =
         POLYNOMIAL(f, -4.9999988e-1F, 3.3333325e-1F, -2.5001583e-1F, 2.0001978e-1F, -1.6609071e-1F,
                    1.4181757e-1F, -1.3243006e-1F, 1.2904845e-1F, -7.622226e-2F);
@@ -120,7 +122,7 @@ FORMULA Whole float16_pack(Real x) {
 FORMULA Real float16_unpack(Whole packed) {
     Whole size = bit_and(packed, whole(0x7FFF));
     Whole moved = shift_left(size, 13);
-    Whole subnormal = bits_of(multiply(to_real(size), real(0x1p-24F)));
+    Whole subnormal = bits_of(multiply(convert(size, FLOAT32), real(0x1p-24F)));
     Whole bits = choose(less(size, whole(0x400)), subnormal, add(moved, whole(FLOAT16_REBIAS)));
     bits = choose(less(size, whole(FLOAT16_INFINITY)), bits, bit_or(moved, whole(INFINITY_BITS)));
     return from_bits(bit_or(bits, shift_left(bit_xor(packed, size), 16)));
@@ -136,19 +138,21 @@ FORMULA Real bfloat16_unpack(Whole packed) {
 
 // A bool is the Whole 0 or 1.
 #define TRUTH(condition) choose(condition, whole(1), whole(0))
-#define AS_BOOL(a) TRUTH(unequal(a, like(a, 0)))
 
 // The float to convert in place of `a`, for integers in [-limit, limit): NaN and whatever is out of
 // range become the lowest integer.
 #define CONVERTIBLE(a, limit) choose(less(magnitude(a), like(a, limit)), a, like(a, -(limit)))
 
-#define MAXIMUM_OF(a, b) choose(unequal(a, a), a, choose(less(b, a), a, b))
-#define MINIMUM_OF(a, b) choose(unequal(a, a), a, choose(less(a, b), a, b))
+// The two choices differ only if one is NaN or they are opposite zeros. Merging their bits then
+// gives NaN or -0, so the result does not depend on the order of the operands.
+#define FLOAT_MINIMUM(a, b) merge_bits(choose(less(a, b), a, b), choose(less(b, a), b, a))
+#define FLOAT_MAXIMUM(a, b) negate(FLOAT_MINIMUM(negate(a), negate(b)))
 
 // X(op, the types that it holds for, its value for the operands a and b)
 //
 // An op or a type that is missing here has a row in CALLS (scalars.h) instead.
 #define FORMULAS(X)                                         \
+    JOINERS(X)                                              \
     X(NEG, NUMBERS, negate(a))                              \
     X(ABS, INTS, choose(less(a, like(a, 0)), negate(a), a)) \
     X(ABS, FLOATS, magnitude(a))                            \
@@ -158,18 +162,33 @@ FORMULA Real bfloat16_unpack(Whole packed) {
     X(LOG, SINGLE, logarithm(a))                            \
     X(TANH, SINGLE, hyperbolic_tangent(a))                  \
     X(ERF, SINGLE, error_function(a))                       \
-    X(ADD, NUMBERS, add(a, b))                              \
     X(SUB, NUMBERS, subtract(a, b))                         \
-    X(MUL, NUMBERS, multiply(a, b))                         \
     X(DIV, FLOATS, divide(a, b))                            \
-    X(MAXIMUM, NUMBERS, MAXIMUM_OF(a, b))                   \
-    X(MINIMUM, NUMBERS, MINIMUM_OF(a, b))                   \
     X(AND, INTS, bit_and(a, b))                             \
     X(OR, INTS, bit_or(a, b))                               \
     X(XOR, INTS, bit_xor(a, b))                             \
     X(EQUAL, NUMBERS, TRUTH(equal(a, b)))                   \
     X(LESS, NUMBERS, TRUTH(less(a, b)))                     \
     X(LESS_EQUAL, NUMBERS, TRUTH(less_equal(a, b)))
+
+// The rows for the ops that reductions join values by. Each is commutative, to the last bit.
+#define JOINERS(X)                             \
+    X(ADD, NUMBERS, add(a, b))                 \
+    X(MUL, NUMBERS, multiply(a, b))            \
+    X(MAXIMUM, INTS, choose(less(b, a), a, b)) \
+    X(MAXIMUM, FLOATS, FLOAT_MAXIMUM(a, b))    \
+    X(MINIMUM, INTS, choose(less(a, b), a, b)) \
+    X(MINIMUM, FLOATS, FLOAT_MINIMUM(a, b))
+
+// X(to, the types that it holds for, the value of a)
+#define CASTS(X)                                             \
+    X(BOOL, NUMBERS, TRUTH(unequal(a, like(a, 0))))          \
+    X(INT32, INTS, convert(a, INT32))                        \
+    X(INT32, FLOATS, convert(CONVERTIBLE(a, 0x1p31), INT32)) \
+    X(INT64, INTS, convert(a, INT64))                        \
+    X(INT64, FLOATS, convert(CONVERTIBLE(a, 0x1p63), INT64)) \
+    X(FLOAT32, NUMBERS, convert(a, FLOAT32))                 \
+    X(FLOAT64, NUMBERS, convert(a, FLOAT64))
 
 // Each expands to Y(dtype, C type, ...) for its types.
 #define FOR_SINGLE(Y, ...) Y(FLOAT32, float, __VA_ARGS__)

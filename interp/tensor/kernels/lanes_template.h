@@ -78,7 +78,6 @@ STORAGE(DEFINE_STORAGE)
 enum { OPS(X) };
 #undef X
 
-// NOLINTBEGIN(misc-redundant-expression): a value differs from itself if it is NaN.
 FORMULAS(DEFINE_MAPS)
 CALLS(DEFINE_MAPS)
 
@@ -92,31 +91,15 @@ CALLS(DEFINE_MAPS)
     }
 FOR_NUMBERS(DEFINE_WHERE, )
 
-// X(to, the types that it holds for, the value a cast)
-#define CASTS(X)                                      \
-    X(BOOL, NUMBERS, AS_BOOL(a))                      \
-    X(INT32, INTS, (int32_t)a)                        \
-    X(INT32, FLOATS, (int32_t)CONVERTIBLE(a, 0x1p31)) \
-    X(INT64, INTS, (int64_t)a)                        \
-    X(INT64, FLOATS, (int64_t)CONVERTIBLE(a, 0x1p63)) \
-    X(FLOAT32, NUMBERS, (float)a)                     \
-    X(FLOAT64, NUMBERS, (double)a)
-
 #define DEFINE_CAST(dtype, T, to, value) DEFINE_LOOP(cast_##dtype##_##to, T, as, value)
 #define DEFINE_CASTS(to, types, value) FOR_##types(DEFINE_CAST, to, value)
 CASTS(DEFINE_CASTS)
 
-#define FOLDS(X)           \
-    X(ADD, add)            \
-    X(MUL, multiply)       \
-    X(MAXIMUM, MAXIMUM_OF) \
-    X(MINIMUM, MINIMUM_OF)
-
-#define DEFINE_FOLD(dtype, T, op, join)                                               \
+#define DEFINE_FOLD(dtype, T, op, value)                                              \
     FORMULA void join_##op##_##dtype(T *lanes, const T *others, int64_t count) {      \
         VECTORS_UNROLLED for (int64_t i = 0; i < count; i++) {                        \
             T a = lanes[i], b = others[i];                                            \
-            lanes[i] = join(a, b);                                                    \
+            lanes[i] = (value);                                                       \
         }                                                                             \
     }                                                                                 \
     static void fold_##op##_##dtype(void *result, const void *block, int64_t count) { \
@@ -133,9 +116,8 @@ CASTS(DEFINE_CASTS)
         }                                                                             \
         *(T *)result = lanes[0];                                                      \
     }
-#define DEFINE_FOLDS(op, join) FOR_NUMBERS(DEFINE_FOLD, op, join)
-FOLDS(DEFINE_FOLDS)
-// NOLINTEND(misc-redundant-expression)
+#define DEFINE_FOLDS(op, types, value) FOR_##types(DEFINE_FOLD, op, value)
+JOINERS(DEFINE_FOLDS)
 
 // A tile's sums fill the vector registers, but for those that hold a row of the panel and a factor.
 enum { PANEL_VECTORS = VECTOR_BYTES == 64 ? 4 : 2, PANEL_BYTES = PANEL_VECTORS * VECTOR_BYTES };
@@ -182,7 +164,7 @@ FOR_FLOATS(DEFINE_PRODUCT, fused)
 #define CAST_ENTRIES(to, types, value) FOR_##types(CAST_ENTRY, to)
 #define OP_ENTRY(dtype, T, table, op) .table[OP_##op][DTYPE_##dtype] = table##_##op##_##dtype,
 #define MAP_ENTRIES(op, types, value) FOR_##types(OP_ENTRY, map, op)
-#define FOLD_ENTRIES(op, join) FOR_NUMBERS(OP_ENTRY, fold, op)
+#define FOLD_ENTRIES(op, types, value) FOR_##types(OP_ENTRY, fold, op)
 #define PRODUCT_ENTRY(dtype, ...) .product[DTYPE_##dtype] = product_##dtype,
 
 // clang-format off
@@ -192,7 +174,7 @@ const Lanes LANES = {
     FORMULAS(MAP_ENTRIES)
     CALLS(MAP_ENTRIES)
     MAP_ENTRIES(WHERE, NUMBERS, )
-    FOLDS(FOLD_ENTRIES)
+    JOINERS(FOLD_ENTRIES)
     FOR_NUMBERS(PRODUCT_ENTRY, )
     .panel_bytes = PANEL_BYTES,
 };

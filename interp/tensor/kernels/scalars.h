@@ -5,6 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef int32_t C_TYPE_INT32;
+typedef int64_t C_TYPE_INT64;
+typedef float C_TYPE_FLOAT32;
+typedef double C_TYPE_FLOAT64;
+
 typedef float Real;
 typedef int32_t Whole;
 
@@ -12,6 +17,19 @@ typedef union {
     Real value;
     Whole bits;
 } RealBits;
+
+typedef union {
+    double value;
+    int64_t bits;
+} DoubleBits;
+
+static inline float merge_floats(float a, float b) {
+    return (RealBits){.bits = (RealBits){a}.bits | (RealBits){b}.bits}.value;
+}
+
+static inline double merge_doubles(double a, double b) {
+    return (DoubleBits){.bits = (DoubleBits){a}.bits | (DoubleBits){b}.bits}.value;
+}
 
 #define like(a, c) ((__typeof__(a))(c))
 #define real(c) ((Real)(c))
@@ -37,7 +55,8 @@ typedef union {
 #define shift_right(a, count) ((a) >> (count))
 #define bits_of(a) ((RealBits){.value = (a)}.bits)
 #define from_bits(a) ((RealBits){.bits = (a)}.value)
-#define to_real(a) real(a)
+#define merge_bits(a, b) _Generic((a), float : merge_floats, double : merge_doubles)(a, b)
+#define convert(a, type) ((C_TYPE_##type)(a))
 #define equal(a, b) ((a) == (b))
 #define unequal(a, b) ((a) != (b))
 #define less(a, b) ((a) < (b))

@@ -1,0 +1,85 @@
+// The libgccjit emitter. GCC writes assembly, runs `as` and `ld` on it, and loads the result.
+#include "jit/emitters/gccjit.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// With these, GCC's arithmetic and memory are the loop IR's.
+static const char *const OPTIONS[] = {
+    "-ffp-contract=off",    "-fwrapv",
+    "-fno-strict-aliasing", "-fno-math-errno",
+    "-fno-trapping-math",   "-fno-asynchronous-unwind-tables",
+    "-mtune=skylake", // the generic tuning splits unaligned vector loads in two
+};
+
+static gcc_jit_context *context_for(const Unit *unit) {
+    gcc_jit_context *context = gcc_jit_context_acquire();
+    gcc_jit_context_set_bool_print_errors_to_stderr(context, false);
+    gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        gcc_jit_context_add_command_line_option(context, OPTIONS[i]);
+    char *level = xformat("-march=%s", unit->level_name);
+    gcc_jit_context_add_command_line_option(context, level);
+    free(level);
+    // The few functions that kernels call are in the process already, and linking takes less time.
+    gcc_jit_context_add_driver_option(context, "-nostdlib");
+    for (size_t i = 0; i < unit->count; i++)
+        gccjit_translate(context, &unit->routines[i], unit->level);
+    return context;
+}
+
+static char *describe_failure(gcc_jit_context *context) {
+    const char *message = gcc_jit_context_get_first_error(context);
+    return xformat("libgccjit: %s", message ? message : "compilation failed");
+}
+
+static void *compile(const Unit *unit, char **error) {
+    gcc_jit_context *context = context_for(unit);
+    gcc_jit_result *result = gcc_jit_context_compile(context);
+    if (!result)
+        *error = describe_failure(context);
+    gcc_jit_context_release(context);
+    for (size_t i = 0; result && i < unit->count; i++)
+        unit->routines[i].code =
+            (KernelCode)gcc_jit_result_get_code(result, unit->routines[i].name);
+    return result;
+}
+
+static void release(void *result) {
+    gcc_jit_result_release(result);
+}
+
+static char *read_whole(int file) {
+    off_t size = lseek(file, 0, SEEK_END);
+    char *text = xcalloc(size + 1, 1);
+    if (pread(file, text, size, 0) == size)
+        return text;
+    free(text);
+    return NULL;
+}
+
+// libgccjit writes listings only to a path, so it is given that of a file in memory.
+static char *list(const Unit *unit, Listing listing, char **error) {
+    int file = memfd_create("listing", MFD_CLOEXEC);
+    if (file < 0) {
+        *error = xformat("cannot make a file for the listing: %s", strerror(errno));
+        return NULL;
+    }
+    char *path = xformat("/proc/self/fd/%d", file);
+    gcc_jit_context *context = context_for(unit);
+    if (listing == LISTING_IR)
+        gcc_jit_context_dump_to_file(context, path, false);
+    else
+        gcc_jit_context_compile_to_file(context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, path);
+    char *text = gcc_jit_context_get_first_error(context) ? NULL : read_whole(file);
+    if (!text)
+        *error = describe_failure(context);
+    gcc_jit_context_release(context);
+    free(path);
+    close(file);
+    return text;
+}
+
+// The inline assembly is AVX2's, whose masks are vectors, so this stays the width under AVX-512.
+const Emitter sotto_emitter = {32, compile, release, list};

@@ -1,0 +1,203 @@
+#include "jit/fuse.h"
+
+#include "interp/tensor/kernels/lanes.h"
+#include "jit/simplify.h"
+#include "jit/views.h"
+
+enum {
+    FEW_ELEMENTS = 1024, // computing so many again costs less than another kernel
+    FEW_ROWS = 16,
+    SHORT_ROW = 16,
+};
+
+// Who wants a node, of the users seen so far.
+typedef struct {
+    bool is_used;
+    size_t group, member; // the earliest group that uses it, and one use there
+    int operand;
+    bool has_other_views; // in that group
+    bool is_needed_elsewhere;
+} Demand;
+
+typedef struct {
+    const Graph *graph;
+    GroupList groups; // last to run first
+    Demand *demands;
+} Fuser;
+
+static bool is_reduction(const Node *node) {
+    return op_info[node->op].form == FORM_REDUCE;
+}
+
+static Dim row_length(const Node *reduction) {
+    const Layout *operand = &reduction->operands[0].layout;
+    return operand->shape[operand->rank - 1];
+}
+
+// Vectors along the rows of such a reduction would each touch many cache lines. The eager kernel
+// lays its vectors across the rows.
+static bool reduces_columns(const Node *reduction) {
+    Layout operand = view_squeezed(&reduction->operands[0].layout);
+    int last = operand.rank - 1;
+    if (last < 1 || dim_is(row_length(reduction), 1))
+        return false;
+    return count_hint(&reduction->layout) >= FEW_ROWS &&
+           llabs(operand.strides[last].unguarded) > 1 &&
+           llabs(operand.strides[last - 1].unguarded) < llabs(operand.strides[last].unguarded);
+}
+
+static GroupKind kind_for(const Graph *graph, const Node *node) {
+    if (count_hint(&node->layout) == 0 || node_can_fail(graph, node))
+        return GROUP_EAGER;
+    if (node->op == OP_FILL || op_is_pointwise(node->op))
+        return GROUP_MAP;
+    if (!is_reduction(node) || dim_is(row_length(node), 0) || reduces_columns(node))
+        return GROUP_EAGER;
+    int64_t rows = count_hint(&node->layout);
+    Dim length = row_length(node);
+    bool may_be_long = length.unguarded > REDUCE_BLOCK || (length.ref && rows == 1);
+    return may_be_long && rows < FEW_ROWS ? GROUP_BLOCKS : GROUP_ROWS;
+}
+
+static const Layout *demanded_view(const Fuser *fuser, const Demand *demand) {
+    const Group *group = &fuser->groups.items[demand->group];
+    return &group->members.items[demand->member].operands[demand->operand];
+}
+
+static void note_use(Fuser *fuser, NodeId id, Demand use) {
+    Demand *demand = &fuser->demands[id];
+    if (!demand->is_used || use.group > demand->group) {
+        use.is_needed_elsewhere = demand->is_used || demand->is_needed_elsewhere;
+        *demand = use;
+    } else if (use.group < demand->group) {
+        demand->is_needed_elsewhere = true;
+    } else if (!views_equal(demanded_view(fuser, demand), demanded_view(fuser, &use))) {
+        demand->has_other_views = true;
+    }
+}
+
+static void add_member(Fuser *fuser, size_t index, const Member *member) {
+    Group *group = &fuser->groups.items[index];
+    const Node *nodes = fuser->graph->nodes.items, *node = &nodes[member->node];
+    vec_push(&group->members, *member);
+    for (int i = 0; i < node_operand_count(node); i++) {
+        NodeId operand = node->operands[i].node;
+        if (group->kind == GROUP_EAGER || !node_is(&nodes[operand], OP_FILL))
+            note_use(fuser, operand, (Demand){true, index, group->members.count - 1, i});
+    }
+}
+
+// Finds the member's operand views from its own. A reduction's view is of the outer loops alone,
+// and gains the last here.
+static bool find_operand_views(Member *member, const Node *node) {
+    for (int i = 0; i < node_operand_count(node); i++) {
+        Layout operand = node->operands[i].layout;
+        operand.rank -= is_reduction(node);
+        if (!view_compose(&member->view, &node->layout, &operand, &member->operands[i]))
+            return false;
+        if (is_reduction(node)) {
+            view_append_axis(&member->operands[i], row_length(node), operand.strides[operand.rank]);
+            view_append_axis(&member->view, row_length(node), dim_of(0));
+        }
+    }
+    return true;
+}
+
+static void start_group(Fuser *fuser, NodeId id, GroupKind kind) {
+    const Node *node = &fuser->graph->nodes.items[id];
+    Member root = {id, true, view_squeezed(&node->layout)};
+    if (kind != GROUP_EAGER && !find_operand_views(&root, node))
+        kind = GROUP_EAGER;
+    vec_push(&fuser->groups, (Group){kind});
+    add_member(fuser, fuser->groups.count - 1, &root);
+}
+
+// The loops under which a member is computed: one that is the same along a row is done once for it.
+static Layout computing_loops(Layout view) {
+    if (view.rank > 0 && view_is_per_row(&view))
+        view.rank--;
+    return view;
+}
+
+static bool pointwise_fits(const Member *member, const Node *node) {
+    Layout loops = computing_loops(member->view);
+    if (member->is_stored)
+        return view_covers(&loops, &node->layout);
+    int64_t times = count_hint(&loops);
+    return view_is_uniform(&loops) || times <= count_hint(&node->layout) || times <= FEW_ELEMENTS;
+}
+
+// The group's loops become the outer ones, and what it holds so far is computed once for each row.
+static void add_row_loop(Group *group, Dim length) {
+    VEC_EACH (member, &group->members) {
+        int rank = member->view.rank;
+        view_append_axis(&member->view, length, dim_of(0));
+        for (int i = 0; i < MAX_OPERANDS; i++) {
+            member->operands[i].rank = rank;
+            view_append_axis(&member->operands[i], length, dim_of(0));
+        }
+    }
+}
+
+static bool admit_reduction(Group *group, Member *member, const Node *node) {
+    Layout *view = &member->view;
+    Dim length = row_length(node);
+    bool has_row_loop = view->rank > 0 && view_is_per_row(view) &&
+                        dims_always_equal(view->shape[view->rank - 1], length);
+    bool gains_row_loop = group->kind == GROUP_MAP && view->rank < LIMIT_TENSOR_RANK &&
+                          (length.unguarded >= SHORT_ROW || count_hint(view) <= FEW_ROWS);
+    if (group->kind == GROUP_BLOCKS || !(has_row_loop || gains_row_loop))
+        return false;
+    view->rank -= has_row_loop;
+    if (!view_covers(view, &node->layout) || !find_operand_views(member, node))
+        return false;
+    if (!has_row_loop)
+        add_row_loop(group, length);
+    group->kind = GROUP_ROWS;
+    return true;
+}
+
+static bool join_user(Fuser *fuser, NodeId id, GroupKind kind) {
+    const Node *node = &fuser->graph->nodes.items[id];
+    const Demand *demand = &fuser->demands[id];
+    if (!demand->is_used || demand->has_other_views || kind == GROUP_EAGER || kind == GROUP_BLOCKS)
+        return false;
+    Group *group = &fuser->groups.items[demand->group];
+    if (group->kind == GROUP_EAGER || group->members.count == MOST_MEMBERS)
+        return false;
+    Member member = {id, demand->is_needed_elsewhere, *demanded_view(fuser, demand)};
+    bool joins = kind == GROUP_ROWS
+                     ? admit_reduction(group, &member, node)
+                     : pointwise_fits(&member, node) && find_operand_views(&member, node);
+    if (joins)
+        add_member(fuser, demand->group, &member);
+    return joins;
+}
+
+GroupList fuse(const Graph *graph) {
+    Fuser fuser = {graph, .demands = xcalloc(graph->nodes.count, sizeof(Demand))};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        fuser.demands[graph->outputs.items[i]].is_needed_elsewhere = true;
+    for (NodeId id = graph->nodes.count; id-- > 0;) {
+        const Node *node = &graph->nodes.items[id];
+        const Demand *demand = &fuser.demands[id];
+        bool is_wanted = demand->is_used || demand->is_needed_elsewhere;
+        if (node->kind != NODE_OP || (node->op == OP_FILL && !is_wanted))
+            continue;
+        GroupKind kind = kind_for(graph, node);
+        if (!join_user(&fuser, id, kind))
+            start_group(&fuser, id, kind);
+    }
+    GroupList in_order = {0};
+    for (size_t i = fuser.groups.count; i-- > 0;)
+        vec_push(&in_order, fuser.groups.items[i]);
+    vec_free(&fuser.groups);
+    free(fuser.demands);
+    return in_order;
+}
+
+void groups_free(GroupList *groups) {
+    VEC_EACH (group, groups)
+        vec_free(&group->members);
+    vec_free(groups);
+}

@@ -1,0 +1,175 @@
+// The pipeline: simplify, fuse, lower, verify, emit, and schedule.
+#include "jit/jit.h"
+
+#include <dlfcn.h>
+
+#include "jit/library.h"
+#include "jit/lower.h"
+#include "jit/simplify.h"
+
+typedef struct {
+    Backend backend;
+    Library library;
+} Jit;
+
+// One group's kernel. A group that runs eagerly has no routine.
+typedef struct {
+    Launch launch;
+    const Routine *routine;
+} Stage;
+
+typedef struct {
+    Executable executable;
+    Library *library;
+    Graph graph;
+    Stage *stages; // by group
+    size_t stage_count;
+    Loan loan;
+    Executable *schedule;
+} CompiledGraph;
+
+#ifdef __SANITIZE_ADDRESS__
+// Both compilers keep memory until the process ends, by design.
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:libLLVM\nleak:libgccjit\n";
+}
+
+const char *__lsan_default_options(void);
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
+static const Emitter *load_emitter(const char *name, char **error) {
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program) {
+        *error = xformat("cannot load the %s back end: the program's folder is unknown", name);
+        return NULL;
+    }
+    *strrchr(program, '/') = '\0';
+    char *path = xformat("%s/libsotto-%s.so", program, name);
+    void *plugin = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    const Emitter *emitter = plugin ? dlsym(plugin, "sotto_emitter") : NULL;
+    if (!emitter)
+        *error = xformat("cannot load the %s back end: %s", name, dlerror());
+    free(path);
+    free(program);
+    return emitter;
+}
+
+static int vector_bytes(const Emitter *emitter) {
+    static const int of_level[] = {[CPU_V1] = 16, [CPU_V2] = 16, [CPU_V3] = 32, [CPU_V4] = 64};
+    return (int)smaller(of_level[cpu_level()], emitter->widest_vector);
+}
+
+static bool lower_groups(CompiledGraph *compiled, const GroupList *groups, char **error) {
+    for (size_t i = 0; i < groups->count; i++) {
+        if (groups->items[i].kind == GROUP_EAGER)
+            continue;
+        Stage *stage = &compiled->stages[i];
+        Kernel kernel;
+        lower(&compiled->graph, &groups->items[i], vector_bytes(compiled->library->emitter),
+              &kernel, &stage->launch);
+        char *fault = ir_verify(&kernel);
+        if (fault) {
+            *error = xformat("the JIT made a faulty kernel: %s", fault);
+            free(fault);
+            vec_free(&kernel.code);
+            return false;
+        }
+        stage->routine = library_borrow(compiled->library, &compiled->loan, &kernel);
+    }
+    return true;
+}
+
+static void list_group(const Graph *graph, const Group *group, const Routine *routine, FILE *out) {
+    fputs(routine ? "; fused:" : "; eager:", out);
+    for (size_t i = group->members.count; i-- > 0;)
+        fprintf(out, " %s", op_info[graph->nodes.items[group->members.items[i].node].op].name);
+    fputc('\n', out);
+    if (routine)
+        ir_print(routine->kernel, routine->name, out);
+    fputc('\n', out);
+}
+
+static bool list(const Backend *backend, CompiledGraph *compiled, const GroupList *groups,
+                 char **error) {
+    if (backend->listing == LISTING_NONE)
+        return true;
+    if (backend->listing == LISTING_LOOPS) {
+        for (size_t i = 0; i < groups->count; i++)
+            list_group(&compiled->graph, &groups->items[i], compiled->stages[i].routine,
+                       backend->listing_file);
+        return true;
+    }
+    char *text = library_list(compiled->library, &compiled->loan, backend->listing, error);
+    if (!text)
+        return false;
+    fputs(text, backend->listing_file);
+    free(text);
+    return true;
+}
+
+static Executable *schedule_groups(CompiledGraph *compiled, const GroupList *groups) {
+    StepList steps = {0};
+    for (size_t i = 0; i < groups->count; i++) {
+        Stage *stage = &compiled->stages[i];
+        if (stage->routine) {
+            stage->launch.code = stage->routine->code;
+            vec_push(&steps, step_for_launch(&stage->launch));
+        } else {
+            vec_push(&steps,
+                     step_for_node(&compiled->graph, groups->items[i].members.items[0].node));
+        }
+    }
+    return schedule_new(&compiled->graph, &steps);
+}
+
+static bool compiled_run(Executable *self, void *const *inputs, const Number *arguments,
+                         void *const *outputs) {
+    Executable *schedule = ((CompiledGraph *)self)->schedule;
+    return schedule->run(schedule, inputs, arguments, outputs);
+}
+
+static void compiled_free(Executable *self) {
+    CompiledGraph *compiled = (CompiledGraph *)self;
+    if (compiled->schedule)
+        compiled->schedule->free(compiled->schedule);
+    for (size_t i = 0; i < compiled->stage_count; i++)
+        launch_free(&compiled->stages[i].launch);
+    library_return(compiled->library, &compiled->loan);
+    simplified_free(&compiled->graph);
+    free(compiled->stages);
+    free(compiled);
+}
+
+static Executable *jit_compile(Backend *self, const Graph *graph, char **error) {
+    Library *library = &((Jit *)self)->library;
+    if (!library->emitter)
+        library->emitter = load_emitter(self->name, error);
+    if (!library->emitter)
+        return NULL;
+
+    CompiledGraph *compiled = xmalloc(sizeof *compiled);
+    *compiled = (CompiledGraph){{compiled_run, compiled_free}, library, simplify(graph)};
+    GroupList groups = fuse(&compiled->graph);
+    compiled->stages = xcalloc(groups.count, sizeof(Stage));
+    compiled->stage_count = groups.count;
+    if (lower_groups(compiled, &groups, error) && list(self, compiled, &groups, error) &&
+        library_compile(library, &compiled->loan, &self->kernels_compiled, error))
+        compiled->schedule = schedule_groups(compiled, &groups);
+    groups_free(&groups);
+    if (compiled->schedule)
+        return &compiled->executable;
+    compiled_free(&compiled->executable);
+    return NULL;
+}
+
+Backend *jit_backend(const char *name) {
+    static Jit jits[] = {{{"orc", jit_compile}}, {{"gccjit", jit_compile}}};
+    for (size_t i = 0; i < COUNT_OF(jits); i++)
+        if (strcmp(name, jits[i].backend.name) == 0)
+            return &jits[i].backend;
+    return NULL;
+}

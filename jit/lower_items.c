@@ -1,0 +1,182 @@
+// The instructions that load, compute and store each of a kernel's items.
+#include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/kernels/lanes.h"
+#include "jit/arithmetic.h"
+#include "jit/lowering.h"
+#include "jit/views.h"
+
+Value new_argument(Lowering *lowering, int64_t value) {
+    vec_push(&lowering->launch->arguments, value);
+    int64_t index = lowering->kernel->argument_count++;
+    return ir_append(lowering->kernel, (Instruction){IR_ARGUMENT, TYPE_INDEX, .immediate = index});
+}
+
+Value emit_load_one(Kernel *kernel, DType dtype, Value address, Value place) {
+    DType element = element_for(dtype);
+    Instruction load = {IR_LOAD_ONE, type_for(element), element, .operands = {address, place}};
+    return emit_unpack(kernel, ir_append(kernel, load), dtype);
+}
+
+void emit_store_one(Kernel *kernel, DType dtype, Value address, Value place, Value value) {
+    value = emit_pack(kernel, value, dtype);
+    ir_append(kernel, (Instruction){IR_STORE_ONE, TYPE_NONE, element_for(dtype),
+                                    .operands = {address, place, value}});
+}
+
+static Value load(Kernel *kernel, DType dtype, Value address, Value stride, Place place) {
+    DType element = element_for(dtype);
+    Instruction instruction = {IR_LOAD, type_for(element), element,
+                               .operands = {address, place.column, stride, place.count}};
+    return emit_unpack(kernel, ir_append(kernel, instruction), dtype);
+}
+
+static void store(Kernel *kernel, DType dtype, Value address, Value stride, Place place,
+                  Value value) {
+    value = emit_pack(kernel, value, dtype);
+    ir_append(kernel,
+              (Instruction){IR_STORE, TYPE_NONE, element_for(dtype),
+                            .operands = {address, place.column, stride, place.count, value}});
+}
+
+// A kernel that does one block of a reduction leaves a partial result, which must not be rounded.
+static DType stored_dtype(const Lowering *lowering, const Item *item) {
+    bool is_partial = item->kind == ITEM_REDUCTION && lowering->launch->kind == GROUP_BLOCKS;
+    return is_partial ? working_type(item->node->dtype) : item->node->dtype;
+}
+
+static void declare_access(Lowering *lowering, const Item *item) {
+    Slot *slot = slot_of(lowering, item);
+    Access access = {item->id, item->is_stored, (int64_t)dtype_size(stored_dtype(lowering, item)),
+                     lowering->kernel->argument_count, *item->view};
+    vec_push(&lowering->launch->accesses, access);
+    slot->address = slot->first = new_argument(lowering, 0);
+    slot->row_stride = new_argument(lowering, 0);
+    if (item->varies && !dim_is(item->view->strides[item->view->rank - 1], 1)) {
+        slot->column_stride = new_argument(lowering, 0);
+    } else {
+        vec_push(&lowering->launch->arguments, 0);
+        lowering->kernel->argument_count++;
+    }
+}
+
+static Value declare_number(Lowering *lowering, const Node *node) {
+    Kernel *kernel = lowering->kernel;
+    if (node->numbers[0].ref) {
+        vec_push(&lowering->launch->scalars, (Scalar){node, kernel->argument_count});
+        return emit_load_one(kernel, node->dtype, new_argument(lowering, 0), ir_index(kernel, 0));
+    }
+    int64_t stored, working;
+    element_store(&stored, node->dtype, 0, node->numbers[0]);
+    lanes_v1.load[node->dtype](&working, &stored, 1, 1);
+    return ir_constant_at(kernel, type_for(node->dtype), &working);
+}
+
+static DType operand_dtype(const Lowering *lowering, const Item *item) {
+    return operand_of(lowering, item, item->operand_count - 1)->node->dtype;
+}
+
+void declare_item(Lowering *lowering, const Item *item) {
+    Slot *slot = slot_of(lowering, item);
+    Op op = item->node->op;
+    if (item->kind == ITEM_LOAD || item->is_stored)
+        declare_access(lowering, item);
+    if (item->kind == ITEM_NUMBER)
+        slot->value = declare_number(lowering, item->node);
+    if (item->kind == ITEM_POINTWISE && op != OP_CAST &&
+        !has_formula(op, operand_dtype(lowering, item))) {
+        DType type = working_type(operand_dtype(lowering, item));
+        slot->function = new_argument(lowering, (intptr_t)lanes_for(cpu_level())->map[op][type]);
+        lowering->launch->needs_scratch = true;
+    }
+}
+
+// The operands go through the start of scratch memory, and the result replaces the first.
+static Value call_eager_loop(Lowering *lowering, const Item *item, const Value *operands,
+                             Value count) {
+    Kernel *kernel = lowering->kernel;
+    Place start = {ir_index(kernel, 0)};
+    Instruction call = {IR_CALL, .operands = {slot_of(lowering, item)->function, lowering->scratch,
+                                              start.column, start.column, start.column, count}};
+    for (int i = 0; i < item->operand_count; i++) {
+        Value room = ir_binary(kernel, IR_ADD, lowering->scratch,
+                               ir_index(kernel, (int64_t)i * VECTOR_ROOM));
+        DType type = working_type(operand_of(lowering, item, i)->node->dtype);
+        store(kernel, type, room, NO_VALUE, start, operands[i]);
+        call.operands[2 + i] = room;
+    }
+    ir_append(kernel, call);
+    DType type = working_type(item->node->dtype);
+    return item->varies ? load(kernel, type, lowering->scratch, NO_VALUE, start)
+                        : emit_load_one(kernel, type, lowering->scratch, start.column);
+}
+
+// Whether the op's result always fits its dtype as it is.
+static bool is_exact(Op op) {
+    return op == OP_WHERE || op == OP_MAXIMUM || op == OP_MINIMUM ||
+           op_info[op].form == FORM_COMPARE;
+}
+
+static Value compute(Lowering *lowering, const Item *item, Value count) {
+    Kernel *kernel = lowering->kernel;
+    const Node *node = item->node;
+    Value operands[MAX_OPERANDS] = {0}, value;
+    for (int i = 0; i < item->operand_count; i++)
+        operands[i] = lowering->slots[item->operands[i]].value;
+    if (node->op == OP_CAST)
+        value = emit_cast(kernel, operands[0], node->dtype);
+    else if (slot_of(lowering, item)->function)
+        value = call_eager_loop(lowering, item, operands,
+                                count ? count : ir_index(kernel, item->varies ? kernel->lanes : 1));
+    else
+        value = emit_formula(kernel, node->op, operands);
+    return is_exact(node->op) ? value : emit_rounding(kernel, value, node->dtype);
+}
+
+void finish_once(Lowering *lowering, const Item *item, Value value) {
+    Kernel *kernel = lowering->kernel;
+    Slot *slot = slot_of(lowering, item);
+    DType dtype = stored_dtype(lowering, item);
+    slot->value = item->kind == ITEM_REDUCTION ? emit_rounding(kernel, value, dtype) : value;
+    if (item->is_stored)
+        emit_store_one(kernel, dtype, slot->address, ir_index(kernel, 0), slot->value);
+}
+
+void emit_once(Lowering *lowering, const Item *item) {
+    Kernel *kernel = lowering->kernel;
+    const Slot *slot = slot_of(lowering, item);
+    Value value = slot->value;
+    if (item->kind == ITEM_LOAD)
+        value = emit_load_one(kernel, item->node->dtype, slot->address, ir_index(kernel, 0));
+    else if (item->kind == ITEM_POINTWISE)
+        value = compute(lowering, item, NO_VALUE);
+    finish_once(lowering, item, value);
+}
+
+static void emit_varying(Lowering *lowering, const Item *item, int pass, Place place) {
+    Kernel *kernel = lowering->kernel;
+    Slot *slot = slot_of(lowering, item);
+    DType dtype = item->node->dtype;
+    if (item->kind == ITEM_LOAD)
+        slot->value = load(kernel, dtype, slot->address, slot->column_stride, place);
+    else if (item->kind == ITEM_POINTWISE)
+        slot->value = compute(lowering, item, place.count);
+    if (item->reloaded_in)
+        store(kernel, working_type(dtype), slot->scratch, NO_VALUE, (Place){place.column},
+              slot->value);
+    if (item == place.streamed)
+        ir_append(kernel, (Instruction){IR_STREAM, TYPE_NONE, dtype,
+                                        .operands = {slot->address, place.column, slot->value}});
+    else if (item_is_stored_in(item, pass))
+        store(kernel, dtype, slot->address, slot->column_stride, place, slot->value);
+}
+
+void emit_body(Lowering *lowering, int pass, Place place) {
+    VEC_EACH (item, &lowering->passes.items) {
+        Slot *slot = slot_of(lowering, item);
+        if (pass_is_in(pass, item->computed_in))
+            emit_varying(lowering, item, pass, place);
+        else if (pass_is_in(pass, item->reloaded_in))
+            slot->value = load(lowering->kernel, working_type(item->node->dtype), slot->scratch,
+                               NO_VALUE, (Place){place.column});
+    }
+}

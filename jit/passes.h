@@ -1,0 +1,53 @@
+// The plan of one kernel: its values, and when along a row each is computed.
+//
+// What depends on a reduction must wait until the whole row has been seen. So a kernel makes
+// several passes over each row, which stays in the cache meanwhile: softmax makes three. A value
+// that two passes need is computed again if it is cheap, and otherwise kept in a row of scratch
+// memory.
+#pragma once
+
+#include "jit/fuse.h"
+
+// One bit for each pass. There is at most one more pass than there are members.
+typedef uint64_t PassSet;
+_Static_assert(MOST_MEMBERS < 64, "a PassSet has too few bits");
+
+typedef enum { ITEM_NUMBER, ITEM_LOAD, ITEM_POINTWISE, ITEM_REDUCTION } ItemKind;
+
+typedef struct {
+    ItemKind kind;
+    NodeId id;
+    const Node *node;
+    const Layout *view;
+    size_t operands[MAX_OPERANDS]; // earlier items
+    int operand_count;
+    bool is_stored;
+    bool varies; // along a row; if not, it is computed once, just before pass `stage`
+    int stage;   // the first pass that could use it
+    int cost;    // in simple instructions, of computing it from memory
+    // For an item that varies. It is stored in the first pass that computes it.
+    PassSet computed_in, reloaded_in;
+} Item;
+
+typedef struct {
+    VEC(Item) items;
+    int pass_count;
+} Passes;
+
+// The result points into the graph and the group. Release its `items`.
+Passes plan_passes(const Graph *graph, const Group *group);
+
+static inline bool pass_is_in(int pass, PassSet set) {
+    return set >> pass & 1;
+}
+
+static inline bool item_is_stored_in(const Item *item, int pass) {
+    return item->is_stored && item->varies && __builtin_ctzl(item->computed_in) == pass;
+}
+
+static inline bool item_is_reduced_in(const Item *item, int pass) {
+    return item->kind == ITEM_REDUCTION && item->stage == pass + 1;
+}
+
+// Roughly, in simple instructions for each vector.
+int pass_cost(const Passes *passes, int pass);

@@ -1,0 +1,26 @@
+// Passes over a whole graph: constants, common subexpressions and dead code.
+//
+// None changes a bit of any output, so there is no algebra here: x + 0 is not x when x is -0.
+// A node that can fail stays even if nothing uses it.
+#pragma once
+
+#include "capture/graph/graph.h"
+
+// The result borrows the constants' data from `graph`. Release it with `simplified_free`.
+Graph simplify(const Graph *graph);
+void simplified_free(Graph *graph);
+
+static inline int node_operand_count(const Node *node) {
+    return node->kind == NODE_OP ? op_info[node->op].operand_count : 0;
+}
+
+static inline bool node_is(const Node *node, Op op) {
+    return node->kind == NODE_OP && node->op == op;
+}
+
+// Whether each element is computed from the operands' elements at the same place.
+static inline bool op_is_pointwise(Op op) {
+    return op_info[op].form >= FORM_CAST && op_info[op].form <= FORM_SELECT;
+}
+
+bool node_can_fail(const Graph *graph, const Node *node);

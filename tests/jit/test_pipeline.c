@@ -1,0 +1,219 @@
+// What the JIT decides: what it folds, fuses and shares, and what it shows of that.
+#include "graphs.h"
+
+#include "jit/fuse.h"
+#include "jit/simplify.h"
+
+static Builder the_builder, *const b = &the_builder;
+
+static int start_afresh(void **state) {
+    builder_free(b);
+    cpu_set_level(cpu_host_level());
+    kernel_set_threads(2);
+    return 0;
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, start_afresh, start_afresh)
+
+static Operand floats(Layout shape) {
+    return input(b, DTYPE_FLOAT32, shape);
+}
+
+static Operand plus(Operand a, double number) {
+    return APPLY(b, ADD, a, scalar(b, number_of_float(number), a));
+}
+
+// Makes `result` an output, and checks the steps that the graph then runs in: Eager, Map, Rows or
+// Blocks.
+static void assert_steps(Operand result, const char *wanted) {
+    output(b, result);
+    Graph graph = simplify(&b->graph);
+    GroupList groups = fuse(&graph);
+    char found[16] = "";
+    for (size_t i = 0; i < groups.count && i + 1 < sizeof found; i++)
+        found[i] = "EMRB"[groups.items[i].kind];
+    groups_free(&groups);
+    simplified_free(&graph);
+    assert_string_equal(found, wanted);
+    assert_jits_agree(b);
+    builder_free(b);
+}
+
+static Layout symbolic_matrix(int64_t rows, int64_t columns) {
+    return (Layout){2, .shape = {symbolic_size(b, rows), symbolic_size(b, columns)}};
+}
+
+static void softmax_is_one_kernel(void **state) {
+    assert_steps(softmax(b, floats(SHAPE(300, 1024))), "R");
+    assert_steps(softmax(b, floats(SHAPE(2, 3, 37, 37))), "R");
+    assert_steps(softmax(b, floats(SHAPE(17, 9000))), "R");
+    assert_steps(softmax(b, floats(symbolic_matrix(20, 4090))), "R");
+}
+
+static void layer_norm_is_one_kernel(void **state) {
+    assert_steps(layer_norm(b, floats(SHAPE(300, 1024))), "R");
+    assert_steps(layer_norm(b, floats(symbolic_matrix(5, 7))), "R");
+}
+
+static void a_value_needed_outside_is_stored_on_the_way(void **state) {
+    Operand x = floats(SHAPE(9, 50)), e = APPLY(b, EXP, x), sums = row_reduction(b, OP_SUM, e);
+    output(b, e);
+    output(b, sums);
+    assert_steps(APPLY(b, DIV, e, sums), "R");
+}
+
+static void producers_are_inlined_through_views(void **state) {
+    assert_steps(plus(swap_axes(APPLY(b, EXP, floats(symbolic_matrix(9, 50))), 0, 1), 1), "M");
+    Operand shifted =
+        APPLY(b, ADD, floats(SHAPE(9, 50)), insert_axis(floats(SHAPE(50)), 0, dim_of(9)));
+    assert_steps(plus(slice(b, shifted, 1, 48, 20, -2), 1), "M");
+}
+
+static void a_widely_broadcast_producer_is_computed_once(void **state) {
+    assert_steps(plus(insert_axis(APPLY(b, EXP, floats(SHAPE(100))), 0, dim_of(100)), 1), "MM");
+}
+
+static void a_producer_seen_two_ways_is_stored(void **state) {
+    Operand e = APPLY(b, EXP, floats(SHAPE(9, 9)));
+    assert_steps(APPLY(b, ADD, e, swap_axes(e, 0, 1)), "MM");
+}
+
+static void threads_share_a_full_reduction(void **state) {
+    Operand x = floats(SHAPE(500, 301)), squares = APPLY(b, MUL, x, x);
+    squares.layout = dense(b, SHAPE(150500));
+    assert_steps(APPLY(b, SUM, squares), "B");
+}
+
+static void columns_are_summed_by_the_eager_kernel(void **state) {
+    assert_steps(APPLY(b, SUM, swap_axes(floats(SHAPE(100, 64)), 0, 1)), "E");
+}
+
+static void large_results_are_streamed(void **state) {
+    Operand result = plus(insert_axis(floats(SHAPE(1001)), 0, dim_of(2100)), 1);
+    output(b, result);
+    char *loops = listing_of("orc", b, LISTING_LOOPS);
+    assert_non_null(strstr(loops, "stream"));
+    free(loops);
+    assert_steps(result, "M");
+}
+
+static void long_chains_are_cut_into_kernels(void **state) {
+    Operand x = floats(SHAPE(10));
+    for (int i = 0; i < 3 * MOST_MEMBERS; i++)
+        x = plus(x, i);
+    assert_steps(x, "MMM");
+}
+
+static void equal_constant_and_dead_nodes_go(void **state) {
+    Operand x = floats(SHAPE(4)), three = plus(scalar(b, number_of_int(1), x), 2);
+    APPLY(b, TANH, x);
+    Operand first = APPLY(b, MUL, x, three), second = APPLY(b, MUL, x, three);
+    output(b, APPLY(b, SUB, first, second));
+    Graph graph = simplify(&b->graph);
+    assert_int_equal(graph.nodes.count, 4);
+    assert_true(node_is(&graph.nodes.items[1], OP_FILL));
+    assert_true(graph.nodes.items[1].numbers[0].unguarded.f == 3);
+    simplified_free(&graph);
+}
+
+static void opposite_zeros_are_not_shared(void **state) {
+    Operand x = floats(SHAPE(4)), zero = scalar(b, number_of_float(0), x);
+    output(b, APPLY(b, DIV, x, zero));
+    assert_steps(APPLY(b, DIV, x, scalar(b, number_of_float(-0.0), x)), "MM");
+}
+
+static void an_unused_division_by_zero_still_fails(void **state) {
+    Operand x = input(b, DTYPE_INT32, SHAPE(4));
+    APPLY(b, FLOOR_DIV, x, scalar(b, number_of_int(0), x));
+    output(b, APPLY(b, NEG, x));
+    Executable *executable = compile_graph(jit_backend("orc"), b);
+    Outcome outcome = run_graph(b, executable, 0);
+    assert_false(outcome.has_succeeded);
+    outcome_free(&outcome);
+    executable->free(executable);
+}
+
+// The first write may take over its base's buffer. The second may not, as its base is read later.
+static void a_write_spares_a_base_that_is_still_needed(void **state) {
+    Operand places = add_node(b, (Node){NODE_OP, OP_IOTA, DTYPE_INT32}, SHAPE(4));
+    Operand low = slice(b, places, 0, 0, 2, 1), high = slice(b, places, 0, 2, 2, 1);
+    Operand first = write_into(b, places, low, scalar(b, number_of_int(10), low));
+    Operand second = write_into(b, first, high, scalar(b, number_of_int(20), high));
+    output(b, second);
+    output(b, APPLY(b, ADD, first, second));
+    output(b, second);
+    Backend *backends[] = {&replay_backend, jit_backend("orc")};
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        Executable *executable = compile_graph(backends[i], b);
+        Outcome outcome = run_graph(b, executable, 0);
+        assert_memory_equal(outcome.outputs.items[1], ((int32_t[]){20, 20, 22, 23}), 16);
+        assert_memory_equal(outcome.outputs.items[2], ((int32_t[]){10, 10, 20, 20}), 16);
+        outcome_free(&outcome);
+        executable->free(executable);
+    }
+}
+
+static size_t kernels_added_for(Operand result) {
+    Backend *orc = jit_backend("orc");
+    size_t before = orc->kernels_compiled;
+    output(b, result);
+    Executable *executable = compile_graph(orc, b);
+    assert_true(agrees_with_replay(b, executable, 0));
+    executable->free(executable);
+    builder_free(b);
+    return orc->kernels_compiled - before;
+}
+
+static void graphs_share_kernels_across_shapes(void **state) {
+    assert_int_equal(kernels_added_for(plus(floats(SHAPE(2)), 41)), 1);
+    assert_int_equal(kernels_added_for(plus(floats(SHAPE(3, 4, 5)), 41)), 0);
+    assert_int_equal(kernels_added_for(plus(floats(SHAPE(2)), 42)), 1);
+}
+
+static void assert_lists(const char *backend, Listing listing, const char *wanted) {
+    char *text = listing_of(backend, b, listing);
+    assert_non_null(strstr(text, wanted));
+    free(text);
+}
+
+static void listings_show_packed_arithmetic(void **state) {
+    output(b, softmax(b, floats(SHAPE(8, 1024))));
+    cpu_set_level(CPU_V1);
+    assert_lists("orc", LISTING_LOOPS, "f32x4 = divide");
+    assert_lists("orc", LISTING_IR, "fdiv <4 x float>");
+    assert_lists("orc", LISTING_ASM, "\tdivps");
+    assert_lists("gccjit", LISTING_IR, "vector_size");
+    assert_lists("gccjit", LISTING_ASM, "\tdivps");
+    cpu_set_level(CPU_V3);
+    assert_lists("orc", LISTING_ASM, "%ymm");
+    assert_lists("gccjit", LISTING_ASM, "%ymm");
+    cpu_set_level(CPU_V4);
+    assert_lists("orc", LISTING_ASM, "%zmm");
+}
+
+static void an_unknown_name_is_no_back_end(void **state) {
+    assert_null(jit_backend("replay"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(softmax_is_one_kernel),
+        TEST(layer_norm_is_one_kernel),
+        TEST(a_value_needed_outside_is_stored_on_the_way),
+        TEST(producers_are_inlined_through_views),
+        TEST(a_widely_broadcast_producer_is_computed_once),
+        TEST(a_producer_seen_two_ways_is_stored),
+        TEST(threads_share_a_full_reduction),
+        TEST(columns_are_summed_by_the_eager_kernel),
+        TEST(large_results_are_streamed),
+        TEST(long_chains_are_cut_into_kernels),
+        TEST(equal_constant_and_dead_nodes_go),
+        TEST(opposite_zeros_are_not_shared),
+        TEST(an_unused_division_by_zero_still_fails),
+        TEST(a_write_spares_a_base_that_is_still_needed),
+        TEST(graphs_share_kernels_across_shapes),
+        TEST(listings_show_packed_arithmetic),
+        TEST(an_unknown_name_is_no_back_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

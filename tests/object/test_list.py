@@ -104,6 +104,21 @@ class Methods(unittest.TestCase):
         items *= -1
         self.assertEqual(alias, [])
 
+    def test_an_operand_with_its_own_arithmetic_goes_first(self):
+        class Vector(Index):
+            def __radd__(self, other):
+                return "sum"
+
+            def __rmul__(self, other):
+                return "product"
+
+        items = [1]
+        self.assertEqual([items * Vector(2), items * Index(2)], ["product", [1, 1]])
+        items += Vector(2)
+        self.assertEqual(items, "sum")
+        with self.assertRaisesRegex(TypeError, "can only concatenate list"):
+            [1] + (2,)
+
     def test_an_enormous_list_is_refused(self):
         with self.assertRaises(MemoryError):
             [1, 2] * 2**62

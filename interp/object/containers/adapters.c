@@ -5,6 +5,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/generator.h"
 
 typedef struct {
     Object head;
@@ -32,7 +33,7 @@ static Value adapter_new(Value type, Value source, Value detail) {
 // As `iter_next`, but a StopIteration stays pending, since `yield from` wants its value.
 static Value pull(Value iterator) {
     const Type *type = type_of(iterator);
-    if (!type->next)
+    if (!type->next || type == &generator_type)
         return call_special(iterator, NAME("__next__"), NO_ARGS);
     bool may_step = !advancing_breaks(iterator) && check_stack() && check_interrupt();
     return may_step ? type->next(iterator) : NULL_VALUE;

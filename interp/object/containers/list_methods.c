@@ -156,10 +156,12 @@ static Value list_binary(BinaryOp op, Value left, Value right) {
 
 static Value list_inplace(BinaryOp op, Value self, Value other) {
     List *list = as_object(self);
+    OWNED Value theirs =
+        is_exactly(self, &list_type) ? sequence_defer(op, self, other) : retain(NOT_IMPLEMENTED);
+    if (!is_not_implemented(theirs))
+        return take(&theirs);
     if (op == BINARY_ADD)
         return list_extend(list, other) ? retain(self) : NULL_VALUE;
-    if (!is_index(other))
-        return retain(NOT_IMPLEMENTED);
     size_t count;
     if (!sequence_repeat_count(self, other, &count))
         return NULL_VALUE;

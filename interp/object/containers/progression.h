@@ -16,7 +16,8 @@ void progression_free(const Progression *progression);
 
 // Of an exact int.
 static inline bool is_negative(Value v) {
-    return compare_bool(COMPARE_LT, v, int_of(0)) > 0;
+    return is_object(v) ? compare_bool(COMPARE_LT, v, int_of(0)) > 0
+                        : number_compare(COMPARE_LT, as_number(v), number_of_int(0));
 }
 
 // Sets `length` from the other three.

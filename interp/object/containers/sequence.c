@@ -141,6 +141,9 @@ static Value concatenate(Value left, Value right) {
 }
 
 bool sequence_repeat_count(Value sequence, Value factor, size_t *count) {
+    if (!is_index(factor))
+        return fail(&TypeError, "can't multiply sequence by non-int of type '%s'",
+                    type_name(factor));
     int64_t times;
     if (!to_int64(factor, &times))
         return false;
@@ -150,7 +153,7 @@ bool sequence_repeat_count(Value sequence, Value factor, size_t *count) {
 }
 
 static Value repeat(Value sequence, Value factor) {
-    size_t count;
+    size_t count = 0;
     if (!sequence_repeat_count(sequence, factor, &count))
         return NULL_VALUE;
     if (count == 1 && is_exactly(sequence, &tuple_type))
@@ -163,18 +166,27 @@ static Value repeat(Value sequence, Value factor) {
     return result;
 }
 
-// An index that multiplies in its own way, as a tensor does, goes before repetition.
-static bool yields_to(Value factor) {
-    return !is_int(factor) && !is_null(type_lookup(type_of(factor), NAME("__rmul__")));
+Value sequence_defer(BinaryOp op, Value sequence, Value other) {
+    Value result = NULL_VALUE;
+    if (is_open(type_of(other)) && kind_of(other) != kind_of(sequence))
+        result = call_special(other, op == BINARY_ADD ? NAME("__radd__") : NAME("__rmul__"),
+                              ARGS(sequence));
+    return is_null(result) && !error_pending() ? retain(NOT_IMPLEMENTED) : result;
 }
 
 Value sequence_binary(Type *type, BinaryOp op, Value left, Value right) {
-    bool is_left = kind_of(left) == type, is_right = kind_of(right) == type;
-    if (op == BINARY_ADD)
-        return is_left && is_right ? concatenate(left, right) : retain(NOT_IMPLEMENTED);
-    if (is_left && is_index(right) && !yields_to(right))
+    if (kind_of(left) != type)
+        return op == BINARY_MULTIPLY && is_index(left) ? repeat(right, left)
+                                                       : retain(NOT_IMPLEMENTED);
+    if (op == BINARY_ADD && kind_of(right) == type)
+        return concatenate(left, right);
+    OWNED Value theirs = sequence_defer(op, left, right);
+    if (!is_not_implemented(theirs))
+        return take(&theirs);
+    if (op == BINARY_MULTIPLY)
         return repeat(left, right);
-    return is_right && is_index(left) ? repeat(right, left) : retain(NOT_IMPLEMENTED);
+    return raise_error(&TypeError, "can only concatenate %s (not \"%s\") to %s", type->name,
+                       type_name(right), type->name);
 }
 
 Value sequence_length_value(Value self) {

@@ -51,6 +51,10 @@ int sequence_find(Value sequence, Value item, size_t from, size_t to, size_t *in
 // How often `sequence * factor` repeats it: 0 if the result is empty.
 bool sequence_repeat_count(Value sequence, Value factor, size_t *count);
 
+// An operand with a reflected `+` or `*` of its own, as a tensor has, goes before concatenation and
+// repetition, even in place. Returns its result, or NOT_IMPLEMENTED.
+Value sequence_defer(BinaryOp op, Value sequence, Value other);
+
 // Slots.
 Value sequence_repr(Value self);
 Value sequence_compare(CompareOp op, Value self, Value other);

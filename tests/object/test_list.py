@@ -117,7 +117,7 @@ class Methods(unittest.TestCase):
         items += Vector(2)
         self.assertEqual(items, "sum")
         with self.assertRaisesRegex(TypeError, "can only concatenate list"):
-            [1] + (2,)
+            _ = [1] + (2,)
 
     def test_an_enormous_list_is_refused(self):
         with self.assertRaises(MemoryError):

@@ -135,14 +135,31 @@ Tensor *tensor_reduce(Op op, Tensor *tensor, unsigned axes, bool keeps_axes) {
     return temp_close(scope, keeps_axes ? tensor_reshape(temp(result), &kept) : result);
 }
 
+static Tensor *as_index(Tensor *index) {
+    if (index && kind_of(index->dtype) != KIND_INTEGER)
+        return tensor_fail(TENSOR_TYPE_ERROR, "index: expected integers, not %s",
+                           dtype_name(index->dtype));
+    return tensor_as(index, DTYPE_INT64);
+}
+
+// The gather is there only to fail, which it does even though nothing uses its result.
+Tensor *tensor_check_index(Tensor *index, Dim size) {
+    Shape places = {1, {size}};
+    if (!index || !shape_validate("index", &places))
+        return NULL;
+    TempScope scope = temp_open();
+    Tensor *given = temp(as_index(index));
+    Tensor *row = temp(tensor_expand(temp(tensor_scalar(DTYPE_BOOL, number_of_int(0))), &places));
+    Tensor *flat = temp(tensor_reshape(given, &(Shape){1, {layout_count(&index->layout)}}));
+    bool is_within = temp(tensor_apply(OP_GATHER, row, flat, NULL));
+    return temp_close(scope, is_within ? tensor_retain(given) : NULL);
+}
+
 Tensor *tensor_wrap_index(Tensor *index, Dim size) {
     if (!index)
         return NULL;
-    if (kind_of(index->dtype) != KIND_INTEGER)
-        return tensor_fail(TENSOR_TYPE_ERROR, "index: expected integers, not %s",
-                           dtype_name(index->dtype));
     TempScope scope = temp_open();
-    Tensor *given = temp(tensor_as(index, DTYPE_INT64));
+    Tensor *given = temp(as_index(index));
     Tensor *zero = temp(tensor_scalar(DTYPE_INT64, number_of_int(0)));
     Tensor *length = temp(tensor_scalar(DTYPE_INT64, dim_number(size)));
     Tensor *wrapped = temp(tensor_binary(OP_ADD, given, length));

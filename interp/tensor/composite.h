@@ -30,6 +30,9 @@ Tensor *tensor_along(Op op, int axis, Tensor *tensor, Tensor *index, Tensor *val
 // stay so.
 Tensor *tensor_wrap_index(Tensor *index, Dim size);
 
+// `index` as int64, once it has been found to lie in [0, size).
+Tensor *tensor_check_index(Tensor *index, Dim size);
+
 // Broadcasts the batch axes, and takes vectors too.
 Tensor *tensor_matmul(Tensor *a, Tensor *b);
 

@@ -181,10 +181,9 @@ typedef struct {
     Shape result;
 } Picking;
 
-// One index into the merged axes. Each part is checked by gathering it from its own axis.
+// One index into the merged axes. Each part is checked first, as one could make up for another.
 static Tensor *merge_indices(const Selection *selection, const Shape *picks) {
     Shape flat = {1, {shape_count(picks)}};
-    Number none = number_of_int(0);
     Tensor *merged = NULL;
     for (int axis = 0, seen = 0; axis < selection->view.rank; axis++) {
         if (!selection->indices[axis])
@@ -192,11 +191,8 @@ static Tensor *merge_indices(const Selection *selection, const Shape *picks) {
         Dim size = selection->view.sizes[axis];
         Tensor *part = temp(tensor_wrap_index(selection->indices[axis], size));
         part = temp(tensor_reshape(temp(tensor_expand(part, picks)), &flat));
-        if (selection->index_count > 1) {
-            Tensor *all =
-                temp(tensor_source(OP_IOTA, DTYPE_INT64, &(Shape){1, {size}}, none, none));
-            part = temp(tensor_apply(OP_GATHER, all, part, NULL));
-        }
+        if (selection->index_count > 1)
+            part = temp(tensor_check_index(part, size));
         if (seen++) {
             Tensor *scale = temp(tensor_scalar(DTYPE_INT64, dim_number(size)));
             part = temp(tensor_binary(OP_ADD, temp(tensor_binary(OP_MUL, merged, scale)), part));

@@ -24,7 +24,7 @@ else:
     Any = Axes = Callable = DType = Iterator = Name = Operand = Sequence = Shape = object
 
 __all__ = ["Any", "Axes", "Callable", "DType", "Iterator", "Name", "Operand", "Sequence", "Shape"]
-__all__ += ["TYPE_CHECKING", "Tensor", "function", "method", "publish", "refuse", "tensor_method"]
+__all__ += ["Tensor", "function", "method", "publish", "refuse", "tensor_method"]
 
 _namespace = vars(sys.modules["paddle"])
 

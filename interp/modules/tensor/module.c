@@ -1,11 +1,22 @@
 #include "interp/modules/modules.h"
 #include "interp/modules/tensor/bindings.h"
+#include "interp/object/str.h"
 #include "interp/tensor/history.h"
 
 static bool is_grad_enabled(void) {
     Value mode = cell_get(&grad_enabled);
     return is_bool(mode) && bool_value(mode);
 }
+
+// Unlike a NotImplementedError, this lets `hasattr` answer False.
+static Value lack_attribute(const Value *args) {
+    OWNED Value name = to_str(args[0]);
+    return is_null(name)
+               ? NULL_VALUE
+               : raise_unsupported(&AttributeError, "%s is not supported", str_text(name));
+}
+
+static const NativeDef functions[] = {{"lack_attribute", lack_attribute, "name, /", PURE}, {0}};
 
 static void add_cell(Value module, const char *name, Cell *cell, Value contents) {
     cell_set(cell, contents);
@@ -15,6 +26,7 @@ static void add_cell(Value module, const char *name, Cell *cell, Value contents)
 void _tensor_module_init(Value module) {
     module_add_type(module, &tensor_type);
     module_add_type(module, &dtype_type);
+    module_add_functions(module, functions);
     module_add_functions(module, primitive_functions);
     module_add_functions(module, shape_functions);
     module_add_functions(module, autograd_functions);

@@ -12,6 +12,13 @@ static Value nonzero(const Value *args) {
     return tensor_result(tensor_nonzero(to_tensor_argument("nonzero", args[0])));
 }
 
+static Value check_index(const Value *args) {
+    Tensor *index = to_tensor_argument("index", args[0]);
+    Dim size;
+    return index && to_dim(args[1], &size) ? tensor_result(tensor_check_index(index, size))
+                                           : NULL_VALUE;
+}
+
 static Value resolve_axis(const Value *args) {
     int64_t rank;
     int axis;
@@ -101,6 +108,7 @@ static Value concat(const Value *args) {
 const NativeDef shape_functions[] = {
     {"from_data", from_data, "data, dtype=, /", GRAPH_OP},
     {"nonzero", nonzero, "x, /", GRAPH_OP},
+    {"check_index", check_index, "index, size, /", GRAPH_OP},
     {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},
     {"reshape", reshape, "x, shape, /", GRAPH_OP},
     {"expand", expand, "x, shape, /", GRAPH_OP},

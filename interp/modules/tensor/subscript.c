@@ -16,15 +16,27 @@ typedef struct {
     size_t count;
 } Subscript;
 
+// A bound or step beyond any size means the same as one just beyond.
+static bool read_bound(Value v, Dim *bound) {
+    const int64_t far = (int64_t)1 << 62;
+    if (to_dim(v, bound))
+        return true;
+    if (!is_int(v) || !error_catch(&OverflowError))
+        return false;
+    *bound = dim_of(compare_bool(COMPARE_LT, v, int_of(0)) > 0 ? -far : far);
+    return !error_pending();
+}
+
 static bool read_slice(const Slice *slice, IndexItem *item) {
     Value start = field_get(slice, &slice->start), stop = field_get(slice, &slice->stop);
     Value step = field_get(slice, &slice->step);
-    *item = (IndexItem){INDEX_SLICE, .has_start = is_given(start), .has_stop = is_given(stop),
-                        .step = 1};
-    if ((item->has_start && !to_dim(start, &item->start)) ||
-        (item->has_stop && !to_dim(stop, &item->stop)) ||
-        (is_given(step) && !to_int64(step, &item->step)))
+    *item = (IndexItem){INDEX_SLICE, .has_start = is_given(start), .has_stop = is_given(stop)};
+    Dim stride = dim_of(1);
+    if ((item->has_start && !read_bound(start, &item->start)) ||
+        (item->has_stop && !read_bound(stop, &item->stop)) ||
+        (is_given(step) && !read_bound(step, &stride)))
         return false;
+    item->step = dim_pin(stride);
     item->step += item->step == INT64_MIN; // so that it can be negated
     return item->step != 0 || fail(&ValueError, "slice step cannot be zero");
 }

@@ -8,9 +8,15 @@ from __future__ import annotations
 
 import _tensor
 
-from paddle._api import TYPE_CHECKING, Any, Callable, DType, Iterator, Name, Shape, Tensor
+from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor
 from paddle.framework import Parameter
 from paddle.nn.initializer import create_parameter
+
+# Methods of Paddle's layers that these do not have.
+_LACKING = """astype bfloat16 cpu create_tensor create_variable cuda double float float16 full_name
+    get_buffer get_parameter get_sublayer get_submodule half load_state_dict modules named_modules
+    register_forward_hook register_module register_parameter register_state_dict_hook
+    requires_grad_ to to_static_state_dict zero_grad"""
 
 
 class HookRemoveHelper:
@@ -106,13 +112,22 @@ class Layer:
                 del table[name]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if hasattr(self, "_parameters") and not isinstance(getattr(type(self), name, 0), property):
+        if "_parameters" not in vars(self):
+            if isinstance(value, (Parameter, Layer)):
+                raise ValueError(f"call super().__init__() before setting '{name}'")
+        elif not isinstance(getattr(type(self), name, None), property):
             home = self._table_for(name, value)
             if home is not None:
                 self._list_member(name, value, home)
-        elif isinstance(value, (Parameter, Layer)) and not hasattr(self, "_parameters"):
-            raise ValueError(f"call super().__init__() before setting '{name}'")
         object.__setattr__(self, name, value)
+
+    def __getattr__(self, name: str) -> Any:
+        for table in ("_parameters", "_sub_layers", "_buffers"):  # a program may write to these
+            if name in vars(self).get(table, ()):
+                return vars(self)[table][name]
+        if name in _LACKING.split():
+            _tensor.lack_attribute(f"paddle.nn.Layer.{name}")
+        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def __delattr__(self, name: str) -> None:
         object.__delattr__(self, name)
@@ -251,7 +266,3 @@ class Layer:
         lines = [f"({name}): {child!r}" for name, child in self._sub_layers.items()]
         body = "".join("\n" + line for line in lines).replace("\n", "\n  ")
         return f"{type(self).__name__}({self.extra_repr()}{body}" + ("\n)" if lines else ")")
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...

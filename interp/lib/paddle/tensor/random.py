@@ -19,7 +19,7 @@ def rand(shape: Shape, dtype: DType = None, name: Name = None) -> Tensor:
 def uniform(
     shape: Shape,
     dtype: DType = None,
-    min: float = -1.0,
+    min: float = 0.0,
     max: float = 1.0,
     seed: int = 0,
     name: Name = None,

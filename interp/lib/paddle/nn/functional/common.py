@@ -5,21 +5,13 @@ from __future__ import annotations
 import _tensor
 
 from paddle._api import Axes, Name, Tensor, refuse
-from paddle.framework import boolean, float32, int64
+from paddle.framework import float32, int64
 from paddle.tensor.manipulation import integers
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None) -> Tensor:
     product = _tensor.matmul(x, weight)
     return product if bias is None else product + bias
-
-
-def checked_ids(op: str, ids: Tensor, count: int) -> Tensor:
-    """Ids that fail as an index unless they are in [0, count): none counts from the end."""
-    if ids.dtype is boolean or ids.dtype.is_floating_point:
-        raise TypeError(f"{op}: expected integers, not {ids.dtype}")
-    ids = _tensor.cast(ids, int64)
-    return _tensor.where(ids < 0, ids - count, ids)
 
 
 def embedding(
@@ -34,7 +26,7 @@ def embedding(
 ) -> Tensor:
     refuse("embedding", max_norm=max_norm is not None, scale_grad_by_freq=scale_grad_by_freq)
     count = len(weight)
-    rows = weight[checked_ids("embedding", x, count)]
+    rows = weight[_tensor.check_index(x, count)]
     if padding_idx is None:
         return rows
     if not -count <= padding_idx < count:
@@ -45,9 +37,8 @@ def embedding(
 def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
     if num_classes == -1:
         num_classes = int(_tensor.max(x)) + 1
-    classes = _tensor.iota(num_classes, int64)
-    chosen = classes[checked_ids("one_hot", x, num_classes)]
-    return _tensor.cast(chosen[..., None] == classes, float32)
+    chosen = _tensor.check_index(x, num_classes)
+    return _tensor.cast(chosen[..., None] == _tensor.iota(num_classes, int64), float32)
 
 
 def dropout(

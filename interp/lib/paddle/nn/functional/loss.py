@@ -6,7 +6,6 @@ import _tensor
 
 from paddle._api import Name, Tensor, refuse
 from paddle.nn.functional.activation import log_softmax
-from paddle.nn.functional.common import checked_ids
 from paddle.tensor.manipulation import squeeze, unsqueeze
 from paddle.tensor.reduction import mean
 
@@ -48,7 +47,7 @@ def cross_entropy(
 
     column = label if label.ndim == input.ndim else unsqueeze(label, axis)
     counts = column != ignore_index
-    classes = checked_ids("cross_entropy", _tensor.where(counts, column, 0), input.shape[axis])
+    classes = _tensor.check_index(_tensor.where(counts, column, 0), input.shape[axis])
     shares = _tensor.cast(counts, input.dtype)
     if weight is not None:
         shares = shares * weight[classes]

@@ -28,6 +28,10 @@ static Storage *compute(const Application *application, int64_t count) {
     Storage *storage = storage_new(application->dtype, count);
     if (!storage)
         return NULL;
+    if (application->op == OP_FILL && count == 1) { // a Python number: too small for a kernel
+        element_store(storage->data, application->dtype, 0, application->numbers[0]);
+        return storage;
+    }
     KernelCall call = {.op = application->op,
                        .result = {storage->data, application->dtype, &application->layout},
                        .numbers = {application->numbers[0], application->numbers[1]}};

@@ -51,14 +51,27 @@ Tensor *tensor_unary(Op op, Tensor *tensor) {
     return temp_close(scope, tensor_apply(op, operand, NULL, NULL));
 }
 
-// The result belongs to the caller's scope.
+// Whether the sizes are the same on every call.
+static bool has_shape(const Tensor *tensor, const Dim *sizes, int rank) {
+    bool same = tensor->layout.rank == rank;
+    for (int axis = 0; axis < rank && same; axis++)
+        same = tensor->layout.shape[axis].ref == sizes[axis].ref &&
+               dim_equal(tensor->layout.shape[axis], sizes[axis]);
+    return same;
+}
+
+// The result lasts as long as `tensor` and the caller's scope do.
 static Tensor *fit(Tensor *tensor, DType dtype, const Shape *shape) {
+    if (tensor->dtype == dtype && has_shape(tensor, shape->sizes, shape->rank))
+        return tensor;
     return temp(
         tensor_expand(tensor->dtype == dtype ? tensor : temp(tensor_cast(tensor, dtype)), shape));
 }
 
 // Widens `shape` so that `tensor` broadcasts to it.
 static bool make_room(Op op, Shape *shape, const Tensor *tensor) {
+    if (!tensor->layout.rank || has_shape(tensor, shape->sizes, shape->rank))
+        return true;
     Shape other = tensor_shape(tensor);
     return shape_broadcast(op_info[op].name, shape, &other, shape);
 }
@@ -221,8 +234,9 @@ Tensor *tensor_matmul(Tensor *a, Tensor *b) {
         return tensor_fail(TENSOR_VALUE_ERROR, "matmul: shapes %s and %s do not fit",
                            layout_text(&a->layout).text, layout_text(&b->layout).text);
     TempScope scope = temp_open();
-    Tensor *result = multiply_matrices(a_rank == 1 ? temp(tensor_unsqueeze(a, 0)) : a,
-                                       b_rank == 1 ? temp(tensor_unsqueeze(b, 1)) : b);
+    Tensor *left = a_rank == 1 ? temp(tensor_unsqueeze(a, 0)) : a;
+    Tensor *right = b_rank == 1 ? temp(tensor_unsqueeze(b, 1)) : b;
+    Tensor *result = multiply_matrices(left, right);
     if (result && a_rank == 1)
         result = tensor_squeeze(temp(result), result->layout.rank - 2);
     if (result && b_rank == 1)

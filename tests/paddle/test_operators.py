@@ -82,9 +82,10 @@ class RefusalTest(unittest.TestCase):
             (paddle.nn.Layer(), "cuda"),
         ]:
             self.assertFalse(hasattr(owner, name))
-            with self.assertRaises(AttributeError) as caught:
+            try:
                 getattr(owner, name)
-            self.assertTrue(_sotto.is_unsupported(caught.exception))
+            except AttributeError as error:
+                self.assertTrue(_sotto.is_unsupported(error))
 
     def test_bad_data_is_refused(self):
         endless = []

@@ -11,7 +11,7 @@ Tensor *to_tensor_argument(const char *op, Value v) {
 }
 
 bool is_scalar(Value v) {
-    return is_number(v) || is_int(v) || is_float(v);
+    return is_number(v) || (!is_exactly(v, &tensor_type) && (is_int(v) || is_float(v)));
 }
 
 bool to_scalar(Value v, Number *number) {

@@ -65,8 +65,8 @@ static Term bits_of(Term a) {
     return retype(IR_BITCAST, a, type_of_bits(a.type));
 }
 
-static Term merge_bits(Term a, Term b) {
-    return retype(IR_BITCAST, binary(IR_OR, bits_of(a), bits_of(b)), a.type);
+static Term on_bits(IrOp op, Term a, Term b) {
+    return retype(IR_BITCAST, binary(op, bits_of(a), bits_of(b)), a.type);
 }
 
 #define real(c) ((Term){.type = TYPE_F32, .literal = (c)})
@@ -82,6 +82,8 @@ static Term merge_bits(Term a, Term b) {
 #define bit_and(a, b) binary(IR_AND, a, b)
 #define bit_or(a, b) binary(IR_OR, a, b)
 #define bit_xor(a, b) binary(IR_XOR, a, b)
+#define float_or(a, b) on_bits(IR_OR, a, b)
+#define float_xor(a, b) on_bits(IR_XOR, a, b)
 #define shift_left(a, count) unary(IR_SHIFT_LEFT, a, count)
 #define shift_right(a, count) unary(IR_SHIFT_RIGHT, a, count)
 #define from_bits(a) retype(IR_BITCAST, a, TYPE_F32)

@@ -58,18 +58,13 @@ static const Emitter *load_emitter(const char *name, char **error) {
     return emitter;
 }
 
-static int vector_bytes(const Emitter *emitter) {
-    static const int of_level[] = {[CPU_V1] = 16, [CPU_V2] = 16, [CPU_V3] = 32, [CPU_V4] = 64};
-    return (int)smaller(of_level[cpu_level()], emitter->widest_vector);
-}
-
 static bool lower_groups(CompiledGraph *compiled, const GroupList *groups, char **error) {
     for (size_t i = 0; i < groups->count; i++) {
         if (groups->items[i].kind == GROUP_EAGER)
             continue;
         Stage *stage = &compiled->stages[i];
         Kernel kernel;
-        lower(&compiled->graph, &groups->items[i], vector_bytes(compiled->library->emitter),
+        lower(&compiled->graph, &groups->items[i], compiled->library->emitter->vectors[cpu_level()],
               &kernel, &stage->launch);
         char *fault = ir_verify(&kernel);
         if (fault) {

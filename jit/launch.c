@@ -189,7 +189,7 @@ static bool run_launch(const Step *step, void *const *buffers, const Number *arg
     // Small work is one patch, and the arguments describe that already.
     if (launch->rows == values[ARGUMENT_ROWS] && launch->kind != GROUP_BLOCKS &&
         !launch->needs_scratch &&
-        launch->rows * columns_of(launch) < PARALLEL_WORK / launch->work) {
+        launch->rows * columns_of(launch) * launch->work < PARALLEL_WORK) {
         launch->code(values);
         return true;
     }

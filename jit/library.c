@@ -12,7 +12,6 @@ struct Batch {
     size_t loans;
 };
 
-// The instructions are the whole key: with the CPU level, their types fix the number of lanes.
 struct Compiled {
     Kernel kernel;
     Routine routine;
@@ -32,15 +31,16 @@ static Compiled *add_kernel(Library *library, Batch *batch, const Kernel *kernel
     compiled->routine = (Routine){&compiled->kernel, compiled->name};
     compiled->batch = batch;
     snprintf(compiled->name, sizeof compiled->name, "kernel_%zu", library->names_given++);
-    HASH_ADD_KEYPTR(hh, library->by_code[batch->level], kernel->code.items, key_bytes(kernel),
-                    compiled);
+    HASH_ADD_KEYPTR(hh, library->by_code[batch->level][kernel->lanes], kernel->code.items,
+                    key_bytes(kernel), compiled);
     vec_push(&batch->kernels, compiled);
     return compiled;
 }
 
 const Routine *library_borrow(Library *library, Loan *loan, Kernel *kernel) {
     Compiled *compiled;
-    HASH_FIND(hh, library->by_code[cpu_level()], kernel->code.items, key_bytes(kernel), compiled);
+    HASH_FIND(hh, library->by_code[cpu_level()][kernel->lanes], kernel->code.items,
+              key_bytes(kernel), compiled);
     if (compiled) {
         vec_free(&kernel->code);
     } else {
@@ -56,7 +56,7 @@ const Routine *library_borrow(Library *library, Loan *loan, Kernel *kernel) {
 static void batch_free(Library *library, Batch *batch) {
     VEC_EACH (compiled, &batch->kernels) {
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds each of these.
-        HASH_DELETE(hh, library->by_code[batch->level], *compiled);
+        HASH_DELETE(hh, library->by_code[batch->level][(*compiled)->kernel.lanes], *compiled);
         vec_free(&(*compiled)->kernel.code);
         free(*compiled);
     }

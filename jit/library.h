@@ -12,7 +12,7 @@ typedef struct Compiled Compiled;
 // All zeroes, but for the emitter, is the empty library.
 typedef struct {
     const Emitter *emitter;
-    Compiled *by_code[CPU_LEVEL_COUNT];
+    Compiled *by_code[CPU_LEVEL_COUNT][IR_MAX_LANES + 1];
     VEC(Batch *) batches;
     size_t names_given;
 } Library;

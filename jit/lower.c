@@ -12,9 +12,13 @@ enum {
     CACHE_LINE = 64,
     LIGHT_PASS = 8, // a pass that costs no more is unrolled
     MOST_COPIES = 4,
+    HEAVY_PASS = 20,
+    FEW_ELEMENTS = 128,
+    LONG_ROW = 256,
     // A result this large leaves the cache before it is read, so it may as well never enter.
     STREAMED_BYTES = 8 << 20,
-    STREAMED_ROW = 256,
+    SMALLEST_STREAM = 16, // bytes in one instruction
+
 };
 
 typedef struct {
@@ -101,9 +105,11 @@ static void prefetch_next_row(const Pass *pass, Value column) {
     }
 }
 
-static bool is_empty(const Kernel *kernel, Value from, Value to) {
+// The number of columns from `from` to `to` if it is known already, and otherwise INT64_MAX.
+static int64_t most_columns(const Kernel *kernel, Value from, Value to) {
     int64_t first, last;
-    return ir_is_known(kernel, from, &first) && ir_is_known(kernel, to, &last) && first >= last;
+    return ir_is_known(kernel, from, &first) && ir_is_known(kernel, to, &last) ? last - first
+                                                                               : INT64_MAX;
 }
 
 static void emit_step(Pass *pass, Place place) {
@@ -116,7 +122,7 @@ static void emit_step(Pass *pass, Place place) {
 static Value sweep_whole(Pass *pass, Value from, Value to, int64_t copies) {
     Kernel *kernel = pass->kernel;
     Value stop = whole_steps(kernel, from, to, copies * kernel->lanes);
-    if (is_empty(kernel, from, stop))
+    if (most_columns(kernel, from, stop) == 0)
         return from;
     Value start = open_loop(kernel, from, stop, copies * kernel->lanes);
     for (int64_t copy = 0; copy < copies; copy++) {
@@ -131,8 +137,13 @@ static Value sweep_whole(Pass *pass, Value from, Value to, int64_t copies) {
 
 static void sweep_rest(Pass *pass, Value from, Value to) {
     Kernel *kernel = pass->kernel;
-    if (is_empty(kernel, from, to))
+    int64_t most = most_columns(kernel, from, to);
+    if (most <= kernel->lanes) {
+        if (most > 0)
+            emit_step(pass,
+                      (Place){from, most < kernel->lanes ? ir_index(kernel, most) : NO_VALUE});
         return;
+    }
     Value column = open_loop(kernel, from, to, kernel->lanes);
     Value left = ir_binary(kernel, IR_SUBTRACT, to, column);
     emit_step(pass, (Place){column,
@@ -141,6 +152,12 @@ static void sweep_rest(Pass *pass, Value from, Value to) {
 }
 
 static void sweep(Pass *pass, Value from, Value to) {
+    // For so little work, a second copy of the body would never repay the time to compile it.
+    const Layout *loops = &pass->lowering->launch->loops;
+    if (view_is_static(loops) && count_hint(loops) <= FEW_ELEMENTS) {
+        sweep_rest(pass, from, to);
+        return;
+    }
     if (pass->accumulators.count && pass_cost(&pass->lowering->passes, pass->index) <= LIGHT_PASS)
         from = sweep_whole(pass, from, to, smaller(pass->turns, MOST_COPIES));
     sweep_rest(pass, sweep_whole(pass, from, to, 1), to);
@@ -258,10 +275,10 @@ static const Item *choose_streamed(const Lowering *lowering) {
     const Layout *view = root->view;
     DType dtype = root->node->dtype;
     if (!root->varies || dtype != working_type(dtype) ||
-        (int64_t)dtype_size(dtype) * lowering->kernel->lanes < 16)
+        (int64_t)dtype_size(dtype) * lowering->kernel->lanes < SMALLEST_STREAM)
         return NULL;
     bool is_large = count_hint(view) >= STREAMED_BYTES / (int64_t)dtype_size(dtype);
-    return is_large && view->shape[view->rank - 1].unguarded >= STREAMED_ROW ? root : NULL;
+    return is_large && view->shape[view->rank - 1].unguarded >= LONG_ROW ? root : NULL;
 }
 
 // Whether the item is the same for the whole kernel.
@@ -309,19 +326,26 @@ static void declare_items(Lowering *lowering, Value pitch) {
     }
 }
 
-static int lanes_that_fit(Passes *passes, int vector_bytes) {
+// A long chain of dependent instructions leaves the processor idle. With vectors that fill two
+// registers it has two chains to work on, at the price of dearer tails.
+static int choose_lanes(Passes *passes, const Layout *loops, VectorSizes vectors) {
+    int bytes = vectors.natural;
+    if (loops->rank > 0 && loops->shape[loops->rank - 1].unguarded >= LONG_ROW)
+        for (int pass = 0; pass < passes->pass_count; pass++)
+            if (pass_cost(passes, pass) >= HEAVY_PASS)
+                bytes = vectors.widest;
     VEC_EACH (item, &passes->items)
         if (dtype_size(item->node->dtype) == sizeof(double))
-            return vector_bytes / (int)sizeof(double);
-    return vector_bytes / (int)sizeof(float);
+            return bytes / (int)sizeof(double);
+    return bytes / (int)sizeof(float);
 }
 
-void lower(const Graph *graph, const Group *group, int vector_bytes, Kernel *kernel,
+void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *kernel,
            Launch *launch) {
     Lowering lowering = {kernel, launch, plan_passes(graph, group)};
     const Layout *loops = group_loops(group);
     lowering.slots = xcalloc(lowering.passes.items.count, sizeof(Slot));
-    *kernel = (Kernel){lanes_that_fit(&lowering.passes, vector_bytes)};
+    *kernel = (Kernel){choose_lanes(&lowering.passes, loops, vectors)};
     *launch =
         (Launch){group->kind, vec_last(&lowering.passes.items).node, .loops = *loops, .work = 1};
     for (int pass = 0; pass < lowering.passes.pass_count; pass++)

@@ -3,7 +3,7 @@
 
 #include "jit/launch.h"
 
-// `vector_bytes` is the size of the widest vector to use. The caller releases the kernel's `code`,
+//  The caller releases the kernel's `code`,
 // and the launch, which points into the graph.
-void lower(const Graph *graph, const Group *group, int vector_bytes, Kernel *kernel,
+void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *kernel,
            Launch *launch);

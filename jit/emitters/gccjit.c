@@ -5,11 +5,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// With these, GCC's arithmetic and memory are the loop IR's.
+// With these, GCC's arithmetic and memory are the loop IR's. -fno-trapping-math must not join them:
+// GCC would then turn a cast to an integer and back into `trunc`, which keeps the sign of a zero.
 static const char *const OPTIONS[] = {
-    "-ffp-contract=off",    "-fwrapv",
-    "-fno-strict-aliasing", "-fno-math-errno",
-    "-fno-trapping-math",   "-fno-asynchronous-unwind-tables",
+    "-ffp-contract=off",
+    "-fwrapv",
+    "-fno-strict-aliasing",
+    "-fno-math-errno",
+    "-fno-asynchronous-unwind-tables",
     "-mtune=skylake", // the generic tuning splits unaligned vector loads in two
 };
 
@@ -82,4 +85,4 @@ static char *list(const Unit *unit, Listing listing, char **error) {
 }
 
 // The inline assembly is AVX2's, whose masks are vectors, so this stays the width under AVX-512.
-const Emitter sotto_emitter = {32, compile, release, list};
+const Emitter sotto_emitter = {{{16, 16}, {16, 16}, {32, 32}, {32, 32}}, compile, release, list};

@@ -3,9 +3,9 @@
 #include "jit/emitters/orc.h"
 
 typedef struct {
-    LLVMValueRef index;
+    LLVMValueRef index, end;
     int64_t step;
-    LLVMBasicBlockRef test, after;
+    LLVMBasicBlockRef body, after;
 } Loop;
 
 typedef struct {
@@ -197,29 +197,34 @@ static LLVMValueRef convert(const Translator *t, LLVMValueRef value, Type to) {
     return LLVMBuildCast(t->builder, LLVMGetCastOpcode(value, true, type, true), value, type, "");
 }
 
+static void branch_if_below(const Translator *t, LLVMValueRef index, const Loop *loop) {
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(t->builder);
+    LLVMAddIncoming(loop->index, &index, &here, 1);
+    LLVMBuildCondBr(t->builder, LLVMBuildICmp(t->builder, LLVMIntSLT, index, loop->end, ""),
+                    loop->body, loop->after);
+}
+
+// A loop is tested on the way in and at its foot, the shape that LLVM's back end does best with.
 static LLVMValueRef open_loop(Translator *t, LLVMValueRef from, LLVMValueRef to, int64_t step) {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(t->builder);
-    LLVMBasicBlockRef test = LLVMAppendBasicBlockInContext(t->context, t->function, "test");
-    LLVMBasicBlockRef body = LLVMAppendBasicBlockInContext(t->context, t->function, "body");
-    LLVMBasicBlockRef after = LLVMCreateBasicBlockInContext(t->context, "after");
-    LLVMBuildBr(t->builder, test);
-    LLVMPositionBuilderAtEnd(t->builder, test);
-    LLVMValueRef index = LLVMBuildPhi(t->builder, integer(t, 8), "index");
-    LLVMAddIncoming(index, &from, &before, 1);
-    LLVMBuildCondBr(t->builder, LLVMBuildICmp(t->builder, LLVMIntSLT, index, to, ""), body, after);
-    LLVMPositionBuilderAtEnd(t->builder, body);
-    vec_push(&t->loops, (Loop){index, step, test, after});
-    return index;
+    Loop loop = {.end = to,
+                 .step = step,
+                 .body = LLVMAppendBasicBlockInContext(t->context, t->function, "loop"),
+                 .after = LLVMCreateBasicBlockInContext(t->context, "after")};
+    LLVMPositionBuilderAtEnd(t->builder, loop.body);
+    loop.index = LLVMBuildPhi(t->builder, integer(t, 8), "index");
+    LLVMPositionBuilderAtEnd(t->builder, before);
+    branch_if_below(t, from, &loop);
+    LLVMPositionBuilderAtEnd(t->builder, loop.body);
+    vec_push(&t->loops, loop);
+    return loop.index;
 }
 
 static void close_loop(Translator *t) {
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the verifier has matched each end.
     Loop loop = t->loops.items[--t->loops.count];
-    LLVMBasicBlockRef last = LLVMGetInsertBlock(t->builder);
-    LLVMValueRef next =
-        LLVMBuildAdd(t->builder, loop.index, constant(t, TYPE_INDEX, loop.step), "");
-    LLVMAddIncoming(loop.index, &next, &last, 1);
-    LLVMBuildBr(t->builder, loop.test);
+    branch_if_below(t, LLVMBuildAdd(t->builder, loop.index, constant(t, TYPE_INDEX, loop.step), ""),
+                    &loop);
     LLVMAppendExistingBasicBlock(t->function, loop.after);
     LLVMPositionBuilderAtEnd(t->builder, loop.after);
 }

@@ -177,7 +177,7 @@ static void assert_lists(const char *backend, Listing listing, const char *wante
 }
 
 static void listings_show_packed_arithmetic(void **state) {
-    output(b, softmax(b, floats(SHAPE(8, 1024))));
+    output(b, softmax(b, floats(SHAPE(8, 100))));
     cpu_set_level(CPU_V1);
     assert_lists("orc", LISTING_LOOPS, "f32x4 = divide");
     assert_lists("orc", LISTING_IR, "fdiv <4 x float>");

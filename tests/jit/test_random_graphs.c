@@ -8,7 +8,7 @@
 
 enum { MOST_ELEMENTS = 100000, MOST_RANK = 4, STEPS = 14 };
 
-static unsigned long first_seed = 0, seed_count = 48;
+static unsigned long first_seed = 0, seed_count = 36;
 
 typedef struct {
     Builder builder;

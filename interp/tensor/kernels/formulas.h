@@ -11,7 +11,7 @@
 //   fused(a, b, c)                   a * b + c on Reals, rounded once
 //   bit_and, bit_or, bit_xor         on integers
 //   shift_left, shift_right          a Whole by a constant; the sign is shifted in
-//   merge_bits                       `bit_or` on floats
+//   float_or, float_xor              the same on the bits of floats
 //   bits_of, from_bits               between Real and Whole, keeping the bits
 //   convert(a, type)                 to a working type, keeping the value as C does
 //   equal, unequal, less, less_equal conditions, for `choose(condition, a, b)`
@@ -144,9 +144,14 @@ FORMULA Real bfloat16_unpack(Whole packed) {
 #define CONVERTIBLE(a, limit) choose(less(magnitude(a), like(a, limit)), a, like(a, -(limit)))
 
 // The two choices differ only if one is NaN or they are opposite zeros. Merging their bits then
-// gives NaN or -0, so the result does not depend on the order of the operands.
-#define FLOAT_MINIMUM(a, b) merge_bits(choose(less(a, b), a, b), choose(less(b, a), b, a))
-#define FLOAT_MAXIMUM(a, b) negate(FLOAT_MINIMUM(negate(a), negate(b)))
+// gives NaN or -0, so the result does not depend on the order of the operands. For the maximum,
+// taking away the bits that differ turns that -0 into 0, and changes nothing else.
+#define FLOAT_MINIMUM(a, b) float_or(choose(less(a, b), a, b), choose(less(b, a), b, a))
+#define FLOAT_MAXIMUM(a, b)                                                                \
+    ({                                                                                     \
+        __typeof__(a) first = choose(less(b, a), a, b), second = choose(less(a, b), b, a); \
+        subtract(float_or(first, second), float_xor(first, second));                       \
+    })
 
 // X(op, the types that it holds for, its value for the operands a and b)
 //

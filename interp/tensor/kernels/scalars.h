@@ -14,22 +14,14 @@ typedef float Real;
 typedef int32_t Whole;
 
 typedef union {
-    Real value;
-    Whole bits;
-} RealBits;
+    float value;
+    int32_t bits;
+} FloatBits;
 
 typedef union {
     double value;
     int64_t bits;
 } DoubleBits;
-
-static inline float merge_floats(float a, float b) {
-    return (RealBits){.bits = (RealBits){a}.bits | (RealBits){b}.bits}.value;
-}
-
-static inline double merge_doubles(double a, double b) {
-    return (DoubleBits){.bits = (DoubleBits){a}.bits | (DoubleBits){b}.bits}.value;
-}
 
 #define like(a, c) ((__typeof__(a))(c))
 #define real(c) ((Real)(c))
@@ -37,6 +29,9 @@ static inline double merge_doubles(double a, double b) {
 
 // Only unsigned arithmetic is defined to wrap.
 #define WRAPPING(a) _Generic((a), int32_t : (uint32_t)(a), int64_t : (uint64_t)(a), default : (a))
+#define BITS_UNION(a) __typeof__(_Generic((a), float : (FloatBits){0}, double : (DoubleBits){0}))
+#define ON_BITS(a, operator, b) \
+    ((BITS_UNION(a)){.bits = (BITS_UNION(a)){a}.bits operator(BITS_UNION(a)){b}.bits}.value)
 // The C library's function for the type of the first argument.
 #define LIBM(name, a, ...) _Generic((a), float : name##f, double : name)(a, ##__VA_ARGS__)
 
@@ -53,9 +48,10 @@ static inline double merge_doubles(double a, double b) {
 #define bit_xor(a, b) ((a) ^ (b))
 #define shift_left(a, count) whole((uint32_t)(a) << (count))
 #define shift_right(a, count) ((a) >> (count))
-#define bits_of(a) ((RealBits){.value = (a)}.bits)
-#define from_bits(a) ((RealBits){.bits = (a)}.value)
-#define merge_bits(a, b) _Generic((a), float : merge_floats, double : merge_doubles)(a, b)
+#define bits_of(a) ((FloatBits){.value = (a)}.bits)
+#define from_bits(a) ((FloatBits){.bits = (a)}.value)
+#define float_or(a, b) ON_BITS(a, |, b)
+#define float_xor(a, b) ON_BITS(a, ^, b)
 #define convert(a, type) ((C_TYPE_##type)(a))
 #define equal(a, b) ((a) == (b))
 #define unequal(a, b) ((a) != (b))

@@ -14,7 +14,16 @@ static Tensor *view(Tensor *source, const Layout *layout, StepKind kind, History
     return result;
 }
 
-static bool infer_size(Shape *shape, Dim count) {
+// Strikes out the symbolic sizes that both have, so that what is inferred from the rest need not be
+// symbolic too.
+static void cancel_sizes(Shape *a, Shape *b) {
+    for (Dim *x = a->sizes; x < a->sizes + a->rank; x++)
+        for (Dim *y = b->sizes; x->ref && y < b->sizes + b->rank; y++)
+            if (x->ref == y->ref)
+                *x = *y = dim_of(1);
+}
+
+static bool infer_size(Shape *shape, Shape source) {
     int unknown = -1;
     Shape known = *shape;
     for (int axis = 0; axis < shape->rank; axis++) {
@@ -26,7 +35,8 @@ static bool infer_size(Shape *shape, Dim count) {
             return false;
         }
     }
-    Dim rest = shape_count(&known);
+    cancel_sizes(&source, &known);
+    Dim count = shape_count(&source), rest = shape_count(&known);
     if (unknown < 0)
         return dim_equal(rest, count);
     if (dim_is(rest, 0) || !dim_equal(dim_mul(dim_div(count, rest), rest), count))
@@ -50,7 +60,7 @@ Tensor *tensor_reshape(Tensor *tensor, const Shape *shape) {
     if (!tensor)
         return NULL;
     Shape inferred = *shape;
-    if (!infer_size(&inferred, layout_count(&tensor->layout)))
+    if (!infer_size(&inferred, tensor_shape(tensor)))
         return tensor_fail(TENSOR_VALUE_ERROR, "reshape: shape %s cannot become %s",
                            layout_text(&tensor->layout).text, shape_text(shape).text);
     return shape_validate("reshape", &inferred) ? reshape(tensor, &inferred) : NULL;

@@ -160,6 +160,19 @@ static void broadcasting_guards_that_sizes_agree(void **state) {
     assert_false(guards_pass((Tensor *[]){counting(SHAPE(5)), counting(SHAPE(4))}));
 }
 
+static void flatten_rows(Tensor **in, Tensor **out) {
+    out[0] = out[1] =
+        temp(tensor_reshape(in[0], &(Shape){2, {in[0]->layout.shape[0], dim_of(-1)}}));
+    assert_true(dim_is(out[0]->layout.shape[1], 6));
+}
+
+static void an_inferred_size_is_constant_if_it_can_be(void **state) {
+    Tensor *out[2];
+    record(flatten_rows, (Tensor *[]){counting(SHAPE(4, 2, 3)), counting(SHAPE(2))}, true);
+    assert_true(run((Tensor *[]){counting(SHAPE(5, 2, 3)), counting(SHAPE(2))}, out));
+    assert_shape(out[0], "[5, 6]");
+}
+
 static void a_saved_input_that_changes_later_is_noticed(void **state) {
     Tensor *in[] = {learned(counting(SHAPE(2))), counting(SHAPE(2))}, *out[2];
     assert_true(tensor_assign(in[1], NULL, scalar(3)));
@@ -309,6 +322,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RECORDER_TEST(one_program_equals_eager_at_other_sizes_gradients_included),
         RECORDER_TEST(broadcasting_guards_that_sizes_agree),
+        RECORDER_TEST(an_inferred_size_is_constant_if_it_can_be),
         RECORDER_TEST(a_saved_input_that_changes_later_is_noticed),
         RECORDER_TEST(a_spec_names_what_differs),
         RECORDER_TEST(writes_and_views_reach_a_strided_input),

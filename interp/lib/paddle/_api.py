@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 import _sotto
-import _tensor
+from _tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,14 +13,12 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias, TypeVar
 
     T = TypeVar("T")
-    Tensor: TypeAlias = Any
     Operand: TypeAlias = Tensor | float
     DType: TypeAlias = Any
     Shape: TypeAlias = Any  # an int, a sequence of ints, or a tensor of them
     Axes: TypeAlias = int | Sequence[int] | None
     Name: TypeAlias = str | None  # Paddle labels nodes of static graphs with it
 else:
-    Tensor = _tensor.Tensor
     Any = Axes = Callable = DType = Iterator = Name = Operand = Sequence = Shape = object
 
 __all__ = ["Any", "Axes", "Callable", "DType", "Iterator", "Name", "Operand", "Sequence", "Shape"]

@@ -104,7 +104,7 @@ class Layer:
             return self._buffers
         return None
 
-    def _list_member(self, name: str, value: Any, home: dict[str, Any] | None) -> None:
+    def _list_member(self, name: str, value: Any, home: object) -> None:
         for table in (self._parameters, self._sub_layers, self._buffers):
             if table is home:
                 table[name] = value

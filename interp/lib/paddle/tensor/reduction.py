@@ -8,12 +8,13 @@ import _tensor
 
 from paddle._api import Axes, DType, Name, Tensor, method
 from paddle.framework import boolean, converted, int32, int64, widened
+from paddle.tensor.manipulation import integers
 
 
 def _count(x: Tensor, axis: Axes) -> int:
     """How many elements each result stands for. The axes are known to be valid."""
-    axes = [axis] if isinstance(axis, int) else axis
-    if axes is None or x.ndim == 0 or len(axes) == 0:
+    axes = [] if axis is None else integers(axis)
+    if not axes or x.ndim == 0:
         return x.size
     shape, count = x.shape, 1
     for each in axes:

@@ -104,12 +104,12 @@ class Layer:
             return self._buffers
         return None
 
-    def _list_member(self, name: str, value: Any, home: object) -> None:
+    def _list_member(self, name: str, value: Any, home: dict[str, Any] | None) -> None:
         for table in (self._parameters, self._sub_layers, self._buffers):
-            if table is home:
-                table[name] = value
-            elif name in table:
+            if table is not home and name in table:
                 del table[name]
+        if home is not None:
+            home[name] = value
 
     def __setattr__(self, name: str, value: Any) -> None:
         if "_parameters" not in vars(self):

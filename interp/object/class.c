@@ -285,7 +285,7 @@ Value class_new(Type *metaclass, Value name, Value bases, Value namespace, Value
     type->mro = linearize(type);
     if (is_null(type->mro) || !adopt_namespace(type, namespace))
         return NULL_VALUE;
-    ((Dict *)as_object(type->dict))->belongs_to_type = true;
+    ((Dict *)as_object(type->dict))->owning_type = type->name;
     for (size_t i = 0; i < as_tuple(type->bases)->length; i++)
         register_with_base(type, as_object(as_tuple(type->bases)->items[i]));
     return announce(type, keywords) ? take(&result) : NULL_VALUE;

@@ -40,6 +40,9 @@ extern const PropertyDef instance_dict_property;
 
 Value member_new(Type *owner, Value name, unsigned index);
 
+// The name of a slot of `type`, or NULL if it has been deleted from the class.
+const char *member_name(Type *type, unsigned index);
+
 // `kind` is classmethod or staticmethod.
 Value wrap_method(Type *kind, Value function);
 

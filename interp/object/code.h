@@ -22,6 +22,7 @@ typedef struct {
     const Bytecode *bytecode;
     const Value *constants, *names;
     Parameters parameters;
+    unsigned promises; // what the program asserts about capturing this code; see capture/promises.h
 } Code;
 
 extern Type code_type;

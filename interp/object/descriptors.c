@@ -111,6 +111,16 @@ Value member_new(Type *owner, Value name, unsigned index) {
     return value_of(member);
 }
 
+const char *member_name(Type *type, unsigned index) {
+    for (; is_class(type); type = type->base) {
+        Value name, member;
+        for (size_t at = 0; dict_next(as_object(type->dict), &at, &name, &member);)
+            if (is_exactly(member, &member_type) && ((Member *)as_object(member))->index == index)
+                return str_text(str_intern(str_text(((Member *)as_object(member))->name)));
+    }
+    return NULL;
+}
+
 typedef enum { GETTER, SETTER, DELETER, ACCESSOR_COUNT } Accessor;
 
 typedef struct {

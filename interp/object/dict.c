@@ -140,7 +140,7 @@ Value dict_get(Dict *dict, Value key) {
 }
 
 static void before_change(Dict *dict, Value key, Value value, bool is_plain_change) {
-    type_dicts_version += dict->belongs_to_type;
+    type_dicts_version += dict->owning_type != NULL;
     if (!is_outside(dict))
         return;
     if (is_plain_change)

@@ -21,7 +21,7 @@ struct Dict {
         uint32_t capacity;
         bool has_custom_keys;
     } private_table;
-    bool belongs_to_type;
+    const char *owning_type; // its name, if this is the dict of a type
 };
 
 extern Type dict_type;

@@ -124,14 +124,17 @@ Value get_iter(Value iterable) {
     return take(&iterator);
 }
 
-Value iter_next(Value iterator) {
+Value iter_advance(Value iterator) {
     const Type *type = type_of(iterator);
-    Value item = NULL_VALUE;
     if (!type->next)
-        item = or_refuse(call_special(iterator, NAME("__next__"), NO_ARGS),
+        return or_refuse(call_special(iterator, NAME("__next__"), NO_ARGS),
                          "'%s' object is not an iterator", iterator);
-    else if (!(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt())
-        item = type->next(iterator);
+    bool may_go_on = !(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
+    return may_go_on ? type->next(iterator) : NULL_VALUE;
+}
+
+Value iter_next(Value iterator) {
+    Value item = iter_advance(iterator);
     if (is_null(item))
         error_catch(&StopIteration);
     return item;

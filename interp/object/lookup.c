@@ -37,7 +37,7 @@ static void fill_dict(Type *type) {
         add_method(type, &class_getitem);
     if (type->flags & TYPE_HAS_DICT)
         add_property(type, &instance_dict_property, &object_type);
-    dict->belongs_to_type = true;
+    dict->owning_type = type->name;
     if (!(type->flags & TYPE_EXTENSIBLE))
         dict->head.flags |= OBJECT_FROZEN;
 }

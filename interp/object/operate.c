@@ -67,7 +67,7 @@ Value unary_op(UnaryOp op, Value operand) {
     Value result = is_open(type) ? call_special(operand, unary_method_name(op), NO_ARGS)
                    : type->unary_ops & OP_BIT(op) ? type->unary(op, operand)
                                                   : NULL_VALUE;
-    if (is_null(result) ? error_pending() : !declined(result))
+    if (is_null(result) ? error_pending() : is_open(type) || !declined(result))
         return result;
     return raise_error(&TypeError, "bad operand type for %s%s: '%s'",
                        op == UNARY_ABSOLUTE ? "" : "unary ", unary_symbols[op], type->name);

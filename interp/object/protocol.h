@@ -57,6 +57,9 @@ bool is_iterable(Value v);
 // The next item; or null, with no exception pending if the iterator has simply ended.
 Value iter_next(Value iterator);
 
+// The same, but a StopIteration that ended it may be left pending, for the value that it carries.
+Value iter_advance(Value iterator);
+
 static inline bool iter_step(Value iterator, Value *item) {
     replace(item, NULL_VALUE);
     *item = is_null(iterator) ? NULL_VALUE : iter_next(iterator);

@@ -63,8 +63,8 @@ Dict *current_globals(void) {
     return as_object(frame_globals(vm.frame));
 }
 
-Value handled_exception(void) {
-    for (Frame *frame = vm.frame; frame; frame = frame->caller) {
+Value exception_handled_by(Frame *frame) {
+    for (; frame; frame = frame->caller) {
         Value handled = frame_slot(frame, SLOT_HANDLED);
         if (is_given(handled))
             return handled;
@@ -72,6 +72,10 @@ Value handled_exception(void) {
             return barriers->outer_exception();
     }
     return NONE;
+}
+
+Value handled_exception(void) {
+    return exception_handled_by(vm.frame);
 }
 
 Position current_position(void) {

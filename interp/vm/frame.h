@@ -45,6 +45,9 @@ static inline Value frame_slot(Frame *frame, uint32_t slot) {
     return frame->slots[slot];
 }
 
+// Lends the exception that `frame` or one of its callers is handling, or None.
+Value exception_handled_by(Frame *frame);
+
 // Lends the globals.
 Value frame_globals(Frame *frame);
 

@@ -151,20 +151,14 @@ static Value as_call_result(RunStatus status, Value result) {
 
 static Value generator_next(Value self) {
     Value result;
-    if (send(as_object(self), NONE, &result) != RUN_RETURNED)
-        return result;
-    release(result);
-    return NULL_VALUE;
+    RunStatus status = send(as_object(self), NONE, &result);
+    return status == RUN_RETURNED && is_none(result) ? NULL_VALUE : as_call_result(status, result);
 }
 
 static Value generator_send(const Value *args) {
     Value result;
     RunStatus status = send(as_object(args[0]), args[1], &result);
     return as_call_result(status, result);
-}
-
-static Value generator_next_method(const Value *args) {
-    return generator_send((const Value[]){args[0], NONE});
 }
 
 static Value generator_throw(const Value *args) {
@@ -258,7 +252,6 @@ Type generator_type = {
     .next = generator_next,
     .methods =
         (const NativeDef[]){
-            {"__next__", generator_next_method, "self, /", PURE},
             {"send", generator_send, "self, value, /", PURE},
             {"throw", generator_throw, "self, exception, value=, traceback=, /", PURE},
             {"close", generator_close, "self, /", PURE},

@@ -15,14 +15,16 @@
 
 #define LIBRARY_ROOT "<sotto>"
 
-static const struct {
+typedef struct {
     const char *name;
     void (*init)(Value module);
-} native_modules[] = {
-#define X(name) {#name, name##_module_init},
-    NATIVE_MODULES(X)
-#undef X
-};
+} NativeModule;
+
+static VEC(NativeModule) native_modules;
+
+void register_module(const char *name, void (*init)(Value module)) {
+    vec_push(&native_modules, (NativeModule){name, init});
+}
 
 // Where a module is. One that has only a `folder` is a namespace package.
 typedef struct {
@@ -87,9 +89,9 @@ static Value search_path(void) {
 
 static Origin find_top_level(const char *name) {
     Origin origin = {0};
-    for (size_t i = 0; i < COUNT_OF(native_modules); i++)
-        if (strcmp(native_modules[i].name, name) == 0)
-            return (Origin){.init = native_modules[i].init};
+    VEC_EACH (native, &native_modules)
+        if (strcmp(native->name, name) == 0)
+            return (Origin){.init = native->init};
     OWNED Value path = search_path();
     if (strcmp(name, "paddle") == 0 || is_null(path) || !look_along(path, name, &origin))
         look_in(LIBRARY_ROOT, name, &origin);

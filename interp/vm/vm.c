@@ -1,6 +1,7 @@
 #include "interp/vm/vm.h"
 
 #include "interp/base/limits.h"
+#include "interp/modules/modules.h"
 #include "interp/object/exception.h"
 #include "interp/object/heap.h"
 #include "interp/object/interrupt.h"
@@ -13,6 +14,9 @@ Vm vm;
 void vm_start(void) {
     watch_for_interruptions();
     exception_types_init();
+#define X(name) register_module(#name, name##_module_init);
+    NATIVE_MODULES(X)
+#undef X
     vm.depth_limit = LIMIT_CALL_DEPTH;
     vm.modules = dict_new();
     vm.path = list_new(NULL, 0);

@@ -23,6 +23,9 @@ void vm_start(void);
 // Releases the modules and collects what they held, so that finalisers run and files close.
 void vm_stop(void);
 
+// Adds a native module that belongs to a layer above the interpreter.
+void register_module(const char *name, void (*init)(Value module));
+
 // Imports a dotted name, and returns the innermost module.
 Value import_module(const char *name);
 

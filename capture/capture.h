@@ -1,0 +1,26 @@
+// Graph capture, as the program and the `_capture` module see it.
+#pragma once
+
+#include "capture/entry.h"
+
+enum { NO_FORCED_BREAK = -1 };
+
+typedef struct {
+    Backend *backend;
+    bool generalizes;     // whether a number or size that changes becomes symbolic
+    int64_t forced_break; // the stress mode: every trace breaks after this many instructions
+    // If set, sees each new entry before it is compiled, with the frame that it starts in.
+    void (*on_translation)(const Entry *entry, const Frame *frame);
+} CaptureOptions;
+
+extern CaptureOptions capture_options;
+
+// Call these after `vm_start` and before `vm_stop`.
+void capture_start(void);
+void capture_stop(void);
+
+// Runs a frame that has not been pushed yet, through the cache, and frees it.
+Value capture_run(Frame *frame);
+
+// A callable that runs the Python function `function` through the cache.
+Value captured_new(Value function);

@@ -1,0 +1,186 @@
+// The loop that runs a captured call: an entry, then one instruction in the interpreter, and so on.
+//
+// Between entries the frames are real, so after a break each of them simply carries on under the
+// key of the instruction where it stands. No code is generated to resume.
+#include "capture/cache.h"
+#include "capture/capture.h"
+#include "capture/promises.h"
+#include "capture/tracer/translate.h"
+#include "interp/object/protocol.h"
+
+CaptureOptions capture_options = {
+    .backend = &replay_backend, .generalizes = true, .forced_break = NO_FORCED_BREAK};
+
+typedef struct {
+    Frame *base;
+    Value result;
+} Run;
+
+typedef struct {
+    Watcher watcher;
+    bool has_stepped;
+} Stepper;
+
+// These need no trace: each would end one at once, or advance an iterator from outside it.
+static bool is_between_traces(const Frame *frame) {
+    Opcode opcode = current_instruction(frame).opcode;
+    return opcode == OPCODE_RETURN_VALUE || opcode == OPCODE_JUMP_BACKWARD || opcode == OPCODE_FOR_ITER;
+}
+
+static bool take_one_step(Watcher *watcher, Frame *frame) {
+    Stepper *self = (Stepper *)watcher;
+    bool is_first = !self->has_stepped;
+    self->has_stepped = true;
+    return is_first || is_between_traces(frame);
+}
+
+static RunStatus step(Run *run) {
+    Stepper stepper = {{take_one_step}};
+    return frame_run_watched(run->base, &run->result, &stepper.watcher);
+}
+
+// Interprets the stretch that a trace from here would have covered, or else all the rest of a frame.
+typedef struct {
+    Watcher watcher;
+    unsigned depth;
+    uint32_t start;
+} Segment;
+
+static bool stay_in_segment(Watcher *watcher, Frame *frame) {
+    const Segment *self = (Segment *)watcher;
+    return vm.depth > self->depth || (vm.depth == self->depth && !ends_segment(frame, self->start));
+}
+
+// A broken promise or a failed back end is no exception of the program's, so no handler sees it.
+static RunStatus abandon(Run *run) {
+    while (vm.frame != run->base) {
+        Frame *frame = vm.frame;
+        frame_pop();
+        frame_free(frame);
+    }
+    frame_pop();
+    return RUN_FAILED;
+}
+
+static RunStatus fall_back(Run *run, FallbackReason reason) {
+    events_add_fallback(reason, current_position());
+    if (!check_fallback_allowed(reason, run->base))
+        return abandon(run);
+    Segment segment = {{stay_in_segment}, vm.depth, reason == FALLBACK_EXPLICIT ? 0 : vm.frame->pc};
+    return frame_run_watched(run->base, &run->result, &segment.watcher);
+}
+
+static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
+    if (outcome != ENTRY_RAN)
+        return fall_back(run, outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
+    if (entry->breaks && entry->reason == BREAK_FALLBACK)
+        return fall_back(run, FALLBACK_EXPLICIT);
+    events.forced_breaks += entry->breaks && entry->reason == BREAK_FORCED;
+    if (entry->event) {
+        entry->event->count++;
+        events.break_count++;
+        if (!check_break_allowed(entry, run->base))
+            return abandon(run);
+    }
+    return step(run);
+}
+
+// Returns the entry that fitted, held for the caller, or NULL.
+static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
+    for (size_t i = 0; i < line->entries.count; i++) {
+        // Once an entry runs, a finalizer may have cleared the cache, so the line is reordered first.
+        // Taking each entry to the front as it is tried leaves the ones not yet tried in order.
+        Entry *entry = line->entries.items[i];
+        line->entries.items[i] = line->entries.items[0];
+        line->entries.items[0] = entry;
+        entry->users++;
+        *outcome = entry_run(entry);
+        if (*outcome != ENTRY_MISSED)
+            return entry;
+        entry->users--;
+    }
+    return NULL;
+}
+
+// The entry that got furthest is taken to be the one that the call was meant for.
+static void record_miss(const CacheLine *line) {
+    Miss closest = {0};
+    size_t furthest = 0;
+    VEC_EACH (entry, &line->entries) {
+        size_t progress;
+        Miss miss = entry_explain_miss(*entry, &progress), other = miss;
+        if (progress >= furthest) {
+            other = closest;
+            closest = miss;
+            furthest = progress;
+        }
+        free(other.source);
+        free(other.was);
+        free(other.now);
+    }
+    if (closest.source)
+        vec_push(&events.misses, closest);
+}
+
+static bool compile(Entry *entry) {
+    char *error = NULL;
+    if (capture_options.on_translation)
+        capture_options.on_translation(entry, vm.frame);
+    if (program_compile(entry->program, capture_options.backend, &error))
+        return true;
+    fail(&RuntimeError, "the %s back end failed: %s", capture_options.backend->name, error);
+    free(events.backend_error);
+    events.backend_error = error;
+    return false;
+}
+
+// What an import or an interrupt breaks, it breaks once, so that entry serves only this call.
+static void remember(Entry *entry) {
+    if (entry->breaks && (entry->reason == BREAK_IMPORT || entry->reason == BREAK_INTERRUPT))
+        return;
+    entry->users++;
+    vec_push(&cache_line(vm.frame)->entries, entry);
+}
+
+static Entry *translate_and_compile(void) {
+    record_miss(cache_line(vm.frame));
+    Entry *entry = translate(vm.frame);
+    if (!compile(entry)) {
+        entry_release(entry);
+        return NULL;
+    }
+    if (!entry->breaks || entry->reason != BREAK_FALLBACK) {
+        events.translations++;
+        cache_translate_count++;
+    }
+    remember(entry);
+    return entry;
+}
+
+static RunStatus advance(Run *run) {
+    CacheLine *line = cache_line(vm.frame);
+    EntryOutcome outcome = ENTRY_MISSED;
+    Entry *entry = run_cached(line, &outcome);
+    if (entry) {
+        events.hits += outcome == ENTRY_RAN;
+    } else if (line->entries.count >= LIMIT_ENTRIES_PER_KEY) {
+        return fall_back(run, FALLBACK_CACHE_FULL);
+    } else {
+        // The trace itself was rolled back. The first call runs the entry as any later one will.
+        if (!(entry = translate_and_compile()))
+            return abandon(run);
+        outcome = entry_run(entry);
+    }
+    RunStatus status = carry_on(run, entry, outcome);
+    entry_release(entry);
+    return status;
+}
+
+Value capture_run(Frame *frame) {
+    Run run = {frame};
+    if (check_stack() && frame_push(frame))
+        while ((is_between_traces(vm.frame) ? step(&run) : advance(&run)) == RUN_PAUSED) {
+        }
+    frame_free(frame);
+    return run.result;
+}

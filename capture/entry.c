@@ -1,0 +1,154 @@
+#include "capture/entry.h"
+
+#include "interp/object/dict.h"
+#include "interp/object/heap.h"
+#include "interp/object/tensor_object.h"
+
+void entry_release(Entry *entry) {
+    if (--entry->users)
+        return;
+    VEC_EACH (effect, &entry->effects) {
+        release(effect->target);
+        release(effect->key);
+        release(effect->value);
+    }
+    VEC_EACH (code, &entry->broken_codes)
+        release(*code);
+    template_free(&entry->template);
+    if (entry->program)
+        program_free(entry->program);
+    tape_free(&entry->tape);
+    vec_free(&entry->effects);
+    vec_free(&entry->broken_codes);
+    vec_free(&entry->inputs);
+    free(entry);
+}
+
+// The working memory of one run, carved from one block.
+typedef struct {
+    Value *registers, *clones, *operands;
+    Number *arguments;
+    Tensor **inputs, **results;
+} Scratch;
+
+enum { OPERANDS_PER_EFFECT = 3 };
+
+static size_t argument_count(const Entry *entry) {
+    size_t count;
+    program_arguments(entry->program, &count);
+    return count;
+}
+
+static size_t scratch_size(const Entry *entry) {
+    size_t values = entry->tape.code.count + entry->template.patterns.count + OPERANDS_PER_EFFECT * entry->effects.count;
+    return values * sizeof(Value) + argument_count(entry) * sizeof(Number) +
+           (entry->inputs.count + entry->template.result_count) * sizeof(Tensor *);
+}
+
+static Scratch carve(const Entry *entry, void *block) {
+    Scratch scratch = {.registers = block};
+    scratch.clones = scratch.registers + entry->tape.code.count;
+    scratch.operands = scratch.clones + entry->template.patterns.count;
+    scratch.arguments = (Number *)(scratch.operands + OPERANDS_PER_EFFECT * entry->effects.count);
+    scratch.inputs = (Tensor **)(scratch.arguments + argument_count(entry));
+    scratch.results = scratch.inputs + entry->inputs.count;
+    return scratch;
+}
+
+static void exchange(Value *a, Value *b) {
+    Value held = *a;
+    *a = *b;
+    *b = held;
+}
+
+// Whatever an effect displaces ends up among its operands, to be released once all are applied: a
+// finalizer must not see the program half way through.
+static void apply(const EntryEffect *effect, Value target, Value key, Value *value) {
+    Frame *frame = vm.frame;
+    switch (effect->kind) {
+    case EFFECT_SLOT:
+        if (effect->number >= frame->top)
+            frame->slots[effect->number] = NULL_VALUE;
+        exchange(&frame->slots[effect->number], value);
+        break;
+    case EFFECT_ADVANCE:
+        frame->pc = (uint32_t)effect->number;
+        frame->top = effect->top;
+        break;
+    case EFFECT_ENTER: frame_push(frame_new(as_object(target))); break;
+    case EFFECT_FIELD: exchange((Value *)((char *)as_object(target) + effect->number), value); break;
+    case EFFECT_APPEND: list_append(as_object(target), *value); break;
+    case EFFECT_KEY: {
+        Value displaced = retain(dict_get(as_object(target), key));
+        if (is_null(*value))
+            dict_delete(as_object(target), key);
+        else
+            dict_set(as_object(target), key, *value);
+        replace(value, displaced);
+        break;
+    }
+    case EFFECT_REWRITE: object_swap(as_object(target), as_object(*value)); break;
+    }
+}
+
+static void commit(const Entry *entry, const Scratch *scratch) {
+    Filling filling = {scratch->registers, scratch->clones};
+    template_instantiate(&entry->template, &filling, scratch->results);
+
+    // The registers only borrow, so every operand is retained before anything changes.
+    Value *operand = scratch->operands;
+    VEC_EACH (effect, &entry->effects) {
+        *operand++ = retain(template_value(&filling, effect->target));
+        *operand++ = retain(template_value(&filling, effect->key));
+        *operand++ = retain(template_value(&filling, effect->value));
+    }
+    operand = scratch->operands;
+    VEC_EACH (effect, &entry->effects) {
+        apply(effect, operand[0], operand[1], &operand[2]);
+        operand += OPERANDS_PER_EFFECT;
+    }
+    for (const Value *owned = scratch->clones; owned < operand; owned++)
+        release(*owned);
+}
+
+static bool gather_inputs(const Entry *entry, const Scratch *scratch) {
+    for (size_t i = 0; i < entry->inputs.count; i++)
+        scratch->inputs[i] = as_tensor(scratch->registers[entry->inputs.items[i]]);
+    return program_admits_aliasing(entry->program, scratch->inputs);
+}
+
+static EntryOutcome run_in(const Entry *entry, const Scratch *scratch) {
+    if (tape_run(&entry->tape, vm.frame, scratch->registers) || !gather_inputs(entry, scratch))
+        return ENTRY_MISSED;
+    size_t count;
+    const Ref *arguments = program_arguments(entry->program, &count);
+    for (size_t i = 0; i < count; i++)
+        scratch->arguments[i] = as_number(scratch->registers[arguments[i]]);
+    if (vm.depth + entry->frames_entered > vm.depth_limit ||
+        !program_run(entry->program, scratch->inputs, scratch->arguments, scratch->results))
+        return ENTRY_FAULTED;
+    commit(entry, scratch);
+    return ENTRY_RAN;
+}
+
+EntryOutcome entry_run(Entry *entry) {
+    Value local[512];
+    size_t size = scratch_size(entry);
+    void *block = size <= sizeof local ? local : xmalloc(size);
+    Scratch scratch = carve(entry, block);
+    EntryOutcome outcome = run_in(entry, &scratch);
+    if (block != local)
+        free(block);
+    return outcome;
+}
+
+Miss entry_explain_miss(const Entry *entry, size_t *progress) {
+    Value *registers = xcalloc(entry->tape.code.count, sizeof(Value));
+    Ref failed = tape_run(&entry->tape, vm.frame, registers);
+    *progress = failed ?: entry->tape.code.count;
+    Miss miss = failed ? tape_explain(&entry->tape, failed, registers)
+                       : (Miss){xstrdup("the memory of a tensor changed in place"), xstrdup("separate"),
+                                xstrdup("shared"), current_position()};
+    free(registers);
+    return miss;
+}

@@ -1,0 +1,55 @@
+// A cache entry: one translation, from the instruction where it starts to the one where it stops.
+//
+// Running it is a transaction. The tape checks the assumptions and the program computes the
+// tensors; only when both have succeeded do the effects change frames and objects. The instruction
+// that it stops at (a break, a return or a loop's back edge) is left for the interpreter.
+#pragma once
+
+#include "capture/events.h"
+#include "capture/template.h"
+#include "interp/object/list.h"
+
+typedef enum {
+    EFFECT_SLOT,    // sets slot `number` of the innermost frame
+    EFFECT_ADVANCE, // moves that frame to instruction `number`, with `top` slots in use
+    EFFECT_ENTER,   // pushes an empty frame for the code `target`
+    EFFECT_FIELD,   // sets the field at offset `number` in `target`
+    EFFECT_APPEND,  // to the list `target`
+    EFFECT_KEY,     // sets a key of the dict `target`, or deletes it if the value is null
+    EFFECT_REWRITE, // gives `target` the contents of `value`
+} EffectKind;
+
+// The three values are constants or holes of the entry's template.
+typedef struct {
+    EffectKind kind;
+    uint32_t top;
+    int64_t number;
+    Value target, key, value;
+} EntryEffect;
+
+typedef VEC(EntryEffect) Effects;
+
+typedef struct {
+    size_t users; // the cache, and each run in progress
+    Tape tape;
+    Program *program;
+    VEC(Ref) inputs; // the tensors that the program takes
+    Template template;
+    Effects effects;
+    uint32_t frames_entered;
+
+    bool breaks;
+    BreakReason reason;
+    BreakEvent *event;   // NULL for a break that merely follows from another
+    Values broken_codes; // the code of each traced frame at the break, innermost first
+} Entry;
+
+void entry_release(Entry *entry);
+
+typedef enum { ENTRY_RAN, ENTRY_MISSED, ENTRY_FAULTED } EntryOutcome;
+
+// Runs the entry on the innermost frame. Unless it ran, nothing has changed.
+EntryOutcome entry_run(Entry *entry);
+
+// Explains why the entry misses on the innermost frame, and says how many instructions held first.
+Miss entry_explain_miss(const Entry *entry, size_t *progress);

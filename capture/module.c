@@ -1,0 +1,199 @@
+// `_capture`: what `paddle.jit.sot` and `sotto` are built on.
+#include "capture/cache.h"
+#include "capture/capture.h"
+#include "capture/promises.h"
+#include "interp/object/function.h"
+#include "interp/object/module.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/vm/generator.h"
+
+typedef struct {
+    Object head;
+    Value function;
+} Captured;
+
+// Within a trace, a captured function is inlined like any other.
+static Value captured_callee(Value value) {
+    const Captured *self = as_object(value);
+    return is_tracing() ? field_get(self, &self->function) : NULL_VALUE;
+}
+
+static Value captured_call(Value value, Args args) {
+    const Captured *self = as_object(value);
+    if (is_tracing())
+        return call(captured_callee(value), args);
+    Frame *frame = NULL;
+    Value result = call_enter(self->function, args, &frame);
+    if (frame)
+        return capture_run(frame);
+    if (is_exactly(result, &generator_type))
+        events_add_fallback(FALLBACK_GENERATOR, current_position());
+    return result;
+}
+
+static Value captured_construct(const Value *args) {
+    if (!is_callable(args[1]))
+        return raise_error(&TypeError, "cannot capture a '%s' object, which is not callable", type_name(args[1]));
+    return captured_new(args[1]);
+}
+
+static Type captured_type = {
+    NATIVE_TYPE("Captured", Captured),
+    .module = "_capture",
+    .flags = TYPE_HAS_DICT | TYPE_WEAKREFABLE,
+    .guard = GUARD_TYPE,
+    .field_count = 1,
+    .call = captured_call,
+    .callee = captured_callee,
+    .get = bind_to_instance,
+    .methods = (const NativeDef[]){{"__new__", captured_construct, "cls, function, /", PURE}, {0}},
+    .properties = (const PropertyDef[]){{FIELD_PROPERTY("dygraph_function", Captured, function)}, {0}},
+};
+
+Value captured_new(Value function) {
+    Captured *captured = object_new(&captured_type, 0);
+    captured->function = retain(function);
+    return value_of(captured);
+}
+
+static Value in_trace(const Value *args) {
+    return bool_of(is_tracing());
+}
+
+static Value break_graph(const Value *args) {
+    return none_if(!trace_breaks(BREAK_EXPLICIT, NULL));
+}
+
+static Value fall_back(const Value *args) {
+    return none_if(!trace_breaks(BREAK_FALLBACK, NULL));
+}
+
+static Value promise(Value code, unsigned promises) {
+    if (!is_exactly(code, &code_type))
+        return raise_error(&TypeError, "expected a code object, not %s", type_name(code));
+    ((Code *)as_object(code))->promises |= promises;
+    return NONE;
+}
+
+static Value promise_no_break(const Value *args) {
+    return promise(args[0], PROMISE_NO_BREAK);
+}
+
+static Value promise_no_fallback(const Value *args) {
+    return promise(args[0], PROMISE_NO_FALLBACK);
+}
+
+static Value clear_cache(const Value *args) {
+    cache_clear();
+    return NONE;
+}
+
+static Value set_generalizes(const Value *args) {
+    bool previous = capture_options.generalizes;
+    int wanted = truth(args[0]);
+    if (wanted < 0)
+        return NULL_VALUE;
+    capture_options.generalizes = wanted;
+    return bool_of(previous);
+}
+
+static Value set_forced_break(const Value *args) {
+    int64_t previous = capture_options.forced_break;
+    return to_int64(args[0], &capture_options.forced_break) ? int_of(previous) : NULL_VALUE;
+}
+
+static Value counts(const Value *args) {
+    const struct {
+        const char *name;
+        size_t count;
+    } rows[] = {
+        {"translations", events.translations},
+        {"hits", events.hits},
+        {"breaks", events.break_count},
+        {"forced_breaks", events.forced_breaks},
+        {"fallbacks", events.fallbacks},
+        {"kernels_compiled", capture_options.backend->kernels_compiled},
+        {"cached_translations", cache_translate_count},
+        {"cached_functions", cache_code_count()},
+    };
+    Value dict = dict_new();
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        dict_set(as_object(dict), str_intern(rows[i].name), int_of((int64_t)rows[i].count));
+    return dict;
+}
+
+// Consumes the items.
+static Value row_of(const Value *items, size_t count) {
+    Tuple *row = tuple_blank(count);
+    memcpy(row->items, items, count * sizeof *items);
+    return value_of(row);
+}
+
+#define ROW(...) row_of(ARGS(__VA_ARGS__).values, ARGS(__VA_ARGS__).count)
+
+static Value position_row(Position at) {
+    return ROW(str_from_system(at.file), int_of(at.span.line), int_of(at.span.column + 1), str_from_text(at.function));
+}
+
+static Value list_breaks(const Value *args) {
+    Tuple *rows = tuple_blank(events.breaks.count);
+    for (size_t i = 0; i < rows->length; i++) {
+        const BreakEvent *event = events.breaks.items[i];
+        Tuple *calls = tuple_blank(event->calls.count);
+        for (size_t j = 0; j < calls->length; j++)
+            calls->items[j] = position_row(event->calls.items[j]);
+        rows->items[i] = ROW(str_from_text(break_reasons[event->reason].code), str_from_system(event->detail),
+                             value_of(calls), int_of((int64_t)event->count));
+    }
+    return value_of(rows);
+}
+
+static Value list_misses(const Value *args) {
+    Tuple *rows = tuple_blank(events.misses.count);
+    for (size_t i = 0; i < rows->length; i++) {
+        const Miss *miss = &events.misses.items[i];
+        rows->items[i] = ROW(str_from_system(miss->source), str_from_system(miss->was),
+                             str_from_system(miss->now), position_row(miss->position));
+    }
+    return value_of(rows);
+}
+
+static Value list_fallbacks(const Value *args) {
+    Tuple *rows = tuple_blank(events.fallback_sites.count);
+    for (size_t i = 0; i < rows->length; i++) {
+        const FallbackEvent *event = &events.fallback_sites.items[i];
+        rows->items[i] = ROW(str_from_text(fallback_reasons[event->reason].code),
+                             position_row(event->position), int_of((int64_t)event->count));
+    }
+    return value_of(rows);
+}
+
+static void module_init(Value module) {
+    static const NativeDef functions[] = {
+        {"in_trace", in_trace, "", PURE},
+        {"break_graph", break_graph, "", PURE},
+        {"fall_back", fall_back, "", PURE},
+        {"promise_no_break", promise_no_break, "code, /", BREAKS},
+        {"promise_no_fallback", promise_no_fallback, "code, /", BREAKS},
+        {"clear_cache", clear_cache, "", BREAKS},
+        {"set_generalizes", set_generalizes, "enabled, /", BREAKS},
+        {"set_forced_break", set_forced_break, "instruction, /", BREAKS},
+        {"counts", counts, "", BREAKS},
+        {"breaks", list_breaks, "", BREAKS},
+        {"misses", list_misses, "", BREAKS},
+        {"fallbacks", list_fallbacks, "", BREAKS},
+        {0},
+    };
+    module_add_functions(module, functions);
+    module_add_type(module, &captured_type);
+}
+
+void capture_start(void) {
+    register_module("_capture", module_init);
+}
+
+void capture_stop(void) {
+    cache_clear();
+}

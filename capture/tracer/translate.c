@@ -1,0 +1,233 @@
+// A trace that meets a break cannot stop there, for the instruction is half done and may be deep in
+// C code. So it is abandoned and rolled back, and a second trace stops just before that instruction.
+// An exception that no traced frame handles is treated in the same way.
+#include "capture/tracer/translate.h"
+
+#include "capture/capture.h"
+#include "capture/tracer/trace.h"
+#include "interp/object/error.h"
+#include "interp/object/str.h"
+
+Trace trace;
+
+static const Barriers trace_barriers = {
+    .read_field = read_field,
+    .write_field = write_field,
+    .list_length = read_list_length,
+    .list_item = read_list_item,
+    .list_append = write_list_end,
+    .dict_read = read_dict_key,
+    .dict_write = write_dict_key,
+    .dict_keys = read_dict_keys,
+    .rewrite = rewrite_object,
+    .pin = pin_value,
+    .loosen = loosen_value,
+    .open_tuple = open_tuple,
+    .open_tensor = open_tensor,
+    .load_slot = load_slot,
+    .outer_exception = load_outer_exception,
+    .compared_identity = guard_identity_test,
+};
+
+// Why the last attempt could not go on. It outlives that attempt.
+typedef struct {
+    bool happened;
+    BreakReason reason;
+    BreakEvent *event;
+    Values codes;
+    char *module; // one of the library's, which only needs loading
+} Obstacle;
+
+static struct {
+    Frame *root;
+    int64_t steps;     // instructions begun by the outermost loop, which is the one that can stop
+    int64_t all_steps; // and by those under C code too
+    int64_t stop_at;
+    Obstacle obstacle;
+} attempt;
+
+static BreakReason refine(BreakReason reason) {
+    Opcode opcode = current_instruction(vm.frame).opcode;
+    bool is_branch = opcode == OPCODE_POP_JUMP_IF_FALSE || opcode == OPCODE_POP_JUMP_IF_TRUE ||
+                     opcode == OPCODE_JUMP_IF_FALSE_OR_POP || opcode == OPCODE_JUMP_IF_TRUE_OR_POP;
+    if (reason == BREAK_TENSOR_VALUE && is_branch)
+        return BREAK_TENSOR_BRANCH;
+    // At the start of a call, an iterator that some other call left behind is simply from outside.
+    return reason == BREAK_SUSPENDED && trace.real->pc == 0 ? BREAK_ITERATOR : reason;
+}
+
+static bool is_reported(BreakReason reason) {
+    return reason != BREAK_SUSPENDED && reason != BREAK_INTERRUPT && reason != BREAK_FORCED && reason != BREAK_FALLBACK;
+}
+
+static void forget_obstacle(void) {
+    VEC_EACH (code, &attempt.obstacle.codes)
+        release(*code);
+    vec_free(&attempt.obstacle.codes);
+    free(attempt.obstacle.module);
+    attempt.obstacle = (Obstacle){0};
+}
+
+static void note_obstacle(BreakReason reason, const char *detail) {
+    forget_obstacle();
+    Obstacle *obstacle = &attempt.obstacle;
+    obstacle->happened = true;
+    obstacle->reason = refine(reason);
+    TracePause pause = trace_pause();
+    if (reason == BREAK_IMPORT && is_library_module(detail))
+        obstacle->module = xstrdup(detail);
+    else if (is_reported(obstacle->reason))
+        obstacle->event = events_break_here(obstacle->reason, obstacle->reason == BREAK_TENSOR_BRANCH ? NULL : detail);
+    trace_continue(pause);
+    for (const Frame *frame = vm.frame; frame != attempt.root->caller; frame = frame->caller)
+        vec_push(&obstacle->codes, retain(value_of(frame->code)));
+}
+
+static void on_break(BreakReason reason, const char *detail) {
+    if (error_is_abort())
+        return;
+    note_obstacle(reason, detail);
+    error_begin_abort();
+}
+
+static bool watch_nested(Watcher *self, Frame *frame) {
+    if (attempt.all_steps == capture_options.forced_break)
+        on_break(BREAK_FORCED, NULL);
+    else if (attempt.all_steps > 2 * (int64_t)LIMIT_UNROLL_STEPS)
+        on_break(BREAK_UNROLL, NULL);
+    attempt.all_steps++;
+    return true;
+}
+
+static bool watch_outermost(Watcher *self, Frame *frame) {
+    if (attempt.steps == attempt.stop_at || (frame == attempt.root && ends_segment(frame, trace.real->pc)))
+        return false;
+    if (attempt.all_steps > LIMIT_UNROLL_STEPS && current_instruction(frame).opcode == OPCODE_JUMP_BACKWARD) {
+        note_obstacle(BREAK_UNROLL, NULL);
+        return false;
+    }
+    attempt.steps++;
+    return watch_nested(self, frame);
+}
+
+// The outermost library function between the user's code and the op.
+static const char *current_api(void) {
+    const char *api = NULL;
+    for (const Frame *frame = vm.frame; frame && frame->code->source->is_library; frame = frame->caller)
+        api = str_text(frame->code->qualified_name);
+    return api;
+}
+
+// The trace runs on a copy of the frame, whose variables are loaded as they are first used.
+static Frame *stand_in_for(const Frame *real) {
+    Frame *root = frame_new(real->code);
+    root->caller = real->caller;
+    root->pc = real->pc;
+    root->top = real->top;
+    root->begins_trace = true;
+    for (uint32_t slot = 0; slot < real->top; slot++)
+        root->slots[slot] = slot < stack_base(real->code) ? (Value){.tag = TAG_HOLE} : retain(load_slot(slot));
+    return root;
+}
+
+static void begin(const Frame *real, int64_t stop_at) {
+    static const RecorderHost host = {current_position, canonical_ref, current_api};
+    static Watcher nested = {watch_nested};
+    trace = (Trace){xcalloc(1, sizeof(Entry)), cache_line(real), real, recorder_new(&host)};
+    trace.entry->users = 1;
+    emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
+    barriers = &trace_barriers;
+    number_hooks = &symbol_hooks;
+    break_hook = on_break;
+    nested_watcher = &nested;
+    attempt.steps = attempt.all_steps = 0;
+    attempt.stop_at = stop_at;
+    vm.frame = attempt.root = stand_in_for(real);
+}
+
+static Ref ref_of_outside(const Object *object) {
+    const Outside *record = find_outside(object);
+    return record ? record->ref : 0;
+}
+
+static void complete_entry(Entry *entry) {
+    snapshot_frames(attempt.root, &entry->effects);
+    roll_back(&entry->effects);
+    TemplateBuilder *builder = template_begin(&entry->template, trace.recorder, ref_of_outside);
+    VEC_EACH (effect, &entry->effects) {
+        template_absorb(builder, &effect->target);
+        template_absorb(builder, &effect->key);
+        template_absorb(builder, &effect->value);
+    }
+    template_end(builder);
+    entry->program = recorder_finish(trace.recorder);
+
+    Obstacle *obstacle = &attempt.obstacle;
+    entry->breaks = obstacle->happened;
+    entry->reason = obstacle->reason;
+    entry->event = obstacle->event;
+    entry->broken_codes = obstacle->codes;
+    obstacle->codes = (Values){0};
+}
+
+// Returns the entry if the trace stopped cleanly, and NULL otherwise.
+static Entry *end(Frame *real, unsigned depth, bool stopped) {
+    trace_pause();
+    error_end_abort();
+    release(error_take());
+    Entry *entry = trace.entry;
+    if (stopped)
+        complete_entry(entry);
+    else
+        roll_back(NULL);
+
+    while (stopped && vm.frame != attempt.root) {
+        Frame *frame = vm.frame;
+        frame_pop();
+        frame_free(frame);
+    }
+    vm.frame = real;
+    vm.depth = depth;
+    frame_free(attempt.root);
+    HASH_CLEAR(hh, trace.outside);
+    emit_reset();
+    recorder_free(trace.recorder);
+    arena_free(&trace.arena);
+    number_hooks = NULL;
+    if (!stopped)
+        entry_release(entry);
+    return stopped ? entry : NULL;
+}
+
+static Entry *run_attempt(Frame *real, int64_t stop_at) {
+    unsigned depth = vm.depth;
+    begin(real, stop_at);
+    Watcher outermost = {watch_outermost};
+    Value unused;
+    bool stopped = frame_run_watched(attempt.root, &unused, &outermost) == RUN_PAUSED;
+    return end(real, depth, stopped);
+}
+
+// Loading a module of the library is no break: it is done here, and the trace starts again. If it
+// cannot be loaded, the instruction will say so when it runs eagerly.
+static bool load_missing_module(void) {
+    char *name = attempt.obstacle.module;
+    attempt.obstacle.module = NULL;
+    forget_obstacle();
+    OWNED Value module = import_module(name);
+    release(error_take());
+    free(name);
+    return !is_null(module);
+}
+
+Entry *translate(Frame *frame) {
+    enum { NO_STOP = -1 };
+    Entry *entry;
+    for (int64_t stop_at = NO_STOP; !(entry = run_attempt(frame, stop_at));) {
+        stop_at = attempt.steps - 1;
+        if (attempt.obstacle.module && load_missing_module())
+            stop_at = NO_STOP;
+    }
+    forget_obstacle();
+    return entry;
+}

@@ -8,7 +8,7 @@ const ReasonText fallback_reasons[] = {FALLBACK_REASONS(X)};
 #undef X
 
 static bool same_place(Position a, Position b) {
-    return a.file == b.file && memcmp(&a.span, &b.span, sizeof a.span) == 0;
+    return a.file == b.file && a.span.line == b.span.line && a.span.column == b.span.column;
 }
 
 BreakEvent *events_break_here(BreakReason reason, const char *detail) {

@@ -1,6 +1,6 @@
 # sotto_library(NAME FOLDERS folder... [SEES folder...] [LINKS library...])
 #
-# Builds the C files directly in FOLDERS as one library. Its include path holds links to FOLDERS, to
+# Builds the C files directly in FOLDERS, but for main.c, as one library. Its include path holds links to FOLDERS, to
 # SEES and to what its LINKS can see, and nothing else: an include that points the wrong way does
 # not compile. Folders are named from the project's root.
 function(sotto_library name)
@@ -9,6 +9,7 @@ function(sotto_library name)
   set(sources "")
   foreach(folder IN LISTS arg_FOLDERS)
     file(GLOB found CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
+    list(FILTER found EXCLUDE REGEX "/main\\.c$")
     list(APPEND sources ${found})
   endforeach()
   foreach(folder IN LISTS arg_FOLDERS arg_SEES)

@@ -1,36 +1,17 @@
-#include "interp/object/exception.h"
-#include "interp/object/list.h"
-#include "interp/object/str.h"
-#include "interp/vm/vm.h"
+#include "jit/jit.h"
+#include "src/program.h"
+#include "src/terminal.h"
 
 int main(int argc, char **argv) {
-    if (argc < 3 || strcmp(argv[1], "run") != 0) {
-        fputs("usage: sotto run FILE [ARG...]\n", stderr);
-        return 2;
+    Options options;
+    ExitCode code;
+    if (!options_parse(argc, argv, &options, &code))
+        return code;
+    bool replays = strcmp(options.backend, replay_backend.name) == 0;
+    Backend *backend = replays ? &replay_backend : jit_backend(options.backend);
+    if (!backend) {
+        complain("there is no back end '%s'; choose orc, gccjit or replay", options.backend);
+        return EXIT_NO_VERDICT;
     }
-    vm_start();
-    for (int i = 2; i < argc; i++) {
-        OWNED Value argument = str_from_system(argv[i]);
-        list_append(as_object(vm.argv), argument);
-    }
-    const char *slash = strrchr(argv[2], '/');
-    Value folder = str_printf("%.*s", slash ? (int)(slash - argv[2]) : 0, argv[2]);
-    list_append(as_object(vm.path), folder);
-    release(folder);
-    release(import_file(argv[2], "__main__"));
-    Value error = error_take();
-    int code = !is_null(error);
-    if (is_a(error, &SystemExit)) {
-        Value status = stop_iteration_value(error);
-        code = is_number(status) ? (int)status.raw.i : !is_none(status);
-    } else if (code) {
-        Buffer text = {0};
-        exception_format(&text, error);
-        fflush(stdout);
-        fputs(buffer_text(&text), stderr);
-        vec_free(&text);
-    }
-    release(error);
-    vm_stop();
-    return code;
+    return run_with_backend(&options, backend);
 }

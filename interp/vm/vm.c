@@ -25,8 +25,7 @@ void vm_start(void) {
     vm.builtins = retain(value_of(module_dict(builtins)));
 }
 
-// The user's modules go first, while the library is still there for their finalizers.
-static void drop_user_modules(void) {
+void forget_user_modules(void) {
     OWNED Value all = dict_new();
     dict_update(as_object(all), vm.modules);
     Value name, module;
@@ -36,7 +35,7 @@ static void drop_user_modules(void) {
 }
 
 void vm_stop(void) {
-    drop_user_modules();
+    forget_user_modules();
     collect_cycles();
     collector_forget_all();
 }

@@ -23,6 +23,9 @@ void vm_start(void);
 // Releases the modules and collects what they held, so that finalisers run and files close.
 void vm_stop(void);
 
+// Removes from `sys.modules` all but Sotto's own.
+void forget_user_modules(void);
+
 // Adds a native module that belongs to a layer above the interpreter.
 void register_module(const char *name, void (*init)(Value module));
 

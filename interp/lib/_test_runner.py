@@ -1,0 +1,99 @@
+"""Runs the tests of one module for `sotto test`, and shows what each did to the tracer."""
+
+from __future__ import annotations
+
+import unittest
+
+import _capture
+import _sotto
+
+import sotto
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_COLOURS = {"ok": 32, "FAIL": 31, "skip": 33, "LACKS": 35}
+_COUNTED = (("translations", "translation"), ("breaks", "break"), ("fallbacks", "fallback"))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+class _Result(unittest.TestResult):
+    """Prints a line as each test ends. However many subtests fail, a test counts once."""
+
+    def __init__(self, module_name: str, colour: bool) -> None:
+        super().__init__()
+        self.prefix = module_name + "."
+        self.colour = colour
+        self.verdicts: list[str] = []
+        self.running: Any = None
+        self.before: dict[str, int] = {}
+        self.problems: list[BaseException] = []
+        self.skip_reason: str | None = None
+
+    def startTest(self, test: Any) -> None:
+        super().startTest(test)
+        self.running = test
+        self.before = _capture.counts()
+
+    def stopTest(self, test: Any) -> None:
+        now = _capture.counts()
+        changes = [(now[key] - self.before[key], noun) for key, noun in _COUNTED]
+        self.show(test, ", ".join(_counted(count, noun) for count, noun in changes if count))
+        self.running = None
+
+    def show(self, test: Any, note: str) -> None:
+        if self.problems:
+            verdict = "LACKS" if all(map(_sotto.is_unsupported, self.problems)) else "FAIL"
+        else:
+            verdict = "ok" if self.skip_reason is None else "skip"
+        self.verdicts.append(verdict)
+        label = f"\033[{_COLOURS[verdict]}m{verdict:5}\033[0m" if self.colour else f"{verdict:5}"
+        name = test.id().removeprefix(self.prefix)
+        print(f"  {label} {name:<64} {self.skip_reason or note}".rstrip())
+        for problem in self.problems:
+            for line in _sotto.format_exception(problem).splitlines():
+                print(f"        {line}".rstrip())
+        self.problems, self.skip_reason = [], None
+
+    def addError(self, test: Any, err: Any) -> None:
+        self.problems.append(err[1])
+        if self.running is None:  # in a fixture of a class or module
+            self.show(test, "")
+
+    addFailure = addError
+
+    def addSubTest(self, test: Any, subtest: Any, err: Any) -> None:
+        if err is not None:
+            err[1].add_note(f"in {subtest.id().removeprefix(self.prefix)}")
+            self.addError(test, err)
+
+    def addUnexpectedSuccess(self, test: Any) -> None:
+        self.problems.append(AssertionError("the test passed, but is marked as expected to fail"))
+
+    def addSkip(self, test: Any, reason: str) -> None:
+        if self.running is None or test is self.running:
+            self.skip_reason = reason
+        if self.running is None:
+            self.show(test, "")
+
+
+def _show_sites(events: sotto.Events) -> None:
+    for row in events.breaks:
+        culprit = f" ({row.detail})" if row.detail else ""
+        print(f"  break {row.file}:{row.line}:{row.column}: {row.code}{culprit}, {row.count}x")
+    for site in events.fallbacks:
+        print(f"  fallback {site.file}:{site.line}:{site.column}: {site.code}, {site.count}x")
+
+
+def run_module(module: Any, colour: bool) -> tuple[int, int, int, int]:
+    """Returns how many passed, failed and were skipped, and how many failures were for a lack."""
+    result = _Result(module.__name__, colour)
+    with sotto.record() as events:
+        unittest.defaultTestLoader.loadTestsFromModule(module).run(result)
+    _show_sites(events)
+    count = result.verdicts.count
+    return count("ok"), count("FAIL") + count("LACKS"), count("skip"), count("LACKS")

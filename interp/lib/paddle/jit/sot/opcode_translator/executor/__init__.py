@@ -1,0 +1,1 @@
+"""Where Paddle keeps its translation cache."""

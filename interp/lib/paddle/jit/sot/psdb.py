@@ -1,0 +1,42 @@
+"""Making and checking claims about capture, from inside the program."""
+
+from __future__ import annotations
+
+import builtins
+
+import _capture
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+breakgraph = _capture.break_graph  # ends the graph here
+fallback = _capture.fall_back  # runs the rest of the calling function eagerly
+in_sot = _capture.in_trace  # whether this call is being captured
+
+
+def assert_true(input: object) -> None:
+    assert input
+
+
+def print(*args: Any, **kwargs: Any) -> None:
+    builtins.print("[Dygraph]", *args, **kwargs)
+
+
+def _code_of(fn: Any) -> Any:
+    return fn.__wrapped__.__code__ if isinstance(fn, _capture.Captured) else fn.__code__
+
+
+def check_no_breakgraph(fn: Any) -> Any:
+    """Makes a captured call raise InnerError if its graph breaks while `fn` is running.
+
+    As in Paddle, a branch on a tensor or an outside iterator in `fn` itself is let pass.
+    """
+    _capture.promise_no_break(_code_of(fn))
+    return fn
+
+
+def check_no_fallback(fn: Any) -> Any:
+    """Makes a captured call raise InnerError if it falls back to eager while `fn` is running."""
+    _capture.promise_no_fallback(_code_of(fn))
+    return fn

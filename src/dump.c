@@ -1,0 +1,93 @@
+// `sotto dump`: shows one stage of the way from source to machine code.
+#include <unistd.h>
+
+#include "interp/base/file.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "src/program.h"
+#include "src/terminal.h"
+
+static Stage stage;
+static FILE *listing;
+
+static int dump_bytecode(const char *path) {
+    Buffer text = {0};
+    OWNED Value code = file_read(path, LIMIT_SOURCE_BYTES, &text)
+                           ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
+                           : raise_from_errno(path);
+    vec_free(&text);
+    if (!is_null(code))
+        bytecode_print(((Code *)as_object(code))->bytecode, stdout);
+    return conclude();
+}
+
+static void show_translation(const Entry *entry, const Frame *frame) {
+    const Graph *graph = program_graph(entry->program);
+    if (stage == STAGE_DOT) {
+        graph_print_dot(graph, listing);
+        return;
+    }
+    Position start = code_position(frame->code, frame->pc);
+    fprintf(listing, "%s# translation %zu: %s%s, %s:%u\n", events.translations ? "\n" : "",
+            events.translations + 1, start.function, frame->pc ? " resumed" : "", start.file, start.span.line);
+    if (stage == STAGE_GUARDS)
+        tape_print(&entry->tape, listing);
+    else if (stage == STAGE_GRAPH)
+        graph_print(graph, listing);
+    if (entry->event) {
+        Buffer why = {0};
+        break_event_describe(entry->event, &why);
+        fprintf(listing, "# ends in a break at line %u, %s\n", entry->event->calls.items[0].span.line, buffer_text(&why));
+        vec_free(&why);
+    }
+}
+
+// A file that has no driver can say what to capture, by defining `fn` and `inputs`.
+static void capture_by_convention(Value module) {
+    OWNED Value function = find_attr(module, NAME("fn"));
+    OWNED Value make_inputs = is_null(function) ? NULL_VALUE : find_attr(module, NAME("inputs"));
+    OWNED Value inputs = is_null(make_inputs) ? NULL_VALUE : call(make_inputs, NO_ARGS);
+    OWNED Value arguments = is_null(inputs) ? NULL_VALUE : tuple_from_iterable(inputs);
+    if (is_null(arguments))
+        return;
+    OWNED Value captured = captured_new(function);
+    release(call_unpacked(captured, arguments, NULL_VALUE));
+}
+
+static int dump_translations(const Options *options) {
+    static const Listing listings[STAGE_COUNT] = {
+        [STAGE_LOOPS] = LISTING_LOOPS, [STAGE_IR] = LISTING_IR, [STAGE_ASM] = LISTING_ASM};
+    Backend *backend = capture_options.backend;
+    if (listings[stage] && backend == &replay_backend) {
+        complain("the replay back end generates no code; choose orc or gccjit for this stage");
+        return EXIT_NO_VERDICT;
+    }
+    // The listing takes over stdout, so that it can be piped; the program prints to stderr.
+    listing = fdopen(dup(STDOUT_FILENO), "w");
+    if (!listing || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return EXIT_NO_VERDICT;
+    backend->listing = listings[stage];
+    backend->listing_file = listing;
+    capture_options.on_translation = show_translation;
+
+    OWNED Value module = run_file("__main__", options->operands, options->operand_count);
+    if (!is_null(module) && !events.translations)
+        capture_by_convention(module);
+    fflush(listing);
+    int code = conclude();
+    if (code != EXIT_PASSED || events.translations)
+        return code;
+    complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` and `inputs`",
+             options->operands[0]);
+    return EXIT_NO_VERDICT;
+}
+
+static int dump(const Options *options) {
+    stage = options->stage;
+    if (!check_readable(options->operands[0]))
+        return EXIT_NO_VERDICT;
+    return stage == STAGE_BYTECODE ? dump_bytecode(options->operands[0]) : dump_translations(options);
+}
+
+const Command dump_command = {"dump", "--stage STAGE FILE [ARG...]", "show one stage of capturing a program", dump};

@@ -1,0 +1,124 @@
+#include "src/program.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "interp/object/exception.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/tensor/kernels/kernels.h"
+#include "src/compare.h"
+#include "src/report.h"
+#include "src/terminal.h"
+
+enum { EXIT_INTERRUPTED = 128 + SIGINT };
+
+bool check_readable(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return complain("cannot read %s: %s", path, strerror(errno));
+    return !S_ISDIR(status.st_mode) || complain("cannot read %s: %s", path, strerror(EISDIR));
+}
+
+static void append_text(Value list, const char *text) {
+    OWNED Value string = str_from_system(text);
+    list_append(as_object(list), string);
+}
+
+static void empty(Value list) {
+    release(call_method(list, NAME("clear"), NO_ARGS));
+}
+
+static void set_search_path(const char *script) {
+    char *resolved = realpath(script, NULL) ?: xstrdup(script);
+    empty(vm.path);
+    append_text(vm.path, dirname(resolved));
+    free(resolved);
+
+    char *extra = xstrdup(getenv("PYTHONPATH") ?: ""), *rest = NULL;
+    for (char *folder = strtok_r(extra, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest))
+        append_text(vm.path, folder);
+    free(extra);
+}
+
+Value run_file(const char *name, char **arguments, int count) {
+    empty(vm.argv);
+    for (int i = 0; i < count; i++)
+        append_text(vm.argv, arguments[i]);
+    set_search_path(arguments[0]);
+    return import_file(arguments[0], name);
+}
+
+static int conclude_exit(Value request) {
+    OWNED Value code = get_attr(request, NAME("code"));
+    if (!is_given(code) || code.tag == TAG_INT || is_bool(code))
+        return is_given(code) ? (int)(code.raw.i & 0xFF) : EXIT_PASSED;
+    OWNED Value message = to_str(code);
+    fflush(stdout);
+    if (!is_null(message))
+        fprintf(stderr, "%s\n", str_text(message));
+    return EXIT_FAILED;
+}
+
+int conclude(void) {
+    OWNED Value exception = error_take();
+    if (is_null(exception))
+        return EXIT_PASSED;
+    if (is_a(exception, &SystemExit)) {
+        int code = conclude_exit(exception);
+        release(error_take());
+        return code;
+    }
+    Buffer text = {0};
+    exception_format(&text, exception);
+    fflush(stdout);
+    fputs(buffer_text(&text), stderr);
+    vec_free(&text);
+    if (exception_is_unsupported(exception)) {
+        complain("no verdict: the program needs something that Sotto lacks");
+        return EXIT_UNSUPPORTED;
+    }
+    return is_a(exception, &KeyboardInterrupt) ? EXIT_INTERRUPTED : EXIT_FAILED;
+}
+
+static void run_exit_functions(void) {
+    Value module = dict_get(as_object(vm.modules), NAME("atexit"));
+    if (is_given(module))
+        release(call_method(module, NAME("_run_exitfuncs"), NO_ARGS));
+    report_ignored_error("an exit function");
+}
+
+// A program cannot hide these by catching an exception or by choosing its own exit code.
+static int overrule(int code) {
+    if (events.backend_error) {
+        complain("no verdict: the %s back end failed: %s", capture_options.backend->name, events.backend_error);
+        return EXIT_NO_VERDICT;
+    }
+    return events.mismatches ? EXIT_MISMATCH : code;
+}
+
+int run_with_backend(const Options *options, Backend *backend) {
+    kernel_set_threads(options->threads);
+    capture_options.backend = backend;
+    capture_options.forced_break = options->forced_break;
+    vm_start();
+    capture_start();
+    register_module("_compare", compare_module_init);
+
+    int code = options->command->run(options);
+    run_exit_functions();
+    capture_stop();
+    vm_stop();
+
+    code = overrule(code);
+    if (fflush(stdout) != 0 && code == EXIT_PASSED) {
+        complain("cannot write the output: %s", strerror(errno));
+        code = EXIT_NO_VERDICT;
+    }
+    if (options->report && !report_write(options->report) && code == EXIT_PASSED)
+        code = EXIT_NO_VERDICT;
+    return code;
+}

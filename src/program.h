@@ -1,0 +1,17 @@
+// What every command does with the user's program: set up for it, run it, and judge how it ended.
+#pragma once
+
+#include "capture/capture.h"
+#include "src/options.h"
+
+// Runs the command with graphs going to `backend`, and returns the process's exit code.
+int run_with_backend(const Options *options, Backend *backend);
+
+// Complains unless `path` is a file that can be read.
+bool check_readable(const char *path);
+
+// Runs a file as the module `name`, with `sys.argv` and `sys.path` set as Python sets them.
+Value run_file(const char *name, char **arguments, int count);
+
+// Takes the pending exception, if any, shows it as Python would, and returns the exit code.
+int conclude(void);

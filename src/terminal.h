@@ -1,0 +1,12 @@
+// Talking to the user.
+#pragma once
+
+#include <stdio.h>
+
+#include "interp/base/memory.h"
+
+// Prints "sotto: " and a line to stderr, after whatever stdout holds. Returns false.
+bool complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// Whether `file` is a terminal, and NO_COLOR is not set.
+bool wants_colour(FILE *file);

@@ -29,10 +29,12 @@ CacheLine *cache_line(const Frame *frame) {
 
 bool cache_source_varies(CacheLine *line, uint64_t source, int64_t bits) {
     SourceHistory *history = NULL;
-    HASH_FIND_BYHASHVALUE(hh, line->sources, &source, sizeof source, (unsigned)(source >> 32), history);
+    HASH_FIND_BYHASHVALUE(hh, line->sources, &source, sizeof source, (unsigned)(source >> 32),
+                          history);
     if (!history) {
         history = xmemdup(&(SourceHistory){source, bits}, sizeof *history);
-        HASH_ADD_BYHASHVALUE(hh, line->sources, source, sizeof source, (unsigned)(source >> 32), history);
+        HASH_ADD_BYHASHVALUE(hh, line->sources, source, sizeof source, (unsigned)(source >> 32),
+                             history);
     }
     return history->varies |= history->bits != bits;
 }

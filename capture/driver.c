@@ -24,7 +24,8 @@ typedef struct {
 // These need no trace: each would end one at once, or advance an iterator from outside it.
 static bool is_between_traces(const Frame *frame) {
     Opcode opcode = current_instruction(frame).opcode;
-    return opcode == OPCODE_RETURN_VALUE || opcode == OPCODE_JUMP_BACKWARD || opcode == OPCODE_FOR_ITER;
+    return opcode == OPCODE_RETURN_VALUE || opcode == OPCODE_JUMP_BACKWARD ||
+           opcode == OPCODE_FOR_ITER;
 }
 
 static bool take_one_step(Watcher *watcher, Frame *frame) {
@@ -39,7 +40,8 @@ static RunStatus step(Run *run) {
     return frame_run_watched(run->base, &run->result, &stepper.watcher);
 }
 
-// Interprets the stretch that a trace from here would have covered, or else all the rest of a frame.
+// Interprets the stretch that a trace from here would have covered, or else all the rest of a
+// frame.
 typedef struct {
     Watcher watcher;
     unsigned depth;
@@ -88,8 +90,9 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
 // Returns the entry that fitted, held for the caller, or NULL.
 static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
     for (size_t i = 0; i < line->entries.count; i++) {
-        // Once an entry runs, a finalizer may have cleared the cache, so the line is reordered first.
-        // Taking each entry to the front as it is tried leaves the ones not yet tried in order.
+        // Once an entry runs, a finalizer may have cleared the cache, so the line is reordered
+        // first. Taking each entry to the front as it is tried leaves the ones not yet tried in
+        // order.
         Entry *entry = line->entries.items[i];
         line->entries.items[i] = line->entries.items[0];
         line->entries.items[0] = entry;

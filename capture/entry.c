@@ -40,7 +40,8 @@ static size_t argument_count(const Entry *entry) {
 }
 
 static size_t scratch_size(const Entry *entry) {
-    size_t values = entry->tape.code.count + entry->template.patterns.count + OPERANDS_PER_EFFECT * entry->effects.count;
+    size_t values = entry->tape.code.count + entry->template.patterns.count +
+                    OPERANDS_PER_EFFECT * entry->effects.count;
     return values * sizeof(Value) + argument_count(entry) * sizeof(Number) +
            (entry->inputs.count + entry->template.result_count) * sizeof(Tensor *);
 }
@@ -76,7 +77,9 @@ static void apply(const EntryEffect *effect, Value target, Value key, Value *val
         frame->top = effect->top;
         break;
     case EFFECT_ENTER: frame_push(frame_new(as_object(target))); break;
-    case EFFECT_FIELD: exchange((Value *)((char *)as_object(target) + effect->number), value); break;
+    case EFFECT_FIELD:
+        exchange((Value *)((char *)as_object(target) + effect->number), value);
+        break;
     case EFFECT_APPEND: list_append(as_object(target), *value); break;
     case EFFECT_KEY: {
         Value displaced = retain(dict_get(as_object(target), key));
@@ -147,8 +150,8 @@ Miss entry_explain_miss(const Entry *entry, size_t *progress) {
     Ref failed = tape_run(&entry->tape, vm.frame, registers);
     *progress = failed ?: entry->tape.code.count;
     Miss miss = failed ? tape_explain(&entry->tape, failed, registers)
-                       : (Miss){xstrdup("the memory of a tensor changed in place"), xstrdup("separate"),
-                                xstrdup("shared"), current_position()};
+                       : (Miss){xstrdup("the memory of a tensor changed in place"),
+                                xstrdup("separate"), xstrdup("shared"), current_position()};
     free(registers);
     return miss;
 }

@@ -41,7 +41,8 @@ void events_add_fallback(FallbackReason reason, Position position) {
 }
 
 void break_event_describe(const BreakEvent *event, Buffer *out) {
-    buffer_printf(out, "%s: %s", break_reasons[event->reason].code, break_reasons[event->reason].meaning);
+    buffer_printf(out, "%s: %s", break_reasons[event->reason].code,
+                  break_reasons[event->reason].meaning);
     if (*event->detail)
         buffer_printf(out, " (%s)", event->detail);
 }

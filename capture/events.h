@@ -14,11 +14,12 @@ typedef struct {
 } BreakEvent;
 
 // X(constant, code, what happened)
-#define FALLBACK_REASONS(X)                                                                       \
-    X(CACHE_FULL, "cache-full", "too many translations start here, so other calls are interpreted") \
-    X(KERNEL_FAULT, "kernel-fault", "an op failed on its data, so the segment was interpreted")   \
-    X(GENERATOR, "generator", "a generator function runs only when it is iterated, uncaptured")   \
-    X(UNSTABLE, "unstable", "a new translation did not fit the call that it was made for")        \
+#define FALLBACK_REASONS(X)                                                                     \
+    X(CACHE_FULL, "cache-full",                                                                 \
+      "too many translations start here, so other calls are interpreted")                       \
+    X(KERNEL_FAULT, "kernel-fault", "an op failed on its data, so the segment was interpreted") \
+    X(GENERATOR, "generator", "a generator function runs only when it is iterated, uncaptured") \
+    X(UNSTABLE, "unstable", "a new translation did not fit the call that it was made for")      \
     X(EXPLICIT, "explicit", "the program asked for the rest of a function to run eagerly")
 
 // clang-format off
@@ -52,8 +53,8 @@ typedef struct {
 extern const ReasonText break_reasons[BREAK_REASON_COUNT];
 extern const ReasonText fallback_reasons[FALLBACK_REASON_COUNT];
 
-// The event for a break where the interpreter is now. A new one has not happened yet: its count is 0.
-// The record owns it.
+// The event for a break where the interpreter is now. A new one has not happened yet: its count is
+// 0. The record owns it.
 BreakEvent *events_break_here(BreakReason reason, const char *detail);
 
 void events_add_fallback(FallbackReason reason, Position position);

@@ -56,7 +56,8 @@ static void describe_key(const Tape *tape, const TapeInstruction *load, Buffer *
     if (style != KEYS_ARE_VARIABLES)
         describe(tape, load->a, out, depth);
     if (style != KEYS_ARE_ITEMS) {
-        buffer_printf(out, "%s%s", style == KEYS_ARE_ATTRIBUTES ? "." : "", str_text(load->constant));
+        buffer_printf(out, "%s%s", style == KEYS_ARE_ATTRIBUTES ? "." : "",
+                      str_text(load->constant));
         return;
     }
     buffer_add_char(out, '[');
@@ -130,7 +131,9 @@ static void describe_shape(const ExpectedShape *shape, Buffer *out) {
 
 static const char *expected_type_name(const TapeInstruction *guard) {
     bool is_big = guard->number == TAG_OBJECT && as_object(guard->constant) == &int_type;
-    return guard->number == TAG_NULL ? "missing" : is_big ? "big int" : ((Type *)as_object(guard->constant))->name;
+    return guard->number == TAG_NULL ? "missing"
+           : is_big                  ? "big int"
+                                     : ((Type *)as_object(guard->constant))->name;
 }
 
 static void describe_expected(const TapeInstruction *guard, Buffer *out) {
@@ -150,7 +153,9 @@ static void describe_expected(const TapeInstruction *guard, Buffer *out) {
     case TAPE_KEY: buffer_add_text(out, "among plain keys"); break;
     case TAPE_ITEM: buffer_add_text(out, "present"); break;
     case TAPE_BINARY:
-    case TAPE_APPLY: buffer_add_text(out, guard->outcome ? "a finite float" : "a 64-bit int"); break;
+    case TAPE_APPLY:
+        buffer_add_text(out, guard->outcome ? "a finite float" : "a 64-bit int");
+        break;
     default: describe_value(guard->constant, out, 0);
     }
 }
@@ -188,7 +193,8 @@ static Miss explain_tensor(const Tape *tape, const TapeInstruction *guard, const
     Buffer source = {0};
     tape_describe(tape, guard->a, &source);
     if (guard->op == TAPE_GUARD_TENSOR) {
-        buffer_printf(&source, ".%s", input_spec_difference(guard->details, tensor, &miss.was, &miss.now));
+        buffer_printf(&source, ".%s",
+                      input_spec_difference(guard->details, tensor, &miss.was, &miss.now));
     } else {
         const int64_t *sizes = ((const ExpectedShape *)guard->details)->sizes;
         int axis = 0;

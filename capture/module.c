@@ -1,9 +1,9 @@
 // `_capture`: what `paddle.jit.sot` and `sotto` are built on.
+#include "interp/object/module.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
 #include "capture/promises.h"
 #include "interp/object/function.h"
-#include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
@@ -35,7 +35,8 @@ static Value captured_call(Value value, Args args) {
 
 static Value captured_construct(const Value *args) {
     if (!is_callable(args[1]))
-        return raise_error(&TypeError, "cannot capture a '%s' object, which is not callable", type_name(args[1]));
+        return raise_error(&TypeError, "cannot capture a '%s' object, which is not callable",
+                           type_name(args[1]));
     return captured_new(args[1]);
 }
 
@@ -49,7 +50,8 @@ static Type captured_type = {
     .callee = captured_callee,
     .get = bind_to_instance,
     .methods = (const NativeDef[]){{"__new__", captured_construct, "cls, function, /", PURE}, {0}},
-    .properties = (const PropertyDef[]){{FIELD_PROPERTY("dygraph_function", Captured, function)}, {0}},
+    .properties =
+        (const PropertyDef[]){{FIELD_PROPERTY("dygraph_function", Captured, function)}, {0}},
 };
 
 Value captured_new(Value function) {
@@ -134,7 +136,8 @@ static Value row_of(const Value *items, size_t count) {
 #define ROW(...) row_of(ARGS(__VA_ARGS__).values, ARGS(__VA_ARGS__).count)
 
 static Value position_row(Position at) {
-    return ROW(str_from_system(at.file), int_of(at.span.line), int_of(at.span.column + 1), str_from_text(at.function));
+    return ROW(str_from_system(at.file), int_of(at.span.line), int_of(at.span.column + 1),
+               str_from_text(at.function));
 }
 
 static Value list_breaks(const Value *args) {
@@ -144,8 +147,9 @@ static Value list_breaks(const Value *args) {
         Tuple *calls = tuple_blank(event->calls.count);
         for (size_t j = 0; j < calls->length; j++)
             calls->items[j] = position_row(event->calls.items[j]);
-        rows->items[i] = ROW(str_from_text(break_reasons[event->reason].code), str_from_system(event->detail),
-                             value_of(calls), int_of((int64_t)event->count));
+        rows->items[i] =
+            ROW(str_from_text(break_reasons[event->reason].code), str_from_system(event->detail),
+                value_of(calls), int_of((int64_t)event->count));
     }
     return value_of(rows);
 }

@@ -3,10 +3,12 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 
-static bool raise_broken_promise(const Code *code, const char *promise, Position at, const char *why) {
+static bool raise_broken_promise(const Code *code, const char *promise, Position at,
+                                 const char *why) {
     OWNED Value class = import_attribute("paddle.jit.sot.utils", "InnerError");
-    OWNED Value message = str_printf("%s should not %s, but does at %s:%u:%u: %s", code->bytecode->name,
-                                     promise, at.file, at.span.line, at.span.column + 1, why);
+    OWNED Value message =
+        str_printf("%s should not %s, but does at %s:%u:%u: %s", code->bytecode->name, promise,
+                   at.file, at.span.line, at.span.column + 1, why);
     OWNED Value error = is_null(class) ? NULL_VALUE : call(class, ARGS(message));
     if (!is_null(error))
         raise_exception(error);
@@ -46,5 +48,6 @@ bool check_break_allowed(const Entry *entry, const Frame *base) {
 
 bool check_fallback_allowed(FallbackReason reason, const Frame *base) {
     const Code *code = promiser_among(vm.frame, base, PROMISE_NO_FALLBACK);
-    return !code || raise_broken_promise(code, "fall back", current_position(), fallback_reasons[reason].meaning);
+    return !code || raise_broken_promise(code, "fall back", current_position(),
+                                         fallback_reasons[reason].meaning);
 }

@@ -1,8 +1,9 @@
 // The tape: what a translation assumes, as a straight line of loads, scalar ops and guards.
 //
-// Instruction i leaves its result in register i, and a Ref is such an index; 0 is never used. Running
-// the tape changes nothing and calls no Python code, so its registers only borrow. If it reaches the
-// end, the translation holds for this call. If not, the instruction that failed says what changed.
+// Instruction i leaves its result in register i, and a Ref is such an index; 0 is never used.
+// Running the tape changes nothing and calls no Python code, so its registers only borrow. If it
+// reaches the end, the translation holds for this call. If not, the instruction that failed says
+// what changed.
 #pragma once
 
 #include "capture/graph/recorder.h"
@@ -10,28 +11,28 @@
 #include "interp/vm/frame.h"
 
 // X(constant, name, meaning). `a` and `b` are registers.
-#define TAPE_OPS(X)                                                                          \
-    X(CONSTANT, "constant", "a value that is the same on every call")                        \
-    X(SLOT, "slot", "a variable or stack slot of the frame that the trace began in")         \
-    X(FIELD, "field", "a field of the object `a`, such as its dict or a cell's contents")    \
-    X(KEY, "key", "what the dict `a` holds for a key, or nothing")                           \
-    X(ITEM, "item", "item `b` of the list `a`, which must exist")                            \
-    X(TUPLE_ITEM, "tuple-item", "an item of the tuple `a`")                                  \
-    X(LENGTH, "length", "the length of the list `a`")                                        \
-    X(DIM, "dim", "the size of one axis of the tensor `a`")                                  \
-    X(OUTER_EXCEPTION, "outer-exception", "the exception that a caller is handling")         \
-    X(BINARY, "binary", "arithmetic on `a` and `b`, which must not overflow or fail")        \
-    X(APPLY, "apply", "a math function of `a`, which must be finite")                        \
-    X(GUARD_TYPE, "type", "`a` has this exact type, or is absent")                           \
-    X(GUARD_VALUE, "value", "`a` has this type and these bits, or this text")                \
-    X(GUARD_IDENTITY, "identity", "`a` is this very object")                                 \
-    X(GUARD_CONTENTS, "contents", "the set, range or bytes `a` has these contents")          \
-    X(GUARD_ARITY, "arity", "the tuple `a` has this length")                                 \
-    X(GUARD_KEYS, "keys", "the dict `a` has these keys, in this order")                      \
-    X(GUARD_TENSOR, "tensor", "the tensor `a` has this dtype, rank, layout and grad state")  \
-    X(GUARD_SHAPE, "shape", "the tensor `a` has these sizes, where they are not symbolic")   \
-    X(GUARD_COMPARE, "compare", "a comparison of `a` and `b` has this outcome")              \
-    X(GUARD_ALIAS, "alias", "`a` and `b` are the same object, or are not")                   \
+#define TAPE_OPS(X)                                                                         \
+    X(CONSTANT, "constant", "a value that is the same on every call")                       \
+    X(SLOT, "slot", "a variable or stack slot of the frame that the trace began in")        \
+    X(FIELD, "field", "a field of the object `a`, such as its dict or a cell's contents")   \
+    X(KEY, "key", "what the dict `a` holds for a key, or nothing")                          \
+    X(ITEM, "item", "item `b` of the list `a`, which must exist")                           \
+    X(TUPLE_ITEM, "tuple-item", "an item of the tuple `a`")                                 \
+    X(LENGTH, "length", "the length of the list `a`")                                       \
+    X(DIM, "dim", "the size of one axis of the tensor `a`")                                 \
+    X(OUTER_EXCEPTION, "outer-exception", "the exception that a caller is handling")        \
+    X(BINARY, "binary", "arithmetic on `a` and `b`, which must not overflow or fail")       \
+    X(APPLY, "apply", "a math function of `a`, which must be finite")                       \
+    X(GUARD_TYPE, "type", "`a` has this exact type, or is absent")                          \
+    X(GUARD_VALUE, "value", "`a` has this type and these bits, or this text")               \
+    X(GUARD_IDENTITY, "identity", "`a` is this very object")                                \
+    X(GUARD_CONTENTS, "contents", "the set, range or bytes `a` has these contents")         \
+    X(GUARD_ARITY, "arity", "the tuple `a` has this length")                                \
+    X(GUARD_KEYS, "keys", "the dict `a` has these keys, in this order")                     \
+    X(GUARD_TENSOR, "tensor", "the tensor `a` has this dtype, rank, layout and grad state") \
+    X(GUARD_SHAPE, "shape", "the tensor `a` has these sizes, where they are not symbolic")  \
+    X(GUARD_COMPARE, "compare", "a comparison of `a` and `b` has this outcome")             \
+    X(GUARD_ALIAS, "alias", "`a` and `b` are the same object, or are not")                  \
     X(GUARD_APART, "apart", "the objects that the trace changes are not others that it saw")
 
 // clang-format off

@@ -22,7 +22,8 @@ struct TemplateBuilder {
     size_t visited; // patterns from here on still hold real references
 };
 
-TemplateBuilder *template_begin(Template *template, Recorder *recorder, Ref (*ref_of)(const Object *)) {
+TemplateBuilder *template_begin(Template *template, Recorder *recorder,
+                                Ref (*ref_of)(const Object *)) {
     return xmemdup(&(TemplateBuilder){template, recorder, ref_of}, sizeof(TemplateBuilder));
 }
 
@@ -40,7 +41,8 @@ static size_t pattern_index(TemplateBuilder *builder, Object *object) {
     if (is_tensor(value_of(object))) {
         TensorObject *wrapper = (TensorObject *)object;
         uint32_t result = recorder_result(builder->recorder, wrapper->private_tensor);
-        template->result_count = result < template->result_count ? template->result_count : result + 1;
+        template->result_count =
+            result < template->result_count ? template->result_count : result + 1;
         pattern.result = result;
         tensor_release(wrapper->private_tensor);
         wrapper->private_tensor = NULL;
@@ -67,7 +69,8 @@ static void make_hole(Value *place, void *context) {
 void template_absorb(TemplateBuilder *builder, Value *place) {
     make_hole(place, builder);
     while (builder->visited < builder->template->patterns.count)
-        object_visit(builder->template->patterns.items[builder->visited++].object, make_hole, builder);
+        object_visit(builder->template->patterns.items[builder->visited++].object, make_hole,
+                     builder);
 }
 
 void template_end(TemplateBuilder *builder) {
@@ -87,7 +90,8 @@ static void fill_hole(Value *place, void *filling) {
         *place = retain(template_value(filling, *place));
 }
 
-void template_instantiate(const Template *template, const Filling *filling, Tensor *const *results) {
+void template_instantiate(const Template *template, const Filling *filling,
+                          Tensor *const *results) {
     for (size_t i = 0; i < template->patterns.count; i++) {
         const Pattern *pattern = &template->patterns.items[i];
         Object *clone = object_clone(pattern->object);

@@ -19,7 +19,8 @@ typedef struct {
 
 // Builds a template once the trace has ended. `ref_of` gives the load of an outside object, or 0.
 typedef struct TemplateBuilder TemplateBuilder;
-TemplateBuilder *template_begin(Template *template, Recorder *recorder, Ref (*ref_of)(const Object *));
+TemplateBuilder *template_begin(Template *template, Recorder *recorder,
+                                Ref (*ref_of)(const Object *));
 
 // Turns an owned value into a hole, if it is not a constant, and takes in all that it reaches.
 void template_absorb(TemplateBuilder *builder, Value *place);

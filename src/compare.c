@@ -34,10 +34,13 @@ static bool agree(Comparison *c, Value a, Value b);
 
 static bool differ(Comparison *c, const char *aspect, Value a, Value b) {
     OWNED Value captured = is_null(a) ? str_from_text("missing") : to_repr(a);
-    OWNED Value eager = is_null(b) ? str_from_text("missing") : error_pending() ? NULL_VALUE : to_repr(b);
+    OWNED Value eager = is_null(b)        ? str_from_text("missing")
+                        : error_pending() ? NULL_VALUE
+                                          : to_repr(b);
     if (!error_pending())
-        c->difference = str_printf("%s%s is %s when captured, but %s when eager", buffer_text(&c->path),
-                                   aspect, str_text(captured), str_text(eager));
+        c->difference =
+            str_printf("%s%s is %s when captured, but %s when eager", buffer_text(&c->path), aspect,
+                       str_text(captured), str_text(eager));
     return false;
 }
 
@@ -64,7 +67,8 @@ static bool attribute_agrees(Comparison *c, Value a, Value b, Value name) {
 }
 
 static Value element(const Tensor *tensor, int64_t index) {
-    return value_of_number(element_load(tensor_data(tensor, ""), tensor->dtype, tensor_place(tensor, index)));
+    return value_of_number(
+        element_load(tensor_data(tensor, ""), tensor->dtype, tensor_place(tensor, index)));
 }
 
 static bool tensors_agree(Comparison *c, Value a, Value b) {
@@ -77,7 +81,8 @@ static bool tensors_agree(Comparison *c, Value a, Value b) {
     int64_t count = 1, index = 0;
     for (int axis = 0; axis < x->layout.rank; axis++)
         count *= x->layout.shape[axis].unguarded;
-    while (index < count && agree_at(c, xformat(".flatten()[%ld]", (long)index), element(x, index), element(y, index)))
+    while (index < count && agree_at(c, xformat(".flatten()[%ld]", (long)index), element(x, index),
+                                     element(y, index)))
         index++;
     return index == count && differ(c, "", a, b);
 }
@@ -99,12 +104,15 @@ static bool sequences_agree(Comparison *c, Value a, Value b) {
 static bool dicts_agree(Comparison *c, Value a, Value b, bool hold_attributes) {
     OWNED Value keys = list_from_iterable(a);
     OWNED Value other_keys = is_null(keys) ? NULL_VALUE : list_from_iterable(b);
-    if (is_null(other_keys) || !agree_at(c, xstrdup(hold_attributes ? ".__dict__.keys()" : ".keys()"), keys, other_keys))
+    if (is_null(other_keys) ||
+        !agree_at(c, xstrdup(hold_attributes ? ".__dict__.keys()" : ".keys()"), keys, other_keys))
         return false;
     Value key, x, other_key, y;
-    for (size_t i = 0, j = 0; dict_next(as_object(a), &i, &key, &x) && dict_next(as_object(b), &j, &other_key, &y);) {
+    for (size_t i = 0, j = 0;
+         dict_next(as_object(a), &i, &key, &x) && dict_next(as_object(b), &j, &other_key, &y);) {
         OWNED Value name = hold_attributes ? to_str(key) : to_repr(key);
-        if (is_null(name) || !agree_at(c, xformat(hold_attributes ? ".%s" : "[%s]", str_text(name)), x, y))
+        if (is_null(name) ||
+            !agree_at(c, xformat(hold_attributes ? ".%s" : "[%s]", str_text(name)), x, y))
             return false;
     }
     return true;
@@ -113,7 +121,8 @@ static bool dicts_agree(Comparison *c, Value a, Value b, bool hold_attributes) {
 static bool attributes_agree(Comparison *c, Value a, Value b) {
     Type *type = type_of(a);
     for (unsigned i = 0; i < type->slot_count; i++)
-        if (!agree_at(c, xformat(".%s", member_name(type, i) ?: "?"), *slot_place(as_object(a), i), *slot_place(as_object(b), i)))
+        if (!agree_at(c, xformat(".%s", member_name(type, i) ?: "?"), *slot_place(as_object(a), i),
+                      *slot_place(as_object(b), i)))
             return false;
     return is_null(instance_dict(a)) || dicts_agree(c, instance_dict(a), instance_dict(b), true);
 }
@@ -130,7 +139,8 @@ static bool is_first_visit(Comparison *c, Value a, Value b) {
     return true;
 }
 
-// What is in an object besides its attributes. An iterator cannot be looked into without using it up.
+// What is in an object besides its attributes. An iterator cannot be looked into without using it
+// up.
 static bool contents_agree(Comparison *c, Value a, Value b) {
     const Type *native = native_of(type_of(a));
     if (is_tensor(a))
@@ -140,9 +150,11 @@ static bool contents_agree(Comparison *c, Value a, Value b) {
     if (is_dict(a))
         return dicts_agree(c, a, b, false);
     if (is_function(a))
-        return attribute_agrees(c, a, b, NAME("__code__")) && attribute_agrees(c, a, b, NAME("__defaults__"));
+        return attribute_agrees(c, a, b, NAME("__code__")) &&
+               attribute_agrees(c, a, b, NAME("__defaults__"));
     if (native == &method_type)
-        return attribute_agrees(c, a, b, NAME("__func__")) && attribute_agrees(c, a, b, NAME("__self__"));
+        return attribute_agrees(c, a, b, NAME("__func__")) &&
+               attribute_agrees(c, a, b, NAME("__self__"));
     if (is_a(a, &BaseException))
         return attribute_agrees(c, a, b, NAME("args"));
     if (native == &object_type || native->next)

@@ -13,9 +13,10 @@ static FILE *listing;
 
 static int dump_bytecode(const char *path) {
     Buffer text = {0};
-    OWNED Value code = file_read(path, LIMIT_SOURCE_BYTES, &text)
-                           ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
-                           : raise_from_errno(path);
+    OWNED Value code =
+        file_read(path, LIMIT_SOURCE_BYTES, &text)
+            ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
+            : raise_from_errno(path);
     vec_free(&text);
     if (!is_null(code))
         bytecode_print(((Code *)as_object(code))->bytecode, stdout);
@@ -30,7 +31,8 @@ static void show_translation(const Entry *entry, const Frame *frame) {
     }
     Position start = code_position(frame->code, frame->pc);
     fprintf(listing, "%s# translation %zu: %s%s, %s:%u\n", events.translations ? "\n" : "",
-            events.translations + 1, start.function, frame->pc ? " resumed" : "", start.file, start.span.line);
+            events.translations + 1, start.function, frame->pc ? " resumed" : "", start.file,
+            start.span.line);
     if (stage == STAGE_GUARDS)
         tape_print(&entry->tape, listing);
     else if (stage == STAGE_GRAPH)
@@ -38,7 +40,8 @@ static void show_translation(const Entry *entry, const Frame *frame) {
     if (entry->event) {
         Buffer why = {0};
         break_event_describe(entry->event, &why);
-        fprintf(listing, "# ends in a break at line %u, %s\n", entry->event->calls.items[0].span.line, buffer_text(&why));
+        fprintf(listing, "# ends in a break at line %u, %s\n",
+                entry->event->calls.items[0].span.line, buffer_text(&why));
         vec_free(&why);
     }
 }
@@ -78,7 +81,8 @@ static int dump_translations(const Options *options) {
     int code = conclude();
     if (code != EXIT_PASSED || events.translations)
         return code;
-    complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` and `inputs`",
+    complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` "
+             "and `inputs`",
              options->operands[0]);
     return EXIT_NO_VERDICT;
 }
@@ -87,7 +91,9 @@ static int dump(const Options *options) {
     stage = options->stage;
     if (!check_readable(options->operands[0]))
         return EXIT_NO_VERDICT;
-    return stage == STAGE_BYTECODE ? dump_bytecode(options->operands[0]) : dump_translations(options);
+    return stage == STAGE_BYTECODE ? dump_bytecode(options->operands[0])
+                                   : dump_translations(options);
 }
 
-const Command dump_command = {"dump", "--stage STAGE FILE [ARG...]", "show one stage of capturing a program", dump};
+const Command dump_command = {"dump", "--stage STAGE FILE [ARG...]",
+                              "show one stage of capturing a program", dump};

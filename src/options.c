@@ -12,15 +12,15 @@ static const Command *const commands[] = {&run_command, &test_command, &dump_com
 
 static const struct {
     const char *name, *meaning;
-} stages[] = {
-    {"", ""},
+} stages[] = {{"", ""},
 #define X(constant, name, meaning) {name, meaning},
-    STAGES(X)
+              STAGES(X)
 #undef X
 };
 
 static void print_help(void) {
-    puts("Sotto runs Python files written for Paddle, captures their tensor graphs, and checks that\n"
+    puts("Sotto runs Python files written for Paddle, captures their tensor graphs, and checks "
+         "that\n"
          "captured equals eager.\n\nUsage: sotto COMMAND [OPTION...] OPERAND...\n\nCommands:");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         printf("  %-5s %-29s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
@@ -32,16 +32,19 @@ static void print_help(void) {
          "  --help, --version\n\nStages:");
     for (Stage stage = STAGE_NONE + 1; stage < STAGE_COUNT; stage++)
         printf("  %-18s %s\n", stages[stage].name, stages[stage].meaning);
-    puts("\nExit codes: 0 passed; 1 failed; 2 bad usage or an unreadable file; 3 the program needs\n"
-         "something that Sotto lacks; 4 captured and eager results differ.");
+    puts(
+        "\nExit codes: 0 passed; 1 failed; 2 bad usage or an unreadable file; 3 the program needs\n"
+        "something that Sotto lacks; 4 captured and eager results differ.");
 }
 
-static bool parse_count(const char *option, const char *text, int64_t least, int64_t most, int64_t *count) {
+static bool parse_count(const char *option, const char *text, int64_t least, int64_t most,
+                        int64_t *count) {
     char *end;
     errno = 0;
     *count = strtoll(text, &end, 10);
     return (*text && !*end && !errno && *count >= least && *count <= most) ||
-           complain("%s takes a number from %ld to %ld, not '%s'", option, (long)least, (long)most, text);
+           complain("%s takes a number from %ld to %ld, not '%s'", option, (long)least, (long)most,
+                    text);
 }
 
 static bool parse_stage(const char *name, Stage *stage) {
@@ -66,7 +69,8 @@ static bool apply_option(int letter, const char *word, Options *options) {
     case 's': return parse_stage(optarg, &options->stage);
     case 'k': return parse_count("--break-at", optarg, 0, INT32_MAX, &options->forced_break);
     case 't':
-        return parse_count("--threads", optarg, 1, MOST_THREADS, &threads) && (options->threads = (int)threads);
+        return parse_count("--threads", optarg, 1, MOST_THREADS, &threads) &&
+               (options->threads = (int)threads);
     case ':': return complain("%s needs a value", word);
     default: return complain("there is no option '%s'", word);
     }
@@ -101,7 +105,8 @@ bool options_parse(int argc, char **argv, Options *options, ExitCode *code) {
         }
         if (letter == -1 && (options->command || optind == argc))
             break;
-        ok = letter == -1 ? parse_command(argv[optind++], options) : apply_option(letter, word, options);
+        ok = letter == -1 ? parse_command(argv[optind++], options)
+                          : apply_option(letter, word, options);
     }
     options->operands = argv + optind;
     options->operand_count = argc - optind;

@@ -94,7 +94,8 @@ static void run_exit_functions(void) {
 // A program cannot hide these by catching an exception or by choosing its own exit code.
 static int overrule(int code) {
     if (events.backend_error) {
-        complain("no verdict: the %s back end failed: %s", capture_options.backend->name, events.backend_error);
+        complain("no verdict: the %s back end failed: %s", capture_options.backend->name,
+                 events.backend_error);
         return EXIT_NO_VERDICT;
     }
     return events.mismatches ? EXIT_MISMATCH : code;

@@ -38,8 +38,9 @@ static json_t *count(size_t n) {
 
 // Consumes and returns `row`.
 static json_t *with_position(json_t *row, Position at) {
-    json_object_update_new(row, json_pack("{so si si so}", "file", text(at.file), "line", (int)at.span.line,
-                                          "column", (int)at.span.column + 1, "function", text(at.function)));
+    json_object_update_new(row, json_pack("{so si si so}", "file", text(at.file), "line",
+                                          (int)at.span.line, "column", (int)at.span.column + 1,
+                                          "function", text(at.function)));
     return row;
 }
 
@@ -47,8 +48,10 @@ static json_t *break_row(const BreakEvent *event) {
     json_t *calls = json_array();
     VEC_EACH (at, &event->calls)
         json_array_append_new(calls, with_position(json_object(), *at));
-    json_t *row = with_position(json_pack("{ss}", "code", break_reasons[event->reason].code), event->calls.items[0]);
-    json_object_update_new(row, json_pack("{so so so}", "count", count(event->count), "detail", text(event->detail), "stack", calls));
+    json_t *row = with_position(json_pack("{ss}", "code", break_reasons[event->reason].code),
+                                event->calls.items[0]);
+    json_object_update_new(row, json_pack("{so so so}", "count", count(event->count), "detail",
+                                          text(event->detail), "stack", calls));
     return row;
 }
 
@@ -58,21 +61,25 @@ static json_t *build_report(void) {
         if ((*event)->count)
             json_array_append_new(breaks, break_row(*event));
     VEC_EACH (miss, &events.misses) {
-        json_t *row = json_pack("{so so so}", "source", text(miss->source), "was", text(miss->was), "now", text(miss->now));
+        json_t *row = json_pack("{so so so}", "source", text(miss->source), "was", text(miss->was),
+                                "now", text(miss->now));
         json_array_append_new(misses, with_position(row, miss->position));
     }
     VEC_EACH (event, &events.fallback_sites) {
-        json_t *row = json_pack("{ss so}", "code", fallback_reasons[event->reason].code, "count", count(event->count));
+        json_t *row = json_pack("{ss so}", "code", fallback_reasons[event->reason].code, "count",
+                                count(event->count));
         json_array_append_new(fallbacks, with_position(row, event->position));
     }
     const Backend *backend = capture_options.backend;
-    json_t *report = json_pack("{si ss so so so so so so so so}", "version", REPORT_VERSION, "backend", backend->name,
-        "translations", count(events.translations), "hits", count(events.hits), "fallbacks", count(events.fallbacks),
-        "kernels_compiled", count(backend->kernels_compiled), "mismatches", count(events.mismatches),
-        "breaks", breaks, "misses", misses, "fallback_sites", fallbacks);
+    json_t *report = json_pack(
+        "{si ss so so so so so so so so}", "version", REPORT_VERSION, "backend", backend->name,
+        "translations", count(events.translations), "hits", count(events.hits), "fallbacks",
+        count(events.fallbacks), "kernels_compiled", count(backend->kernels_compiled), "mismatches",
+        count(events.mismatches), "breaks", breaks, "misses", misses, "fallback_sites", fallbacks);
     if (has_tests)
-        json_object_set_new(report, "tests", json_pack("{so so so}", "passed", count(tests.passed), "failed",
-                                                       count(tests.failed), "skipped", count(tests.skipped)));
+        json_object_set_new(report, "tests",
+                            json_pack("{so so so}", "passed", count(tests.passed), "failed",
+                                      count(tests.failed), "skipped", count(tests.skipped)));
     return report;
 }
 

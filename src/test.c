@@ -40,7 +40,8 @@ static void add_results(Tally *tally, const char *path, const Tuple *row) {
 static void add_failure_to_load(Tally *tally, const char *path) {
     tally->is_interrupted = error_matches(&KeyboardInterrupt);
     if (error_catch(&SystemExit))
-        complain("%s exits while it is being imported; is `unittest.main()` under a main guard?", path);
+        complain("%s exits while it is being imported; is `unittest.main()` under a main guard?",
+                 path);
     tally->unsupported += conclude() == EXIT_UNSUPPORTED;
     tally->counts.failed++;
 }
@@ -54,7 +55,8 @@ static void test_file(Tally *tally, char *path) {
     char *name = module_name_of(path);
     OWNED Value runner = import_attribute("_test_runner", "run_module");
     OWNED Value module = is_null(runner) ? NULL_VALUE : run_file(name, &path, 1);
-    OWNED Value row = is_null(module) ? NULL_VALUE : call(runner, ARGS(module, bool_of(wants_colour(stdout))));
+    OWNED Value row =
+        is_null(module) ? NULL_VALUE : call(runner, ARGS(module, bool_of(wants_colour(stdout))));
     free(name);
     if (is_null(row))
         add_failure_to_load(tally, path);
@@ -86,7 +88,8 @@ static void test_folder(Tally *tally, const char *folder) {
         bool is_wanted = name[0] != '.' && !tally->is_interrupted && lstat(path, &status) == 0;
         if (is_wanted && S_ISDIR(status.st_mode))
             test_folder(tally, path);
-        else if (is_wanted && fnmatch("test_*.py", name, 0) == 0 && strcmp(name, "test_case_base.py") != 0)
+        else if (is_wanted && fnmatch("test_*.py", name, 0) == 0 &&
+                 strcmp(name, "test_case_base.py") != 0)
             test_file(tally, path);
         free(path);
         free(entries[i]);

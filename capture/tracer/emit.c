@@ -33,14 +33,15 @@ uint64_t source_within(uint64_t parent, uint64_t step) {
 
 static uint64_t source_of(struct EmittedKey key) {
     uint64_t source = source_within(source_within(key.op, (uint64_t)key.number), key.operand);
-    return source_within(source_within(source, key.a ? fact(key.a)->source : 0), key.b ? fact(key.b)->source : 0);
+    return source_within(source_within(source, key.a ? fact(key.a)->source : 0),
+                         key.b ? fact(key.b)->source : 0);
 }
 
 bool source_varies(uint64_t source, int64_t bits) {
     return cache_source_varies(trace.line, source, bits) && capture_options.generalizes;
 }
 
-Ref emit(TapeInstruction instruction, Value result, bool *is_new) {
+Ref trace_emit(TapeInstruction instruction, Value result, bool *is_new) {
     Tape *tape = &trace.entry->tape;
     struct EmittedKey key = key_of(&instruction);
     Emitted *known = NULL;
@@ -62,17 +63,18 @@ Ref emit(TapeInstruction instruction, Value result, bool *is_new) {
     *known = (Emitted){key, (Ref)tape->code.count};
     HASH_ADD(hh, trace.emitted, key, sizeof key, known);
     result.ref = 0;
-    vec_push(&trace.facts, (Fact){retain(result), source_of(key), .is_pinned = instruction.op == TAPE_CONSTANT});
+    vec_push(&trace.facts,
+             (Fact){retain(result), source_of(key), .is_pinned = instruction.op == TAPE_CONSTANT});
     vec_push(&tape->code, instruction);
     vec_push(&tape->notes, (TapeNote){current_position()});
     return known->ref;
 }
 
-void emit_guard(TapeInstruction guard) {
-    emit(guard, NULL_VALUE, NULL);
+void trace_guard(TapeInstruction guard) {
+    trace_emit(guard, NULL_VALUE, NULL);
 }
 
-void emit_reset(void) {
+void trace_forget_facts(void) {
     HASH_CLEAR(hh, trace.emitted);
     VEC_EACH (known, &trace.facts) {
         release(known->value);

@@ -22,12 +22,14 @@ static Outside *add_outside(Object *object, Ref ref) {
 }
 
 static void guard_type(Ref ref, Value v) {
-    emit_guard((TapeInstruction){TAPE_GUARD_TYPE, ref, .number = v.tag, .constant = retain(value_of(type_of(v)))});
+    trace_guard((TapeInstruction){TAPE_GUARD_TYPE, ref, .number = v.tag,
+                                  .constant = retain(value_of(type_of(v)))});
 }
 
 static void guard_identity(Ref ref) {
     if (!fact(ref)->is_pinned)
-        emit_guard((TapeInstruction){TAPE_GUARD_IDENTITY, ref, .constant = retain(fact(ref)->value)});
+        trace_guard(
+            (TapeInstruction){TAPE_GUARD_IDENTITY, ref, .constant = retain(fact(ref)->value)});
     fact(ref)->is_pinned = true;
 }
 
@@ -37,7 +39,7 @@ Outside *outside_record(void *object) {
     if (record)
         return record;
     Value v = value_of(object);
-    Ref ref = emit((TapeInstruction){TAPE_CONSTANT, .constant = retain(v)}, v, NULL);
+    Ref ref = trace_emit((TapeInstruction){TAPE_CONSTANT, .constant = retain(v)}, v, NULL);
     if (is_class(type_of(v)) && !is_type(v))
         guard_type(ref, v);
     if (is_dict(v) && ((Dict *)object)->owning_type)
@@ -52,7 +54,8 @@ Outside *outside_record(void *object) {
 // Immutable, so that it does not matter which of two equal objects is meant.
 static bool is_pure_value(Value v) {
     const Type *type = type_of(v);
-    return type == &str_type || type == &tuple_type || (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
+    return type == &str_type || type == &tuple_type ||
+           (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
 }
 
 static void guard_object(Ref ref, Value v) {
@@ -65,7 +68,7 @@ static void guard_object(Ref ref, Value v) {
     if (policy == GUARD_CONTENTS) {
         Object *copy = object_clone(as_object(v));
         copy->flags |= OBJECT_FINALIZED;
-        emit_guard((TapeInstruction){TAPE_GUARD_CONTENTS, ref, .constant = value_of(copy)});
+        trace_guard((TapeInstruction){TAPE_GUARD_CONTENTS, ref, .constant = value_of(copy)});
     }
 }
 
@@ -79,7 +82,7 @@ static void guard_loaded(Ref ref, Value v) {
         guard_object(ref, v);
     } else if (find_outside(as_object(v))) {
         fact(ref)->alias = find_outside(as_object(v))->ref;
-        emit_guard((TapeInstruction){TAPE_GUARD_ALIAS, ref, fact(ref)->alias, true});
+        trace_guard((TapeInstruction){TAPE_GUARD_ALIAS, ref, fact(ref)->alias, true});
     } else {
         add_outside(as_object(v), ref);
         guard_object(ref, v);
@@ -87,9 +90,10 @@ static void guard_loaded(Ref ref, Value v) {
 }
 
 // Lends `v` back with its ref. `naming`, if given, says how the user would refer to it.
-static Value load(TapeInstruction instruction, Value v, TapeNote (*naming)(const TapeInstruction *)) {
+static Value load(TapeInstruction instruction, Value v,
+                  TapeNote (*naming)(const TapeInstruction *)) {
     bool is_new;
-    Ref ref = emit(instruction, v, &is_new);
+    Ref ref = trace_emit(instruction, v, &is_new);
     if (is_new) {
         if (naming)
             *note(ref) = naming(&instruction);
@@ -120,7 +124,8 @@ static TapeNote name_outer_exception(const TapeInstruction *load) {
 }
 
 Value load_outer_exception(void) {
-    return load((TapeInstruction){TAPE_OUTER_EXCEPTION}, exception_handled_by(trace.real->caller), name_outer_exception);
+    return load((TapeInstruction){TAPE_OUTER_EXCEPTION}, exception_handled_by(trace.real->caller),
+                name_outer_exception);
 }
 
 static TapeNote name_field(const TapeInstruction *load) {
@@ -136,7 +141,8 @@ static TapeNote name_field(const TapeInstruction *load) {
     } else if (owner->type == &function_type && field == &((Function *)owner)->globals) {
         named.keys = KEYS_ARE_VARIABLES;
     }
-    for (const PropertyDef *def = native_of(owner->type)->properties; def && def->name && !named.attribute; def++)
+    for (const PropertyDef *def = native_of(owner->type)->properties;
+         def && def->name && !named.attribute; def++)
         if (def->offset == (size_t)load->number)
             named.attribute = def->name;
     return named;
@@ -158,7 +164,7 @@ static const Values *original_items(const Outside *record) {
 static Number original_length(const Outside *record) {
     Value length = int_of((int64_t)original_items(record)->count);
     bool is_new;
-    length.ref = emit((TapeInstruction){TAPE_LENGTH, record->ref}, length, &is_new);
+    length.ref = trace_emit((TapeInstruction){TAPE_LENGTH, record->ref}, length, &is_new);
     if (is_new)
         fact(length.ref)->varies = source_varies(fact(length.ref)->source, length.raw.i);
     return as_number(length);
@@ -196,10 +202,13 @@ Value read_list_item(List *list, Number index) {
 
 Value read_dict_key(Dict *dict, Value key, int64_t hash, Value found) {
     const Outside *record = outside_record(dict);
-    bool is_written = !is_null(record->key_index) && dict_probe(as_object(record->key_index), key, hash);
+    bool is_written =
+        !is_null(record->key_index) && dict_probe(as_object(record->key_index), key, hash);
     if (record->is_rewritten || is_written || (is_null(found) && record->has_keys_guarded))
         return found;
-    return load((TapeInstruction){TAPE_KEY, record->ref, .number = hash, .constant = constant_copy(key)}, found, NULL);
+    return load(
+        (TapeInstruction){TAPE_KEY, record->ref, .number = hash, .constant = constant_copy(key)},
+        found, NULL);
 }
 
 void read_dict_keys(Dict *dict) {
@@ -214,7 +223,7 @@ void read_dict_keys(Dict *dict) {
     for (size_t i = 0, at = 0; dict_next(original, &at, &key, NULL); i++)
         keys->items[i] = retain(key);
     trace_continue(pause);
-    emit_guard((TapeInstruction){TAPE_GUARD_KEYS, record->ref, .constant = value_of(keys)});
+    trace_guard((TapeInstruction){TAPE_GUARD_KEYS, record->ref, .constant = value_of(keys)});
 }
 
 // The cells of a closure go by the names of their variables.
@@ -223,7 +232,9 @@ static TapeNote name_tuple_item(const TapeInstruction *load) {
     const Code *code = vm.frame->code;
     TapeNote named = {current_position()};
     if (running.opcode == OPCODE_COPY_FREE_VARS)
-        named.name = str_text(code->parameters.names[code->bytecode->variable_count - running.argument + load->number]);
+        named.name =
+            str_text(code->parameters
+                         .names[code->bytecode->variable_count - running.argument + load->number]);
     return named;
 }
 
@@ -231,10 +242,12 @@ Tuple *open_tuple(Value v) {
     if (fact(v.ref)->opened)
         return fact(v.ref)->opened;
     const Tuple *real = as_object(v);
-    emit_guard((TapeInstruction){TAPE_GUARD_ARITY, v.ref, .number = (int64_t)real->length});
+    trace_guard((TapeInstruction){TAPE_GUARD_ARITY, v.ref, .number = (int64_t)real->length});
     Tuple *copy = tuple_blank(real->length);
     for (size_t i = 0; i < real->length; i++)
-        copy->items[i] = retain(load((TapeInstruction){TAPE_TUPLE_ITEM, v.ref, .number = (int64_t)i}, real->items[i], name_tuple_item));
+        copy->items[i] =
+            retain(load((TapeInstruction){TAPE_TUPLE_ITEM, v.ref, .number = (int64_t)i},
+                        real->items[i], name_tuple_item));
     return fact(v.ref)->opened = copy;
 }
 
@@ -276,5 +289,5 @@ static Ref identity_ref(Value v) {
 void guard_identity_test(Value a, Value b, bool outcome) {
     Ref x = identity_ref(a), y = identity_ref(b);
     if (x && y && x != y && !(fact(x)->is_pinned && fact(y)->is_pinned))
-        emit_guard((TapeInstruction){TAPE_GUARD_ALIAS, x, y, outcome});
+        trace_guard((TapeInstruction){TAPE_GUARD_ALIAS, x, y, outcome});
 }

@@ -20,7 +20,7 @@ static void pin(Ref ref) {
     if (!(ref = canonical_ref(ref)))
         return;
     fact(ref)->is_pinned = true;
-    emit_guard((TapeInstruction){TAPE_GUARD_VALUE, ref, .constant = retain(fact(ref)->value)});
+    trace_guard((TapeInstruction){TAPE_GUARD_VALUE, ref, .constant = retain(fact(ref)->value)});
 }
 
 static Ref settle(Ref ref) {
@@ -31,12 +31,13 @@ static Ref settle(Ref ref) {
 
 Ref operand_ref(Number number) {
     Value value = value_of_number(number);
-    return number.ref ?: emit((TapeInstruction){TAPE_CONSTANT, .constant = value}, value, NULL);
+    return number.ref
+               ?: trace_emit((TapeInstruction){TAPE_CONSTANT, .constant = value}, value, NULL);
 }
 
 static Ref emit_symbolic(TapeInstruction instruction, Number result) {
     instruction.outcome = result.is_float;
-    Ref ref = emit(instruction, value_of_number(result), NULL);
+    Ref ref = trace_emit(instruction, value_of_number(result), NULL);
     fact(ref)->varies = true;
     return ref;
 }
@@ -68,12 +69,14 @@ static Ref record_binary(BinaryOp op, Number a, Number b, Number result) {
             return 0;
     }
     Ref left = operand_ref(a);
-    return emit_symbolic((TapeInstruction){TAPE_BINARY, left, operand_ref(b), .number = op}, result);
+    return emit_symbolic((TapeInstruction){TAPE_BINARY, left, operand_ref(b), .number = op},
+                         result);
 }
 
 static Ref record_apply(const FloatFunction *function, Number argument, Number result) {
     Ref ref = settle(argument.ref);
-    return ref ? emit_symbolic((TapeInstruction){TAPE_APPLY, ref, .function = function}, result) : 0;
+    return ref ? emit_symbolic((TapeInstruction){TAPE_APPLY, ref, .function = function}, result)
+               : 0;
 }
 
 // Both are settled ints, now guarded to be equal.
@@ -91,7 +94,7 @@ static void record_comparison(CompareOp op, Number a, Number b, bool outcome) {
     if (a.ref == b.ref && (!a.ref || are_ints))
         return;
     Ref left = operand_ref(a);
-    emit_guard((TapeInstruction){TAPE_GUARD_COMPARE, left, operand_ref(b), outcome, op});
+    trace_guard((TapeInstruction){TAPE_GUARD_COMPARE, left, operand_ref(b), outcome, op});
     if (are_ints && op == (outcome ? COMPARE_EQ : COMPARE_NE))
         learn_equal(a.ref, b.ref);
 }

@@ -7,9 +7,10 @@
 enum { SMALLEST_SYMBOLIC_SIZE = 2 };
 
 static Ref load_size(Ref tensor, int axis, int64_t size) {
-    Ref ref = emit((TapeInstruction){TAPE_DIM, tensor, .number = axis}, int_of(size), NULL);
+    Ref ref = trace_emit((TapeInstruction){TAPE_DIM, tensor, .number = axis}, int_of(size), NULL);
     fact(ref)->varies = true;
-    number_compare(COMPARE_GE, (Number){.ref = ref, .unguarded.i = size}, number_of_int(SMALLEST_SYMBOLIC_SIZE));
+    number_compare(COMPARE_GE, (Number){.ref = ref, .unguarded.i = size},
+                   number_of_int(SMALLEST_SYMBOLIC_SIZE));
     return ref;
 }
 
@@ -19,11 +20,13 @@ Tensor *open_tensor(Object *object) {
         return record->stand_in;
     Tensor *real = ((TensorObject *)object)->private_tensor;
 
-    // The guard of the rank has to come before the loads of the sizes, but is known only after them.
-    Ref spec_guard = emit((TapeInstruction){TAPE_GUARD_TENSOR, record->ref}, NULL_VALUE, NULL);
+    // The guard of the rank has to come before the loads of the sizes, but is known only after
+    // them.
+    Ref spec_guard =
+        trace_emit((TapeInstruction){TAPE_GUARD_TENSOR, record->ref}, NULL_VALUE, NULL);
     ExpectedShape *expected = xcalloc(1, sizeof *expected);
     expected->rank = real->layout.rank;
-    emit_guard((TapeInstruction){TAPE_GUARD_SHAPE, record->ref, .details = expected});
+    trace_guard((TapeInstruction){TAPE_GUARD_SHAPE, record->ref, .details = expected});
 
     Dim shape[LIMIT_TENSOR_RANK];
     for (int axis = 0; axis < real->layout.rank; axis++) {

@@ -62,9 +62,9 @@ extern Trace trace;
 
 // Adds an instruction, unless the tape has the same one, and returns its ref. It consumes the
 // instruction's constant and details, and retains `result`. `*is_new` may be NULL.
-Ref emit(TapeInstruction instruction, Value result, bool *is_new);
-void emit_guard(TapeInstruction guard);
-void emit_reset(void);
+Ref trace_emit(TapeInstruction instruction, Value result, bool *is_new);
+void trace_guard(TapeInstruction guard);
+void trace_forget_facts(void);
 
 static inline Fact *fact(Ref ref) {
     return &trace.facts.items[ref];

@@ -1,6 +1,6 @@
 // A trace that meets a break cannot stop there, for the instruction is half done and may be deep in
-// C code. So it is abandoned and rolled back, and a second trace stops just before that instruction.
-// An exception that no traced frame handles is treated in the same way.
+// C code. So it is abandoned and rolled back, and a second trace stops just before that
+// instruction. An exception that no traced frame handles is treated in the same way.
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
@@ -57,7 +57,8 @@ static BreakReason refine(BreakReason reason) {
 }
 
 static bool is_reported(BreakReason reason) {
-    return reason != BREAK_SUSPENDED && reason != BREAK_INTERRUPT && reason != BREAK_FORCED && reason != BREAK_FALLBACK;
+    return reason != BREAK_SUSPENDED && reason != BREAK_INTERRUPT && reason != BREAK_FORCED &&
+           reason != BREAK_FALLBACK;
 }
 
 static void forget_obstacle(void) {
@@ -77,7 +78,8 @@ static void note_obstacle(BreakReason reason, const char *detail) {
     if (reason == BREAK_IMPORT && is_library_module(detail))
         obstacle->module = xstrdup(detail);
     else if (is_reported(obstacle->reason))
-        obstacle->event = events_break_here(obstacle->reason, obstacle->reason == BREAK_TENSOR_BRANCH ? NULL : detail);
+        obstacle->event = events_break_here(
+            obstacle->reason, obstacle->reason == BREAK_TENSOR_BRANCH ? NULL : detail);
     trace_continue(pause);
     for (const Frame *frame = vm.frame; frame != attempt.root->caller; frame = frame->caller)
         vec_push(&obstacle->codes, retain(value_of(frame->code)));
@@ -100,9 +102,11 @@ static bool watch_nested(Watcher *self, Frame *frame) {
 }
 
 static bool watch_outermost(Watcher *self, Frame *frame) {
-    if (attempt.steps == attempt.stop_at || (frame == attempt.root && ends_segment(frame, trace.real->pc)))
+    if (attempt.steps == attempt.stop_at ||
+        (frame == attempt.root && ends_segment(frame, trace.real->pc)))
         return false;
-    if (attempt.all_steps > LIMIT_UNROLL_STEPS && current_instruction(frame).opcode == OPCODE_JUMP_BACKWARD) {
+    if (attempt.all_steps > LIMIT_UNROLL_STEPS &&
+        current_instruction(frame).opcode == OPCODE_JUMP_BACKWARD) {
         note_obstacle(BREAK_UNROLL, NULL);
         return false;
     }
@@ -113,7 +117,8 @@ static bool watch_outermost(Watcher *self, Frame *frame) {
 // The outermost library function between the user's code and the op.
 static const char *current_api(void) {
     const char *api = NULL;
-    for (const Frame *frame = vm.frame; frame && frame->code->source->is_library; frame = frame->caller)
+    for (const Frame *frame = vm.frame; frame && frame->code->source->is_library;
+         frame = frame->caller)
         api = str_text(frame->code->qualified_name);
     return api;
 }
@@ -126,7 +131,8 @@ static Frame *stand_in_for(const Frame *real) {
     root->top = real->top;
     root->begins_trace = true;
     for (uint32_t slot = 0; slot < real->top; slot++)
-        root->slots[slot] = slot < stack_base(real->code) ? (Value){.tag = TAG_HOLE} : retain(load_slot(slot));
+        root->slots[slot] =
+            slot < stack_base(real->code) ? (Value){.tag = TAG_HOLE} : retain(load_slot(slot));
     return root;
 }
 
@@ -135,7 +141,7 @@ static void begin(const Frame *real, int64_t stop_at) {
     static Watcher nested = {watch_nested};
     trace = (Trace){xcalloc(1, sizeof(Entry)), cache_line(real), real, recorder_new(&host)};
     trace.entry->users = 1;
-    emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
+    trace_emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
     barriers = &trace_barriers;
     number_hooks = &symbol_hooks;
     break_hook = on_break;
@@ -190,7 +196,7 @@ static Entry *end(Frame *real, unsigned depth, bool stopped) {
     vm.depth = depth;
     frame_free(attempt.root);
     HASH_CLEAR(hh, trace.outside);
-    emit_reset();
+    trace_forget_facts();
     recorder_free(trace.recorder);
     arena_free(&trace.arena);
     number_hooks = NULL;

@@ -1,4 +1,5 @@
-// Making an entry, by running the interpreter with the barriers on and then undoing all that it did.
+// Making an entry, by running the interpreter with the barriers on and then undoing all that it
+// did.
 #pragma once
 
 #include "capture/entry.h"
@@ -10,5 +11,6 @@ Entry *translate(Frame *frame);
 // returns, or goes back to the head of a loop that the segment began inside.
 static inline bool ends_segment(const Frame *frame, uint32_t start) {
     Instruction next = current_instruction(frame);
-    return next.opcode == OPCODE_RETURN_VALUE || (next.opcode == OPCODE_JUMP_BACKWARD && next.argument <= start);
+    return next.opcode == OPCODE_RETURN_VALUE ||
+           (next.opcode == OPCODE_JUMP_BACKWARD && next.argument <= start);
 }

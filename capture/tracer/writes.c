@@ -83,7 +83,7 @@ static void guard_apart(const Type *layout) {
         crowd->written = written ? crowd->count : crowd->written;
     }
     if (crowd->count > 1)
-        emit_guard((TapeInstruction){TAPE_GUARD_APART, crowd->refs[0], .details = crowd});
+        trace_guard((TapeInstruction){TAPE_GUARD_APART, crowd->refs[0], .details = crowd});
     else
         free(crowd);
 }
@@ -126,7 +126,8 @@ static void roll_back_contents(Outside *record, Effects *effects) {
             add_effect(effects, record, (EntryEffect){EFFECT_APPEND, .value = items->items[i]});
     } else {
         VEC_EACH (write, &record->keys)
-            add_effect(effects, record, (EntryEffect){EFFECT_KEY, .key = write->key, .value = write->value});
+            add_effect(effects, record,
+                       (EntryEffect){EFFECT_KEY, .key = write->key, .value = write->value});
     }
     release(value_of(after));
 }
@@ -140,7 +141,8 @@ void roll_back(Effects *effects) {
             roll_back_contents(record, effects);
         VEC_EACH (write, &record->fields) {
             int64_t offset = (char *)write->place - (char *)record->object;
-            add_effect(effects, record, (EntryEffect){EFFECT_FIELD, .number = offset, .value = *write->place});
+            add_effect(effects, record,
+                       (EntryEffect){EFFECT_FIELD, .number = offset, .value = *write->place});
             replace(write->place, write->before);
         }
         VEC_EACH (write, &record->keys) {

@@ -20,8 +20,9 @@
     X(SUSPENDED, "suspended-iterator", "an iterator that an earlier break suspended is advanced") \
     X(INTERRUPT, "interrupt", "the user pressed Ctrl-C")                                          \
     X(INTROSPECTION, "introspection", "the program looks at its own frames or compiles code")     \
-    X(FALLBACK, "explicit-fallback", "the program asked for the rest of a function to run eagerly") \
-    X(FORCED, "forced", "the stress mode stopped the trace") \
+    X(FALLBACK, "explicit-fallback",                                                              \
+      "the program asked for the rest of a function to run eagerly")                              \
+    X(FORCED, "forced", "the stress mode stopped the trace")                                      \
     X(EXPLICIT, "explicit", "the program asked for a break")
 
 // clang-format off

@@ -227,7 +227,7 @@ void compile_expression(Unit *unit, const Node *node) {
 
 // Targets
 
-void emit_unpack(Unit *unit, const Node *node, NodeKind star_kind) {
+void emit_unpacking(Unit *unit, const Node *node, NodeKind star_kind) {
     uint32_t count = node_count(node->items);
     const Node *star = node_find(node->items, star_kind);
     if (!star) {
@@ -260,7 +260,7 @@ void compile_target(Unit *unit, const Node *node, Access access) {
         break;
     default:
         if (stores)
-            emit_unpack(unit, node, NODE_STARRED);
+            emit_unpacking(unit, node, NODE_STARRED);
         NODE_EACH (item, node->items)
             compile_target(unit, item->kind == NODE_STARRED ? item->value : item, access);
     }

@@ -248,7 +248,7 @@ static void compile_sequence_pattern(Matcher *matcher, const Node *pattern) {
         compile_items_by_index(matcher, pattern);
         return;
     }
-    emit_unpack(matcher->unit, pattern, NODE_PATTERN_STAR);
+    emit_unpacking(matcher->unit, pattern, NODE_PATTERN_STAR);
     matcher->height += count - 1;
     NODE_EACH (item, pattern->items)
         compile_pattern(matcher, item);

@@ -99,7 +99,7 @@ void compile_branch(Unit *unit, const Node *node, bool when, Label target);
 // Stores the top of the stack, or deletes.
 void compile_target(Unit *unit, const Node *node, Access access);
 // Spreads the top of the stack over the items of `node`, one of which may be of `star_kind`.
-void emit_unpack(Unit *unit, const Node *node, NodeKind star_kind);
+void emit_unpacking(Unit *unit, const Node *node, NodeKind star_kind);
 
 // collections.c
 

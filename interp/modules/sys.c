@@ -82,8 +82,8 @@ static Value sys_getencoding(const Value *args) {
 
 static const NativeDef functions[] = {
     {"exit", sys_exit, "status=, /", PURE},
-    {"exception", sys_exception, ""},
-    {"exc_info", sys_exc_info, ""},
+    {"exception", sys_exception, "", PURE},
+    {"exc_info", sys_exc_info, "", PURE},
     {"getrecursionlimit", sys_getrecursionlimit, ""},
     {"setrecursionlimit", sys_setrecursionlimit, "limit, /"},
     {"get_int_max_str_digits", sys_get_int_max_str_digits, ""},

@@ -129,7 +129,8 @@ Value iter_advance(Value iterator) {
     if (!type->next)
         return or_refuse(call_special(iterator, NAME("__next__"), NO_ARGS),
                          "'%s' object is not an iterator", iterator);
-    bool may_go_on = !(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
+    bool may_go_on =
+        !(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
     return may_go_on ? type->next(iterator) : NULL_VALUE;
 }
 

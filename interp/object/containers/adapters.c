@@ -30,15 +30,6 @@ static Value adapter_new(Value type, Value source, Value detail) {
             .methods = (const NativeDef[]){{"__new__", name##_construct, signature, PURE}, {0}}, \
     }
 
-// As `iter_next`, but a StopIteration stays pending, since `yield from` wants its value.
-static Value pull(Value iterator) {
-    const Type *type = type_of(iterator);
-    if (!type->next || type == &generator_type)
-        return call_special(iterator, NAME("__next__"), NO_ARGS);
-    bool may_step = !advancing_breaks(iterator) && check_stack() && check_interrupt();
-    return may_step ? type->next(iterator) : NULL_VALUE;
-}
-
 // A tuple of `step` applied to each of `inputs`. If one gives null, so does this, with `done`
 // counting those before it.
 static Value apply_to_each(Value (*step)(Value), Value inputs, size_t *done) {
@@ -65,7 +56,7 @@ static Value enumerate_construct(const Value *args) {
 
 static Value enumerate_next(Value self) {
     Adapter *adapter = as_object(self);
-    OWNED Value item = pull(adapter->source);
+    OWNED Value item = iter_advance(adapter->source);
     Value next = is_null(item) ? item : binary_op(BINARY_ADD, adapter->detail, int_of(1));
     if (is_null(next))
         return NULL_VALUE;
@@ -92,7 +83,7 @@ static Value zip_next(Value self) {
     if (!iterators->length)
         return NULL_VALUE;
     size_t done;
-    Value row = apply_to_each(pull, adapter->source, &done);
+    Value row = apply_to_each(iter_advance, adapter->source, &done);
     if (!is_null(row) || !bool_value(adapter->detail) ||
         (error_pending() && !error_catch(&StopIteration)))
         return row;
@@ -117,7 +108,7 @@ static Value map_construct(const Value *args) {
 static Value map_next(Value self) {
     Adapter *adapter = as_object(self);
     size_t count;
-    OWNED Value row = apply_to_each(pull, adapter->source, &count);
+    OWNED Value row = apply_to_each(iter_advance, adapter->source, &count);
     return is_null(row) ? row : call(adapter->detail, (Args){as_tuple(row)->items, count});
 }
 
@@ -131,7 +122,7 @@ static Value filter_next(Value self) {
     Adapter *adapter = as_object(self);
     Value test = adapter->detail;
     for (;;) {
-        OWNED Value item = pull(adapter->source);
+        OWNED Value item = iter_advance(adapter->source);
         OWNED Value verdict =
             is_null(item) || is_none(test) ? retain(item) : call(test, ARGS(item));
         int passes = is_null(verdict) ? -1 : truth(verdict);

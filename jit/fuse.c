@@ -108,7 +108,7 @@ static void start_group(Fuser *fuser, NodeId id, GroupKind kind) {
     Member root = {id, true, view_squeezed(&node->layout)};
     if (kind != GROUP_EAGER && !find_operand_views(&root, node))
         kind = GROUP_EAGER;
-    vec_push(&fuser->groups, (Group){kind});
+    vec_push(&fuser->groups, (Group){kind, !fuser->demands[id].is_used});
     add_member(fuser, fuser->groups.count - 1, &root);
 }
 

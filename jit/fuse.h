@@ -30,6 +30,7 @@ typedef struct {
 // is always seen through its own view.
 typedef struct {
     GroupKind kind;
+    bool is_final; // nothing in the graph reads the root
     VEC(Member) members;
 } Group;
 

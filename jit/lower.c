@@ -269,16 +269,34 @@ static void emit_pass(Lowering *lowering, int index, const Item *streamed) {
     vec_free(&pass.accumulators);
 }
 
-// The root, if it is large and lies in long rows. It is the last item, and no reduction follows it.
-static const Item *choose_streamed(const Lowering *lowering) {
+// Whether the kernel will be given long rows, once its launch has merged what axes it can.
+static bool has_long_rows(const Group *group, Passes *passes) {
+    const Layout *loops = group_loops(group);
+    int64_t length = 1;
+    for (int axis = loops->rank - 1; axis >= 0 && length < LONG_ROW; axis--) {
+        if (length > 1 && group->kind != GROUP_MAP)
+            return false;
+        VEC_EACH (item, &passes->items) {
+            const Dim *strides = item->view->strides;
+            if ((item->kind == ITEM_LOAD || item->is_stored) &&
+                strides[axis].unguarded != length * strides[loops->rank - 1].unguarded)
+                return false;
+        }
+        length *= loops->shape[axis].unguarded;
+    }
+    return length >= LONG_ROW;
+}
+
+// The root is the last item, and no reduction follows it.
+static const Item *choose_streamed(Lowering *lowering, const Group *group) {
     const Item *root = &vec_last(&lowering->passes.items);
-    const Layout *view = root->view;
     DType dtype = root->node->dtype;
-    if (!root->varies || dtype != working_type(dtype) ||
-        (int64_t)dtype_size(dtype) * lowering->kernel->lanes < SMALLEST_STREAM)
-        return NULL;
-    bool is_large = count_hint(view) >= STREAMED_BYTES / (int64_t)dtype_size(dtype);
-    return is_large && view->shape[view->rank - 1].unguarded >= LONG_ROW ? root : NULL;
+    int64_t size = (int64_t)dtype_size(dtype);
+    bool is_able = root->varies && dtype == working_type(dtype) &&
+                   size * lowering->kernel->lanes >= SMALLEST_STREAM;
+    bool is_worthwhile = group->is_final && count_hint(root->view) >= STREAMED_BYTES / size &&
+                         has_long_rows(group, &lowering->passes);
+    return is_able && is_worthwhile ? root : NULL;
 }
 
 // Whether the item is the same for the whole kernel.
@@ -328,9 +346,9 @@ static void declare_items(Lowering *lowering, Value pitch) {
 
 // A long chain of dependent instructions leaves the processor idle. With vectors that fill two
 // registers it has two chains to work on, at the price of dearer tails.
-static int choose_lanes(Passes *passes, const Layout *loops, VectorSizes vectors) {
+static int choose_lanes(const Group *group, Passes *passes, VectorSizes vectors) {
     int bytes = vectors.natural;
-    if (loops->rank > 0 && loops->shape[loops->rank - 1].unguarded >= LONG_ROW)
+    if (has_long_rows(group, passes))
         for (int pass = 0; pass < passes->pass_count; pass++)
             if (pass_cost(passes, pass) >= HEAVY_PASS)
                 bytes = vectors.widest;
@@ -345,7 +363,7 @@ void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *
     Lowering lowering = {kernel, launch, plan_passes(graph, group)};
     const Layout *loops = group_loops(group);
     lowering.slots = xcalloc(lowering.passes.items.count, sizeof(Slot));
-    *kernel = (Kernel){choose_lanes(&lowering.passes, loops, vectors)};
+    *kernel = (Kernel){choose_lanes(group, &lowering.passes, vectors)};
     *launch =
         (Launch){group->kind, vec_last(&lowering.passes.items).node, .loops = *loops, .work = 1};
     for (int pass = 0; pass < lowering.passes.pass_count; pass++)
@@ -361,7 +379,7 @@ void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *
         lowering.columns = ir_index(kernel, loops->shape[loops->rank - 1].unguarded);
     declare_items(&lowering, fixed[ARGUMENT_PITCH]);
 
-    const Item *streamed = choose_streamed(&lowering);
+    const Item *streamed = choose_streamed(&lowering, group);
     emit_row(&lowering, open_loop(kernel, ir_index(kernel, 0), fixed[ARGUMENT_ROWS], 1), streamed);
     close_loop(kernel);
     if (streamed)

@@ -95,6 +95,8 @@ static void large_results_are_streamed(void **state) {
     assert_non_null(strstr(loops, "stream"));
     free(loops);
     assert_steps(result, "M");
+    assert_steps(softmax(b, input(b, DTYPE_FLOAT32, SHAPE(2100, 1001))), "R");
+    assert_steps(plus(input(b, DTYPE_FLOAT64, SHAPE(350001, 3)), 1), "M");
 }
 
 static void long_chains_are_cut_into_kernels(void **state) {

@@ -10,6 +10,9 @@
 // With several parts for each thread, one that falls behind loses its work to the others.
 enum { PARTS_PER_THREAD = 8 };
 
+// pthreadpool waits for ever if the system refuses it a thread.
+enum { MOST_THREADS = 256 };
+
 static CpuLevel chosen_level = CPU_LEVEL_COUNT;
 static int thread_count;
 static pthreadpool_t pool;
@@ -61,7 +64,7 @@ void kernel_set_threads(int count) {
         pthreadpool_destroy(pool);
         pool = NULL;
     }
-    thread_count = count;
+    thread_count = (int)smaller(count, MOST_THREADS);
 }
 
 int64_t parallel_parts(int64_t count, int64_t work) {

@@ -21,6 +21,7 @@ if(SOTTO_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 add_subdirectory(interp)
 add_subdirectory(capture)

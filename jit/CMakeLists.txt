@@ -16,15 +16,10 @@ function(sotto_emitter name)
   file(CREATE_LINK "../libsotto-${name}.so" "${PROJECT_BINARY_DIR}/tests/libsotto-${name}.so" SYMBOLIC)
 endfunction()
 
-find_path(LLVM_HEADERS llvm-c/LLJIT.h HINTS /usr/lib/llvm-19/include REQUIRED)
-find_library(LLVM_LIBRARY LLVM-19 HINTS /usr/lib/llvm-19/lib REQUIRED)
 sotto_emitter(orc HEADERS "${LLVM_HEADERS}" LIBRARY "${LLVM_LIBRARY}")
 
 # libgccjit.h lies among GCC's private headers. A link keeps those from any other tool's path.
-file(GLOB gcc_folders "/usr/lib/gcc/*/*")
-find_file(GCCJIT_HEADER libgccjit.h HINTS ${gcc_folders} PATH_SUFFIXES include REQUIRED)
-find_library(GCCJIT_LIBRARY gccjit HINTS ${gcc_folders} REQUIRED)
 set(gccjit_headers "${PROJECT_BINARY_DIR}/include/libgccjit")
 file(MAKE_DIRECTORY "${gccjit_headers}")
-file(CREATE_LINK "${GCCJIT_HEADER}" "${gccjit_headers}/libgccjit.h" SYMBOLIC)
+file(CREATE_LINK "${GCCJIT_HEADERS}/libgccjit.h" "${gccjit_headers}/libgccjit.h" SYMBOLIC)
 sotto_emitter(gccjit HEADERS "${gccjit_headers}" LIBRARY "${GCCJIT_LIBRARY}")

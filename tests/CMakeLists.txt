@@ -20,3 +20,27 @@ sotto_unit_tests(kernels tensor)
 sotto_unit_tests(tensor tensor)
 sotto_unit_tests(graph graph)
 sotto_unit_tests(jit jit)
+
+# Each Python file named test_*.py runs through `sotto test`, the samples among them. Those that
+# test capture run once on each back end.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     test_*.py "${PROJECT_SOURCE_DIR}/samples/test_*.py")
+foreach(file IN LISTS files)
+  string(REGEX REPLACE "^tests/" "" name "${file}")
+  if(name MATCHES "^(capture|cases|samples)/")
+    foreach(backend orc gccjit replay)
+      add_test(NAME ${name}:${backend}
+               COMMAND sotto test --backend ${backend} "${PROJECT_SOURCE_DIR}/${file}")
+    endforeach()
+  else()
+    add_test(NAME ${name} COMMAND sotto test "${PROJECT_SOURCE_DIR}/${file}")
+  endif()
+endforeach()
+
+# Each script cli/test_*.sh checks the built program from outside.
+add_executable(sotto-wrong cli/wrong_backend.c)
+target_link_libraries(sotto-wrong commands)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cli/test_*.sh)
+foreach(script IN LISTS scripts)
+  add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${PROJECT_BINARY_DIR}")
+endforeach()

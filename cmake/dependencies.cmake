@@ -1,0 +1,35 @@
+# Finds every library, and stops with one message that names all those that are missing.
+
+set(missing_packages "")
+
+# sotto_find(NAME HEADER LIBRARY PACKAGE [HINT...])
+#
+# Sets NAME_HEADERS to the folder of HEADER, and NAME_LIBRARY to LIBRARY's file unless LIBRARY is "".
+function(sotto_find name header library package)
+  find_path(${name}_HEADERS ${header} HINTS ${ARGN} PATH_SUFFIXES include)
+  if(library)
+    find_library(${name}_LIBRARY ${library} HINTS ${ARGN} PATH_SUFFIXES lib)
+  endif()
+  if(NOT ${name}_HEADERS OR (library AND NOT ${name}_LIBRARY))
+    set(missing_packages ${missing_packages} ${package} PARENT_SCOPE)
+  endif()
+endfunction()
+
+foreach(name cmocka gmp jansson pthreadpool sleef utf8proc)
+  sotto_find(${name} ${name}.h ${name} lib${name}-dev)
+  add_library(${name} UNKNOWN IMPORTED)
+  set_target_properties(${name} PROPERTIES
+    IMPORTED_LOCATION "${${name}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${name}_HEADERS}")
+endforeach()
+
+sotto_find(uthash uthash.h "" uthash-dev)
+sotto_find(LLVM llvm-c/LLJIT.h LLVM-19 llvm-19-dev /usr/lib/llvm-19)
+file(GLOB gcc_folders "/usr/lib/gcc/*/*")
+sotto_find(GCCJIT libgccjit.h gccjit libgccjit-12-dev ${gcc_folders})
+
+if(missing_packages)
+  list(JOIN missing_packages " " names)
+  message(FATAL_ERROR "Some libraries are missing. On Debian 12, `./dev build` installs them. "
+                      "Elsewhere, install the equivalents of these packages:\n  ${names}\n")
+endif()
+include_directories(SYSTEM "${uthash_HEADERS}")

@@ -169,7 +169,7 @@ static bool find_needed(const BackwardPass *pass, const HistoryOrder *order, Flo
         const History *history = order->items[i];
         if (is_out_of_reach(history, "backward"))
             return false;
-        flows[i].is_needed = flows[i].is_wanted || !pass->inputs;
+        flows[i].is_needed = flows[i].is_wanted || !pass->input_count;
         for (int k = 0; k < MAX_OPERANDS; k++)
             if (history->inputs[k])
                 flows[i].is_needed |= flow_of(flows, history->inputs[k])->is_needed;
@@ -187,7 +187,7 @@ static bool run_pass(const BackwardPass *pass, const HistoryOrder *order, Flow *
             continue;
         TempScope scope = temp_open();
         done = propagate(pass, flows, history);
-        if (done && !pass->inputs &&
+        if (done && !pass->input_count &&
             (history->step.kind == STEP_LEAF || history->step.retains_grad))
             done = store(history, flows[i].gradient);
         if (!flows[i].is_wanted) {

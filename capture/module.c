@@ -116,6 +116,7 @@ static Value counts(const Value *args) {
         {"breaks", events.break_count},
         {"forced_breaks", events.forced_breaks},
         {"fallbacks", events.fallbacks},
+        {"misses", events.misses.count},
         {"kernels_compiled", capture_options.backend->kernels_compiled},
         {"cached_translations", cache_translate_count},
         {"cached_functions", cache_code_count()},
@@ -155,9 +156,12 @@ static Value list_breaks(const Value *args) {
 }
 
 static Value list_misses(const Value *args) {
-    Tuple *rows = tuple_blank(events.misses.count);
+    int64_t first;
+    if (!to_int64(args[0], &first))
+        return NULL_VALUE;
+    Tuple *rows = tuple_blank((uint64_t)first < events.misses.count ? events.misses.count - (size_t)first : 0);
     for (size_t i = 0; i < rows->length; i++) {
-        const Miss *miss = &events.misses.items[i];
+        const Miss *miss = &events.misses.items[(size_t)first + i];
         rows->items[i] = ROW(str_from_system(miss->source), str_from_system(miss->was),
                              str_from_system(miss->now), position_row(miss->position));
     }
@@ -186,7 +190,7 @@ static void module_init(Value module) {
         {"set_forced_break", set_forced_break, "instruction, /", BREAKS},
         {"counts", counts, "", BREAKS},
         {"breaks", list_breaks, "", BREAKS},
-        {"misses", list_misses, "", BREAKS},
+        {"misses", list_misses, "first, /", BREAKS},
         {"fallbacks", list_fallbacks, "", BREAKS},
         {0},
     };

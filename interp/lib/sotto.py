@@ -21,53 +21,62 @@ Miss = namedtuple("Miss", "source was now file line column function")
 Fallback = namedtuple("Fallback", "code file line column function count")
 
 
+class _Mark:
+    """How much had happened at one moment."""
+
+    def __init__(self) -> None:
+        self.counts = _capture.counts()
+        self.breaks = [row[-1] for row in _capture.breaks()]
+        self.fallbacks = [row[-1] for row in _capture.fallbacks()]
+
+
+def _counted_since(rows: tuple[Any, ...], earlier: list[int]) -> Iterator[tuple[Any, int]]:
+    for index, row in enumerate(rows):
+        count = row[-1] - (earlier[index] if index < len(earlier) else 0)
+        if count:
+            yield row, count
+
+
 class Events:
     """What capture has done. `breaks` and `fallbacks` have a row for each place."""
 
-    def __init__(self) -> None:
-        counts = _capture.counts()
+    def _fill(self, since: _Mark | None) -> None:
+        counts = {k: n - (since.counts[k] if since else 0) for k, n in _capture.counts().items()}
         self.translations: int = counts["translations"]
         self.hits: int = counts["hits"]
         self.kernels_compiled: int = counts["kernels_compiled"]
         self.forced_breaks: int = counts["forced_breaks"]
         self.breaks = [
             Break._make((code, *stack[0], count, detail, [Place(*call) for call in stack]))
-            for code, detail, stack, count in _capture.breaks()
-            if count
+            for (code, detail, stack, _), count in _counted_since(
+                _capture.breaks(), since.breaks if since else []
+            )
         ]
-        self.misses = [Miss(*row[:3], *row[3]) for row in _capture.misses()]
-        self.fallbacks = [Fallback._make((row[0], *row[1], row[2])) for row in _capture.fallbacks()]
-
-    def _keep_only_since(self, earlier: Events) -> None:
-        self.translations -= earlier.translations
-        self.hits -= earlier.hits
-        self.kernels_compiled -= earlier.kernels_compiled
-        self.forced_breaks -= earlier.forced_breaks
-        self.breaks = _rows_since(self.breaks, earlier.breaks)
-        self.misses = self.misses[len(earlier.misses) :]
-        self.fallbacks = _rows_since(self.fallbacks, earlier.fallbacks)
-
-
-def _rows_since(rows: list[Any], earlier: list[Any]) -> list[Any]:
-    before = {row[:4]: row.count for row in earlier}
-    fresh = [row._replace(count=row.count - before.get(row[:4], 0)) for row in rows]
-    return [row for row in fresh if row.count]
+        self.fallbacks = [
+            Fallback._make((code, *place, count))
+            for (code, place, _), count in _counted_since(
+                _capture.fallbacks(), since.fallbacks if since else []
+            )
+        ]
+        misses = _capture.misses(since.counts["misses"] if since else 0)
+        self.misses = [Miss._make((*row[:3], *row[3])) for row in misses]
 
 
 def events() -> Events:
     """Everything since the process began."""
-    return Events()
+    everything = Events()
+    everything._fill(None)
+    return everything
 
 
 @contextmanager
 def record() -> Iterator[Events]:
     """Gives an `Events` that, once the block has ended, holds what happened in it."""
-    before, during = Events(), Events()
+    start, during = _Mark(), Events()
     try:
         yield during
     finally:
-        vars(during).update(vars(Events()))
-        during._keep_only_since(before)
+        during._fill(start)
 
 
 @contextmanager

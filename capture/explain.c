@@ -53,8 +53,10 @@ static void describe(const Tape *tape, Ref ref, Buffer *out, int depth);
 
 static void describe_key(const Tape *tape, const TapeInstruction *load, Buffer *out, int depth) {
     KeyStyle style = is_str(load->constant) ? tape->notes.items[load->a].keys : KEYS_ARE_ITEMS;
+    const TapeInstruction *dict = &tape->code.items[load->a];
     if (style != KEYS_ARE_VARIABLES)
-        describe(tape, load->a, out, depth);
+        describe(tape, style == KEYS_ARE_ATTRIBUTES && dict->op == TAPE_FIELD ? dict->a : load->a,
+                 out, depth);
     if (style != KEYS_ARE_ITEMS) {
         buffer_printf(out, "%s%s", style == KEYS_ARE_ATTRIBUTES ? "." : "",
                       str_text(load->constant));

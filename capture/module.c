@@ -159,7 +159,8 @@ static Value list_misses(const Value *args) {
     int64_t first;
     if (!to_int64(args[0], &first))
         return NULL_VALUE;
-    Tuple *rows = tuple_blank((uint64_t)first < events.misses.count ? events.misses.count - (size_t)first : 0);
+    Tuple *rows = tuple_blank(
+        (uint64_t)first < events.misses.count ? events.misses.count - (size_t)first : 0);
     for (size_t i = 0; i < rows->length; i++) {
         const Miss *miss = &events.misses.items[(size_t)first + i];
         rows->items[i] = ROW(str_from_system(miss->source), str_from_system(miss->was),

@@ -44,3 +44,12 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cli/t
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${PROJECT_BINARY_DIR}")
 endforeach()
+
+# Without its guards a cache hit may read memory that is not there, so this has no sanitized form.
+add_executable(sotto-without-guard capture/without_guard.c)
+target_link_libraries(sotto-without-guard commands -Wl,--wrap=tape_run)
+if(NOT SOTTO_SANITIZE)
+  add_test(NAME capture/each_guard_matters
+           COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/capture/each_guard_matters.sh"
+                   $<TARGET_FILE:sotto-without-guard>)
+endif()

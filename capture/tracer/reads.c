@@ -1,5 +1,6 @@
 // The read barriers: each puts a load on the tape, with the least guard that makes it safe to use.
 #include "capture/tracer/trace.h"
+#include "interp/object/cell.h"
 #include "interp/object/class.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
@@ -44,6 +45,8 @@ Outside *outside_record(void *object) {
         guard_type(ref, v);
     if (is_dict(v) && ((Dict *)object)->owning_type)
         *note(ref) = (TapeNote){.name = ((Dict *)object)->owning_type, .keys = KEYS_ARE_ATTRIBUTES};
+    else if (is_exactly(v, &cell_type))
+        note(ref)->name = ((Cell *)object)->name;
     else if (object == as_object(vm.builtins))
         note(ref)->keys = KEYS_ARE_VARIABLES;
     else if (object == as_object(vm.modules))
@@ -134,6 +137,7 @@ static TapeNote name_field(const TapeInstruction *load) {
     TapeNote named = {current_position()};
     if (field == dict_place(owner)) {
         named.keys = KEYS_ARE_ATTRIBUTES;
+        named.attribute = "__dict__";
     } else if (load->number < 0) {
         TracePause pause = trace_pause();
         named.attribute = member_name(owner->type, (unsigned)(slot_place(owner, 0) - field));

@@ -6,7 +6,6 @@ import unittest
 
 import _capture
 import _sotto
-
 import sotto
 
 TYPE_CHECKING = False

@@ -10,10 +10,9 @@ import copy
 import types
 import unittest
 
+import sotto
 from paddle.jit.sot import symbolic_translate
 from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
-
-import sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@
 typedef struct {
     Object head;
     Value private_contents;
+    const char *name; // of ambient state, for explaining a miss
 } Cell;
 
 extern Type cell_type;

@@ -119,7 +119,9 @@ class Exceptions(CaptureCase):
                 symbolic_translate(lambda: inner())()
             except ZeroDivisionError as error:
                 last = error.__traceback__.tb_next.tb_next
-            self.assertEqual((last.tb_lineno, last.tb_next), (inner.__code__.co_firstlineno + 1, None))
+            self.assertEqual(
+                (last.tb_lineno, last.tb_next), (inner.__code__.co_firstlineno + 1, None)
+            )
 
     def test_endless_recursion_is_a_recursion_error(self):
         def endless(n):

@@ -67,7 +67,9 @@ class Breaks(CaptureCase):
 
         with sotto.record() as events:
             symbolic_translate(lambda ts: sorted(ts, key=key))([paddle.ones([]), paddle.zeros([])])
-        self.assertEqual([(row.line, row.function) for row in events.breaks], [(line_of(key, 1), "key")])
+        self.assertEqual(
+            [(row.line, row.function) for row in events.breaks], [(line_of(key, 1), "key")]
+        )
 
     def test_a_break_in_the_library_is_placed_in_the_users_code(self):
         def show(x):
@@ -75,7 +77,9 @@ class Breaks(CaptureCase):
 
         with sotto.record() as events:
             symbolic_translate(show)(paddle.ones([2]))
-        self.assertEqual({(row.file, row.line) for row in events.breaks}, {(__file__, line_of(show, 1))})
+        self.assertEqual(
+            {(row.file, row.line) for row in events.breaks}, {(__file__, line_of(show, 1))}
+        )
 
     def test_loading_a_library_module_is_no_break(self):
         def first_use():
@@ -111,7 +115,9 @@ class Misses(CaptureCase):
     def test_a_class_attribute(self):
         self.addCleanup(setattr, Config, "mode", "fast")
         cfg = [Config(1.0)]
-        miss = self.miss_of(lambda c: c.mode + "!", cfg, cfg, lambda: setattr(Config, "mode", "slow"))
+        miss = self.miss_of(
+            lambda c: c.mode + "!", cfg, cfg, lambda: setattr(Config, "mode", "slow")
+        )
         self.assertEqual(miss, ("Config.mode", "'fast'", "'slow'"))
 
     def test_a_global(self):
@@ -169,7 +175,9 @@ class Fallbacks(CaptureCase):
 
         with sotto.record() as events:
             self.assertEqual(symbolic_translate(function)(), (True, False))
-        self.assertEqual(([row.code for row in events.fallbacks], events.breaks), (["explicit"], []))
+        self.assertEqual(
+            ([row.code for row in events.fallbacks], events.breaks), (["explicit"], [])
+        )
 
     def test_a_generator_function_is_not_captured_in_silence(self):
         def numbers():
@@ -191,7 +199,9 @@ class Promises(CaptureCase):
         for _ in range(2):
             with self.assertRaises(InnerError) as caught:
                 symbolic_translate(ceiling)(x)
-            self.assertIn(f"{__file__}:{line_of(ceiling, 1)}:20: tensor-value", str(caught.exception))
+            self.assertIn(
+                f"{__file__}:{line_of(ceiling, 1)}:20: tensor-value", str(caught.exception)
+            )
 
     def test_the_function_cannot_catch_its_own_broken_promise(self):
         @psdb.check_no_breakgraph

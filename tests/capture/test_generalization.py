@@ -49,7 +49,9 @@ class TranslationCounts(CaptureCase):
             return paddle.matmul(paddle.nn.functional.softmax(scores), keys), keys[-2:], len(keys)
 
         query = paddle.randn([1, 4])
-        self.assertEqual(self.count(attend, ((paddle.randn([n, 4]), query) for n in range(2, 501))), 2)
+        self.assertEqual(
+            self.count(attend, ((paddle.randn([n, 4]), query) for n in range(2, 501))), 2
+        )
 
     def test_a_list_growing_from_2_to_500(self):
         def latest(history):

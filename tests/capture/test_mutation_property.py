@@ -82,7 +82,9 @@ CHANGES = [
 
 
 def random_function(rng):
-    body = [rng.choice(STATEMENTS).format(*rng.choices(READS, k=3)) for _ in range(rng.randint(1, 5))]
+    body = [
+        rng.choice(STATEMENTS).format(*rng.choices(READS, k=3)) for _ in range(rng.randint(1, 5))
+    ]
     lines = [f"def f(out, {PARAMETERS}):", "global level", *body]
     return "\n    ".join(lines)
 

@@ -1,0 +1,71 @@
+"""Programs that other tracers get wrong. Each checks its own results.
+
+They would also pass with nothing captured, so their translations and breaks are asserted here.
+"""
+
+import contextlib
+import io
+import itertools
+import os
+import unittest
+
+import sotto
+from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
+
+FOLDER = os.path.join(os.path.dirname(__file__), "programs")
+
+# name: translations, hits, breaks by code, fallbacks
+EXPECTED = {
+    "alias_output_is_fresh": (1, 2, {}, 0),
+    "break_in_loop_and_call": (9, 61, {"tensor-branch": 30}, 0),
+    "cache_step_counter": (3, 298, {}, 0),
+    "effect_class_list_append": (2, 2, {}, 0),
+    "effect_order_on_raise": (2, 2, {}, 4),
+    "guard_aliased_arguments": (4, 4, {}, 0),
+    "guard_class_attribute": (5, 3, {}, 0),
+    "guard_closure_cell": (5, 6, {}, 0),
+    "guard_grad_mode": (4, 4, {}, 0),
+    "guard_negative_zero": (4, 35, {}, 0),
+    "iter_half_consumed": (18, 14, {"outside-iterator": 20}, 0),
+    "kernel_cast_round_trip": (3, 7, {}, 0),
+    "kernel_floor_div_negative": (4, 4, {}, 0),
+    "kernel_half_accumulate": (2, 2, {}, 0),
+    "kernel_softmax_masked": (2, 6, {}, 0),
+    "kernel_vector_tail": (2, 5, {}, 0),
+    "kernel_zero_size": (3, 3, {}, 0),
+    "rng_fresh_each_call": (1, 8, {}, 0),
+}
+
+
+class Cases(unittest.TestCase):
+    def run_program(self, name):
+        path = os.path.join(FOLDER, f"{name}.py")
+        with open(path, encoding="utf-8") as file:
+            code = compile(file.read(), path, "exec")
+        with sotto.record() as events, contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(code, {"__name__": name})
+        self.assertEqual(printed.getvalue(), "ok\n")
+        return events
+
+    def test_every_program_is_listed(self):
+        self.assertEqual(sorted(os.listdir(FOLDER)), [f"{name}.py" for name in EXPECTED])
+
+    def test_each_passes_with_its_counts(self):
+        for name, expected in EXPECTED.items():
+            with self.subTest(name):
+                OpcodeExecutorCache().clear()
+                events = self.run_program(name)
+                breaks = {}
+                for row in events.breaks:
+                    breaks[row.code] = breaks.get(row.code, 0) + row.count
+                fallbacks = sum(row.count for row in events.fallbacks)
+                self.assertEqual((events.translations, events.hits, breaks, fallbacks), expected)
+
+    def test_each_passes_with_a_break_forced_anywhere(self):
+        for name in EXPECTED:
+            for instruction in itertools.count():
+                forced = 0
+                with self.subTest(name, forced_break=instruction), sotto.forced_break(instruction):
+                    forced = self.run_program(name).forced_breaks
+                if not forced:
+                    break

@@ -1,0 +1,30 @@
+"""A small NumPy 2, on the tensors of `_tensor`. Tracing it needs nothing that Paddle does not.
+
+Each family of functions has a file, and publishes its own names here.
+"""
+
+import math
+
+import _sotto
+
+from numpy import (  # noqa: F401
+    _creation,
+    _manipulation,
+    _printing,
+    _reductions,
+    _searching,
+    _ufuncs,
+    linalg,
+    random,
+    testing,
+)
+from numpy._array import _from_tensor  # noqa: F401
+
+__version__ = "2.4.0"
+
+e, inf, nan, pi = math.e, math.inf, math.nan, math.pi
+newaxis = None
+
+
+def load(file: object, *args: object, **kwargs: object) -> object:
+    raise _sotto.unsupported("numpy.load")

@@ -1,0 +1,404 @@
+"""Arrays and scalars, and how other values become them.
+
+An array wraps a tensor that never has a history, and its views wrap views of that tensor. A scalar
+holds a tensor of rank 0, or else a Python number if its type is `bool`, `int64` or `float64`, so
+that a trace can use `np.sqrt(width)` as a number without reading a tensor. A `float64` is a
+`float`, and so always holds the number.
+"""
+
+from __future__ import annotations
+
+import numbers
+from operator import index
+
+import _tensor
+
+from numpy._api import Any, Array, DType, Iterator, Shape, Tensor, function, publish
+from numpy._dtypes import (
+    BOOL,
+    FLOAT64,
+    INT64,
+    RANKS,
+    dtype,
+    dtype_of,
+    iinfo,
+    promote_types,
+    spellings,
+)
+from numpy.exceptions import AxisError
+
+
+class Elements:
+    """What arrays and scalars share. Other files add the operators and most of the methods."""
+
+    _held: Any
+    dtype: Any
+
+    def __sotto_tensor__(self) -> Tensor:
+        """Lends the elements: writing to the tensor writes to the array."""
+        return self._held
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.__sotto_tensor__().shape)
+
+    @property
+    def ndim(self) -> int:
+        return self.__sotto_tensor__().ndim
+
+    @property
+    def size(self) -> int:
+        return self.__sotto_tensor__().size
+
+    @property
+    def itemsize(self) -> int:
+        return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.itemsize
+
+    def item(self, *place: Any) -> Any:
+        if not place:
+            return self._held.item() if isinstance(self._held, Tensor) else self._held
+        if len(place) > 1:
+            return self[place].item()
+        return (self if isinstance(place[0], tuple) else self.ravel())[place[0]].item()
+
+    def tolist(self) -> Any:
+        return self._held.tolist() if isinstance(self._held, Tensor) else self._held
+
+    def _number(self) -> Any:
+        if isinstance(self._held, Tensor) and self._held.ndim:
+            raise TypeError("only 0-dimensional arrays can be converted to Python scalars")
+        return self.item()
+
+    def __bool__(self) -> bool:
+        if isinstance(self._held, Tensor) and self._held.size != 1:
+            many = "an array with more than one element" if self.size else "an empty array"
+            raise ValueError(f"The truth value of {many} is ambiguous. Use a.any() or a.all()")
+        return True if self._held else False
+
+    def __int__(self) -> int:
+        return int(self._number())
+
+    def __float__(self) -> float:
+        return float(self._number())
+
+    def __index__(self) -> int:
+        if self.dtype.kind not in "iu":
+            raise TypeError(f"a value of {self.dtype} cannot be interpreted as an integer")
+        return self._number()
+
+    def __format__(self, spec: str) -> str:
+        return format(self._number(), spec) if spec or self.ndim == 0 else str(self)
+
+    def __getitem__(self, key: Any) -> Array:
+        items = _subscript(key)
+        part = self.__sotto_tensor__()[items]
+        if part.ndim == 0 and not any(item is ... for item in items):
+            return result_of(_tensor.cast(part))
+        return array_of(part)
+
+    def copy(self) -> Array:
+        return self
+
+    def __copy__(self) -> Array:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return self.copy()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(f"'numpy.{type(self).__name__}' object has no attribute '{name}'")
+        return _tensor.lack_attribute(f"numpy.{type(self).__name__}.{name}")
+
+
+def method(definition: Any) -> Any:
+    """Publishes both `numpy.f(a, ...)` and `a.f(...)`."""
+    setattr(Elements, definition.__name__, definition)
+    return function(definition)
+
+
+def array_method(definition: Any) -> Any:
+    """Publishes `a.f(...)`."""
+    setattr(Elements, definition.__name__, definition)
+    return definition
+
+
+@function
+class ndarray(Elements):
+    __hash__ = None  # type: ignore[assignment]
+
+    def __new__(cls, shape: Shape, dtype: DType = float) -> ndarray:
+        return array_of(_tensor.fill(shape, element_of(dtype), 0))
+
+    @property
+    def dtype(self) -> Any:
+        return dtype_of(self._held)
+
+    def __len__(self) -> int:
+        if self._held.ndim == 0:
+            raise TypeError("len() of unsized object")
+        return self._held.shape[0]
+
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __setitem__(self, key: Any, value: Array) -> None:
+        self._held[_subscript(key)] = tensor_of(value, self.dtype)
+
+    def copy(self) -> Array:
+        return array_of(_tensor.cast(self._held))
+
+    def __class_getitem__(cls, parameters: object) -> type:
+        return cls
+
+    def fill(self, value: Array) -> None:
+        self[...] = value
+
+    def sort(self, axis: int = -1, kind: str | None = None) -> None:
+        self[...] = _tensor.gather(self._held, axis, _tensor.argsort(self._held, axis))
+
+
+@function
+class generic(Elements):
+    def __new__(cls, value: Array = 0) -> Array:
+        if cls not in spellings:
+            raise TypeError(f"cannot create 'numpy.{cls.__name__}' instances")
+        if isinstance(value, str) and cls.dtype is not BOOL:
+            value = float(value) if cls.dtype.kind == "f" else int(value)
+        if isinstance(value, (int, float)) and cls.dtype in _PYTHON_TYPES:
+            return scalar_of(_checked(value, cls.dtype))
+        return result_of(_tensor.cast(tensor_of(value, cls.dtype)))
+
+    def __sotto_tensor__(self) -> Tensor:
+        held = self._held
+        return held if isinstance(held, Tensor) else _tensor.fill((), self.dtype._element, held)
+
+    def __hash__(self) -> int:
+        return hash(self.item())
+
+    def __round__(self, digits: int | None = None) -> Array:
+        return round(self.item()) if digits is None else self.round(digits)
+
+    def __trunc__(self) -> int:
+        return int(self)
+
+
+def _scalar_type(name: str, *bases: type) -> Any:
+    new = function(type(name, bases, {}))
+    if name in spellings:
+        new.dtype, spellings[name].type = spellings[name], new  # type: ignore[attr-defined]
+        spellings[new] = spellings[name]
+    return new
+
+
+number = _scalar_type("number", generic)
+integer = _scalar_type("integer", number)
+signedinteger = _scalar_type("signedinteger", integer)
+floating = _scalar_type("floating", _scalar_type("inexact", number))
+bool_ = _scalar_type("bool", generic)
+_scalar_type("uint8", _scalar_type("unsignedinteger", integer))
+_scalar_type("int8", signedinteger)
+short = _scalar_type("int16", signedinteger)
+intc = _scalar_type("int32", signedinteger)
+int64 = _scalar_type("int64", signedinteger)
+half = _scalar_type("float16", floating)
+single = _scalar_type("float32", floating)
+float64 = _scalar_type("float64", floating, float)
+
+numbers.Integral.register(integer)
+numbers.Real.register(floating)
+
+_PYTHON_TYPES: dict[dtype, Any] = {BOOL: bool, INT64: int, FLOAT64: float}
+
+
+def element_of(given: DType) -> Any:
+    return dtype(given)._element
+
+
+def array_of(tensor: Tensor) -> Array:
+    """An array that shares the elements of `tensor`."""
+    array = object.__new__(ndarray)
+    array._held = tensor
+    return array
+
+
+def scalar_of(value: float) -> Array:
+    """The scalar that holds a Python bool, int or float."""
+    if isinstance(value, float):
+        scalar: Any = float.__new__(float64, value)
+    else:
+        scalar = object.__new__(bool_ if isinstance(value, bool) else int64)
+    scalar._held = value
+    return scalar
+
+
+def result_of(tensor: Tensor) -> Array:
+    """What a function returns for a new tensor: a scalar if its rank is 0."""
+    if tensor.ndim:
+        return array_of(tensor)
+    if tensor.dtype is FLOAT64._element:
+        return scalar_of(tensor.item())
+    scalar: Any = object.__new__(dtype_of(tensor).type)
+    scalar._held = tensor
+    return scalar
+
+
+def _from_tensor(tensor: Tensor) -> Array:
+    """An array with a copy of the elements of `tensor`."""
+    return array_of(_tensor.cast(tensor.detach(), dtype_of(tensor)._element))
+
+
+def _checked(value: float, target: dtype) -> Any:
+    """A Python number, of the kind of `target` and within its range."""
+    if target.kind not in "iu":
+        return bool(value) if target is BOOL else float(value)
+    value, limits = int(value), iinfo(target)
+    if not limits.min <= value <= limits.max:
+        raise OverflowError(f"Python integer {value} out of bounds for {target}")
+    return value
+
+
+def _natural_dtype(value: object) -> dtype:
+    if isinstance(value, Elements):
+        return value.dtype
+    if isinstance(value, Tensor):
+        return dtype_of(value)
+    if isinstance(value, (int, float)):
+        return FLOAT64 if isinstance(value, float) else BOOL if isinstance(value, bool) else INT64
+    if not isinstance(value, (list, tuple, range)):
+        return dtype(str if isinstance(value, str) else object)
+    common = BOOL if len(value) else FLOAT64
+    for item in value:
+        if type(item) is not _PYTHON_TYPES.get(common):
+            common = promote_types(common, _natural_dtype(item))
+    return common
+
+
+def _leaves(value: Any, target: dtype) -> Any:
+    """Nested sequences as `_tensor.from_data` takes them."""
+    if isinstance(value, (list, tuple, range)):
+        exact = float if target.kind == "f" else bool
+        return [item if type(item) is exact else _leaves(item, target) for item in value]
+    if isinstance(value, Elements):
+        value = value._held
+    if isinstance(value, Tensor):
+        return value
+    if not isinstance(value, (int, float, str)):
+        _natural_dtype(value)  # which refuses it
+    return _checked(value, target)
+
+
+def tensor_of(value: Array, wanted: DType = None) -> Tensor:
+    """The elements of anything like an array. They are shared if that is possible."""
+    if isinstance(value, Elements):
+        tensor = value.__sotto_tensor__()
+    elif isinstance(value, Tensor):
+        tensor = value.detach()
+    elif hasattr(value, "__array__"):
+        tensor = tensor_of(value.__array__())
+    else:
+        target = _natural_dtype(value) if wanted is None else dtype(wanted)
+        return _tensor.from_data(_leaves(value, target), target._element)
+    element = (dtype_of(tensor) if wanted is None else dtype(wanted))._element
+    return tensor if tensor.dtype is element else _tensor.cast(tensor, element)
+
+
+def is_weak(value: object) -> bool:
+    """Python's own numbers adopt the width of what they meet."""
+    return isinstance(value, (int, float)) and not isinstance(value, generic)
+
+
+def common_dtype(values: Any) -> dtype:
+    strong = weak = BOOL
+    for value in values:
+        if is_weak(value):
+            weak = promote_types(weak, _natural_dtype(value))
+        else:
+            strong = promote_types(strong, _natural_dtype(value))
+    return strong if RANKS[weak.kind] <= RANKS[strong.kind] else weak
+
+
+def promoted(*values: Array) -> list[Tensor]:
+    common = common_dtype(values)
+    return [tensor_of(value, common) for value in values]
+
+
+def _index(item: Any) -> Any:
+    if isinstance(item, (integer, bool_)):
+        return item.item()
+    if isinstance(item, (list, tuple)):
+        return tensor_of(item, None if item else INT64)
+    if isinstance(item, (float, str)):
+        raise IndexError(f"a {type(item).__name__} is not a valid index")
+    if isinstance(item, Elements) and item.dtype.kind == "f":
+        raise IndexError("arrays used as indices must be of integer (or boolean) type")
+    return tensor_of(item) if isinstance(item, Elements) else item
+
+
+def _subscript(key: Any) -> tuple[Any, ...]:
+    return tuple([_index(item) for item in (key if isinstance(key, tuple) else (key,))])
+
+
+def resolve_axis(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise AxisError(f"axis {axis} is out of bounds for array of dimension {rank}")
+    return range(rank)[axis]
+
+
+def integers(given: Shape) -> list[int]:
+    """A list of ints, from one of them or a sequence."""
+    if isinstance(given, (Elements, Tensor)):
+        given = given.tolist()
+    items: Any = [given] if isinstance(given, (int, float)) else given
+    return [index(each) for each in items]
+
+
+def resolve_axes(axes: Shape, rank: int) -> list[int]:
+    resolved = [resolve_axis(axis, rank) for axis in integers(axes)]
+    if len(set(resolved)) < len(resolved):
+        raise ValueError(f"repeated axis in {axes}")
+    return resolved
+
+
+def along(axis: int, index: Any) -> tuple[Any, ...]:
+    """The subscript that applies `index` to a resolved axis."""
+    return (slice(None),) * axis + (index,)
+
+
+def flat_unless_axis(a: Array, axis: int | None) -> tuple[Tensor, int]:
+    """The tensor and resolved axis for a function where `axis=None` means all the elements."""
+    tensor = tensor_of(a)
+    if axis is None or tensor.ndim == 0:
+        return _tensor.reshape(tensor, -1), resolve_axis(axis or 0, 1)
+    return tensor, resolve_axis(axis, tensor.ndim)
+
+
+@function
+def result_type(*arrays_and_dtypes: Any) -> dtype:
+    is_dtype = (str, type, dtype)
+    return common_dtype(
+        [ndarray(0, x) if isinstance(x, is_dtype) else x for x in arrays_and_dtypes]
+    )
+
+
+@function
+def issubdtype(arg1: DType, arg2: DType) -> bool:
+    def scalar_type(given: DType) -> type:
+        return (
+            given if isinstance(given, type) and issubclass(given, generic) else dtype(given).type
+        )
+
+    return issubclass(scalar_type(arg1), scalar_type(arg2))
+
+
+@function
+def isscalar(element: object) -> bool:
+    return isinstance(element, (generic, int, float, str, bytes))
+
+
+publish(bool_=bool_, short=short, intc=intc, half=half, single=single, double=float64)
+publish(int_=int64, intp=int64, long=int64, True_=scalar_of(True), False_=scalar_of(False))

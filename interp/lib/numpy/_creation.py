@@ -1,0 +1,216 @@
+"""New arrays."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+
+from numpy._api import Any, Array, DType, Shape, Tensor, function, publish
+from numpy._array import (
+    array_method,
+    array_of,
+    common_dtype,
+    element_of,
+    generic,
+    integers,
+    ndarray,
+    result_of,
+    scalar_of,
+    tensor_of,
+)
+from numpy._dtypes import FLOAT64, INT64, dtype_of
+
+
+@function
+def asarray(a: Array, dtype: DType = None) -> Array:
+    if isinstance(a, ndarray):
+        return a if dtype is None or a.dtype == dtype else array_of(tensor_of(a, dtype))
+    return array(a, dtype)
+
+
+@function
+def array(object: Array, dtype: DType = None, *, copy: bool | None = True, ndmin: int = 0) -> Array:
+    if not copy and isinstance(object, ndarray) and object.ndim >= ndmin:
+        if copy is not None and dtype is not None and object.dtype != dtype:
+            raise ValueError("Unable to avoid copy while creating an array as requested.")
+        return asarray(object, dtype)
+    tensor = tensor_of(object, dtype)
+    if tensor.ndim < ndmin:
+        tensor = tensor[(None,) * (ndmin - tensor.ndim)]
+    return array_of(tensor if isinstance(object, (list, tuple, range)) else _tensor.cast(tensor))
+
+
+@function
+def ascontiguousarray(a: Array, dtype: DType = None) -> Array:
+    is_dense = isinstance(a, ndarray) and a._held.is_contiguous()
+    return array(a, dtype, copy=None if is_dense else True, ndmin=1)
+
+
+@function
+def copy(a: Array) -> Array:
+    return array(a)
+
+
+@array_method
+def astype(self: Array, dtype: DType, *, copy: bool = True) -> Array:
+    if isinstance(self, generic):
+        return result_of(tensor_of(self, dtype or FLOAT64))
+    return array(self, dtype or FLOAT64, copy=copy or None)
+
+
+@function
+def full(shape: Shape, fill_value: Array, dtype: DType = None) -> Array:
+    sizes = integers(shape)
+    if min(sizes, default=0) < 0:
+        raise ValueError("negative dimensions are not allowed")
+    return array_of(_tensor.cast(_tensor.expand(tensor_of(fill_value, dtype), sizes)))
+
+
+@function
+def zeros(shape: Shape, dtype: DType = None) -> Array:
+    return array_of(_tensor.fill(integers(shape), element_of(dtype), 0))
+
+
+@function
+def ones(shape: Shape, dtype: DType = None) -> Array:
+    return array_of(_tensor.fill(integers(shape), element_of(dtype), 1))
+
+
+@function
+def full_like(a: Array, fill_value: Array, dtype: DType = None, *, shape: Shape = None) -> Array:
+    model = tensor_of(a)
+    return full(model.shape if shape is None else shape, fill_value, dtype or dtype_of(model))
+
+
+@function
+def zeros_like(a: Array, dtype: DType = None, *, shape: Shape = None) -> Array:
+    return full_like(a, 0, dtype, shape=shape)
+
+
+@function
+def ones_like(a: Array, dtype: DType = None, *, shape: Shape = None) -> Array:
+    return full_like(a, 1, dtype, shape=shape)
+
+
+def _plain(number: Array) -> Any:
+    return number.item() if hasattr(number, "item") else number
+
+
+@function
+def arange(start: Array = 0, stop: Array = None, step: Array = None, dtype: DType = None) -> Array:
+    if stop is None:
+        start, stop = 0, start
+    start, stop, step = _plain(start), _plain(stop), _plain(1 if step is None else step)
+    if common_dtype([start, stop, step]) is INT64:
+        places = _tensor.iota(max(-((start - stop) // step), 0), INT64._element)
+    else:
+        places = _tensor.iota(max(math.ceil((stop - start) / step), 0), FLOAT64._element)
+        step = (start + step) - start  # NumPy continues the first two elements
+    return array_of(tensor_of(places * step + start, dtype))
+
+
+@function
+def linspace(
+    start: Array,
+    stop: Array,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DType = None,
+) -> Any:
+    if num < 0:
+        raise ValueError(f"Number of samples, {num}, must be non-negative.")
+    working = common_dtype([start, stop, 1.0])
+    first, last = tensor_of(start, working), tensor_of(stop, working)
+    intervals = int(num - 1 if endpoint else num)
+    step = (last - first) / max(intervals, 1)
+    places = _tensor.iota([num] + [1] * step.ndim, working._element)
+    values = places * step + first
+    if intervals > 0:
+        values = _tensor.where(places == intervals, last, values)
+    if element_of(dtype) is not values.dtype and not element_of(dtype).is_floating_point:
+        values = _tensor.floor(values)
+    samples = array_of(tensor_of(values, dtype))
+    if not retstep:
+        return samples
+    return samples, result_of(step) if intervals > 0 else scalar_of(math.nan)
+
+
+@function
+def logspace(
+    start: Array,
+    stop: Array,
+    num: int = 50,
+    endpoint: bool = True,
+    base: float = 10.0,
+    dtype: DType = None,
+) -> Array:
+    return asarray(base ** linspace(start, stop, num, endpoint), dtype)
+
+
+def _diagonals(rows: int, columns: int | None) -> Tensor:
+    """For each place in a matrix, how far above the main diagonal it is."""
+    columns = rows if columns is None else columns
+    return _tensor.iota(columns, INT64._element) - _tensor.iota((rows, 1), INT64._element)
+
+
+@function
+def eye(N: int, M: int | None = None, k: int = 0, dtype: DType = None) -> Array:
+    return array_of(_tensor.cast(_diagonals(N, M) == k, element_of(dtype)))
+
+
+@function
+def identity(n: int, dtype: DType = None) -> Array:
+    return eye(n, dtype=dtype)
+
+
+@function
+def tri(N: int, M: int | None = None, k: int = 0, dtype: DType = None) -> Array:
+    return array_of(_tensor.cast(_diagonals(N, M) <= k, element_of(dtype)))
+
+
+@function
+def tril(m: Array, k: int = 0) -> Array:
+    tensor = tensor_of(m)
+    offsets = _diagonals(tensor.shape[-2:][0], tensor.shape[-1])
+    return array_of(_tensor.where(offsets <= k, tensor, False))
+
+
+@function
+def triu(m: Array, k: int = 0) -> Array:
+    tensor = tensor_of(m)
+    offsets = _diagonals(tensor.shape[-2:][0], tensor.shape[-1])
+    return array_of(_tensor.where(offsets >= k, tensor, False))
+
+
+@function
+def diag(v: Array, k: int = 0) -> Array:
+    v, down, right = asarray(v), max(-k, 0), max(k, 0)
+    if v.ndim == 2:
+        places = arange(min(v.shape[0] - down, v.shape[1] - right))
+        return v[places + down, places + right]
+    if v.ndim != 1:
+        raise ValueError("Input must be 1- or 2-d.")
+    matrix, places = zeros((len(v) + abs(k),) * 2, v.dtype), arange(len(v))
+    matrix[places + down, places + right] = v
+    return matrix
+
+
+@function
+def meshgrid(*xi: Array, indexing: str = "xy", sparse: bool = False) -> tuple[Array, ...]:
+    if indexing not in ("xy", "ij"):
+        raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
+    axes = list(range(len(xi)))
+    if indexing == "xy" and len(xi) > 1:
+        axes[:2] = 1, 0
+    grids = [
+        _tensor.reshape(tensor_of(x), [-1 if other == axis else 1 for other in range(len(xi))])
+        for x, axis in zip(xi, axes, strict=True)
+    ]
+    shape = [grids[axis].size for axis in axes]
+    return tuple([array(grid if sparse else _tensor.expand(grid, shape)) for grid in grids])
+
+
+# `empty` gives zeros, so that eager and captured runs agree.
+publish(empty=zeros, empty_like=zeros_like, asanyarray=asarray)

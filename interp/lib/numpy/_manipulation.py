@@ -1,0 +1,320 @@
+"""Reshaping, joining and splitting. What is a view in NumPy is one here."""
+
+from __future__ import annotations
+
+import math
+
+import _sotto
+import _tensor
+
+from numpy._api import Any, Array, Axes, DType, Shape, function
+from numpy._array import (
+    Elements,
+    along,
+    array_method,
+    array_of,
+    common_dtype,
+    flat_unless_axis,
+    integers,
+    method,
+    resolve_axes,
+    resolve_axis,
+    tensor_of,
+)
+from numpy._creation import arange, array, asarray, full
+
+
+@function
+def shape(a: Array) -> tuple[int, ...]:
+    return tuple(tensor_of(a).shape)
+
+
+@function
+def ndim(a: Array) -> int:
+    return tensor_of(a).ndim
+
+
+@function
+def size(a: Array, axis: int | None = None) -> int:
+    return tensor_of(a).size if axis is None else shape(a)[axis]
+
+
+@function
+def reshape(a: Array, shape: Shape) -> Array:
+    tensor, sizes = tensor_of(a), integers(shape)
+    if 0 in sizes and tensor.size:  # which `_tensor` would take to mean "as it was"
+        raise ValueError(f"cannot reshape array of size {tensor.size} into shape {tuple(sizes)}")
+    return array_of(_tensor.reshape(tensor, sizes))
+
+
+@function
+def transpose(a: Array, axes: Axes = None) -> Array:
+    tensor = tensor_of(a)
+    order = range(tensor.ndim)[::-1] if axes is None else resolve_axes(axes, tensor.ndim)
+    return array_of(_tensor.permute(tensor, order))
+
+
+_elements: Any = Elements
+_elements.reshape = lambda self, first, *more: reshape(self, (first, *more) if more else first)
+_elements.transpose = lambda self, *axes: transpose(
+    self, axes[0] if len(axes) == 1 else axes or None
+)
+_elements.T = property(transpose)
+
+
+@method
+def ravel(a: Array) -> Array:
+    tensor = tensor_of(a)
+    return reshape(tensor if tensor.is_contiguous() else array(a), -1)
+
+
+@array_method
+def flatten(self: Array) -> Array:
+    return reshape(array(self), -1)
+
+
+@method
+def swapaxes(a: Array, axis1: int, axis2: int) -> Array:
+    order = list(range(ndim(a)))
+    first, second = resolve_axis(axis1, len(order)), resolve_axis(axis2, len(order))
+    order[first], order[second] = second, first
+    return transpose(a, order)
+
+
+@function
+def moveaxis(a: Array, source: Axes, destination: Axes) -> Array:
+    rank = ndim(a)
+    sources = resolve_axes(source, rank)
+    order = [axis for axis in range(rank) if axis not in sources]
+    for place, axis in sorted(zip(resolve_axes(destination, rank), sources, strict=True)):
+        order.insert(place, axis)
+    return transpose(a, order)
+
+
+@method
+def squeeze(a: Array, axis: Axes = None) -> Array:
+    sizes = shape(a)
+    if axis is None:
+        return reshape(a, [each for each in sizes if each != 1])
+    axes = resolve_axes(axis, len(sizes))
+    if any([sizes[each] != 1 for each in axes]):
+        raise ValueError("cannot select an axis to squeeze out which has size not equal to one")
+    return reshape(a, [each for place, each in enumerate(sizes) if place not in axes])
+
+
+@function
+def expand_dims(a: Array, axis: Axes) -> Array:
+    sizes = list(shape(a))
+    for each in sorted(resolve_axes(axis, len(sizes) + len(integers(axis)))):
+        sizes.insert(each, 1)
+    return reshape(a, sizes)
+
+
+@function
+def atleast_1d(a: Array) -> Array:
+    return asarray(a) if ndim(a) >= 1 else reshape(a, 1)
+
+
+@function
+def atleast_2d(a: Array) -> Array:
+    return asarray(a) if ndim(a) >= 2 else reshape(a, (1, size(a)))
+
+
+@function
+def broadcast_to(array: Array, shape: Shape) -> Array:
+    """A copy, where NumPy gives a view that cannot be written."""
+    return full(shape, array)
+
+
+@function
+def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
+    result: list[int] = []
+    for each in map(integers, shapes):
+        result = [1] * (len(each) - len(result)) + result
+        for axis, count in enumerate(each, len(result) - len(each)):
+            if count != 1 and result[axis] not in (1, count):
+                raise ValueError(f"shape mismatch: {shapes} cannot be broadcast to a single shape")
+            result[axis] = result[axis] if count == 1 else count
+    return tuple(result)
+
+
+@function
+def broadcast_arrays(*arrays: Array) -> tuple[Array, ...]:
+    common = broadcast_shapes(*map(shape, arrays))
+    return tuple([full(common, each) for each in arrays])
+
+
+@function
+def concatenate(arrays: Any, axis: int | None = 0, *, dtype: DType = None) -> Array:
+    parts = [ravel(part) if axis is None else asarray(part) for part in arrays]
+    if not parts:
+        raise ValueError("need at least one array to concatenate")
+    common, axis = dtype or common_dtype(parts), resolve_axis(axis or 0, parts[0].ndim)
+    return array_of(_tensor.concat([tensor_of(part, common) for part in parts], axis))
+
+
+@function
+def stack(arrays: Any, axis: int = 0, *, dtype: DType = None) -> Array:
+    parts = list(arrays)
+    if any([shape(part) != shape(parts[0]) for part in parts]):
+        raise ValueError("all input arrays must have the same shape")
+    return concatenate([expand_dims(part, axis) for part in parts], axis, dtype=dtype)
+
+
+@function
+def vstack(tup: Any) -> Array:
+    return concatenate([atleast_2d(part) for part in tup])
+
+
+@function
+def hstack(tup: Any) -> Array:
+    parts = [atleast_1d(part) for part in tup]
+    return concatenate(parts, 1 if parts and parts[0].ndim > 1 else 0)
+
+
+@function
+def column_stack(tup: Any) -> Array:
+    return concatenate([part if ndim(part) > 1 else atleast_2d(part).T for part in tup], 1)
+
+
+@function
+def append(arr: Array, values: Array, axis: int | None = None) -> Array:
+    return concatenate([arr, values], axis)
+
+
+@function
+def array_split(ary: Array, indices_or_sections: Any, axis: int = 0) -> list[Array]:
+    ary = asarray(ary)
+    axis = resolve_axis(axis, ary.ndim)
+    if ndim(indices_or_sections):
+        cuts = integers(indices_or_sections)
+    elif indices_or_sections <= 0:
+        raise ValueError("number sections must be larger than 0.")
+    else:
+        each, extra = divmod(ary.shape[axis], int(indices_or_sections))
+        cuts = [part * each + min(part, extra) for part in range(1, indices_or_sections)]
+    bounds = zip([None, *cuts], [*cuts, None], strict=True)
+    return [ary[along(axis, slice(start, stop))] for start, stop in bounds]
+
+
+@function
+def split(ary: Array, indices_or_sections: Any, axis: int = 0) -> list[Array]:
+    if ndim(indices_or_sections) == 0 and shape(ary)[axis] % int(indices_or_sections):
+        raise ValueError("array split does not result in an equal division")
+    return array_split(ary, indices_or_sections, axis)
+
+
+@function
+def tile(A: Array, reps: Shape) -> Array:
+    counts, sizes = integers(reps), list(shape(A))
+    counts = [1] * (len(sizes) - len(counts)) + counts
+    sizes = [1] * (len(counts) - len(sizes)) + sizes
+    pairs = list(zip(counts, sizes, strict=True))
+    spread = reshape(A, [each for own in sizes for each in (1, own)])
+    copies = full([each for pair in pairs for each in pair], spread)
+    return reshape(copies, [math.prod(pair) for pair in pairs])
+
+
+@method
+def repeat(a: Array, repeats: Any, axis: int | None = None) -> Array:
+    tensor, axis = flat_unless_axis(a, axis)
+    counts = integers(repeats)
+    if min(counts, default=0) < 0:
+        raise ValueError("repeats may not contain negative values.")
+    if len(counts) == 1:
+        places = arange(tensor.shape[axis] * counts[0]) // counts[0]
+    elif len(counts) == tensor.shape[axis]:
+        places = [place for place, count in enumerate(counts) for _ in range(count)]
+    else:
+        raise ValueError(f"{len(counts)} repeats do not fit an axis of {tensor.shape[axis]}")
+    return array_of(tensor)[along(axis, places)]
+
+
+@function
+def flip(m: Array, axis: Axes = None) -> Array:
+    rank = ndim(m)
+    axes = range(rank) if axis is None else resolve_axes(axis, rank)
+    return asarray(m)[tuple([slice(None, None, -1 if each in axes else 1) for each in range(rank)])]
+
+
+@function
+def roll(a: Array, shift: Shape, axis: Axes = None) -> Array:
+    if axis is None:
+        return reshape(roll(ravel(a), shift, 0), shape(a))
+    a = asarray(a)
+    shifts, axes = integers(shift), integers(axis)
+    count = broadcast_shapes(len(shifts), len(axes))[0]
+    for place in range(count):
+        each = resolve_axis(axes[place % len(axes)], a.ndim)
+        cut = -shifts[place % len(shifts)] % (a.shape[each] or 1)
+        a = concatenate(array_split(a, [cut], each)[::-1], each)
+    return a
+
+
+def _pairs_by_axis(given: Any, rank: int) -> list[Any]:
+    pairs = given if isinstance(given, (list, tuple)) else asarray(given).tolist()
+    if not isinstance(pairs, (list, tuple)):
+        return [(pairs, pairs)] * rank
+    rows = pairs if ndim(pairs) == 2 else [pairs]
+    if len(rows) not in (1, rank) or len(rows[0]) not in (1, 2):
+        raise ValueError(f"pad: {given} does not fit an array of rank {rank}")
+    return [(rows[axis % len(rows)][0], rows[axis % len(rows)][-1]) for axis in range(rank)]
+
+
+def _places_beyond(mode: str, places: Array, count: int) -> Array:
+    """Which element of an axis each place, inside it or outside, takes."""
+    if mode == "edge" or count == 1:
+        return places.clip(0, count - 1)
+    if mode == "wrap":
+        return places % count
+    return count - 1 - abs(places % (2 * count - 2) - (count - 1))
+
+
+@function
+def pad(array: Array, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Array:
+    if mode not in ("constant", "edge", "reflect", "wrap"):
+        raise _sotto.unsupported(f"the mode {mode!r} of numpy.pad")
+    result = asarray(array).copy()
+    values = _pairs_by_axis(constant_values, result.ndim)
+    for axis, widths in enumerate(_pairs_by_axis(pad_width, result.ndim)):
+        if min(widths) < 0:
+            raise ValueError("index can't contain negative values")
+        sizes = result.shape
+        if mode == "constant":
+            before, after = [
+                full((*sizes[:axis], width, *sizes[axis + 1 :]), value, result.dtype)
+                for width, value in zip(widths, values[axis], strict=True)
+            ]
+            result = concatenate([before, result, after], axis)
+        else:
+            places = arange(-widths[0], sizes[axis] + widths[1])
+            result = result[along(axis, _places_beyond(mode, places, sizes[axis]))]
+    return result
+
+
+@method
+def take(a: Array, indices: Array, axis: int | None = None) -> Array:
+    tensor, axis = flat_unless_axis(a, axis)
+    return array_of(tensor)[along(axis, asarray(indices, "int64"))]
+
+
+@function
+def take_along_axis(arr: Array, indices: Array, axis: int | None = -1) -> Array:
+    tensor, axis = flat_unless_axis(arr, axis)
+    if ndim(indices) != tensor.ndim:
+        raise ValueError("`indices` and `arr` must have the same number of dimensions")
+    key = [
+        indices
+        if each == axis
+        else reshape(arange(count), [count] + [1] * (tensor.ndim - 1 - each))
+        for each, count in enumerate(tensor.shape)
+    ]
+    return array_of(tensor)[tuple(key)]
+
+
+@function
+def delete(arr: Array, obj: Any, axis: int | None = None) -> Array:
+    tensor, axis = flat_unless_axis(arr, axis)
+    is_kept = full(tensor.shape[axis], True)
+    is_kept[obj] = False
+    return array_of(tensor)[along(axis, is_kept)]

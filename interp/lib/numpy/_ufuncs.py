@@ -1,0 +1,395 @@
+"""Functions of one element at a time, and the operators."""
+
+from __future__ import annotations
+
+import math
+import operator
+
+import _sotto
+import _tensor
+
+from numpy._api import Any, Array, Callable, DType, Tensor, function, publish
+from numpy._array import (
+    Elements,
+    array_method,
+    common_dtype,
+    generic,
+    is_weak,
+    method,
+    ndarray,
+    promoted,
+    result_of,
+    scalar_of,
+    tensor_of,
+)
+from numpy._dtypes import (
+    BOOL,
+    FLOAT64,
+    INT8,
+    INT64,
+    can_cast,
+    dtype,
+    dtype_of,
+    finfo,
+    float_holding,
+)
+
+# Each of these rules gives the dtype to compute in, from the one that the operands promote to.
+
+
+def _same(common: dtype) -> dtype:
+    return common
+
+
+def _counting(common: dtype) -> dtype:
+    return INT8 if common is BOOL else common
+
+
+def _dividing(common: dtype) -> dtype:
+    return common if common.kind == "f" else FLOAT64
+
+
+def _logical(common: dtype) -> dtype:
+    return BOOL
+
+
+def _comparing(common: dtype) -> dtype:
+    """Wide enough that a Python int outside an array's range can be compared with it."""
+    return INT64 if common.kind in "iu" else common
+
+
+def _check_exponent(exponent: Array, working: DType) -> None:
+    if dtype(working).kind == "f":
+        return
+    is_negative = UFUNCS["less"](exponent, 0)
+    if is_negative.any() if is_negative.ndim else is_negative:
+        raise ValueError("Integers to negative integer powers are not allowed.")
+
+
+@function
+class ufunc:
+    """`on_tensors` computes it. `on_numbers`, if any, is the same for Python's ints and floats."""
+
+    def __init__(
+        self,
+        name: str,
+        nin: int,
+        rule: Callable[[dtype], dtype],
+        on_tensors: Callable[..., Tensor],
+        on_numbers: Callable[..., Any] | None = None,
+    ) -> None:
+        self.__name__, self.nin = name, nin
+        self._rule, self._on_tensors, self._on_numbers = rule, on_tensors, on_numbers
+
+    def __repr__(self) -> str:
+        return f"<ufunc '{self.__name__}'>"
+
+    def __call__(self, *operands: Array, out: Array = None, dtype: DType = None) -> Array:
+        if len(operands) == self.nin + 1 and out is None:
+            operands, out = operands[:-1], operands[-1]
+        if len(operands) != self.nin:
+            raise TypeError(f"{self.__name__}() takes {self.nin} operands, not {len(operands)}")
+        working = self._rule(common_dtype(operands)) if dtype is None else dtype
+        if self._on_tensors is _tensor.pow:
+            _check_exponent(operands[1], working)
+        if (
+            out is None
+            and dtype is None
+            and (number := self._number(operands, working)) is not None
+        ):
+            return scalar_of(number)
+        result = self._on_tensors(*[tensor_of(operand, working) for operand in operands])
+        return result_of(result) if out is None else self._store(result, out)
+
+    def _number(self, operands: tuple[Array, ...], working: dtype) -> Any:
+        """The result, if Python's own arithmetic gives it."""
+        if self._on_numbers is None or (working is not FLOAT64 and working is not INT64):
+            return None
+        numbers = [each._held if isinstance(each, generic) else each for each in operands]
+        if not all([is_weak(number) for number in numbers]):
+            return None
+        try:
+            result = self._on_numbers(*map(float if working is FLOAT64 else int, numbers))
+        except (ArithmeticError, ValueError):  # where NumPy has an infinity or a NaN
+            return None
+        return result if isinstance(result, float) or -(2**63) <= result < 2**63 else None
+
+    def _store(self, result: Tensor, out: Array) -> Array:
+        if not can_cast(dtype_of(result), out.dtype, "same_kind"):
+            raise TypeError(
+                f"Cannot cast ufunc '{self.__name__}' output from {dtype_of(result)!r} to "
+                f"{out.dtype!r} with casting rule 'same_kind'"
+            )
+        out[...] = _tensor.expand(result, out.shape)
+        return out
+
+    def __getattr__(self, name: str) -> Any:
+        return _tensor.lack_attribute(f"numpy.ufunc.{name}")
+
+
+def _or_for_bools(compute: Callable[..., Tensor], for_bools: Any) -> Callable[..., Tensor]:
+    return lambda a, *more: (for_bools if a.dtype is BOOL._element else compute)(a, *more)
+
+
+def _no_negative_bools(*operands: Tensor) -> Tensor:
+    raise TypeError("numpy boolean subtract, the `-` operator, is not supported: use `^` or `~`")
+
+
+def _zero_safe(divide: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """An integer divided by zero gives zero."""
+
+    def compute(a: Tensor, b: Tensor) -> Tensor:
+        if a.dtype.is_floating_point:
+            return divide(a, b)
+        return _tensor.where(b == 0, 0, divide(a, _tensor.where(b == 0, 1, b)))
+
+    return compute
+
+
+def _shift(scale: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """In two halves, since 2**63 fits in no integer."""
+
+    def compute(a: Tensor, count: Tensor) -> Tensor:
+        wide = _tensor.cast(a | 0, INT64._element)  # `|` refuses floats
+        count = _tensor.cast(_tensor.where(count < 0, 64, _tensor.minimum(count, 64)), wide.dtype)
+        half = count // 2
+        return _tensor.cast(scale(scale(wide, 2**half), 2 ** (count - half)), a.dtype)
+
+    return compute
+
+
+def _number_power(a: Any, b: Any) -> Any:
+    if isinstance(a, float):
+        return math.pow(a, b)
+    if not 0 <= b < 64:
+        raise OverflowError
+    return a**b
+
+
+def _is_negative(x: Tensor) -> Tensor:
+    return (x < 0) | (1 / x < 0)
+
+
+def _trunc(x: Tensor) -> Tensor:
+    return _tensor.where(x < 0, _tensor.ceil(x), _tensor.floor(x))
+
+
+def _whole(rounding: Callable[[float], int]) -> Callable[[Any], Any]:
+    return lambda x: math.copysign(rounding(x), x) if isinstance(x, float) else x
+
+
+def _logarithm(base: int) -> Callable[[Tensor], Tensor]:
+    """Exact at the powers of the base."""
+
+    def compute(x: Tensor) -> Tensor:
+        wide = _tensor.cast(x, FLOAT64._element)
+        estimate = _tensor.log(wide) / math.log(base)
+        whole = _tensor.rint(estimate)
+        return _tensor.cast(_tensor.where(base**whole == wide, whole, estimate), x.dtype)
+
+    return compute
+
+
+def _logaddexp(a: Tensor, b: Tensor) -> Tensor:
+    gap = _tensor.where(a == b, 0, abs(a - b))
+    return _tensor.maximum(a, b) + _tensor.log1p(_tensor.exp(-gap))
+
+
+def _cathetus(x: Tensor) -> Tensor:
+    return _tensor.sqrt((1 - x) * (1 + x))
+
+
+_TABLE: dict[str, tuple[Any, ...]] = {
+    "add": (2, _same, _or_for_bools(_tensor.add, _tensor.bit_or), operator.add),
+    "subtract": (2, _same, _or_for_bools(_tensor.sub, _no_negative_bools), operator.sub),
+    "multiply": (2, _same, _or_for_bools(_tensor.mul, _tensor.bit_and), operator.mul),
+    "divide true_divide": (2, _dividing, _tensor.div, operator.truediv),
+    "floor_divide": (2, _counting, _zero_safe(_tensor.floor_div), operator.floordiv),
+    "remainder mod": (2, _counting, _zero_safe(_tensor.remainder), operator.mod),
+    "power pow": (2, _counting, _tensor.pow, _number_power),
+    "maximum": (2, _same, _tensor.maximum, lambda a, b: a if a >= b or a != a else b),
+    "minimum": (2, _same, _tensor.minimum, lambda a, b: a if a <= b or a != a else b),
+    "arctan2 atan2": (2, float_holding, _tensor.atan2, math.atan2),
+    "hypot": (2, float_holding, lambda a, b: _tensor.sqrt(a * a + b * b), math.hypot),
+    "logaddexp": (2, float_holding, _logaddexp),
+    "copysign": (2, float_holding, lambda a, b: _tensor.where(_is_negative(b), -abs(a), abs(a))),
+    "bitwise_and": (2, _same, _tensor.bit_and),
+    "bitwise_or": (2, _same, _tensor.bit_or),
+    "bitwise_xor": (2, _same, _tensor.bit_xor),
+    "left_shift": (2, _counting, _shift(_tensor.mul)),
+    "right_shift": (2, _counting, _shift(_tensor.floor_div)),
+    "logical_and": (2, _logical, _tensor.bit_and),
+    "logical_or": (2, _logical, _tensor.bit_or),
+    "logical_xor": (2, _logical, _tensor.bit_xor),
+    "equal": (2, _comparing, operator.eq, operator.eq),
+    "not_equal": (2, _comparing, operator.ne, operator.ne),
+    "less": (2, _comparing, operator.lt, operator.lt),
+    "less_equal": (2, _comparing, operator.le, operator.le),
+    "greater": (2, _comparing, operator.gt, operator.gt),
+    "greater_equal": (2, _comparing, operator.ge, operator.ge),
+    "matmul": (2, _same, _or_for_bools(_tensor.matmul, lambda a, b: (a * 1) @ (b * 1) > 0)),
+    "negative": (1, _same, _or_for_bools(_tensor.neg, _no_negative_bools), operator.neg),
+    "positive": (1, _same, _tensor.cast, operator.pos),
+    "absolute abs": (1, _same, _or_for_bools(_tensor.abs, _tensor.cast), abs),
+    "fabs": (1, float_holding, _tensor.abs, abs),
+    "sign": (1, _same, lambda x: _tensor.where(x > 0, 1, _tensor.where(x < 0, -1, abs(x)))),
+    "invert bitwise_not": (1, _same, _tensor.bit_not),
+    "logical_not": (1, _logical, _tensor.bit_not),
+    "square": (1, _counting, lambda x: x * x, lambda x: x * x),
+    "reciprocal": (1, _counting, lambda x: _tensor.cast(1 / x, x.dtype)),
+    "floor": (1, _same, _or_for_bools(_tensor.floor, _tensor.cast), _whole(math.floor)),
+    "ceil": (1, _same, _or_for_bools(_tensor.ceil, _tensor.cast), _whole(math.ceil)),
+    "trunc": (1, _same, _or_for_bools(_trunc, _tensor.cast), _whole(math.trunc)),
+    "rint": (1, float_holding, _tensor.rint, _whole(float.__round__)),
+    "sqrt": (1, float_holding, _tensor.sqrt, math.sqrt),
+    "exp": (1, float_holding, _tensor.exp, math.exp),
+    "exp2": (1, float_holding, lambda x: 2**x),
+    "expm1": (1, float_holding, _tensor.expm1, math.expm1),
+    "log": (1, float_holding, _tensor.log, math.log),
+    "log2": (1, float_holding, _logarithm(2), math.log2),
+    "log10": (1, float_holding, _logarithm(10), math.log10),
+    "log1p": (1, float_holding, _tensor.log1p, math.log1p),
+    "sin": (1, float_holding, _tensor.sin, math.sin),
+    "cos": (1, float_holding, _tensor.cos, math.cos),
+    "tan": (1, float_holding, lambda x: _tensor.sin(x) / _tensor.cos(x), math.tan),
+    "arcsin asin": (1, float_holding, lambda x: _tensor.atan2(x, _cathetus(x)), math.asin),
+    "arccos acos": (1, float_holding, lambda x: _tensor.atan2(_cathetus(x), x), math.acos),
+    "arctan atan": (1, float_holding, lambda x: _tensor.atan2(x, 1), math.atan),
+    "sinh": (1, float_holding, lambda x: (_tensor.expm1(x) - _tensor.expm1(-x)) / 2, math.sinh),
+    "cosh": (1, float_holding, lambda x: (_tensor.exp(x) + _tensor.exp(-x)) / 2, math.cosh),
+    "tanh": (1, float_holding, _tensor.tanh, math.tanh),
+    "radians deg2rad": (1, float_holding, lambda x: x * (math.pi / 180), math.radians),
+    "degrees rad2deg": (1, float_holding, lambda x: x * (180 / math.pi), math.degrees),
+    "signbit": (1, float_holding, _is_negative),
+    "isnan": (1, float_holding, lambda x: x != x, math.isnan),
+    "isinf": (1, float_holding, lambda x: abs(x) == math.inf, math.isinf),
+    "isfinite": (1, float_holding, lambda x: abs(x) < math.inf, math.isfinite),
+}
+
+UFUNCS: dict[str, ufunc] = {}
+for _names, _row in _TABLE.items():
+    UFUNCS.update(dict.fromkeys(_names.split(), ufunc(_names.split()[0], *_row)))
+publish(**UFUNCS)
+
+_OPERANDS = (Elements, int, float, list, tuple, range)
+
+
+def _operator(stem: str, compute: ufunc, is_reflected: bool) -> Callable[..., Array]:
+    on_tensors = getattr(operator, f"__{stem}__")
+
+    def apply(self: Array, other: Any) -> Array:
+        if isinstance(other, Tensor):  # Paddle's rules hold, and the result is a tensor
+            held = self._held
+            return on_tensors(other, held) if is_reflected else on_tensors(held, other)
+        if isinstance(other, _OPERANDS):
+            if stem == "mul" and isinstance(self, generic) and isinstance(other, (list, tuple)):
+                return other * operator.index(self)
+            return compute(other, self) if is_reflected else compute(self, other)
+        if stem in ("eq", "ne") and other is None:
+            return result_of(_tensor.fill(self.shape, BOOL._element, stem == "ne"))
+        return NotImplemented
+
+    return apply
+
+
+def _in_place(compute: ufunc) -> Callable[..., Array]:
+    def apply(self: Array, other: Any) -> Array:
+        return compute(self, other, out=self) if isinstance(other, _OPERANDS) else NotImplemented
+
+    return apply
+
+
+def _prefix(compute: ufunc) -> Callable[..., Array]:
+    return lambda self: compute(self)
+
+
+def _pairs(text: str) -> list[tuple[str, ufunc]]:
+    return [(pair.split("=")[0], UFUNCS[pair.split("=")[1]]) for pair in text.split()]
+
+
+_ARITHMETIC = """add=add sub=subtract mul=multiply truediv=divide floordiv=floor_divide mod=mod
+    pow=power matmul=matmul and=bitwise_and or=bitwise_or xor=bitwise_xor lshift=left_shift
+    rshift=right_shift"""
+_COMPARISONS = "eq=equal ne=not_equal lt=less le=less_equal gt=greater ge=greater_equal"
+
+for _stem, _compute in _pairs(_ARITHMETIC):
+    setattr(Elements, f"__{_stem}__", _operator(_stem, _compute, False))
+    setattr(Elements, f"__r{_stem}__", _operator(_stem, _compute, True))
+    setattr(ndarray, f"__i{_stem}__", _in_place(_compute))
+for _stem, _compute in _pairs(_COMPARISONS):
+    setattr(Elements, f"__{_stem}__", _operator(_stem, _compute, False))
+for _stem, _compute in _pairs("neg=negative pos=positive abs=absolute invert=invert"):
+    setattr(Elements, f"__{_stem}__", _prefix(_compute))
+
+
+@array_method
+def __divmod__(self: Array, other: Array) -> tuple[Array, Array]:
+    return self // other, self % other
+
+
+@array_method
+def __rdivmod__(self: Array, other: Array) -> tuple[Array, Array]:
+    return other // self, other % self
+
+
+@method
+def round(a: Array, decimals: int = 0) -> Array:
+    given, scale = common_dtype([a]), 10.0 ** abs(decimals)
+    if given.kind != "f" and decimals >= 0:
+        return UFUNCS["positive"](a)
+    grow, shrink = UFUNCS["multiply"], UFUNCS["divide"]
+    if decimals < 0:
+        grow, shrink = shrink, grow
+    rounded = shrink(UFUNCS["rint"](grow(a, scale)), scale)
+    return rounded if given.kind == "f" else rounded.astype(given)
+
+
+@method
+def clip(a: Array, a_min: Array = None, a_max: Array = None, **named: Array) -> Array:
+    low, high = named.pop("min", a_min), named.pop("max", a_max)
+    out = named.pop("out", None)
+    if named:
+        raise TypeError(f"clip() got an unexpected keyword argument '{next(iter(named))}'")
+    raised = UFUNCS["positive"](a) if low is None else UFUNCS["maximum"](a, low)
+    return UFUNCS["minimum"](raised, raised if high is None else high, out=out)
+
+
+@function
+def nan_to_num(
+    x: Array, *, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Array:
+    tensor = _tensor.cast(tensor_of(x))
+    if tensor.dtype.is_floating_point:
+        largest = tensor_of(finfo(dtype_of(tensor)).max)
+        high, low = largest if posinf is None else posinf, -largest if neginf is None else neginf
+        finite = _tensor.where(tensor == -math.inf, low, tensor)
+        finite = _tensor.where(tensor == math.inf, high, finite)
+        tensor = _tensor.where(tensor != tensor, nan, finite)
+    return result_of(tensor)
+
+
+@function
+def isclose(
+    a: Array, b: Array, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
+) -> Array:
+    x, y = promoted(a, b, 1.0)[:2]
+    close = (x == y) | ((abs(y) < math.inf) & (abs(x - y) <= float(atol) + float(rtol) * abs(y)))
+    return result_of(close | ((x != x) & (y != y)) if equal_nan else close)
+
+
+@function
+class errstate:
+    """Floating-point errors are always silent, so only a request to raise cannot be met."""
+
+    def __init__(self, **responses: str) -> None:
+        if "raise" in responses.values():
+            raise _sotto.unsupported("raising floating-point errors in numpy.errstate")
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *exception: object) -> None:
+        pass
+
+
+publish(around=round)

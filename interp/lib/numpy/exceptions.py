@@ -1,0 +1,5 @@
+"""NumPy's own errors."""
+
+
+class AxisError(ValueError, IndexError):
+    pass

@@ -1,0 +1,61 @@
+"""Products and norms. `numpy` itself has the products."""
+
+from __future__ import annotations
+
+import math
+
+import _sotto
+
+from numpy._api import Array, Axes, function
+from numpy._array import integers, method
+from numpy._creation import asarray, diag
+from numpy._manipulation import moveaxis, ravel
+from numpy._ufuncs import UFUNCS
+
+matmul = UFUNCS["matmul"]
+
+
+@method
+def dot(a: Array, b: Array) -> Array:
+    a, b = asarray(a), asarray(b)
+    if a.ndim == 0 or b.ndim == 0:
+        return a * b
+    if b.ndim <= 2:
+        return matmul(a, b)
+    columns = moveaxis(b, -2, 0)
+    flat = columns.reshape(len(columns), math.prod(columns.shape[1:]))
+    return matmul(a, flat).reshape(a.shape[:-1] + columns.shape[1:])
+
+
+@function
+def inner(a: Array, b: Array) -> Array:
+    b = asarray(b)
+    return dot(a, b.swapaxes(-1, -2) if b.ndim > 1 else b)
+
+
+@function
+def outer(a: Array, b: Array) -> Array:
+    return ravel(a)[:, None] * ravel(b)
+
+
+@method
+def trace(a: Array, offset: int = 0) -> Array:
+    if asarray(a).ndim != 2:
+        raise _sotto.unsupported("numpy.trace of anything but a matrix")
+    return diag(a, offset).sum()
+
+
+def norm(
+    x: Array, ord: float | str | None = None, axis: Axes = None, keepdims: bool = False
+) -> Array:
+    sizes = abs(asarray(x) * 1.0)
+    rank = sizes.ndim if axis is None else len(integers(axis))
+    if ord is None or ord == ("fro" if rank == 2 else 2):
+        return UFUNCS["sqrt"]((sizes * sizes).sum(axis, keepdims=keepdims))
+    if rank != 1 or isinstance(ord, str):
+        raise _sotto.unsupported(f"numpy.linalg.norm of order {ord!r} over {rank} axes")
+    if math.isinf(ord):
+        return (sizes.max if ord > 0 else sizes.min)(axis, keepdims=keepdims)
+    if ord == 0:
+        return (sizes != 0).sum(axis, sizes.dtype, keepdims=keepdims)
+    return (sizes**ord).sum(axis, keepdims=keepdims) ** (1 / ord)

@@ -155,16 +155,14 @@ static bool seed(const BackwardPass *pass, Flow *flows, size_t index) {
     return done;
 }
 
-static Flow *flow_of_input(Flow *flows, const Tensor *input) {
-    return input->needs_gradient && input->history->mark ? flow_of(flows, input->history) : NULL;
+static bool is_reached(const Tensor *input) {
+    return input->needs_gradient && input->history->mark;
 }
 
 static bool find_needed(const BackwardPass *pass, const HistoryOrder *order, Flow *flows) {
-    for (size_t i = 0; i < pass->input_count; i++) {
-        Flow *flow = flow_of_input(flows, pass->inputs[i]);
-        if (flow)
-            flow->is_wanted = true;
-    }
+    for (size_t i = 0; i < pass->input_count; i++)
+        if (is_reached(pass->inputs[i]))
+            flow_of(flows, pass->inputs[i]->history)->is_wanted = true;
     for (size_t i = 0; i < order->count; i++) {
         const History *history = order->items[i];
         if (is_out_of_reach(history, "backward"))
@@ -202,9 +200,10 @@ static bool run_pass(const BackwardPass *pass, const HistoryOrder *order, Flow *
 // Copies, as a gradient may be a broadcast view, or share its storage with another.
 static bool collect(const BackwardPass *pass, Flow *flows, Tensor **gradients) {
     for (size_t i = 0; i < pass->input_count; i++) {
-        Flow *flow = flow_of_input(flows, pass->inputs[i]);
-        gradients[i] = flow ? tensor_clone(flow->gradient) : NULL;
-        if (flow && flow->gradient && !gradients[i]) {
+        const Tensor *input = pass->inputs[i];
+        Tensor *sum = is_reached(input) ? flow_of(flows, input->history)->gradient : NULL;
+        gradients[i] = tensor_clone(sum);
+        if (sum && !gradients[i]) {
             while (i-- > 0)
                 tensor_release(gradients[i]);
             return false;

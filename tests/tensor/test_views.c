@@ -36,9 +36,9 @@ static void writes_reach_every_view_and_count(void **state) {
 }
 
 static void a_write_reads_the_old_values_of_its_own_storage(void **state) {
-    Tensor *x = counting(SHAPE(5));
+    Tensor *x = counting(SHAPE(5000)); // more than a kernel reads at once
     assert_true(tensor_assign(x, NULL, temp(tensor_flip(x, 0))));
-    assert_elements(x, 4, 3, 2, 1, 0);
+    assert_true(tensor_identical(x, temp(tensor_flip(counting(SHAPE(5000)), 0))));
 }
 
 static void a_target_that_overlaps_itself_is_refused(void **state) {

@@ -1,4 +1,5 @@
 // `sotto dump`: shows one stage of the way from source to machine code.
+#include <errno.h>
 #include <unistd.h>
 
 #include "interp/base/file.h"
@@ -77,8 +78,11 @@ static int dump_translations(const Options *options) {
     OWNED Value module = run_file("__main__", options->operands, options->operand_count);
     if (!is_null(module) && !events.translations)
         capture_by_convention(module);
-    fflush(listing);
+    bool is_written = (fflush(listing) == 0 && !ferror(listing)) ||
+                      complain("cannot write the output: %s", strerror(errno));
     int code = conclude();
+    if (code == EXIT_PASSED && !is_written)
+        return EXIT_NO_VERDICT;
     if (code != EXIT_PASSED || events.translations)
         return code;
     complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` "

@@ -34,7 +34,7 @@ static void print_help(void) {
         printf("  %-18s %s\n", stages[stage].name, stages[stage].meaning);
     puts(
         "\nExit codes: 0 passed; 1 failed; 2 bad usage or an unreadable file; 3 the program needs\n"
-        "something that Sotto lacks; 4 captured and eager results differ.");
+        "something that Sotto lacks; 4 captured and eager results differ; 130 interrupted.");
 }
 
 static bool parse_count(const char *option, const char *text, int64_t least, int64_t most,

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "interp/object/exception.h"
+#include "interp/object/int.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/tensor/kernels/kernels.h"
@@ -14,13 +14,19 @@
 #include "src/report.h"
 #include "src/terminal.h"
 
-enum { EXIT_INTERRUPTED = 128 + SIGINT };
-
 bool check_readable(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return complain("cannot read %s: %s", path, strerror(errno));
     return !S_ISDIR(status.st_mode) || complain("cannot read %s: %s", path, strerror(EISDIR));
+}
+
+// The caller frees the result. The file need not exist.
+static char *absolute_path(const char *path) {
+    char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
+    char *absolute = folder ? xformat("%s%s%s", folder, *path ? "/" : "", path) : xstrdup(path);
+    free(folder);
+    return absolute;
 }
 
 static void append_text(Value list, const char *text) {
@@ -32,15 +38,22 @@ static void empty(Value list) {
     release(call_method(list, NAME("clear"), NO_ARGS));
 }
 
+// As in Python, an empty name is the working folder, and a later `chdir` moves no folder.
+static void append_folder(const char *folder) {
+    char *absolute = absolute_path(folder);
+    append_text(vm.path, absolute);
+    free(absolute);
+}
+
 static void set_search_path(const char *script) {
     char *resolved = realpath(script, NULL) ?: xstrdup(script);
     empty(vm.path);
     append_text(vm.path, dirname(resolved));
     free(resolved);
 
-    char *extra = xstrdup(getenv("PYTHONPATH") ?: ""), *rest = NULL;
-    for (char *folder = strtok_r(extra, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest))
-        append_text(vm.path, folder);
+    char *extra = xstrdup(getenv("PYTHONPATH") ?: "");
+    for (char *rest = *extra ? extra : NULL; rest;)
+        append_folder(strsep(&rest, ":"));
     free(extra);
 }
 
@@ -54,8 +67,11 @@ Value run_file(const char *name, char **arguments, int count) {
 
 static int conclude_exit(Value request) {
     OWNED Value code = get_attr(request, NAME("code"));
-    if (!is_given(code) || code.tag == TAG_INT || is_bool(code))
-        return is_given(code) ? (int)(code.raw.i & 0xFF) : EXIT_PASSED;
+    if (!is_given(code))
+        return EXIT_PASSED;
+    int64_t number;
+    if (is_int(code))
+        return to_int64(code, &number) ? (int)(number & 0xFF) : 0xFF;
     OWNED Value message = to_str(code);
     fflush(stdout);
     if (!is_null(message))
@@ -98,10 +114,16 @@ static int overrule(int code) {
                  events.backend_error);
         return EXIT_NO_VERDICT;
     }
-    return events.mismatches ? EXIT_MISMATCH : code;
+    if (events.mismatches) {
+        complain("captured and eager results differ");
+        return EXIT_MISMATCH;
+    }
+    return code;
 }
 
 int run_with_backend(const Options *options, Backend *backend) {
+    // The program may change its working folder.
+    char *report = options->report ? absolute_path(options->report) : NULL;
     kernel_set_threads(options->threads);
     capture_options.backend = backend;
     capture_options.forced_break = options->forced_break;
@@ -119,7 +141,10 @@ int run_with_backend(const Options *options, Backend *backend) {
         complain("cannot write the output: %s", strerror(errno));
         code = EXIT_NO_VERDICT;
     }
-    if (options->report && !report_write(options->report) && code == EXIT_PASSED)
-        code = EXIT_NO_VERDICT;
+    if (report && !report_write(report)) {
+        complain("cannot write %s: %s", options->report, strerror(errno));
+        code = code == EXIT_PASSED ? EXIT_NO_VERDICT : code;
+    }
+    free(report);
     return code;
 }

@@ -1,8 +1,13 @@
 // What every command does with the user's program: set up for it, run it, and judge how it ended.
 #pragma once
 
+#include <signal.h>
+
 #include "capture/capture.h"
 #include "src/options.h"
+
+// What a shell reports for a program that Ctrl-C has ended.
+enum { EXIT_INTERRUPTED = 128 + SIGINT };
 
 // Runs the command with graphs going to `backend`, and returns the process's exit code.
 int run_with_backend(const Options *options, Backend *backend);

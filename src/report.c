@@ -1,12 +1,11 @@
 #include "src/report.h"
 
-#include <errno.h>
 #include <jansson.h>
+#include <sys/stat.h>
 #include <utf8proc.h>
 
 #include "capture/capture.h"
 #include "interp/base/file.h"
-#include "src/terminal.h"
 
 enum { REPORT_VERSION = 1 };
 
@@ -83,12 +82,29 @@ static json_t *build_report(void) {
     return report;
 }
 
+// /dev/stdout may lead to a regular file, and replacing that would lose what the program printed.
+static FILE *standard_stream_at(const char *path) {
+    FILE *streams[] = {stdout, stderr};
+    struct stat named, opened;
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (stat(path, &named) == 0 && fstat(fileno(streams[i]), &opened) == 0 &&
+            named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
+            return streams[i];
+    return NULL;
+}
+
+static bool store(const char *path, const char *contents) {
+    FILE *stream = standard_stream_at(path);
+    if (stream)
+        return fputs(contents, stream) != EOF && fflush(stream) == 0;
+    return file_replace(path, contents, strlen(contents));
+}
+
 bool report_write(const char *path) {
     json_t *report = build_report();
     char *json = json_dumps(report, JSON_INDENT(2));
     char *contents = xformat("%s\n", json);
-    bool written = file_replace(path, contents, strlen(contents)) ||
-                   complain("cannot write %s: %s", path, strerror(errno));
+    bool written = store(path, contents);
     free(contents);
     free(json);
     json_decref(report);

@@ -10,5 +10,5 @@ typedef struct {
 
 void report_add_tests(TestCounts counts);
 
-// Replaces the file, or complains and returns false.
+// Replaces the file, or sets `errno` and returns false.
 bool report_write(const char *path);

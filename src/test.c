@@ -15,6 +15,7 @@
 
 typedef struct {
     TestCounts counts;
+    size_t files;
     size_t unsupported; // among those that failed
     bool lacks_verdict, is_interrupted;
 } Tally;
@@ -47,6 +48,7 @@ static void add_failure_to_load(Tally *tally, const char *path) {
 }
 
 static void test_file(Tally *tally, char *path) {
+    tally->files++;
     if (!check_readable(path)) {
         tally->lacks_verdict = true;
         return;
@@ -97,21 +99,26 @@ static void test_folder(Tally *tally, const char *folder) {
     free(entries);
 }
 
+static void test_operand(Tally *tally, char *path) {
+    size_t files = tally->files;
+    if (is_folder(path))
+        test_folder(tally, path);
+    else
+        test_file(tally, path);
+    if (tally->files == files)
+        tally->lacks_verdict = !complain("found no file named test_*.py in %s", path);
+}
+
 static int test(const Options *options) {
     Tally tally = {0};
-    for (int i = 0; i < options->operand_count && !tally.is_interrupted; i++) {
-        if (is_folder(options->operands[i]))
-            test_folder(&tally, options->operands[i]);
-        else
-            test_file(&tally, options->operands[i]);
-    }
+    for (int i = 0; i < options->operand_count && !tally.is_interrupted; i++)
+        test_operand(&tally, options->operands[i]);
     TestCounts counts = tally.counts;
     report_add_tests(counts);
-    if (counts.passed + counts.failed + counts.skipped == 0) {
-        if (!tally.lacks_verdict)
-            complain("found no file named test_*.py");
+    if (tally.is_interrupted)
+        return EXIT_INTERRUPTED;
+    if (counts.passed + counts.failed + counts.skipped == 0)
         return EXIT_NO_VERDICT;
-    }
     printf("%zu passed, %zu failed, %zu skipped\n", counts.passed, counts.failed, counts.skipped);
     if (counts.failed)
         return counts.failed > tally.unsupported ? EXIT_FAILED : EXIT_UNSUPPORTED;

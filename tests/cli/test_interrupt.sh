@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Ctrl-C raises KeyboardInterrupt, wherever the program is.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# interrupted ARG...: runs sotto, and presses Ctrl-C once it has printed "ready".
+interrupted() {
+    local line child
+    rm -f pipe && mkfifo pipe
+    timeout --foreground --signal=KILL 120 "$build/sotto" "$@" >pipe &
+    child=$!
+    {
+        while read -r line && [[ $line != ready ]]; do :; done
+        kill -INT $child
+        cat
+    } <pipe
+    wait $child
+}
+
+test_an_eager_loop_ends_with_a_traceback_and_a_report() {
+    write a.py <<<$'print("ready", flush=True)\nwhile True: pass'
+    exits 130 interrupted run --report report.json a.py
+    has stderr '"a.py", line' KeyboardInterrupt
+    report_has .version 1
+}
+
+test_a_sleep_is_cut_short() {
+    write a.py <<<$'import time\nprint("ready", flush=True)\nwhile True: time.sleep(1000)'
+    exits 130 interrupted run a.py
+    has stderr KeyboardInterrupt
+}
+
+test_a_loop_of_cache_hits_can_catch_it() {
+    write a.py <<'END'
+import itertools, paddle
+@paddle.jit.to_static
+def spin(x):
+    try:
+        for trip in itertools.count():
+            if trip == 100:
+                print("ready", flush=True)
+            if x.sum() > 0:
+                x = x * 1
+    except KeyboardInterrupt:
+        return "caught"
+print(spin(paddle.ones([2])))
+END
+    exits 0 interrupted run --report report.json a.py
+    is stdout caught
+    report_has '.hits > 50' true
+}
+
+test_an_endless_trace_ends() {
+    write a.py <<'END'
+import paddle
+@paddle.jit.to_static
+def spin(x):
+    print("ready", flush=True)
+    while True:
+        x = x + 1
+spin(paddle.ones([2]))
+END
+    exits 130 interrupted run --backend replay a.py
+    has stderr "in spin" KeyboardInterrupt
+}
+
+test_no_more_tests_run() {
+    write test_a.py <<'END'
+import unittest
+class Case(unittest.TestCase):
+    def test_spin(self):
+        print("ready", flush=True)
+        while True: pass
+END
+    write test_b.py <<<'print("second file")'
+    exits 130 interrupted test test_a.py test_b.py
+    lacks stdout "second file"
+}
+
+run_tests

@@ -6,9 +6,8 @@
 import unittest
 
 import paddle
-from test_case_base import TestCaseBase
-
 import sotto
+from test_case_base import TestCaseBase
 
 
 def attention(query: paddle.Tensor, key: paddle.Tensor, value: paddle.Tensor) -> paddle.Tensor:

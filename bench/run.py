@@ -10,7 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,7 +41,7 @@ def time_jax(name: str, tuned_malloc: bool) -> float:
         return peers.spawn(name, "jax_jit", Path(scratch, "result.npy"), environment)["median_s"]
 
 
-def best_of(rounds: int, contestants: list[Callable[[], float]]) -> list[float]:
+def best_of(rounds: int, contestants: Sequence[Callable[[], float]]) -> list[float]:
     results = [[contestant() for contestant in contestants] for _ in range(rounds)]
     return [min(times) for times in zip(*results, strict=True)]
 

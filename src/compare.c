@@ -51,7 +51,7 @@ static bool agree_at(Comparison *c, char *step, Value a, Value b) {
     size_t length = c->path.count;
     buffer_add_text(&c->path, step);
     free(step);
-    bool agrees = agree(c, a, b);
+    bool agrees = agree(c, held_a, held_b);
     c->path.count = length;
     return agrees;
 }
@@ -129,11 +129,14 @@ static bool attributes_agree(Comparison *c, Value a, Value b) {
 
 static bool is_first_visit(Comparison *c, Value a, Value b) {
     Pair key = {{as_object(a), as_object(b)}}, *pair = NULL;
-    HASH_FIND(hh, c->visited, key.objects, sizeof key.objects, pair);
+    unsigned hash =
+        (unsigned)(((uintptr_t)as_object(a) * 31 + (uintptr_t)as_object(b)) * 0x9E3779B97F4A7C15U >>
+                   32);
+    HASH_FIND_BYHASHVALUE(hh, c->visited, key.objects, sizeof key.objects, hash, pair);
     if (pair)
         return false;
     pair = arena_copy(&c->arena, &key, sizeof key);
-    HASH_ADD(hh, c->visited, objects, sizeof key.objects, pair);
+    HASH_ADD_BYHASHVALUE(hh, c->visited, objects, sizeof key.objects, hash, pair);
     retain(a);
     retain(b);
     return true;

@@ -163,6 +163,7 @@ static bool join_user(Fuser *fuser, NodeId id, GroupKind kind) {
     if (!demand->is_used || demand->has_other_views || kind == GROUP_EAGER || kind == GROUP_BLOCKS)
         return false;
     Group *group = &fuser->groups.items[demand->group];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node that is used has a user.
     if (group->kind == GROUP_EAGER || group->members.count == MOST_MEMBERS)
         return false;
     Member member = {id, demand->is_needed_elsewhere, *demanded_view(fuser, demand)};

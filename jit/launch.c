@@ -177,7 +177,7 @@ static bool run_in_parts(Launch *launch, void *const *buffers) {
 
 static bool run_launch(const Step *step, void *const *buffers, const Number *arguments) {
     Launch *launch = step->context;
-    if (launch->is_symbolic)
+    if (launch->is_symbolic || launch->rank == 0)
         resolve(launch, arguments);
     int64_t *values = launch->arguments.items;
     VEC_EACH (access, &launch->accesses)
@@ -205,8 +205,6 @@ Step step_for_launch(Launch *launch) {
     }
     VEC_EACH (scalar, &launch->scalars)
         launch->arguments.items[scalar->argument] = (intptr_t)&scalar->element;
-    if (!launch->is_symbolic)
-        resolve(launch, NULL);
     return step;
 }
 

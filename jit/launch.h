@@ -48,7 +48,7 @@ typedef struct {
     int64_t work; // for each element, as `parallel_parts` counts it
 
     bool is_symbolic;
-    int rank; // at least 2
+    int rank; // at least 2, from the first run on
     int64_t shape[LIMIT_TENSOR_RANK + 1], rows;
 } Launch;
 

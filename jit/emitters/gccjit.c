@@ -37,7 +37,24 @@ static char *describe_failure(gcc_jit_context *context) {
     return xformat("libgccjit: %s", message ? message : "compilation failed");
 }
 
+static bool is_on_path(const char *program) {
+    bool is_found = false;
+    for (const char *next = getenv("PATH"); next && !is_found;) {
+        int length = (int)strcspn(next, ":");
+        char *path = xformat("%.*s%s%s", length, next, length ? "/" : "", program);
+        is_found = access(path, X_OK) == 0;
+        free(path);
+        next = next[length] ? next + length + 1 : NULL;
+    }
+    return is_found;
+}
+
 static void *compile(const Unit *unit, char **error) {
+    // libgccjit would end the process on finding that out.
+    if (!is_on_path("as") || !is_on_path("ld")) {
+        *error = xstrdup("the gccjit back end needs the programs `as` and `ld` on the PATH");
+        return NULL;
+    }
     gcc_jit_context *context = context_for(unit);
     gcc_jit_result *result = gcc_jit_context_compile(context);
     if (!result)

@@ -200,7 +200,7 @@ static Typed compare_lanes(Translator *t, Condition condition, Typed a, Typed b)
     static const enum gcc_jit_comparison comparisons[] = {
         GCC_JIT_COMPARISON_EQ, GCC_JIT_COMPARISON_NE, GCC_JIT_COMPARISON_LT, GCC_JIT_COMPARISON_LE};
     Type type = type_of_bits(a.type);
-    Rvalue *left[IR_MAX_LANES], *right[IR_MAX_LANES], *truths[IR_MAX_LANES];
+    Rvalue *left[IR_MAX_LANES] = {0}, *right[IR_MAX_LANES] = {0}, *truths[IR_MAX_LANES];
     to_lanes(t, a, left);
     to_lanes(t, b, right);
     for (int i = 0; i < t->kernel->lanes; i++)

@@ -243,7 +243,9 @@ bool agrees_with_replay(const Builder *builder, Executable *executable, int64_t 
     Outcome wanted = {.arguments = arguments_for(builder, growth)};
     run_on(builder, replay, found.inputs.items, &wanted);
     bool agrees = found.has_succeeded == wanted.has_succeeded;
-    for (size_t i = 0; agrees && wanted.has_succeeded && i < graph->outputs.count; i++) {
+    for (size_t i = 0;
+         agrees && wanted.has_succeeded && i < found.outputs.count && i < wanted.outputs.count;
+         i++) {
         const Node *node = &graph->nodes.items[graph->outputs.items[i]];
         agrees = same_elements(node, count_on_run(node, found.arguments), found.outputs.items[i],
                                wanted.outputs.items[i]);

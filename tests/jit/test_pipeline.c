@@ -193,6 +193,21 @@ static void listings_show_packed_arithmetic(void **state) {
     assert_lists("orc", LISTING_ASM, "%zmm");
 }
 
+static void gccjit_without_an_assembler_is_an_error_until_it_has_one(void **state) {
+    Backend *gccjit = jit_backend("gccjit");
+    output(b, plus(floats(SHAPE(3)), 43));
+    const char *found = getenv("PATH");
+    char *path = xstrdup(found ? found : ""), *error = NULL;
+    setenv("PATH", "/no/such/folder", true);
+    Executable *executable = gccjit->compile(gccjit, &b->graph, &error);
+    setenv("PATH", path, true);
+    assert_null(executable);
+    assert_non_null(strstr(error, "`as`"));
+    assert_jits_agree(b);
+    free(error);
+    free(path);
+}
+
 static void an_unknown_name_is_no_back_end(void **state) {
     assert_null(jit_backend("replay"));
 }
@@ -215,6 +230,7 @@ int main(void) {
         TEST(a_write_spares_a_base_that_is_still_needed),
         TEST(graphs_share_kernels_across_shapes),
         TEST(listings_show_packed_arithmetic),
+        TEST(gccjit_without_an_assembler_is_an_error_until_it_has_one),
         TEST(an_unknown_name_is_no_back_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,6 @@
 #include "graphs.h"
 
 #include "capture/graph/schedule.h"
-#include "jit/views.h"
 
 enum { MOST_ELEMENTS = 100000, MOST_RANK = 4, STEPS = 14 };
 
@@ -27,9 +26,13 @@ static Dim random_size(Maker *maker) {
     return size > 1 && !below(maker, 4) ? symbolic_size(&maker->builder, size) : dim_of(size);
 }
 
+// An empty axis does not excuse the others' sizes, as a reduction may take it away.
 static Operand widened(Maker *maker, Operand a, int axis) {
     Operand wider = insert_axis(a, axis, random_size(maker));
-    return wider.layout.rank <= MOST_RANK && count_hint(&wider.layout) <= MOST_ELEMENTS ? wider : a;
+    int64_t count = 1;
+    for (int i = 0; i < wider.layout.rank; i++)
+        count *= dim_is(wider.layout.shape[i], 0) ? 1 : wider.layout.shape[i].unguarded;
+    return wider.layout.rank <= MOST_RANK && count <= MOST_ELEMENTS ? wider : a;
 }
 
 static DType random_dtype(Maker *maker, unsigned allowed) {

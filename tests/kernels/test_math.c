@@ -19,7 +19,7 @@ static double ulps_apart(float found, double exact) {
     return isnan(found) ? INFINITY : ldexp(fabs(found - exact), FLT_MANT_DIG - exponent);
 }
 
-static void assert_within(Op op, double (*reference)(double), double ulps) {
+static void assert_within(Op op, __typeof__(Sleef_exp_u10) *reference, double ulps) {
     LaneFunction function = lanes_for(cpu_level())->map[op][DTYPE_FLOAT32];
     for (uint64_t bits = 0; bits <= UINT32_MAX;) {
         float inputs[CHUNK], outputs[CHUNK];

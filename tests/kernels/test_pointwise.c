@@ -102,7 +102,7 @@ static void float_functions_agree_with_the_c_library(void **state) {
 }
 
 static void operands_may_be_strided_reversed_or_broadcast(void **state) {
-    Array base = array_random(DTYPE_INT16, SIZES(7 * 300 * 45), 1000, true);
+    Array base = array_random(DTYPE_INT16, SIZES(7, 300, 45), 1000, true);
     Array a = array_view(base, 44, SIZES(7, 45, 300), SIZES(13500, -1, 45));
     Array b = array_view(base, 3, SIZES(7, 45, 300), SIZES(2, 0, 1));
     Array difference = binary(OP_SUB, a, b);

@@ -32,11 +32,13 @@ static void map_range(void *context, int64_t part, int64_t begin, int64_t end) {
     }
 }
 
-static bool has_zero(const Walk *walk) {
+static bool has_zero(const Array *array) {
+    Walk walk;
+    walk_all(&walk, array);
     int64_t space[RUN_LENGTH];
-    for (int64_t start = 0; start < walk->count; start += RUN_LENGTH) {
-        int64_t count = smaller(RUN_LENGTH, walk->count - start);
-        const int64_t *run = walk_read_as(walk, start, count, DTYPE_INT64, space);
+    for (int64_t start = 0; start < walk.count; start += RUN_LENGTH) {
+        int64_t count = smaller(RUN_LENGTH, walk.count - start);
+        const int64_t *run = walk_read_as(&walk, start, count, DTYPE_INT64, space);
         for (int64_t i = 0; i < count; i++)
             if (run[i] == 0)
                 return true;
@@ -50,7 +52,7 @@ bool run_pointwise(const KernelCall *call, const Walk *result, KernelFault *faul
     map.operand_count = op_info[call->op].operand_count;
     for (int i = 0; i < map.operand_count; i++)
         walk_all(&map.operands[i], &call->operands[i]);
-    if (kernel_divides_integers(call->op, result->dtype) && has_zero(&map.operands[1])) {
+    if (kernel_divides_integers(call->op, result->dtype) && has_zero(&call->operands[1])) {
         *fault = (KernelFault){.kind = FAULT_ZERO_DIVISION};
         return false;
     }

@@ -110,7 +110,7 @@ static void fold_across(void *context, int64_t part, int64_t begin, int64_t end)
     Band band;
     const Reduction *reduction = band.reduction = context;
     int64_t rows = reduction->rows.starts.count, bands = band_count(reduction), identity;
-    int64_t width = divide_up(rows, bands);
+    int64_t width = bands > 1 ? divide_up(rows, bands) : rows;
     reduce_identity(reduction->joiner, reduction->type, &identity);
     reduction->rows.starts.lanes->load[reduction->type](&band.identities, &identity, 0, width);
     for (int64_t item = begin; item < end; item++) {

@@ -38,8 +38,8 @@ static void for_each_row(const KernelCall *call, const Walk *result, RowFunction
     RowLoop loop = {call->op, function, result};
     for (int i = 0; i < op_info[call->op].operand_count; i++)
         rows_of(&loop.operands[i], &call->operands[i]);
-    int64_t rows = loop.operands[0].starts.count;
-    loop.result_length = result->count / rows;
+    loop.result_length = op_info[call->op].form == FORM_LOCATE ? 1 : array_size(&call->result, 1);
+    int64_t rows = result->count / loop.result_length;
     parallel_for(row_range, &loop, rows, 4 * (loop.operands[0].length + loop.result_length));
 }
 

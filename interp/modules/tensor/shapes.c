@@ -1,11 +1,42 @@
 // The functions of `_tensor` that make tensors from data, or rearrange them.
 #include "interp/modules/tensor/bindings.h"
+#include "interp/object/bytes.h"
 #include "interp/object/str.h"
 #include "interp/tensor/indexing.h"
 #include "interp/tensor/view.h"
 
 static Value from_data(const Value *args) {
     return tensor_result(tensor_from_value(args[0], args[1]));
+}
+
+// The elements are in row-major order and the machine's byte order, here and in `to_bytes`.
+static Value from_bytes(const Value *args) {
+    DType dtype = DTYPE_UINT8;
+    if (!is_bytes(args[0]))
+        return raise_error(&TypeError, "from_bytes: expected bytes, not %s", type_name(args[0]));
+    if (!to_dtype(args[1], &dtype))
+        return NULL_VALUE;
+    size_t size;
+    const char *bytes = bytes_contents(args[0], &size);
+    if (size % dtype_size(dtype) != 0)
+        return raise_error(&ValueError, "from_bytes: %zu bytes are no whole number of %s elements",
+                           size, dtype_name(dtype));
+    int64_t count = (int64_t)(size / dtype_size(dtype));
+    Storage *storage = storage_new(dtype, count);
+    for (size_t i = 0; storage && i < size; i++)
+        ((char *)storage->data)[i] = (char)(dtype == DTYPE_BOOL ? bytes[i] != 0 : bytes[i]);
+    return tensor_result(tensor_from_storage(storage, dtype, &(Shape){1, {dim_of(count)}}));
+}
+
+static Value to_bytes(const Value *args) {
+    Tensor *tensor = to_tensor_argument("to_bytes", args[0]);
+    Tensor *dense = tensor ? tensor_cast(tensor, tensor->dtype) : NULL;
+    const char *data = dense ? tensor_data(dense, "to_bytes") : NULL;
+    size_t size =
+        data ? (size_t)dim_pin(layout_count(&dense->layout)) * dtype_size(dense->dtype) : 0;
+    Value bytes = data && check_sequence_size(size) ? bytes_new(data, size) : raise_tensor_error();
+    tensor_release(dense);
+    return bytes;
 }
 
 static Value nonzero(const Value *args) {
@@ -107,6 +138,8 @@ static Value concat(const Value *args) {
 
 const NativeDef shape_functions[] = {
     {"from_data", from_data, "data, dtype=, /", GRAPH_OP},
+    {"from_bytes", from_bytes, "data, dtype, /", GRAPH_OP},
+    {"to_bytes", to_bytes, "x, /", PURE},
     {"nonzero", nonzero, "x, /", GRAPH_OP},
     {"check_index", check_index, "index, size, /", GRAPH_OP},
     {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},

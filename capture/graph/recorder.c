@@ -1,4 +1,5 @@
 // Turning the ops of a trace into nodes.
+#include "capture/graph/known.h"
 #include "capture/graph/program.h"
 #include "capture/graph/schedule.h"
 #include "interp/base/breaks.h"
@@ -91,8 +92,14 @@ static Storage *record_constant(Storage *storage, DType dtype, const Layout *lay
     return add_node(&node);
 }
 
+static bool recall_element(const Tensor *tensor, int64_t index, Number *element) {
+    Operand operand = {tensor->storage->node, tensor->layout};
+    return !tensor->storage->data && known_element(&active->graph, &operand, index, element);
+}
+
 Recorder *recorder_new(const RecorderHost *host) {
-    static const RecorderHooks hooks = {record_apply, record_write, record_constant};
+    static const RecorderHooks hooks = {record_apply, record_write, record_constant,
+                                        recall_element};
     active = xcalloc(1, sizeof *active);
     active->host = *host;
     recorder_hooks = &hooks;

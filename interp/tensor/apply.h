@@ -21,6 +21,8 @@ typedef struct {
     bool (*write)(const Application *application);
     // Returns a stand-in for the elements of `storage`, and takes over the reference to it.
     Storage *(*constant)(Storage *storage, DType dtype, const Layout *layout);
+    // Finds the element with a row-major index, if that needs no tensor's data.
+    bool (*element)(const Tensor *tensor, int64_t index, Number *element);
 } RecorderHooks;
 
 extern const RecorderHooks *recorder_hooks;

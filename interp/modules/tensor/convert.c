@@ -156,7 +156,26 @@ static Value list_along(const Tensor *tensor, const void *data, int axis, int64_
     return list;
 }
 
+// A shape in a tensor, which a trace may know without breaking. Returns null if it does not.
+static Value known_list(const Tensor *tensor) {
+    const Layout *layout = &tensor->layout;
+    Value items[LIMIT_TENSOR_RANK] = {0};
+    int64_t count = layout->rank ? layout->shape[0].unguarded : 1;
+    if (!recorder_hooks || layout->rank > 1 || count == 0 || count > LIMIT_TENSOR_RANK)
+        return NULL_VALUE;
+    for (int64_t i = 0; i < count; i++) {
+        Number element;
+        if (!recorder_hooks->element(tensor, i, &element))
+            return NULL_VALUE;
+        items[i] = value_of_number(element);
+    }
+    return layout->rank ? list_new(items, (size_t)count) : items[0];
+}
+
 Value tensor_to_list(const Tensor *tensor) {
+    Value known = known_list(tensor);
+    if (!is_null(known))
+        return known;
     const void *data = tensor_data(tensor, "Tensor.tolist");
     if (!data)
         return NULL_VALUE;
@@ -171,6 +190,9 @@ Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error) {
     if (!dim_is(layout_count(&tensor->layout), 1))
         return raise_error(error, "%s needs a tensor of one element, not of shape %s", reader,
                            layout_text(&tensor->layout).text);
+    Number known;
+    if (recorder_hooks && recorder_hooks->element(tensor, 0, &known))
+        return value_of_number(known);
     const void *data = tensor_data(tensor, reader);
     return data ? element_value(tensor, data, tensor_place(tensor, 0)) : NULL_VALUE;
 }

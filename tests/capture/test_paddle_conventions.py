@@ -1,0 +1,53 @@
+"""What programs written for Paddle's own tracer expect of capture."""
+
+import paddle
+from harness import CaptureCase, attempt, scenario
+
+
+class SizesInTensors(CaptureCase):
+    @scenario(translations=2)
+    def test_a_size_taken_from_a_shape_tensor_stays_symbolic(wrap):
+        def corner(x):
+            rows, columns = paddle.shape(x)
+            return x[: rows // 2, columns.astype("int32") % 3 :].reshape([-1]) * 2
+
+        return [wrap(corner)(paddle.ones([rows, 4])) for rows in range(4, 9)]
+
+    @scenario(translations=2)
+    def test_a_shape_tensor_lists_its_sizes(wrap):
+        def sizes(x):
+            return (paddle.shape(x) * 2 - 1)[::-1].tolist()
+
+        return [wrap(sizes)(paddle.ones([rows, 3])) for rows in range(2, 6)]
+
+    @scenario()
+    def test_writes_to_a_shape_tensor_are_seen(wrap):
+        def sizes(x, n):
+            shape = paddle.shape(x)
+            before = int(shape[2])
+            shape[::2] = n
+            return before, shape.tolist()
+
+        return [wrap(sizes)(paddle.ones([2, 3, 4]), n) for n in range(3)]
+
+    @scenario(breaks=["tensor-value"])
+    def test_an_element_from_outside_still_breaks(wrap):
+        def size(x, extra):
+            return int(paddle.shape(x)[0] + extra)
+
+        return [wrap(size)(paddle.ones([2]), paddle.to_tensor(n)) for n in range(3)]
+
+    @scenario(breaks=["tensor-value", "tensor-value"])
+    def test_arithmetic_that_wraps_round_is_left_to_the_kernels(wrap):
+        def double(n):
+            narrow = int(paddle.full([], n, "int32") * 2)
+            return narrow, int(paddle.full([], n, "int64") * 2**33)
+
+        return [wrap(double)(n) for n in (1, 2, 2**30, 3)]
+
+    @scenario(fallbacks=["kernel-fault"])
+    def test_a_division_by_zero_is_left_to_the_kernels(wrap):
+        def share(n):
+            return int(12 // paddle.to_tensor(n))
+
+        return [attempt(wrap(share), n) for n in (1, 2, 0, 3)]

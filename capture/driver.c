@@ -40,8 +40,7 @@ static RunStatus step(Run *run) {
     return frame_run_watched(run->base, &run->result, &stepper.watcher);
 }
 
-// Interprets the stretch that a trace from here would have covered, or else all the rest of a
-// frame.
+// Interprets the stretch that a trace from here would have covered.
 typedef struct {
     Watcher watcher;
     unsigned depth;
@@ -51,6 +50,27 @@ typedef struct {
 static bool stay_in_segment(Watcher *watcher, Frame *frame) {
     const Segment *self = (Segment *)watcher;
     return vm.depth > self->depth || (vm.depth == self->depth && !ends_segment(frame, self->start));
+}
+
+// The library that such a frame calls is interpreted with it. The user's functions are captured.
+static bool runs_eagerly(const Frame *frame, const Frame *base) {
+    while (!frame->is_eager && frame->code->source->is_library && frame != base)
+        frame = frame->caller;
+    return frame->is_eager;
+}
+
+typedef struct {
+    Watcher watcher;
+    const Frame *base;
+} EagerStretch;
+
+static bool stay_eager(Watcher *watcher, Frame *frame) {
+    return runs_eagerly(frame, ((EagerStretch *)watcher)->base);
+}
+
+static RunStatus run_eagerly(Run *run) {
+    EagerStretch stretch = {{stay_eager}, run->base};
+    return frame_run_watched(run->base, &run->result, &stretch.watcher);
 }
 
 // A broken promise or a failed back end is no exception of the program's, so no handler sees it.
@@ -68,7 +88,11 @@ static RunStatus fall_back(Run *run, FallbackReason reason) {
     events_add_fallback(reason, current_position());
     if (!check_fallback_allowed(reason, run->base))
         return abandon(run);
-    Segment segment = {{stay_in_segment}, vm.depth, reason == FALLBACK_EXPLICIT ? 0 : vm.frame->pc};
+    if (reason == FALLBACK_EXPLICIT) {
+        vm.frame->is_eager = true;
+        return RUN_PAUSED;
+    }
+    Segment segment = {{stay_in_segment}, vm.depth, vm.frame->pc};
     return frame_run_watched(run->base, &run->result, &segment.watcher);
 }
 
@@ -179,10 +203,16 @@ static RunStatus advance(Run *run) {
     return status;
 }
 
+static RunStatus proceed(Run *run) {
+    if (runs_eagerly(vm.frame, run->base))
+        return run_eagerly(run);
+    return is_between_traces(vm.frame) ? step(run) : advance(run);
+}
+
 Value capture_run(Frame *frame) {
     Run run = {frame};
     if (check_stack() && frame_push(frame))
-        while ((is_between_traces(vm.frame) ? step(&run) : advance(&run)) == RUN_PAUSED) {
+        while (proceed(&run) == RUN_PAUSED) {
         }
     frame_free(frame);
     return run.result;

@@ -23,6 +23,7 @@ struct Frame {
     uint32_t pc;       // the instruction being run, which in a caller is the call
     uint32_t top;      // how many slots are in use; stale while an instruction runs
     bool begins_trace; // a copy of a real frame, whose slots are holes until they are first used
+    bool is_eager;     // it asked not to be captured from here on
     Value slots[];
 };
 

@@ -1,7 +1,9 @@
 """What programs written for Paddle's own tracer expect of capture."""
 
 import paddle
+import sotto
 from harness import CaptureCase, attempt, scenario
+from paddle.jit.sot import psdb, symbolic_translate
 
 
 class SizesInTensors(CaptureCase):
@@ -51,3 +53,35 @@ class SizesInTensors(CaptureCase):
             return int(12 // paddle.to_tensor(n))
 
         return [attempt(wrap(share), n) for n in (1, 2, 0, 3)]
+
+
+class Fallback(CaptureCase):
+    def test_the_functions_that_an_eager_frame_calls_are_captured(self):
+        def inner(x):
+            return x + 1, psdb.in_sot()
+
+        def outer(x):
+            psdb.fallback()
+            seen = []
+            for _ in range(3):
+                with paddle.no_grad():
+                    x, is_captured = inner(paddle.abs(x))
+                seen += [is_captured, psdb.in_sot()]
+            return x.item(), seen
+
+        with sotto.record() as events:
+            self.assertEqual(symbolic_translate(outer)(paddle.ones([])), (4, [True, False] * 3))
+        self.assertEqual((events.translations, events.hits), (1, 2))
+
+    def test_an_eager_frame_stays_so_in_its_handlers_and_its_caller_does_not(self):
+        def fail():
+            raise ValueError
+
+        def middle():
+            psdb.fallback()
+            try:
+                fail()
+            except ValueError:
+                return psdb.in_sot()
+
+        self.assertEqual(symbolic_translate(lambda: (middle(), psdb.in_sot()))(), (False, True))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 breakgraph = _capture.break_graph  # ends the graph here
-fallback = _capture.fall_back  # runs the rest of the calling function eagerly
+fallback = _capture.fall_back  # the rest of the caller runs eagerly, but not what it calls
 in_sot = _capture.in_trace  # whether this call is being captured
 
 

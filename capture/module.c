@@ -87,6 +87,12 @@ static Value promise_no_fallback(const Value *args) {
     return promise(args[0], PROMISE_NO_FALLBACK);
 }
 
+// Entries that have inlined it no longer hold.
+static Value promise_break(const Value *args) {
+    cache_clear();
+    return promise(args[0], PROMISE_BREAK);
+}
+
 static Value clear_cache(const Value *args) {
     cache_clear();
     return NONE;
@@ -186,6 +192,7 @@ static void module_init(Value module) {
         {"fall_back", fall_back, "", PURE},
         {"promise_no_break", promise_no_break, "code, /", BREAKS},
         {"promise_no_fallback", promise_no_fallback, "code, /", BREAKS},
+        {"promise_break", promise_break, "code, /", BREAKS},
         {"clear_cache", clear_cache, "", BREAKS},
         {"set_generalizes", set_generalizes, "enabled, /", BREAKS},
         {"set_forced_break", set_forced_break, "instruction, /", BREAKS},

@@ -9,6 +9,8 @@ enum {
     // Paddle's `check_no_breakgraph`, which forgives a tensor branch or an outside iterator in the
     // marked function itself.
     PROMISE_NO_BREAK = 2,
+    // Each call that a trace makes of it is a break.
+    PROMISE_BREAK = 4,
 };
 
 // These raise if a frame from the innermost down to `base` promised that this would not happen.

@@ -4,6 +4,7 @@
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
+#include "capture/promises.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/error.h"
 #include "interp/object/str.h"
@@ -97,6 +98,8 @@ static bool watch_nested(Watcher *self, Frame *frame) {
         on_break(BREAK_FORCED, NULL);
     else if (attempt.all_steps > 2 * (int64_t)LIMIT_UNROLL_STEPS)
         on_break(BREAK_UNROLL, NULL);
+    else if (frame->pc == 0 && frame != attempt.root && (frame->code->promises & PROMISE_BREAK))
+        on_break(BREAK_EXPLICIT, str_text(frame->code->name));
     attempt.all_steps++;
     return true;
 }

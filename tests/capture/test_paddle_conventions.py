@@ -4,6 +4,7 @@ import paddle
 import sotto
 from harness import CaptureCase, attempt, scenario
 from paddle.jit.sot import psdb, symbolic_translate
+from paddle.jit.sot.utils.paddle_api_config import add_break_graph_apis
 
 
 class SizesInTensors(CaptureCase):
@@ -85,3 +86,23 @@ class Fallback(CaptureCase):
                 return psdb.in_sot()
 
         self.assertEqual(symbolic_translate(lambda: (middle(), psdb.in_sot()))(), (False, True))
+
+
+class BreakingFunctions(CaptureCase):
+    def test_a_listed_function_breaks_traces_old_and_new(self):
+        def listed(x):
+            return x + 1
+
+        captured = symbolic_translate(lambda x: listed(x * 2) * 2)
+        captured(paddle.ones([]))
+        add_break_graph_apis([listed])
+        with sotto.record() as events:
+            self.assertEqual(captured(paddle.ones([])).item(), 6)
+        self.assertEqual(
+            [(row.code, row.detail) for row in events.breaks], [("explicit", "listed")]
+        )
+
+    def test_a_native_function_cannot_be_listed(self):
+        kind, message, _ = attempt(add_break_graph_apis, [len])
+        self.assertEqual(kind, "NotImplementedError")
+        self.assertIn("len", message)

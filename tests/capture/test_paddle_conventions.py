@@ -4,6 +4,8 @@ import paddle
 import sotto
 from harness import CaptureCase, attempt, scenario
 from paddle.jit.sot import psdb, symbolic_translate
+from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
+from paddle.jit.sot.utils import ENV_SOT_ALLOW_DYNAMIC_SHAPE, allow_dynamic_shape_guard
 from paddle.jit.sot.utils.paddle_api_config import add_break_graph_apis
 
 
@@ -106,3 +108,34 @@ class BreakingFunctions(CaptureCase):
         kind, message, _ = attempt(add_break_graph_apis, [len])
         self.assertEqual(kind, "NotImplementedError")
         self.assertIn("len", message)
+
+
+class Switches(CaptureCase):
+    def count_translations(self):
+        captured = symbolic_translate(lambda x, n: x + n)
+        with sotto.record() as events:
+            for n in range(4):
+                captured(paddle.ones([]), n)
+        return events.translations
+
+    def test_without_dynamic_shapes_each_number_is_translated(self):
+        with allow_dynamic_shape_guard(False):
+            self.assertFalse(ENV_SOT_ALLOW_DYNAMIC_SHAPE.get())
+            self.assertEqual(self.count_translations(), 4)
+        OpcodeExecutorCache().clear()
+        self.assertEqual(self.count_translations(), 2)
+
+
+class InputSpecs(CaptureCase):
+    def test_an_unknown_size_is_minus_one(self):
+        spec = paddle.static.InputSpec([None, 3], "int64", "ids")
+        self.assertEqual(
+            repr(spec),
+            "InputSpec(shape=(-1, 3), dtype=paddle.int64, name=ids, stop_gradient=False)",
+        )
+        self.assertEqual(spec.unbatch().batch(2), paddle.static.InputSpec([2, 3], "int64", "ids"))
+        self.assertRaises(ValueError, paddle.static.InputSpec, [1.5])
+
+    def test_to_static_takes_them_and_follows_the_real_inputs(self):
+        double = paddle.jit.to_static(input_spec=[paddle.static.InputSpec([None])])(lambda x: x * 2)
+        self.assertEqual(double(paddle.ones([2])).tolist(), [2, 2])

@@ -1,4 +1,4 @@
-"""Switches for the tracer. Each is a context manager and a decorator."""
+"""Paddle's switches for its tracer. Each has a `guard`, which sets it for a block or a function."""
 
 from __future__ import annotations
 
@@ -9,27 +9,49 @@ import _capture
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
 
-@contextmanager
-def allow_dynamic_shape_guard(value: bool) -> Iterator[None]:
-    """Whether a number or size that changes between calls becomes symbolic. By default it does."""
-    previous = _capture.set_generalizes(value)
-    try:
-        yield
-    finally:
-        _capture.set_generalizes(previous)
+class _Switch:
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def get(self) -> Any:
+        return self._value
+
+    def set(self, value: object) -> None:
+        self._value = value
+
+    @contextmanager
+    def guard(self, value: object) -> Iterator[None]:
+        previous = self.get()
+        self.set(value)
+        try:
+            yield
+        finally:
+            self.set(previous)
 
 
-@contextmanager
-def _inert_guard(value: object) -> Iterator[None]:
-    yield
+class _DynamicShapeSwitch(_Switch):
+    def set(self, value: object) -> None:
+        _capture.set_generalizes(value)
+        super().set(value)
 
+
+# Whether a number or size that changes between calls becomes symbolic.
+ENV_SOT_ALLOW_DYNAMIC_SHAPE = _DynamicShapeSwitch(True)
 
 # These tune when Paddle gives up on a graph, or how it checks guards. Sotto captures every graph,
 # however small, and has one kind of guard, so they have nothing to change.
-cost_model_guard = _inert_guard
-faster_guard_guard = _inert_guard
-min_graph_size_guard = _inert_guard
-strict_mode_guard = _inert_guard
-with_control_flow_guard = _inert_guard
+ENV_COST_MODEL = _Switch(False)
+ENV_MIN_GRAPH_SIZE = _Switch(0)
+ENV_SOT_ENABLE_FASTER_GUARD = _Switch(False)
+ENV_SOT_WITH_CONTROL_FLOW = _Switch(True)
+ENV_STRICT_MODE = _Switch(False)
+
+allow_dynamic_shape_guard = ENV_SOT_ALLOW_DYNAMIC_SHAPE.guard
+cost_model_guard = ENV_COST_MODEL.guard
+faster_guard_guard = ENV_SOT_ENABLE_FASTER_GUARD.guard
+min_graph_size_guard = ENV_MIN_GRAPH_SIZE.guard
+strict_mode_guard = ENV_STRICT_MODE.guard
+with_control_flow_guard = ENV_SOT_WITH_CONTROL_FLOW.guard

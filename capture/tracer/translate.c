@@ -41,14 +41,24 @@ typedef struct {
 
 static struct {
     Frame *root;
+    Frame *stoppable;  // the frame of the last instruction that the outermost loop began
     int64_t steps;     // instructions begun by the outermost loop, which is the one that can stop
     int64_t all_steps; // and by those under C code too
     int64_t stop_at;
     Obstacle obstacle;
 } attempt;
 
+// Library code under an instruction is part of it: `if array:` is a branch of the user's, although
+// the array's truth is written in Python.
+static const Frame *blamed_frame(void) {
+    const Frame *frame = vm.frame;
+    while (frame != attempt.stoppable && frame != attempt.root && frame->code->source->is_library)
+        frame = frame->caller;
+    return frame;
+}
+
 static BreakReason refine(BreakReason reason) {
-    Opcode opcode = current_instruction(vm.frame).opcode;
+    Opcode opcode = current_instruction(blamed_frame()).opcode;
     bool is_branch = opcode == OPCODE_POP_JUMP_IF_FALSE || opcode == OPCODE_POP_JUMP_IF_TRUE ||
                      opcode == OPCODE_JUMP_IF_FALSE_OR_POP || opcode == OPCODE_JUMP_IF_TRUE_OR_POP;
     if (reason == BREAK_TENSOR_VALUE && is_branch)
@@ -82,7 +92,7 @@ static void note_obstacle(BreakReason reason, const char *detail) {
         obstacle->event = events_break_here(
             obstacle->reason, obstacle->reason == BREAK_TENSOR_BRANCH ? NULL : detail);
     trace_continue(pause);
-    for (const Frame *frame = vm.frame; frame != attempt.root->caller; frame = frame->caller)
+    for (const Frame *frame = blamed_frame(); frame != attempt.root->caller; frame = frame->caller)
         vec_push(&obstacle->codes, retain(value_of(frame->code)));
 }
 
@@ -105,6 +115,7 @@ static bool watch_nested(Watcher *self, Frame *frame) {
 }
 
 static bool watch_outermost(Watcher *self, Frame *frame) {
+    attempt.stoppable = frame;
     if (attempt.steps == attempt.stop_at ||
         (frame == attempt.root && ends_segment(frame, trace.real->pc)))
         return false;
@@ -151,7 +162,7 @@ static void begin(const Frame *real, int64_t stop_at) {
     nested_watcher = &nested;
     attempt.steps = attempt.all_steps = 0;
     attempt.stop_at = stop_at;
-    vm.frame = attempt.root = stand_in_for(real);
+    vm.frame = attempt.stoppable = attempt.root = stand_in_for(real);
 }
 
 static Ref ref_of_outside(const Object *object) {

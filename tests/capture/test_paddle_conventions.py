@@ -1,5 +1,6 @@
 """What programs written for Paddle's own tracer expect of capture."""
 
+import numpy as np
 import paddle
 import sotto
 from harness import CaptureCase, attempt, scenario
@@ -139,3 +140,14 @@ class InputSpecs(CaptureCase):
     def test_to_static_takes_them_and_follows_the_real_inputs(self):
         double = paddle.jit.to_static(input_spec=[paddle.static.InputSpec([None])])(lambda x: x * 2)
         self.assertEqual(double(paddle.ones([2])).tolist(), [2, 2])
+
+
+class Arrays(CaptureCase):
+    def test_a_branch_on_an_array_is_a_branch_of_the_function_that_has_it(self):
+        @psdb.check_no_breakgraph
+        def sign(a):
+            return 1 if a > 0 else -1
+
+        with sotto.record() as events:
+            self.assertEqual([symbolic_translate(sign)(np.array([n])) for n in (2, -2)], [1, -1])
+        self.assertEqual([row.code for row in events.breaks], ["tensor-branch"])

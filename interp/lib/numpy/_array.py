@@ -77,7 +77,7 @@ class Elements:
         if isinstance(self._held, Tensor) and self._held.size != 1:
             many = "an array with more than one element" if self.size else "an empty array"
             raise ValueError(f"The truth value of {many} is ambiguous. Use a.any() or a.all()")
-        return True if self._held else False
+        return bool(self._held)
 
     def __int__(self) -> int:
         return int(self._number())

@@ -79,6 +79,11 @@ FLOAT64 = _define("float64", "f", "d", float, "float", "double", None)
 RANKS = {"b": 0, "u": 1, "i": 1, "f": 2}
 
 
+def fits_int64(value: int) -> bool:
+    """Compares with machine numbers only, so that a symbolic value stays so."""
+    return -0x7FFF_FFFF_FFFF_FFFF <= value <= 0x7FFF_FFFF_FFFF_FFFF
+
+
 def dtype_of(tensor: Any) -> dtype:
     found = _by_element.get(tensor.dtype)
     if found is None:

@@ -21,7 +21,7 @@ from numpy._array import (
     tensor_of,
 )
 from numpy._creation import asarray
-from numpy._dtypes import BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, dtype_of
+from numpy._dtypes import BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, dtype_of, fits_int64
 from numpy._manipulation import shape
 from numpy._ufuncs import UFUNCS, isclose
 
@@ -49,7 +49,7 @@ def _are_small_ints(a: Array, combine: Callable[[Any], int]) -> bool:
     """Such as a shape, whose product a trace needs as a number."""
     if not isinstance(a, (list, tuple)) or not builtins.all([type(each) is int for each in a]):
         return False
-    return len(a) > 0 and -(2**63) <= combine(a) < 2**63
+    return len(a) > 0 and fits_int64(combine(a))
 
 
 @method

@@ -31,6 +31,7 @@ from numpy._dtypes import (
     dtype,
     dtype_of,
     finfo,
+    fits_int64,
     float_holding,
 )
 
@@ -112,7 +113,7 @@ class ufunc:
             result = self._on_numbers(*map(float if working is FLOAT64 else int, numbers))
         except (ArithmeticError, ValueError):  # where NumPy has an infinity or a NaN
             return None
-        return result if isinstance(result, float) or -(2**63) <= result < 2**63 else None
+        return result if isinstance(result, float) or fits_int64(result) else None
 
     def _store(self, result: Tensor, out: Array) -> Array:
         if not can_cast(dtype_of(result), out.dtype, "same_kind"):

@@ -1,88 +1,72 @@
 """Activations as layers."""
 
-from __future__ import annotations
-
-from paddle._api import Any, Callable, Tensor
 from paddle.nn import functional
-from paddle.nn.layer import Layer
+from paddle.nn.layer import FunctionLayer
 
 
-class _Activation(Layer):
-    """Its arguments are those that `compute` takes after the tensor."""
-
-    compute: Callable[..., Tensor]
-
-    def __init__(self, *options: Any, **named_options: Any) -> None:
-        super().__init__()
-        self._options, self._named_options = options, named_options
-
-    def forward(self, x: Tensor) -> Tensor:
-        return type(self).compute(x, *self._options, **self._named_options)
-
-
-class ELU(_Activation):
+class ELU(FunctionLayer):
     compute = staticmethod(functional.elu)
 
 
-class GELU(_Activation):
+class GELU(FunctionLayer):
     compute = staticmethod(functional.gelu)
 
 
-class Hardtanh(_Activation):
+class Hardtanh(FunctionLayer):
     compute = staticmethod(functional.hardtanh)
 
 
-class Hardsigmoid(_Activation):
+class Hardsigmoid(FunctionLayer):
     compute = staticmethod(functional.hardsigmoid)
 
 
-class Hardswish(_Activation):
+class Hardswish(FunctionLayer):
     compute = staticmethod(functional.hardswish)
 
 
-class LeakyReLU(_Activation):
+class LeakyReLU(FunctionLayer):
     compute = staticmethod(functional.leaky_relu)
 
 
-class LogSigmoid(_Activation):
+class LogSigmoid(FunctionLayer):
     compute = staticmethod(functional.log_sigmoid)
 
 
-class LogSoftmax(_Activation):
+class LogSoftmax(FunctionLayer):
     compute = staticmethod(functional.log_softmax)
 
 
-class Mish(_Activation):
+class Mish(FunctionLayer):
     compute = staticmethod(functional.mish)
 
 
-class ReLU(_Activation):
+class ReLU(FunctionLayer):
     compute = staticmethod(functional.relu)
 
 
-class ReLU6(_Activation):
+class ReLU6(FunctionLayer):
     compute = staticmethod(functional.relu6)
 
 
-class Sigmoid(_Activation):
+class Sigmoid(FunctionLayer):
     compute = staticmethod(functional.sigmoid)
 
 
-class Silu(_Activation):
+class Silu(FunctionLayer):
     compute = staticmethod(functional.silu)
 
 
-class Softmax(_Activation):
+class Softmax(FunctionLayer):
     compute = staticmethod(functional.softmax)
 
 
-class Softplus(_Activation):
+class Softplus(FunctionLayer):
     compute = staticmethod(functional.softplus)
 
 
-class Swish(_Activation):
+class Swish(FunctionLayer):
     compute = staticmethod(functional.swish)
 
 
-class Tanh(_Activation):
+class Tanh(FunctionLayer):
     compute = staticmethod(functional.tanh)

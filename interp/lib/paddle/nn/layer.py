@@ -266,3 +266,16 @@ class Layer:
         lines = [f"({name}): {child!r}" for name, child in self._sub_layers.items()]
         body = "".join("\n" + line for line in lines).replace("\n", "\n  ")
         return f"{type(self).__name__}({self.extra_repr()}{body}" + ("\n)" if lines else ")")
+
+
+class FunctionLayer(Layer):
+    """A function as a layer. Its arguments are those that `compute` takes after the tensors."""
+
+    compute: Callable[..., Any]
+
+    def __init__(self, *options: Any, **named_options: Any) -> None:
+        super().__init__()
+        self._options, self._named_options = options, named_options
+
+    def forward(self, x: Tensor) -> Any:
+        return self.compute(x, *self._options, **self._named_options)

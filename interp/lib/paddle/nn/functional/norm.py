@@ -2,12 +2,41 @@
 
 from __future__ import annotations
 
+import math
+
 import _tensor
 
-from paddle._api import Name, Shape, Tensor
+from paddle._api import Any, Name, Shape, Tensor, refuse
 from paddle.framework import converted, widened
+from paddle.nn.functional.windows import Windows, channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import flatten, integers
 from paddle.tensor.math import clip
+
+_FORMATS = ("NC", "NCL", "NCHW", "NCDHW", "NLC", "NHWC", "NDHWC")
+
+
+def _standardised(x: Tensor, axes: list[int], epsilon: float) -> tuple[Tensor, Tensor, Tensor]:
+    """Also gives the mean and the biased variance."""
+    count = math.prod([x.shape[axis] for axis in axes])
+    mean = _tensor.sum(x, axes, True) / count
+    centred = x - mean
+    variance = _tensor.sum(centred * centred, axes, True) / count
+    return centred * (1 / _tensor.sqrt(variance + epsilon)), mean, variance
+
+
+def _rows(op: str, x: Tensor, normalized_shape: Shape) -> Tensor:
+    tail = integers(normalized_shape)
+    if not tail or x.shape[-len(tail) :] != tail:
+        raise ValueError(f"{op}: shape {x.shape} does not end in {tail}")
+    return widened(x if len(tail) == 1 else flatten(x, -len(tail)))
+
+
+def _rescaled_rows(rows: Tensor, weight: Tensor | None, bias: Tensor | None, x: Tensor) -> Tensor:
+    if weight is not None:
+        rows = rows * _tensor.reshape(weight, rows.shape[-1])
+    if bias is not None:
+        rows = rows + _tensor.reshape(bias, rows.shape[-1])
+    return _tensor.reshape(converted(rows, x.dtype), x.shape)
 
 
 def layer_norm(
@@ -18,29 +47,132 @@ def layer_norm(
     epsilon: float = 1e-05,
     name: Name = None,
 ) -> Tensor:
-    tail = integers(normalized_shape)
-    if not tail or x.shape[-len(tail) :] != tail:
-        raise ValueError(f"layer_norm: shape {x.shape} does not end in {tail}")
-    rows = widened(x if len(tail) == 1 else flatten(x, -len(tail)))
-    count = rows.shape[-1]
-    centred = rows - _tensor.sum(rows, -1, True) / count
-    variance = _tensor.sum(centred * centred, -1, True) / count
-    result = centred * (1 / _tensor.sqrt(variance + epsilon))
+    rows, _, _ = _standardised(_rows("layer_norm", x, normalized_shape), [-1], epsilon)
+    return _rescaled_rows(rows, weight, bias, x)
+
+
+def _is_channel_last(op: str, x: Tensor, data_format: str) -> bool:
+    """Here a format says only where the channels are, and not how many axes there are."""
+    if x.ndim < 2 or data_format not in _FORMATS:
+        raise ValueError(f"{op}: shape {x.shape} is not in a format {data_format!r}")
+    return data_format[1] != "C"
+
+
+def _rescaled_channels(
+    op: str, result: Tensor, weight: Tensor | None, bias: Tensor | None, x: Tensor, last: bool
+) -> Tensor:
     if weight is not None:
-        result = result * _tensor.reshape(weight, count)
+        result = result * per_channel(op, weight, result)
     if bias is not None:
-        result = result + _tensor.reshape(bias, count)
-    return _tensor.reshape(converted(result, x.dtype), x.shape)
+        result = result + per_channel(op, bias, result)
+    return channels_restored(converted(result, x.dtype), last)
+
+
+def _track(running: Tensor, latest: Tensor, momentum: float) -> None:
+    old = running.detach()
+    new = old * momentum + _tensor.reshape(latest.detach(), old.shape) * (1 - momentum)
+    _tensor.write(old, converted(new, old.dtype))
+
+
+def batch_norm(
+    x: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    training: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-05,
+    data_format: str = "NCHW",
+    use_global_stats: bool | None = None,
+    name: Name = None,
+) -> Tensor:
+    channel_last = _is_channel_last("batch_norm", x, data_format)
+    wide = channels_first(widened(x), channel_last)
+    mean = per_channel("batch_norm", running_mean.detach(), wide)
+    variance = per_channel("batch_norm", running_var.detach(), wide)
+    if (not training if use_global_stats is None else use_global_stats) or x.size == 0:
+        result = (wide - mean) * (1 / _tensor.sqrt(widened(variance) + epsilon))
+    else:
+        result, mean, variance = _standardised(wide, [0, *range(2, x.ndim)], epsilon)
+        _track(running_mean, mean, momentum)
+        _track(running_var, variance, momentum)
+    return _rescaled_channels("batch_norm", result, weight, bias, x, channel_last)
+
+
+def group_norm(
+    x: Tensor,
+    num_groups: int,
+    epsilon: float = 1e-05,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    channel_last = _is_channel_last("group_norm", x, data_format)
+    wide = channels_first(widened(x), channel_last)
+    batch, channels, *extent = wide.shape
+    if num_groups < 1 or channels % num_groups != 0:
+        raise ValueError(f"group_norm: {channels} channels do not make {num_groups} groups")
+    groups = _tensor.reshape(wide, [batch, num_groups, channels // num_groups * math.prod(extent)])
+    result = _tensor.reshape(_standardised(groups, [-1], epsilon)[0], wide.shape)
+    return _rescaled_channels("group_norm", result, weight, bias, x, channel_last)
+
+
+def instance_norm(
+    x: Tensor,
+    running_mean: Any = None,
+    running_var: Any = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.9,
+    eps: float = 1e-05,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    """As in Paddle, running statistics play no part."""
+    channel_last = _is_channel_last("instance_norm", x, data_format)
+    refuse("instance_norm", use_input_stats=not use_input_stats, data_format=channel_last)
+    return group_norm(x, x.shape[1], eps, weight, bias)
+
+
+def local_response_norm(
+    x: Tensor,
+    size: int,
+    alpha: float = 0.0001,
+    beta: float = 0.75,
+    k: float = 1.0,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    op = "local_response_norm"
+    axis = -1 if _is_channel_last(op, x, data_format) else 1
+    squares = (x * x).swapaxes(axis, -1)
+    windows = Windows(op, squares.shape[-1:], size, 1, [size // 2, (size - 1) // 2])
+    nearby = _tensor.sum(windows.of(squares), -2).swapaxes(axis, -1)
+    return x / (nearby * (alpha / size) + k) ** beta
+
+
+def vector_norm(x: Tensor, p: float, axis: int) -> Tensor:
+    """Keeps the axis."""
+    if abs(p) == math.inf:
+        return (_tensor.max if p > 0 else _tensor.min)(abs(x), axis, True)
+    total = _tensor.sum(x * x if p == 2 else abs(x) ** p, axis, True)
+    # The root has no finite derivative at zero, so it is not taken there.
+    safe = _tensor.where(total == 0, 1, total)
+    return _tensor.where(total == 0, 0, _tensor.sqrt(safe) if p == 2 else safe ** (1 / p))
 
 
 def normalize(
     x: Tensor, p: float = 2, axis: int = 1, epsilon: float = 1e-12, name: Name = None
 ) -> Tensor:
     axis = 0 if x.ndim == 1 and axis == 1 else axis
-    if p == float("inf"):
-        norm = _tensor.max(abs(x), axis, True)
-    else:
-        total = _tensor.sum(abs(x) ** p, axis, True)
-        # The root has no finite derivative at zero, so it is not taken there.
-        norm = _tensor.where(total == 0, 0, _tensor.where(total == 0, 1, total) ** (1 / p))
-    return x / clip(norm, epsilon)
+    return x / clip(vector_norm(x, p, axis), epsilon)
+
+
+def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08) -> Tensor:
+    product = x1 * x2
+    x1, x2 = _tensor.expand(x1, product.shape), _tensor.expand(x2, product.shape)
+    squares = _tensor.sum(x1 * x1, axis) * _tensor.sum(x2 * x2, axis)
+    return _tensor.sum(product, axis) / _tensor.sqrt(clip(squares, eps * eps))

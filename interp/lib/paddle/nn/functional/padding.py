@@ -1,0 +1,61 @@
+"""Padding with a constant, or with a tensor's own edges."""
+
+from __future__ import annotations
+
+import _tensor
+
+from paddle._api import Name, Shape, Tensor
+from paddle.nn.functional.windows import FORMATS, is_channel_last, padded
+from paddle.tensor.manipulation import along, integers
+
+
+def _extended(x: Tensor, axis: int, before: int, after: int, mode: str) -> Tensor:
+    size = x.shape[axis]
+    if size == 0 or (mode == "reflect" and max(before, after) >= size):
+        raise ValueError(f"pad: cannot {mode} {(before, after)} on an axis of size {size}")
+    places = _tensor.iota(before + size + after, "int64") - before
+    if mode == "reflect":
+        places = size - 1 - abs(size - 1 - abs(places))
+    elif mode == "replicate":
+        places = _tensor.minimum(_tensor.maximum(places, 0), size - 1)
+    else:
+        places = places % size
+    return x[along(axis, places)]
+
+
+def pad(
+    x: Tensor,
+    pad: Shape,
+    mode: str = "constant",
+    value: float = 0.0,
+    data_format: str | None = None,
+    pad_from_left_axis: bool = True,
+    name: Name = None,
+) -> Tensor:
+    """Pairs run from the last axis backwards, unless there is a pair for every axis."""
+    if mode not in ("constant", "reflect", "replicate", "circular"):
+        raise ValueError(f"pad: there is no mode {mode!r}")
+    sides, rank = integers(pad), x.ndim - 2
+    if len(sides) % 2 != 0 or len(sides) > 2 * x.ndim:
+        raise ValueError(f"pad: {sides} is not a pair for some axes of shape {x.shape}")
+    margins = list(zip(sides[::2], sides[1::2], strict=True))
+    if len(margins) != x.ndim or not pad_from_left_axis:
+        margins.reverse()
+    if len(margins) == rank and rank in FORMATS:
+        if is_channel_last("pad", x, rank, (data_format or FORMATS[rank][0]).upper()):
+            margins.append((0, 0))
+    elif mode != "constant":
+        raise ValueError(f"pad: mode {mode!r} needs a pair for each spatial axis of {x.shape}")
+
+    if not any(sides):
+        return _tensor.cast(x)
+    if mode == "constant":
+        return padded(x, margins, value.item() if isinstance(value, Tensor) else value)
+    for axis, (before, after) in enumerate(margins, x.ndim - len(margins)):
+        if before or after:
+            x = _extended(x, axis, before, after, mode)
+    return x
+
+
+def zeropad2d(x: Tensor, padding: Shape, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    return pad(x, padding, data_format=data_format)

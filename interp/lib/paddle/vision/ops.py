@@ -1,0 +1,32 @@
+"""Building blocks of models for images."""
+
+from __future__ import annotations
+
+from paddle import nn
+from paddle._api import Any
+
+
+class ConvNormActivation(nn.Sequential):
+    """By default it pads so as to keep the extent, and has a bias only if it has no norm."""
+
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: int = 3,
+        stride: int = 1,
+        padding: Any = None,
+        groups: int = 1,
+        norm_layer: Any = nn.BatchNorm2D,
+        activation_layer: Any = nn.ReLU,
+        dilation: int = 1,
+        bias: bool | None = None,
+    ) -> None:
+        margin = dilation * ((kernel_size - 1) // 2) if padding is None else padding
+        has_bias = norm_layer is None if bias is None else bias
+        options = kernel_size, stride, margin, dilation, groups
+        super().__init__(nn.Conv2D(in_channels, out_channels, *options, bias_attr=has_bias))
+        if norm_layer is not None:
+            self.append(norm_layer(out_channels))
+        if activation_layer is not None:
+            self.append(activation_layer())

@@ -11,6 +11,7 @@ typedef struct {
     int64_t forced_break; // the stress mode: every trace breaks after this many instructions
     // If set, sees each new entry before it is compiled, with the frame that it starts in.
     void (*on_translation)(const Entry *entry, const Frame *frame);
+    void (*on_backward_graph)(const Entry *entry); // likewise; it has only a tape and a program
 } CaptureOptions;
 
 extern CaptureOptions capture_options;

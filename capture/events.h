@@ -14,12 +14,13 @@ typedef struct {
 } BreakEvent;
 
 // X(constant, code, what happened)
-#define FALLBACK_REASONS(X)                                                                     \
-    X(CACHE_FULL, "cache-full",                                                                 \
-      "too many translations start here, so other calls are interpreted")                       \
-    X(KERNEL_FAULT, "kernel-fault", "an op failed on its data, so the segment was interpreted") \
-    X(GENERATOR, "generator", "a generator function runs only when it is iterated, uncaptured") \
-    X(UNSTABLE, "unstable", "a new translation did not fit the call that it was made for")      \
+#define FALLBACK_REASONS(X)                                                                      \
+    X(CACHE_FULL, "cache-full",                                                                  \
+      "too many translations start here, so other calls are interpreted")                        \
+    X(KERNEL_FAULT, "kernel-fault", "an op failed on its data, so the segment was interpreted")  \
+    X(GENERATOR, "generator", "a generator function runs only when it is iterated, uncaptured")  \
+    X(UNSTABLE, "unstable", "a new translation did not fit the call that it was made for")       \
+    X(CREATE_GRAPH, "create-graph", "a backward pass that builds a graph runs one op at a time") \
     X(EXPLICIT, "explicit", "the program asked for the rest of a function to run eagerly")
 
 // clang-format off
@@ -37,7 +38,8 @@ typedef struct {
 
 typedef struct {
     size_t translations, hits, fallbacks, mismatches;
-    size_t break_count, forced_breaks; // forced breaks are not in `break_count` or `breaks`
+    size_t break_count, forced_breaks;     // forced breaks are not in `break_count` or `breaks`
+    size_t backward_graphs, backward_runs; // see backward.h
     VEC(BreakEvent *) breaks;
     VEC(Miss) misses;
     VEC(FallbackEvent) fallback_sites;

@@ -47,6 +47,19 @@ static void show_translation(const Entry *entry, const Frame *frame) {
     }
 }
 
+static void show_backward_graph(const Entry *entry) {
+    const Graph *graph = program_graph(entry->program);
+    if (stage == STAGE_DOT) {
+        graph_print_dot(graph, listing);
+        return;
+    }
+    Position at = current_position();
+    fprintf(listing, "\n# backward graph %zu: %s:%u\n", events.backward_graphs + 1, at.file,
+            at.span.line);
+    if (stage == STAGE_GRAPH)
+        graph_print(graph, listing);
+}
+
 // A file that has no driver can say what to capture, by defining `fn` and `inputs`.
 static void capture_by_convention(Value module) {
     OWNED Value function = find_attr(module, NAME("fn"));
@@ -74,6 +87,7 @@ static int dump_translations(const Options *options) {
     backend->listing = listings[stage];
     backend->listing_file = listing;
     capture_options.on_translation = show_translation;
+    capture_options.on_backward_graph = show_backward_graph;
 
     OWNED Value module = run_file("__main__", options->operands, options->operand_count);
     if (!is_null(module) && !events.translations)

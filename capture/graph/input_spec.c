@@ -11,7 +11,8 @@
     X(RANK, "ndim")                   \
     X(STRIDES, "strides")             \
     X(STOP_GRADIENT, "stop_gradient") \
-    X(HISTORY, "grad_fn")
+    X(HISTORY, "grad_fn")             \
+    X(GRAD, "grad")
 
 // clang-format off
 #define X(constant, name) ATTRIBUTE_##constant,
@@ -20,12 +21,14 @@ typedef enum { ATTRIBUTES(X) ATTRIBUTE_NONE } Attribute;
 // clang-format on
 
 typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_COMPUTED } HistoryState;
+typedef enum { GRAD_UNREAD, GRAD_ABSENT, GRAD_PRESENT } GradState;
 
 struct InputSpec {
     DType dtype;
     int rank;
     bool is_dense, needs_gradient;
     HistoryState history;
+    GradState grad; // its dtype, shape and layout follow from the tensor's
     int64_t strides[LIMIT_TENSOR_RANK];
 };
 
@@ -33,6 +36,10 @@ static HistoryState history_state(const Tensor *tensor) {
     return !tensor->history         ? HISTORY_NONE
            : tensor_is_leaf(tensor) ? HISTORY_LEAF
                                     : HISTORY_COMPUTED;
+}
+
+static GradState grad_state(const Tensor *tensor) {
+    return tensor->history && tensor->history->grad ? GRAD_PRESENT : GRAD_ABSENT;
 }
 
 static InputSpec spec_of(const Tensor *tensor) {
@@ -47,6 +54,10 @@ static InputSpec spec_of(const Tensor *tensor) {
 InputSpec *input_spec_new(const Tensor *tensor) {
     InputSpec spec = spec_of(tensor);
     return xmemdup(&spec, sizeof spec);
+}
+
+void input_spec_require_grad(InputSpec *spec, bool is_present) {
+    spec->grad = is_present ? GRAD_PRESENT : GRAD_ABSENT;
 }
 
 static bool has_strides(const InputSpec *spec, const Layout *layout) {
@@ -67,7 +78,9 @@ static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
         return ATTRIBUTE_STRIDES;
     if (tensor->needs_gradient != spec->needs_gradient)
         return ATTRIBUTE_STOP_GRADIENT;
-    return history_state(tensor) != spec->history ? ATTRIBUTE_HISTORY : ATTRIBUTE_NONE;
+    if (history_state(tensor) != spec->history)
+        return ATTRIBUTE_HISTORY;
+    return spec->grad && grad_state(tensor) != spec->grad ? ATTRIBUTE_GRAD : ATTRIBUTE_NONE;
 }
 
 bool input_spec_admits(const InputSpec *spec, const Tensor *tensor) {
@@ -92,6 +105,7 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     case ATTRIBUTE_RANK: return xformat("%d", spec->rank);
     case ATTRIBUTE_STRIDES: add_strides(&out, spec); return buffer_take(&out);
     case ATTRIBUTE_STOP_GRADIENT: return xstrdup(spec->needs_gradient ? "False" : "True");
+    case ATTRIBUTE_GRAD: return xstrdup(spec->grad == GRAD_PRESENT ? "a Tensor" : "None");
     default: return xstrdup(histories[spec->history]);
     }
 }
@@ -103,6 +117,7 @@ const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, c
 #undef X
     Attribute attribute = first_difference(spec, tensor);
     InputSpec actual = spec_of(tensor);
+    actual.grad = grad_state(tensor);
     *was = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(spec, attribute);
     *now = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(&actual, attribute);
     return names[attribute];
@@ -116,5 +131,7 @@ char *input_spec_describe(const InputSpec *spec) {
     if (spec->needs_gradient)
         buffer_add_text(&out, spec->history == HISTORY_LEAF ? ", a leaf that needs a gradient"
                                                             : ", needs a gradient");
+    if (spec->grad)
+        buffer_add_text(&out, spec->grad == GRAD_PRESENT ? ", has .grad" : ", has no .grad");
     return buffer_take(&out);
 }

@@ -34,7 +34,9 @@ static uint32_t plan_tensor(Program *program, const Recorder *recorder, const Te
 }
 
 static void plan_history(Program *program, const Recorder *recorder, const History *history) {
-    HistoryPlan plan = {history->step, .grad = plan_tensor(program, recorder, history->grad)};
+    HistoryPlan plan = {history->step};
+    if (history->step.kind != STEP_OUTSIDE)
+        plan.grad = plan_tensor(program, recorder, history->grad);
     for (int i = 0; i < MAX_OPERANDS; i++)
         plan.inputs[i] = plan_of(history->inputs[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
@@ -44,18 +46,49 @@ static void plan_history(Program *program, const Recorder *recorder, const Histo
     vec_push(&program->histories, plan);
 }
 
-static void plan_input(Program *program, const RecordedInput *input, HistoryOrder *order) {
+static bool has_new_autograd_state(const RecordedInput *input) {
+    return input->stand_in->history != input->history ||
+           input->stand_in->needs_gradient != input->needs_gradient;
+}
+
+static void plan_input(Program *program, const RecordedInput *input) {
     const Tensor *stand_in = input->stand_in;
     uint64_t writes = stand_in->storage->version;
     uint32_t output = writes ? add_output(&program->graph, stand_in->storage) : 0;
+    vec_push(&program->inputs, input->plan);
     vec_push(&program->storages, (StoragePlan){stand_in->dtype, output, writes});
     program->writes_inputs |= writes > 0;
-    if (stand_in->history == input->history && stand_in->needs_gradient == input->needs_gradient)
-        return;
-    history_sort(order, stand_in->history);
-    vec_push(&program->changes,
-             (AutogradChange){stand_in->storage->slot - 1, plan_of(stand_in->history),
-                              stand_in->needs_gradient});
+    program->reaches_histories |= input->plan.is_reached;
+}
+
+static void plan_changes(Program *program, const Recorder *recorder, uint32_t index) {
+    const RecordedInput *input = &recorder->inputs.items[index];
+    if (input->is_grad_open && input->history->grad != input->grad)
+        vec_push(&program->grad_changes,
+                 (GradChange){index, plan_tensor(program, recorder, input->history->grad)});
+    if (has_new_autograd_state(input))
+        vec_push(&program->changes, (AutogradChange){index, plan_of(input->stand_in->history),
+                                                     input->stand_in->needs_gradient});
+}
+
+static void plan_survivors(Program *program, const Recorder *recorder) {
+    HistoryOrder order = {0};
+    VEC_EACH (input, &recorder->inputs) {
+        plan_input(program, input);
+        if (has_new_autograd_state(input))
+            history_gather(&order, input->stand_in->history);
+    }
+    VEC_EACH (result, &recorder->results)
+        history_gather(&order, (*result)->history);
+    history_sort(&order);
+
+    VEC_EACH (result, &recorder->results)
+        program->result_count = plan_tensor(program, recorder, *result);
+    for (uint32_t i = 0; i < recorder->inputs.count; i++)
+        plan_changes(program, recorder, i);
+    VEC_EACH (history, &order)
+        plan_history(program, recorder, *history);
+    history_order_free(&order);
 }
 
 // Every ref that a program holds passes through one of these, once to settle it and, when no more
@@ -121,17 +154,7 @@ Program *recorder_finish(Recorder *recorder) {
     Program *program = xcalloc(1, sizeof *program);
     program->graph = recorder->graph;
     recorder->graph = (Graph){0};
-
-    HistoryOrder order = {0};
-    VEC_EACH (input, &recorder->inputs)
-        plan_input(program, input, &order);
-    VEC_EACH (result, &recorder->results) {
-        history_sort(&order, (*result)->history);
-        program->result_count = plan_tensor(program, recorder, *result);
-    }
-    VEC_EACH (history, &order)
-        plan_history(program, recorder, *history);
-    history_order_free(&order);
+    plan_survivors(program, recorder);
 
     Renumbering renumbering = {program, &recorder->host, .is_settling = true};
     renumber_program(&renumbering);
@@ -139,6 +162,7 @@ Program *recorder_finish(Recorder *recorder) {
     renumber_program(&renumbering);
     vec_free(&renumbering.argument_of);
 
+    program->live_inputs = xcalloc(program->inputs.count + 1, sizeof(Tensor *));
     program->live_storages = xcalloc(program->storages.count + 1, sizeof(LiveStorage));
     program->live_histories = xcalloc(program->histories.count + 1, sizeof(History *));
     program->input_buffers = xcalloc(program->graph.input_count + 1, sizeof(void *));

@@ -11,10 +11,13 @@ void program_free(Program *program) {
         program->executable->free(program->executable);
     graph_free(&program->graph);
     vec_free(&program->arguments);
+    vec_free(&program->inputs);
     vec_free(&program->storages);
     vec_free(&program->tensors);
     vec_free(&program->histories);
     vec_free(&program->changes);
+    vec_free(&program->grad_changes);
+    free(program->live_inputs);
     free(program->live_storages);
     free(program->live_histories);
     free(program->input_buffers);
@@ -45,6 +48,34 @@ bool program_compile(Program *program, Backend *backend, char **error) {
     return program->executable;
 }
 
+// The graph's inputs: the caller's, and the gradients that the trace found on them.
+static Tensor *const *all_inputs(Program *program, Tensor *const *given) {
+    if (!program->reaches_histories)
+        return given;
+    for (size_t i = 0; i < program->inputs.count; i++) {
+        const InputPlan *plan = &program->inputs.items[i];
+        Tensor *tensor = given[plan->given];
+        program->live_inputs[i] = plan->is_grad ? tensor->history->grad : tensor;
+    }
+    return program->live_inputs;
+}
+
+// Between passes, histories have no use for their marks, so here those count the inputs that share
+// each.
+static bool reached_histories_are_separate(const Program *program, Tensor *const *inputs) {
+    size_t count = program->inputs.count;
+    bool separate = true;
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i]->history)
+            inputs[i]->history->mark++;
+    for (size_t i = 0; i < count; i++)
+        separate &= !program->inputs.items[i].is_reached || inputs[i]->history->mark == 1;
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i]->history)
+            inputs[i]->history->mark = 0;
+    return separate;
+}
+
 // Real storages have no use for their slots, so here those count the inputs that share each.
 static bool written_inputs_are_separate(const Program *program, Tensor *const *inputs) {
     uint32_t count = program->graph.input_count;
@@ -58,7 +89,10 @@ static bool written_inputs_are_separate(const Program *program, Tensor *const *i
     return separate;
 }
 
-bool program_admits_aliasing(const Program *program, Tensor *const *inputs) {
+bool program_admits_aliasing(Program *program, Tensor *const *inputs) {
+    inputs = all_inputs(program, inputs);
+    if (program->reaches_histories && !reached_histories_are_separate(program, inputs))
+        return false;
     for (size_t change = 0; change < program->changes.count; change++) {
         uint32_t changed = program->changes.items[change].input;
         for (uint32_t i = 0; i < program->graph.input_count; i++)
@@ -134,12 +168,13 @@ static Tensor *build_tensor(const Program *program, uint32_t index, Tensor *cons
     return tensor;
 }
 
-static History *build_history(const Program *program, const HistoryPlan *plan,
+static History *build_history(const Program *program, const HistoryPlan *plan, uint64_t run,
                               Tensor *const *inputs, const Number *arguments) {
     if (plan->step.kind == STEP_OUTSIDE)
         return history_retain(inputs[plan->step.input]->history);
     History *history = history_new(plan->step.kind);
     history->step = plan->step;
+    history->run = run;
     resolve_dims(history->step.shape.sizes, history->step.shape.rank, arguments);
     resolve_layout(&history->step.region, arguments);
     history->grad = build_tensor(program, plan->grad, inputs, arguments);
@@ -174,13 +209,20 @@ static void commit_storage(const StoragePlan *plan, const LiveStorage *live) {
 // Nothing here can fail.
 static void commit(Program *program, Tensor *const *inputs, const Number *arguments,
                    Tensor **results) {
+    static uint64_t runs;
+    runs++;
     for (size_t i = 0; i < program->histories.count; i++)
         program->live_histories[i] =
-            build_history(program, &program->histories.items[i], inputs, arguments);
+            build_history(program, &program->histories.items[i], runs, inputs, arguments);
     for (uint32_t i = 0; i < program->result_count; i++)
         results[i] = build_tensor(program, i + 1, inputs, arguments);
     for (size_t i = 0; i < program->storages.count; i++)
         commit_storage(&program->storages.items[i], &program->live_storages[i]);
+    VEC_EACH (change, &program->grad_changes) {
+        History *history = inputs[change->input]->history;
+        tensor_release(history->grad);
+        history->grad = build_tensor(program, change->grad, inputs, arguments);
+    }
     VEC_EACH (change, &program->changes) {
         Tensor *input = inputs[change->input];
         history_release(input->history);
@@ -193,6 +235,7 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
 
 bool program_run(Program *program, Tensor *const *inputs, const Number *arguments,
                  Tensor **results) {
+    inputs = all_inputs(program, inputs);
     for (uint32_t i = 0; i < program->graph.input_count; i++)
         bind_input(program, i, inputs[i]);
     bool done = true;

@@ -35,6 +35,18 @@ typedef struct {
     bool needs_gradient;
 } AutogradChange;
 
+// Where one of the graph's inputs comes from.
+typedef struct {
+    uint32_t given;  // the index of one of the caller's tensors
+    bool is_grad;    // it is not that tensor, but its gradient
+    bool is_reached; // autograd took the tensor's history to be no other input's
+} InputPlan;
+
+// An input whose history got another gradient, or lost the one it had.
+typedef struct {
+    uint32_t input, grad;
+} GradChange;
+
 // A storage during one run.
 typedef struct {
     Storage *storage;
@@ -47,15 +59,18 @@ typedef struct {
 struct Program {
     Graph graph;
     VEC(Ref) arguments;
+    VEC(InputPlan) inputs;
     VEC(StoragePlan) storages;
     VEC(TensorPlan) tensors; // the results come first
     VEC(HistoryPlan) histories;
     VEC(AutogradChange) changes;
+    VEC(GradChange) grad_changes;
     uint32_t result_count;
-    bool writes_inputs;
+    bool writes_inputs, reaches_histories;
     Executable *executable;
 
     // Room for one run at a time.
+    Tensor **live_inputs;
     LiveStorage *live_storages;
     History **live_histories;
     void **input_buffers, **output_buffers;
@@ -63,19 +78,26 @@ struct Program {
 
 // What a recorder knows of one input.
 typedef struct {
-    Tensor *stand_in;
+    InputPlan plan;
+    Tensor *stand_in, *real;
     History *history; // that the stand-in began with
     bool needs_gradient;
-    Storage *real;
+    InputSpec *spec;    // the caller's
+    bool is_grad_open;  // `history->grad` has been brought in,
+    const Tensor *grad; // and this is what it was then
 } RecordedInput;
 
 struct Recorder {
     RecorderHost host;
     Graph graph;
     VEC(RecordedInput) inputs;
+    uint32_t given_count;
     VEC(Tensor *) results;
     VEC(Storage *) written; // the real storages of the inputs written so far
 };
 
 // What `tensor` itself would satisfy. The caller frees it.
 InputSpec *input_spec_new(const Tensor *tensor);
+
+// Makes the spec also require that there be a gradient, or that there be none.
+void input_spec_require_grad(InputSpec *spec, bool is_present);

@@ -51,9 +51,10 @@ static bool may_write_input(const RecordedInput *input) {
     if (input->stand_in->storage->version)
         return true;
     VEC_EACH (other, &active->inputs)
-        if (other != input && other->real == input->real && trace_breaks(BREAK_TENSOR_ALIAS, NULL))
+        if (other != input && other->real->storage == input->real->storage &&
+            trace_breaks(BREAK_TENSOR_ALIAS, NULL))
             return false;
-    vec_push(&active->written, input->real);
+    vec_push(&active->written, input->real->storage);
     return true;
 }
 
@@ -97,34 +98,6 @@ static bool recall_element(const Tensor *tensor, int64_t index, Number *element)
     return !tensor->storage->data && known_element(&active->graph, &operand, index, element);
 }
 
-Recorder *recorder_new(const RecorderHost *host) {
-    static const RecorderHooks hooks = {record_apply, record_write, record_constant,
-                                        recall_element};
-    active = xcalloc(1, sizeof *active);
-    active->host = *host;
-    recorder_hooks = &hooks;
-    return active;
-}
-
-void recorder_free(Recorder *recorder) {
-    if (!recorder)
-        return;
-    VEC_EACH (input, &recorder->inputs) {
-        tensor_release(input->stand_in);
-        history_release(input->history);
-        storage_release(input->real);
-    }
-    VEC_EACH (result, &recorder->results)
-        tensor_release(*result);
-    vec_free(&recorder->inputs);
-    vec_free(&recorder->results);
-    vec_free(&recorder->written);
-    graph_free(&recorder->graph);
-    free(recorder);
-    active = NULL;
-    recorder_hooks = NULL;
-}
-
 // Lays `real` out on a buffer that starts at its lowest element, and returns that buffer's size.
 static Dim lay_out_input(const Tensor *real, const Dim *sizes, Layout *layout) {
     Shape shape = {real->layout.rank};
@@ -140,12 +113,9 @@ static Dim lay_out_input(const Tensor *real, const Dim *sizes, Layout *layout) {
     return dim_add(dim_sub(highest, lowest), dim_of(1));
 }
 
-Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec) {
-    VEC_EACH (written, &recorder->written)
-        if (*written == real->storage)
-            trace_breaks(BREAK_TENSOR_ALIAS, NULL);
-
-    uint32_t index = recorder->graph.input_count++;
+// The result lasts until the next input is added.
+static RecordedInput *add_input(Tensor *real, const Dim *shape, InputPlan plan) {
+    uint32_t index = active->graph.input_count++;
     Node node = {.kind = NODE_INPUT, .dtype = real->dtype, .input = index};
     Layout layout;
     layout_make_dense(&node.layout, &(Shape){1, {lay_out_input(real, shape, &layout)}});
@@ -157,11 +127,74 @@ Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, Input
         stand_in->history->step.input = index;
         stand_in->history->step.is_leaf = tensor_is_leaf(real);
     }
-    vec_push(&recorder->inputs,
-             (RecordedInput){stand_in, history_retain(stand_in->history), real->needs_gradient,
-                             storage_retain(real->storage)});
-    *spec = input_spec_new(real);
-    return stand_in;
+    vec_push(&active->inputs,
+             (RecordedInput){plan, stand_in, tensor_retain(real), history_retain(stand_in->history),
+                             real->needs_gradient});
+    return &vec_last(&active->inputs);
+}
+
+static bool breaks_if_written(const Tensor *real) {
+    VEC_EACH (written, &active->written)
+        if (*written == real->storage)
+            return trace_breaks(BREAK_TENSOR_ALIAS, NULL);
+    return false;
+}
+
+// A gradient that a tensor from outside already has is one more input.
+static bool reach_history(History *history, bool needs_grad) {
+    RecordedInput *owner = &active->inputs.items[history->step.input];
+    owner->plan.is_reached = true;
+    if (!needs_grad || owner->is_grad_open)
+        return true;
+    Tensor *real = owner->real->history->grad;
+    if (real && breaks_if_written(real))
+        return false;
+    owner->is_grad_open = true;
+    input_spec_require_grad(owner->spec, real);
+    if (real) {
+        InputPlan plan = {owner->plan.given, .is_grad = true};
+        history->grad =
+            tensor_retain(add_input(real, owner->stand_in->layout.shape, plan)->stand_in);
+    }
+    active->inputs.items[history->step.input].grad = history->grad;
+    return true;
+}
+
+Recorder *recorder_new(const RecorderHost *host) {
+    static const RecorderHooks hooks = {record_apply, record_write, record_constant,
+                                        recall_element};
+    active = xcalloc(1, sizeof *active);
+    active->host = *host;
+    recorder_hooks = &hooks;
+    outside_history_hook = reach_history;
+    return active;
+}
+
+void recorder_free(Recorder *recorder) {
+    if (!recorder)
+        return;
+    VEC_EACH (input, &recorder->inputs) {
+        tensor_release(input->stand_in);
+        history_release(input->history);
+        tensor_release(input->real);
+    }
+    VEC_EACH (result, &recorder->results)
+        tensor_release(*result);
+    vec_free(&recorder->inputs);
+    vec_free(&recorder->results);
+    vec_free(&recorder->written);
+    graph_free(&recorder->graph);
+    free(recorder);
+    active = NULL;
+    recorder_hooks = NULL;
+    outside_history_hook = NULL;
+}
+
+Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec) {
+    breaks_if_written(real);
+    RecordedInput *input = add_input(real, shape, (InputPlan){recorder->given_count++});
+    input->spec = *spec = input_spec_new(real);
+    return input->stand_in;
 }
 
 uint32_t recorder_result(Recorder *recorder, Tensor *tensor) {

@@ -31,8 +31,9 @@ void recorder_free(Recorder *recorder);
 typedef struct InputSpec InputSpec;
 
 // Makes `real` the next input, and returns its stand-in, which the recorder owns. `shape` is the
-// real shape with refs on the sizes that may vary; the tracer guards it. The caller frees `*spec`.
-// If the trace has written to memory that `real` shares, this also calls `trace_breaks`.
+// real shape with refs on the sizes that may vary; the tracer guards it. The caller frees `*spec`,
+// which may get stricter until the recording ends. If the trace has written to memory that `real`
+// shares, this also calls `trace_breaks`.
 Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec);
 
 // Whether `tensor` fits. Once it does, its rank is the expected one.
@@ -60,9 +61,9 @@ const Ref *program_arguments(const Program *program, size_t *count);
 // A program with nothing to compute does not trouble the back end. Errors are as in `Backend`.
 bool program_compile(Program *program, Backend *backend, char **error);
 
-// Whether the inputs that the program changes are as separate from the others as when it was
-// traced.
-bool program_admits_aliasing(const Program *program, Tensor *const *inputs);
+// Whether the inputs that the program changes or differentiates are as separate from the others as
+// when it was traced. Each input fits its spec.
+bool program_admits_aliasing(Program *program, Tensor *const *inputs);
 
 // Runs the graph, and only then updates the inputs that the trace changed. The caller owns the
 // `results`. Returns false, having changed nothing, if an op fails on its data.

@@ -1,8 +1,9 @@
 // Reverse-mode differentiation over the histories that ops leave.
 //
-// Gradients are summed in an order that depends only on how the histories are linked, so a history
-// rebuilt by a captured program gives the same bits. Under a trace, reaching the history of a
-// tensor from outside is a break.
+// A pass visits histories from the youngest to the oldest, and sums gradients in that order. So the
+// histories that a captured program rebuilds give the same bits, and are visited in one stretch
+// (see stretch.h). Under a trace, a pass may end in leaves from outside, but to go through any
+// other history from outside is a break.
 #pragma once
 
 #include "interp/tensor/tensor.h"
@@ -15,7 +16,7 @@ bool tensor_is_leaf(const Tensor *tensor);
 // `*grad` is a new reference to the accumulated gradient, or NULL if there is none.
 bool tensor_get_grad(const Tensor *tensor, Tensor **grad);
 
-// `grad` may be NULL.
+// Copies `grad` over the accumulated gradient, in place if there is one. NULL drops it.
 bool tensor_set_grad(Tensor *tensor, const Tensor *grad);
 
 // Has backward passes keep the gradient of a tensor that is no leaf.

@@ -3,11 +3,14 @@
 #include "interp/tensor/derivatives.h"
 
 bool (*grad_mode_hook)(void);
+bool (*outside_history_hook)(History *history, bool needs_grad);
 
 History *history_new(StepKind kind) {
+    static uint64_t births;
     History *history = pool_alloc(sizeof *history);
     history->refcount = 1;
     history->step.kind = kind;
+    history->birth = kind == STEP_OUTSIDE ? 0 : ++births; // the real one is older than the trace
     return history;
 }
 
@@ -69,24 +72,32 @@ void history_extend_op(Tensor *result, Op op, Tensor *const *operands) {
     }
 }
 
-void history_sort(HistoryOrder *order, History *root) {
-    HistoryOrder path = {0};
-    if (root && !root->mark)
-        vec_push(&path, root);
-    while (path.count) {
-        History *history = vec_last(&path), *unseen = NULL;
-        for (int i = 0; i < MAX_OPERANDS && !unseen; i++)
-            if (history->inputs[i] && !history->inputs[i]->mark)
-                unseen = history->inputs[i];
-        if (unseen) {
-            vec_push(&path, unseen);
-        } else {
-            vec_push(order, history);
-            history->mark = order->count;
-            path.count--;
-        }
-    }
-    vec_free(&path);
+static void add_unless_marked(HistoryOrder *order, History *history) {
+    if (!history || history->mark)
+        return;
+    vec_push(order, history);
+    history->mark = order->count;
+}
+
+void history_gather(HistoryOrder *order, History *root) {
+    size_t next = order->count;
+    for (add_unless_marked(order, root); next < order->count; next++)
+        for (int i = 0; i < MAX_OPERANDS; i++)
+            add_unless_marked(order, order->items[next]->inputs[i]);
+}
+
+static int compare_ages(const void *left, const void *right) {
+    const History *a = *(History *const *)left, *b = *(History *const *)right;
+    if (a->birth != b->birth)
+        return a->birth < b->birth ? -1 : 1;
+    return (a->mark > b->mark) - (a->mark < b->mark);
+}
+
+void history_sort(HistoryOrder *order) {
+    if (order->count)
+        qsort((void *)order->items, order->count, sizeof(History *), compare_ages);
+    for (size_t i = 0; i < order->count; i++)
+        order->items[i]->mark = i + 1;
 }
 
 void history_order_free(HistoryOrder *order) {

@@ -46,13 +46,20 @@ struct History {
     HistoryStep step;
     History *inputs[MAX_OPERANDS]; // NULL where an operand needs no gradient
     Saved saved[SAVED_COUNT];      // the operands, then the result, if the derivative uses them
-    Tensor *grad;
-    size_t mark; // 0, except during `history_sort` and while its order is held
+    Tensor *grad;                  // dense, with the whole of a storage
+    uint64_t birth;                // larger than that of any history made earlier
+    uint64_t run;                  // which run of a captured program made it, or 0
+    size_t mark;                   // 0, except while it is in an order
 };
 
 // Whether ops record history now. It is asked only when an operand needs a gradient. While it is
 // NULL, they do.
 extern bool (*grad_mode_hook)(void);
+
+// Set during a trace, to hear that autograd relies on a STEP_OUTSIDE being a history apart from the
+// others. If `needs_grad`, it also gives that history a `grad` wherever the real one has one.
+// Returns false if the trace breaks instead.
+extern bool (*outside_history_hook)(History *history, bool needs_grad);
 
 History *history_new(StepKind kind);
 void history_release(History *history);
@@ -73,10 +80,12 @@ void history_extend_op(Tensor *result, Op op, Tensor *const *operands);
 // Whether an op on `tensor` would extend its history.
 bool tensor_is_tracked(const Tensor *tensor);
 
-// Histories in an order in which each follows its inputs; each one's `mark` is its index plus 1.
-// The order depends only on how they are linked. Only one may be held at a time.
+// Histories, each once. Only one order may be held at a time.
 typedef VEC(History *) HistoryOrder;
 
 // Adds `root`, which may be NULL, and all that it comes from.
-void history_sort(HistoryOrder *order, History *root);
+void history_gather(HistoryOrder *order, History *root);
+
+// Puts the oldest first, so that each follows its inputs. Each one's `mark` is its index plus 1.
+void history_sort(HistoryOrder *order);
 void history_order_free(HistoryOrder *order);

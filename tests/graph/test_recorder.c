@@ -293,8 +293,20 @@ static void a_backward_pass_within_the_trace_is_captured(void **state) {
     assert_elements(grad_of(out[0]), 7);
 }
 
-static void a_backward_pass_that_leaves_the_trace_breaks(void **state) {
-    record(differentiate_first, (Tensor *[]){learned(scalar(2)), scalar(7)}, false);
+static void a_gradient_from_outside_is_guarded_and_added_to_in_place(void **state) {
+    Tensor *in[] = {learned(scalar(2)), scalar(7)}, *out[2];
+    assert_true(tensor_set_grad(in[0], scalar(1)));
+    Tensor *held = grad_of(in[0]);
+    record(differentiate_first, in, false);
+    assert_elements(held, 1);
+    assert_true(run(in, out) && run(in, out));
+    assert_elements(held, 15);
+    assert_false(input_spec_admits(specs[0], learned(scalar(2))));
+}
+
+static void a_backward_pass_through_a_history_from_outside_breaks(void **state) {
+    Tensor *computed = binary(OP_MUL, learned(scalar(2)), scalar(3));
+    record(differentiate_first, (Tensor *[]){computed, scalar(7)}, false);
     assert_int_equal(last_break, BREAK_AUTOGRAD);
 }
 
@@ -331,7 +343,8 @@ int main(void) {
         RECORDER_TEST(constants_are_fresh_on_each_run_and_views_stay_views),
         RECORDER_TEST(changes_to_the_autograd_state_of_inputs_are_committed),
         RECORDER_TEST(a_backward_pass_within_the_trace_is_captured),
-        RECORDER_TEST(a_backward_pass_that_leaves_the_trace_breaks),
+        RECORDER_TEST(a_gradient_from_outside_is_guarded_and_added_to_in_place),
+        RECORDER_TEST(a_backward_pass_through_a_history_from_outside_breaks),
         RECORDER_TEST(graphs_print_as_text_and_as_dot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 #include "interp/object/list.h"
 #include "interp/tensor/autograd.h"
 
-Cell grad_enabled = STATIC_CELL;
+Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "paddle.is_grad_enabled()"};
 
 static Value run_backward(const BackwardPass *pass) {
     Tensor **gradients = xcalloc(pass->input_count + 1, sizeof *gradients);

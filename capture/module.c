@@ -1,5 +1,6 @@
 // `_capture`: what `paddle.jit.sot` and `sotto` are built on.
 #include "interp/object/module.h"
+#include "capture/backward.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
 #include "capture/promises.h"
@@ -90,6 +91,7 @@ static Value promise_no_fallback(const Value *args) {
 // Entries that have inlined it no longer hold.
 static Value promise_break(const Value *args) {
     cache_clear();
+    backward_cache_clear();
     return promise(args[0], PROMISE_BREAK);
 }
 
@@ -122,6 +124,8 @@ static Value counts(const Value *args) {
         {"breaks", events.break_count},
         {"forced_breaks", events.forced_breaks},
         {"fallbacks", events.fallbacks},
+        {"backward_graphs", events.backward_graphs},
+        {"backward_runs", events.backward_runs},
         {"misses", events.misses.count},
         {"kernels_compiled", capture_options.backend->kernels_compiled},
         {"cached_translations", cache_translate_count},
@@ -208,8 +212,10 @@ static void module_init(Value module) {
 
 void capture_start(void) {
     register_module("_capture", module_init);
+    stretch_hook = backward_run;
 }
 
 void capture_stop(void) {
     cache_clear();
+    backward_cache_clear();
 }

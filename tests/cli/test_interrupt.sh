@@ -3,14 +3,16 @@
 # shellcheck source=tests/cli/harness.sh
 source "$(dirname "$0")/harness.sh"
 
-# interrupted ARG...: runs sotto, and presses Ctrl-C once it has printed "ready".
+# interrupted ARG...: runs sotto, and presses Ctrl-C once it has printed "ready". If the program
+# prints its process id after that word, Ctrl-C waits until that process is asleep.
 interrupted() {
-    local line child
+    local word sleeper child
     rm -f pipe && mkfifo pipe
     timeout --foreground --signal=KILL 120 "$build/sotto" "$@" >pipe &
     child=$!
     {
-        while read -r line && [[ $line != ready ]]; do :; done
+        while read -r word sleeper && [[ $word != ready ]]; do :; done
+        while [[ $sleeper ]] && grep -qs '^State:.[^S]' "/proc/$sleeper/status"; do sleep 0.01; done
         kill -INT $child
         cat
     } <pipe
@@ -25,7 +27,7 @@ test_an_eager_loop_ends_with_a_traceback_and_a_report() {
 }
 
 test_a_sleep_is_cut_short() {
-    write a.py <<<$'import time\nprint("ready", flush=True)\nwhile True: time.sleep(1000)'
+    write a.py <<<$'import os, time\nprint("ready", os.getpid(), flush=True)\ntime.sleep(1000)'
     exits 130 interrupted run a.py
     has stderr KeyboardInterrupt
 }

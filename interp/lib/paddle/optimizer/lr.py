@@ -1,0 +1,256 @@
+"""Learning rates that change with the epoch.
+
+Each is a function of `last_epoch` alone, in arithmetic that a trace keeps symbolic. So a `step()`
+within captured code costs one retranslation, and one more for each new piece of a schedule.
+"""
+
+from __future__ import annotations
+
+import math
+
+from paddle._api import Any, Callable, Sequence
+
+
+def _require(holds: bool, complaint: str) -> None:
+    if not holds:
+        raise ValueError(complaint)
+
+
+def _passed(epoch: int, boundaries: Sequence[int]) -> int:
+    count = 0
+    while count < len(boundaries) and epoch >= boundaries[count]:
+        count += 1
+    return count
+
+
+class LRScheduler:
+    """A subclass defines `get_lr`, and sets what that needs before it calls `__init__`."""
+
+    def __init__(
+        self, learning_rate: float = 0.1, last_epoch: int = -1, verbose: bool = False
+    ) -> None:
+        if not isinstance(learning_rate, (int, float)):
+            raise TypeError(f"learning_rate must be a number, not {type(learning_rate).__name__}")
+        _require(learning_rate >= 0, f"learning_rate cannot be negative, as {learning_rate} is")
+        self.base_lr = self.last_lr = float(learning_rate)
+        self.last_epoch = last_epoch
+        self.verbose = verbose
+        self.step()
+
+    def __call__(self) -> float:
+        return self.last_lr
+
+    def get_lr(self) -> float:
+        raise NotImplementedError(f"{type(self).__name__} has no get_lr method")
+
+    def step(self, epoch: int | None = None) -> None:
+        self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
+        self.last_lr = self.get_lr()
+        if self.verbose:
+            name = type(self).__name__
+            print(f"Epoch {self.last_epoch}: {name} set learning rate to {self.last_lr}.")
+
+    def state_keys(self) -> None:
+        self.keys = ["last_epoch", "last_lr"]
+
+    def state_dict(self) -> dict[str, Any]:
+        self.state_keys()
+        return {key: getattr(self, key) for key in self.keys if hasattr(self, key)}
+
+    def set_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.state_keys()
+        for key in self.keys:
+            if key not in state_dict:
+                raise RuntimeError(f"set_state_dict: the state lacks '{key}'")
+            setattr(self, key, state_dict[key])
+
+    set_dict = set_state_dict
+
+
+class _Decay(LRScheduler):
+    def __init__(
+        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
+    ) -> None:
+        self.gamma = gamma
+        super().__init__(learning_rate, last_epoch, verbose)
+
+
+class ExponentialDecay(_Decay):
+    def get_lr(self) -> float:
+        return self.base_lr * self.gamma**self.last_epoch
+
+
+class NaturalExpDecay(_Decay):
+    def get_lr(self) -> float:
+        return self.base_lr * math.exp(-self.gamma * self.last_epoch)
+
+
+class InverseTimeDecay(_Decay):
+    def get_lr(self) -> float:
+        return self.base_lr / (1 + self.gamma * self.last_epoch)
+
+
+class StepDecay(_Decay):
+    def __init__(
+        self,
+        learning_rate: float,
+        step_size: int,
+        gamma: float = 0.1,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(step_size > 0 and gamma < 1, "step_size must be positive, and gamma less than 1")
+        self.step_size = step_size
+        super().__init__(learning_rate, gamma, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        return self.base_lr * self.gamma ** (self.last_epoch // self.step_size)
+
+
+class MultiStepDecay(_Decay):
+    def __init__(
+        self,
+        learning_rate: float,
+        milestones: Sequence[int],
+        gamma: float = 0.1,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(list(milestones) == sorted(set(milestones)), "milestones must increase")
+        _require(gamma < 1, "gamma must be less than 1")
+        self.milestones = milestones
+        super().__init__(learning_rate, gamma, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        return self.base_lr * self.gamma ** _passed(self.last_epoch, self.milestones)
+
+
+class PiecewiseDecay(LRScheduler):
+    def __init__(
+        self,
+        boundaries: Sequence[int],
+        values: Sequence[float],
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(0 < len(boundaries) < len(values), "there must be boundaries, and more values")
+        self.boundaries, self.values = boundaries, values
+        super().__init__(last_epoch=last_epoch, verbose=verbose)
+
+    def get_lr(self) -> float:
+        piece = _passed(self.last_epoch, self.boundaries)
+        return self.values[piece if piece < len(self.boundaries) else -1]
+
+
+class LambdaDecay(LRScheduler):
+    def __init__(
+        self,
+        learning_rate: float,
+        lr_lambda: Callable[[int], float],
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        self.lr_lambda = lr_lambda
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        return self.base_lr * self.lr_lambda(self.last_epoch)
+
+
+class NoamDecay(LRScheduler):
+    def __init__(
+        self,
+        d_model: int,
+        warmup_steps: int,
+        learning_rate: float = 1.0,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(d_model > 0, "d_model must be positive")
+        self.d_model, self.warmup_steps = d_model, warmup_steps
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        epoch, warmup = self.last_epoch, self.warmup_steps
+        share = epoch * warmup**-1.5 if epoch < warmup else epoch**-0.5
+        return self.base_lr * self.d_model**-0.5 * share
+
+
+class PolynomialDecay(LRScheduler):
+    def __init__(
+        self,
+        learning_rate: float,
+        decay_steps: int,
+        end_lr: float = 0.0001,
+        power: float = 1.0,
+        cycle: bool = False,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(decay_steps > 0 and power > 0, "decay_steps and power must be positive")
+        self.decay_steps, self.end_lr, self.power, self.cycle = decay_steps, end_lr, power, cycle
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        epoch, span = self.last_epoch, self.decay_steps
+        if self.cycle and epoch > span:
+            span *= (epoch + span - 1) // span
+        left = 1 - epoch / span if epoch < span else 0.0
+        return self.end_lr + (self.base_lr - self.end_lr) * left**self.power
+
+
+class CosineAnnealingDecay(LRScheduler):
+    def __init__(
+        self,
+        learning_rate: float,
+        T_max: int,
+        eta_min: float = 0,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(T_max > 0, "T_max must be positive")
+        self.T_max, self.eta_min = T_max, float(eta_min)
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        height = (1 + math.cos(math.pi * self.last_epoch / self.T_max)) / 2
+        return self.eta_min + (self.base_lr - self.eta_min) * height
+
+
+class LinearWarmup(LRScheduler):
+    """Climbs from `start_lr` to `end_lr`, and then hands over to `learning_rate`."""
+
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler,
+        warmup_steps: int,
+        start_lr: float,
+        end_lr: float,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(warmup_steps > 0, "warmup_steps must be positive")
+        _require(end_lr > start_lr, "end_lr must be greater than start_lr")
+        self.learning_rate, self.warmup_steps = learning_rate, warmup_steps
+        self.start_lr, self.end_lr = start_lr, end_lr
+        super().__init__(start_lr, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        epoch, later = self.last_epoch, self.learning_rate
+        if epoch < self.warmup_steps:
+            return self.start_lr + (self.end_lr - self.start_lr) * epoch / self.warmup_steps
+        if not isinstance(later, LRScheduler):
+            return later
+        later.step(epoch - self.warmup_steps)
+        return later()
+
+    def state_dict(self) -> dict[str, Any]:
+        state = super().state_dict()
+        if isinstance(self.learning_rate, LRScheduler):
+            state["LinearWarmup_LR"] = self.learning_rate.state_dict()
+        return state
+
+    def set_state_dict(self, state_dict: dict[str, Any]) -> None:
+        super().set_state_dict(state_dict)
+        if isinstance(self.learning_rate, LRScheduler):
+            self.learning_rate.set_state_dict(state_dict["LinearWarmup_LR"])

@@ -9,7 +9,7 @@ from paddle import autograd, base, device, framework, nn  # noqa: F401
 __version__ = "3.3.1"
 
 # Importing inside a trace is a graph break, so only what is never first needed there belongs here.
-_LOADED_ON_DEMAND = ("jit", "static", "vision")
+_LOADED_ON_DEMAND = ("amp", "optimizer", "regularizer", "jit", "static", "vision")
 
 
 def __getattr__(name: str) -> object:

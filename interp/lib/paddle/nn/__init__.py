@@ -21,6 +21,7 @@ from paddle.nn.activation import (
     Swish,
     Tanh,
 )
+from paddle.nn.clip import ClipGradByGlobalNorm, ClipGradByNorm, ClipGradByValue
 from paddle.nn.common import Dropout, Embedding, Flatten, Identity, Linear
 from paddle.nn.container import LayerDict, LayerList, ParameterList, Sequential
 from paddle.nn.conv import (

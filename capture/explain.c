@@ -146,6 +146,12 @@ static void describe_expected(const TapeInstruction *guard, Buffer *out) {
     case TAPE_GUARD_COMPARE:
     case TAPE_GUARD_ALIAS: describe_value(bool_of(guard->outcome), out, 0); break;
     case TAPE_GUARD_APART: buffer_add_text(out, "separate"); break;
+    case TAPE_GUARD_IDENTITY:
+        if (is_null(guard->constant))
+            buffer_add_text(out, "the first instance called");
+        else
+            describe_value(guard->constant, out, 0);
+        break;
     case TAPE_GUARD_TENSOR: {
         char *text = input_spec_describe(guard->details);
         buffer_add_text(out, text);

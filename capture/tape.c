@@ -112,7 +112,7 @@ static inline bool execute(const TapeInstruction *it, const Frame *frame, const 
     case TAPE_GUARD_TYPE:
         return a.tag == it->number && (!is_object(a) || type_of(a) == as_object(it->constant));
     case TAPE_GUARD_VALUE: return value_same(a, it->constant);
-    case TAPE_GUARD_IDENTITY: return is_object(a) && as_object(a) == as_object(it->constant);
+    case TAPE_GUARD_IDENTITY: return is_object(a) && (intptr_t)as_object(a) == it->number;
     case TAPE_GUARD_CONTENTS: return type_of(a)->same(as_object(a), as_object(it->constant));
     case TAPE_GUARD_ARITY: return as_tuple(a)->length == (size_t)it->number;
     case TAPE_GUARD_KEYS: return has_keys(as_object(a), as_tuple(it->constant));

@@ -60,7 +60,7 @@ typedef struct {
     TapeOp op;
     Ref a, b;
     bool outcome;   // of a comparison or an alias test; for arithmetic, whether it gives a float
-    int64_t number; // a slot, offset, hash, index, axis, length, tag or operator
+    int64_t number; // a slot, offset, hash, index, axis, length, tag, operator or address
     Value constant; // owned
     union {
         const FloatFunction *function;

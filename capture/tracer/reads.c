@@ -29,9 +29,22 @@ static void guard_type(Ref ref, Value v) {
 
 static void guard_identity(Ref ref) {
     if (!fact(ref)->is_pinned)
-        trace_guard(
-            (TapeInstruction){TAPE_GUARD_IDENTITY, ref, .constant = retain(fact(ref)->value)});
+        trace_guard((TapeInstruction){TAPE_GUARD_IDENTITY, ref,
+                                      .number = (intptr_t)as_object(fact(ref)->value),
+                                      .constant = retain(fact(ref)->value)});
     fact(ref)->is_pinned = true;
+}
+
+// As in Paddle, the first translation is for the very object that it calls. The entry relies on
+// nothing that this guard says, so it does not keep the object alive.
+void guard_called_instance(Value v) {
+    if (!is_object(v) || !v.ref || fact(v.ref)->is_pinned ||
+        trace.entry->tape.code.items[v.ref].op != TAPE_SLOT)
+        return;
+    intptr_t address = (intptr_t)as_object(v);
+    if (!cache_source_varies(trace.line, source_within(fact(v.ref)->source, TAPE_GUARD_IDENTITY),
+                             address))
+        trace_guard((TapeInstruction){TAPE_GUARD_IDENTITY, v.ref, .number = address});
 }
 
 // An object that no load led to was reached through constants alone, and so is one.

@@ -104,6 +104,9 @@ Tuple *open_tuple(Value v);
 Tensor *open_tensor(Object *object);
 void pin_value(Value v);
 void loosen_value(Value v);
+
+// Guards which instance a variable of the first frame holds, until that has caused one miss.
+void guard_called_instance(Value v);
 void guard_identity_test(Value a, Value b, bool outcome);
 
 // Writing (writes.c).

@@ -103,13 +103,21 @@ static void on_break(BreakReason reason, const char *detail) {
     error_begin_abort();
 }
 
+static void watch_call(const Frame *callee) {
+    const Code *code = callee->code;
+    if (code->promises & PROMISE_BREAK)
+        on_break(BREAK_EXPLICIT, str_text(code->name));
+    else if (code->bytecode->variable_count && strcmp(code->bytecode->name, "__call__") == 0)
+        guard_called_instance(callee->slots[FIRST_VARIABLE]);
+}
+
 static bool watch_nested(Watcher *self, Frame *frame) {
     if (attempt.all_steps == capture_options.forced_break)
         on_break(BREAK_FORCED, NULL);
     else if (attempt.all_steps > 2 * (int64_t)LIMIT_UNROLL_STEPS)
         on_break(BREAK_UNROLL, NULL);
-    else if (frame->pc == 0 && frame != attempt.root && (frame->code->promises & PROMISE_BREAK))
-        on_break(BREAK_EXPLICIT, str_text(frame->code->name));
+    else if (frame->pc == 0 && frame != attempt.root)
+        watch_call(frame);
     attempt.all_steps++;
     return true;
 }

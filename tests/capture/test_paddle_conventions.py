@@ -1,5 +1,7 @@
 """What programs written for Paddle's own tracer expect of capture."""
 
+import weakref
+
 import numpy as np
 import paddle
 import sotto
@@ -151,3 +153,28 @@ class Arrays(CaptureCase):
         with sotto.record() as events:
             self.assertEqual([symbolic_translate(sign)(np.array([n])) for n in (2, -2)], [1, -1])
         self.assertEqual([row.code for row in events.breaks], ["tensor-branch"])
+
+
+class Doubler:
+    def __call__(self, x):
+        return x * 2
+
+
+class CalledInstances(CaptureCase):
+    def test_a_second_instance_is_the_last_to_cause_a_miss(self):
+        captured = symbolic_translate(lambda layer: layer(paddle.ones([])))
+        with sotto.record() as events:
+            for layer in [Doubler() for _ in range(5)]:
+                captured(layer)
+        self.assertEqual(events.translations, 2)
+        self.assertEqual(
+            [(miss.source, miss.was) for miss in events.misses],
+            [("layer", "the first instance called")],
+        )
+
+    def test_the_cache_does_not_keep_one_alive(self):
+        layer = Doubler()
+        alive = weakref.ref(layer)
+        symbolic_translate(lambda layer: layer(paddle.ones([])))(layer)
+        del layer
+        self.assertIsNone(alive())

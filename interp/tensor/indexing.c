@@ -12,10 +12,10 @@ static bool is_nonzero(const Tensor *tensor, const void *data, int64_t index) {
     return number_compare(COMPARE_NE, element, number_of_int(0));
 }
 
-Tensor *tensor_nonzero(Tensor *tensor) {
-    if (!tensor || trace_breaks(BREAK_TENSOR_SHAPE, "nonzero"))
+Tensor *tensor_nonzero(const char *op, Tensor *tensor) {
+    if (!tensor || trace_breaks(BREAK_TENSOR_SHAPE, op))
         return NULL;
-    const void *data = tensor_data(tensor, "nonzero");
+    const void *data = tensor_data(tensor, op);
     int64_t count = dim_pin(layout_count(&tensor->layout)), found = 0;
     for (int64_t index = 0; index < count; index++)
         found += is_nonzero(tensor, data, index);
@@ -116,7 +116,7 @@ static bool mask_fits(const Tensor *mask, const Tensor *source, int first_axis) 
 static bool select_mask(Selection *selection, Tensor *mask) {
     if (!mask_fits(mask, selection->source, selection->axis))
         return false;
-    Tensor *coordinates = temp(tensor_nonzero(mask));
+    Tensor *coordinates = temp(tensor_nonzero("a mask as an index", mask));
     for (int axis = 0; axis < mask->layout.rank; axis++) {
         Tensor *column =
             temp(tensor_slice_axis(coordinates, 1, (Range){dim_of(axis), dim_of(1), 1}));

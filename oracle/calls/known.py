@@ -9,6 +9,51 @@ RULES = [
         r"output 0 values",
         "random numbers follow the same distribution, but not the same sequence",
     ),
+    (
+        r"masked_fill_?\(.*Tensor.*Tensor.*Tensor",
+        r"gradient 1 values",
+        "Paddle's CPU kernel does not sum the gradient of the value that `masked_fill` writes",
+    ),
+    (
+        r"addmm\(.*float64.*(alpha|beta)=",
+        r"output 0 values.* as (\S{6})\S* for \1",
+        "Paddle rounds `alpha` and `beta` of `addmm` to float32",
+    ),
+    (
+        r"norm\(.*float64",
+        r"output 0 values.* as (\S{6})\S* for \1",
+        "Paddle rounds the exponent `1 / p` of a norm to float32",
+    ),
+    (
+        r"paddle\.(Tensor\.)?(unfold|as_strided)\(",
+        r"gradient 0 values",
+        "where windows overlap, Paddle keeps one gradient and Sotto adds them up",
+    ),
+    (
+        r"assign\([^T]*, Tensor\(\[\]",
+        r"shape: \[\] for \[1\]",
+        "assigning a number to a tensor of rank 0 changes its shape in Paddle",
+    ),
+    (
+        r"sort\(Tensor\(\[[^]]*\d{4}\],.b?float16",
+        r"gradient 0 values",
+        "a long row of 16-bit floats has ties, and only Sotto's sort is always stable",
+    ),
+    (
+        r"\.dot\(.*\b0\b",
+        r"ValueError: dot: shapes",
+        "Paddle does not compare the shapes in `dot` if one is empty",
+    ),
+    (
+        r"shape=list\[.*Tensor\(\[0\]",
+        r"needs a tensor of one element",
+        "Paddle takes a size from a tensor with no elements",
+    ),
+    (
+        r"take_along_axis\(.*float.*Tensor.*float",
+        r"TypeError: index: expected integers",
+        "Paddle takes floats as the indices of `take_along_axis`, and returns unset memory",
+    ),
 ]
 
 

@@ -4,16 +4,21 @@ Each family of functions has a file in `paddle.tensor`, and publishes its own na
 """
 
 import paddle.tensor  # noqa: F401
-from paddle import autograd, base, device, framework, nn  # noqa: F401
+from paddle import _api, autograd, base, device, framework  # noqa: F401
 
 __version__ = "3.3.1"
 
-# Importing inside a trace is a graph break, so only what is never first needed there belongs here.
-_LOADED_ON_DEMAND = ("amp", "optimizer", "regularizer", "jit", "static", "vision")
+# A trace that needs one of these loads it and starts again, which is no break.
+_LOADED_ON_DEMAND = "_C_ops amp jit linalg nn optimizer regularizer static utils vision".split()
+_api.defer("paddle.nn", functions="create_parameter")
 
 
 def __getattr__(name: str) -> object:
     if name in _LOADED_ON_DEMAND:
         __import__(f"paddle.{name}")
         return globals()[name]
+    if name in _api.deferred:
+        __import__(_api.deferred[name])
+        if name in globals():
+            return globals()[name]
     raise AttributeError(f"module 'paddle' has no attribute '{name}'")

@@ -22,9 +22,44 @@ else:
     Any = Axes = Callable = DType = Iterator = Name = Operand = Sequence = Shape = object
 
 __all__ = ["Any", "Axes", "Callable", "DType", "Iterator", "Name", "Operand", "Sequence", "Shape"]
-__all__ += ["Tensor", "function", "method", "publish", "refuse", "tensor_method"]
+__all__ += ["Tensor", "also_named", "defer", "function", "method", "publish", "refuse"]
+__all__ += ["tensor_method"]
 
 _namespace = vars(sys.modules["paddle"])
+
+# For each attribute of `paddle` that is loaded on first use, the module that publishes it.
+deferred: dict[str, str] = {}
+
+
+class _DeferredMethod:
+    """Stands in `Tensor` until its module has been loaded, which replaces it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: Tensor | None, owner: type) -> object:
+        __import__(deferred[self.name])
+        return getattr(owner if instance is None else instance, self.name)
+
+
+def defer(module: str, methods: str = "", functions: str = "") -> None:
+    """Promises that `module` publishes these names, so that start-up need not compile it."""
+    for name in functions.split():
+        deferred[name] = module
+    for name in methods.split():
+        deferred[name] = module
+        setattr(Tensor, name, _DeferredMethod(name))
+
+
+def _set_function(name: str, definition: object) -> None:
+    # Here and below, a module that is loaded late leaves alone what the program has put there.
+    if name not in deferred or name not in _namespace:
+        _namespace[name] = definition
+
+
+def _set_method(name: str, definition: object) -> None:
+    if name not in deferred or isinstance(vars(Tensor).get(name), _DeferredMethod):
+        setattr(Tensor, name, definition)
 
 
 def publish(**names: object) -> None:
@@ -34,19 +69,26 @@ def publish(**names: object) -> None:
 
 def function(definition: T) -> T:
     """Publishes `paddle.f(...)`."""
-    _namespace[definition.__name__] = definition  # type: ignore[attr-defined]
+    _set_function(definition.__name__, definition)  # type: ignore[attr-defined]
     return definition
 
 
 def tensor_method(definition: T) -> T:
     """Publishes `x.f(...)`."""
-    setattr(Tensor, definition.__name__, definition)  # type: ignore[attr-defined]
+    _set_method(definition.__name__, definition)  # type: ignore[attr-defined]
     return definition
 
 
 def method(definition: T) -> T:
     """Publishes both `paddle.f(x, ...)` and `x.f(...)`."""
     return tensor_method(function(definition))
+
+
+def also_named(**names: object) -> None:
+    """Publishes functions as `method` does, under other names than their own."""
+    for name, definition in names.items():
+        _set_function(name, definition)
+        _set_method(name, definition)
 
 
 def refuse(api: str, **options: object) -> None:

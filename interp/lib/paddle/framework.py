@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+
+import _sotto
 import _tensor
 from _tensor import default_dtype, dtype, random_counter, random_seed
 
@@ -9,6 +12,9 @@ from paddle._api import Any, DType, Name, Tensor, function, publish
 
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64"
 publish(Tensor=Tensor, dtype=dtype, **{name: dtype(name) for name in _DTYPES.split()})
+publish(half=dtype("float16"), float=dtype("float32"), double=dtype("float64"))
+publish(short=dtype("int16"), int=dtype("int32"), long=dtype("int64"))
+publish(e=math.e, inf=math.inf, nan=math.nan, newaxis=None, pi=math.pi)
 
 boolean, int32, int64 = dtype("bool"), dtype("int32"), dtype("int64")
 float32, float64 = dtype("float32"), dtype("float64")
@@ -26,6 +32,14 @@ def converted(x: Tensor, to: DType) -> Tensor:
 def widened(x: Tensor) -> Tensor:
     """A composite of several steps computes in float32 at least, and rounds once."""
     return x if x.dtype is float32 or x.dtype is float64 else _tensor.cast(x, float32)
+
+
+def require(holds: Tensor, complaint: str) -> None:
+    """Raises ValueError unless every element is true. It is no break: a graph checks indices."""
+    try:
+        _tensor.check_index(_tensor.cast(~holds, int64), 1)
+    except IndexError:
+        raise ValueError(complaint) from None
 
 
 @function
@@ -65,6 +79,46 @@ def in_dynamic_mode() -> bool:
 @function
 def disable_static(place: object = None) -> None:
     """Sotto is always in dynamic mode."""
+
+
+@function
+def load(path: object, **configs: object) -> object:
+    raise _sotto.unsupported("paddle.load (pickled checkpoints)")
+
+
+@function
+def save(obj: object, path: object, protocol: int = 4, **configs: object) -> None:
+    raise _sotto.unsupported("paddle.save (pickled checkpoints)")
+
+
+# Bits of the fraction, and the greatest exponent.
+_FLOATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}
+
+
+@function
+class finfo:
+    def __init__(self, dtype: DType) -> None:
+        self.dtype = dtype_name(dtype)
+        if self.dtype not in _FLOATS:
+            raise ValueError(f"finfo: {self.dtype} is not a float")
+        fraction, exponent = _FLOATS[self.dtype]
+        self.bits = 8 * _tensor.dtype(dtype).itemsize
+        self.eps = 2.0**-fraction
+        self.max = (2 - self.eps) * 2.0**exponent
+        self.min = -self.max
+        self.tiny = self.smallest_normal = 2.0 ** (1 - exponent)
+        self.resolution = 10.0 ** -int(fraction * math.log10(2))
+
+
+@function
+class iinfo:
+    def __init__(self, dtype: DType) -> None:
+        self.dtype = dtype_name(dtype)
+        if "int" not in self.dtype:
+            raise ValueError(f"iinfo: {self.dtype} is not an integer")
+        self.bits = 8 * _tensor.dtype(dtype).itemsize
+        self.min = 0 if self.dtype == "uint8" else -(1 << (self.bits - 1))
+        self.max = self.min + ((1 << self.bits) - 1)
 
 
 @function

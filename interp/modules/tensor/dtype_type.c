@@ -15,7 +15,7 @@ static DTypeObject instances[] = {
 #undef X
 };
 
-Cell default_dtype = STATIC_CELL;
+Cell default_dtype = {.head = IMMORTAL(&cell_type), .name = "the default dtype"};
 
 Value dtype_value(DType dtype) {
     return retain(value_of(&instances[dtype]));
@@ -30,11 +30,22 @@ DType default_float_dtype(void) {
     return is_exactly(v, &dtype_type) ? dtype_of(v) : DTYPE_FLOAT32;
 }
 
+// Paddle reads a name as NumPy does.
+static const struct {
+    const char *name;
+    DType dtype;
+} c_names[] = {{"short", DTYPE_INT16},  {"int", DTYPE_INT64},     {"long", DTYPE_INT64},
+               {"half", DTYPE_FLOAT16}, {"float", DTYPE_FLOAT64}, {"double", DTYPE_FLOAT64}};
+
 static bool dtype_named(const char *name, DType *dtype) {
     for (*dtype = 0; *dtype < DTYPE_COUNT; ++*dtype)
         if (strcmp(name, dtype_name(*dtype)) == 0)
             return true;
-    *dtype = DTYPE_BOOL;
+    for (size_t i = 0; i < COUNT_OF(c_names); i++) {
+        *dtype = c_names[i].dtype;
+        if (strcmp(name, c_names[i].name) == 0)
+            return true;
+    }
     if (strstr(name, "complex") == name || strstr(name, "float8") == name)
         return !is_null(raise_unsupported(&NotImplementedError, "the dtype %s", name));
     return fail(&TypeError, "there is no dtype named '%s'", name);

@@ -3,7 +3,8 @@
 #include "interp/object/int.h"
 #include "interp/tensor/view.h"
 
-Cell random_seed = STATIC_CELL, random_counter = STATIC_CELL;
+Cell random_seed = {.head = IMMORTAL(&cell_type), .name = "the random seed"};
+Cell random_counter = {.head = IMMORTAL(&cell_type), .name = "the count of random numbers drawn"};
 
 // Squares are common, and a product is many times quicker than a power.
 static bool is_square(Op op, Value base, Value exponent) {

@@ -1,4 +1,5 @@
 // The functions of `_tensor` that make tensors from data, or rearrange them.
+#include "interp/base/breaks.h"
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/bytes.h"
 #include "interp/object/str.h"
@@ -40,7 +41,15 @@ static Value to_bytes(const Value *args) {
 }
 
 static Value nonzero(const Value *args) {
-    return tensor_result(tensor_nonzero(to_tensor_argument("nonzero", args[0])));
+    const char *op = is_str(args[1]) ? str_text(args[1]) : "nonzero";
+    return tensor_result(tensor_nonzero(op, to_tensor_argument(op, args[0])));
+}
+
+// `tolist`, for elements that will decide the shape of the result of `op`.
+static Value read_sizes(const Value *args) {
+    const char *op = is_str(args[1]) ? str_text(args[1]) : "read_sizes";
+    const Tensor *tensor = to_tensor_argument(op, args[0]);
+    return !tensor || trace_breaks(BREAK_TENSOR_SHAPE, op) ? NULL_VALUE : tensor_to_list(tensor);
 }
 
 static Value check_index(const Value *args) {
@@ -140,7 +149,8 @@ const NativeDef shape_functions[] = {
     {"from_data", from_data, "data, dtype=, /", GRAPH_OP},
     {"from_bytes", from_bytes, "data, dtype, /", GRAPH_OP},
     {"to_bytes", to_bytes, "x, /", PURE},
-    {"nonzero", nonzero, "x, /", GRAPH_OP},
+    {"nonzero", nonzero, "x, op=, /", GRAPH_OP},
+    {"read_sizes", read_sizes, "x, op, /", PURE},
     {"check_index", check_index, "index, size, /", GRAPH_OP},
     {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},
     {"reshape", reshape, "x, shape, /", GRAPH_OP},

@@ -1,5 +1,7 @@
 // `paddle.Tensor`: its operators, conversions and attributes. Its other methods are functions of
 // the package `paddle`, which adds them.
+#include <math.h>
+
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/float.h"
@@ -124,19 +126,28 @@ static int tensor_truth(Value self) {
     return is_null(element) ? -1 : truth(element);
 }
 
-static Value whole_number(Value self, const char *reader) {
+static Value rounded(Value self, const char *reader, double (*round_off)(double)) {
     Value element = tensor_to_scalar(as_tensor(self), reader, &AssertionError);
     if (is_null(element))
         return NULL_VALUE;
-    return is_float(element) ? int_from_double(float_value(element)) : int_exact(element);
+    return is_float(element) ? int_from_double(round_off(float_value(element)))
+                             : int_exact(element);
 }
 
 static Value tensor_int(const Value *args) {
-    return whole_number(args[0], "int");
+    return rounded(args[0], "int", trunc);
 }
 
 static Value tensor_index(const Value *args) {
-    return whole_number(args[0], "operator.index");
+    return rounded(args[0], "use as an integer (an index, chr, range...)", trunc);
+}
+
+static Value tensor_ceil(const Value *args) {
+    return rounded(args[0], "math.ceil", ceil);
+}
+
+static Value tensor_floor(const Value *args) {
+    return rounded(args[0], "math.floor", floor);
 }
 
 static Value tensor_float(const Value *args) {
@@ -219,6 +230,8 @@ static const NativeDef methods[] = {
     {"__int__", tensor_int, "self, /", PURE},
     {"__index__", tensor_index, "self, /", PURE},
     {"__float__", tensor_float, "self, /", PURE},
+    {"__ceil__", tensor_ceil, "self, /", PURE},
+    {"__floor__", tensor_floor, "self, /", PURE},
     {"item", tensor_item, "self, /", PURE},
     {"tolist", tensor_tolist, "self, /", PURE},
     {"detach", tensor_detached, "self, /", GRAPH_OP},

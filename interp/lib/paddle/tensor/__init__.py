@@ -1,5 +1,7 @@
 """Functions of tensors, a file for each family. Importing one publishes it (see `paddle._api`)."""
 
+import paddle
+from paddle._api import defer, deferred
 from paddle.tensor import (  # noqa: F401
     attribute,
     creation,
@@ -13,3 +15,42 @@ from paddle.tensor import (  # noqa: F401
     reduction,
     search,
 )
+
+# The families that most programs do without.
+defer(
+    "paddle.tensor.arrangement",
+    """atleast_1d atleast_2d atleast_3d diag diag_embed diagflat diagonal kron ravel rot90
+    tensor_split trace unflatten unfold""",
+    """broadcast_shape broadcast_tensors column_stack dstack hstack row_stack tril_indices
+    triu_indices vstack""",
+)
+defer("paddle.tensor.contraction", "inner tensordot", "einsum")
+defer("paddle.linalg", "cross dist inverse matrix_power norm", "cdist")
+defer(
+    "paddle.tensor.placement",
+    """index_add index_fill index_put index_sample masked_scatter scatter_add scatter_nd_add
+    scatter_reduce take""",
+    "scatter_nd",
+)
+defer(
+    "paddle.tensor.sets",
+    "argwhere bincount bucketize histogram isin unique unique_consecutive",
+    "searchsorted",
+)
+defer(
+    "paddle.tensor.special",
+    """__lshift__ __rshift__ acosh asinh atanh bitwise_left_shift bitwise_right_shift copysign
+    deg2rad erfinv fmax fmin heaviside hypot increment isneginf isposinf logaddexp logit nan_to_num
+    rad2deg signbit sinc stanh""",
+)
+defer(
+    "paddle.tensor.statistics",
+    "cummax cummin diff kthvalue logcumsumexp median nanmean nansum quantile",
+)
+
+
+def __getattr__(name: str) -> object:
+    """Programs also reach these functions as `paddle.tensor.f`."""
+    if name[0] != "_" and (name in deferred or callable(vars(paddle).get(name))):
+        return getattr(paddle, name)
+    raise AttributeError(f"module 'paddle.tensor' has no attribute '{name}'")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
 
-from paddle._api import DType, Name, Tensor, function, method, tensor_method
-from paddle.framework import boolean, converted, int64
+from paddle._api import Any, DType, Name, Tensor, function, method, tensor_method
+from paddle.device import require_cpu
+from paddle.framework import boolean, converted, int32, int64
 
 
 @function
@@ -23,6 +22,21 @@ def is_floating_point(x: Tensor) -> bool:
 @method
 def is_integer(x: Tensor) -> bool:
     return not x.dtype.is_floating_point and x.dtype is not boolean
+
+
+@method
+def is_complex(x: Tensor) -> bool:
+    return False
+
+
+@method
+def is_empty(x: Tensor, name: Name = None) -> Tensor:
+    return _tensor.fill((), boolean, x.size == 0)
+
+
+@method
+def rank(input: Tensor) -> Tensor:
+    return _tensor.fill((), int32, input.ndim)
 
 
 @function
@@ -71,13 +85,41 @@ def contiguous(self: Tensor) -> Tensor:
 
 
 @tensor_method
-def __ceil__(self: Tensor) -> int:
-    return math.ceil(self.item())
+def type_as(self: Tensor, other: Tensor) -> Tensor:
+    return converted(self, other.dtype)
 
 
 @tensor_method
-def __floor__(self: Tensor) -> int:
-    return math.floor(self.item())
+def to(self: Tensor, *targets: Any, blocking: Any = None, **named: Any) -> Tensor:
+    """Takes a device, a dtype, both, or a tensor that has them."""
+    require_cpu(named.pop("device", None))
+    named.pop("non_blocking", None)
+    for target in (*targets, named.pop("dtype", None), named.pop("other", None)):
+        if isinstance(target, Tensor):
+            self = converted(self, target.dtype)
+        elif isinstance(target, _tensor.dtype) or (isinstance(target, str) and _is_dtype(target)):
+            self = converted(self, target)
+        elif not isinstance(target, bool):
+            require_cpu(target)
+    if named.pop("copy", False):
+        self = _tensor.cast(self)
+    if named:
+        raise TypeError(f"to() got an unexpected keyword argument '{min(named)}'")
+    return self
+
+
+def _is_dtype(name: str) -> bool:
+    return name == "bool" or "int" in name or "float" in name or "complex" in name
+
+
+def _conversion(dtype: str) -> Any:
+    return lambda self: converted(self, dtype)
+
+
+@tensor_method
+def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
+    self.stop_gradient = not requires_grad
+    return self
 
 
 @tensor_method
@@ -93,3 +135,11 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
 
 
 Tensor.ndimension = dim
+Tensor.requires_grad = property(lambda self: not self.stop_gradient, requires_grad_)
+Tensor.itemsize = property(element_size)
+Tensor.device, Tensor.is_cuda = Tensor.place, False
+Tensor.bool, Tensor.byte = _conversion("bool"), _conversion("uint8")
+Tensor.char, Tensor.short = _conversion("int8"), _conversion("int16")
+Tensor.int, Tensor.long = _conversion("int32"), _conversion("int64")
+Tensor.half, Tensor.bfloat16 = _conversion("float16"), _conversion("bfloat16")
+Tensor.float, Tensor.double = _conversion("float32"), _conversion("float64")

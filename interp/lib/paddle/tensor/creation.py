@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 
+import _sotto
 import _tensor
 
-from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method
+from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method, tensor_method
 from paddle.device import require_cpu
 from paddle.framework import boolean, converted, float64, get_default_dtype, int64
 
@@ -23,6 +24,15 @@ def to_tensor(
     return tensor
 
 
+def sizes_and_dtype(shape: Shape, more: tuple[Any, ...], dtype: DType) -> tuple[Shape, DType]:
+    """After a shape come a dtype and a name; or else more sizes, as in `zeros(2, 3)`."""
+    if type(more[0]) is int:
+        return (shape, *more), dtype
+    if dtype is not None or len(more) > 2:
+        raise TypeError(f"expected a shape, a dtype and a name, but also got {more}")
+    return shape, more[0]
+
+
 @function
 def full(shape: Shape, fill_value: Any, dtype: DType = None, name: Name = None) -> Tensor:
     if isinstance(fill_value, Tensor):
@@ -36,19 +46,23 @@ def full(shape: Shape, fill_value: Any, dtype: DType = None, name: Name = None) 
 
 
 @function
-def zeros(shape: Shape, dtype: DType = None, name: Name = None) -> Tensor:
+def zeros(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Tensor:
+    if more:
+        shape, dtype = sizes_and_dtype(shape, more, dtype)
     return _tensor.fill(shape, dtype, 0)
 
 
 @function
-def ones(shape: Shape, dtype: DType = None, name: Name = None) -> Tensor:
+def ones(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Tensor:
+    if more:
+        shape, dtype = sizes_and_dtype(shape, more, dtype)
     return _tensor.fill(shape, dtype, 1)
 
 
 @function
-def empty(shape: Shape, dtype: DType = None, name: Name = None) -> Tensor:
+def empty(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Tensor:
     """Zeros, so that eager and captured runs agree."""
-    return _tensor.fill(shape, dtype, 0)
+    return zeros(shape, *more, dtype=dtype)
 
 
 @function
@@ -71,6 +85,24 @@ def empty_like(x: Tensor, dtype: DType = None, name: Name = None) -> Tensor:
     return zeros_like(x, dtype)
 
 
+@tensor_method
+def new_full(self: Tensor, size: Shape, fill_value: Operand, *, dtype: DType = None) -> Tensor:
+    return full(size, fill_value, dtype or self.dtype)
+
+
+@tensor_method
+def new_zeros(self: Tensor, size: Shape, *more: int, dtype: DType = None) -> Tensor:
+    return zeros(size, *more, dtype=dtype or self.dtype)
+
+
+@tensor_method
+def new_ones(self: Tensor, size: Shape, *more: int, dtype: DType = None) -> Tensor:
+    return ones(size, *more, dtype=dtype or self.dtype)
+
+
+Tensor.new_empty = new_zeros
+
+
 def _plain(number: Operand) -> Any:
     return number.item() if isinstance(number, Tensor) else number
 
@@ -86,6 +118,8 @@ def arange(
     if end is None:
         start, end = 0, start
     start, end, step = _plain(start), _plain(end), _plain(step)
+    if dtype is not None and not _tensor.dtype(dtype).is_floating_point:
+        start, end, step = int(start), int(end), int(step)
     if step == 0:
         raise ValueError("arange: the step is 0")
     if isinstance(start, int) and isinstance(end, int) and isinstance(step, int):
@@ -108,7 +142,20 @@ def linspace(
     return converted(values, dtype or get_default_dtype())
 
 
-def _diagonals(rows: int, columns: int) -> Tensor:
+@function
+def logspace(
+    start: Operand,
+    stop: Operand,
+    num: int,
+    base: Operand = 10.0,
+    dtype: DType = None,
+    name: Name = None,
+) -> Tensor:
+    powers = _plain(base) ** linspace(start, stop, num, float64)
+    return converted(powers, dtype or get_default_dtype())
+
+
+def diagonals(rows: int, columns: int) -> Tensor:
     """For each place in a matrix, how far above the main diagonal it is."""
     return _tensor.iota(columns, int64) - _tensor.iota((rows, 1), int64)
 
@@ -117,14 +164,14 @@ def _diagonals(rows: int, columns: int) -> Tensor:
 def eye(
     num_rows: int, num_columns: int | None = None, dtype: DType = None, name: Name = None
 ) -> Tensor:
-    diagonals = _diagonals(num_rows, num_rows if num_columns is None else num_columns)
-    return _tensor.cast(diagonals == 0, dtype or get_default_dtype())
+    above = diagonals(_plain(num_rows), _plain(num_rows if num_columns is None else num_columns))
+    return _tensor.cast(above == 0, dtype or get_default_dtype())
 
 
 def _diagonals_of(op: str, x: Tensor) -> Tensor:
     if x.ndim < 2:
         raise ValueError(f"{op}: shape {x.shape} is not that of a matrix")
-    return _diagonals(x.shape[-2], x.shape[-1])
+    return diagonals(x.shape[-2], x.shape[-1])
 
 
 @method
@@ -138,10 +185,20 @@ def triu(x: Tensor, diagonal: int = 0, name: Name = None) -> Tensor:
 
 
 @function
-def meshgrid(*args: Any, name: Name = None) -> list[Tensor]:
+def meshgrid(*args: Any, name: Name = None, indexing: str | None = None) -> list[Tensor]:
     vectors = args[0] if len(args) == 1 and not isinstance(args[0], Tensor) else args
+    if indexing not in (None, "ij", "xy"):
+        raise ValueError(f"meshgrid: indexing is 'ij' or 'xy', not {indexing!r}")
+    if indexing == "xy" and len(vectors) > 1:
+        second, first, *rest = meshgrid(vectors[1], vectors[0], *vectors[2:])
+        return [first, second, *rest]
+    for vector in vectors:
+        if vector.ndim > 1:
+            raise ValueError(f"meshgrid: shape {vector.shape} is not that of a vector")
     shape = [vector.size for vector in vectors]
-    columns = [_tensor.reshape(v, [-1] + [1] * (len(shape) - 1 - i)) for i, v in enumerate(vectors)]
+    columns = [
+        _tensor.reshape(v, [v.size] + [1] * (len(shape) - 1 - i)) for i, v in enumerate(vectors)
+    ]
     return [_tensor.cast(_tensor.expand(column, shape)) for column in columns]
 
 
@@ -152,12 +209,29 @@ def clone(x: Tensor, name: Name = None) -> Tensor:
 
 @function
 def assign(x: Any, output: Tensor | None = None) -> Tensor:
-    source = x if isinstance(x, Tensor) else _tensor.from_data(x)
-    if output is None:
-        return _tensor.cast(source)
-    if output.shape != source.shape or output.dtype is not source.dtype:
-        raise ValueError(
-            f"assign: {source.dtype}{source.shape} does not fit {output.dtype}{output.shape}"
+    """Python's values are read as NumPy reads them, and a lone number makes a vector."""
+    if isinstance(x, (int, float)) and output is not None and output.size == 1:
+        x = _tensor.fill(output.shape, output.dtype, x)
+    elif isinstance(x, (int, float, list, tuple)):
+        data = [x] if isinstance(x, (int, float)) else x
+        x = _tensor.from_data(data)
+        if output is not None or x.dtype.is_floating_point:
+            x = _tensor.from_data(data, float64 if output is None else output.dtype)
+    elif not isinstance(x, Tensor):
+        x = to_tensor(x)
+    return _tensor.cast(x) if output is None else delivered(x, output)
+
+
+def delivered(result: Tensor, out: Tensor | None) -> Tensor:
+    """`result`, or else `out` with its elements. A leaf that needs a gradient stays a leaf."""
+    if out is None:
+        return result
+    if out.shape != result.shape or out.dtype is not result.dtype:
+        raise _sotto.unsupported(
+            f"replacing a tensor of {out.dtype}{out.shape} by one of {result.dtype}{result.shape}"
         )
-    _tensor.write(output, source)
-    return output
+    if out.is_leaf and not out.stop_gradient:
+        _tensor.write(out.detach(), result.detach())
+    else:
+        _tensor.write(out, result)
+    return out

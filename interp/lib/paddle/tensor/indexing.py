@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 from _tensor import resolve_axis
 
-from paddle._api import Any, Name, Operand, Tensor, method, refuse
+from paddle._api import Any, Name, Operand, Tensor, method
 from paddle.framework import boolean, converted, int64
-from paddle.tensor.manipulation import along, flatten, narrowed, repeated, unbind
+from paddle.tensor.manipulation import along, flatten, repeated, unbind
 
 
 def _places(op: str, index: Tensor) -> Tensor:
@@ -18,41 +19,82 @@ def _places(op: str, index: Tensor) -> Tensor:
 
 
 @method
-def gather(x: Tensor, index: Tensor, axis: int | None = None, name: Name = None) -> Tensor:
+def gather(x: Tensor, index: Any, axis: Any = None, name: Name = None) -> Tensor:
+    """With the axis before the index, this is PyTorch's function of the same name."""
+    if isinstance(index, int):
+        return take_along_axis(x, axis, index, broadcast=False)
     axis = 0 if axis is None else resolve_axis("gather", axis, x.ndim)
     return x[along(axis, _places("gather", index))]
 
 
 @method
-def index_select(x: Tensor, index: Tensor, axis: int = 0, name: Name = None) -> Tensor:
+def index_select(x: Tensor, index: Any, axis: Any = 0, name: Name = None) -> Tensor:
+    if isinstance(index, int):
+        index, axis = axis, index
     axis = resolve_axis("index_select", axis, x.ndim)
     return x[along(axis, flatten(_places("index_select", index)))]
 
 
 @method
 def gather_nd(x: Tensor, index: Tensor, name: Name = None) -> Tensor:
+    if index.ndim == 0 or index.shape[-1] > x.ndim or index.dtype is boolean:
+        raise ValueError(f"gather_nd: {index.dtype}{index.shape} holds no coordinates in {x.shape}")
     if index.shape[-1] == 0:
         return _tensor.cast(_tensor.expand(x, index.shape[:-1] + x.shape))
     return x[tuple(unbind(index, -1))]
 
 
-def _spread_index(op: str, arr: Tensor, indices: Tensor, axis: int, broadcast: bool) -> Any:
-    """`indices` over all the other axes of `arr`; or else the corner of `arr` that they cover."""
-    if indices.ndim != arr.ndim:
-        raise ValueError(f"{op}: shapes {arr.shape} and {indices.shape} differ in rank")
-    for other, size in enumerate(indices.shape):
-        if other != axis and not broadcast:
-            arr = narrowed(arr, other, None, size)
+def _corner(op: str, x: Tensor, indices: Tensor, whole_axis: int | None) -> Any:
+    """The subscript for the part of `x` that `indices` cover."""
+    key = []
+    for axis, size in enumerate(indices.shape):
+        if x.ndim != indices.ndim or (axis != whole_axis and size > x.shape[axis]):
+            raise ValueError(f"{op}: indices of shape {indices.shape} do not fit shape {x.shape}")
+        key.append(slice(None if axis == whole_axis else size))
+    return tuple(key)
+
+
+def _spread(op: str, arr: Tensor, indices: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    """Both, broadcast along every axis but one."""
     shape = arr.shape
-    shape[axis] = -1
-    return arr, _tensor.expand(indices, shape)
+    fits = indices.ndim == arr.ndim
+    for other, size in enumerate(indices.shape if fits else ()):
+        if other == axis:
+            shape[other] = -1
+        elif shape[other] == 1:
+            shape[other] = size
+        elif size != 1 and size != shape[other]:
+            fits = False
+    if not fits:
+        raise ValueError(f"{op}: indices of shape {indices.shape} do not fit shape {arr.shape}")
+    return _tensor.expand(arr, shape), _tensor.expand(indices, shape)
 
 
 @method
 def take_along_axis(arr: Tensor, indices: Tensor, axis: int, broadcast: bool = True) -> Tensor:
     axis = resolve_axis("take_along_axis", axis, arr.ndim)
-    arr, indices = _spread_index("take_along_axis", arr, indices, axis, broadcast)
+    if broadcast:
+        arr, indices = _spread("take_along_axis", arr, indices, axis)
+    else:
+        arr = arr[_corner("take_along_axis", arr, indices, axis)]
     return _tensor.gather(arr, axis, indices)
+
+
+def _combined(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps: bool) -> Tensor:
+    """Puts `values` into `x`. Unless it `keeps` them, the old elements there take no part."""
+    if how == "assign":
+        return _tensor.scatter(x, axis, at, values)
+    if how not in ("add", "mean"):
+        if how in ("mul", "multiply", "amax", "amin"):
+            raise _sotto.unsupported(f"paddle.put_along_axis with reduce='{how}'")
+        raise ValueError(f"put_along_axis: there is no reduction {how!r}")
+    start = x if keeps else _tensor.scatter(x, axis, at, _tensor.fill(at.shape, x.dtype, 0))
+    total = _tensor.scatter_add(start, axis, at, values)
+    if how == "add":
+        return total
+    ones = _tensor.fill(at.shape, x.dtype, 1)
+    counts = _combined(_tensor.fill(x.shape, x.dtype, 1), axis, at, ones, "add", keeps)
+    return total / counts if x.dtype.is_floating_point else total // counts
 
 
 @method
@@ -65,28 +107,32 @@ def put_along_axis(
     include_self: bool = True,
     broadcast: bool = True,
 ) -> Tensor:
-    refuse(
-        "paddle.put_along_axis",
-        reduce=reduce not in ("assign", "add"),
-        include_self=not include_self,
-        broadcast=not broadcast,
-    )
     axis = resolve_axis("put_along_axis", axis, arr.ndim)
-    arr, indices = _spread_index("put_along_axis", arr, indices, axis, True)
     if not isinstance(values, Tensor):
-        values = _tensor.from_data(values, arr.dtype)
-    put = _tensor.scatter_add if reduce == "add" else _tensor.scatter
-    return put(arr, axis, indices, _tensor.expand(values, indices.shape))
+        values = _tensor.expand(_tensor.from_data(values, arr.dtype), indices.shape)
+    if broadcast:
+        _, indices = _spread("put_along_axis", arr, indices, axis)
+        values = _tensor.expand(values, indices.shape)
+        return _combined(arr, axis, indices, values, reduce, include_self)
+    corner = _corner("put_along_axis", arr, indices, axis)
+    values = values[_corner("put_along_axis", values, indices, None)]
+    result = _tensor.cast(arr)
+    result[corner] = _combined(arr[corner], axis, indices, values, reduce, include_self)
+    return result
 
 
 @method
 def scatter(
-    x: Tensor, index: Tensor, updates: Tensor, overwrite: bool = True, name: Name = None
+    x: Tensor, index: Any, updates: Any, overwrite: Any = True, name: Name = None
 ) -> Tensor:
-    rows = _tensor.reshape(_places("scatter", index), [-1] + [1] * (x.ndim - 1))
-    if overwrite:
-        return put_along_axis(x, rows, updates, 0)
-    return put_along_axis(put_along_axis(x, rows, 0, 0), rows, updates, 0, "add")
+    """With an axis before the index, this is PyTorch's function of the same name."""
+    if isinstance(index, int):
+        return put_along_axis(x, updates, overwrite, index, broadcast=False)
+    rows = _tensor.reshape(_places("scatter", index), [index.size] + [1] * (x.ndim - 1))
+    if index.ndim and (updates.shape[1:] != x.shape[1:] or updates.shape[:1] < [index.size]):
+        raise ValueError(f"scatter: {updates.shape} is not {index.size} rows of shape {x.shape}")
+    updates = updates[: index.size] if index.ndim else updates
+    return put_along_axis(x, rows, updates, 0, "assign" if overwrite else "add", False)
 
 
 @method
@@ -98,8 +144,11 @@ def masked_fill(x: Tensor, mask: Tensor, value: Operand, name: Name = None) -> T
 
 @method
 def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
+    if mask.dtype is not boolean:
+        raise TypeError(f"masked_select: the mask is {mask.dtype}, not bool")
     shape = _tensor.where(mask, x, x).shape
-    return flatten(_tensor.expand(x, shape))[flatten(_tensor.expand(mask, shape))]
+    places = _tensor.nonzero(flatten(_tensor.expand(mask, shape)), "masked_select")
+    return flatten(_tensor.expand(x, shape))[places[:, 0]]
 
 
 @method
@@ -109,7 +158,9 @@ def repeat_interleave(
     if axis is None:
         x, axis = flatten(x), 0
     axis = resolve_axis("repeat_interleave", axis, x.ndim)
-    counts = repeats.tolist() if isinstance(repeats, Tensor) else repeats
+    counts: Any = repeats
+    if isinstance(repeats, Tensor):
+        counts = _tensor.read_sizes(repeats, "repeat_interleave")
     if isinstance(counts, int) and counts >= 0:
         return repeated(x, axis, counts, True)
     if isinstance(counts, int) or len(counts) != x.shape[axis] or min(counts, default=0) < 0:

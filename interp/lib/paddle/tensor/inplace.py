@@ -2,36 +2,41 @@
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 
-from paddle._api import Any, Callable, Name, Operand, Tensor, method, tensor_method
+import paddle
+from paddle._api import Any, Name, Operand, Tensor, method, tensor_method
 from paddle.autograd import no_grad
-from paddle.tensor import creation, indexing, math, random
+from paddle.tensor import creation, random
 
 
-def _publish_in_place(compute: Callable[..., Tensor]) -> None:
+def _publish_in_place(name: str) -> None:
     def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        compute = getattr(paddle, name)
         result = compute(x, *args, **kwargs)
         if not result.stop_gradient:
             # The derivative may have saved `x`, which is about to change. Give it a copy instead.
             old = _tensor.cast(x)
             result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
+        if result.shape != x.shape or result.dtype is not x.dtype:
+            raise ValueError(
+                f"{name}_: {result.dtype}{result.shape} does not fit {x.dtype}{x.shape}"
+            )
         _tensor.write(x, result)
         return x
 
-    update.__name__ = update.__qualname__ = compute.__name__ + "_"
+    update.__name__ = update.__qualname__ = name + "_"
     method(update)
 
 
-_MATH = """abs add ceil clip cos divide erf exp floor floor_divide lerp log multiply neg pow
-    reciprocal remainder round rsqrt scale sigmoid sin sqrt square subtract tanh trunc"""
-for _name in _MATH.split():
-    _publish_in_place(getattr(math, _name))
-_publish_in_place(creation.tril)
-_publish_in_place(creation.triu)
-_publish_in_place(indexing.masked_fill)
-_publish_in_place(indexing.put_along_axis)
-_publish_in_place(indexing.scatter)
+for _name in """abs acos acosh add addmm asin asinh atan atanh bitwise_and bitwise_not bitwise_or
+    bitwise_xor ceil clamp clip copysign cos cosh cumprod cumsum div divide erf erfinv exp expm1
+    floor floor_divide floor_mod frac hypot index_add index_fill index_put lerp lgamma log log10
+    log1p log2 logical_and logical_not logical_or logical_xor logit masked_fill masked_scatter mod
+    mul multiply nan_to_num neg pow put_along_axis reciprocal remainder round rsqrt scale scatter
+    scatter_add sigmoid sin sinh sqrt square sub subtract tan tanh tril triu trunc""".split():
+    _publish_in_place(_name)
 
 
 @tensor_method
@@ -47,8 +52,13 @@ def zero_(self: Tensor) -> Tensor:
 
 @tensor_method
 def set_value(self: Tensor, value: Any) -> None:
+    value = value.detach() if isinstance(value, Tensor) else creation.to_tensor(value)
+    if value.shape != self.shape or value.dtype is not self.dtype:
+        raise ValueError(
+            f"set_value: {value.dtype}{value.shape} does not fit {self.dtype}{self.shape}"
+        )
     with no_grad():
-        creation.assign(value, self)
+        _tensor.write(self, value)
 
 
 @tensor_method
@@ -67,3 +77,26 @@ def uniform_(
 @tensor_method
 def normal_(self: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None) -> Tensor:
     return copy_(self, random.randn(self.shape, self.dtype) * std + mean)
+
+
+@tensor_method
+def exponential_(self: Tensor, lam: float = 1.0, name: Name = None) -> Tensor:
+    return copy_(self, _tensor.log1p(-random.rand_like(self)) / -lam)
+
+
+@tensor_method
+def bernoulli_(self: Tensor, p: Operand = 0.5, name: Name = None) -> Tensor:
+    return copy_(self, random.rand(self.shape, "float32") < p)
+
+
+@tensor_method
+def fill_diagonal_(
+    self: Tensor, value: float, offset: int = 0, wrap: bool = False, name: Name = None
+) -> Tensor:
+    if wrap or self.ndim != 2:
+        raise _sotto.unsupported("Tensor.fill_diagonal_ with `wrap`, or of more than a matrix")
+    self[creation.diagonals(*self.shape) == offset] = value
+    return self
+
+
+Tensor.data = property(Tensor.detach, set_value)

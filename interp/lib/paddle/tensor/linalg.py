@@ -35,7 +35,25 @@ def bmm(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
 def addmm(
     input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
 ) -> Tensor:
-    return input * beta + _tensor.matmul(x, y) * alpha
+    if x.ndim != 2 or y.ndim != 2:
+        raise ValueError(f"addmm: shapes {x.shape} and {y.shape} are not those of matrices")
+    product = _tensor.matmul(x, y)
+    return _tensor.expand(input, product.shape) * beta + product * alpha
+
+
+@method
+def baddbmm(
+    input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
+) -> Tensor:
+    product = bmm(x, y)
+    return _tensor.expand(input, product.shape) * beta + product * alpha
+
+
+@method
+def mv(x: Tensor, vec: Tensor, name: Name = None) -> Tensor:
+    if x.ndim != 2 or vec.ndim != 1:
+        raise ValueError(f"mv: shapes {x.shape} and {vec.shape} are not a matrix and a vector")
+    return _tensor.matmul(x, vec)
 
 
 @method

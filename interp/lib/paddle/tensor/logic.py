@@ -6,8 +6,9 @@ import math
 
 import _tensor
 
-from paddle._api import Name, Operand, Tensor, method
-from paddle.framework import boolean, converted
+from paddle._api import Name, Operand, Tensor, also_named, method
+from paddle.framework import boolean, converted, float64
+from paddle.tensor.creation import delivered
 
 
 @method
@@ -41,23 +42,23 @@ def greater_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
 
 
 @method
-def bitwise_and(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    return _tensor.bit_and(x, y)
+def bitwise_and(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return delivered(_tensor.bit_and(x, y), out)
 
 
 @method
-def bitwise_or(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    return _tensor.bit_or(x, y)
+def bitwise_or(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return delivered(_tensor.bit_or(x, y), out)
 
 
 @method
-def bitwise_xor(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    return _tensor.bit_xor(x, y)
+def bitwise_xor(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return delivered(_tensor.bit_xor(x, y), out)
 
 
 @method
-def bitwise_not(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.bit_not(x)
+def bitwise_not(x: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return delivered(_tensor.bit_not(x), out)
 
 
 @method
@@ -108,6 +109,8 @@ def isclose(
     equal_nan: bool = False,
     name: Name = None,
 ) -> Tensor:
+    if not x.dtype.is_floating_point:
+        x, y = _tensor.cast(x, float64), _tensor.cast(y, float64)
     close = (x == y) | (isfinite(y) & (abs(x - y) <= atol + rtol * abs(y)))
     return close | (isnan(x) & isnan(y)) if equal_nan else close
 
@@ -127,3 +130,7 @@ def allclose(
 @method
 def equal_all(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return _everywhere(x == y) if x.shape == y.shape else _tensor.fill((), boolean, False)
+
+
+also_named(eq=equal, ne=not_equal, lt=less_than, le=less_equal, gt=greater_than, ge=greater_equal)
+also_named(less=less_than, greater=greater_than, bitwise_invert=bitwise_not)

@@ -5,10 +5,22 @@ from __future__ import annotations
 import builtins
 import math
 
+import _sotto
 import _tensor
 from _tensor import resolve_axis
 
-from paddle._api import Any, Axes, Name, Sequence, Shape, Tensor, function, method, tensor_method
+from paddle._api import (
+    Any,
+    Axes,
+    Name,
+    Sequence,
+    Shape,
+    Tensor,
+    function,
+    method,
+    publish,
+    tensor_method,
+)
 
 
 def integers(given: Any) -> list[int]:
@@ -18,6 +30,15 @@ def integers(given: Any) -> list[int]:
     if isinstance(given, int):
         return [given]
     return [int(each) if isinstance(each, Tensor) else each for each in given]
+
+
+def in_step(op: str, *arguments: Any) -> list[tuple[int, ...]]:
+    """Zips lists of ints that must be equally long."""
+    lists = [integers(each) for each in arguments]
+    for each in lists:
+        if len(each) != len(lists[0]):
+            raise ValueError(f"{op}: {lists[0]} and {each} differ in length")
+    return list(zip(*lists, strict=True))
 
 
 def along(axis: int, index: Any) -> tuple[Any, ...]:
@@ -34,28 +55,36 @@ def reshape(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
     return _tensor.reshape(x, shape)
 
 
-@function
-def transpose(x: Tensor, perm: Sequence[int], name: Name = None) -> Tensor:
-    return _tensor.permute(x, perm)
+@method
+def transpose(x: Tensor, perm: Any, name: Any = None) -> Tensor:
+    """Two axes in place of `perm` and `name` are swapped."""
+    return swapaxes(x, perm, name) if isinstance(perm, int) else _tensor.permute(x, perm)
 
 
 def _reshape(self: Tensor, shape: Shape, *more: int, name: Name = None) -> Tensor:
     return _tensor.reshape(self, (shape, *more) if more else shape)
 
 
-def _transpose(self: Tensor, perm: Any, other: int | None = None, name: Name = None) -> Tensor:
-    return _tensor.permute(self, perm) if other is None else swapaxes(self, perm, other)
+@method
+def view(x: Tensor, shape_or_dtype: Any, *more: int, name: Name = None) -> Tensor:
+    if isinstance(shape_or_dtype, (str, _tensor.dtype)):
+        raise _sotto.unsupported("paddle.view with a dtype")
+    return _reshape(x, shape_or_dtype, *more)
+
+
+@method
+def view_as(x: Tensor, other: Tensor, name: Name = None) -> Tensor:
+    return _tensor.reshape(x, other.shape)
 
 
 Tensor.reshape = _reshape
-Tensor.transpose = _transpose
 Tensor.T = property(lambda self: _tensor.permute(self, range(self.ndim - 1, -1, -1)))
 Tensor.mT = property(lambda self: swapaxes(self, -1, -2))
 
 
-@tensor_method
-def permute(self: Tensor, dims: Any, *more: int) -> Tensor:
-    return _tensor.permute(self, (dims, *more) if more else dims)
+@method
+def permute(input: Tensor, dims: Any, *more: int) -> Tensor:
+    return _tensor.permute(input, (dims, *more) if more else dims)
 
 
 @method
@@ -75,8 +104,9 @@ def t(input: Tensor, name: Name = None) -> Tensor:
 
 @method
 def moveaxis(x: Tensor, source: Axes, destination: Axes, name: Name = None) -> Tensor:
-    sources = [resolve_axis("moveaxis", axis, x.ndim) for axis in integers(source)]
-    places = [resolve_axis("moveaxis", axis, x.ndim) for axis in integers(destination)]
+    moves = in_step("moveaxis", source, destination)
+    sources = [resolve_axis("moveaxis", axis, x.ndim) for axis, _ in moves]
+    places = [resolve_axis("moveaxis", axis, x.ndim) for _, axis in moves]
     order = [axis for axis in range(x.ndim) if axis not in sources]
     for place, axis in sorted(zip(places, sources, strict=True)):
         order.insert(place, axis)
@@ -117,7 +147,9 @@ def as_strided(
 
 
 @method
-def expand(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
+def expand(x: Tensor, shape: Shape, *more: Any, name: Name = None) -> Tensor:
+    if more and isinstance(shape, int):
+        shape = (shape, *more)
     return _tensor.cast(_tensor.expand(x, shape))
 
 
@@ -151,9 +183,17 @@ def tile(x: Tensor, repeat_times: Shape, name: Name = None) -> Tensor:
     return result
 
 
+@tensor_method
+def repeat(self: Tensor, repeats: Shape, *more: int) -> Tensor:
+    return tile(self, (repeats, *more) if more else repeats)
+
+
 @function
 def concat(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
     return _tensor.concat(x, axis)
+
+
+publish(cat=concat, concatenate=concat)
 
 
 @function
@@ -166,6 +206,8 @@ def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
 
 
 def _section_sizes(total: int, sections: Any) -> list[int]:
+    if isinstance(sections, Tensor) and sections.ndim == 0:
+        sections = int(sections)
     if isinstance(sections, int):
         if sections <= 0 or total % sections != 0:
             raise ValueError(f"split: a size of {total} does not divide into {sections} parts")
@@ -212,8 +254,7 @@ def strided_slice(
     x: Tensor, axes: Axes, starts: Shape, ends: Shape, strides: Shape, name: Name = None
 ) -> Tensor:
     key = [builtins.slice(None)] * x.ndim
-    bounds = zip(integers(starts), integers(ends), integers(strides), strict=True)
-    for axis, (start, end, step) in zip(integers(axes), bounds, strict=True):
+    for axis, start, end, step in in_step("slice", axes, starts, ends, strides):
         key[resolve_axis("slice", axis, x.ndim)] = builtins.slice(start, end, step)
     return x[tuple(key)]
 
@@ -221,6 +262,15 @@ def strided_slice(
 @method
 def slice(input: Tensor, axes: Axes, starts: Shape, ends: Shape) -> Tensor:
     return strided_slice(input, axes, starts, ends, [1] * len(integers(axes)))
+
+
+@method
+def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    dim, start = resolve_axis("narrow", dim, input.ndim), int(start)
+    first = start + input.shape[dim] if start < 0 else start
+    if first < 0 or length < 0 or first + length > input.shape[dim]:
+        raise IndexError(f"narrow: axis {dim} of {input.shape} has no {length} places from {start}")
+    return narrowed(input, dim, first, first + length)
 
 
 @method
@@ -234,7 +284,7 @@ def flip(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
 def roll(x: Tensor, shifts: Shape, axis: Axes = None, name: Name = None) -> Tensor:
     if axis is None:
         return _tensor.reshape(roll(flatten(x), shifts, 0), x.shape)
-    for shift, each in zip(integers(shifts), integers(axis), strict=True):
+    for shift, each in in_step("roll", shifts, axis):
         each = resolve_axis("roll", each, x.ndim)
         cut = -shift % (x.shape[each] or 1)
         x = _tensor.concat([narrowed(x, each, cut, None), narrowed(x, each, None, cut)], each)

@@ -6,8 +6,8 @@ import math
 
 import _tensor
 
-from paddle._api import Name, Operand, Sequence, Tensor, function, method, publish, refuse
-from paddle.framework import converted, widened
+from paddle._api import Name, Operand, Sequence, Tensor, also_named, function, method, refuse
+from paddle.framework import converted, float32, widened
 
 
 @method
@@ -136,8 +136,8 @@ def cosh(x: Tensor, name: Name = None) -> Tensor:
 
 
 @method
-def trunc(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.where(x < 0, _tensor.ceil(x), _tensor.floor(x))
+def trunc(input: Tensor, name: Name = None) -> Tensor:
+    return _tensor.where(input < 0, _tensor.ceil(input), _tensor.floor(input))
 
 
 @method
@@ -185,8 +185,15 @@ def multiply(x: Tensor, y: Operand, name: Name = None) -> Tensor:
 
 
 @method
-def divide(x: Tensor, y: Operand, name: Name = None) -> Tensor:
-    return _tensor.div(x, y)
+def divide(x: Tensor, y: Operand, name: Name = None, *, rounding_mode: str | None = None) -> Tensor:
+    if rounding_mode is None:
+        return _tensor.div(x, y)
+    if rounding_mode not in ("floor", "trunc"):
+        raise ValueError(f"divide: there is no rounding mode {rounding_mode!r}")
+    quotient = _tensor.floor_div(x, y)
+    if rounding_mode == "floor":
+        return quotient
+    return _tensor.where((quotient < 0) & (x % y != 0), quotient + 1, quotient)
 
 
 @method
@@ -201,7 +208,8 @@ def remainder(x: Tensor, y: Operand, name: Name = None) -> Tensor:
 
 @method
 def pow(x: Tensor, y: Operand, name: Name = None) -> Tensor:
-    return _tensor.pow(x, y)
+    """Unlike `x ** y`, this truncates a Python float that is the exponent of integers."""
+    return _tensor.pow(x, int(y) if isinstance(y, float) and not x.dtype.is_floating_point else y)
 
 
 @method
@@ -219,10 +227,6 @@ def atan2(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     return _tensor.atan2(x, y)
 
 
-publish(mod=remainder, floor_mod=remainder)
-Tensor.mod = Tensor.floor_mod = remainder
-
-
 @method
 def scale(
     x: Tensor,
@@ -233,9 +237,17 @@ def scale(
     name: Name = None,
 ) -> Tensor:
     refuse("paddle.scale", act=act)
+    scale = _bound(x, scale) if isinstance(scale, Tensor) else scale
     if not x.dtype.is_floating_point:  # Paddle converts the factors, not the result
         scale, bias = _tensor.from_data(scale, x.dtype), _tensor.from_data(bias, x.dtype)
     return converted(x * scale + bias if bias_after_scale else (x + bias) * scale, x.dtype)
+
+
+def _bound(x: Tensor, bound: Operand | None) -> Operand | None:
+    """A tensor of one element counts as a number, and has no gradient."""
+    if not isinstance(bound, Tensor):
+        return bound
+    return converted(_tensor.reshape(bound.detach(), ()) if bound.size == 1 else bound, x.dtype)
 
 
 @method
@@ -244,16 +256,27 @@ def clip(
 ) -> Tensor:
     if isinstance(min, (int, float)) and isinstance(max, (int, float)) and min > max:
         raise ValueError(f"clip: min {min} is greater than max {max}")
+    if not x.dtype.is_floating_point and (isinstance(min, float) or isinstance(max, float)):
+        x = _tensor.cast(x, float32)
+    min, max = _bound(x, min), _bound(x, max)
     raised = x if min is None else _tensor.where(x < min, min, x)
     return _tensor.cast(raised) if max is None else _tensor.where(raised > max, max, raised)
 
 
 @method
 def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
-    return x + weight * (y - x)
+    """As in Paddle, `weight` gets no gradient."""
+    return x + (weight.detach() if isinstance(weight, Tensor) else weight) * (y - x)
 
 
 @function
 def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
     first, *rest = [inputs] if isinstance(inputs, Tensor) else inputs
+    for other in rest:
+        if other.shape != first.shape:
+            raise ValueError(f"add_n: shapes {first.shape} and {other.shape} differ")
     return sum(rest, _tensor.cast(first))
+
+
+also_named(clamp=clip, div=divide, mul=multiply, negative=neg, sub=subtract, true_divide=divide)
+also_named(floor_mod=remainder, mod=remainder, sgn=sign)

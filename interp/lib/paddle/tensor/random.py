@@ -6,12 +6,16 @@ import math
 
 import _tensor
 
-from paddle._api import DType, Name, Operand, Shape, Tensor, function, refuse
-from paddle.framework import converted, float32, float64, get_default_dtype, int64
+from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method, refuse
+from paddle.framework import converted, float32, float64, get_default_dtype, int64, require
+from paddle.tensor.creation import sizes_and_dtype
+from paddle.tensor.search import topk
 
 
 @function
-def rand(shape: Shape, dtype: DType = None, name: Name = None) -> Tensor:
+def rand(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Tensor:
+    if more:
+        shape, dtype = sizes_and_dtype(shape, more, dtype)
     return _tensor.random(shape, dtype)
 
 
@@ -29,8 +33,10 @@ def uniform(
 
 
 @function
-def randn(shape: Shape, dtype: DType = None, name: Name = None) -> Tensor:
+def randn(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Tensor:
     """By the Box-Muller transform."""
+    if more:
+        shape, dtype = sizes_and_dtype(shape, more, dtype)
     dtype = _tensor.dtype(dtype or get_default_dtype())
     if not dtype.is_floating_point:
         raise TypeError(f"randn: {dtype} is not a float")
@@ -74,6 +80,40 @@ def randperm(n: int, dtype: DType = "int64", name: Name = None) -> Tensor:
     return converted(_tensor.argsort(_tensor.random(n, float64), 0), dtype)
 
 
-@function
+@method
 def bernoulli(x: Tensor, p: float | None = None, name: Name = None) -> Tensor:
     return _tensor.cast(_tensor.random(x.shape, float32) < (x if p is None else p), x.dtype)
+
+
+@function
+def rand_like(input: Tensor, name: Name = None, *, dtype: DType = None) -> Tensor:
+    return rand(input.shape, dtype or input.dtype)
+
+
+@function
+def randn_like(x: Tensor, dtype: DType = None, name: Name = None) -> Tensor:
+    return randn(x.shape, dtype or x.dtype)
+
+
+@function
+def randint_like(
+    x: Tensor, low: int = 0, high: int | None = None, dtype: DType = None, name: Name = None
+) -> Tensor:
+    return randint(low, high, x.shape, dtype or x.dtype)
+
+
+@method
+def multinomial(
+    x: Tensor, num_samples: int = 1, replacement: bool = False, name: Name = None
+) -> Tensor:
+    """Each class waits an exponential time with its weight as the rate, and the first ones win."""
+    if x.ndim not in (1, 2) or num_samples < 1 or (num_samples > x.shape[-1] and not replacement):
+        raise ValueError(f"multinomial: cannot draw {num_samples} from weights of shape {x.shape}")
+    weights = _tensor.cast(x.detach(), float64)
+    positive = _tensor.sum(_tensor.cast(weights > 0, int64), -1)
+    is_valid = (positive >= (1 if replacement else num_samples)) & _tensor.min(weights >= 0, -1)
+    require(is_valid, "multinomial: a weight is negative, or too few are positive")
+    if replacement:
+        weights = _tensor.expand(weights[..., None, :], [*x.shape[:-1], num_samples, -1])
+    speeds = weights / -_tensor.log(_tensor.random(weights.shape, float64))
+    return _tensor.argmax(speeds, -1) if replacement else topk(speeds, num_samples)[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import math
 
 import _tensor
@@ -51,12 +52,22 @@ def mean(
 
 @method
 def var(
-    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
+    x: Tensor,
+    axis: Axes = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    name: Name = None,
+    *,
+    correction: float = 1,
 ) -> Tensor:
+    if unbiased is not None:
+        if correction != 1:
+            raise ValueError("var: give `unbiased` or `correction`, not both")
+        correction = 1 if unbiased else 0
     wide = widened(x)
     deviation = wide - mean(wide, axis, True)
     squares = _tensor.sum(deviation * deviation, axis, keepdim)
-    return converted(squares / (_count(x, axis) - (1 if unbiased else 0)), x.dtype)
+    return converted(squares / builtins.max(_count(x, axis) - correction, 0), x.dtype)
 
 
 @method
@@ -106,6 +117,8 @@ def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Nam
 @method
 def logsumexp(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
     wide = widened(x)
+    if x.size == 0:
+        return converted(_tensor.log(_tensor.sum(wide, axis, keepdim)), x.dtype)
     peak = _tensor.max(wide.detach(), axis, True)
     peak = _tensor.where(abs(peak) == math.inf, 0, peak)
     total = _tensor.sum(_tensor.exp(wide - peak), axis, keepdim)

@@ -59,6 +59,10 @@ def topk(
     sorted: bool = True,
     name: Name = None,
 ) -> tuple[Tensor, Tensor]:
+    k = int(k) if isinstance(k, Tensor) else k
+    if x.ndim == 0:
+        values, order = topk(_tensor.reshape(x, 1), k, axis)
+        return _tensor.reshape(values, ()), _tensor.reshape(order, ())
     axis = _tensor.resolve_axis("topk", -1 if axis is None else axis, x.ndim)
     if not 0 <= k <= x.shape[axis]:
         raise ValueError(f"topk: axis {axis} of shape {x.shape} does not have {k} elements")

@@ -1,0 +1,208 @@
+"""Diagonals, windows, and the less usual ways to join and split."""
+
+from __future__ import annotations
+
+import _tensor
+from _tensor import resolve_axis
+
+from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method
+from paddle.tensor.creation import diagonals
+from paddle.tensor.manipulation import expand, flatten, flip, integers, moveaxis, narrowed, swapaxes
+
+
+def _two_axes(op: str, first: int, second: int, rank: int) -> list[int]:
+    axes = [resolve_axis(op, first, rank), resolve_axis(op, second, rank)]
+    if axes[0] == axes[1]:
+        raise ValueError(f"{op}: axes {first} and {second} are the same")
+    return axes
+
+
+@method
+def diagonal(
+    x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None
+) -> Tensor:
+    matrices = moveaxis(x, _two_axes("diagonal", axis1, axis2, x.ndim), [-2, -1])
+    matrices = matrices[..., max(-offset, 0) :, max(offset, 0) :]
+    size = min(matrices.shape[-2:])
+    return flatten(matrices, -2)[..., :: matrices.shape[-1] + 1][..., :size]
+
+
+@method
+def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None) -> Tensor:
+    return _tensor.sum(diagonal(x, offset, axis1, axis2), -1)
+
+
+def _embedded(x: Tensor, offset: int, padding: float) -> Tensor:
+    margin = _tensor.fill([*x.shape[:-1], abs(offset)], x.dtype, 0)
+    rows = _tensor.concat([x, margin] if offset > 0 else [margin, x], -1)
+    size = rows.shape[-1]
+    return _tensor.where(
+        diagonals(size, size) == offset, rows[..., None], _tensor.fill((), x.dtype, padding)
+    )
+
+
+@method
+def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """As in Paddle, this has no gradient."""
+    axes = _two_axes("diag_embed", dim1, dim2, input.ndim + 1)
+    return moveaxis(_embedded(input.detach(), offset, 0), [-2, -1], axes)
+
+
+@method
+def diag(x: Tensor, offset: int = 0, padding_value: float = 0, name: Name = None) -> Tensor:
+    if x.ndim > 2:
+        raise ValueError(f"diag: shape {x.shape} has more than two axes")
+    if x.ndim == 2:
+        return _tensor.cast(diagonal(x, offset))
+    return _embedded(flatten(x), offset, padding_value)
+
+
+@method
+def diagflat(x: Tensor, offset: int = 0, name: Name = None) -> Tensor:
+    return _embedded(flatten(x), offset, 0)
+
+
+def _triangle(row: int, col: int | None, lowest: int, highest: int, dtype: DType) -> Tensor:
+    places = [
+        (i, j)
+        for i in range(row)
+        for j in range(max(i + lowest, 0), min(i + highest + 1, row if col is None else col))
+    ]
+    return _tensor.from_data([[i for i, _ in places], [j for _, j in places]], dtype)
+
+
+@function
+def tril_indices(row: int, col: int | None, offset: int = 0, dtype: DType = "int64") -> Tensor:
+    return _triangle(row, col, -row, offset, dtype)
+
+
+@function
+def triu_indices(
+    row: int, col: int | None = None, offset: int = 0, dtype: DType = "int64"
+) -> Tensor:
+    return _triangle(row, col, offset, col or row, dtype)
+
+
+@method
+def ravel(input: Tensor) -> Tensor:
+    return flatten(input)
+
+
+@method
+def unflatten(x: Tensor, axis: int, shape: Shape, name: Name = None) -> Tensor:
+    axis = resolve_axis("unflatten", axis, x.ndim)
+    return _tensor.reshape(x, x.shape[:axis] + integers(shape) + x.shape[axis + 1 :])
+
+
+@method
+def unfold(x: Tensor, axis: int, size: int, step: int, name: Name = None) -> Tensor:
+    axis = resolve_axis("unfold", axis, x.ndim)
+    shape = x.shape
+    if not 0 <= size <= shape[axis] or step < 1:
+        raise ValueError(f"unfold: axis {axis} of {shape} has no windows of {size}, {step} apart")
+    strides = [1] * x.ndim
+    for each in range(x.ndim - 1, 0, -1):
+        strides[each - 1] = strides[each] * shape[each]
+    strides.append(strides[axis])
+    strides[axis] *= step
+    shape[axis] = (shape[axis] - size) // step + 1
+    return _tensor.strided(x, [*shape, size], strides, 0)
+
+
+@method
+def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = (0, 1), name: Name = None) -> Tensor:
+    first, second = axes
+    first, second = _two_axes("rot90", first, second, x.ndim)
+    flipped = flip(x, [[], [second], [first, second], [first]][k % 4])
+    return swapaxes(flipped, first, second) if k % 2 else flipped
+
+
+@method
+def kron(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    outer, inner = [1] * (y.ndim - x.ndim) + x.shape, [1] * (x.ndim - y.ndim) + y.shape
+    blocks = _tensor.reshape(x, [n for size in outer for n in (size, 1)])
+    blocks = blocks * _tensor.reshape(y, [n for size in inner for n in (1, size)])
+    return _tensor.reshape(blocks, [a * b for a, b in zip(outer, inner, strict=True)])
+
+
+@method
+def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = None) -> list[Tensor]:
+    axis = resolve_axis("tensor_split", axis, x.ndim)
+    if not isinstance(num_or_indices, int):
+        cuts = [0, *integers(num_or_indices), x.shape[axis]]
+    elif num_or_indices > 0:
+        size, longer = divmod(x.shape[axis], num_or_indices)
+        cuts = [part * size + min(part, longer) for part in range(num_or_indices + 1)]
+    else:
+        raise ValueError(f"tensor_split: cannot make {num_or_indices} parts")
+    return [narrowed(x, axis, cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)]
+
+
+def _of_rank(x: Any, rank: int) -> Tensor:
+    x = x if isinstance(x, Tensor) else _tensor.from_data(x)
+    shape = [1] * (min(rank, 2) - x.ndim) + x.shape
+    return _tensor.reshape(x, shape + [1] * (rank - len(shape))) if x.ndim < rank else x
+
+
+def _each_of_rank(inputs: tuple[Any, ...], rank: int) -> Any:
+    return _of_rank(inputs[0], rank) if len(inputs) == 1 else [_of_rank(x, rank) for x in inputs]
+
+
+@method
+def atleast_1d(*inputs: Any, name: Name = None) -> Any:
+    return _each_of_rank(inputs, 1)
+
+
+@method
+def atleast_2d(*inputs: Any, name: Name = None) -> Any:
+    return _each_of_rank(inputs, 2)
+
+
+@method
+def atleast_3d(*inputs: Any, name: Name = None) -> Any:
+    return _each_of_rank(inputs, 3)
+
+
+@function
+def hstack(x: Sequence[Tensor], name: Name = None) -> Tensor:
+    return _tensor.concat([_of_rank(part, 1) for part in x], 1 if x and x[0].ndim > 1 else 0)
+
+
+@function
+def vstack(x: Sequence[Tensor], name: Name = None) -> Tensor:
+    return _tensor.concat([_of_rank(part, 2) for part in x], 0)
+
+
+@function
+def row_stack(x: Sequence[Tensor], name: Name = None) -> Tensor:
+    return vstack(x)
+
+
+@function
+def dstack(x: Sequence[Tensor], name: Name = None) -> Tensor:
+    return _tensor.concat([_of_rank(part, 3) for part in x], 2)
+
+
+@function
+def column_stack(x: Sequence[Tensor], name: Name = None) -> Tensor:
+    return _tensor.concat([part if part.ndim > 1 else flatten(part)[:, None] for part in x], 1)
+
+
+@function
+def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
+    x_shape, y_shape = integers(x_shape), integers(y_shape)
+    shape = [1] * (len(y_shape) - len(x_shape)) + x_shape
+    for axis, size in enumerate(y_shape, len(shape) - len(y_shape)):
+        if shape[axis] == 1:
+            shape[axis] = size
+        elif size != 1 and size != shape[axis]:
+            raise ValueError(f"broadcast_shape: shapes {x_shape} and {y_shape} do not broadcast")
+    return shape
+
+
+@function
+def broadcast_tensors(input: Sequence[Tensor], name: Name = None) -> list[Tensor]:
+    shape: list[int] = []
+    for x in input:
+        shape = broadcast_shape(shape, x.shape)
+    return [expand(x, shape) for x in input]

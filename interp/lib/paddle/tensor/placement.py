@@ -1,0 +1,98 @@
+"""The rarer ways to read and write at given places, in terms of those in `indexing`."""
+
+from __future__ import annotations
+
+import _tensor
+from _tensor import resolve_axis
+
+from paddle._api import Any, Name, Operand, Sequence, Shape, Tensor, function, method
+from paddle.framework import boolean, int64
+from paddle.tensor.indexing import put_along_axis, take_along_axis
+from paddle.tensor.manipulation import along, flatten, unbind
+
+
+@method
+def index_sample(x: Tensor, index: Tensor) -> Tensor:
+    if x.ndim != 2 or index.ndim != 2 or x.shape[0] != index.shape[0]:
+        raise ValueError(f"index_sample: shapes {x.shape} and {index.shape} do not have equal rows")
+    return take_along_axis(x, index, 1)
+
+
+@method
+def take(x: Tensor, index: Tensor, mode: str = "raise", name: Name = None) -> Tensor:
+    if mode == "wrap":
+        index = index % x.size
+    elif mode == "clip":
+        index = _tensor.minimum(_tensor.maximum(index, 0), x.size - 1)
+    elif mode != "raise":
+        raise ValueError(f"take: there is no mode {mode!r}")
+    return flatten(x)[index]
+
+
+@method
+def index_put(
+    x: Tensor, indices: Sequence[Tensor], value: Tensor, accumulate: bool = False, name: Name = None
+) -> Tensor:
+    if not accumulate:
+        result = _tensor.cast(x)
+        result[tuple(indices)] = value
+        return result
+    # Indexing the elements' own numbers says where each value belongs.
+    places = _tensor.iota(x.shape, int64)[tuple(indices)]
+    values = flatten(_tensor.expand(value, places.shape))
+    return _tensor.reshape(_tensor.scatter_add(flatten(x), 0, flatten(places), values), x.shape)
+
+
+@method
+def index_add(
+    x: Tensor, index: Any, axis: Any, value: Tensor, alpha: float = 1, name: Name = None
+) -> Tensor:
+    if isinstance(index, int):
+        index, axis = axis, index
+    axis = resolve_axis("index_add", axis, x.ndim)
+    shape = [index.size if each == axis else 1 for each in range(x.ndim)]
+    value = value if alpha == 1 else value * alpha
+    return put_along_axis(x, _tensor.reshape(index, shape), value, axis, "add")
+
+
+@method
+def index_fill(x: Tensor, index: Tensor, axis: int, value: Operand, name: Name = None) -> Tensor:
+    result = _tensor.cast(x)
+    result[along(resolve_axis("index_fill", axis, x.ndim), index)] = value
+    return result
+
+
+@method
+def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    return put_along_axis(input, index, src, dim, "add", broadcast=False)
+
+
+@method
+def scatter_reduce(
+    input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
+) -> Tensor:
+    reduce = {"sum": "add", "prod": "multiply"}.get(reduce, reduce)
+    return put_along_axis(input, index, src, dim, reduce, include_self, broadcast=False)
+
+
+@method
+def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor, name: Name = None) -> Tensor:
+    if index.ndim == 0 or updates.shape != index.shape[:-1] + x.shape[index.shape[-1] :]:
+        raise ValueError(
+            f"scatter_nd_add: index {index.shape} and updates {updates.shape} do not fit {x.shape}"
+        )
+    return index_put(x, unbind(index, -1), updates, accumulate=True)
+
+
+@function
+def scatter_nd(index: Tensor, updates: Tensor, shape: Shape, name: Name = None) -> Tensor:
+    return scatter_nd_add(_tensor.fill(shape, updates.dtype, 0), index, updates)
+
+
+@method
+def masked_scatter(x: Tensor, mask: Tensor, value: Tensor, name: Name = None) -> Tensor:
+    if mask.dtype is not boolean:
+        raise TypeError(f"masked_scatter: the mask is {mask.dtype}, not bool")
+    chosen = flatten(_tensor.expand(mask, x.shape))
+    turns = _tensor.where(chosen, _tensor.cumsum(_tensor.cast(chosen, int64), 0) - 1, 0)
+    return _tensor.reshape(_tensor.where(chosen, flatten(value)[turns], flatten(x)), x.shape)

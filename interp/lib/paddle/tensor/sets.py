@@ -1,0 +1,166 @@
+"""Distinct values, membership and counting."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+from _tensor import resolve_axis
+
+from paddle._api import Any, DType, Name, Tensor, function, method
+from paddle.framework import boolean, converted, float32, float64, int32, int64
+from paddle.tensor import reduction
+from paddle.tensor.manipulation import along, flatten, moveaxis
+
+
+@method
+def argwhere(input: Tensor) -> Tensor:
+    return _tensor.nonzero(input)
+
+
+def _runs(op: str, x: Tensor, axis: int | None, sorts: bool) -> list[Tensor]:
+    """Groups equal neighbours along an axis. Gives one of each group, the place of its first
+    member, the group of each place, and the sizes of the groups."""
+    x = x.detach()
+    if axis is None:
+        x, axis = flatten(x), 0
+    axis = resolve_axis(op, axis, x.ndim)
+    rows = flatten(moveaxis(x, axis, 0)[..., None], 1)
+    count, width = rows.shape
+    order = _tensor.iota(count, int64)
+    for column in range(width - 1, -1, -1) if sorts else ():
+        order = order[_tensor.argsort(rows[order, column], 0)]
+    rows = rows[order]
+    is_first = _tensor.fill(count, boolean, True)
+    is_first[1:] = reduction.any(rows[1:] != rows[:-1], 1)
+    starts = _tensor.nonzero(is_first, op)[:, 0]
+    groups = _tensor.scatter(order, 0, order, reduction.cumsum(is_first) - 1)
+    ends = _tensor.concat([starts, _tensor.fill(1, int64, count)], 0)[1:]
+    return [x[along(axis, order[starts])], order[starts], groups, ends - starts]
+
+
+def _those_wanted(results: list[Tensor], wanted: list[bool], dtype: DType) -> Any:
+    extras = [converted(results[i], dtype) for i, is_wanted in enumerate(wanted, 1) if is_wanted]
+    return (results[0], *extras) if extras else results[0]
+
+
+@method
+def unique(
+    x: Tensor,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
+    dtype: DType = "int64",
+    sorted: bool = True,
+    name: Name = None,
+) -> Any:
+    """Always sorted, as in Paddle."""
+    wanted = [return_index, return_inverse, return_counts]
+    return _those_wanted(_runs("unique", x, axis, True), wanted, dtype)
+
+
+@method
+def unique_consecutive(
+    x: Tensor,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
+    dtype: DType = "int64",
+    name: Name = None,
+) -> Any:
+    wanted = [False, return_inverse, return_counts]
+    return _those_wanted(_runs("unique_consecutive", x, axis, False), wanted, dtype)
+
+
+@function
+def searchsorted(
+    sorted_sequence: Tensor,
+    values: Tensor,
+    out_int32: bool = False,
+    right: bool = False,
+    name: Name = None,
+) -> Tensor:
+    """A binary search of every value at once."""
+    shape, rows = values.shape, sorted_sequence.shape[:-1]
+    if sorted_sequence.ndim == 0 or (rows and rows != shape[:-1]):
+        raise ValueError(f"searchsorted: shapes {sorted_sequence.shape} and {shape} do not fit")
+    values = values if rows else flatten(values)
+    if values.dtype is not sorted_sequence.dtype:
+        values, sorted_sequence = converted(values, float64), converted(sorted_sequence, float64)
+    size = sorted_sequence.shape[-1]
+    passed, step = _tensor.fill(values.shape, int64, 0), 1
+    while step * 2 <= size:
+        step *= 2
+    while step and size:
+        further = _tensor.minimum(passed + step, size)
+        last = _tensor.gather(sorted_sequence, -1, further - 1)
+        passed = _tensor.where(values < last if right else values <= last, passed, further)
+        step //= 2
+    return converted(_tensor.reshape(passed, shape), int32 if out_int32 else int64)
+
+
+@method
+def bucketize(
+    x: Tensor,
+    sorted_sequence: Tensor,
+    out_int32: bool = False,
+    right: bool = False,
+    name: Name = None,
+) -> Tensor:
+    if sorted_sequence.ndim != 1:
+        raise ValueError(f"bucketize: shape {sorted_sequence.shape} is not that of a vector")
+    return searchsorted(sorted_sequence, x, out_int32, right)
+
+
+@method
+def isin(
+    x: Tensor, test_x: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None
+) -> Tensor:
+    members = flatten(test_x)
+    members = members[_tensor.argsort(members, 0)]
+    found = (searchsorted(members, x) < searchsorted(members, x, right=True)) & (x == x)
+    return ~found if invert else found
+
+
+@method
+def bincount(
+    x: Tensor, weights: Tensor | None = None, minlength: int = 0, name: Name = None
+) -> Tensor:
+    if x.ndim != 1 or (weights is not None and weights.shape != x.shape) or minlength < 0:
+        raise ValueError(f"bincount: shape {x.shape} does not fit the weights or the length")
+    size = max(_tensor.read_sizes(_tensor.max(x), "bincount") + 1 if x.size else 0, int(minlength))
+    if weights is None:
+        weights = _tensor.fill(x.shape, int64, 1)
+    elif weights.dtype is not float32:
+        weights = _tensor.cast(weights, float64)
+    bins = _tensor.fill(size, weights.dtype, 0)
+    return _tensor.scatter_add(bins, 0, _tensor.check_index(x, size), weights.detach())
+
+
+@method
+def histogram(
+    input: Tensor,
+    bins: int = 100,
+    min: float = 0.0,
+    max: float = 0.0,
+    weight: Tensor | None = None,
+    density: bool = False,
+    name: Name = None,
+) -> Tensor:
+    if bins < 1 or not -math.inf < min <= max < math.inf:
+        raise ValueError(f"histogram: cannot make {bins} bins from {min} to {max}")
+    x = _tensor.cast(flatten(input.detach()), float64)
+    low, high = _tensor.fill((), float64, min), _tensor.fill((), float64, max)
+    if min == max and x.size:
+        low, high = _tensor.min(x), _tensor.max(x)
+    margin = _tensor.cast(low == high, float64)
+    low, high = low - margin, high + margin
+    is_inside = (x >= low) & (x <= high)
+    places = _tensor.cast(_tensor.where(is_inside, (x - low) * bins / (high - low), 0), int64)
+    shares = converted(is_inside, int64)
+    if weight is not None:
+        shares = _tensor.where(is_inside, _tensor.cast(flatten(weight.detach()), float32), 0)
+    counts = _tensor.fill(bins, shares.dtype, 0)
+    counts = _tensor.scatter_add(counts, 0, _tensor.minimum(places, bins - 1), shares)
+    return counts / _tensor.sum(counts) / ((high - low) / bins) if density else counts

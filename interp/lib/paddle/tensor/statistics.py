@@ -1,0 +1,166 @@
+"""Order statistics, running extremes, and sums that pass over NaN."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+from _tensor import resolve_axis
+
+from paddle._api import Any, Axes, Callable, DType, Name, Tensor, method
+from paddle.framework import converted, float32, float64, int64, widened
+from paddle.tensor import reduction
+from paddle.tensor.manipulation import flatten, integers, moveaxis, narrowed, squeeze, stack
+from paddle.tensor.special import logaddexp
+
+
+@method
+def nansum(
+    x: Tensor, axis: Axes = None, dtype: DType = None, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    return reduction.sum(_tensor.where(x == x, x, 0), axis, dtype, keepdim)
+
+
+@method
+def nanmean(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return nansum(x, axis, None, keepdim) / reduction.sum(x == x, axis, x.dtype, keepdim)
+
+
+@method
+def diff(
+    x: Tensor,
+    n: int = 1,
+    axis: int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+    name: Name = None,
+) -> Tensor:
+    axis = resolve_axis("diff", axis, x.ndim)
+    if n < 1:
+        raise ValueError(f"diff: the order is {n}, which is not positive")
+    x = _tensor.concat([part for part in (prepend, x, append) if part is not None], axis)
+    for _ in range(min(n, x.shape[axis])):
+        later, earlier = narrowed(x, axis, 1, None), narrowed(x, axis, None, -1)
+        x = later != earlier if x.dtype.name == "BOOL" else later - earlier
+    return x
+
+
+def _scan(x: Tensor, axis: int, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+    """Each step doubles the stretch that a place has taken in."""
+    reach = 1
+    while reach < x.shape[axis]:
+        merged = combine(narrowed(x, axis, None, -reach), narrowed(x, axis, reach, None))
+        x = _tensor.concat([narrowed(x, axis, None, reach), merged], axis)
+        reach *= 2
+    return x
+
+
+def _along_one_axis(op: str, x: Tensor, axis: int | None) -> tuple[Tensor, int]:
+    return (flatten(x), 0) if axis is None else (x, resolve_axis(op, axis, x.ndim))
+
+
+@method
+def logcumsumexp(
+    x: Tensor, axis: int | None = None, dtype: DType = None, name: Name = None
+) -> Tensor:
+    x, axis = _along_one_axis("logcumsumexp", converted(x, dtype), axis)
+    return _tensor.cast(_scan(widened(x), axis, logaddexp), x.dtype)
+
+
+def _running(op: str, x: Tensor, axis: int | None, dtype: DType) -> tuple[Tensor, Tensor]:
+    x, axis = _along_one_axis(op, x, axis)
+    best = _scan(x.detach(), axis, _tensor.maximum if op == "cummax" else _tensor.minimum)
+    places = _tensor.iota([x.shape[axis]] + [1] * (x.ndim - 1 - axis), int64)
+    latest = _scan(_tensor.where((x == best) | (x != x), places, 0), axis, _tensor.maximum)
+    return _tensor.gather(x, axis, latest), converted(latest, dtype)
+
+
+@method
+def cummax(
+    x: Tensor, axis: int | None = None, dtype: DType = "int64", name: Name = None
+) -> tuple[Tensor, Tensor]:
+    return _running("cummax", x, axis, dtype)
+
+
+@method
+def cummin(
+    x: Tensor, axis: int | None = None, dtype: DType = "int64", name: Name = None
+) -> tuple[Tensor, Tensor]:
+    return _running("cummin", x, axis, dtype)
+
+
+@method
+def kthvalue(
+    x: Tensor, k: int, axis: int | None = None, keepdim: bool = False, name: Name = None
+) -> tuple[Tensor, Tensor]:
+    axis = resolve_axis("kthvalue", -1 if axis is None else axis, x.ndim)
+    if not 1 <= k <= x.shape[axis]:
+        raise ValueError(f"kthvalue: axis {axis} of shape {x.shape} has no element number {k}")
+    places = _tensor.cast(narrowed(_tensor.argsort(x, axis), axis, k - 1, k))
+    values = _tensor.gather(x, axis, places)
+    return (values, places) if keepdim else (squeeze(values, axis), squeeze(places, axis))
+
+
+def _sorted_rows(op: str, x: Tensor, axis: Axes, keepdim: bool) -> tuple[Tensor, Tensor, list[int]]:
+    """The reduced axes as one, last and sorted; their order; and the shape of the result."""
+    axes = range(x.ndim) if axis is None else [resolve_axis(op, a, x.ndim) for a in integers(axis)]
+    shape = [1 if a in axes else n for a, n in enumerate(x.shape) if keepdim or a not in axes]
+    rows = moveaxis(x, axes, range(-len(axes), 0))
+    rows = flatten(rows[..., None], x.ndim - len(axes))
+    if rows.shape[-1] == 0:
+        raise ValueError(f"{op}: shape {x.shape} has no elements along {axis}")
+    order = _tensor.argsort(rows, -1)
+    return _tensor.gather(rows, -1, order), order, shape
+
+
+def _unless_nan(rows: Tensor, values: Tensor, shape: list[int]) -> Tensor:
+    """NaN sorts last, and spoils its whole row."""
+    last = rows[..., -1]
+    return _tensor.reshape(_tensor.where(last != last, last, values), shape)
+
+
+@method
+def median(
+    x: Tensor, axis: int | None = None, keepdim: bool = False, mode: str = "avg", name: Name = None
+) -> Any:
+    if mode not in ("avg", "min"):
+        raise ValueError(f"median: there is no mode {mode!r}")
+    if mode == "avg":
+        return quantile(x if x.dtype is float64 else converted(x, float32), 0.5, axis, keepdim)
+    rows, order, shape = _sorted_rows("median", x, axis, keepdim)
+    middle = (rows.shape[-1] - 1) // 2
+    values = _unless_nan(rows, rows[..., middle], shape)
+    places = _tensor.where(rows[..., -1] != rows[..., -1], order[..., -1], order[..., middle])
+    return values if axis is None else (values, _tensor.reshape(places, shape))
+
+
+def _between(rows: Tensor, q: float, interpolation: str) -> Tensor:
+    if not 0 <= q <= 1:
+        raise ValueError(f"quantile: {q} is not between 0 and 1")
+    place = q * (rows.shape[-1] - 1)
+    below, above = math.floor(place), math.ceil(place)
+    shares = {"linear": place - below, "midpoint": 0.5, "lower": 0, "higher": 1}
+    share = round(place) - below if interpolation == "nearest" else shares.get(interpolation)
+    if share is None:
+        raise ValueError(f"quantile: there is no interpolation {interpolation!r}")
+    if below == above or share == 0 or share == 1:
+        return rows[..., above if share == 1 else below]
+    return rows[..., below] * (1 - share) + rows[..., above] * share
+
+
+@method
+def quantile(
+    x: Tensor,
+    q: Any,
+    axis: Axes = None,
+    keepdim: bool = False,
+    interpolation: str = "linear",
+    name: Name = None,
+) -> Tensor:
+    rows, _, shape = _sorted_rows("quantile", x, axis, keepdim)
+    q = q.tolist() if isinstance(q, Tensor) else q
+    results = [
+        _unless_nan(rows, _between(rows, each, interpolation), shape)
+        for each in (q if isinstance(q, (list, tuple)) else [q])
+    ]
+    return stack(results) if len(results) > 1 else results[0]

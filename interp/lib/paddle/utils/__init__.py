@@ -1,0 +1,3 @@
+"""Odds and ends that model files import."""
+
+from paddle.utils import download as download

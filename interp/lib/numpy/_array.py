@@ -191,6 +191,7 @@ def _scalar_type(name: str, *bases: type) -> Any:
     new = function(type(name, bases, {}))
     if name in spellings:
         new.dtype, spellings[name].type = spellings[name], new  # type: ignore[attr-defined]
+        new.__sotto_dtype__ = spellings[name]._element  # type: ignore[attr-defined]
         spellings[new] = spellings[name]
     return new
 

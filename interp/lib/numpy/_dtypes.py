@@ -31,6 +31,11 @@ class dtype:
             raise _sotto.unsupported(f"the NumPy dtype {getattr(given, '__name__', given)}")
         raise TypeError(f"data type {given!r} not understood")
 
+    @property
+    def __sotto_dtype__(self) -> Any:
+        """Lets Paddle's functions take this as a dtype."""
+        return self._element
+
     def __eq__(self, other: object) -> bool:
         return _find(other) is self
 

@@ -1,7 +1,9 @@
 // From Python's values to the arguments of tensor functions.
 #include "interp/modules/tensor/bindings.h"
+#include "interp/object/class.h"
 #include "interp/object/float.h"
 #include "interp/object/int.h"
+#include "interp/object/str.h"
 
 Tensor *to_tensor_argument(const char *op, Value v) {
     if (is_tensor(v))
@@ -12,6 +14,15 @@ Tensor *to_tensor_argument(const char *op, Value v) {
 
 bool is_scalar(Value v) {
     return is_number(v) || (!is_exactly(v, &tensor_type) && (is_int(v) || is_float(v)));
+}
+
+Value lent_tensor(Value v) {
+    if (!is_class(type_of(v)) || is_tensor(v))
+        return NULL_VALUE;
+    OWNED Value lend = find_attr(v, str_intern("__sotto_tensor__"));
+    OWNED Value lent = is_null(lend) ? NULL_VALUE : call(lend, NO_ARGS);
+    return is_null(lent) || !to_tensor_argument("__sotto_tensor__", lent) ? NULL_VALUE
+                                                                          : retain(lent);
 }
 
 bool to_scalar(Value v, Number *number) {

@@ -41,6 +41,9 @@ DType default_float_dtype(void);
 // Lends the tensor. `op` is for the message.
 Tensor *to_tensor_argument(const char *op, Value v);
 bool is_scalar(Value v);
+
+// The tensor that a NumPy array or scalar lends. For any other value, null with no exception.
+Value lent_tensor(Value v);
 bool to_scalar(Value v, Number *number);
 bool to_dim(Value v, Dim *dim);
 

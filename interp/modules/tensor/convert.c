@@ -56,7 +56,20 @@ static bool gather_sequence(Nest *nest, Value data, int depth) {
     return seen != length ? ragged() : length > 0 || see_rank(nest, depth + 1);
 }
 
+// As in Paddle, an array keeps its dtype, but in a list its elements count as numbers.
+static bool gather_array(Nest *nest, Value lent, int depth) {
+    const Tensor *first = nest->first_tensor;
+    bool done = gather_leaves(nest, lent, depth);
+    nest->has_int |= as_tensor(lent)->dtype != DTYPE_BOOL;
+    if (depth > 0)
+        nest->first_tensor = first;
+    return done;
+}
+
 static bool gather_leaves(Nest *nest, Value data, int depth) {
+    OWNED Value lent = lent_tensor(data);
+    if (!is_null(lent) || error_pending())
+        return !is_null(lent) && gather_array(nest, lent, depth);
     if (is_scalar(data)) {
         if (data.tag == TAG_INT || data.tag == TAG_FLOAT) {
             data = value_of_number(number_settle(as_number(data)));

@@ -51,6 +51,16 @@ static bool dtype_named(const char *name, DType *dtype) {
     return fail(&TypeError, "there is no dtype named '%s'", name);
 }
 
+// NumPy's dtypes and scalar types say which of these they stand for.
+static bool to_foreign_dtype(Value v, DType *dtype) {
+    OWNED Value own = find_attr(v, str_intern("__sotto_dtype__"));
+    if (is_null(own) || !is_exactly(own, &dtype_type))
+        return !error_pending() &&
+               fail(&TypeError, "expected a dtype or its name, not %s", type_name(v));
+    *dtype = dtype_of(own);
+    return true;
+}
+
 bool to_dtype(Value v, DType *dtype) {
     if (!is_given(v))
         return true;
@@ -65,7 +75,7 @@ bool to_dtype(Value v, DType *dtype) {
     else if (identical(v, value_of(&float_type)))
         *dtype = DTYPE_FLOAT64;
     else
-        return fail(&TypeError, "expected a dtype or its name, not %s", type_name(v));
+        return to_foreign_dtype(v, dtype);
     return true;
 }
 

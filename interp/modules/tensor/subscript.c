@@ -62,7 +62,12 @@ static bool read_item(Value key, IndexItem *item) {
     } else if (!is_int(key) && identical(key, ELLIPSIS)) {
         item->kind = INDEX_ELLIPSIS;
     } else {
-        return to_dim(key, &item->start);
+        OWNED Value lent = lent_tensor(key);
+        if (!is_null(lent) && as_tensor(lent)->layout.rank > 0) {
+            *item = (IndexItem){INDEX_TENSOR, .tensor = temp(tensor_retain(as_tensor(lent)))};
+            return true;
+        }
+        return !error_pending() && to_dim(key, &item->start);
     }
     return true;
 }

@@ -65,6 +65,13 @@ def astype(self: Tensor, dtype: DType) -> Tensor:
 
 
 @tensor_method
+def numpy(self: Tensor) -> object:
+    from numpy import _from_tensor
+
+    return _from_tensor(self)
+
+
+@tensor_method
 def dim(self: Tensor) -> int:
     return self.ndim
 

@@ -33,7 +33,7 @@ static int32_t *probe_next(const Dict *dict, Probe *probe) {
 }
 
 // The next live entry with this hash, or NULL.
-static DictEntry *next_candidate(const Dict *dict, Probe *probe, int64_t hash) {
+static inline DictEntry *next_candidate(const Dict *dict, Probe *probe, int64_t hash) {
     if (!dict->private_table.live)
         return NULL;
     for (int32_t at; (at = *probe_next(dict, probe)) != VACANT;) {
@@ -71,13 +71,17 @@ static bool plainly_equal(Value a, Value b) {
     return equal;
 }
 
-const DictEntry *dict_probe(const Dict *dict, Value key, int64_t hash) {
+static inline DictEntry *find_plainly(const Dict *dict, Value key, int64_t hash) {
     Probe probe = probe_start(hash);
-    for (const DictEntry *entry; (entry = next_candidate(dict, &probe, hash));)
+    for (DictEntry *entry; (entry = next_candidate(dict, &probe, hash));)
         if ((is_object(key) && is_object(entry->key) && as_object(key) == as_object(entry->key)) ||
             plainly_equal(entry->key, key))
             return entry;
     return NULL;
+}
+
+const DictEntry *dict_probe(const Dict *dict, Value key, int64_t hash) {
+    return find_plainly(dict, key, hash);
 }
 
 typedef struct {
@@ -105,7 +109,7 @@ static bool find_by_equality(Dict *dict, Value key, Lookup *lookup) {
     return true;
 }
 
-static inline bool find(Dict *dict, Value key, Lookup *lookup) {
+static inline __attribute__((always_inline)) bool find(Dict *dict, Value key, Lookup *lookup) {
     bool is_text = is_exactly(key, &str_type);
     if (is_text)
         lookup->hash = str_hash(as_str(key));
@@ -113,7 +117,7 @@ static inline bool find(Dict *dict, Value key, Lookup *lookup) {
         return false;
     lookup->is_plain = !dict->private_table.has_custom_keys && (is_text || is_plain(key));
     if (lookup->is_plain) {
-        lookup->entry = (DictEntry *)dict_probe(dict, key, lookup->hash);
+        lookup->entry = find_plainly(dict, key, lookup->hash);
         return true;
     }
     if (is_outside(dict))

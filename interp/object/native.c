@@ -63,6 +63,7 @@ static Signature *parse_signature(const Native *native) {
                                  : xstrdup(native->def->name);
     Signature *signature = xcalloc(1, sizeof *signature + strlen(title) + 1);
     signature->parameters = (Parameters){.function = memcpy(signature->title, title, strlen(title)),
+                                         .hidden = is_constructor,
                                          .names = signature->names,
                                          .varargs = NO_PARAMETER,
                                          .varkeywords = NO_PARAMETER};

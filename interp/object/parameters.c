@@ -37,6 +37,12 @@ static bool bind_keyword(const Parameters *p, Value name, Value value, Value *sl
                 str_text(name));
 }
 
+static bool fail_too_many(const Parameters *p, size_t given) {
+    uint32_t most = p->positional - p->hidden;
+    return fail(&TypeError, "%s() takes %u positional argument%s but %zu %s given", p->function,
+                most, most == 1 ? "" : "s", given, given == 1 ? "was" : "were");
+}
+
 bool bind_arguments(const Parameters *p, Args args, Value *slots) {
     size_t direct = args.count < p->positional ? args.count : p->positional;
     for (size_t i = 0; i < direct; i++)
@@ -45,9 +51,7 @@ bool bind_arguments(const Parameters *p, Args args, Value *slots) {
         slots[p->varargs] =
             tuple_new(args.count ? args.values + direct : NULL, args.count - direct);
     else if (args.count > direct)
-        return fail(&TypeError, "%s() takes %u positional argument%s but %zu %s given", p->function,
-                    p->positional, p->positional == 1 ? "" : "s", args.count,
-                    args.count == 1 ? "was" : "were");
+        return fail_too_many(p, args.count - p->hidden);
     if (p->varkeywords != NO_PARAMETER)
         slots[p->varkeywords] = dict_new();
     if (is_null(args.names))

@@ -8,6 +8,7 @@ enum { NO_PARAMETER = -1 };
 // Parameters are numbered by the slots that they fill. The positional ones come first.
 typedef struct {
     const char *function; // for messages
+    uint32_t hidden;      // leading parameters that messages do not count
     const Value *names;
     uint32_t positional_only, positional; // the second count includes the first
     uint32_t keyword_only_from, keyword_only;

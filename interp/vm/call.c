@@ -27,16 +27,38 @@ static bool apply_defaults(const Function *function, const Parameters *p, Value 
     return complete || check_none_missing(p, slots, 0);
 }
 
+static inline bool bind_call(const Function *function, const Parameters *p, Args args,
+                             Value *slots) {
+    if (args.count != p->positional || !is_null(args.names) || p->keyword_only ||
+        p->varargs != NO_PARAMETER || p->varkeywords != NO_PARAMETER)
+        return bind_arguments(p, args, slots) && apply_defaults(function, p, slots);
+    for (size_t i = 0; i < args.count; i++)
+        slots[i] = retain(args.values[i]);
+    return true;
+}
+
+// A function may have been renamed since it was compiled. Only a failed call needs to know, so it
+// fails once more, under that name.
+static Value raise_under_own_name(const Function *function, Code *code, Args args) {
+    if (!error_catch(&TypeError))
+        return NULL_VALUE;
+    Parameters renamed = code->parameters;
+    renamed.function = str_text(field_get(function, &function->qualified_name));
+    Frame *frame = frame_new(code);
+    bind_call(function, &renamed, args, frame->slots + FIRST_VARIABLE);
+    frame_free(frame);
+    return NULL_VALUE;
+}
+
 static Value enter_function(Value callable, Args args, Frame **entered) {
     const Function *function = as_object(callable);
     Code *code = as_object(field_get(function, &function->code));
     Frame *frame = frame_new(code);
     frame->slots[SLOT_FUNCTION] = retain(callable);
     Value *variables = frame->slots + FIRST_VARIABLE;
-    if (!bind_arguments(&code->parameters, args, variables) ||
-        !apply_defaults(function, &code->parameters, variables)) {
+    if (!bind_call(function, &code->parameters, args, variables)) {
         frame_free(frame);
-        return NULL_VALUE;
+        return raise_under_own_name(function, code, args);
     }
     if (code->bytecode->flags & CODE_GENERATOR)
         return generator_new(frame);

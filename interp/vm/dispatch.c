@@ -33,11 +33,21 @@ ALWAYS_INLINE Value arithmetic(BinaryOp op, bool in_place, Value a, Value b, boo
         ((op == BINARY_ADD && !__builtin_add_overflow(a.raw.i, b.raw.i, &small)) ||
          (op == BINARY_SUBTRACT && !__builtin_sub_overflow(a.raw.i, b.raw.i, &small))))
         return int_of(small);
+    if (!watched && a.tag == TAG_FLOAT && b.tag == TAG_FLOAT && op <= BINARY_MULTIPLY)
+        return float_of(op == BINARY_ADD        ? a.raw.f + b.raw.f
+                        : op == BINARY_SUBTRACT ? a.raw.f - b.raw.f
+                                                : a.raw.f * b.raw.f);
     Number result;
     if (is_number(a) && is_number(b) && !is_bool(a) &&
         number_binary(op, as_number(a), as_number(b), &result))
         return value_of_number(result);
     return in_place ? inplace_op(op, a, b) : binary_op(op, a, b);
+}
+
+ALWAYS_INLINE Value comparison(CompareOp op, Value a, Value b, bool watched) {
+    if (!watched && a.tag == TAG_INT && b.tag == TAG_INT)
+        return bool_of(order_satisfies(op, (a.raw.i > b.raw.i) - (a.raw.i < b.raw.i)));
+    return compare_op(op, a, b);
 }
 
 ALWAYS_INLINE int condition(Value v) {
@@ -205,7 +215,7 @@ switch_frame:
         case OPCODE_INPLACE_OP:
             PRODUCE(2,
                     arithmetic(argument, opcode == OPCODE_INPLACE_OP, PEEK(2), PEEK(1), watched));
-        case OPCODE_COMPARE_OP: PRODUCE(2, compare_op(argument, PEEK(2), PEEK(1)));
+        case OPCODE_COMPARE_OP: PRODUCE(2, comparison(argument, PEEK(2), PEEK(1), watched));
         case OPCODE_IS_OP: PRODUCE(2, inverted_if(argument, identical(PEEK(2), PEEK(1))));
         case OPCODE_CONTAINS_OP: PRODUCE(2, inverted_if(argument, contains(PEEK(1), PEEK(2))));
 
@@ -309,11 +319,12 @@ switch_frame:
             instructions = frame->code->bytecode->instructions;
             sp = frame->slots + frame->top;
             PRODUCE(0, value);
-        case OPCODE_YIELD_FROM:
-            answer = delegate_send(PEEK(2), PEEK(1), &value);
-            if (answer != RUN_YIELDED)
-                PRODUCE(2, value);
-            replace(&PEEK(1), value);
+        case OPCODE_YIELD_FROM: {
+            Value item;
+            if (delegate_send(PEEK(2), PEEK(1), &item) != RUN_YIELDED)
+                PRODUCE(2, item);
+            replace(&PEEK(1), item);
+        }
             __attribute__((fallthrough));
         case OPCODE_YIELD_VALUE:
             *result = POP();
@@ -341,11 +352,11 @@ switch_frame:
         case OPCODE_CHECK_EXC_MATCH:
             PRODUCE(1, bool_from_answer(exception_matches(PEEK(2), PEEK(1))));
         case OPCODE_BEFORE_WITH: {
-            Value exit;
-            if (!enter_context(PEEK(1), &exit, &value))
+            Value exit, target;
+            if (!enter_context(PEEK(1), &exit, &target))
                 goto failed;
             replace(&PEEK(1), exit);
-            PRODUCE(0, value);
+            PRODUCE(0, target);
         }
         case OPCODE_WITH_EXCEPT_START: PRODUCE(0, exit_context(PEEK(3), PEEK(1)));
 

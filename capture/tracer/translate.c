@@ -1,6 +1,9 @@
 // A trace that meets a break cannot stop there, for the instruction is half done and may be deep in
 // C code. So it is abandoned and rolled back, and a second trace stops just before that
 // instruction. An exception that no traced frame handles is treated in the same way.
+//
+// The entry keeps the guards that the first trace added during that last instruction. They are why
+// it broke or raised, and a call that does not meet them may well get further.
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
@@ -46,6 +49,7 @@ static struct {
     int64_t all_steps; // and by those under C code too
     int64_t stop_at;
     Obstacle obstacle;
+    Tape abandoned; // that of the attempt before, of which this one's is the beginning
 } attempt;
 
 // Library code under an instruction is part of it: `if array:` is a branch of the user's, although
@@ -178,7 +182,27 @@ static Ref ref_of_outside(const Object *object) {
     return record ? record->ref : 0;
 }
 
+static void keep_abandoned_guards(Tape *tape) {
+    Tape *longer = &attempt.abandoned;
+    size_t shared = tape->code.count;
+    for (size_t i = shared; i < longer->code.count; i++) {
+        vec_push(&tape->code, longer->code.items[i]);
+        vec_push(&tape->notes, longer->notes.items[i]);
+        vec_push(&trace.facts, (Fact){0});
+    }
+    longer->code.count = shared < longer->code.count ? shared : longer->code.count;
+}
+
+// These do not depend on the program's data.
+static bool is_incidental(const Obstacle *obstacle) {
+    return obstacle->happened &&
+           (obstacle->reason == BREAK_FORCED || obstacle->reason == BREAK_INTERRUPT ||
+            obstacle->reason == BREAK_UNROLL);
+}
+
 static void complete_entry(Entry *entry) {
+    if (!is_incidental(&attempt.obstacle))
+        keep_abandoned_guards(&entry->tape);
     snapshot_frames(attempt.root, &entry->effects);
     roll_back(&entry->effects);
     TemplateBuilder *builder = template_begin(&entry->template, trace.recorder, ref_of_outside);
@@ -222,9 +246,13 @@ static Entry *end(Frame *real, unsigned depth, bool stopped) {
     recorder_free(trace.recorder);
     arena_free(&trace.arena);
     number_hooks = NULL;
-    if (!stopped)
-        entry_release(entry);
-    return stopped ? entry : NULL;
+    tape_free(&attempt.abandoned);
+    if (stopped)
+        return entry;
+    attempt.abandoned = entry->tape;
+    entry->tape = (Tape){0};
+    entry_release(entry);
+    return NULL;
 }
 
 static Entry *run_attempt(Frame *real, int64_t stop_at) {
@@ -242,6 +270,7 @@ static bool load_missing_module(void) {
     char *name = attempt.obstacle.module;
     attempt.obstacle.module = NULL;
     forget_obstacle();
+    tape_free(&attempt.abandoned);
     OWNED Value module = import_module(name);
     release(error_take());
     free(name);

@@ -19,26 +19,6 @@ static Value record_repr(Value self) {
     return str_from_buffer(&text);
 }
 
-// The slots of `tuple` take no other native type for a tuple.
-static Value as_plain_tuple(Value v) {
-    return is_tuple(v) ? tuple_new(as_tuple(v)->items, as_tuple(v)->length) : retain(v);
-}
-
-static Value record_compare(CompareOp op, Value self, Value other) {
-    OWNED Value a = as_plain_tuple(self), b = as_plain_tuple(other);
-    return tuple_type.compare(op, a, b);
-}
-
-static Value record_binary(BinaryOp op, Value left, Value right) {
-    OWNED Value a = as_plain_tuple(left), b = as_plain_tuple(right);
-    return tuple_type.binary(op, a, b);
-}
-
-static Value record_get_item(Value self, Value key) {
-    OWNED Value tuple = as_plain_tuple(self);
-    return tuple_type.get_item(tuple, key);
-}
-
 static void complete(Type *type) {
     type->flags |= TYPE_SEQUENCE;
     type->repr = record_repr;
@@ -47,11 +27,11 @@ static void complete(Type *type) {
     type->same = tuple_type.same;
     type->hash = tuple_type.hash;
     type->truth = tuple_type.truth;
-    type->compare = record_compare;
-    type->binary = record_binary;
+    type->compare = tuple_type.compare;
+    type->binary = tuple_type.binary;
     type->binary_ops = tuple_type.binary_ops;
     type->length = tuple_type.length;
-    type->get_item = record_get_item;
+    type->get_item = tuple_type.get_item;
     type->contains = tuple_type.contains;
     type->iter = tuple_type.iter;
 }

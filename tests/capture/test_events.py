@@ -81,6 +81,22 @@ class Breaks(CaptureCase):
             {(row.file, row.line) for row in events.breaks}, {(__file__, line_of(show, 1))}
         )
 
+    def test_a_break_is_not_blamed_on_calls_that_would_not_meet_it(self):
+        ordered = symbolic_translate(lambda items: sorted(items, key=float))
+        ordered([paddle.ones([]), paddle.zeros([])])
+        with sotto.record() as events:
+            self.assertEqual(ordered([2, 1]), [1, 2])
+        self.assertEqual(events.breaks, [])
+
+    def test_a_call_that_raised_does_not_leave_later_ones_uncaptured(self):
+        def look_up(table):
+            return table["k"] + int(psdb.in_sot())
+
+        self.assertRaises(KeyError, symbolic_translate(look_up), {})
+        with sotto.record() as events:
+            self.assertEqual(symbolic_translate(look_up)({"k": 1}), 2)
+        self.assertEqual([miss.source for miss in events.misses], ["table['k']"])
+
     def test_loading_a_library_module_is_no_break(self):
         def first_use():
             import heapq

@@ -6,7 +6,8 @@
 #include "interp/object/str.h"
 
 static Type *kind_of(Value sequence) {
-    return native_of(type_of(sequence));
+    Type *native = native_of(type_of(sequence));
+    return native->base == &tuple_type ? &tuple_type : native;
 }
 
 // A list or tuple of `length` nulls, which the caller fills through `items` before any Python code

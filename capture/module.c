@@ -138,31 +138,38 @@ static Value counts(const Value *args) {
 }
 
 // Consumes the items.
-static Value row_of(const Value *items, size_t count) {
-    Tuple *row = tuple_blank(count);
-    memcpy(row->items, items, count * sizeof *items);
+static Value row_of(Args items) {
+    Tuple *row = tuple_blank(items.count);
+    memcpy(row->items, items.values, items.count * sizeof(Value));
     return value_of(row);
 }
 
-#define ROW(...) row_of(ARGS(__VA_ARGS__).values, ARGS(__VA_ARGS__).count)
+#define ROW(...) row_of(ARGS(__VA_ARGS__))
 
 static Value position_row(Position at) {
     return ROW(str_from_system(at.file), int_of(at.span.line), int_of(at.span.column + 1),
                str_from_text(at.function));
 }
 
-static Value list_breaks(const Value *args) {
-    Tuple *rows = tuple_blank(events.breaks.count);
-    for (size_t i = 0; i < rows->length; i++) {
-        const BreakEvent *event = events.breaks.items[i];
-        Tuple *calls = tuple_blank(event->calls.count);
-        for (size_t j = 0; j < calls->length; j++)
-            calls->items[j] = position_row(event->calls.items[j]);
-        rows->items[i] =
-            ROW(str_from_text(break_reasons[event->reason].code), str_from_system(event->detail),
-                value_of(calls), int_of((int64_t)event->count));
-    }
-    return value_of(rows);
+static Value list_break_counts(const Value *args) {
+    Tuple *counts = tuple_blank(events.breaks.count);
+    for (size_t i = 0; i < counts->length; i++)
+        counts->items[i] = int_of((int64_t)events.breaks.items[i]->count);
+    return value_of(counts);
+}
+
+static Value describe_break(const Value *args) {
+    int64_t index;
+    if (!to_int64(args[0], &index))
+        return NULL_VALUE;
+    if ((uint64_t)index >= events.breaks.count)
+        return raise_error(&IndexError, "there is no such break");
+    const BreakEvent *event = events.breaks.items[index];
+    Tuple *calls = tuple_blank(event->calls.count);
+    for (size_t i = 0; i < calls->length; i++)
+        calls->items[i] = position_row(event->calls.items[i]);
+    return ROW(str_from_text(break_reasons[event->reason].code), str_from_system(event->detail),
+               value_of(calls));
 }
 
 static Value list_misses(const Value *args) {
@@ -201,7 +208,8 @@ static void module_init(Value module) {
         {"set_generalizes", set_generalizes, "enabled, /", BREAKS},
         {"set_forced_break", set_forced_break, "instruction, /", BREAKS},
         {"counts", counts, "", BREAKS},
-        {"breaks", list_breaks, "", BREAKS},
+        {"break_counts", list_break_counts, "", BREAKS},
+        {"describe_break", describe_break, "index, /", BREAKS},
         {"misses", list_misses, "first, /", BREAKS},
         {"fallbacks", list_fallbacks, "", BREAKS},
         {0},

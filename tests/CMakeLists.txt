@@ -53,3 +53,9 @@ if(NOT SOTTO_SANITIZE)
            COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/capture/each_guard_matters.sh"
                    $<TARGET_FILE:sotto-without-guard>)
 endif()
+
+add_executable(sotto-reference docs/reference.c)
+target_link_libraries(sotto-reference capture)
+add_test(NAME docs/reference_is_current
+         COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:sotto-reference>
+                 "${PROJECT_SOURCE_DIR}/docs/reference.md")

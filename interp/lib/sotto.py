@@ -10,8 +10,7 @@ import _compare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+    from collections.abc import Iterator, Sequence
 
 __all__ = ["assert_same", "events", "forced_break", "record"]
 
@@ -26,48 +25,48 @@ class _Mark:
 
     def __init__(self) -> None:
         self.counts = _capture.counts()
-        self.breaks = [row[-1] for row in _capture.breaks()]
+        self.breaks = _capture.break_counts()
         self.fallbacks = [row[-1] for row in _capture.fallbacks()]
 
 
-def _counted_since(rows: tuple[Any, ...], earlier: list[int]) -> Iterator[tuple[Any, int]]:
-    for index, row in enumerate(rows):
-        count = row[-1] - (earlier[index] if index < len(earlier) else 0)
-        if count:
-            yield row, count
+def _grown(counts: Sequence[int], earlier: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The places that have a greater count than before, and by how much."""
+    for index, count in enumerate(counts):
+        more = count - (earlier[index] if index < len(earlier) else 0)
+        if more:
+            yield index, more
+
+
+def _break_row(index: int, count: int) -> Break:
+    code, detail, stack = _capture.describe_break(index)
+    return Break._make((code, *stack[0], count, detail, [Place(*call) for call in stack]))
 
 
 class Events:
     """What capture has done. `breaks` and `fallbacks` have a row for each place."""
 
-    def _fill(self, since: _Mark | None) -> None:
-        counts = {k: n - (since.counts[k] if since else 0) for k, n in _capture.counts().items()}
+    def _fill(self, since: _Mark) -> None:
+        now, sites = _Mark(), _capture.fallbacks()
+        counts = {name: count - since.counts[name] for name, count in now.counts.items()}
         self.translations: int = counts["translations"]
         self.hits: int = counts["hits"]
         self.kernels_compiled: int = counts["kernels_compiled"]
-        self.backward_graphs: int = counts["backward_graphs"]
-        self.backward_runs: int = counts["backward_runs"]
         self.forced_breaks: int = counts["forced_breaks"]
-        self.breaks = [
-            Break._make((code, *stack[0], count, detail, [Place(*call) for call in stack]))
-            for (code, detail, stack, _), count in _counted_since(
-                _capture.breaks(), since.breaks if since else []
-            )
-        ]
+        self.breaks = [_break_row(*grown) for grown in _grown(now.breaks, since.breaks)]
         self.fallbacks = [
-            Fallback._make((code, *place, count))
-            for (code, place, _), count in _counted_since(
-                _capture.fallbacks(), since.fallbacks if since else []
-            )
+            Fallback._make((sites[index][0], *sites[index][1], count))
+            for index, count in _grown(now.fallbacks, since.fallbacks)
         ]
-        misses = _capture.misses(since.counts["misses"] if since else 0)
-        self.misses = [Miss._make((*row[:3], *row[3])) for row in misses]
+        self.misses = [
+            Miss._make((*row[:3], *row[3])) for row in _capture.misses(since.counts["misses"])
+        ]
 
 
 def events() -> Events:
     """Everything since the process began."""
-    everything = Events()
-    everything._fill(None)
+    start, everything = _Mark(), Events()
+    start.counts, start.breaks, start.fallbacks = dict.fromkeys(start.counts, 0), (), []
+    everything._fill(start)
     return everything
 
 

@@ -1,4 +1,5 @@
 // Bound methods.
+#include "interp/object/class.h"
 #include "interp/object/function.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
@@ -43,7 +44,13 @@ static Value method_compare(CompareOp op, Value self, Value other) {
 }
 
 static bool method_hash(Value self, int64_t *hash) {
-    return hash_value(function_of(self), hash);
+    Value receiver = receiver_of(self);
+    bool has_address = is_object(receiver) && !(type_of(receiver)->flags & TYPE_SHARED);
+    int64_t place = 0;
+    if ((has_address && !default_hash(receiver, &place)) || !hash_value(function_of(self), hash))
+        return false;
+    *hash ^= place;
+    return true;
 }
 
 static Value method_repr(Value self) {

@@ -1,0 +1,1 @@
+../lib/sotto.py

@@ -1,0 +1,61 @@
+// Prints docs/reference.md from the tables that define what it lists.
+#include "capture/events.h"
+
+// A bar would end the table's cell.
+static void print_row(const char *name, const char *meaning) {
+    printf("| `%s` | ", name);
+    for (; *meaning; meaning++)
+        printf(*meaning == '|' ? "\\%c" : "%c", *meaning);
+    puts(" |");
+}
+
+static void print_heading(const char *title, const char *introduction, const char *columns) {
+    printf("\n## %s\n\n%s\n\n| %s |\n|---|---|\n", title, introduction, columns);
+}
+
+static void print_limit(const char *name, long value, const char *meaning) {
+    char *text = xformat("%ld %s", value, meaning);
+    print_row(name, text);
+    free(text);
+}
+
+int main(void) {
+    puts("# Reference\n\nThis page is generated from the tables in the source: "
+         "`build/tests/sotto-reference > docs/reference.md`.");
+
+    print_heading(
+        "Break codes",
+        "The codes are stable. `suspended-iterator`, `interrupt`, `explicit-fallback` and "
+        "`forced` end a trace\nwithout being reported as breaks.",
+        "Code | What happened");
+    for (BreakReason reason = 0; reason < BREAK_REASON_COUNT; reason++)
+        print_row(break_reasons[reason].code, break_reasons[reason].meaning);
+
+    print_heading("Fallback codes", "Code ran eagerly that was meant to be captured.",
+                  "Code | What happened");
+    for (FallbackReason reason = 0; reason < FALLBACK_REASON_COUNT; reason++)
+        print_row(fallback_reasons[reason].code, fallback_reasons[reason].meaning);
+
+    print_heading("Limits",
+                  "Input past one of these is refused with a message, or recorded as an event.",
+                  "Limit | At most");
+#define X(name, value, meaning) print_limit(#name, LIMIT_##name, meaning);
+    LIMITS(X)
+#undef X
+
+    print_heading("Tape instructions",
+                  "Loads and arithmetic come first, and guards from `type` on. `a` and `b` are "
+                  "earlier results.",
+                  "Instruction | What it loads or checks");
+#define X(constant, name, meaning) print_row(name, meaning);
+    TAPE_OPS(X)
+#undef X
+
+    print_heading("Bytecode",
+                  "The top of the stack is on the right, and `n` is the instruction's argument.",
+                  "Opcode | Stack before -- stack after");
+#define X(name, argument, effect) print_row(#name, effect);
+    OPCODES(X)
+#undef X
+    return 0;
+}

@@ -12,6 +12,7 @@ import sys
 # Each command, and whether it has something to do when given no arguments.
 COMMANDS = {
     "calls": True,
+    "language": True,
 }
 
 

@@ -3,10 +3,8 @@
 // those, is garbage. It runs only between instructions, and never during a trace.
 #include "interp/object/heap.h"
 
-enum { FEWEST_ALLOCATIONS = 20000 };
-
 Link collected_objects = {&collected_objects, &collected_objects};
-int64_t allocations_until_collection = FEWEST_ALLOCATIONS;
+size_t collected_count, fewest_since_collection;
 bool collector_enabled = true;
 
 typedef VEC(Object *) Objects;
@@ -67,8 +65,7 @@ static Objects find_garbage(void) {
         }
         (*object)->flags &= ~OBJECT_REACHED;
     }
-    // The heap may double before the next collection, which keeps their total cost linear.
-    allocations_until_collection = FEWEST_ALLOCATIONS + (int64_t)all.count;
+    fewest_since_collection = collected_count;
     vec_free(&all);
     vec_free(&pending);
     return garbage;

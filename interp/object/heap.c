@@ -27,7 +27,7 @@ static void enrol(Object *object, size_t prefix) {
     *link = (Link){collected_objects.previous, &collected_objects};
     link->previous->next = link;
     collected_objects.previous = link;
-    allocations_until_collection--;
+    collected_count++;
 }
 
 void *object_new(Type *type, size_t extra) {
@@ -118,7 +118,8 @@ static void unlink_object(Object *object) {
     Link *link = link_of(object);
     link->previous->next = link->next;
     link->next->previous = link->previous;
-    allocations_until_collection++;
+    if (--collected_count < fewest_since_collection)
+        fewest_since_collection = collected_count;
 }
 
 static void free_object(Object *object) {

@@ -40,8 +40,15 @@ void object_clear(Object *object);
 
 // The collector (collector.c).
 extern Link collected_objects;
-extern int64_t allocations_until_collection;
+extern size_t collected_count;
+extern size_t fewest_since_collection; // the lowest that the count has been since then
 extern bool collector_enabled;
+
+// The heap may double between collections, which keeps their total cost linear.
+static inline bool is_collection_due(void) {
+    enum { HEADROOM = 20000 };
+    return collected_count > 2 * fewest_since_collection + HEADROOM && collector_enabled;
+}
 
 // Frees unreachable cycles, and returns how many objects they held.
 size_t collect_cycles(void);

@@ -22,7 +22,7 @@ Watcher *nested_watcher;
 
 // Loops and calls pass through here, so no program can run for long without it.
 ALWAYS_INLINE bool housekeeping(void) {
-    if (UNLIKELY(allocations_until_collection < 0) && collector_enabled && !is_tracing())
+    if (UNLIKELY(is_collection_due()) && !is_tracing())
         collect_cycles();
     return LIKELY(!interrupt_requested) || check_interrupt();
 }

@@ -36,7 +36,8 @@ static void guard_identity(Ref ref) {
 }
 
 // As in Paddle, the first translation is for the very object that it calls. The entry relies on
-// nothing that this guard says, so it does not keep the object alive.
+// nothing that this guard says, so it does not keep the object alive. Its `outcome` tells it from a
+// real identity guard, which must, and so may not be left out as a repeat.
 void guard_called_instance(Value v) {
     if (!is_object(v) || !v.ref || fact(v.ref)->is_pinned ||
         trace.entry->tape.code.items[v.ref].op != TAPE_SLOT)
@@ -44,7 +45,8 @@ void guard_called_instance(Value v) {
     intptr_t address = (intptr_t)as_object(v);
     if (!cache_source_varies(trace.line, source_within(fact(v.ref)->source, TAPE_GUARD_IDENTITY),
                              address))
-        trace_guard((TapeInstruction){TAPE_GUARD_IDENTITY, v.ref, .number = address});
+        trace_guard(
+            (TapeInstruction){TAPE_GUARD_IDENTITY, v.ref, .outcome = true, .number = address});
 }
 
 // An object that no load led to was reached through constants alone, and so is one.

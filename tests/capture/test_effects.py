@@ -2,9 +2,12 @@
 
 import collections
 import dataclasses
+import weakref
 
 import paddle
 from harness import CaptureCase, scenario
+from paddle.jit.sot import symbolic_translate
+from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
 
 total = 0
 Point = collections.namedtuple("Point", "x y")
@@ -211,6 +214,21 @@ class Aliasing(CaptureCase):
 
         base = vector(1, 2)
         return wrap(bump)(vector(1, 2), vector(1, 2)), wrap(bump)(base, base[:]), base
+
+
+class Identity(CaptureCase):
+    def test_an_entry_keeps_alive_an_object_whose_address_it_relies_on(self):
+        class Callable:
+            def __call__(self):
+                pass
+
+        instance = Callable()
+        watcher = weakref.ref(instance)
+        symbolic_translate(lambda f: (f(), hash(f)))(instance)
+        del instance
+        self.assertIsNotNone(watcher())
+        OpcodeExecutorCache().clear()
+        self.assertIsNone(watcher())
 
 
 class Escaping(CaptureCase):

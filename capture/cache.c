@@ -1,5 +1,7 @@
 #include "capture/cache.h"
 
+#include "capture/backward.h"
+
 struct SourceHistory {
     uint64_t source;
     int64_t bits;
@@ -58,6 +60,7 @@ void cache_clear(void) {
     CacheLine *line = lines;
     HASH_CLEAR(hh, lines);
     cache_translate_count = 0;
+    backward_cache_clear();
     for (CacheLine *next; line; line = next) {
         next = line->hh.next;
         free_line(line);

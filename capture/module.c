@@ -91,7 +91,6 @@ static Value promise_no_fallback(const Value *args) {
 // Entries that have inlined it no longer hold.
 static Value promise_break(const Value *args) {
     cache_clear();
-    backward_cache_clear();
     return promise(args[0], PROMISE_BREAK);
 }
 
@@ -225,5 +224,4 @@ void capture_start(void) {
 
 void capture_stop(void) {
     cache_clear();
-    backward_cache_clear();
 }

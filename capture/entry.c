@@ -150,7 +150,7 @@ Miss entry_explain_miss(const Entry *entry, size_t *progress) {
     Ref failed = tape_run(&entry->tape, vm.frame, registers);
     *progress = failed ?: entry->tape.code.count;
     Miss miss = failed ? tape_explain(&entry->tape, failed, registers)
-                       : (Miss){xstrdup("the memory of a tensor changed in place"),
+                       : (Miss){xstrdup("a tensor that is changed in place or differentiated"),
                                 xstrdup("separate"), xstrdup("shared"), current_position()};
     free(registers);
     return miss;

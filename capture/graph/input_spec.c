@@ -20,7 +20,7 @@ typedef enum { ATTRIBUTES(X) ATTRIBUTE_NONE } Attribute;
 #undef X
 // clang-format on
 
-typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_COMPUTED } HistoryState;
+typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_HOOKED_LEAF, HISTORY_COMPUTED } HistoryState;
 typedef enum { GRAD_UNREAD, GRAD_ABSENT, GRAD_PRESENT } GradState;
 
 struct InputSpec {
@@ -33,9 +33,11 @@ struct InputSpec {
 };
 
 static HistoryState history_state(const Tensor *tensor) {
-    return !tensor->history         ? HISTORY_NONE
-           : tensor_is_leaf(tensor) ? HISTORY_LEAF
-                                    : HISTORY_COMPUTED;
+    if (!tensor->history)
+        return HISTORY_NONE;
+    if (!tensor_is_leaf(tensor))
+        return HISTORY_COMPUTED;
+    return tensor->history->hook ? HISTORY_HOOKED_LEAF : HISTORY_LEAF;
 }
 
 static GradState grad_state(const Tensor *tensor) {
@@ -98,7 +100,7 @@ static void add_strides(Buffer *out, const InputSpec *spec) {
 }
 
 static char *attribute_text(const InputSpec *spec, Attribute attribute) {
-    static const char *const histories[] = {"none", "leaf", "computed"};
+    static const char *const histories[] = {"none", "leaf", "leaf with a hook", "computed"};
     Buffer out = {0};
     switch (attribute) {
     case ATTRIBUTE_DTYPE: return xstrdup(dtype_name(spec->dtype));

@@ -143,6 +143,8 @@ static bool breaks_if_written(const Tensor *real) {
 // A gradient that a tensor from outside already has is one more input.
 static bool reach_history(History *history, bool needs_grad) {
     RecordedInput *owner = &active->inputs.items[history->step.input];
+    if (!needs_grad && owner->real->history->hook && trace_breaks(BREAK_AUTOGRAD, "a hook"))
+        return false;
     owner->plan.is_reached = true;
     if (!needs_grad || owner->is_grad_open)
         return true;

@@ -78,16 +78,23 @@ bool tensor_retain_grad(Tensor *tensor) {
 }
 
 // What a pass knows of one history. They are kept in the histories' sorted order.
-typedef struct {
-    Tensor *gradient; // the sum so far
-    bool is_wanted;   // it is one of the pass's inputs
-    bool is_needed;   // it is wanted, or leads to one that is
-    uint32_t sum;     // its place in the stretch being gathered, plus 1
+typedef struct Flow {
+    History *history;                   // owned, as a hook may drop any other reference
+    struct Flow *targets[MAX_OPERANDS]; // of those of its inputs that need a gradient
+    Tensor *gradient;                   // the sum so far
+    bool is_wanted;                     // it is one of the pass's inputs
+    bool propagates;                    // it has targets
+    uint32_t sum;                       // its place in the stretch being gathered, plus 1
 } Flow;
 
-static Flow *flow_of(Flow *flows, const History *history) {
-    return &flows[history->mark - 1];
-}
+// A pass in progress.
+typedef struct {
+    const BackwardPass *pass;
+    Flow *flows;
+    size_t count;
+    Flow **wanted;           // for each of the pass's inputs; NULL if no output depends on it
+    bool (*grad_mode)(void); // the `grad_mode_hook`, which is set aside meanwhile
+} Walk;
 
 static bool accumulate(Tensor **sum, Tensor *term) {
     Tensor *total = *sum ? tensor_binary(OP_ADD, *sum, term) : tensor_retain(term);
@@ -147,28 +154,13 @@ static void spend(History *history) {
     }
 }
 
-// The flow of a history's input, if it needs a gradient.
-static Flow *outflow(Flow *flows, const History *history, int input) {
-    Flow *flow = history->inputs[input] ? flow_of(flows, history->inputs[input]) : NULL;
-    return flow && flow->is_needed ? flow : NULL;
-}
-
-static bool has_outflow(Flow *flows, const History *history) {
-    bool found = false;
-    for (int i = 0; i < MAX_OPERANDS && !found; i++)
-        found = outflow(flows, history, i);
-    return found;
-}
-
 // Hands a history's gradient on to those of its inputs that need one.
-static bool propagate(const BackwardPass *pass, Flow *flows, History *history) {
-    Backward in = {.step = &history->step, .gradient = flow_of(flows, history)->gradient};
+static bool propagate(const BackwardPass *pass, const Flow *flow) {
+    Backward in = {.step = &flow->history->step, .gradient = flow->gradient};
     Tensor **sums[MAX_OPERANDS];
-    for (int i = 0; i < MAX_OPERANDS; i++) {
-        Flow *flow = outflow(flows, history, i);
-        sums[i] = flow ? &flow->gradient : NULL;
-    }
-    return load_saved(pass, history, &in) && step_propagate(&in, sums);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        sums[i] = flow->targets[i] ? &flow->targets[i]->gradient : NULL;
+    return load_saved(pass, flow->history, &in) && step_propagate(&in, sums);
 }
 
 static bool stores_grad(const BackwardPass *pass, const History *history) {
@@ -184,16 +176,26 @@ static bool store(History *history, Tensor *gradient) {
                                                  : plain);
 }
 
-static bool visit(const BackwardPass *pass, Flow *flows, History *history, bool is_propagated) {
-    Flow *flow = flow_of(flows, history);
+static bool call_hook(const Walk *walk, Flow *flow) {
+    const GradientHook *hook = flow->history->hook;
+    if (!hook || !flow->gradient)
+        return true;
+    Tensor *given = tensor_clone(flow->gradient); // which the hook is free to change
+    tensor_release(flow->gradient);
+    grad_mode_hook = walk->grad_mode;
+    flow->gradient = given ? hook->call(hook->context, given, walk->pass->creates_graph) : NULL;
+    grad_mode_hook = NULL;
+    tensor_release(given);
+    return flow->gradient;
+}
+
+static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
     TempScope scope = temp_open();
-    bool done = true;
-    if (has_outflow(flows, history)) {
-        done = is_propagated || propagate(pass, flows, history);
-        if (done && !pass->retains_graph)
-            spend(history);
-    }
-    done = done && (!stores_grad(pass, history) || store(history, flow->gradient));
+    bool done = !flow->propagates || is_propagated || propagate(pass, flow);
+    if (done && flow->propagates && !pass->retains_graph)
+        spend(flow->history);
+    if (done && stores_grad(pass, flow->history))
+        done = store(flow->history, flow->gradient);
     if (!flow->is_wanted) {
         tensor_release(flow->gradient);
         flow->gradient = NULL;
@@ -202,33 +204,31 @@ static bool visit(const BackwardPass *pass, Flow *flows, History *history, bool 
     return done;
 }
 
-// A stretch, while it is being gathered from the histories of one run.
+// A stretch, while it is being gathered.
 typedef struct {
     const BackwardPass *pass;
-    Flow *flows;
-    uint64_t run;
+    const Flow *oldest;
     Stretch stretch;
     VEC(Flow *) sources; // of each sum
 } Gathering;
 
-static uint32_t sum_for(Gathering *gathering, const History *history) {
-    Flow *flow = flow_of(gathering->flows, history);
-    if (!flow->sum) {
-        bool is_kept = history->run != gathering->run || flow->is_wanted ||
-                       stores_grad(gathering->pass, history);
+static uint32_t sum_for(Gathering *gathering, Flow *flow) {
+    if (flow && !flow->sum) {
+        bool is_kept = flow < gathering->oldest || flow->is_wanted ||
+                       stores_grad(gathering->pass, flow->history);
         vec_push(&gathering->stretch.sums, (Sum){tensor_retain(flow->gradient), is_kept});
         vec_push(&gathering->sources, flow);
         flow->sum = (uint32_t)gathering->sources.count;
     }
-    return flow->sum;
+    return flow ? flow->sum : 0;
 }
 
 // Returns false if the history's derivative is bound to fail.
-static bool add_link(Gathering *gathering, const History *history) {
-    Link link = {history->step, .sum = sum_for(gathering, history)};
+static bool add_link(Gathering *gathering, Flow *flow) {
+    const History *history = flow->history;
+    Link link = {history->step, .sum = sum_for(gathering, flow)};
     for (int i = 0; i < MAX_OPERANDS; i++)
-        if (outflow(gathering->flows, history, i))
-            link.targets[i] = sum_for(gathering, history->inputs[i]);
+        link.targets[i] = sum_for(gathering, flow->targets[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
         if (has_changed(&history->saved[i]))
             return false;
@@ -238,16 +238,14 @@ static bool add_link(Gathering *gathering, const History *history) {
     return !history->step.is_spent;
 }
 
-// Offers `stretch_hook` the histories that one run made, of which `order[last]` is the youngest.
-// Returns whether their gradients have been propagated. A stretch that would fail is not offered,
-// so that the error comes at its own step.
-static bool propagate_run(const BackwardPass *pass, const HistoryOrder *order, Flow *flows,
-                          size_t last) {
-    Gathering gathering = {pass, flows, order->items[last]->run, {pass->creates_graph}};
+// Returns whether `stretch_hook` has propagated the gradients of `count` flows. A stretch that
+// would fail is not offered to it, so that the error comes at its own step.
+static bool offer_stretch(const BackwardPass *pass, Flow *flows, size_t count) {
+    Gathering gathering = {pass, flows, {pass->creates_graph}};
     Stretch *stretch = &gathering.stretch;
     bool done = true;
-    for (size_t i = last + 1; done && i-- > 0 && order->items[i]->run == gathering.run;)
-        done = !has_outflow(flows, order->items[i]) || add_link(&gathering, order->items[i]);
+    for (size_t i = count; done && i-- > 0;)
+        done = !flows[i].propagates || add_link(&gathering, &flows[i]);
     done = done && stretch->links.count && stretch_hook(stretch);
     for (size_t i = 0; i < gathering.sources.count; i++) {
         Flow *flow = gathering.sources.items[i];
@@ -262,7 +260,37 @@ static bool propagate_run(const BackwardPass *pass, const HistoryOrder *order, F
     return done;
 }
 
-static bool seed(const BackwardPass *pass, Flow *flows, size_t index) {
+// Where the stretch begins that ends at `last`: it spans one run, but stops short of another hook.
+static size_t stretch_start(const Flow *flows, size_t last) {
+    uint64_t run = flows[last].history->run;
+    size_t start = last;
+    while (run && start && flows[start - 1].history->run == run && !flows[start - 1].history->hook)
+        start--;
+    return start;
+}
+
+static bool visit_all(const Walk *walk) {
+    Flow *flows = walk->flows;
+    for (size_t end = walk->count; end;) {
+        if (!call_hook(walk, &flows[end - 1]))
+            return false;
+        size_t start = stretch_start(flows, end - 1);
+        bool is_propagated = flows[start].history->run && stretch_hook &&
+                             offer_stretch(walk->pass, flows + start, end - start);
+        while (end > start)
+            if (!visit(walk->pass, &flows[--end], is_propagated))
+                return false;
+    }
+    return true;
+}
+
+// Only while the order is held. NULL for a history that is not in it.
+static Flow *flow_of(const Walk *walk, const History *history) {
+    return history && history->mark ? &walk->flows[history->mark - 1] : NULL;
+}
+
+static bool seed(const Walk *walk, size_t index) {
+    const BackwardPass *pass = walk->pass;
     Tensor *output = pass->outputs[index], *given = pass->seeds ? pass->seeds[index] : NULL;
     if (given && !is_gradient_for(given, output, "backward"))
         return false;
@@ -272,54 +300,56 @@ static bool seed(const BackwardPass *pass, Flow *flows, size_t index) {
     Tensor *gradient = !given                ? tensor_full(output->dtype, &shape, number_of_int(1))
                        : pass->creates_graph ? tensor_retain(given)
                                              : tensor_detach(given);
-    bool done = accumulate(&flow_of(flows, output->history)->gradient, gradient);
+    bool done = accumulate(&flow_of(walk, output->history)->gradient, gradient);
     tensor_release(gradient);
     return done;
 }
 
-static bool is_reached(const Tensor *input) {
-    return input->needs_gradient && input->history->mark;
-}
-
-static bool find_needed(const BackwardPass *pass, const HistoryOrder *order, Flow *flows) {
-    for (size_t i = 0; i < pass->input_count; i++)
-        if (is_reached(pass->inputs[i]))
-            flow_of(flows, pass->inputs[i]->history)->is_wanted = true;
-    for (size_t i = 0; i < order->count; i++) {
-        History *history = order->items[i];
-        if (is_out_of_reach(history, "backward") ||
-            (is_outside(history) && !outside_history_hook(history, false)))
-            return false;
-        flows[i].is_needed = flows[i].is_wanted || !pass->input_count;
-        for (int k = 0; k < MAX_OPERANDS; k++)
-            if (history->inputs[k])
-                flows[i].is_needed |= flow_of(flows, history->inputs[k])->is_needed;
-    }
-    return true;
-}
-
-static bool run_pass(const BackwardPass *pass, const HistoryOrder *order, Flow *flows) {
-    bool done = find_needed(pass, order, flows);
-    for (size_t i = 0; i < pass->output_count && done; i++)
-        done = seed(pass, flows, i);
-    uint64_t run = 0;
-    bool is_propagated = false;
-    for (size_t i = order->count; done && i-- > 0;) {
-        History *history = order->items[i];
-        if (history->run != run) {
-            run = history->run;
-            is_propagated = run && stretch_hook && propagate_run(pass, order, flows, i);
+// A gradient is needed where it is wanted, and on the way there.
+static bool find_targets(const Walk *walk, Flow *flow) {
+    History *history = flow->history;
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        Flow *input = flow_of(walk, history->inputs[i]);
+        if (input && (!walk->pass->input_count || input->is_wanted || input->propagates)) {
+            flow->targets[i] = input;
+            flow->propagates = true;
         }
-        done = visit(pass, flows, history, is_propagated);
     }
+    return !is_out_of_reach(history, "backward") &&
+           (!is_outside(history) || outside_history_hook(history, false));
+}
+
+// The order is given up again before any hook can run.
+static bool prepare(Walk *walk) {
+    const BackwardPass *pass = walk->pass;
+    HistoryOrder order = {0};
+    for (size_t i = 0; i < pass->output_count; i++)
+        if (pass->outputs[i]->needs_gradient)
+            history_gather(&order, pass->outputs[i]->history);
+    history_sort(&order);
+    walk->flows = xcalloc(order.count + 1, sizeof(Flow));
+    walk->wanted = xcalloc(pass->input_count + 1, sizeof(Flow *));
+    for (; walk->count < order.count; walk->count++)
+        walk->flows[walk->count].history = history_retain(order.items[walk->count]);
+    for (size_t i = 0; i < pass->input_count; i++) {
+        const Tensor *input = pass->inputs[i];
+        walk->wanted[i] = input->needs_gradient ? flow_of(walk, input->history) : NULL;
+        if (walk->wanted[i])
+            walk->wanted[i]->is_wanted = true;
+    }
+    bool done = true;
+    for (size_t i = 0; i < walk->count && done; i++)
+        done = find_targets(walk, &walk->flows[i]);
+    for (size_t i = 0; i < pass->output_count && done; i++)
+        done = seed(walk, i);
+    history_order_free(&order);
     return done;
 }
 
 // Copies, as a gradient may be a broadcast view, or share its storage with another.
-static bool collect(const BackwardPass *pass, Flow *flows, Tensor **gradients) {
-    for (size_t i = 0; i < pass->input_count; i++) {
-        const Tensor *input = pass->inputs[i];
-        Tensor *sum = is_reached(input) ? flow_of(flows, input->history)->gradient : NULL;
+static bool collect(const Walk *walk, Tensor **gradients) {
+    for (size_t i = 0; i < walk->pass->input_count; i++) {
+        Tensor *sum = walk->wanted[i] ? walk->wanted[i]->gradient : NULL;
         gradients[i] = tensor_clone(sum);
         if (sum && !gradients[i]) {
             while (i-- > 0)
@@ -331,22 +361,17 @@ static bool collect(const BackwardPass *pass, Flow *flows, Tensor **gradients) {
 }
 
 bool tensor_backward(const BackwardPass *pass, Tensor **gradients) {
-    HistoryOrder order = {0};
-    for (size_t i = 0; i < pass->output_count; i++)
-        if (pass->outputs[i]->needs_gradient)
-            history_gather(&order, pass->outputs[i]->history);
-    history_sort(&order);
-    Flow *flows = xcalloc(order.count + 1, sizeof *flows);
-
     // Whether the pass records is up to `creates_graph` alone, through what it lets need gradients.
-    bool (*grad_mode)(void) = grad_mode_hook;
+    Walk walk = {pass, .grad_mode = grad_mode_hook};
     grad_mode_hook = NULL;
-    bool done = run_pass(pass, &order, flows) && collect(pass, flows, gradients);
-    grad_mode_hook = grad_mode;
+    bool done = prepare(&walk) && visit_all(&walk) && collect(&walk, gradients);
+    grad_mode_hook = walk.grad_mode;
 
-    for (size_t i = 0; i < order.count; i++)
-        tensor_release(flows[i].gradient);
-    free(flows);
-    history_order_free(&order);
+    for (size_t i = 0; i < walk.count; i++) {
+        tensor_release(walk.flows[i].gradient);
+        history_release(walk.flows[i].history);
+    }
+    free(walk.flows);
+    free((void *)walk.wanted);
     return done;
 }

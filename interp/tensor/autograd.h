@@ -33,5 +33,6 @@ typedef struct {
     bool creates_graph; // give the gradients histories of their own
 } BackwardPass;
 
-// Puts a new reference in `gradients` for each input, or NULL for one that no output depends on.
+// Hooks may start passes of their own. Puts a new reference in `gradients` for each input, or NULL
+// for one that no output depends on.
 bool tensor_backward(const BackwardPass *pass, Tensor **gradients);

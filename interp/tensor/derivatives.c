@@ -271,6 +271,7 @@ Tensor *step_derivative(const Backward *in, int which) {
     case STEP_EXPAND: return derive_expand(in);
     case STEP_SLICE: return overwritten(in, zeros(in, &step->shape), in->gradient);
     case STEP_STRIDED: return derive_strided(in);
+    case STEP_AFTER: return temp(tensor_scalar(DTYPE_FLOAT32, number_of_int(0)));
     default:
         if (which == 1)
             return temp(tensor_region(in->gradient, &step->region));

@@ -28,6 +28,10 @@ void history_release(History *history) {
         for (int i = 0; i < SAVED_COUNT; i++)
             tensor_release(dead->saved[i].tensor);
         tensor_release(dead->grad);
+        if (dead->hook) {
+            dead->hook->release(dead->hook->context);
+            free(dead->hook);
+        }
         pool_free(dead, sizeof *dead);
     }
 }

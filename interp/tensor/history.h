@@ -2,6 +2,7 @@
 //
 // Histories form an acyclic graph, from results back to leaves. Each is shared by reference count
 // and never refers to a tensor that has a history, so dropping the last tensor frees it all.
+// Only what a hook refers to is out of its hands.
 #pragma once
 
 #include "interp/tensor/ops.h"
@@ -18,6 +19,7 @@ typedef enum {
     STEP_STRIDED, // the same, but the region may overlap itself
     STEP_ASSIGN,  // the first input, with the second at `region`
     STEP_PLACE,   // the same, but nothing was there before
+    STEP_AFTER,   // no gradient but a scalar 0 flows; it only puts its inputs' hooks after its own
 } StepKind;
 
 enum { SAVED_RESULT = MAX_OPERANDS, SAVED_COUNT };
@@ -41,12 +43,21 @@ typedef struct {
     bool is_spent;     // a backward pass has freed `saved`
 } HistoryStep;
 
+// Code that sees a history's gradient once it is complete, and may replace it.
+typedef struct {
+    // Returns a new reference to the gradient to go on with, or NULL on failure.
+    Tensor *(*call)(void *context, Tensor *gradient, bool creates_graph);
+    void (*release)(void *context);
+    void *context;
+} GradientHook;
+
 struct History {
     size_t refcount;
     HistoryStep step;
     History *inputs[MAX_OPERANDS]; // NULL where an operand needs no gradient
     Saved saved[SAVED_COUNT];      // the operands, then the result, if the derivative uses them
     Tensor *grad;                  // dense, with the whole of a storage
+    GradientHook *hook;            // owned, or NULL; never set during a trace
     uint64_t birth;                // larger than that of any history made earlier
     uint64_t run;                  // which run of a captured program made it, or 0
     size_t mark;                   // 0, except while it is in an order
@@ -57,8 +68,8 @@ struct History {
 extern bool (*grad_mode_hook)(void);
 
 // Set during a trace, to hear that autograd relies on a STEP_OUTSIDE being a history apart from the
-// others. If `needs_grad`, it also gives that history a `grad` wherever the real one has one.
-// Returns false if the trace breaks instead.
+// others: a pass has reached it, or else `needs_grad`, and it gets a `grad` if the real one has
+// one. Returns false if the trace breaks instead.
 extern bool (*outside_history_hook)(History *history, bool needs_grad);
 
 History *history_new(StepKind kind);

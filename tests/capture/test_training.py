@@ -107,6 +107,15 @@ class WithinATrace(CaptureCase):
         w.exp().sum().backward()
         return wrap(step)(w, w.grad), w.grad
 
+    @scenario(breaks=["autograd"])
+    def test_a_leaf_that_gains_a_hook_breaks_the_pass(wrap):
+        w, step = ramp(2), wrap(lambda w: w.exp().sum().backward())
+        step(w)
+        step(w)
+        w.register_hook(lambda gradient: gradient * 3)
+        step(w)
+        return w.grad
+
     @scenario(fallbacks=["kernel-fault"])
     def test_a_failed_run_adds_to_gradients_only_once(wrap):
         def step(w, index):
@@ -197,6 +206,16 @@ class AfterATrace(CaptureCase):
             return asked, hidden.grad, x.grad
 
         self.check(play, graphs=1, runs=2)
+
+    def test_a_hook_on_an_inner_result_cuts_the_graph_in_two(self):
+        def play(wrap):
+            x = ramp(3)
+            hidden, result = wrap(lambda x: (h := x.tanh(), h * h + x))(x)
+            hidden.register_hook(wrap(lambda gradient: gradient.sin()))
+            result.backward()
+            return x.grad
+
+        self.check(play, graphs=2, runs=2)
 
     def test_a_graph_is_freed_unless_it_is_retained(self):
         def play(wrap):

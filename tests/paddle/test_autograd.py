@@ -39,6 +39,74 @@ class GradientTest(unittest.TestCase):
         self.assertRaisesRegex(RuntimeError, "exp saved", y.backward)
 
 
+class ScaledProduct(paddle.autograd.PyLayer):
+    """Its derivative is deliberately not the true one."""
+
+    @staticmethod
+    def forward(ctx, a, b, scale):
+        ctx.save_for_backward(a, b)
+        ctx.scale = scale
+        return a * b, a + b
+
+    @staticmethod
+    def backward(ctx, of_product, of_sum):
+        a, b = ctx.saved_tensor()
+        return ctx.scale * of_product * b + of_sum, (of_product * a).sum()
+
+
+class Recompute(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        return x**3
+
+    @staticmethod
+    def backward(ctx, gradient):
+        x = ctx.saved_tensor()[0].detach()
+        x.stop_gradient = False
+        with paddle.enable_grad():
+            return paddle.grad(x**3, x, gradient)[0]
+
+
+class CustomDerivativeTest(unittest.TestCase):
+    def test_hooks_see_the_whole_gradient_and_replace_it_until_removed(self):
+        x, seen = learned([1.0, 2.0]), []
+        x.register_hook(lambda gradient: seen.append(gradient.tolist()))
+        doubling = x.register_hook(lambda gradient: gradient * 2)
+        (x * x + x).sum().backward()
+        self.assertTrue(doubling.remove())
+        x.sum().backward()
+        self.assertEqual((seen, x.grad.tolist()), ([[3, 5], [1, 1]], [7, 11]))
+
+    def test_what_a_hook_raises_ends_the_pass(self):
+        x = learned([1.0])
+        y = x * 2
+        y.register_hook(lambda gradient: 1 // 0)
+        self.assertRaises(ZeroDivisionError, y.backward)
+        self.assertIsNone(x.grad)
+        self.assertRaises(RuntimeError, paddle.ones([1]).register_hook, print)
+
+    def test_a_hook_may_not_change_the_shape(self):
+        x = learned([1.0])
+        x.register_hook(lambda gradient: paddle.ones([2]))
+        self.assertRaisesRegex(ValueError, "shape", x.exp().backward)
+
+    def test_a_pylayer_supplies_the_derivative(self):
+        a, b = learned([1.0, 2.0]), learned(3.0)
+        product, total = ScaledProduct.apply(a, b, 10)
+        (product + 2 * total + a).sum().backward()
+        self.assertEqual((a.grad.tolist(), b.grad.item()), ([33, 33], 3))
+
+    def test_an_unused_output_has_a_gradient_of_zeros(self):
+        a, b = learned([1.0, 2.0]), learned(3.0)
+        self.assertEqual(paddle.grad(ScaledProduct.apply(a, b, 10)[1], a)[0].tolist(), [1, 1])
+
+    def test_backward_may_run_a_pass_of_its_own(self):
+        x = learned(2.0)
+        (Recompute.apply(x * 1) * x).backward()
+        self.assertEqual(x.grad.item(), 32)
+
+
 class GradModeTest(unittest.TestCase):
     def test_modes_nest_and_survive_exceptions(self):
         x = learned(1.0)

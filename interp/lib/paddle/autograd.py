@@ -129,3 +129,145 @@ def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
 
 
 Tensor.clear_grad = clear_gradient
+
+
+def _fitting(gradient: Any, shape: list[int], dtype: Any, source: str) -> Tensor:
+    if not isinstance(gradient, Tensor):
+        raise TypeError(f"{source} returned a {type(gradient).__name__}, not a tensor")
+    if gradient.shape != shape:
+        raise ValueError(f"{source} returned a gradient of shape {gradient.shape}, not {shape}")
+    return gradient if gradient.dtype is dtype else _tensor.cast(gradient, dtype)
+
+
+class _Hooks:
+    """The hooks of one tensor, in the order that they were registered."""
+
+    def __init__(self) -> None:
+        self.hooks: dict[object, Callable[..., Any]] = {}
+
+    def __call__(self, gradient: Tensor, creates_graph: bool) -> Tensor:
+        with set_grad_enabled(creates_graph):
+            for hook in list(self.hooks.values()):
+                other = hook(gradient)
+                if other is not None:
+                    gradient = _fitting(other, gradient.shape, gradient.dtype, "a hook")
+        return gradient
+
+
+class TensorHookRemoveHelper:
+    def __init__(self, hooks: _Hooks) -> None:
+        self._hooks = hooks.hooks
+
+    def remove(self) -> bool:
+        return self._hooks.pop(self, None) is not None
+
+
+@tensor_method
+def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> TensorHookRemoveHelper:
+    hooks = _tensor.ensure_hook(self, _Hooks())
+    helper = TensorHookRemoveHelper(hooks)
+    hooks.hooks[helper] = hook
+    return helper
+
+
+class PyLayerContext:
+    """What `forward` leaves for `backward`."""
+
+    _saved: tuple[Tensor, ...] = ()
+    _constants: tuple[Tensor, ...] = ()
+    _materializes = True
+
+    def save_for_backward(self, *tensors: Tensor) -> None:
+        self._saved = tensors
+
+    def saved_tensor(self) -> tuple[Tensor, ...]:
+        return self._saved
+
+    def mark_non_differentiable(self, *args: Tensor) -> None:
+        self._constants = args
+
+    def set_materialize_grads(self, value: bool) -> None:
+        self._materializes = value
+
+
+class _Application:
+    """One call of a PyLayer, made of three kinds of hooked step, which a pass meets in this order.
+
+    Each output notes its gradient. One step behind them all calls `backward`. Behind that, a view
+    of each input takes what `backward` gave it.
+    """
+
+    def __init__(self, layer: type[PyLayer], context: PyLayerContext, inputs: list[Tensor]) -> None:
+        self.layer, self.context = layer, context
+        self.input_kinds = [(x.shape, x.dtype) for x in inputs]
+        self.output_kinds: list[tuple[list[int], Any]] = []
+        self.received: dict[int, Tensor] = {}
+        self.returned: list[Tensor | None] = []
+
+    def connect(self, inputs: list[Tensor], outputs: list[Any]) -> list[Any]:
+        hub = _tensor.fill([], "float32", 0)
+        for place, x in enumerate(inputs):
+            if not x.stop_gradient:
+                view = _tensor.reshape(x, x.shape)
+                _tensor.ensure_hook(view, lambda _, creates_graph, place=place: self.give(place))
+                hub = _tensor.after(hub, hub, view)
+        _tensor.ensure_hook(hub, self.differentiate)
+        return [self.tap(y, hub) if isinstance(y, Tensor) else y for y in outputs]
+
+    def tap(self, output: Tensor, hub: Tensor) -> Tensor:
+        place = len(self.output_kinds)
+        self.output_kinds.append((output.shape, output.dtype))
+        if not output.dtype.is_floating_point or any(output is y for y in self.context._constants):
+            return output.detach()
+        noted = _tensor.after(output, hub, hub)
+        _tensor.ensure_hook(noted, lambda gradient, _: self.note(place, gradient))
+        return _tensor.reshape(noted, noted.shape)  # whose own hook is still free
+
+    def note(self, place: int, gradient: Tensor) -> Tensor:
+        self.received[place] = gradient
+        return gradient
+
+    def differentiate(self, token: Tensor, creates_graph: bool) -> Tensor:
+        gradients = [self.received.pop(place, None) for place in range(len(self.output_kinds))]
+        for place, kind in enumerate(self.output_kinds):
+            if gradients[place] is None and self.context._materializes:
+                gradients[place] = _tensor.fill(*kind, 0)
+        with set_grad_enabled(creates_graph):
+            self.returned = [*_listed(self.layer.backward(self.context, *gradients))]
+        if len(self.returned) != len(self.input_kinds):
+            counts = f"{len(self.returned)} gradients for {len(self.input_kinds)} tensors"
+            raise ValueError(f"{self.layer.__name__}.backward returned {counts}")
+        return token
+
+    def give(self, place: int) -> Tensor:
+        gradient, self.returned[place] = self.returned[place], None
+        if gradient is None:
+            return _tensor.fill(*self.input_kinds[place], 0)
+        return _fitting(gradient, *self.input_kinds[place], f"{self.layer.__name__}.backward")
+
+
+class PyLayer:
+    """An op whose derivative is Python code. A subclass defines both as static methods."""
+
+    @staticmethod
+    def forward(ctx: Any, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("a PyLayer must define forward")
+
+    @staticmethod
+    def backward(ctx: Any, *args: Any) -> Any:
+        raise NotImplementedError("a PyLayer must define backward")
+
+    @classmethod
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
+        context = PyLayerContext()
+        with no_grad():
+            result = cls.forward(context, *args, **kwargs)
+        given = [*args, *kwargs.values()]
+        for value in [*given, *_listed(result)]:
+            items = value if isinstance(value, (list, tuple)) else ()
+            refuse("PyLayer", lists_of_tensors=any(isinstance(item, Tensor) for item in items))
+        inputs = [x for x in given if isinstance(x, Tensor)]
+        if not is_grad_enabled() or all(x.stop_gradient for x in inputs):
+            return result
+        outputs = _Application(cls, context, inputs).connect(inputs, _listed(result))
+        return tuple(outputs) if isinstance(result, (list, tuple)) else outputs[0]

@@ -1,7 +1,8 @@
-// The backward pass, as a function of `_tensor`.
+// The backward pass and its hooks, as functions of `_tensor`.
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/list.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/history.h"
 
 Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "paddle.is_grad_enabled()"};
 
@@ -40,7 +41,51 @@ static Value backward(const Value *args) {
     return result;
 }
 
+// The callable answers for the shape and dtype of what it returns.
+static Tensor *call_hook(void *callable, Tensor *gradient, bool creates_graph) {
+    OWNED Value given = tensor_object_new(tensor_retain(gradient));
+    OWNED Value result = call(value_of(callable), ARGS(given, bool_of(creates_graph)));
+    Tensor *tensor = is_null(result) ? NULL : to_tensor_argument("hook", result);
+    return creates_graph ? tensor_retain(tensor) : tensor_detach(tensor);
+}
+
+static void release_hook(void *callable) {
+    release(value_of(callable));
+}
+
+// Gives a tensor's history this hook unless it has one already, and returns the one that it has.
+static Value ensure_hook(const Value *args) {
+    const Tensor *tensor = to_tensor_argument("register_hook", args[0]);
+    if (!tensor)
+        return NULL_VALUE;
+    if (!tensor->needs_gradient)
+        return raise_error(&RuntimeError, "register_hook: the tensor has stop_gradient set");
+    if (!is_callable(args[1]))
+        return raise_error(&TypeError, "register_hook: a '%s' is not callable", type_name(args[1]));
+    GradientHook **hook = &tensor->history->hook;
+    if (!*hook)
+        *hook = xmemdup(&(GradientHook){call_hook, release_hook, as_object(retain(args[1]))},
+                        sizeof **hook);
+    return retain(value_of((*hook)->context));
+}
+
+// The elements of `x`, with a history that a pass visits before those of `a` and `b`. Their hooks
+// have to supply their gradients.
+static Value after(const Value *args) {
+    Tensor *tensors[3];
+    for (size_t i = 0; i < COUNT_OF(tensors); i++) {
+        tensors[i] = to_tensor_argument("after", args[i]);
+        if (!tensors[i])
+            return NULL_VALUE;
+    }
+    Tensor *result = tensor_detach(tensors[0]);
+    history_extend(result, STEP_AFTER, tensors + 1, 2);
+    return tensor_object_new(result);
+}
+
 const NativeDef autograd_functions[] = {
     {"backward", backward, "outputs, seeds, inputs, retain_graph, create_graph, /", GRAPH_OP},
+    {"ensure_hook", ensure_hook, "x, hook, /", BREAKS},
+    {"after", after, "x, a, b, /", BREAKS},
     {0},
 };

@@ -8,6 +8,7 @@ length has changed, so the third translation takes it for a variable, and serves
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
 import paddle
@@ -45,7 +46,8 @@ def main() -> None:
     print(*written)
     print(f"{len(written)} tokens in {translations} translations.")
     assert written == decode(model, choose), "capture changed a token"
-    assert translations <= 4, "the growing cache kept causing translations"
+    if sys.implementation.name == "sotto":  # Paddle's own tracer makes no such promise.
+        assert translations <= 4, "the growing cache kept causing translations"
 
 
 if __name__ == "__main__":

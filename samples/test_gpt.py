@@ -13,7 +13,7 @@ class GPTSamples(unittest.TestCase):
             train_gpt.main()
 
         self.assertEqual((events.breaks, events.fallbacks), ([], []))
-        # One for the forward pass; two for the whole step, as the first finds no gradients or state.
+        # One for the forward pass, and two for the step: the first finds no gradients or state.
         self.assertEqual(events.translations, 3)
         self.assertEqual((events.backward_graphs, events.backward_runs), (1, train_gpt.STEPS))
 

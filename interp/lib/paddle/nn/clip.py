@@ -22,7 +22,7 @@ class ClipGradBase:
         pairs = [(param, grad) for param, grad in params_grads if grad is not None]
         places = [i for i, (param, _) in enumerate(pairs) if getattr(param, "need_clip", True)]
         if places:
-            for i, grad in zip(places, self._clip([pairs[i][1] for i in places])):
+            for i, grad in zip(places, self._clip([pairs[i][1] for i in places]), strict=True):
                 pairs[i] = pairs[i][0], grad
         return pairs
 

@@ -92,12 +92,12 @@ class Optimizer:
 
     def step(self) -> None:
         with no_grad():
-            for group, slots in zip(self._param_groups, self._slots):
+            for group, slots in zip(self._param_groups, self._slots, strict=True):
                 live = [s for s in slots if not s.param.stop_gradient and s.param.grad is not None]
                 pairs = [(slot.param, slot.param.grad) for slot in live]
                 if group["grad_clip"] is not None:
                     pairs = group["grad_clip"](pairs)
-                for slot, (_, grad) in zip(live, pairs):
+                for slot, (_, grad) in zip(live, pairs, strict=True):
                     self._update(slot, grad)
 
     def minimize(

@@ -51,6 +51,8 @@ class Events:
         self.translations: int = counts["translations"]
         self.hits: int = counts["hits"]
         self.kernels_compiled: int = counts["kernels_compiled"]
+        self.backward_graphs: int = counts["backward_graphs"]
+        self.backward_runs: int = counts["backward_runs"]
         self.forced_breaks: int = counts["forced_breaks"]
         self.breaks = [_break_row(*grown) for grown in _grown(now.breaks, since.breaks)]
         self.fallbacks = [

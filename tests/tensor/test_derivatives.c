@@ -9,6 +9,15 @@ enum { ELEMENTS = 6 };
 // A function of two 2x3 tensors. `variant` says which op or view.
 typedef Tensor *Function(int variant, Tensor *a, Tensor *b);
 
+// What one check differentiates. An op saves less if only one operand is learned, so each is tried
+// alone too.
+typedef struct {
+    const char *name;
+    Function *function;
+    int variant, order;
+    bool is_learned[2];
+} Check;
+
 static Tensor *primitive(int variant, Tensor *a, Tensor *b) {
     Op op = variant;
     Tensor *index = TENSOR(DTYPE_INT64, SHAPE(2, 3), 2, 0, 2, 1, 1, 0);
@@ -53,48 +62,55 @@ static void differentiate(Tensor *output, Tensor **inputs, Tensor **gradients) {
 }
 
 // For order 2, a score of the first gradients, whose own gradient takes second derivatives.
-static Tensor *objective(Function *function, int variant, int order, const double *point,
-                         Tensor **inputs) {
-    for (size_t i = 0; i < 2; i++)
-        inputs[i] = learned(sample(DTYPE_FLOAT64, SHAPE(2, 3), point + i * ELEMENTS, ELEMENTS));
-    Tensor *value = score(temp(function(variant, inputs[0], inputs[1]))), *gradients[2];
-    if (order == 1)
+static Tensor *objective(const Check *check, const double *point, Tensor **inputs) {
+    for (size_t i = 0; i < 2; i++) {
+        inputs[i] = sample(DTYPE_FLOAT64, SHAPE(2, 3), point + i * ELEMENTS, ELEMENTS);
+        tensor_set_needs_gradient(inputs[i], check->is_learned[i]);
+    }
+    Tensor *value = score(temp(check->function(check->variant, inputs[0], inputs[1]))),
+           *gradients[2];
+    if (check->order == 1)
         return value;
     differentiate(value, inputs, gradients);
     return binary(OP_SUB, score(gradients[0]), score(gradients[1]));
 }
 
 // Returns false if the function is not defined at the point.
-static bool check_at(const char *name, Function *function, int variant, int order, double sign) {
+static bool check_at(const Check *check, double sign) {
     double point[] = {0.62, 1.35, 2.21, 1.83, 0.44, 1.17, 1.41, 0.58, 0.93, 2.07, 1.66, 0.35};
     point[1] *= sign;
     point[4] *= sign;
     const double step = 1e-6;
     Tensor *inputs[2], *gradients[2];
-    Tensor *value = objective(function, variant, order, point, inputs);
+    Tensor *value = objective(check, point, inputs);
     if (isnan(element(value, 0)))
         return false;
     differentiate(value, inputs, gradients);
     for (size_t i = 0; i < COUNT_OF(point); i++) {
+        if (!check->is_learned[i / ELEMENTS])
+            continue;
         double centre = point[i], exact = element(gradients[i / ELEMENTS], (int64_t)(i % ELEMENTS));
         point[i] = centre + step;
-        double above = element(objective(function, variant, order, point, inputs), 0);
+        double above = element(objective(check, point, inputs), 0);
         point[i] = centre - step;
-        double below = element(objective(function, variant, order, point, inputs), 0);
+        double below = element(objective(check, point, inputs), 0);
         point[i] = centre;
         double estimate = (above - below) / (2 * step);
         if (!(fabs(exact - estimate) <= 1e-7 * (1 + fabs(estimate))))
-            fail_msg("%s, order %d, element %zu: %.9g, not %.9g", name, order, i, exact, estimate);
+            fail_msg("%s, order %d, element %zu: %.9g, not %.9g", check->name, check->order, i,
+                     exact, estimate);
     }
     return true;
 }
 
 static void check(const char *name, Function *function, int variant) {
-    for (int order = 1; order <= 2; order++) {
-        assert_true(check_at(name, function, variant, order, 1));
-        check_at(name, function, variant, order, -1);
-        temp_close(0, NULL);
-    }
+    for (int order = 1; order <= 2; order++)
+        for (unsigned learners = 1; learners <= 3; learners++) {
+            Check each = {name, function, variant, order, {learners & 1, learners & 2}};
+            assert_true(check_at(&each, 1));
+            check_at(&each, -1);
+            temp_close(0, NULL);
+        }
 }
 
 static bool maps_floats_to_floats(Op op) {

@@ -274,6 +274,8 @@ Value class_new(Type *metaclass, Value name, Value bases, Value namespace, Value
     metaclass = base ? choose_metaclass(metaclass, all_bases) : NULL;
     if (!metaclass)
         return NULL_VALUE;
+    if (!value_same(type_lookup(metaclass, NAME("mro")), type_lookup(&type_type, NAME("mro"))))
+        return raise_unsupported(&TypeError, "a metaclass that overrides mro() is not supported");
 
     Type *type = object_new(metaclass, 0);
     OWNED Value result = value_of(type);

@@ -283,8 +283,15 @@ static Value wrapped_is_abstract(Value self) {
     return any_is_abstract(as_object(self), &((Wrapped *)as_object(self))->function, 1);
 }
 
-static Value wrapped_name(Value self) {
-    return get_attr(unwrapped(self), NAME("__name__"));
+// What describes the function describes its wrapper too.
+static Value wrapped_get_attr(Value self, Value name) {
+    static const char *const described[] = {"__name__", "__qualname__", "__module__", "__doc__",
+                                            "__annotations__"};
+    for (size_t i = 0; i < COUNT_OF(described); i++)
+        if (strcmp(str_text(name), described[i]) == 0 &&
+            is_null(dict_get(as_object(instance_dict(self)), name)))
+            return get_attr(unwrapped(self), name);
+    return generic_get_attr(self, name);
 }
 
 static const NativeDef wrapped_methods[] = {
@@ -296,15 +303,15 @@ static const NativeDef wrapped_methods[] = {
 static const PropertyDef wrapped_properties[] = {
     {FIELD_PROPERTY("__func__", Wrapped, function)},
     {FIELD_PROPERTY("__wrapped__", Wrapped, function)},
-    {"__name__", wrapped_name},
+
     {"__isabstractmethod__", wrapped_is_abstract},
     {0},
 };
 
-#define WRAPPED_TYPE(its_name)                                                  \
-    NATIVE_TYPE(its_name, Wrapped), .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT, \
-                                    .guard = GUARD_TYPE, .field_count = 1,      \
-                                    .methods = wrapped_methods, .properties = wrapped_properties
+#define WRAPPED_TYPE(its_name)                                                             \
+    NATIVE_TYPE(its_name, Wrapped),                                                        \
+        .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT, .guard = GUARD_TYPE, .field_count = 1, \
+        .get_attr = wrapped_get_attr, .methods = wrapped_methods, .properties = wrapped_properties
 
 Type classmethod_type = {WRAPPED_TYPE("classmethod"), .get = classmethod_get};
 Type staticmethod_type = {WRAPPED_TYPE("staticmethod"), .get = staticmethod_get,

@@ -51,6 +51,7 @@ static void add_parameter(Signature *signature, char *word, bool *after_star) {
     } else {
         p->positional++;
         signature->required += !is_optional;
+        p->defaulted += is_optional;
     }
 }
 

@@ -39,6 +39,9 @@ static bool bind_keyword(const Parameters *p, Value name, Value value, Value *sl
 
 static bool fail_too_many(const Parameters *p, size_t given) {
     uint32_t most = p->positional - p->hidden;
+    if (p->defaulted && p->defaulted <= most)
+        return fail(&TypeError, "%s() takes from %u to %u positional arguments but %zu were given",
+                    p->function, most - p->defaulted, most, given);
     return fail(&TypeError, "%s() takes %u positional argument%s but %zu %s given", p->function,
                 most, most == 1 ? "" : "s", given, given == 1 ? "was" : "were");
 }

@@ -9,6 +9,7 @@ enum { NO_PARAMETER = -1 };
 typedef struct {
     const char *function; // for messages
     uint32_t hidden;      // leading parameters that messages do not count
+    uint32_t defaulted;   // positional parameters that messages call optional
     const Value *names;
     uint32_t positional_only, positional; // the second count includes the first
     uint32_t keyword_only_from, keyword_only;

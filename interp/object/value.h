@@ -169,7 +169,7 @@ static inline void release_local(const Value *local) {
     release(*local);
 }
 
-#define OWNED __attribute__((cleanup(release_local)))
+#define OWNED __attribute__((cleanup(release_local), unused))
 
 // None, or the failure that `ok` reports.
 static inline Value none_if(bool ok) {

@@ -37,13 +37,15 @@ static inline bool bind_call(const Function *function, const Parameters *p, Args
     return true;
 }
 
-// A function may have been renamed since it was compiled. Only a failed call needs to know, so it
-// fails once more, under that name.
+// A function's name and defaults may have changed since it was compiled. Only the message of a
+// failed call needs them, so it fails once more, with those.
 static Value raise_under_own_name(const Function *function, Code *code, Args args) {
     if (!error_catch(&TypeError))
         return NULL_VALUE;
     Parameters renamed = code->parameters;
     renamed.function = str_text(field_get(function, &function->qualified_name));
+    Value defaults = field_get(function, &function->defaults);
+    renamed.defaulted = is_given(defaults) ? (uint32_t)as_tuple(defaults)->length : 0;
     Frame *frame = frame_new(code);
     bind_call(function, &renamed, args, frame->slots + FIRST_VARIABLE);
     frame_free(frame);

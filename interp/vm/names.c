@@ -1,6 +1,7 @@
 // Variables that are not simply a slot: globals, names in a namespace, and cells.
 #include "interp/object/cell.h"
 #include "interp/object/function.h"
+#include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
@@ -10,10 +11,21 @@ static bool fail_undefined(Value name) {
     return fail(&NameError, "name '%s' is not defined", str_text(name));
 }
 
+// The globals given to `eval` may bring builtins of their own, or None for none.
+static Value find_builtin(Dict *globals, Value name) {
+    Value builtins = dict_get(globals, NAME("__builtins__"));
+    if (is_null(builtins))
+        builtins = vm.builtins;
+    else if (is_a(builtins, &module_type))
+        builtins = instance_dict(builtins);
+    return is_dict(builtins) ? dict_get(as_object(builtins), name) : NULL_VALUE;
+}
+
 Value load_global(Frame *frame, Value name) {
-    Value value = dict_get(as_object(frame_globals(frame)), name);
+    Dict *globals = as_object(frame_globals(frame));
+    Value value = dict_get(globals, name);
     if (is_null(value))
-        value = dict_get(as_object(vm.builtins), name);
+        value = find_builtin(globals, name);
     if (is_null(value))
         fail_undefined(name);
     return retain(value);

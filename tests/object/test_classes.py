@@ -112,6 +112,13 @@ class Attributes(unittest.TestCase):
 
         self.assertEqual((Lazy().broken, Lazy().other), ("BROKEN", "OTHER"))
 
+    def test_method_wrappers_describe_their_function(self):
+        def function():
+            """Described."""
+
+        for wrapped in (classmethod(function), staticmethod(function)):
+            self.assertEqual((wrapped.__name__, wrapped.__doc__), ("function", "Described."))
+
     def test_bound_methods_compare_by_receiver_and_function(self):
         class Owner:
             def method(self):

@@ -32,6 +32,7 @@ class Binding(unittest.TestCase):
                 "renamed() got multiple values for argument 'x'",
             ],
         )
+        self.assertIn("takes from 0 to 1 positional", self.message_of(lambda a=0: a, 1, 2))
         self.assertIn("keyword-only argument: 'd'", self.message_of(everything, 1))
         self.assertIn("multiple values", self.message_of(lambda: everything(1, d=1, **{"d": 2})))
 
@@ -52,6 +53,10 @@ class Evaluation(unittest.TestCase):
         outer, inner = {"base": 1}, {}
         exec("value = base + 1\ndef read(): return base", outer, inner)
         self.assertEqual((inner["value"], inner["read"](), "value" in outer), (2, 1, False))
+
+    def test_globals_may_bring_their_own_builtins(self):
+        self.assertEqual(eval("len", {"__builtins__": {"len": 7}}), 7)
+        self.assertRaises(NameError, eval, "len", {"__builtins__": {}})
 
     def test_a_syntax_error_says_where(self):
         with self.assertRaises(SyntaxError) as caught:

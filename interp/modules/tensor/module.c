@@ -1,5 +1,6 @@
 #include "interp/modules/modules.h"
 #include "interp/modules/tensor/bindings.h"
+#include "interp/object/list.h"
 #include "interp/object/str.h"
 #include "interp/tensor/history.h"
 
@@ -16,7 +17,26 @@ static Value lack_attribute(const Value *args) {
                : raise_unsupported(&AttributeError, "%s is not supported", str_text(name));
 }
 
-static const NativeDef functions[] = {{"lack_attribute", lack_attribute, "name, /", PURE}, {0}};
+// For each primitive, its name and the dtypes that it takes. The manual's table comes from this.
+static Value op_table(const Value *args) {
+    Value rows = list_new(NULL, 0);
+    for (const OpInfo *op = op_info; op < op_info + OP_COUNT; op++) {
+        OWNED Value name = str_printf("%s", op->name), row = list_new(&name, 1);
+        for (DType dtype = 0; dtype < DTYPE_COUNT; dtype++) {
+            OWNED Value taken = dtype_value(dtype);
+            if (op->dtypes & 1U << dtype)
+                list_append(as_object(row), taken);
+        }
+        list_append(as_object(rows), row);
+    }
+    return rows;
+}
+
+static const NativeDef functions[] = {
+    {"lack_attribute", lack_attribute, "name, /", PURE},
+    {"op_table", op_table, "", PURE},
+    {0},
+};
 
 static void add_cell(Value module, const char *name, Cell *cell, Value contents) {
     cell_set(cell, contents);

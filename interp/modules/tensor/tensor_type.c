@@ -10,8 +10,27 @@
 #include "interp/object/str.h"
 #include "interp/tensor/autograd.h"
 #include "interp/tensor/history.h"
+#include "interp/vm/frame.h"
 #include "interp/vm/vm.h"
 
+static bool is_tensor_library(const Source *source) {
+    return source->is_library &&
+           (strstr(source->path, "/paddle/tensor/") || strstr(source->path, "/paddle/linalg.py"));
+}
+
+// The composite that the running primitive is a step of, or NULL.
+static const char *outermost_composite(void) {
+    const char *found = NULL;
+    for (Frame *frame = vm.frame; frame && is_tensor_library(frame->code->source);
+         frame = frame->caller) {
+        const char *name = str_text(frame->code->qualified_name);
+        if (name[0] != '_' && !strchr(name, '<'))
+            found = name;
+    }
+    return found;
+}
+
+// A message starts with the name of a primitive. Users know the function that they called instead.
 Value raise_tensor_error(void) {
     static Type *const types[] = {
         [TENSOR_TYPE_ERROR] = &TypeError,      [TENSOR_VALUE_ERROR] = &ValueError,
@@ -21,7 +40,12 @@ Value raise_tensor_error(void) {
     TensorError error = tensor_error_take();
     if (error.kind == TENSOR_NO_ERROR || error_pending())
         return NULL_VALUE;
-    return raise_error(types[error.kind], "%s", error.message);
+    const char *composite = outermost_composite();
+    const char *rest = error.message + strcspn(error.message, ": ");
+    if (!composite)
+        return raise_error(types[error.kind], "%s", error.message);
+    return raise_error(types[error.kind], "%s: %s", composite,
+                       *rest == ':' ? rest + strlen(": ") : error.message);
 }
 
 static Value instance_of(Type *type, Tensor *tensor) {

@@ -83,6 +83,7 @@ REFUSALS = {
     "paddle.load('weights.pdparams')": "paddle.load",
     "paddle.save({}, 'weights.pdparams')": "paddle.save",
     "paddle.utils.download.get_weights_path_from_url('weights')": "get_weights_path_from_url",
+    "x[x.any()]": "mask of rank 0",
     "x.view('int32')": "view with a dtype",
     "x.norm('nuc')": "singular values",
     "x.to('gpu:0')": "device gpu:0",

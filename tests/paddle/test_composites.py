@@ -75,6 +75,16 @@ class CompositeTest(unittest.TestCase):
         self.check(x.norm(axis=1), [5, 0])
         self.check_close(paddle.grad(x.norm(axis=1), x)[0], [[0.6, 0.8], [0, 0]])
 
+    def test_each_largest_element_gets_the_gradient_of_the_infinity_norm(self):
+        x = to_tensor([2.0, -2.0, 1.0], stop_gradient=False)
+        self.check([x.norm(math.inf), paddle.grad(x.norm(math.inf), x)[0]], [2, [1, -1, 0]])
+
+    def test_item_takes_a_flat_index_or_one_for_each_axis(self):
+        self.assertEqual((self.x.item(4), self.x.item(1, 2)), (5, 6))
+
+    def test_the_constructor_makes_floats_of_a_list(self):
+        self.assertEqual(paddle.Tensor([1, 2]).dtype, paddle.float32)
+
     def test_functions_hold_up_at_their_edges(self):
         self.check_close(paddle.asinh(to_tensor([-1e30, 1e-20])), [-69.7707, 1e-20])
         self.check_close(paddle.erfinv(to_tensor([-1, 0, 0.999])), [-math.inf, 0, 2.326756])

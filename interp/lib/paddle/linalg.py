@@ -47,7 +47,11 @@ def vector_norm(
     elif p == 1:
         result = _tensor.sum(size, axis, keepdim)
     elif abs(p) == math.inf:
-        result = (_tensor.max if p > 0 else _tensor.min)(size, axis, keepdim)
+        # As in Paddle, each of several equal extremes gets the whole gradient.
+        peak = (_tensor.max if p > 0 else _tensor.min)(size.detach(), axis, True)
+        zeros = _tensor.where((size == peak) & (peak < math.inf), size - peak, 0)
+        result = _tensor.sum(zeros, axis, keepdim)
+        result = result + _tensor.reshape(peak, result.shape)
     else:
         result = _root(_tensor.sum(size**p, axis, keepdim), p)
     return converted(result, x.dtype)
@@ -64,7 +68,9 @@ def matrix_norm(
     if p == "fro":
         return vector_norm(x, 2, axes, keepdim)
     summed, compared = axes if abs(p) == 1 else axes[::-1]
-    result = vector_norm(vector_norm(x, 1, summed, True), p * math.inf, compared, True)
+    result = (_tensor.max if p > 0 else _tensor.min)(
+        vector_norm(x, 1, summed, True), compared, True
+    )
     return result if keepdim else squeeze(result, axes)
 
 

@@ -53,6 +53,8 @@ static bool read_item(Value key, IndexItem *item) {
         return read_slice(as_object(key), item);
     if (is_bool(key) && !bool_value(key))
         return !is_null(raise_unsupported(&NotImplementedError, "False as an index of a tensor"));
+    if (is_tensor(key) && as_tensor(key)->dtype == DTYPE_BOOL && as_tensor(key)->layout.rank == 0)
+        return !is_null(raise_unsupported(&NotImplementedError, "a mask of rank 0 as an index"));
     if (is_none(key) || is_bool(key)) {
         item->kind = INDEX_NEW_AXIS;
     } else if (is_tensor(key) || is_list(key) || is_tuple(key) || is_a(key, &range_type)) {

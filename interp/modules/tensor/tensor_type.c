@@ -8,8 +8,10 @@
 #include "interp/object/int.h"
 #include "interp/object/list.h"
 #include "interp/object/str.h"
+#include "interp/object/tuple.h"
 #include "interp/tensor/autograd.h"
 #include "interp/tensor/history.h"
+#include "interp/tensor/view.h"
 #include "interp/vm/frame.h"
 #include "interp/vm/vm.h"
 
@@ -81,10 +83,11 @@ static void tensor_destroy(Object *self) {
     tensor_release(((TensorObject *)self)->private_tensor);
 }
 
-// Given a tensor, the new one shares its elements but not its history.
+// Given a tensor, the new one shares its elements but not its history. A list gives floats.
 static Value tensor_construct(const Value *args) {
-    Tensor *tensor = is_tensor(args[1]) ? tensor_detach(as_tensor(args[1]))
-                                        : tensor_from_value(args[1], NULL_VALUE);
+    OWNED Value dtype = is_list(args[1]) || is_tuple(args[1]) ? dtype_value(DTYPE_FLOAT32) : NONE;
+    Tensor *tensor =
+        is_tensor(args[1]) ? tensor_detach(as_tensor(args[1])) : tensor_from_value(args[1], dtype);
     return tensor ? instance_of(as_object(args[0]), tensor) : raise_tensor_error();
 }
 
@@ -179,8 +182,17 @@ static Value tensor_float(const Value *args) {
     return is_null(element) ? NULL_VALUE : float_from_number(element);
 }
 
+// Takes no index, a row-major one, or one for each axis.
 static Value tensor_item(const Value *args) {
-    return tensor_to_scalar(as_tensor(args[0]), "Tensor.item", &ValueError);
+    Tensor *tensor = as_tensor(args[0]);
+    size_t count = as_tuple(args[1])->length;
+    if (count == 0)
+        return tensor_to_scalar(tensor, "Tensor.item", &ValueError);
+    Shape flat = {1, {layout_count(&tensor->layout)}};
+    OWNED Value source = count > 1 ? retain(args[0]) : tensor_result(tensor_reshape(tensor, &flat));
+    OWNED Value picked = is_null(source) ? NULL_VALUE : tensor_subscript(source, args[1]);
+    return is_null(picked) ? NULL_VALUE
+                           : tensor_to_scalar(as_tensor(picked), "Tensor.item", &ValueError);
 }
 
 static Value tensor_tolist(const Value *args) {
@@ -256,7 +268,7 @@ static const NativeDef methods[] = {
     {"__float__", tensor_float, "self, /", PURE},
     {"__ceil__", tensor_ceil, "self, /", PURE},
     {"__floor__", tensor_floor, "self, /", PURE},
-    {"item", tensor_item, "self, /", PURE},
+    {"item", tensor_item, "self, /, *index", PURE},
     {"tolist", tensor_tolist, "self, /", PURE},
     {"detach", tensor_detached, "self, /", GRAPH_OP},
     {"is_contiguous", tensor_is_contiguous, "self, /", PURE},

@@ -3,20 +3,22 @@
 # shellcheck source=tests/cli/harness.sh
 source "$(dirname "$0")/harness.sh"
 
-# interrupted ARG...: runs sotto, and presses Ctrl-C once it has printed "ready". If the program
-# prints its process id after that word, Ctrl-C waits until that process is asleep.
+# interrupted ARG...: runs sotto, and presses Ctrl-C once it has printed "ready". After "ready to
+# sleep", it also waits until the program is asleep.
 interrupted() {
-    local word sleeper child
-    rm -f pipe && mkfifo pipe
-    timeout --foreground --signal=KILL 120 "$build/sotto" "$@" >pipe &
-    child=$!
+    local word rest watchdog
+    mkfifo pipe
+    # The signal goes to sotto itself: `timeout` can lose one that comes just after it forks.
+    # shellcheck disable=SC2016 # the inner shell expands them
+    timeout --signal=KILL 120 sh -c 'echo $$ >pid; exec "$@"' sh "$build/sotto" "$@" >pipe &
+    watchdog=$!
     {
-        while read -r word sleeper && [[ $word != ready ]]; do :; done
-        while [[ $sleeper ]] && grep -qs '^State:.[^S]' "/proc/$sleeper/status"; do sleep 0.01; done
-        kill -INT $child
+        while read -r word rest && [[ $word != ready ]]; do :; done
+        while [[ $rest ]] && grep -qs '^State:.[^S]' "/proc/$(<pid)/status"; do sleep 0.01; done
+        kill -INT "$(<pid)"
         cat
     } <pipe
-    wait $child
+    wait $watchdog
 }
 
 test_an_eager_loop_ends_with_a_traceback_and_a_report() {
@@ -27,7 +29,7 @@ test_an_eager_loop_ends_with_a_traceback_and_a_report() {
 }
 
 test_a_sleep_is_cut_short() {
-    write a.py <<<$'import os, time\nprint("ready", os.getpid(), flush=True)\ntime.sleep(1000)'
+    write a.py <<<$'import time\nprint("ready to sleep", flush=True)\ntime.sleep(1000)'
     exits 130 interrupted run a.py
     has stderr KeyboardInterrupt
 }

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _COLOURS = {"ok": 32, "FAIL": 31, "skip": 33, "LACKS": 35}
+_MOST_GUARDS_SHOWN = 8
 _COUNTED = (("translations", "translation"), ("breaks", "break"), ("fallbacks", "fallback"))
 
 
@@ -80,6 +81,18 @@ class _Result(unittest.TestResult):
             self.show(test, "")
 
 
+def _show_misses(misses: list[sotto.Miss]) -> None:
+    """One line for each guard, with its first miss. The report has them all."""
+    by_guard: dict[tuple[str, int, str], list[sotto.Miss]] = {}
+    for miss in misses:
+        by_guard.setdefault((miss.file, miss.line, miss.source), []).append(miss)
+    for first, *others in list(by_guard.values())[:_MOST_GUARDS_SHOWN]:
+        change = f"{first.source} was {first.was}, now {first.now}"
+        print(f"  miss  {first.file}:{first.line}:{first.column}: {change}, {1 + len(others)}x")
+    if len(by_guard) > _MOST_GUARDS_SHOWN:
+        print(f"  miss  at {_counted(len(by_guard) - _MOST_GUARDS_SHOWN, 'more guard')}")
+
+
 def _show_sites(events: sotto.Events) -> None:
     for row in events.breaks:
         culprit = f" ({row.detail})" if row.detail else ""
@@ -94,5 +107,6 @@ def run_module(module: Any, colour: bool) -> tuple[int, int, int, int]:
     with sotto.record() as events:
         unittest.defaultTestLoader.loadTestsFromModule(module).run(result)
     _show_sites(events)
+    _show_misses(events.misses)
     count = result.verdicts.count
     return count("ok"), count("FAIL") + count("LACKS"), count("skip"), count("LACKS")

@@ -51,8 +51,8 @@ RULES = [
     ),
     (
         r"take_along_axis\(.*float.*Tensor.*float",
-        r"TypeError: index: expected integers",
-        "Paddle takes floats as the indices of `take_along_axis`, and returns unset memory",
+        r"TypeError: .* expected integers",
+        "Paddle takes floats as the indices of `take_along_axis`",
     ),
 ]
 

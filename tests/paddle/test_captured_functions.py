@@ -28,6 +28,7 @@ x.put_along_axis(x.argsort(0), x, 0); x.gather(x.argmax(0))
 x.index_add(x.argmax(1), 1, x @ x.T); x.masked_scatter(x > 0, x); x.histogram(4)
 x.clone().exp_(); paddle.bucketize(x, x[0].sort()); x.abs().multinomial(2)
 paddle._C_ops.squared_l2_norm(x)
+x.median(0); x.T.trace()
 """
 
 DATA_DEPENDENT = {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import _tensor
 from _tensor import resolve_axis
 
@@ -17,14 +19,25 @@ def _two_axes(op: str, first: int, second: int, rank: int) -> list[int]:
     return axes
 
 
+def _dense_strides(shape: list[int]) -> list[int]:
+    return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+
+
 @method
 def diagonal(
     x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None
 ) -> Tensor:
-    matrices = moveaxis(x, _two_axes("diagonal", axis1, axis2, x.ndim), [-2, -1])
-    matrices = matrices[..., max(-offset, 0) :, max(offset, 0) :]
-    size = min(matrices.shape[-2:])
-    return flatten(matrices, -2)[..., :: matrices.shape[-1] + 1][..., :size]
+    down, across = _two_axes("diagonal", axis1, axis2, x.ndim)
+    shape, strides = x.shape, _dense_strides(x.shape)
+    row, column = max(-offset, 0), max(offset, 0)
+    size = max(min(shape[down] - row, shape[across] - column), 0)
+    others = [axis for axis in range(x.ndim) if axis != down and axis != across]
+    return _tensor.strided(
+        x,
+        [shape[axis] for axis in others] + [size],
+        [strides[axis] for axis in others] + [strides[down] + strides[across]],
+        row * strides[down] + column * strides[across] if size else 0,
+    )
 
 
 @method
@@ -100,9 +113,7 @@ def unfold(x: Tensor, axis: int, size: int, step: int, name: Name = None) -> Ten
     shape = x.shape
     if not 0 <= size <= shape[axis] or step < 1:
         raise ValueError(f"unfold: axis {axis} of {shape} has no windows of {size}, {step} apart")
-    strides = [1] * x.ndim
-    for each in range(x.ndim - 1, 0, -1):
-        strides[each - 1] = strides[each] * shape[each]
+    strides = _dense_strides(shape)
     strides.append(strides[axis])
     strides[axis] *= step
     shape[axis] = (shape[axis] - size) // step + 1

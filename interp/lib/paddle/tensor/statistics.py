@@ -125,10 +125,13 @@ def median(
 ) -> Any:
     if mode not in ("avg", "min"):
         raise ValueError(f"median: there is no mode {mode!r}")
-    if mode == "avg":
-        return quantile(x if x.dtype is float64 else converted(x, float32), 0.5, axis, keepdim)
+    if mode == "avg" and x.dtype is not float64:
+        x = converted(x, float32)
     rows, order, shape = _sorted_rows("median", x, axis, keepdim)
     middle = (rows.shape[-1] - 1) // 2
+    if mode == "avg":
+        lower, upper = rows[..., middle], rows[..., rows.shape[-1] // 2]
+        return _unless_nan(rows, lower * 0.5 + upper * 0.5, shape)
     values = _unless_nan(rows, rows[..., middle], shape)
     places = _tensor.where(rows[..., -1] != rows[..., -1], order[..., -1], order[..., middle])
     return values if axis is None else (values, _tensor.reshape(places, shape))

@@ -32,14 +32,14 @@ class InputSpec:
     def from_tensor(cls, tensor: Tensor, name: Name = None) -> InputSpec:
         if not isinstance(tensor, Tensor):
             raise ValueError(f"InputSpec: expected a Tensor, not {type(tensor).__name__}")
-        return cls(tensor.shape, tensor.dtype, name or tensor.name)
+        return cls(tensor.shape, tensor.dtype, name)
 
     @classmethod
     def from_numpy(cls, ndarray: Any, name: Name = None) -> InputSpec:
         return cls(ndarray.shape, ndarray.dtype.name, name)
 
-    def batch(self, batch_size: int | Sequence[int]) -> InputSpec:
-        """Adds a first axis, in place."""
+    def batch(self, batch_size: Any) -> InputSpec:
+        """Adds a first axis, in place. Its size may come alone or in a list."""
         (size,) = batch_size if isinstance(batch_size, (list, tuple)) else [batch_size]
         self.shape = InputSpec([size, *self.shape]).shape
         return self

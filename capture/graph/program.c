@@ -69,7 +69,8 @@ static bool reached_histories_are_separate(const Program *program, Tensor *const
         if (inputs[i]->history)
             inputs[i]->history->mark++;
     for (size_t i = 0; i < count; i++)
-        separate &= !program->inputs.items[i].is_reached || inputs[i]->history->mark == 1;
+        if (inputs[i]->history && program->inputs.items[i].is_reached)
+            separate &= inputs[i]->history->mark == 1;
     for (size_t i = 0; i < count; i++)
         if (inputs[i]->history)
             inputs[i]->history->mark = 0;

@@ -287,6 +287,28 @@ class WholeSteps(CaptureCase):
                 self.assertEqual((events.breaks, events.fallbacks), ([], []))
                 self.assertEqual(events.translations, 2, events.misses)
 
+    def test_a_schedule_in_pieces_costs_one_more_translation(self):
+        lr = paddle.optimizer.lr
+        for schedule in (
+            lr.MultiStepDecay(0.5, [3, 5, 7]),
+            lr.PiecewiseDecay([3, 5, 7], [0.4, 0.3, 0.2, 0.1]),
+            lr.LinearWarmup(lr.CosineAnnealingDecay(0.5, 9), 4, 0.0, 0.5),
+        ):
+            self.setUp()
+            w = ramp(2)
+            optimizer = paddle.optimizer.Adam(schedule, parameters=[w])
+
+            @symbolic_translate
+            def step(w, optimizer, schedule):
+                (w * w).sum().backward()
+                optimizer.step()
+                schedule.step()
+
+            with self.subTest(type(schedule).__name__), sotto.record() as events:
+                for _ in range(10):
+                    step(w, optimizer, schedule)
+            self.assertLessEqual(events.translations, 3, events.misses)
+
     @scenario(translations=1)
     def test_auto_cast_and_the_scaler_do_not_break(wrap):
         w, scaler = ramp(2, 2), paddle.amp.GradScaler()

@@ -1,7 +1,7 @@
 """Learning rates that change with the epoch.
 
 Each is a function of `last_epoch` alone, in arithmetic that a trace keeps symbolic. So a `step()`
-within captured code costs one retranslation, and one more for each new piece of a schedule.
+within captured code costs one retranslation, and one more if the formula changes on the way.
 """
 
 from __future__ import annotations
@@ -17,10 +17,8 @@ def _require(holds: bool, complaint: str) -> None:
 
 
 def _passed(epoch: int, boundaries: Sequence[int]) -> int:
-    count = 0
-    while count < len(boundaries) and epoch >= boundaries[count]:
-        count += 1
-    return count
+    """Counts without comparing: a trace guards each comparison, but only records a division."""
+    return int(sum([1 + (epoch - boundary) // 2**62 for boundary in boundaries]))
 
 
 class LRScheduler:
@@ -134,12 +132,12 @@ class PiecewiseDecay(LRScheduler):
         verbose: bool = False,
     ) -> None:
         _require(0 < len(boundaries) < len(values), "there must be boundaries, and more values")
-        self.boundaries, self.values = boundaries, values
+        _require(list(boundaries) == sorted(boundaries), "boundaries must not decrease")
+        self.boundaries, self.values = boundaries, [*values[: len(boundaries)], values[-1]]
         super().__init__(last_epoch=last_epoch, verbose=verbose)
 
     def get_lr(self) -> float:
-        piece = _passed(self.last_epoch, self.boundaries)
-        return self.values[piece if piece < len(self.boundaries) else -1]
+        return self.values[_passed(self.last_epoch, self.boundaries)]
 
 
 class LambdaDecay(LRScheduler):

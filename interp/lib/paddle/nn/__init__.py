@@ -3,8 +3,12 @@
 
 from paddle.nn import functional, initializer
 from paddle.nn.activation import (
+    CELU,
     ELU,
     GELU,
+    GLU,
+    SELU,
+    Hardshrink,
     Hardsigmoid,
     Hardswish,
     Hardtanh,
@@ -12,17 +16,31 @@ from paddle.nn.activation import (
     LogSigmoid,
     LogSoftmax,
     Mish,
+    PReLU,
     ReLU,
     ReLU6,
     Sigmoid,
     Silu,
     Softmax,
     Softplus,
+    Softshrink,
+    Softsign,
     Swish,
     Tanh,
+    Tanhshrink,
+    ThresholdedReLU,
+)
+from paddle.nn.common import (
+    Bilinear,
+    Dropout,
+    Dropout2D,
+    Dropout3D,
+    Embedding,
+    Flatten,
+    Identity,
+    Linear,
 )
 from paddle.nn.clip import ClipGradByGlobalNorm, ClipGradByNorm, ClipGradByValue
-from paddle.nn.common import Dropout, Embedding, Flatten, Identity, Linear
 from paddle.nn.container import LayerDict, LayerList, ParameterList, Sequential
 from paddle.nn.conv import (
     Conv1D,
@@ -35,7 +53,18 @@ from paddle.nn.conv import (
     Unfold,
 )
 from paddle.nn.layer import Layer
-from paddle.nn.loss import CrossEntropyLoss, L1Loss, MSELoss
+from paddle.nn.loss import (
+    BCELoss,
+    BCEWithLogitsLoss,
+    CosineSimilarity,
+    CrossEntropyLoss,
+    KLDivLoss,
+    L1Loss,
+    MarginRankingLoss,
+    MSELoss,
+    NLLLoss,
+    SmoothL1Loss,
+)
 from paddle.nn.norm import (
     BatchNorm,
     BatchNorm1D,
@@ -62,4 +91,34 @@ from paddle.nn.pooling import (
     MaxPool1D,
     MaxPool2D,
     MaxPool3D,
+)
+from paddle.nn.rnn import (
+    GRU,
+    LSTM,
+    RNN,
+    BiRNN,
+    GRUCell,
+    LSTMCell,
+    RNNCellBase,
+    SimpleRNN,
+    SimpleRNNCell,
+)
+from paddle.nn.transformer import (
+    MultiHeadAttention,
+    TransformerDecoder,
+    TransformerDecoderLayer,
+    TransformerEncoder,
+    TransformerEncoderLayer,
+)
+from paddle.nn.vision import (
+    ChannelShuffle,
+    Pad1D,
+    Pad2D,
+    Pad3D,
+    PixelShuffle,
+    PixelUnshuffle,
+    Upsample,
+    UpsamplingBilinear2D,
+    UpsamplingNearest2D,
+    ZeroPad2D,
 )

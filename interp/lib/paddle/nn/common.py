@@ -5,7 +5,7 @@ from __future__ import annotations
 from paddle._api import Any, Axes, Name, Tensor
 from paddle.autograd import no_grad
 from paddle.framework import dtype_name
-from paddle.nn.functional import dropout, embedding, linear
+from paddle.nn.functional import bilinear, dropout, dropout2d, dropout3d, embedding, linear
 from paddle.nn.layer import Layer
 from paddle.tensor.manipulation import flatten
 
@@ -37,6 +37,24 @@ class Linear(Layer):
     def extra_repr(self) -> str:
         rows, columns = self.weight.shape
         return f"in_features={rows}, out_features={columns}, dtype={dtype_name(self.weight.dtype)}"
+
+
+class Bilinear(Layer):
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self.weight = self.create_parameter([out_features, in1_features, in2_features], weight_attr)
+        self.bias = self.create_parameter([1, out_features], bias_attr, is_bias=True)
+
+    def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
+        return bilinear(x1, x2, self.weight, self.bias)
 
 
 class Embedding(Layer):
@@ -78,6 +96,24 @@ class Dropout(Layer):
 
     def forward(self, input: Tensor) -> Tensor:
         return dropout(input, self.p, self.axis, self.training, self.inplace, self.mode)
+
+
+class Dropout2D(Layer):
+    def __init__(self, p: float = 0.5, data_format: str = "NCHW", name: Name = None) -> None:
+        super().__init__()
+        self.p, self.data_format = p, data_format
+
+    def forward(self, input: Tensor) -> Tensor:
+        return dropout2d(input, self.p, self.training, self.data_format)
+
+
+class Dropout3D(Layer):
+    def __init__(self, p: float = 0.5, data_format: str = "NCDHW", name: Name = None) -> None:
+        super().__init__()
+        self.p, self.data_format = p, data_format
+
+    def forward(self, input: Tensor) -> Tensor:
+        return dropout3d(input, self.p, self.training, self.data_format)
 
 
 class Flatten(Layer):

@@ -114,6 +114,15 @@ class LayerDict(Layer):
     def items(self) -> Any:
         return self._sub_layers.items()
 
+    def pop(self, key: str) -> Layer:
+        layer = self[key]
+        del self[key]
+        return layer
+
+    def clear(self) -> None:
+        for key in list(self):
+            del self[key]
+
     def update(self, sublayers: Any) -> None:
         for key, layer in dict(sublayers).items():
             self[key] = layer

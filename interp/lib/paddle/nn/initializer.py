@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from paddle._api import Any, DType, Name, Shape, Tensor, function, refuse
+from paddle._api import Any, DType, Name, Shape, Tensor, function
 from paddle.framework import ParamAttr, Parameter
 from paddle.tensor.creation import full, to_tensor, zeros
 from paddle.tensor.random import randn, uniform
@@ -40,6 +40,39 @@ class Normal(Initializer):
 
     def values(self, shape: list[int], dtype: DType) -> Tensor:
         return randn(shape, dtype) * self._std + self._mean
+
+
+class TruncatedNormal(Normal):
+    """Keeps to [a, b], which are values and not multiples of `std`."""
+
+    def __init__(
+        self,
+        mean: float = 0.0,
+        std: float = 1.0,
+        a: float = -2.0,
+        b: float = 2.0,
+        name: Name = None,
+    ) -> None:
+        super().__init__(mean, std)
+        self._low, self._high = a, b
+
+    def values(self, shape: list[int], dtype: DType) -> Tensor:
+        if self._std == 0:
+            return full(shape, self._mean, dtype)
+        unit = self._std * math.sqrt(2)
+        low, high = (math.erf((end - self._mean) / unit) for end in (self._low, self._high))
+        drawn = _inverse_erf(uniform(shape, "float64", low, high)) * unit + self._mean
+        return drawn.clip(self._low, self._high).astype(dtype)
+
+
+def _inverse_erf(y: Tensor) -> Tensor:
+    """Winitzki's estimate, which is good to 0.2%, and two of Newton's steps."""
+    log = (1 - y * y).clip(1e-300).log()
+    middle = 2 / (math.pi * 0.147) + log / 2
+    x = y.sign() * ((middle * middle - log / 0.147).sqrt() - middle).clip(0).sqrt()
+    for _ in range(2):
+        x = x - (x.erf() - y) * (x * x).exp() * (math.sqrt(math.pi) / 2)
+    return x
 
 
 class Uniform(Initializer):
@@ -91,6 +124,18 @@ class XavierUniform(XavierNormal):
     is_uniform = True
 
 
+def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
+    """The factor on a weight's deviation that makes up for what the nonlinearity takes."""
+    if nonlinearity == "leaky_relu":
+        return math.sqrt(2 / (1 + (0.01 if param is None else param) ** 2))
+    if nonlinearity in ("linear", "sigmoid") or nonlinearity.startswith("conv"):
+        return 1
+    gains = {"relu": math.sqrt(2), "tanh": 5 / 3, "selu": 3 / 4}
+    if nonlinearity not in gains:
+        raise ValueError(f"calculate_gain: there is no nonlinearity {nonlinearity!r}")
+    return gains[nonlinearity]
+
+
 class KaimingNormal(_ByVariance):
     def __init__(
         self,
@@ -99,19 +144,27 @@ class KaimingNormal(_ByVariance):
         nonlinearity: str = "relu",
         mode: str = "fan_in",
     ) -> None:
-        refuse("a Kaiming initializer", nonlinearity=nonlinearity not in ("relu", "leaky_relu"))
         if mode not in ("fan_in", "fan_out"):
             raise ValueError(f"mode must be 'fan_in' or 'fan_out', not {mode!r}")
         self._fan_in, self._mode = fan_in, mode
-        self._slope = negative_slope if nonlinearity == "leaky_relu" else 0.0
+        self._gain = calculate_gain(nonlinearity, negative_slope)
 
     def variance(self, fan_in: int, fan_out: int) -> float:
         fan = self._fan_in or (fan_in if self._mode == "fan_in" else fan_out)
-        return 2 / (1 + self._slope**2) / fan
+        return self._gain**2 / fan
 
 
 class KaimingUniform(KaimingNormal):
     is_uniform = True
+
+
+_name_counts: dict[str, int] = {}
+
+
+def unique_name(stem: str) -> str:
+    number = _name_counts.get(stem, 0)
+    _name_counts[stem] = number + 1
+    return f"{stem}_{number}"
 
 
 @function
@@ -127,10 +180,14 @@ def create_parameter(
     if attr is False:
         return None
     if not isinstance(attr, ParamAttr):
-        attr = ParamAttr(initializer=attr if isinstance(attr, Initializer) else None)
+        initializer = attr if isinstance(attr, Initializer) else None
+        attr = ParamAttr(attr if isinstance(attr, str) else None, initializer)
     parameter = Parameter(zeros(shape, dtype))
     initialize = attr.initializer or default_initializer
     if initialize is not None or not is_bias:
         (initialize or XavierUniform())(parameter)
     parameter.trainable = attr.trainable
+    parameter.name = attr.name or name or f"{unique_name('create_parameter')}.w_0"
+    parameter.optimize_attr = {"learning_rate": attr.learning_rate}
+    parameter.regularizer, parameter.need_clip = attr.regularizer, attr.need_clip
     return parameter

@@ -8,28 +8,35 @@ from __future__ import annotations
 
 import _tensor
 
-from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor
+from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
 from paddle.framework import Parameter
-from paddle.nn.initializer import create_parameter
+from paddle.nn.initializer import create_parameter, unique_name
+from paddle.tensor.creation import to_tensor
 
 # Methods of Paddle's layers that these do not have.
-_LACKING = """astype bfloat16 cpu create_tensor create_variable cuda double float float16 full_name
-    get_buffer get_parameter get_sublayer get_submodule half load_state_dict modules named_modules
-    register_forward_hook register_module register_parameter register_state_dict_hook
-    requires_grad_ to to_static_state_dict zero_grad"""
+_LACKING = """create_tensor create_variable cuda register_state_dict_hook set_sublayer
+    sharded_state_dict to_static_state_dict type xpu"""
 
 
 class HookRemoveHelper:
-    def __init__(self, hooks: list[Any], entry: Any) -> None:
-        self._hooks, self._entry = hooks, entry
+    """A hook, and the handle that removes it."""
+
+    def __init__(self, layer: Layer, hook: Any, is_before: bool, with_kwargs: bool) -> None:
+        self.layer, self.hook = layer, hook
+        self.is_before, self.with_kwargs = is_before, with_kwargs
 
     def remove(self) -> None:
-        self._hooks[:] = [entry for entry in self._hooks if entry is not self._entry]
+        self.layer._hooks = [each for each in self.layer._hooks or () if each is not self] or None
 
 
-def _add_hook(hooks: list[Any], entry: Any, prepend: bool) -> HookRemoveHelper:
-    hooks.insert(0 if prepend else len(hooks), entry)
-    return HookRemoveHelper(hooks, entry)
+def _snake_case(name: str) -> str:
+    """`BatchNorm2D` gives `batch_norm2d`, as it does in Paddle."""
+    letters = []
+    for before, letter, after in zip(" " + name, name, name[1:] + " ", strict=False):
+        if letter.isupper() and before != " " and (before.islower() or after.islower()):
+            letters.append("_")
+        letters.append(letter.lower())
+    return "".join(letters)
 
 
 def _joined(prefix: str, name: str) -> str:
@@ -44,7 +51,19 @@ def _distinct(named: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
     return [(name, member) for member, name in first.items()]
 
 
+def _converted_member(old: Tensor, dtype: DType) -> Tensor:
+    new = _tensor.cast(old.detach(), dtype)
+    if isinstance(old, Parameter):
+        new = Parameter(new)
+        vars(new).update(vars(old))
+    new.stop_gradient = old.stop_gradient
+    return new
+
+
 class Layer:
+    _hooks: list[HookRemoveHelper] | None
+    _full_name: str | None
+
     def __init__(self, name_scope: Name = None, dtype: DType = None) -> None:
         vars(self).update(
             training=True,
@@ -53,37 +72,51 @@ class Layer:
             _buffers={},
             _sub_layers={},
             _transient_buffers={},
-            _pre_hooks=[],
-            _post_hooks=[],
+            _hooks=None,  # a call that finds None here needs no other guard
+            _name_scope=name_scope,
+            _full_name=None,
         )
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
-        if not self._pre_hooks and not self._post_hooks:
+        if self._hooks is None:
             return self.forward(*inputs, **kwargs)
-        for hook, with_kwargs in list(self._pre_hooks):
-            changed = hook(self, inputs, kwargs) if with_kwargs else hook(self, inputs)
-            if changed is not None and with_kwargs:
+        for each in [each for each in self._hooks if each.is_before]:
+            changed = each.hook(self, inputs, *([kwargs] if each.with_kwargs else []))
+            if changed is not None and each.with_kwargs:
                 inputs, kwargs = changed
             elif changed is not None:
                 inputs = changed if isinstance(changed, tuple) else (changed,)
         result = self.forward(*inputs, **kwargs)
-        for hook, with_kwargs in list(self._post_hooks):
-            changed = hook(self, inputs, *([kwargs] if with_kwargs else []), result)
+        for each in [each for each in self._hooks or () if not each.is_before]:
+            changed = each.hook(self, inputs, *([kwargs] if each.with_kwargs else []), result)
             result = result if changed is None else changed
         return result
+
+    def _add_hook(self, handle: HookRemoveHelper, prepend: bool) -> HookRemoveHelper:
+        others = self._hooks or []
+        self._hooks = [handle, *others] if prepend else [*others, handle]
+        return handle
 
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> HookRemoveHelper:
-        return _add_hook(self._pre_hooks, (hook, with_kwargs), prepend)
+        return self._add_hook(HookRemoveHelper(self, hook, True, with_kwargs), prepend)
 
     def register_forward_post_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> HookRemoveHelper:
-        return _add_hook(self._post_hooks, (hook, with_kwargs), prepend)
+        return self._add_hook(HookRemoveHelper(self, hook, False, with_kwargs), prepend)
+
+    register_forward_hook = register_forward_post_hook
+
+    def full_name(self) -> str:
+        """Numbered when first needed, so that making a plain layer in a trace reads no counter."""
+        if self._full_name is None:
+            self._full_name = unique_name(self._name_scope or _snake_case(type(self).__name__))
+        return self._full_name
 
     # Members.
 
@@ -158,9 +191,20 @@ class Layer:
         is_bias: bool = False,
         default_initializer: Any = None,
     ) -> Tensor:
-        return create_parameter(
-            shape, dtype or self._dtype, None, attr, is_bias, default_initializer
+        name = (
+            None if attr is False else unique_name(f"{self.full_name()}.{'b' if is_bias else 'w'}")
         )
+        return create_parameter(
+            shape, dtype or self._dtype, name, attr, is_bias, default_initializer
+        )
+
+    def get_sublayer(self, target: str) -> Any:
+        found = self
+        for name in target.split(".") if target else ():
+            found = getattr(found, name)
+        return found
+
+    get_parameter = get_buffer = get_sublayer
 
     # Walking the tree.
 
@@ -217,16 +261,32 @@ class Layer:
         fn(self)
         return self
 
-    def _set_training(self, training: bool) -> Layer:
+    def train(self, mode: bool = True) -> Layer:
         for _, layer in self._walk(""):
-            layer.training = training
+            layer.training = mode
         return self
 
-    def train(self) -> Layer:
-        return self._set_training(True)
-
     def eval(self) -> Layer:
-        return self._set_training(False)
+        return Layer.train(self, False)
+
+    def to(self, device: Any = None, dtype: DType = None, blocking: bool | None = None) -> Layer:
+        """A tensor keeps its dtype for life, so converted members are new objects."""
+        refuse("Layer.to", device=device is not None and "cpu" not in str(device))
+        if dtype is None:
+            return self
+        dtype = _tensor.dtype(dtype)
+        replacements: dict[Tensor, Tensor] = {}  # what was shared stays shared
+        for layer in self.sublayers(include_self=True):
+            layer._dtype = dtype
+            for name, old in [*layer._parameters.items(), *layer._buffers.items()]:
+                if old is not None and old.dtype.is_floating_point and old.dtype is not dtype:
+                    if old not in replacements:
+                        replacements[old] = _converted_member(old, dtype)
+                    setattr(layer, name, replacements[old])
+        return self
+
+    def astype(self, dtype: DType = None) -> Layer:
+        return self.to(dtype=dtype)
 
     def clear_gradients(self, set_to_zero: bool = True) -> None:
         for parameter in self.parameters():
@@ -248,14 +308,26 @@ class Layer:
                     state[structured_name_prefix + _joined(path, name)] = tensor
         return state
 
-    def set_state_dict(self, state_dict: dict[str, Any]) -> tuple[list[str], list[str]]:
-        """Returns the names that were missing, and those that were not expected."""
-        own = self.state_dict()
+    def set_state_dict(
+        self, state_dict: dict[str, Any], use_structured_name: bool = True
+    ) -> tuple[list[str], list[str]]:
+        """Returns the names that were missing or of another shape, and those not expected."""
+        refuse("Layer.set_state_dict", use_structured_name=not use_structured_name)
+        own, missing = self.state_dict(), []
         for name, tensor in own.items():
-            if name in state_dict:
-                tensor.set_value(_tensor.from_data(state_dict[name], tensor.dtype))
-        missing = [name for name in own if name not in state_dict]
-        return missing, [name for name in state_dict if name not in own]
+            value = to_tensor(state_dict[name], tensor.dtype) if name in state_dict else None
+            if value is not None and value.shape == tensor.shape:
+                tensor.set_value(value)
+                continue
+            missing.append(name)
+            if value is not None:
+                import warnings
+
+                warnings.warn(
+                    f"{name} was not loaded: shape {value.shape} is not {tensor.shape}",
+                    stacklevel=2,
+                )
+        return missing, [name for name in state_dict if name not in own or name in missing]
 
     set_dict = load_dict = set_state_dict
 

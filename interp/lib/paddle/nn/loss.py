@@ -1,32 +1,55 @@
-"""Loss functions as layers."""
+"""Loss functions, and other measures of two tensors, as layers."""
 
 from __future__ import annotations
 
-from paddle._api import Any, Callable, Tensor
+from paddle._api import Tensor
 from paddle.nn import functional
-from paddle.nn.layer import Layer
+from paddle.nn.layer import FunctionLayer
 
 
-class _Loss(Layer):
-    """Its arguments are those that `compute` takes after the input and the label."""
-
-    compute: Callable[..., Tensor]
-
-    def __init__(self, *options: Any, **named_options: Any) -> None:
-        super().__init__()
-        self._options, self._named_options = options, named_options
-
+class _Measure(FunctionLayer):
     def forward(self, input: Tensor, label: Tensor) -> Tensor:
-        return type(self).compute(input, label, *self._options, **self._named_options)
+        return self.compute(input, label, *self._options, **self._named_options)
 
 
-class CrossEntropyLoss(_Loss):
+class BCELoss(_Measure):
+    compute = staticmethod(functional.binary_cross_entropy)
+
+
+class BCEWithLogitsLoss(_Measure):
+    compute = staticmethod(functional.binary_cross_entropy_with_logits)
+
+
+class CrossEntropyLoss(_Measure):
     compute = staticmethod(functional.cross_entropy)
 
 
-class L1Loss(_Loss):
+class KLDivLoss(_Measure):
+    compute = staticmethod(functional.kl_div)
+
+
+class L1Loss(_Measure):
     compute = staticmethod(functional.l1_loss)
 
 
-class MSELoss(_Loss):
+class MSELoss(_Measure):
     compute = staticmethod(functional.mse_loss)
+
+
+class NLLLoss(_Measure):
+    compute = staticmethod(functional.nll_loss)
+
+
+class SmoothL1Loss(_Measure):
+    compute = staticmethod(functional.smooth_l1_loss)
+
+
+class CosineSimilarity(_Measure):
+    compute = staticmethod(functional.cosine_similarity)
+
+
+class MarginRankingLoss(FunctionLayer):
+    compute = staticmethod(functional.margin_ranking_loss)
+
+    def forward(self, input: Tensor, other: Tensor, label: Tensor) -> Tensor:
+        return self.compute(input, other, label, *self._options, **self._named_options)

@@ -2,8 +2,11 @@
 # ruff: noqa: F401
 
 from paddle.nn.functional.activation import (
+    celu,
     elu,
     gelu,
+    glu,
+    hardshrink,
     hardsigmoid,
     hardswish,
     hardtanh,
@@ -11,14 +14,31 @@ from paddle.nn.functional.activation import (
     log_sigmoid,
     log_softmax,
     mish,
+    prelu,
     relu,
     relu6,
+    selu,
     silu,
     softmax,
     softplus,
+    softshrink,
+    softsign,
+    swiglu,
     swish,
+    tanhshrink,
+    thresholded_relu,
 )
-from paddle.nn.functional.common import dropout, embedding, linear, one_hot
+from paddle.nn.functional.attention import scaled_dot_product_attention
+from paddle.nn.functional.common import (
+    bilinear,
+    dropout,
+    dropout2d,
+    dropout3d,
+    embedding,
+    linear,
+    one_hot,
+    sequence_mask,
+)
 from paddle.nn.functional.conv import (
     conv1d,
     conv1d_transpose,
@@ -29,7 +49,22 @@ from paddle.nn.functional.conv import (
     fold,
     unfold,
 )
-from paddle.nn.functional.loss import cross_entropy, l1_loss, mse_loss
+from paddle.nn.functional.loss import (
+    binary_cross_entropy,
+    binary_cross_entropy_with_logits,
+    cross_entropy,
+    kl_div,
+    l1_loss,
+    label_smooth,
+    log_loss,
+    margin_ranking_loss,
+    mse_loss,
+    nll_loss,
+    sigmoid_focal_loss,
+    smooth_l1_loss,
+    softmax_with_cross_entropy,
+    square_error_cost,
+)
 from paddle.nn.functional.norm import (
     batch_norm,
     cosine_similarity,
@@ -53,5 +88,14 @@ from paddle.nn.functional.pooling import (
     max_pool1d,
     max_pool2d,
     max_pool3d,
+)
+from paddle.nn.functional.vision import (
+    affine_grid,
+    channel_shuffle,
+    grid_sample,
+    interpolate,
+    pixel_shuffle,
+    pixel_unshuffle,
+    upsample,
 )
 from paddle.tensor.math import sigmoid, tanh

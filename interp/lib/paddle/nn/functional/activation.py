@@ -6,8 +6,10 @@ import math
 
 import _tensor
 
-from paddle._api import DType, Name, Tensor
+from paddle._api import DType, Name, Tensor, refuse
 from paddle.framework import converted, widened
+from paddle.nn.functional.windows import channels_first, channels_restored, per_channel
+from paddle.tensor.manipulation import split
 from paddle.tensor.math import clip, sigmoid, tanh
 
 
@@ -27,7 +29,61 @@ def elu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
     return _tensor.where(x > 0, x, alpha * _tensor.expm1(clip(x, max=0)))
 
 
-def silu(x: Tensor, name: Name = None) -> Tensor:
+def celu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
+    return _tensor.where(x > 0, x, alpha * _tensor.expm1(clip(x, max=0) / alpha))
+
+
+def selu(
+    x: Tensor,
+    scale: float = 1.0507009873554805,
+    alpha: float = 1.6732632423543772,
+    name: Name = None,
+) -> Tensor:
+    return scale * elu(x, alpha)
+
+
+def prelu(x: Tensor, weight: Tensor, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    if weight.size == 1:
+        return leaky_relu(x, _tensor.reshape(weight, []))
+    channel_last = data_format[1] != "C"
+    x = channels_first(x, channel_last)
+    return channels_restored(leaky_relu(x, per_channel("prelu", weight, x)), channel_last)
+
+
+def thresholded_relu(
+    x: Tensor, threshold: float = 1.0, value: float = 0.0, name: Name = None
+) -> Tensor:
+    return _tensor.where(x > threshold, x, value)
+
+
+def hardshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
+    return _tensor.where(abs(x) <= threshold, 0, x)
+
+
+def softshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
+    return x - hardtanh(x, -threshold, threshold)
+
+
+def tanhshrink(x: Tensor, name: Name = None) -> Tensor:
+    return x - tanh(x)
+
+
+def softsign(x: Tensor, name: Name = None) -> Tensor:
+    return x / (1 + abs(x))
+
+
+def glu(x: Tensor, axis: int = -1, name: Name = None) -> Tensor:
+    value, gate = split(x, 2, axis)
+    return value * sigmoid(gate)
+
+
+def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None) -> Tensor:
+    gate, value = split(x, 2, -1) if y is None else (x, y)
+    return silu(gate) * value
+
+
+def silu(x: Tensor, inplace: bool = False, name: Name = None) -> Tensor:
+    refuse("silu", inplace=inplace)
     return x * sigmoid(x)
 
 

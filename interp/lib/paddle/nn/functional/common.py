@@ -4,14 +4,37 @@ from __future__ import annotations
 
 import _tensor
 
-from paddle._api import Axes, Name, Tensor, refuse
+from paddle._api import Axes, DType, Name, Tensor, refuse
 from paddle.framework import float32, int64
+from paddle.nn.functional.norm import vector_norm
+from paddle.nn.functional.windows import is_channel_last
 from paddle.tensor.manipulation import integers
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None) -> Tensor:
     product = _tensor.matmul(x, weight)
     return product if bias is None else product + bias
+
+
+def bilinear(
+    x1: Tensor, x2: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None
+) -> Tensor:
+    """The weight is [out, in1, in2]."""
+    product = _tensor.sum(_tensor.matmul(x1, weight) * x2, -1).T
+    return product if bias is None else product + bias
+
+
+def _uses(index: Tensor, table: Tensor) -> Tensor:
+    """How often the index names each row."""
+    places = _tensor.reshape(index, index.size)
+    none = _tensor.fill(table.shape[0], table.dtype, 0)
+    return _tensor.scatter_add(none, 0, places, _tensor.fill(index.size, table.dtype, 1))
+
+
+def _shorten_rows(table: Tensor, index: Tensor, max_norm: float, norm_type: float) -> None:
+    norms = vector_norm(table, norm_type, 1)
+    is_long = (_uses(index, table)[:, None] > 0) & (norms > max_norm)
+    _tensor.write(table, _tensor.where(is_long, table * (max_norm / (norms + 1e-7)), table))
 
 
 def embedding(
@@ -24,9 +47,16 @@ def embedding(
     scale_grad_by_freq: bool = False,
     name: Name = None,
 ) -> Tensor:
-    refuse("embedding", max_norm=max_norm is not None, scale_grad_by_freq=scale_grad_by_freq)
-    count = len(weight)
-    rows = weight[_tensor.check_index(x, count)]
+    if weight.ndim != 2:
+        raise ValueError(f"embedding: a weight of shape {weight.shape} is not a matrix")
+    count = weight.shape[0]
+    index = _tensor.check_index(x, count)
+    if max_norm:
+        _shorten_rows(weight.detach(), index, max_norm, norm_type)
+    rows = weight[index]
+    if scale_grad_by_freq:
+        fixed = rows.detach()
+        rows = fixed + (rows - fixed) / _uses(index, weight)[index][..., None]
     if padding_idx is None:
         return rows
     if not -count <= padding_idx < count:
@@ -35,10 +65,19 @@ def embedding(
 
 
 def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
+    if isinstance(num_classes, Tensor):
+        num_classes = num_classes.item()
     if num_classes == -1:
         num_classes = int(_tensor.max(x)) + 1
     chosen = _tensor.check_index(x, num_classes)
     return _tensor.cast(chosen[..., None] == _tensor.iota(num_classes, int64), float32)
+
+
+def sequence_mask(
+    x: Tensor, maxlen: int | None = None, dtype: DType = "int64", name: Name = None
+) -> Tensor:
+    length = int(_tensor.max(x)) if maxlen is None else maxlen
+    return _tensor.cast(_tensor.iota(length, x.dtype) < x[..., None], dtype)
 
 
 def dropout(
@@ -66,3 +105,20 @@ def dropout(
         shape = [size if i in axes else 1 for i, size in enumerate(shape)]
     kept = x / (1 - p) if upscales and p < 1 else x
     return _tensor.where(_tensor.random(shape, float32) < p, 0, kept)
+
+
+def _drop_channels(rank: int, x: Tensor, p: float, training: bool, data_format: str) -> Tensor:
+    channel_last = is_channel_last(f"dropout{rank}d", x, rank, data_format)
+    return dropout(x, p, [0, -1 if channel_last else 1], training)
+
+
+def dropout2d(
+    x: Tensor, p: float = 0.5, training: bool = True, data_format: str = "NCHW", name: Name = None
+) -> Tensor:
+    return _drop_channels(2, x, p, training, data_format)
+
+
+def dropout3d(
+    x: Tensor, p: float = 0.5, training: bool = True, data_format: str = "NCDHW", name: Name = None
+) -> Tensor:
+    return _drop_channels(3, x, p, training, data_format)

@@ -4,26 +4,188 @@ from __future__ import annotations
 
 import _tensor
 
-from paddle._api import Name, Tensor, refuse
-from paddle.nn.functional.activation import log_softmax
-from paddle.tensor.manipulation import squeeze, unsqueeze
+from paddle._api import Name, Tensor
+from paddle.framework import converted, widened
+from paddle.nn.functional.activation import log_sigmoid, log_softmax, relu, sigmoid, softmax
+from paddle.nn.functional.common import one_hot
+from paddle.tensor.manipulation import moveaxis, squeeze, unsqueeze
+from paddle.tensor.math import clip
 from paddle.tensor.reduction import mean
 
 
-def _reduced(losses: Tensor, reduction: str) -> Tensor:
+def _reduced(losses: Tensor, reduction: str, shares: Tensor | None = None) -> Tensor:
+    """A mean divides by the sum of `shares`, if there are any."""
     if reduction not in ("mean", "sum", "none"):
         raise ValueError(f"reduction must be 'mean', 'sum' or 'none', not {reduction!r}")
     if reduction == "none":
         return losses
-    return mean(losses) if reduction == "mean" else _tensor.sum(losses)
+    if reduction == "sum":
+        return _tensor.sum(losses)
+    if shares is None or losses.size == 0:
+        return mean(losses)
+    total = _tensor.sum(shares)
+    return _tensor.sum(losses) / _tensor.where(total == 0, 1, total)
+
+
+def _weighted(losses: Tensor, weight: Tensor | None) -> Tensor:
+    return losses if weight is None else losses * weight
+
+
+def _check_shapes(op: str, input: Tensor, label: Tensor) -> None:
+    if input.shape != label.shape:
+        raise ValueError(f"{op}: shapes {input.shape} and {label.shape} differ")
+
+
+# Distances.
+
+
+def square_error_cost(input: Tensor, label: Tensor) -> Tensor:
+    error = input - label
+    return error * error
 
 
 def mse_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
-    return _reduced((input - label) ** 2, reduction)
+    return _reduced(square_error_cost(input, label), reduction)
 
 
 def l1_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
     return _reduced(abs(input - label), reduction)
+
+
+def smooth_l1_loss(
+    input: Tensor,
+    label: Tensor,
+    reduction: str = "mean",
+    delta: float = 1.0,
+    is_huber: bool = True,
+    name: Name = None,
+) -> Tensor:
+    error = abs(input - label)
+    losses = _tensor.where(error <= delta, 0.5 * error * error, delta * (error - 0.5 * delta))
+    return _reduced(losses if is_huber else losses / delta, reduction)
+
+
+def margin_ranking_loss(
+    input: Tensor,
+    other: Tensor,
+    label: Tensor,
+    margin: float = 0.0,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    return _reduced(relu((other - input) * label + margin), reduction)
+
+
+def kl_div(
+    input: Tensor,
+    label: Tensor,
+    reduction: str = "mean",
+    log_target: bool = False,
+    name: Name = None,
+) -> Tensor:
+    if log_target:
+        losses = _tensor.exp(label) * (label - input)
+    else:
+        logs = _tensor.log(_tensor.where(label > 0, label, 1))
+        losses = _tensor.where(label > 0, label * (logs - input), 0)
+    if reduction == "batchmean":
+        return _tensor.sum(losses) / (input.shape[0] if input.ndim else 1)
+    return _reduced(losses, reduction)
+
+
+# Two classes.
+
+
+def _bounded_log(x: Tensor) -> Tensor:
+    """At least -100, with a finite gradient at 0."""
+    return _tensor.where(x == 0, -100, clip(_tensor.log(_tensor.where(x == 0, 1, x)), -100))
+
+
+def binary_cross_entropy(
+    input: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    _check_shapes("binary_cross_entropy", input, label)
+    losses = (label - 1) * _bounded_log(1 - input) - label * _bounded_log(input)
+    return _reduced(_weighted(losses, weight), reduction)
+
+
+def log_loss(input: Tensor, label: Tensor, epsilon: float = 1e-4, name: Name = None) -> Tensor:
+    _check_shapes("log_loss", input, label)
+    return (label - 1) * _tensor.log(1 - input + epsilon) - label * _tensor.log(input + epsilon)
+
+
+def binary_cross_entropy_with_logits(
+    logit: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    pos_weight: Tensor | None = None,
+    name: Name = None,
+) -> Tensor:
+    _check_shapes("binary_cross_entropy_with_logits", logit, label)
+    emphasis = None if pos_weight is None else label * (pos_weight - 1) + 1
+    losses = (1 - label) * logit - _weighted(log_sigmoid(logit), emphasis)
+    return _reduced(_weighted(_tensor.where(label == -100, 0, losses), weight), reduction)
+
+
+def sigmoid_focal_loss(
+    logit: Tensor,
+    label: Tensor,
+    normalizer: Tensor | None = None,
+    alpha: float = 0.25,
+    gamma: float = 2.0,
+    reduction: str = "sum",
+    name: Name = None,
+) -> Tensor:
+    chance = sigmoid(logit)
+    wrongness = 1 - (chance * label + (1 - chance) * (1 - label))
+    focus = (alpha * label + (1 - alpha) * (1 - label)) * wrongness**gamma
+    losses = binary_cross_entropy_with_logits(logit, label, focus, "none")
+    return _reduced(losses if normalizer is None else losses / normalizer, reduction)
+
+
+# Many classes.
+
+
+def label_smooth(
+    label: Tensor, prior_dist: Tensor | None = None, epsilon: float = 0.1, name: Name = None
+) -> Tensor:
+    prior = 1 / label.shape[-1] if prior_dist is None else prior_dist
+    return label * (1 - epsilon) + epsilon * prior
+
+
+def _picked(
+    op: str, logs: Tensor, column: Tensor, axis: int, weight: Tensor | None, ignore_index: int
+) -> tuple[Tensor, Tensor]:
+    """The loss of each labelled class, and its share in a mean. Both keep the axis."""
+    expected = logs.shape
+    count, expected[axis] = expected[axis], 1
+    if column.shape != expected:
+        raise ValueError(f"{op}: labels of shape {column.shape} do not suit shape {logs.shape}")
+    if weight is not None and weight.shape != [count]:
+        raise ValueError(f"{op}: weights of shape {weight.shape} do not suit {count} classes")
+    counts = column != ignore_index
+    classes = _tensor.check_index(_tensor.where(counts, column, 0), count)
+    shares = _weighted(
+        _tensor.cast(counts, logs.dtype), None if weight is None else weight[classes]
+    )
+    return _tensor.where(counts, -_tensor.gather(logs, axis, classes) * shares, 0), shares
+
+
+def nll_loss(
+    input: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    losses, shares = _picked("nll_loss", input, unsqueeze(label, 1), 1, weight, ignore_index)
+    return _reduced(squeeze(losses, 1), reduction, shares)
 
 
 def cross_entropy(
@@ -38,21 +200,39 @@ def cross_entropy(
     label_smoothing: float = 0.0,
     name: Name = None,
 ) -> Tensor:
-    refuse(
-        "cross_entropy", label_smoothing=label_smoothing, weight=soft_label and weight is not None
-    )
-    logs = log_softmax(input, axis) if use_softmax else _tensor.log(input)
-    if soft_label:
-        return _reduced(-_tensor.sum(logs * label, axis, True), reduction)
+    axis = _tensor.resolve_axis("cross_entropy", axis, input.ndim)
+    logs = log_softmax(widened(input), axis) if use_softmax else _tensor.log(widened(input))
+    if label_smoothing > 0:
+        is_dense = label.ndim == input.ndim
+        rows = moveaxis(label, axis, -1) if is_dense else one_hot(label, input.shape[axis])
+        label = moveaxis(label_smooth(rows, None, label_smoothing), -1, axis)
+        soft_label = True
 
-    column = label if label.ndim == input.ndim else unsqueeze(label, axis)
-    counts = column != ignore_index
-    classes = _tensor.check_index(_tensor.where(counts, column, 0), input.shape[axis])
-    shares = _tensor.cast(counts, input.dtype)
-    if weight is not None:
-        shares = shares * weight[classes]
-    losses = _tensor.where(counts, -_tensor.gather(logs, axis, classes) * shares, 0)
-    if reduction != "mean":
-        return _reduced(losses if column is label else squeeze(losses, axis), reduction)
-    total = _tensor.sum(shares)
-    return _tensor.sum(losses) / _tensor.where(total == 0, 1, total)
+    shares = None
+    if soft_label:
+        _check_shapes("cross_entropy", input, label)
+        label = converted(label, logs.dtype)
+        if weight is not None:
+            shares = unsqueeze(_tensor.matmul(moveaxis(label, axis, -1), weight), axis)
+        losses = _weighted(-_tensor.sum(logs * label, axis, True), shares)
+    else:
+        column = label if label.ndim == input.ndim else unsqueeze(label, axis)
+        losses, shares = _picked("cross_entropy", logs, column, axis, weight, ignore_index)
+        losses = losses if column is label else squeeze(losses, axis)
+        if weight is None and ignore_index < 0:
+            shares = None  # Paddle then divides by all the labels, even the ignored ones
+    return converted(_reduced(losses, reduction, shares), input.dtype)
+
+
+def softmax_with_cross_entropy(
+    logits: Tensor,
+    label: Tensor,
+    soft_label: bool = False,
+    ignore_index: int = -100,
+    numeric_stable_mode: bool = True,
+    return_softmax: bool = False,
+    axis: int = -1,
+) -> Tensor | tuple[Tensor, Tensor]:
+    column = label if label.ndim == logits.ndim else unsqueeze(label, axis)
+    losses = cross_entropy(logits, column, None, ignore_index, "none", soft_label, axis)
+    return (losses, softmax(logits, axis)) if return_softmax else losses

@@ -117,7 +117,7 @@ def _cells(size: int, count: int) -> tuple[Tensor, Tensor]:
     return _tensor.minimum(places, stop - 1), places < stop
 
 
-def _adaptive_average(rank: int, x: Tensor, output_size: Any, data_format: str) -> Tensor:
+def adaptive_average(rank: int, x: Tensor, output_size: Any, data_format: str) -> Tensor:
     op = f"adaptive_avg_pool{rank}d"
     channel_last = is_channel_last(op, x, rank, data_format)
     result = channels_first(widened(x), channel_last)
@@ -237,19 +237,19 @@ def max_pool3d(
 
 
 def adaptive_avg_pool1d(x: Tensor, output_size: Any, name: Name = None) -> Tensor:
-    return _adaptive_average(1, x, output_size, "NCL")
+    return adaptive_average(1, x, output_size, "NCL")
 
 
 def adaptive_avg_pool2d(
     x: Tensor, output_size: Any, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
-    return _adaptive_average(2, x, output_size, data_format)
+    return adaptive_average(2, x, output_size, data_format)
 
 
 def adaptive_avg_pool3d(
     x: Tensor, output_size: Any, data_format: str = "NCDHW", name: Name = None
 ) -> Tensor:
-    return _adaptive_average(3, x, output_size, data_format)
+    return adaptive_average(3, x, output_size, data_format)
 
 
 def adaptive_max_pool1d(

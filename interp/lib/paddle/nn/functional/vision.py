@@ -1,0 +1,241 @@
+"""Resampling and rearranging images.
+
+Each way of sampling is a list of taps: whole-numbered places near a coordinate, with weights.
+"""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+
+from paddle._api import Any, DType, Name, Shape, Tensor, refuse
+from paddle.framework import converted, float32, int64, widened
+from paddle.nn.functional.pooling import adaptive_average
+from paddle.nn.functional.windows import (
+    FORMATS,
+    channels_first,
+    channels_restored,
+    is_channel_last,
+    per_axis,
+)
+from paddle.tensor.manipulation import along, integers
+from paddle.tensor.math import clip
+
+# The numbers of spatial axes that each mode takes.
+_RANKS = {
+    "nearest": (2, 3),
+    "linear": (1,),
+    "bilinear": (2,),
+    "trilinear": (3,),
+    "bicubic": (2,),
+    "area": (1, 2, 3),
+}
+_SHARPNESS = -0.75  # the parameter of Keys's cubic kernel
+
+
+def _linear_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
+    below = _tensor.floor(at.detach())
+    return [(below, 1 - (at - below)), (below + 1, at - below)]
+
+
+def _cubic_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
+    def near(distance: Tensor) -> Tensor:
+        return ((_SHARPNESS + 2) * distance - (_SHARPNESS + 3)) * distance * distance + 1
+
+    def far(distance: Tensor) -> Tensor:
+        return (((distance - 5) * distance + 8) * distance - 4) * _SHARPNESS
+
+    below = _tensor.floor(at)
+    past = at - below
+    weights = far(past + 1), near(past), near(1 - past), far(2 - past)
+    return [(below + offset, weight) for offset, weight in enumerate(weights, -1)]
+
+
+def _index(place: Tensor, size: int) -> Tensor:
+    return _tensor.minimum(_tensor.maximum(_tensor.cast(place, int64), 0), size - 1)
+
+
+def _resampled(x: Tensor, axis: int, at: Tensor, mode: str) -> Tensor:
+    size = x.shape[axis]
+    if mode == "nearest":
+        return x[along(axis, _index(at, size))]
+    taps = _cubic_taps(at) if mode == "bicubic" else _linear_taps(at)
+    shape = at.shape + [1] * (x.ndim - 1 - axis)
+    terms = [
+        x[along(axis, _index(place, size))] * _tensor.reshape(weight, shape)
+        for place, weight in taps
+    ]
+    return sum(terms[1:], terms[0])
+
+
+def _targets(extent: list[int], size: Shape, scale_factor: Any) -> tuple[list[int], list[Any]]:
+    """The new extent, and the scale of each axis if it was given."""
+    if (size is None) == (scale_factor is None):
+        raise ValueError("interpolate: give either size or scale_factor")
+    if size is not None:
+        return per_axis("interpolate", "size", size, len(extent)), [None] * len(extent)
+    scales = scale_factor.tolist() if isinstance(scale_factor, Tensor) else scale_factor
+    scales = list(scales) if isinstance(scales, (list, tuple)) else [scales] * len(extent)
+    if len(scales) != len(extent) or min(scales) <= 0:
+        raise ValueError(f"interpolate: cannot scale {extent} by {scales}")
+    return [int(n * scale) for n, scale in zip(extent, scales, strict=True)], scales
+
+
+def interpolate(
+    x: Tensor,
+    size: Shape = None,
+    scale_factor: Any = None,
+    mode: str = "nearest",
+    align_corners: bool = False,
+    align_mode: int = 0,
+    data_format: str | None = None,
+    recompute_scale_factor: bool | None = None,
+    name: Name = None,
+    *,
+    antialias: bool = False,
+) -> Tensor:
+    refuse("interpolate", antialias=antialias)
+    mode, rank = mode.lower(), x.ndim - 2
+    if rank not in _RANKS.get(mode, ()) or (align_corners and mode == "nearest"):
+        raise ValueError(
+            f"interpolate: mode {mode!r} with align_corners={align_corners} does not suit shape {x.shape}"
+        )
+    layout = (data_format or FORMATS[rank][0]).upper()
+    channel_last = is_channel_last(
+        "interpolate", x, rank, layout.replace("W", "L") if rank == 1 else layout
+    )
+    result = channels_first(x if mode == "nearest" else widened(x), channel_last)
+    extent = result.shape[2:]
+    counts, scales = _targets(extent, size, scale_factor)
+    if mode == "area":
+        return adaptive_average(rank, x, counts, FORMATS[rank][channel_last])
+
+    is_centred = mode == "bicubic" or (mode != "nearest" and align_mode == 0)
+    for axis, (old, new, scale) in enumerate(zip(extent, counts, scales, strict=True), 2):
+        at = _tensor.iota(new, float32 if mode == "nearest" else result.dtype)
+        step = old / new if scale is None or recompute_scale_factor else 1 / scale
+        if align_corners:
+            at = at * ((old - 1) / max(new - 1, 1))
+        else:
+            at = (at + 0.5) * step - 0.5 if is_centred else at * step
+        result = _resampled(result, axis, at, mode)
+    return channels_restored(converted(result, x.dtype), channel_last)
+
+
+def upsample(
+    x: Tensor,
+    size: Shape = None,
+    scale_factor: Any = None,
+    mode: str = "nearest",
+    align_corners: bool = False,
+    align_mode: int = 0,
+    data_format: str | None = None,
+    name: Name = None,
+) -> Tensor:
+    return interpolate(x, size, scale_factor, mode, align_corners, align_mode, data_format)
+
+
+def _coordinates(unit: Tensor, size: int, padding_mode: str, align_corners: bool) -> Tensor:
+    """Maps [-1, 1] onto an axis: to the centres of its outer pixels, or to their far edges."""
+    low, span = (0, size - 1) if align_corners else (-0.5, size)
+    at = (unit + 1) * (span / 2)
+    if padding_mode == "reflection" and span > 0:
+        at = span - abs(span - at % (2 * span))
+    return at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1)
+
+
+def grid_sample(
+    x: Tensor,
+    grid: Tensor,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: bool = True,
+    name: Name = None,
+) -> Tensor:
+    """The last axis of `grid` holds coordinates for the axes of `x`, from its last backwards."""
+    if mode not in ("bilinear", "nearest") or padding_mode not in ("zeros", "border", "reflection"):
+        raise ValueError(f"grid_sample: there is no mode {mode!r} with padding {padding_mode!r}")
+    if (
+        x.ndim not in (4, 5)
+        or grid.ndim != x.ndim
+        or grid.shape[0] != x.shape[0]
+        or grid.shape[-1] != x.ndim - 2
+    ):
+        raise ValueError(f"grid_sample: a grid of shape {grid.shape} does not suit {x.shape}")
+    batch, channels, *extent = x.shape
+    count = math.prod(grid.shape[1:-1])
+    points = _tensor.reshape(widened(grid), [batch, 1, count, len(extent)])
+
+    corners: list[tuple[Any, Any]] = [(0, 1)]  # each has a row-major place and a weight
+    for axis, size in enumerate(extent):
+        at = _coordinates(points[..., -1 - axis], size, padding_mode, align_corners)
+        taps = _linear_taps(at) if mode == "bilinear" else [(_tensor.rint(at), at * 0 + 1)]
+        inside = [(_index(p, size), _tensor.where((p >= 0) & (p < size), w, 0)) for p, w in taps]
+        corners = [(place * size + p, weight * w) for place, weight in corners for p, w in inside]
+
+    pixels = _tensor.reshape(widened(x), [batch, channels, math.prod(extent)])
+    terms = [
+        _tensor.gather(pixels, 2, _tensor.expand(place, [batch, channels, count])) * weight
+        for place, weight in corners
+    ]
+    result = converted(sum(terms[1:], terms[0]), x.dtype)
+    return _tensor.reshape(result, [batch, channels, *grid.shape[1:-1]])
+
+
+def _unit_centres(size: int, align_corners: bool, dtype: DType) -> Tensor:
+    places = _tensor.iota(size, dtype)
+    return places * (2 / max(size - 1, 1)) - 1 if align_corners else (2 * places + 1) / size - 1
+
+
+def affine_grid(
+    theta: Tensor, out_shape: Shape, align_corners: bool = True, name: Name = None
+) -> Tensor:
+    batch, _, *extent = integers(out_shape)
+    rank = len(extent)
+    if theta.shape != [batch, rank, rank + 1]:
+        raise ValueError(f"affine_grid: shape {theta.shape} does not suit an extent of {extent}")
+    rows = _tensor.reshape(theta, [batch, *[1] * rank, rank, rank + 1])
+    grid = rows[..., rank]
+    for column, size in enumerate(reversed(extent)):
+        centres = _unit_centres(size, align_corners, theta.dtype)
+        grid = grid + rows[..., column] * _tensor.reshape(centres, [size] + [1] * (column + 1))
+    return grid
+
+
+def _image(op: str, x: Tensor, data_format: str, factor: int) -> tuple[Tensor, bool]:
+    if factor < 1:
+        raise ValueError(f"{op}: the factor {factor} is not positive")
+    channel_last = is_channel_last(op, x, 2, data_format)
+    return channels_first(x, channel_last), channel_last
+
+
+def _regrouped(x: Tensor, split: list[int], order: list[int], shape: list[int]) -> Tensor:
+    return _tensor.reshape(_tensor.cast(_tensor.permute(_tensor.reshape(x, split), order)), shape)
+
+
+def pixel_shuffle(
+    x: Tensor, upscale_factor: int, data_format: str = "NCHW", name: Name = None
+) -> Tensor:
+    x, channel_last = _image("pixel_shuffle", x, data_format, upscale_factor)
+    (n, c, h, w), r = x.shape, upscale_factor
+    c //= r * r
+    result = _regrouped(x, [n, c, r, r, h, w], [0, 1, 4, 2, 5, 3], [n, c, h * r, w * r])
+    return channels_restored(result, channel_last)
+
+
+def pixel_unshuffle(
+    x: Tensor, downscale_factor: int, data_format: str = "NCHW", name: Name = None
+) -> Tensor:
+    x, channel_last = _image("pixel_unshuffle", x, data_format, downscale_factor)
+    (n, c, h, w), r = x.shape, downscale_factor
+    h, w = h // r, w // r
+    result = _regrouped(x, [n, c, h, r, w, r], [0, 1, 3, 5, 2, 4], [n, c * r * r, h, w])
+    return channels_restored(result, channel_last)
+
+
+def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    x, channel_last = _image("channel_shuffle", x, data_format, groups)
+    n, c, h, w = x.shape
+    result = _regrouped(x, [n, groups, c // groups, h, w], [0, 2, 1, 3, 4], x.shape)
+    return channels_restored(result, channel_last)

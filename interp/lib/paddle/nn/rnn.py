@@ -1,0 +1,278 @@
+"""Recurrent layers. A cell takes one step; `RNN` is the loop over time, which a trace unrolls."""
+
+from __future__ import annotations
+
+import _tensor
+
+from paddle._api import Any, Callable, DType, Name, Tensor, refuse
+from paddle.nn.container import LayerList
+from paddle.nn.functional import dropout, linear, relu, sigmoid, tanh
+from paddle.nn.initializer import Constant, Uniform
+from paddle.nn.layer import Layer
+from paddle.tensor.manipulation import split, stack, unbind
+
+
+def _each(compute: Callable[..., Any], *states: Any) -> Any:
+    """Maps over states that are tensors, or sequences of them nested alike."""
+    if isinstance(states[0], Tensor):
+        return compute(*states)
+    return tuple([_each(compute, *parts) for parts in zip(*states, strict=True)])
+
+
+def _filled(shape: Any, batch: int, dtype: DType, value: float) -> Any:
+    if isinstance(shape[0], int):
+        return _tensor.fill([batch, *(shape[1:] if shape[0] == -1 else shape)], dtype, value)
+    return tuple([_filled(each, batch, dtype, value) for each in shape])
+
+
+class RNNCellBase(Layer):
+    """`forward(inputs, states)` gives the output and the new states."""
+
+    def get_initial_states(
+        self,
+        batch_ref: Tensor,
+        shape: Any = None,
+        dtype: DType = None,
+        init_value: float = 0.0,
+        batch_dim_idx: int = 0,
+    ) -> Any:
+        batch = batch_ref.shape[batch_dim_idx]
+        return _filled(shape or self.state_shape, batch, dtype or batch_ref.dtype, init_value)
+
+
+class _GatedCell(RNNCellBase):
+    """Each weight stacks one [hidden, input] matrix for each gate."""
+
+    _gates: int
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: Any = None,
+        weight_hh_attr: Any = None,
+        bias_ih_attr: Any = None,
+        bias_hh_attr: Any = None,
+        name: Name = None,
+        *,
+        proj_size: int = 0,
+    ) -> None:
+        super().__init__()
+        refuse(type(self).__name__, proj_size=proj_size)
+        if hidden_size < 1:
+            raise ValueError(f"{type(self).__name__}: hidden_size {hidden_size} is not positive")
+        self.input_size, self.hidden_size = input_size, hidden_size
+        rows = self._gates * hidden_size
+        self.weight_ih = self._parameter([rows, input_size], weight_ih_attr, 1.0)
+        self.weight_hh = self._parameter([rows, hidden_size], weight_hh_attr, 1.0)
+        self.bias_ih = self._parameter([rows], bias_ih_attr, 0.0)
+        self.bias_hh = self._parameter([rows], bias_hh_attr, 0.0)
+
+    def _parameter(self, shape: list[int], attr: Any, neutral: float) -> Tensor:
+        """One that is switched off still exists, frozen at a constant."""
+        if attr is False:
+            frozen = self.create_parameter(shape, Constant(neutral))
+            frozen.trainable = False
+            return frozen
+        bound = self.hidden_size**-0.5
+        return self.create_parameter(shape, attr, None, len(shape) == 1, Uniform(-bound, bound))
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.hidden_size,)
+
+    def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
+        if states is None:
+            states = self.get_initial_states(inputs)
+        return self._step(linear(inputs, self.weight_ih.T, self.bias_ih), states)
+
+    def _recalled(self, hidden: Tensor) -> Tensor:
+        return linear(hidden, self.weight_hh.T, self.bias_hh)
+
+    def extra_repr(self) -> str:
+        return f"{self.input_size}, {self.hidden_size}"
+
+
+class SimpleRNNCell(_GatedCell):
+    _gates = 1
+
+    def __init__(
+        self, input_size: int, hidden_size: int, activation: str = "tanh", *rest: Any, **named: Any
+    ) -> None:
+        super().__init__(input_size, hidden_size, *rest, **named)
+        if activation not in ("tanh", "relu"):
+            raise ValueError(f"SimpleRNNCell: there is no activation {activation!r}")
+        self.activation = activation
+
+    def _step(self, given: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = (tanh if self.activation == "tanh" else relu)(given + self._recalled(hidden))
+        return hidden, hidden
+
+
+class GRUCell(_GatedCell):
+    _gates = 3
+
+    def _step(self, given: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        new, old = split(given, 3, -1), split(self._recalled(hidden), 3, -1)
+        reset, keep = sigmoid(new[0] + old[0]), sigmoid(new[1] + old[1])
+        candidate = tanh(new[2] + reset * old[2])
+        hidden = (hidden - candidate) * keep + candidate
+        return hidden, hidden
+
+
+class LSTMCell(_GatedCell):
+    _gates = 4
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.hidden_size,), (self.hidden_size,)
+
+    def _step(self, given: Tensor, states: Any) -> tuple[Tensor, Any]:
+        hidden, memory = states
+        admit, keep, candidate, reveal = split(given + self._recalled(hidden), 4, -1)
+        memory = sigmoid(keep) * memory + sigmoid(admit) * tanh(candidate)
+        hidden = sigmoid(reveal) * tanh(memory)
+        return hidden, (hidden, memory)
+
+
+def _advanced(is_live: Tensor, new: Any, old: Any) -> Any:
+    """Sequences that have ended keep their old states."""
+
+    def choose(new: Tensor, old: Tensor) -> Tensor:
+        return _tensor.where(is_live[(..., *[None] * (new.ndim - 1))], new, old)
+
+    return _each(choose, new, old)
+
+
+class RNN(Layer):
+    def __init__(self, cell: Layer, is_reverse: bool = False, time_major: bool = False) -> None:
+        super().__init__()
+        self.cell, self.is_reverse, self.time_major = cell, is_reverse, time_major
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Any, Any]:
+        return _scan(
+            self, self.cell, self.is_reverse, inputs, initial_states, sequence_length, kwargs
+        )
+
+
+def _scan(
+    owner: Layer,
+    cell: Layer,
+    is_reverse: bool,
+    inputs: Tensor,
+    states: Any,
+    lengths: Tensor | None,
+    kwargs: dict[str, Any],
+) -> tuple[Any, Any]:
+    time_axis = 0 if owner.time_major else 1
+    steps = list(enumerate(unbind(inputs, time_axis)))
+    if not steps:
+        raise ValueError(f"{type(owner).__name__}: shape {inputs.shape} has no time steps")
+    if states is None:
+        states = cell.get_initial_states(batch_ref=inputs, batch_dim_idx=1 - time_axis)
+    outputs = [None] * len(steps)
+    for time, step in reversed(steps) if is_reverse else steps:
+        outputs[time], new = cell(step, states, **kwargs)
+        states = new if lengths is None else _advanced(lengths > time, new, states)
+    return _each(lambda *parts: stack(parts, time_axis), *outputs), states
+
+
+class BiRNN(Layer):
+    def __init__(self, cell_fw: Layer, cell_bw: Layer, time_major: bool = False) -> None:
+        super().__init__()
+        self.cell_fw, self.cell_bw, self.time_major = cell_fw, cell_bw, time_major
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Any, Any]:
+        first, last = (None, None) if initial_states is None else initial_states
+        ahead, first = _scan(self, self.cell_fw, False, inputs, first, sequence_length, kwargs)
+        back, last = _scan(self, self.cell_bw, True, inputs, last, sequence_length, kwargs)
+        return _each(lambda *pair: _tensor.concat(pair, -1), ahead, back), (first, last)
+
+
+class RNNBase(LayerList):
+    """A stack of loops. Its states are [layer * direction, batch, hidden].
+
+    Each parameter has a second name such as `weight_ih_l0_reverse`; Paddle's states list both.
+    """
+
+    _cell: type[_GatedCell]
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        *cell_options: Any,
+        **named_cell_options: Any,
+    ) -> None:
+        super().__init__()
+        if direction not in ("forward", "bidirect", "bidirectional"):
+            raise ValueError(f"{type(self).__name__}: there is no direction {direction!r}")
+        self.input_size, self.hidden_size, self.num_layers = input_size, hidden_size, num_layers
+        self.time_major, self.dropout = time_major, dropout
+        self.num_directions = 1 if direction == "forward" else 2
+        for depth in range(num_layers):
+            width = hidden_size * self.num_directions if depth else input_size
+            cells = []
+            for suffix in ("", "_reverse")[: self.num_directions]:
+                cells.append(self._cell(width, hidden_size, *cell_options, **named_cell_options))
+                for name, parameter in cells[-1].named_parameters():
+                    if named_cell_options.get(f"{name}_attr") is not False:
+                        self.add_parameter(f"{name}_l{depth}{suffix}", parameter)
+            self.append((RNN if len(cells) == 1 else BiRNN)(*cells, time_major=time_major))
+
+    def flatten_parameters(self) -> None:
+        """It would only arrange memory for a GPU."""
+
+    def _states_of(self, states: Any, depth: int) -> Any:
+        if states is None:
+            return None
+        if self.num_directions == 1:
+            return _each(lambda all: all[depth], states)
+        return _each(lambda all: all[2 * depth], states), _each(
+            lambda all: all[2 * depth + 1], states
+        )
+
+    def forward(
+        self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
+    ) -> tuple[Tensor, Any]:
+        finals = []
+        for depth, loop in enumerate(self):
+            if depth:
+                inputs = dropout(inputs, self.dropout, training=self.training)
+            inputs, final = loop(inputs, self._states_of(initial_states, depth), sequence_length)
+            finals += [final] if self.num_directions == 1 else final
+        if sequence_length is not None:
+            steps = inputs.shape[0 if self.time_major else 1]
+            is_live = _tensor.iota([steps, 1], sequence_length.dtype) < sequence_length
+            inputs = _tensor.where(
+                (is_live if self.time_major else is_live.T)[..., None], inputs, 0
+            )
+        return inputs, _each(lambda *parts: stack(parts), *finals)
+
+
+class SimpleRNN(RNNBase):
+    _cell = SimpleRNNCell
+
+
+class GRU(RNNBase):
+    _cell = GRUCell
+
+
+class LSTM(RNNBase):
+    _cell = LSTMCell

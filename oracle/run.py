@@ -13,6 +13,7 @@ import sys
 COMMANDS = {
     "calls": True,
     "language": True,
+    "models": True,
 }
 
 

@@ -30,6 +30,7 @@ from paddle.nn.activation import (
     Tanhshrink,
     ThresholdedReLU,
 )
+from paddle.nn.clip import ClipGradByGlobalNorm, ClipGradByNorm, ClipGradByValue
 from paddle.nn.common import (
     Bilinear,
     Dropout,
@@ -40,7 +41,6 @@ from paddle.nn.common import (
     Identity,
     Linear,
 )
-from paddle.nn.clip import ClipGradByGlobalNorm, ClipGradByNorm, ClipGradByValue
 from paddle.nn.container import LayerDict, LayerList, ParameterList, Sequential
 from paddle.nn.conv import (
     Conv1D,

@@ -99,7 +99,7 @@ def interpolate(
     mode, rank = mode.lower(), x.ndim - 2
     if rank not in _RANKS.get(mode, ()) or (align_corners and mode == "nearest"):
         raise ValueError(
-            f"interpolate: mode {mode!r} with align_corners={align_corners} does not suit shape {x.shape}"
+            f"interpolate: cannot use {mode!r} with {align_corners=} on shape {x.shape}"
         )
     layout = (data_format or FORMATS[rank][0]).upper()
     channel_last = is_channel_last(
@@ -115,6 +115,7 @@ def interpolate(
     for axis, (old, new, scale) in enumerate(zip(extent, counts, scales, strict=True), 2):
         at = _tensor.iota(new, float32 if mode == "nearest" else result.dtype)
         step = old / new if scale is None or recompute_scale_factor else 1 / scale
+        step = step if new > 1 else 0.0  # Paddle takes a lone sample from the edge
         if align_corners:
             at = at * ((old - 1) / max(new - 1, 1))
         else:

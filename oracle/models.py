@@ -179,7 +179,9 @@ def judge(case: Case, ours: dict[str, Any], theirs: dict[str, Any]) -> tuple[boo
     return passes and len(ours["breaks"]) == case.breaks, ", ".join(facts + ours["breaks"])
 
 
-def compare(cases: list[Case], folder: Path, sotto: Path, backends: list[str], seconds: float) -> int:
+def compare(
+    cases: list[Case], folder: Path, sotto: Path, backends: list[str], seconds: float
+) -> int:
     jobs = [
         asdict(case)
         | {

@@ -314,3 +314,8 @@ def probabilities(call: Call, rng: np.random.Generator) -> None:
 @rule("batch_norm")
 def positive_variance(call: Call, rng: np.random.Generator) -> None:
     make_positive(call.argument(2, "running_var"))
+
+
+@rule("adaptive_avg_pool2d")
+def positive_output_size(call: Call, rng: np.random.Generator) -> None:
+    give(call.argument(1, "output_size"), [3, 2])

@@ -76,7 +76,7 @@ class FunctionTest(unittest.TestCase):
         self.assert_close(F.layer_norm(to_tensor([1.0, 3.0]), 2, bias=paddle.ones([2])), [5e-6, 2])
 
     def test_cross_entropy_skips_ignored_labels(self):
-        loss = F.cross_entropy(paddle.zeros([2, 4]), to_tensor([1, -100]))
+        loss = F.cross_entropy(paddle.zeros([2, 4]), to_tensor([1, 3]), ignore_index=3)
         self.assert_close(loss, math.log(4))
 
     def test_ids_do_not_count_from_the_end(self):

@@ -144,6 +144,15 @@ class ParamAttr:
         self.need_clip = need_clip
 
 
+_name_counts: dict[str, int] = {}
+
+
+def unique_name(stem: str) -> str:
+    number = _name_counts.get(stem, 0)
+    _name_counts[stem] = number + 1
+    return f"{stem}_{number}"
+
+
 class Parameter(Tensor):
     """A tensor that a layer learns."""
 
@@ -154,6 +163,12 @@ class Parameter(Tensor):
     @trainable.setter
     def trainable(self, trainable: bool) -> None:
         self.stop_gradient = not trainable
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Parameter:
+        copy = super().__deepcopy__(memo)
+        for key, value in vars(self).items():
+            setattr(copy, key, unique_name(f"{value}_deepcopy") if key == "name" else value)
+        return copy
 
     def __repr__(self) -> str:
         return "Parameter containing:\n" + super().__repr__()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from paddle._api import Any, DType, Name, Shape, Tensor, function
-from paddle.framework import ParamAttr, Parameter
+from paddle.framework import ParamAttr, Parameter, unique_name
 from paddle.tensor.creation import full, to_tensor, zeros
 from paddle.tensor.random import randn, uniform
 
@@ -156,15 +156,6 @@ class KaimingNormal(_ByVariance):
 
 class KaimingUniform(KaimingNormal):
     is_uniform = True
-
-
-_name_counts: dict[str, int] = {}
-
-
-def unique_name(stem: str) -> str:
-    number = _name_counts.get(stem, 0)
-    _name_counts[stem] = number + 1
-    return f"{stem}_{number}"
 
 
 @function

@@ -9,8 +9,8 @@ from __future__ import annotations
 import _tensor
 
 from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
-from paddle.framework import Parameter
-from paddle.nn.initializer import create_parameter, unique_name
+from paddle.framework import Parameter, unique_name
+from paddle.nn.initializer import create_parameter
 from paddle.tensor.creation import to_tensor
 
 # Methods of Paddle's layers that these do not have.

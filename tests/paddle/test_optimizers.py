@@ -1,0 +1,201 @@
+"""The expected numbers are what Paddle 3.3.1 gives."""
+
+import unittest
+
+import paddle
+from paddle import nn, optimizer, regularizer
+from paddle.optimizer import lr
+
+
+def parameter(values, **attributes):
+    initializer = nn.initializer.Assign(values)
+    attr = paddle.ParamAttr(initializer=initializer, **attributes)
+    return paddle.create_parameter([len(values)], "float32", attr=attr)
+
+
+def descend(optimizer, a, b, steps):
+    for _ in range(steps):
+        ((a**4).sum() + (a.sum() * b).sin().sum()).backward()
+        optimizer.step()
+        optimizer.clear_grad()
+    return a.tolist() + b.tolist()
+
+
+def trained(make, **attributes):
+    a, b = parameter([1.0, -0.6]), parameter([2.0], **attributes)
+    return descend(make([a, b]), a, b, 5)
+
+
+def rates(schedule):
+    seen = []
+    for _ in range(10):
+        seen.append(schedule())
+        schedule.step()
+    return seen[::3]
+
+
+class AgreesWithPaddle(unittest.TestCase):
+    def check(self, actual, expected):
+        for ours, theirs in zip(actual, expected, strict=True):
+            self.assertAlmostEqual(ours, theirs, delta=3e-6)
+
+    def test_sgd(self):
+        self.check(trained(lambda p: optimizer.SGD(0.1, p)), [-0.031857, -0.6026, 2.061055])
+        self.check(trained(lambda p: optimizer.SGD(0.1, p, 0.3)), [-0.087121, -0.579355, 1.791705])
+        self.check(
+            trained(lambda p: optimizer.SGD(0.1, p, regularizer.L1Decay(0.3))),
+            [-0.09795, -0.534107, 1.913692],
+        )
+
+    def test_momentum(self):
+        self.check(
+            trained(lambda p: optimizer.Momentum(0.1, 0.8, p, weight_decay=0.3)),
+            [-0.668789, -0.024139, 1.147293],
+        )
+        self.check(
+            trained(lambda p: optimizer.Momentum(0.1, 0.8, p, use_nesterov=True)),
+            [-0.600534, -0.098179, 1.869875],
+        )
+
+    def test_adam(self):
+        self.check(
+            trained(lambda p: optimizer.Adam(0.1, parameters=p, weight_decay=0.3)),
+            [0.514001, -0.701602, 1.520711],
+        )
+        self.check(
+            trained(lambda p: optimizer.Adam(0.3, 0.5, 0.6, 0.1, p, amsgrad=True)),
+            [-0.036467, -0.549155, 2.275742],
+        )
+
+    def test_adamw(self):
+        self.check(
+            trained(lambda p: optimizer.AdamW(0.1, parameters=p, weight_decay=0.3)),
+            [0.409473, -0.739877, 1.463284],
+        )
+        self.check(
+            trained(
+                lambda p: optimizer.AdamW(0.1, parameters=p, apply_decay_param_fun=p[0].name.__eq__)
+            ),
+            [0.510613, -0.789963, 1.696514],
+        )
+
+    def test_clipping(self):
+        self.check(
+            trained(lambda p: optimizer.SGD(0.1, p, grad_clip=nn.ClipGradByValue(0.5))),
+            [0.75, -0.778171, 1.915025],
+        )
+        self.check(
+            trained(lambda p: optimizer.SGD(0.1, p, grad_clip=nn.ClipGradByNorm(0.5))),
+            [0.753186, -0.638615, 1.883461],
+        )
+        self.check(
+            trained(lambda p: optimizer.SGD(0.1, p, grad_clip=nn.ClipGradByGlobalNorm(0.5))),
+            [0.753755, -0.639959, 1.987767],
+        )
+
+    def test_a_parameter_has_options_of_its_own(self):
+        self.check(
+            trained(
+                lambda p: optimizer.SGD(0.1, p, grad_clip=nn.ClipGradByNorm(0.1)), need_clip=False
+            ),
+            [0.950295, -0.60541, 1.860229],
+        )
+        self.check(
+            trained(lambda p: optimizer.SGD(0.1, p, 0.3), regularizer=regularizer.L1Decay(1.0)),
+            [-0.096727, -0.588018, 1.58572],
+        )
+        self.check(
+            trained(lambda p: optimizer.SGD(0.1, p), learning_rate=0.2),
+            [-0.035076, -0.604885, 2.012438],
+        )
+
+    def test_a_group_has_options_of_its_own(self):
+        self.check(
+            trained(
+                lambda p: optimizer.AdamW(
+                    0.1,
+                    parameters=[
+                        {"params": p[:1]},
+                        {"params": p[1:], "learning_rate": 0.5, "weight_decay": 0.4, "beta1": 0.5},
+                    ],
+                )
+            ),
+            [0.510285, -0.795479, 1.738096],
+        )
+        self.check(
+            trained(
+                lambda p: optimizer.SGD(
+                    0.1,
+                    [{"params": p[:1]}, {"params": p[1:], "weight_decay": 0.4}],
+                    grad_clip=nn.ClipGradByGlobalNorm(0.5),
+                )
+            ),
+            [0.752302, -0.633436, 1.522085],
+        )
+
+    def test_schedules(self):
+        self.check(rates(lr.ExponentialDecay(0.5, 0.8)), [0.5, 0.256, 0.131072, 0.067109])
+        self.check(rates(lr.NaturalExpDecay(0.5, 0.2)), [0.5, 0.274406, 0.150597, 0.082649])
+        self.check(rates(lr.InverseTimeDecay(0.5, 0.2)), [0.5, 0.3125, 0.227273, 0.178571])
+        self.check(rates(lr.StepDecay(0.5, 4, 0.5)), [0.5, 0.5, 0.25, 0.125])
+        self.check(rates(lr.MultiStepDecay(0.5, [3, 7], 0.5)), [0.5, 0.25, 0.25, 0.125])
+        self.check(rates(lr.PiecewiseDecay([3, 7], [0.5, 0.2, 0.1])), [0.5, 0.2, 0.2, 0.1])
+        self.check(
+            rates(lr.LambdaDecay(0.5, lambda epoch: 1 / (epoch + 1))), [0.5, 0.125, 0.071429, 0.05]
+        )
+        self.check(rates(lr.NoamDecay(16, 4)), [0.0, 0.09375, 0.102062, 0.083333])
+        self.check(rates(lr.PolynomialDecay(0.5, 7, 0.1, 2.0)), [0.5, 0.230612, 0.108163, 0.1])
+        self.check(
+            rates(lr.PolynomialDecay(0.5, 3, 0.1, cycle=True, last_epoch=0)),
+            [0.366667, 0.233333, 0.188889, 0.166667],
+        )
+        self.check(rates(lr.CosineAnnealingDecay(0.5, 7, 0.1)), [0.5, 0.344504, 0.119806, 0.175302])
+        self.check(
+            rates(lr.LinearWarmup(lr.StepDecay(0.5, 2), 4, 0.0, 0.5)), [0.0, 0.375, 0.05, 0.005]
+        )
+
+
+class Behaviour(unittest.TestCase):
+    def test_training_resumes_from_a_state_dict(self):
+        def make(a, b):
+            return optimizer.Adam(lr.ExponentialDecay(0.1, 0.5), parameters=[a, b])
+
+        a, b = parameter([1.0, -0.6]), parameter([2.0])
+        first = make(a, b)
+        first._learning_rate.step()
+        descend(first, a, b, 3)
+        c, d = parameter(a.tolist()), parameter(b.tolist())
+        second = make(c, d)
+        second.set_state_dict(first.state_dict())
+        self.assertEqual(descend(first, a, b, 2), descend(second, c, d, 2))
+
+    def test_master_weights_keep_steps_too_small_for_float16(self):
+        for multi_precision, expected in ((False, 1.0), (True, 1 - 2**-10)):
+            w = paddle.ones([1], "float16")
+            w.stop_gradient = False
+            sgd = optimizer.SGD(2.0**-13, [w], multi_precision=multi_precision)
+            w.sum().backward()
+            for _ in range(8):
+                sgd.step()
+            self.assertEqual(w.item(), expected)
+
+    def test_bad_arguments_are_refused(self):
+        p = [parameter([1.0])]
+        self.assertRaises(TypeError, optimizer.SGD, "0.1", p)
+        self.assertRaises(TypeError, optimizer.SGD, 0.1, p[0])
+        self.assertRaises(ValueError, optimizer.Adam, beta1=1.0, parameters=p)
+        self.assertRaises(ValueError, optimizer.SGD, 0.1, [{"params": p}, {"params": p}])
+        self.assertRaises(RuntimeError, optimizer.SGD(lr.StepDecay(0.1, 2), p).set_lr, 0.5)
+
+    def test_mixed_precision_is_off_on_the_cpu(self):
+        layer = paddle.amp.decorate(nn.Linear(2, 2), level="O2")
+        with paddle.amp.auto_cast(level="O2"):
+            loss = layer(paddle.ones([2])).sum()
+        self.assertEqual((loss.dtype, layer.weight.dtype), (paddle.float32, paddle.float32))
+        self.assertEqual(paddle.amp.GradScaler().scale(loss).item(), loss.item())
+        with self.assertRaises(ValueError), paddle.amp.auto_cast(level="O3"):
+            pass
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -52,6 +52,23 @@ static Value raise_under_own_name(const Function *function, Code *code, Args arg
     return NULL_VALUE;
 }
 
+// A function of the library may have a `__fallback__(function, error, *args, **kwargs)`, which
+// takes over a call whose keywords did not fit. Paddle's other spellings thus cost other calls
+// nothing.
+static Value call_fallback(Value callable, Args args) {
+    if (!error_matches(&TypeError))
+        return NULL_VALUE;
+    OWNED Value error = error_take();
+    OWNED Value fallback = find_attr(callable, NAME("__fallback__"));
+    if (is_null(fallback)) {
+        if (!error_pending())
+            error_restore(take(&error));
+        return NULL_VALUE;
+    }
+    OWNED Value bound = method_new(fallback, callable);
+    return call_with_self(bound, error, args);
+}
+
 static Value enter_function(Value callable, Args args, Frame **entered) {
     const Function *function = as_object(callable);
     Code *code = as_object(field_get(function, &function->code));
@@ -60,7 +77,9 @@ static Value enter_function(Value callable, Args args, Frame **entered) {
     Value *variables = frame->slots + FIRST_VARIABLE;
     if (!bind_call(function, &code->parameters, args, variables)) {
         frame_free(frame);
-        return raise_under_own_name(function, code, args);
+        raise_under_own_name(function, code, args);
+        return code->source->is_library && !is_null(args.names) ? call_fallback(callable, args)
+                                                                : NULL_VALUE;
     }
     if (code->bytecode->flags & CODE_GENERATOR)
         return generator_new(frame);

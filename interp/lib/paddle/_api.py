@@ -51,13 +51,21 @@ def defer(module: str, methods: str = "", functions: str = "") -> None:
         setattr(Tensor, name, _DeferredMethod(name))
 
 
-def _set_function(name: str, definition: object) -> None:
+def _call_respelled(function: Any, error: TypeError, /, *args: Any, **kwargs: Any) -> Any:
+    from paddle._aliases import call
+
+    return call(function, error, args, kwargs)
+
+
+def _set_function(name: str, definition: Any) -> None:
+    definition.__fallback__ = _call_respelled
     # Here and below, a module that is loaded late leaves alone what the program has put there.
     if name not in deferred or name not in _namespace:
         _namespace[name] = definition
 
 
-def _set_method(name: str, definition: object) -> None:
+def _set_method(name: str, definition: Any) -> None:
+    definition.__fallback__ = _call_respelled
     if name not in deferred or isinstance(vars(Tensor).get(name), _DeferredMethod):
         setattr(Tensor, name, definition)
 

@@ -1,0 +1,109 @@
+"""The keywords that Paddle borrows from PyTorch: `dim=`, `input=`, `out=` and the like.
+
+No function of the API names them. A call whose keywords do not fit comes here instead, through the
+function's `__fallback__`, so a call that uses none of them pays nothing.
+"""
+
+from __future__ import annotations
+
+from paddle._api import Any, Tensor
+from paddle.device import require_cpu
+from paddle.tensor.creation import delivered
+
+# Each stands for the first of these parameters that the function has.
+_MEANINGS = {
+    "A": "x",
+    "B": "y",
+    "boundaries": "sorted_sequence",
+    "dim": "axis",
+    "dimension": "axis",
+    "dims": "repeat_times axis",
+    "dtype": "shape_or_dtype",
+    "elements": "x",
+    "end": "stop",
+    "end_dim": "stop_axis",
+    "exponent": "y",
+    "input": "x arr values",
+    "keepdims": "keepdim",
+    "m": "num_columns",
+    "n": "num_rows",
+    "obj": "x",
+    "ord": "p",
+    "other": "y",
+    "size": "shape shape_or_dtype",
+    "sizes": "shape",
+    "source": "value",
+    "start_dim": "start_axis",
+    "steps": "num",
+    "tensors": "x",
+    "test_elements": "test_x",
+    "vec2": "y",
+}
+
+# PyTorch's functions of these names return something else, so Paddle refuses its spellings.
+_UNLIKE_PYTORCH = ("max", "min", "sort", "split")
+
+
+def _gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
+    return input.take_along_axis(index, dim, broadcast=False)
+
+
+def _scatter(
+    input: Tensor, dim: int, index: Tensor, src: Any = None, reduce: Any = None, value: Any = None
+) -> Tensor:
+    values = value if src is None else src
+    return input.put_along_axis(index, values, dim, reduce or "assign", broadcast=False)
+
+
+def _transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    return input.swapaxes(dim0, dim1)
+
+
+# Functions that take PyTorch's whole signature when they are given one of its keywords.
+_OVERLOADS = {
+    ("gather", "dim"): _gather,
+    ("scatter", "dim"): _scatter,
+    ("scatter", "reduce"): _scatter,
+    ("scatter", "src"): _scatter,
+    ("scatter", "value"): _scatter,
+    ("transpose", "dim1"): _transpose,
+}
+
+
+def _respelled(function: Any, parameters: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
+    keywords = {}
+    for keyword, value in given.items():
+        if keyword not in parameters and function.__name__ not in _UNLIKE_PYTORCH:
+            for meaning in _MEANINGS.get(keyword, "").split():
+                if meaning in parameters and meaning not in given and meaning not in keywords:
+                    keyword = meaning
+                    break
+        keywords[keyword] = value
+    if function.__name__ == "median" and ("dim" in given or "input" in given):
+        keywords.setdefault("mode", "min")
+    return keywords
+
+
+def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str, Any]) -> Any:
+    """Calls `function` in its own spelling, or raises `error` if that is the one that failed."""
+    code = function.__code__
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    options = {
+        option: given.pop(option)
+        for option in ("device", "out", "pin_memory", "requires_grad")
+        if option in given and option not in parameters
+    }
+    overloads = [_OVERLOADS[key] for name in given if (key := (code.co_name, name)) in _OVERLOADS]
+    keywords = given if overloads else _respelled(function, parameters, given)
+    if not options and not overloads and list(keywords) == list(given):
+        raise error
+    require_cpu("pinned memory" if options.get("pin_memory") else options.get("device"))
+    result = (overloads[0] if overloads else function)(*args, **keywords)
+    out = options.get("out")
+    if isinstance(out, (list, tuple)):
+        result = tuple([delivered(part, into) for part, into in zip(result, out, strict=True)])
+    else:
+        result = delivered(result, out)
+    if options.get("requires_grad"):
+        result.stop_gradient = False
+    return result

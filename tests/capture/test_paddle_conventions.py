@@ -178,3 +178,12 @@ class CalledInstances(CaptureCase):
         symbolic_translate(lambda layer: layer(paddle.ones([])))(layer)
         del layer
         self.assertIsNone(alive())
+
+
+class Names(CaptureCase):
+    def test_a_name_first_asked_for_in_a_trace_lasts(self):
+        name_of = symbolic_translate(lambda x: x.name)
+        tensors = [paddle.ones([]) for _ in range(3)]
+        names = [name_of(x) for x in tensors]
+        self.assertEqual([x.name for x in tensors], names)
+        self.assertEqual(len(set(names)), 3)

@@ -6,10 +6,10 @@ import _tensor
 
 from paddle._api import Any, DType, Name, Tensor, function, method, tensor_method
 from paddle.device import require_cpu
-from paddle.framework import boolean, converted, int32, int64
+from paddle.framework import Parameter, boolean, converted, int32, int64
 
 
-@function
+@method
 def is_tensor(x: object) -> bool:
     return isinstance(x, Tensor)
 
@@ -141,6 +141,21 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
     return copy
 
 
+class _GeneratedName:
+    """Names a tensor when it is first asked, unless it has been given a name."""
+
+    count = 0
+
+    def __get__(self, tensor: Tensor | None, owner: type) -> Any:
+        if tensor is None:
+            return self
+        tensor.name = f"generated_tensor_{self.count}"
+        self.count += 1
+        return tensor.name
+
+
+Tensor.name, Tensor.type = _GeneratedName(), "VarType.DENSE_TENSOR"
+Tensor.persistable, Parameter.persistable = False, True
 Tensor.ndimension = dim
 Tensor.requires_grad = property(lambda self: not self.stop_gradient, requires_grad_)
 Tensor.itemsize = property(element_size)

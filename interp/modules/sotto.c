@@ -49,12 +49,18 @@ static Value signature_of(const Value *args) {
     return def ? str_from_text(def->signature) : raise_error(&ValueError, "no signature found");
 }
 
+// Under a trace, the value is guarded, and so is never symbolic.
+static Value constant(const Value *args) {
+    return retain(pinned(args[0]));
+}
+
 void _sotto_module_init(Value module) {
     static const NativeDef functions[] = {
         {"unsupported", unsupported, "what, /", PURE},
         {"is_unsupported", is_unsupported, "exception, /", PURE},
         {"format_exception", format_exception, "exception, /", BREAKS},
         {"caller", caller, "depth, /", BREAKS},
+        {"constant", constant, "value, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
         {0},
     };

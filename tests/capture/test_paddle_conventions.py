@@ -187,3 +187,12 @@ class Names(CaptureCase):
         names = [name_of(x) for x in tensors]
         self.assertEqual([x.name for x in tensors], names)
         self.assertEqual(len(set(names)), 3)
+
+
+class Convolutions(CaptureCase):
+    def test_each_stride_is_translated(self):
+        x, weight = paddle.ones([1, 1, 9]), paddle.ones([1, 1, 2])
+        conv = symbolic_translate(lambda n: paddle.nn.functional.conv1d(x, weight, stride=n))
+        with sotto.record() as events:
+            self.assertEqual([conv(n).shape[2] for n in (1, 2, 3, 3)], [8, 4, 3, 3])
+        self.assertEqual(events.translations, 3)

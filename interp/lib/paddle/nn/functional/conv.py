@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import _sotto
 import _tensor
 
 from paddle._api import Any, Name, Shape, Tensor
@@ -56,6 +57,7 @@ def convolve(
     channel_last = is_channel_last(op, x, rank, data_format)
     x = channels_first(x, channel_last)
     _check_weight(op, x, weight, groups, False)
+    stride = [_sotto.constant(step) for step in per_axis(op, "stride", stride, rank)]
     windows = Windows(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, channel_last)
     batch, outputs, depth = x.shape[0], weight.shape[0], math.prod(weight.shape[1:])
     columns = _tensor.reshape(windows.of(x), [batch, groups, depth, math.prod(windows.counts)])

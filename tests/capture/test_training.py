@@ -268,7 +268,8 @@ class WholeSteps(CaptureCase):
             schedule.step()
             return loss, seen
 
-        return [step(paddle.randn([6, 4])) for _ in range(6)], model.parameters()
+        steps = [step(paddle.randn([6, 4])) for _ in range(6)]
+        return steps, [parameter.detach() for parameter in model.parameters()]
 
     def test_each_optimizer_trains_in_two_translations(self):
         optimizers, clip = paddle.optimizer, paddle.nn.ClipGradByGlobalNorm(0.5)

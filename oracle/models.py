@@ -37,6 +37,7 @@ class Case:
     inputs: str
     breaks: int = 0  # the places at which the model's own code needs a tensor's value
     training: bool = False
+    backward: bool = True  # Paddle's LSTM has no backward pass in eval mode
 
 
 VIT = "PaddleViT/image_classification"
@@ -89,8 +90,8 @@ MODELS = [
         IMAGE,
     ),
     Case(f"{REC}/rank/xdeepfm/net.py", "xDeepFMLayer(100, 4, 5, 6, [8, 4], [16, 8])", FIELDS),
-    Case(f"{REC}/rank/dlrm/net.py", "DLRMLayer(5, [8, 4], 100, 4, [8, 2], 6)", FIELDS),
-    Case(f"{REC}/rank/difm/net.py", "DIFM(6, 100, 4, 5, [8, 7], [8], 4, 2)", FIELDS),
+    Case(f"{REC}/rank/dlrm/net.py", "DLRMLayer(5, [8, 4], 100, 4, [8, 6], 6)", FIELDS, breaks=1),
+    Case(f"{REC}/rank/difm/net.py", "DIFM(6, 100, 4, 5, [8, 7], [8], 2, 2)", FIELDS),
     Case(f"{REC}/multitask/ple/net.py", "PLELayer(12, 2, 2, 1, 8, 4, 2)", "real(B, 12)"),
     Case(
         f"{REC}/contentunderstanding/textcnn/net.py",
@@ -103,8 +104,17 @@ MODELS = [
         "out_char_num=8)",
         IMAGE,
     ),
-    Case(f"{OCR}/backbones/rec_resnet_aster.py", "ResNet_ASTER()", "real(B, 3, 32, 16)"),
-    Case(f"{OCR}/backbones/rec_densenet.py", "DenseNet(4, 0.5, True, False, 3)", IMAGE),
+    Case(
+        f"{OCR}/backbones/rec_resnet_aster.py",
+        "ResNet_ASTER()",
+        "real(B, 3, 32, 16)",
+        backward=False,
+    ),
+    Case(
+        f"{OCR}/backbones/rec_densenet.py",
+        "DenseNet(4, 0.5, True, False, 3)",
+        f"({IMAGE}, None, None)",
+    ),
     Case(f"{OCR}/transforms/tps.py", "TPS(3, 6, 0.1, 'small')", IMAGE),
     Case(f"{OCR}/necks/east_fpn.py", "EASTFPN([4, 6, 8, 10], 'small')", PYRAMID),
     Case(f"{OCR}/necks/csp_pan.py", "CSPPAN([4, 6, 8, 10], 8)", PYRAMID),
@@ -112,6 +122,8 @@ MODELS = [
         f"{OCR}/heads/rec_sar_head.py",
         "SARHead(8, 12, 8, 4, d_k=8)",
         "real(B, 8, 3, 5), [paddle.ones([B])]",
+        breaks=5,
+        backward=False,
     ),
 ]
 
@@ -139,7 +151,7 @@ def finish(process: subprocess.Popen[bytes], seconds: float) -> None:
 def results_in(log: Path, count: int) -> list[dict[str, Any]]:
     text = log.read_text(errors="replace")
     found = dict(re.findall(r"^result (\d+) (.*)$", text, re.MULTILINE))
-    ended = json.dumps({"error": f"the process ended early: {text[-300:]}"})
+    ended = json.dumps({"error": f"the process ended early: {text[-300:]!r}"})
     return [json.loads(found.get(str(number), ended)) for number in range(count)]
 
 
@@ -166,6 +178,8 @@ def judge(case: Case, ours: dict[str, Any], theirs: dict[str, Any]) -> tuple[boo
                 if each not in ours[part] or each not in theirs[part]
             ]
             return False, f"the {part} differ: {odd[:6]}"
+    if case.file and len({value for output in theirs["outputs"] for value in output}) < 2:
+        return False, "the outputs are constant, so their agreement shows nothing"
     values = max(
         map(error_of, [*ours["outputs"], ours["state"]], [*theirs["outputs"], theirs["state"]])
     )
@@ -173,7 +187,7 @@ def judge(case: Case, ours: dict[str, Any], theirs: dict[str, Any]) -> tuple[boo
     passes = values <= TOLERANCE and gradients <= GRADIENT_TOLERANCE
     facts = [
         f"values {values:.0e}",
-        f"gradients {gradients:.0e}",
+        f"gradients {gradients:.0e}" if theirs["gradients"] else "no gradients",
         f"{ours['translations']} translations",
     ]
     return passes and len(ours["breaks"]) == case.breaks, ", ".join(facts + ours["breaks"])

@@ -43,6 +43,10 @@ def randomise(layer: Any) -> None:
         else:
             values = values / 4 + (1 if name.endswith(("weight", "scale", "variance")) else 0)
         parameter.set_value(values.astype(parameter.dtype))
+    for member in vars(layer).values():  # layers in a plain list are not sublayers
+        for each in member if isinstance(member, list) else ():
+            if isinstance(each, paddle.nn.Layer):
+                randomise(each)
 
 
 def inputs_of(case: dict[str, Any], batch: int) -> list[Any]:
@@ -73,7 +77,10 @@ def build(case: dict[str, Any]) -> Any:
             for name in set(sys.modules) - known:  # other folders have files of the same names
                 if (getattr(sys.modules[name], "__file__", "") or "").startswith(case["folder"]):
                     del sys.modules[name]
-    return eval(case["call"], names)
+    if IS_SOTTO:
+        return eval(case["call"], names)
+    with paddle.utils.unique_name.guard():  # Paddle refuses a parameter name that it has seen
+        return eval(case["call"], names)
 
 
 def tensors_in(value: Any) -> list[Any]:
@@ -126,6 +133,9 @@ def run(case: dict[str, Any]) -> dict[str, Any]:
     is_layer = isinstance(model, paddle.nn.Layer)
     if is_layer:
         randomise(model)
+        for layer in model.sublayers():
+            if isinstance(layer, paddle.nn.Embedding):
+                layer._sparse = False  # reading a sparse gradient crashes Paddle
         model.train() if case["training"] else model.eval()
     inputs = inputs_of(case, BATCHES[0])
     outputs = tensors_in(model(*inputs))
@@ -138,7 +148,7 @@ def run(case: dict[str, Any]) -> dict[str, Any]:
         "keys": [[key, list(state[key].shape)] for key in sorted(state)],
         "outputs": [y.flatten().astype("float64").tolist() for y in outputs],
         "state": [value for key in sorted(state) for value in sample(state[key])[:8]],
-        "gradients": gradients(outputs, leaves),
+        "gradients": gradients(outputs, leaves) if case["backward"] else [],
         **(capture(model, case) if IS_SOTTO else {}),
     }
 

@@ -54,6 +54,22 @@ RULES = [
         r"TypeError: .* expected integers",
         "Paddle takes floats as the indices of `take_along_axis`",
     ),
+    (
+        r"\.avg_pool2d\(.*float64|\.hardsigmoid\(.*float64|float64.*label_smoothing=0\.\d*[1-9]",
+        r"values: .* as (-?\d\.\d{6})\d* for \1",
+        "Paddle rounds a constant to float32 in a float64 computation",
+    ),
+    (
+        r"\.batch_norm\(.*training=False.*use_global_stats=False",
+        r"gradient \d values",
+        "Paddle normalises by the batch's statistics, but differentiates as if they were constants",
+    ),
+    (r"\.embedding\(.*sparse=True", r"gradient 0 shape", "gradients are always dense"),
+    (
+        r"\.group_norm\(.*\b0,",
+        r"gradient \d values.* for nan",
+        "a sum over no elements is 0, where Paddle gives NaN",
+    ),
 ]
 
 

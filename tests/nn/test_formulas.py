@@ -41,8 +41,10 @@ class LossTest(Case):
 
     def test_logits_may_be_huge_or_zero(self):
         logits = learned([-1000, 0, 1000])
-        losses = F.binary_cross_entropy_with_logits(logits, learned([1, 1, 1]), reduction="none")
+        labels = learned([1, 1, 1])
+        losses = F.binary_cross_entropy_with_logits(logits, labels, reduction="none")
         losses.sum().backward()
+        self.assertIsNone(labels.grad)
         self.assert_close(losses, [1000, math.log(2), 0])
         self.assert_close(logits.grad, [-1, -0.5, 0])
 

@@ -65,7 +65,8 @@ class Layer:
     _full_name: str | None
 
     def __init__(self, name_scope: Name = None, dtype: DType = None) -> None:
-        vars(self).update(
+        members: Any = vars(self)
+        members.update(
             training=True,
             _dtype=dtype,
             _parameters={},
@@ -347,7 +348,13 @@ class FunctionLayer(Layer):
 
     def __init__(self, *options: Any, **named_options: Any) -> None:
         super().__init__()
-        self._options, self._named_options = options, named_options
+        self._options = (options, named_options) if options or named_options else None
+
+    def _apply_to(self, *tensors: Tensor) -> Any:
+        if self._options is None:  # which costs one guard, not four
+            return self.compute(*tensors)
+        options, named_options = self._options
+        return self.compute(*tensors, *options, **named_options)
 
     def forward(self, x: Tensor) -> Any:
-        return self.compute(x, *self._options, **self._named_options)
+        return self._apply_to(x)

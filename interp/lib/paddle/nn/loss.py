@@ -8,8 +8,8 @@ from paddle.nn.layer import FunctionLayer
 
 
 class _Measure(FunctionLayer):
-    def forward(self, input: Tensor, label: Tensor) -> Tensor:
-        return self.compute(input, label, *self._options, **self._named_options)
+    def forward(self, input: Tensor, label: Tensor) -> Tensor:  # type: ignore[override]
+        return self._apply_to(input, label)
 
 
 class BCELoss(_Measure):
@@ -51,5 +51,5 @@ class CosineSimilarity(_Measure):
 class MarginRankingLoss(FunctionLayer):
     compute = staticmethod(functional.margin_ranking_loss)
 
-    def forward(self, input: Tensor, other: Tensor, label: Tensor) -> Tensor:
-        return self.compute(input, other, label, *self._options, **self._named_options)
+    def forward(self, input: Tensor, other: Tensor, label: Tensor) -> Tensor:  # type: ignore[override]
+        return self._apply_to(input, other, label)

@@ -234,7 +234,12 @@ class RNNBase(LayerList):
                 for name, parameter in cells[-1].named_parameters():
                     if named_cell_options.get(f"{name}_attr") is not False:
                         self.add_parameter(f"{name}_l{depth}{suffix}", parameter)
-            self.append((RNN if len(cells) == 1 else BiRNN)(*cells, time_major=time_major))
+            is_one_way = len(cells) == 1
+            self.append(
+                RNN(cells[0], False, time_major)
+                if is_one_way
+                else BiRNN(cells[0], cells[1], time_major)
+            )
 
     def flatten_parameters(self) -> None:
         """It would only arrange memory for a GPU."""
@@ -251,7 +256,7 @@ class RNNBase(LayerList):
     def forward(
         self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
     ) -> tuple[Tensor, Any]:
-        finals = []
+        finals: list[Any] = []
         for depth, loop in enumerate(self):
             if depth:
                 inputs = dropout(inputs, self.dropout, training=self.training)

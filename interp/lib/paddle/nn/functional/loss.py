@@ -1,4 +1,4 @@
-"""Loss functions."""
+"""Loss functions. As in Paddle, a label that is a probability gets no gradient."""
 
 from __future__ import annotations
 
@@ -31,9 +31,10 @@ def _weighted(losses: Tensor, weight: Tensor | None) -> Tensor:
     return losses if weight is None else losses * weight
 
 
-def _check_shapes(op: str, input: Tensor, label: Tensor) -> None:
+def _fixed(op: str, input: Tensor, label: Tensor) -> Tensor:
     if input.shape != label.shape:
         raise ValueError(f"{op}: shapes {input.shape} and {label.shape} differ")
+    return label.detach()
 
 
 # Distances.
@@ -83,6 +84,7 @@ def kl_div(
     log_target: bool = False,
     name: Name = None,
 ) -> Tensor:
+    label = label.detach()
     if log_target:
         losses = _tensor.exp(label) * (label - input)
     else:
@@ -108,13 +110,13 @@ def binary_cross_entropy(
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
-    _check_shapes("binary_cross_entropy", input, label)
+    label = _fixed("binary_cross_entropy", input, label)
     losses = (label - 1) * _bounded_log(1 - input) - label * _bounded_log(input)
     return _reduced(_weighted(losses, weight), reduction)
 
 
 def log_loss(input: Tensor, label: Tensor, epsilon: float = 1e-4, name: Name = None) -> Tensor:
-    _check_shapes("log_loss", input, label)
+    label = _fixed("log_loss", input, label)
     return (label - 1) * _tensor.log(1 - input + epsilon) - label * _tensor.log(input + epsilon)
 
 
@@ -126,8 +128,8 @@ def binary_cross_entropy_with_logits(
     pos_weight: Tensor | None = None,
     name: Name = None,
 ) -> Tensor:
-    _check_shapes("binary_cross_entropy_with_logits", logit, label)
-    emphasis = None if pos_weight is None else label * (pos_weight - 1) + 1
+    label = _fixed("binary_cross_entropy_with_logits", logit, label)
+    emphasis = None if pos_weight is None else label * (pos_weight.detach() - 1) + 1
     losses = (1 - label) * logit - _weighted(log_sigmoid(logit), emphasis)
     return _reduced(_weighted(_tensor.where(label == -100, 0, losses), weight), reduction)
 
@@ -210,11 +212,11 @@ def cross_entropy(
 
     shares = None
     if soft_label:
-        _check_shapes("cross_entropy", input, label)
         label = converted(label, logs.dtype)
+        fixed = _fixed("cross_entropy", input, label)
         if weight is not None:
             shares = unsqueeze(_tensor.matmul(moveaxis(label, axis, -1), weight), axis)
-        losses = _weighted(-_tensor.sum(logs * label, axis, True), shares)
+        losses = _weighted(-_tensor.sum(logs * fixed, axis, True), shares)
     else:
         column = label if label.ndim == input.ndim else unsqueeze(label, axis)
         losses, shares = _picked("cross_entropy", logs, column, axis, weight, ignore_index)

@@ -37,7 +37,7 @@ class Case:
     inputs: str
     breaks: int = 0  # the places at which the model's own code needs a tensor's value
     training: bool = False
-    backward: bool = True  # Paddle's LSTM has no backward pass in eval mode
+    backward: bool = True  # off for an LSTM, whose backward pass in Paddle is for training mode
 
 
 VIT = "PaddleViT/image_classification"
@@ -91,7 +91,7 @@ MODELS = [
     ),
     Case(f"{REC}/rank/xdeepfm/net.py", "xDeepFMLayer(100, 4, 5, 6, [8, 4], [16, 8])", FIELDS),
     Case(f"{REC}/rank/dlrm/net.py", "DLRMLayer(5, [8, 4], 100, 4, [8, 6], 6)", FIELDS, breaks=1),
-    Case(f"{REC}/rank/difm/net.py", "DIFM(6, 100, 4, 5, [8, 7], [8], 2, 2)", FIELDS),
+    Case(f"{REC}/rank/difm/net.py", "DIFM(6, 100, 4, 5, [8, 7], [8, 4], 4, 2)", FIELDS),
     Case(f"{REC}/multitask/ple/net.py", "PLELayer(12, 2, 2, 1, 8, 4, 2)", "real(B, 12)"),
     Case(
         f"{REC}/contentunderstanding/textcnn/net.py",

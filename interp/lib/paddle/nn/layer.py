@@ -55,7 +55,8 @@ def _converted_member(old: Tensor, dtype: DType) -> Tensor:
     new = _tensor.cast(old.detach(), dtype)
     if isinstance(old, Parameter):
         new = Parameter(new)
-        vars(new).update(vars(old))
+        for key, value in vars(old).items():
+            setattr(new, key, value)
     new.stop_gradient = old.stop_gradient
     return new
 
@@ -65,8 +66,7 @@ class Layer:
     _full_name: str | None
 
     def __init__(self, name_scope: Name = None, dtype: DType = None) -> None:
-        members: Any = vars(self)
-        members.update(
+        vars(self).update(
             training=True,
             _dtype=dtype,
             _parameters={},

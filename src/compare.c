@@ -118,13 +118,25 @@ static bool dicts_agree(Comparison *c, Value a, Value b, bool hold_attributes) {
     return true;
 }
 
+// A tensor's name is numbered by how many came before it, so like an address it is no result.
+static Value compared_attributes(Value v) {
+    Value attributes = dict_new();
+    if (dict_update(as_object(attributes), instance_dict(v)) && is_tensor(v))
+        dict_delete(as_object(attributes), NAME("name"));
+    return attributes;
+}
+
 static bool attributes_agree(Comparison *c, Value a, Value b) {
     Type *type = type_of(a);
     for (unsigned i = 0; i < type->slot_count; i++)
         if (!agree_at(c, xformat(".%s", member_name(type, i) ?: "?"), *slot_place(as_object(a), i),
                       *slot_place(as_object(b), i)))
             return false;
-    return is_null(instance_dict(a)) || dicts_agree(c, instance_dict(a), instance_dict(b), true);
+    if (is_null(instance_dict(a)))
+        return true;
+    OWNED Value x = compared_attributes(a);
+    OWNED Value y = compared_attributes(b);
+    return !error_pending() && dicts_agree(c, x, y, true);
 }
 
 static bool is_first_visit(Comparison *c, Value a, Value b) {

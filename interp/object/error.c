@@ -58,7 +58,7 @@ Value raise_unsupported(Type *type, const char *format, ...) {
     return raise_exception(exception);
 }
 
-static Type *type_for_errno(int number) {
+Type *type_for_errno(int64_t number) {
     switch (number) {
     case ENOENT: return &FileNotFoundError;
     case EEXIST: return &FileExistsError;

@@ -1,6 +1,7 @@
 #include "interp/object/exception.h"
 
 #include "interp/object/dict.h"
+#include "interp/object/int.h"
 #include "interp/object/list.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
@@ -54,7 +55,11 @@ Value stop_iteration_value(Value exception) {
 }
 
 static Value exception_construct(const Value *args) {
-    return exception_new(as_object(args[0]), args[1]);
+    Type *type = as_object(args[0]);
+    if (type == &OSError && as_tuple(args[1])->length > 1 &&
+        as_tuple(args[1])->items[0].tag == TAG_INT)
+        type = type_for_errno(int_value(as_tuple(args[1])->items[0]));
+    return exception_new(type, args[1]);
 }
 
 static Value exception_init(const Value *args) {

@@ -35,6 +35,9 @@ static inline bool is_exception(Value v) {
 // Gives particular builtin types the attributes that only they have.
 void exception_types_init(void);
 
+// The subclass of OSError that stands for an `errno`, or OSError itself.
+Type *type_for_errno(int64_t number);
+
 Value exception_new(Type *type, Value args);
 Value unsupported_new(Type *type, Value message);
 bool exception_is_unsupported(Value exception);

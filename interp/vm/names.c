@@ -8,6 +8,11 @@
 #include "interp/vm/steps.h"
 
 static bool fail_undefined(Value name) {
+    static const char *const lacking[] = {"BaseExceptionGroup", "ExceptionGroup", "__builtins__",
+                                          "__loader__", "__spec__"};
+    for (size_t i = 0; i < COUNT_OF(lacking); i++)
+        if (strcmp(str_text(name), lacking[i]) == 0)
+            return !is_null(raise_unsupported(&NameError, "%s is not supported", lacking[i]));
     return fail(&NameError, "name '%s' is not defined", str_text(name));
 }
 

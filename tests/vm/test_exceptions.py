@@ -65,6 +65,11 @@ class Chaining(unittest.TestCase):
         generator.close()
         self.assertEqual(log, ["inner", "inner"])
 
+    def test_an_errno_chooses_the_kind_of_os_error(self):
+        kinds = [type(OSError(*args)) for args in [(2, "gone"), (32, "pipe"), (2,), ("a", "b")]]
+        self.assertEqual(kinds, [FileNotFoundError, BrokenPipeError, OSError, OSError])
+        self.assertTrue(issubclass(BrokenPipeError, ConnectionError))
+
     def test_stop_iteration_cannot_leak_out_of_a_generator(self):
         error = self.raised_by(lambda: list(next(iter(())) for _ in "a"))
         self.assertEqual((type(error), type(error.__cause__)), (RuntimeError, StopIteration))

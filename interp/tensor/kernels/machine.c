@@ -75,7 +75,7 @@ int64_t parallel_parts(int64_t count, int64_t work) {
         return 1;
     if (!thread_count)
         kernel_set_threads(0);
-    if (thread_count == 1)
+    if (thread_count <= 1)
         return 1;
     int64_t each = smaller(divide_up(total / PARALLEL_WORK, thread_count), PARTS_PER_THREAD);
     return smaller(count, each * thread_count);

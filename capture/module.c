@@ -41,6 +41,13 @@ static Value captured_construct(const Value *args) {
     return captured_new(args[1]);
 }
 
+// For `copy`: a deep copy of a captured layer then calls its own `forward`, not the original's.
+static Value captured_reduce(const Value *args) {
+    const Captured *self = as_object(args[0]);
+    OWNED Value arguments = TUPLE(field_get(self, &self->function));
+    return TUPLE(value_of(type_of(args[0])), arguments, instance_dict(args[0]));
+}
+
 static Type captured_type = {
     NATIVE_TYPE("Captured", Captured),
     .module = "_capture",
@@ -50,7 +57,12 @@ static Type captured_type = {
     .call = captured_call,
     .callee = captured_callee,
     .get = bind_to_instance,
-    .methods = (const NativeDef[]){{"__new__", captured_construct, "cls, function, /", PURE}, {0}},
+    .methods =
+        (const NativeDef[]){
+            {"__new__", captured_construct, "cls, function, /", PURE},
+            {"__reduce__", captured_reduce, "self, /", PURE},
+            {0},
+        },
     .properties =
         (const PropertyDef[]){{FIELD_PROPERTY("dygraph_function", Captured, function)}, {0}},
 };

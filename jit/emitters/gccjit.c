@@ -22,7 +22,8 @@ static gcc_jit_context *context_for(const Unit *unit) {
     gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
         gcc_jit_context_add_command_line_option(context, OPTIONS[i]);
-    char *level = xformat("-march=%s", unit->level_name);
+    // The vectors stop at AVX2's, as explained below, so the instructions do too.
+    char *level = xformat("-march=%s", unit->level > CPU_V3 ? "x86-64-v3" : unit->level_name);
     gcc_jit_context_add_command_line_option(context, level);
     free(level);
     // The few functions that kernels call are in the process already, and linking takes less time.

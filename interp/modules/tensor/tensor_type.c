@@ -17,7 +17,8 @@
 
 static bool is_tensor_library(const Source *source) {
     return source->is_library &&
-           (strstr(source->path, "/paddle/tensor/") || strstr(source->path, "/paddle/linalg.py"));
+           (strstr(source->path, "/paddle/tensor/") || strstr(source->path, "/paddle/linalg.py") ||
+            strstr(source->path, "/paddle/nn/functional/"));
 }
 
 // The composite that the running primitive is a step of, or NULL.

@@ -39,6 +39,13 @@ const char *__lsan_default_options(void);
 const char *__lsan_default_options(void) {
     return "print_suppressions=0";
 }
+
+// The sanitizer guesses the size of a plug-in's thread-local block from its address. At some
+// addresses it guesses wrong, and the leak check at exit then crashes.
+const char *__asan_default_options(void);
+const char *__asan_default_options(void) {
+    return "intercept_tls_get_addr=0";
+}
 #endif
 
 static const Emitter *load_emitter(const char *name, char **error) {

@@ -1,6 +1,7 @@
 #include "capture/backward.h"
 
 #include "capture/capture.h"
+#include "capture/observer.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/tuple.h"
 
@@ -265,8 +266,7 @@ static bool compile(const Entry *entry) {
         tensor_error_take(); // the pass will meet it again
         return false;
     }
-    if (capture_options.on_backward_graph)
-        capture_options.on_backward_graph(entry);
+    NOTIFY(backward_translated, entry);
     char *error = NULL;
     if (program_compile(entry->program, capture_options.backend, &error))
         return true;

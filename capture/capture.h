@@ -9,9 +9,6 @@ typedef struct {
     Backend *backend;
     bool generalizes;     // whether a number or size that changes becomes symbolic
     int64_t forced_break; // the stress mode: every trace breaks after this many instructions
-    // If set, sees each new entry before it is compiled, with the frame that it starts in.
-    void (*on_translation)(const Entry *entry, const Frame *frame);
-    void (*on_backward_graph)(const Entry *entry); // likewise; it has only a tape and a program
 } CaptureOptions;
 
 extern CaptureOptions capture_options;

@@ -4,6 +4,7 @@
 // key of the instruction where it stands. No code is generated to resume.
 #include "capture/cache.h"
 #include "capture/capture.h"
+#include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/translate.h"
 #include "interp/object/protocol.h"
@@ -28,11 +29,17 @@ static bool is_between_traces(const Frame *frame) {
            opcode == OPCODE_FOR_ITER;
 }
 
+static bool interprets(const Frame *frame, bool goes_on) {
+    if (goes_on)
+        NOTIFY(interpreting, frame);
+    return goes_on;
+}
+
 static bool take_one_step(Watcher *watcher, Frame *frame) {
     Stepper *self = (Stepper *)watcher;
     bool is_first = !self->has_stepped;
     self->has_stepped = true;
-    return is_first || is_between_traces(frame);
+    return interprets(frame, is_first || is_between_traces(frame));
 }
 
 static RunStatus step(Run *run) {
@@ -49,7 +56,8 @@ typedef struct {
 
 static bool stay_in_segment(Watcher *watcher, Frame *frame) {
     const Segment *self = (Segment *)watcher;
-    return vm.depth > self->depth || (vm.depth == self->depth && !ends_segment(frame, self->start));
+    return interprets(frame, vm.depth > self->depth ||
+                                 (vm.depth == self->depth && !ends_segment(frame, self->start)));
 }
 
 // The library that such a frame calls is interpreted with it. The user's functions are captured.
@@ -65,7 +73,7 @@ typedef struct {
 } EagerStretch;
 
 static bool stay_eager(Watcher *watcher, Frame *frame) {
-    return runs_eagerly(frame, ((EagerStretch *)watcher)->base);
+    return interprets(frame, runs_eagerly(frame, ((EagerStretch *)watcher)->base));
 }
 
 static RunStatus run_eagerly(Run *run) {
@@ -86,6 +94,7 @@ static RunStatus abandon(Run *run) {
 
 static RunStatus fall_back(Run *run, FallbackReason reason) {
     events_add_fallback(reason, current_position());
+    NOTIFY(fell_back, reason, vm.frame);
     if (!check_fallback_allowed(reason, run->base))
         return abandon(run);
     if (reason == FALLBACK_EXPLICIT) {
@@ -145,16 +154,19 @@ static void record_miss(const CacheLine *line) {
         free(other.was);
         free(other.now);
     }
-    if (closest.source)
-        vec_push(&events.misses, closest);
+    if (!closest.source)
+        return;
+    vec_push(&events.misses, closest);
+    NOTIFY(missed, &closest, vm.frame);
 }
 
 static bool compile(Entry *entry) {
     char *error = NULL;
-    if (capture_options.on_translation)
-        capture_options.on_translation(entry, vm.frame);
-    if (program_compile(entry->program, capture_options.backend, &error))
+    NOTIFY(translated, entry, vm.frame);
+    if (program_compile(entry->program, capture_options.backend, &error)) {
+        NOTIFY(compiled, entry, vm.frame);
         return true;
+    }
     fail(&RuntimeError, "the %s back end failed: %s", capture_options.backend->name, error);
     free(events.backend_error);
     events.backend_error = error;
@@ -187,8 +199,10 @@ static Entry *translate_and_compile(void) {
 static RunStatus advance(Run *run) {
     CacheLine *line = cache_line(vm.frame);
     EntryOutcome outcome = ENTRY_MISSED;
+    const Frame *start = vm.frame;
     Entry *entry = run_cached(line, &outcome);
-    if (entry) {
+    bool is_hit = entry;
+    if (is_hit) {
         events.hits += outcome == ENTRY_RAN;
     } else if (line->entries.count >= LIMIT_ENTRIES_PER_KEY) {
         return fall_back(run, FALLBACK_CACHE_FULL);
@@ -198,6 +212,8 @@ static RunStatus advance(Run *run) {
             return abandon(run);
         outcome = entry_run(entry);
     }
+    if (outcome == ENTRY_RAN)
+        NOTIFY(entry_ran, entry, start, is_hit);
     RunStatus status = carry_on(run, entry, outcome);
     entry_release(entry);
     return status;
@@ -211,9 +227,11 @@ static RunStatus proceed(Run *run) {
 
 Value capture_run(Frame *frame) {
     Run run = {frame};
+    NOTIFY(call_began, frame);
     if (check_stack() && frame_push(frame))
         while (proceed(&run) == RUN_PAUSED) {
         }
+    NOTIFY(call_ended, frame);
     frame_free(frame);
     return run.result;
 }

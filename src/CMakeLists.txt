@@ -1,4 +1,8 @@
-sotto_library(commands FOLDERS src LINKS jit capture jansson)
+# A command that outgrows one file has a folder.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" */*.[ch])
+list(TRANSFORM files REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+sotto_library(commands FOLDERS src ${folders} LINKS jit capture jansson)
 target_compile_definitions(commands PRIVATE SOTTO_VERSION="${PROJECT_VERSION}")
 
 add_executable(sotto main.c)

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "capture/observer.h"
 #include "interp/base/file.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -9,7 +10,28 @@
 #include "src/program.h"
 #include "src/terminal.h"
 
-static Stage stage;
+typedef enum {
+    STAGE_BYTECODE,
+    STAGE_GUARDS,
+    STAGE_GRAPH,
+    STAGE_DOT,
+    STAGE_LOOPS,
+    STAGE_IR,
+    STAGE_ASM,
+    STAGE_COUNT
+} Stage;
+
+static const Choice stages[STAGE_COUNT + 1] = {
+    [STAGE_BYTECODE] = {"bytecode", "the file's bytecode, unrun"},
+    [STAGE_GUARDS] = {"guards", "what each translation assumes"},
+    [STAGE_GRAPH] = {"graph", "each tensor graph"},
+    [STAGE_DOT] = {"dot", "each tensor graph, for Graphviz"},
+    [STAGE_LOOPS] = {"loops", "the fused kernels, in the loop IR"},
+    [STAGE_IR] = {"ir", "what the back end's code generator is given"},
+    [STAGE_ASM] = {"asm", "the machine code"},
+};
+
+static int stage = STAGE_COUNT;
 static FILE *listing;
 
 static int dump_bytecode(const char *path) {
@@ -86,8 +108,9 @@ static int dump_translations(const Options *options) {
         return EXIT_NO_VERDICT;
     backend->listing = listings[stage];
     backend->listing_file = listing;
-    capture_options.on_translation = show_translation;
-    capture_options.on_backward_graph = show_backward_graph;
+    static Observer observer = {.translated = show_translation,
+                                .backward_translated = show_backward_graph};
+    observe(&observer);
 
     OWNED Value module = run_file("__main__", options->operands, options->operand_count);
     if (!is_null(module) && !events.translations)
@@ -106,12 +129,20 @@ static int dump_translations(const Options *options) {
 }
 
 static int dump(const Options *options) {
-    stage = options->stage;
+    if (stage == STAGE_COUNT) {
+        complain("dump needs --stage");
+        return EXIT_NO_VERDICT;
+    }
     if (!check_readable(options->operands[0]))
         return EXIT_NO_VERDICT;
     return stage == STAGE_BYTECODE ? dump_bytecode(options->operands[0])
                                    : dump_translations(options);
 }
 
+static const Option dump_options[] = {
+    {"stage", "STAGE", "what to show:", .choice = &stage, .choices = stages},
+    {0},
+};
+
 const Command dump_command = {"dump", "--stage STAGE FILE [ARG...]",
-                              "show one stage of capturing a program", dump};
+                              "show one stage of capturing a program", dump, dump_options};

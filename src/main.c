@@ -1,17 +1,10 @@
-#include "jit/jit.h"
 #include "src/program.h"
-#include "src/terminal.h"
 
 int main(int argc, char **argv) {
-    Options options;
-    ExitCode code;
-    if (!options_parse(argc, argv, &options, &code))
+    ExitCode code = EXIT_NO_VERDICT;
+    const Options *options = options_parse(argc, argv, &code);
+    if (!options)
         return code;
-    bool replays = strcmp(options.backend, replay_backend.name) == 0;
-    Backend *backend = replays ? &replay_backend : jit_backend(options.backend);
-    if (!backend) {
-        complain("there is no back end '%s'; choose orc, gccjit or replay", options.backend);
-        return EXIT_NO_VERDICT;
-    }
-    return run_with_backend(&options, backend);
+    Backend *backend = find_backend(options->backend ?: "orc");
+    return backend ? run_with_backend(options, backend) : EXIT_NO_VERDICT;
 }

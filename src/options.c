@@ -4,115 +4,147 @@
 #include <getopt.h>
 
 #include "capture/capture.h"
+#include "src/help.h"
 #include "src/terminal.h"
 
 enum { MOST_THREADS = 1024 };
 
-static const Command *const commands[] = {&run_command, &test_command, &dump_command};
+static Options options = {.forced_break = NO_FORCED_BREAK};
 
-static const struct {
-    const char *name, *meaning;
-} stages[] = {{"", ""},
-#define X(constant, name, meaning) {name, meaning},
-              STAGES(X)
+#define X(name) &name##_command,
+const Command *const commands[] = {COMMANDS(X) NULL};
 #undef X
+
+const Option common_options[] = {
+    {"backend", "NAME", "orc (the default), gccjit, or replay for the eager kernels",
+     .text = &options.backend},
+    {"threads", "N", "threads for kernels (default: one for each core)", .count = &options.threads,
+     .least = 1, .most = MOST_THREADS},
+    {"report", "OUT.json", "write the counts, breaks and misses of the run",
+     .text = &options.report},
+    {"break-at", "N", "force a break in every trace after N instructions",
+     .count = &options.forced_break, .most = INT32_MAX},
+    {0},
 };
 
-static void print_help(void) {
-    puts("Sotto runs Python files written for Paddle, captures their tensor graphs, and checks "
-         "that\n"
-         "captured equals eager.\n\nUsage: sotto COMMAND [OPTION...] OPERAND...\n\nCommands:");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  %-5s %-29s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
-    puts("\nOptions, which come before the operands:\n"
-         "  --backend NAME     orc (the default), gccjit, or replay for the eager kernels\n"
-         "  --threads N        threads for kernels (default: one for each core)\n"
-         "  --report OUT.json  write the counts, breaks and misses of the run\n"
-         "  --break-at N       force a break in every trace after N instructions\n"
-         "  --help, --version\n\nStages:");
-    for (Stage stage = STAGE_NONE + 1; stage < STAGE_COUNT; stage++)
-        printf("  %-18s %s\n", stages[stage].name, stages[stage].meaning);
-    puts(
-        "\nExit codes: 0 passed; 1 failed; 2 bad usage or an unreadable file; 3 the program needs\n"
-        "something that Sotto lacks; 4 captured and eager results differ; 130 interrupted.");
-}
-
-static bool parse_count(const char *option, const char *text, int64_t least, int64_t most,
-                        int64_t *count) {
+static bool take_count(const Option *option, const char *text) {
     char *end;
     errno = 0;
-    *count = strtoll(text, &end, 10);
-    return (*text && !*end && !errno && *count >= least && *count <= most) ||
-           complain("%s takes a number from %ld to %ld, not '%s'", option, (long)least, (long)most,
-                    text);
+    int64_t count = *option->count = strtoll(text, &end, 10);
+    return (*text && !*end && !errno && count >= option->least && count <= option->most) ||
+           complain("--%s takes a number from %ld to %ld, not '%s'", option->name,
+                    (long)option->least, (long)option->most, text);
 }
 
-static bool parse_stage(const char *name, Stage *stage) {
-    for (*stage = STAGE_NONE + 1; *stage < STAGE_COUNT; ++*stage)
-        if (strcmp(stages[*stage].name, name) == 0)
+static bool take_choice(const Option *option, const char *text) {
+    Buffer names = {0};
+    for (const Choice *choice = option->choices; choice->name; choice++) {
+        if (strcmp(choice->name, text) == 0) {
+            *option->choice = (int)(choice - option->choices);
+            vec_free(&names);
             return true;
-    return complain("there is no stage '%s'", name);
-}
-
-static bool parse_command(const char *name, Options *options) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            options->command = commands[i];
-    return options->command || complain("there is no command '%s'", name);
-}
-
-static bool apply_option(int letter, const char *word, Options *options) {
-    int64_t threads = 0;
-    switch (letter) {
-    case 'b': options->backend = optarg; return true;
-    case 'r': options->report = optarg; return true;
-    case 's': return parse_stage(optarg, &options->stage);
-    case 'k': return parse_count("--break-at", optarg, 0, INT32_MAX, &options->forced_break);
-    case 't':
-        return parse_count("--threads", optarg, 1, MOST_THREADS, &threads) &&
-               (options->threads = (int)threads);
-    case ':': return complain("%s needs a value", word);
-    default: return complain("there is no option '%s'", word);
+        }
+        buffer_printf(&names, "%s%s",
+                      !names.count     ? ""
+                      : choice[1].name ? ", "
+                                       : " or ",
+                      choice->name);
     }
+    complain("there is no %s '%s'; choose %s", option->name, text, buffer_text(&names));
+    vec_free(&names);
+    return false;
 }
 
-static bool is_complete(const Options *options) {
-    if (!options->command)
-        return complain("a command is needed");
-    if (!options->operand_count)
-        return complain("usage: sotto %s %s", options->command->name, options->command->operands);
-    if ((options->command == &dump_command) != (options->stage != STAGE_NONE))
-        return complain("--stage goes with dump, and dump needs it");
+static bool take_option(const Option *option, const char *text) {
+    if (option->count)
+        return take_count(option, text);
+    if (option->choice)
+        return take_choice(option, text);
+    if (option->flag)
+        *option->flag = true;
+    else if (option->text)
+        *option->text = text;
+    else
+        vec_push(option->texts, text);
     return true;
 }
 
-bool options_parse(int argc, char **argv, Options *options, ExitCode *code) {
-    static const struct option known[] = {
-        {"backend", required_argument, NULL, 'b'},  {"threads", required_argument, NULL, 't'},
-        {"report", required_argument, NULL, 'r'},   {"stage", required_argument, NULL, 's'},
-        {"break-at", required_argument, NULL, 'k'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},        {0},
-    };
-    *options = (Options){.backend = "orc", .forced_break = NO_FORCED_BREAK};
-    *code = EXIT_PASSED;
-    bool ok = true;
-    while (ok && optind < argc) {
+static bool take_command(const char *name) {
+    for (const Command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            options.command = *command;
+    return options.command || complain("there is no command '%s'", name);
+}
+
+// What getopt knows. It returns an option as FIRST_OPTION plus its place in `meanings`.
+typedef struct {
+    VEC(struct option) names;
+    VEC(const Option *) meanings;
+} Known;
+
+enum { FIRST_OPTION = 256 };
+
+static void learn(Known *known, const Option *table) {
+    known->names.count--; // the row that ends them
+    for (const Option *option = table; option && option->name; option++) {
+        vec_push(&known->names,
+                 (struct option){option->name, option->value ? required_argument : no_argument,
+                                 NULL, FIRST_OPTION + (int)known->meanings.count});
+        vec_push(&known->meanings, option);
+    }
+    vec_push(&known->names, (struct option){0});
+}
+
+// Returns false if there is nothing to run. `*is_wrong` then says whether that is a mistake.
+static bool take_words(int argc, char **argv, Known *known, bool *is_wrong) {
+    while (!*is_wrong && optind < argc) {
         const char *word = argv[optind];
-        int letter = getopt_long(argc, argv, "+:h", known, NULL);
-        if (letter == 'h' || letter == 'v') {
-            letter == 'h' ? print_help() : (void)puts("sotto " SOTTO_VERSION);
+        int found = getopt_long(argc, argv, "+:h", known->names.items, NULL);
+        if (found == 'h' || found == 'v') {
+            found == 'h' ? print_help(options.command) : (void)puts("sotto " SOTTO_VERSION);
             return false;
         }
-        if (letter == -1 && (options->command || optind == argc))
+        if (found == -1 && (options.command || optind == argc))
             break;
-        ok = letter == -1 ? parse_command(argv[optind++], options)
-                          : apply_option(letter, word, options);
+        if (found >= FIRST_OPTION)
+            *is_wrong = !take_option(known->meanings.items[found - FIRST_OPTION], optarg);
+        else if (found == ':')
+            *is_wrong = !complain("%s needs a value", word);
+        else if (found != -1)
+            *is_wrong = !complain("there is no option '%s'", word);
+        else if (!(*is_wrong = !take_command(argv[optind++])))
+            learn(known, options.command->options);
     }
-    options->operands = argv + optind;
-    options->operand_count = argc - optind;
-    if (ok && is_complete(options))
-        return true;
-    fputs("Try 'sotto --help'.\n", stderr);
-    *code = EXIT_NO_VERDICT;
-    return false;
+    return !*is_wrong;
+}
+
+static bool is_complete(void) {
+    const Command *command = options.command;
+    if (!command)
+        return complain("a command is needed");
+    bool takes_none = !*command->operands, needs_some = !takes_none && *command->operands != '[';
+    if (options.operand_count ? takes_none : needs_some)
+        return complain("usage: sotto %s %s", command->name, command->operands);
+    return true;
+}
+
+const Options *options_parse(int argc, char **argv, ExitCode *code) {
+    Known known = {0};
+    vec_push(&known.names, (struct option){"help", no_argument, NULL, 'h'});
+    vec_push(&known.names, (struct option){"version", no_argument, NULL, 'v'});
+    vec_push(&known.names, (struct option){0});
+    learn(&known, common_options);
+    bool is_wrong = false, runs = take_words(argc, argv, &known, &is_wrong);
+    vec_free(&known.names);
+    vec_free(&known.meanings);
+
+    options.operands = argv + optind;
+    options.operand_count = argc - optind;
+    if (runs && is_complete())
+        return &options;
+    *code = runs || is_wrong ? EXIT_NO_VERDICT : EXIT_PASSED;
+    if (*code != EXIT_PASSED)
+        fprintf(stderr, "Try 'sotto %s%s--help'.\n", options.command ? options.command->name : "",
+                options.command ? " " : "");
+    return NULL;
 }

@@ -1,45 +1,63 @@
-// The command line.
+// The command line. Each command is a table of its own options, from which come the parser and the
+// help.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "interp/base/exit_code.h"
+#include "interp/base/memory.h"
 
-// X(constant, name, what it prints)
-#define STAGES(X)                                              \
-    X(BYTECODE, "bytecode", "the file's bytecode, unrun")      \
-    X(GUARDS, "guards", "what each translation assumes")       \
-    X(GRAPH, "graph", "each tensor graph")                     \
-    X(DOT, "dot", "each tensor graph, for Graphviz")           \
-    X(LOOPS, "loops", "the fused kernels, in the loop IR")     \
-    X(IR, "ir", "what the back end's code generator is given") \
-    X(ASM, "asm", "the machine code")
+typedef struct {
+    const char *name, *meaning;
+} Choice;
 
-// clang-format off
-#define X(constant, name, meaning) STAGE_##constant,
-typedef enum { STAGE_NONE, STAGES(X) STAGE_COUNT } Stage;
-#undef X
-// clang-format on
+typedef VEC(const char *) Words;
+
+// Exactly one of the places is set. It keeps its initial value unless the option is given.
+typedef struct {
+    const char *name;
+    const char *value; // what the help calls its value; NULL for a flag
+    const char *meaning;
+    bool *flag;
+    const char **text;
+    Words *texts; // for an option that may be repeated
+    int64_t *count, least, most;
+    int *choice;           // an index into `choices`,
+    const Choice *choices; // which end with a row that has no name
+} Option;
 
 typedef struct Options Options;
 
 typedef struct {
-    const char *name, *operands, *summary;
+    const char *name;
+    const char *operands; // as the help shows them; one is needed unless they begin with "["
+    const char *summary;
     int (*run)(const Options *options); // returns an ExitCode, or the program's own
+    const Option *options;              // NULL, or ending with a row that has no name
+    const char *notes;                  // NULL, or lines that end the command's help
 } Command;
 
+// What every command is given.
 struct Options {
     const Command *command;
-    const char *backend, *report;
-    int threads;
-    int64_t forced_break;
-    Stage stage;
-    char **operands; // at least one
+    const char *backend; // NULL unless the user chose one
+    const char *report;
+    int64_t threads, forced_break;
+    char **operands;
     int operand_count;
 };
 
-// Returns false if there is nothing to run, having printed the help, the version or a complaint.
-bool options_parse(int argc, char **argv, Options *options, ExitCode *code);
+// Returns NULL if there is nothing to run, having printed the help, the version or a complaint.
+const Options *options_parse(int argc, char **argv, ExitCode *code);
 
-extern const Command run_command, test_command, dump_command;
+// Each is defined as NAME_command, in the file or folder of that name.
+#define COMMANDS(X) \
+    X(run)          \
+    X(test)         \
+    X(dump)
+
+#define X(name) extern const Command name##_command;
+COMMANDS(X)
+#undef X
+
+// Both end with a null row.
+extern const Command *const commands[];
+extern const Option common_options[];

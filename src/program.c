@@ -10,9 +10,17 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/tensor/kernels/kernels.h"
+#include "jit/jit.h"
 #include "src/compare.h"
 #include "src/report.h"
 #include "src/terminal.h"
+
+Backend *find_backend(const char *name) {
+    Backend *backend = strcmp(name, replay_backend.name) == 0 ? &replay_backend : jit_backend(name);
+    if (!backend)
+        complain("there is no back end '%s'; choose orc, gccjit or replay", name);
+    return backend;
+}
 
 bool check_readable(const char *path) {
     struct stat status;
@@ -124,7 +132,7 @@ static int overrule(int code) {
 int run_with_backend(const Options *options, Backend *backend) {
     // The program may change its working folder.
     char *report = options->report ? absolute_path(options->report) : NULL;
-    kernel_set_threads(options->threads);
+    kernel_set_threads((int)options->threads);
     capture_options.backend = backend;
     capture_options.forced_break = options->forced_break;
     vm_start();

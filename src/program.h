@@ -9,6 +9,9 @@
 // What a shell reports for a program that Ctrl-C has ended.
 enum { EXIT_INTERRUPTED = 128 + SIGINT };
 
+// The back end of this name. Complains and returns NULL if there is none.
+Backend *find_backend(const char *name);
+
 // Runs the command with graphs going to `backend`, and returns the process's exit code.
 int run_with_backend(const Options *options, Backend *backend);
 

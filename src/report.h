@@ -1,13 +1,14 @@
 // The JSON report of a run. docs/commands.md describes its fields.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "src/json.h"
 
 typedef struct {
     size_t passed, failed, skipped;
 } TestCounts;
 
+// Sets a field of the report, in place of any that it would have. Consumes `value`.
+void report_add(const char *field, json_t *value);
 void report_add_tests(TestCounts counts);
 
 // Replaces the file, or sets `errno` and returns false.

@@ -1,7 +1,10 @@
 #include "src/terminal.h"
 
 #include <stdarg.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "interp/base/file.h"
 
 #include "interp/base/buffer.h"
 
@@ -20,4 +23,22 @@ bool complain(const char *format, ...) {
 bool wants_colour(FILE *file) {
     const char *refusal = getenv("NO_COLOR");
     return isatty(fileno(file)) && !(refusal && *refusal);
+}
+
+// /dev/stdout may lead to a regular file, and replacing that would lose what the program printed.
+static FILE *standard_stream_at(const char *path) {
+    FILE *streams[] = {stdout, stderr};
+    struct stat named, opened;
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (stat(path, &named) == 0 && fstat(fileno(streams[i]), &opened) == 0 &&
+            named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
+            return streams[i];
+    return NULL;
+}
+
+bool store_output(const char *path, const char *contents) {
+    FILE *stream = standard_stream_at(path);
+    if (stream)
+        return fputs(contents, stream) != EOF && fflush(stream) == 0;
+    return file_replace(path, contents, strlen(contents));
 }

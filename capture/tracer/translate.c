@@ -7,6 +7,7 @@
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
+#include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/error.h"
@@ -123,6 +124,8 @@ static bool watch_nested(Watcher *self, Frame *frame) {
     else if (frame->pc == 0 && frame != attempt.root)
         watch_call(frame);
     attempt.all_steps++;
+    if (!error_is_abort())
+        NOTIFY(tracing, frame);
     return true;
 }
 
@@ -257,10 +260,15 @@ static Entry *end(Frame *real, unsigned depth, bool stopped) {
 
 static Entry *run_attempt(Frame *real, int64_t stop_at) {
     unsigned depth = vm.depth;
+    NOTIFY(trace_began, real);
     begin(real, stop_at);
     Watcher outermost = {watch_outermost};
     Value unused;
     bool stopped = frame_run_watched(attempt.root, &unused, &outermost) == RUN_PAUSED;
+    if (stopped)
+        NOTIFY(trace_stopped);
+    else
+        NOTIFY(trace_abandoned, attempt.obstacle.event);
     return end(real, depth, stopped);
 }
 

@@ -20,9 +20,9 @@ int main(int argc, char **argv) {
     removed = getenv("SOTTO_WITHOUT_GUARD");
     for (TapeOp op = TAPE_GUARD_TYPE; !removed && op < TAPE_OP_COUNT; op++)
         puts(tape_op_names[op]);
-    Options options;
     ExitCode code = EXIT_PASSED;
-    if (!removed || !options_parse(argc, argv, &options, &code))
+    const Options *options = removed ? options_parse(argc, argv, &code) : NULL;
+    if (!options)
         return code;
-    return run_with_backend(&options, &replay_backend);
+    return run_with_backend(options, &replay_backend);
 }

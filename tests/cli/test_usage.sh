@@ -10,17 +10,17 @@ refuses() {
     is stdout ""
 }
 
-test_help_names_commands_options_and_stages() {
+test_help_names_commands_and_options() {
     exits 0 sotto --help
     matches stdout '^  (run|test|dump) ' 3
-    matches stdout '^  (bytecode|guards|graph|dot|loops|ir|asm) ' 7
     has stdout --backend --threads --report "Exit codes"
     is stderr ""
 }
 
-test_help_may_follow_a_command() {
-    exits 0 sotto test -h
-    has stdout "Usage: sotto"
+test_each_command_has_its_own_help() {
+    exits 0 sotto dump -h
+    has stdout "Usage: sotto dump" --backend
+    matches stdout '^ +(bytecode|guards|graph|dot|loops|ir|asm) ' 7
 }
 
 test_version_is_one_line() {
@@ -39,8 +39,8 @@ test_bad_usage_is_refused_with_its_cause() {
     refuses "--report needs a value" run --report
     refuses "there is no back end 'cuda'" run --backend cuda a.py
     refuses "there is no stage 'ast'" dump --stage ast a.py
-    refuses "--stage goes with dump" dump a.py
-    refuses "--stage goes with dump" run --stage asm a.py
+    refuses "dump needs --stage" dump a.py
+    refuses "there is no option '--stage'" run --stage asm a.py
     refuses "--break-at takes a number" run --break-at -1 a.py
     for count in 0 -1 two 2x "" 1025 99999999999999999999; do
         refuses "--threads takes a number from 1 to 1024, not '$count'" run --threads "$count" a.py

@@ -35,9 +35,7 @@ static Executable *wrong_compile(Backend *self, const Graph *graph, char **error
 
 int main(int argc, char **argv) {
     static Backend wrong_backend = {"wrong", wrong_compile};
-    Options options;
-    ExitCode code;
-    if (!options_parse(argc, argv, &options, &code))
-        return code;
-    return run_with_backend(&options, &wrong_backend);
+    ExitCode code = EXIT_NO_VERDICT;
+    const Options *options = options_parse(argc, argv, &code);
+    return options ? run_with_backend(options, &wrong_backend) : (int)code;
 }

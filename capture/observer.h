@@ -1,0 +1,45 @@
+// Watching capture at work, for the commands that report on it.
+//
+// An observer changes nothing: it adds no guard and runs no Python code. So while a trace runs, it
+// reads frames directly, where a slot that is still a hole has not been loaded yet, and looks
+// inside objects only between `trace_pause` and `trace_continue`.
+#pragma once
+
+#include "capture/entry.h"
+
+// Any member may be NULL. Frames and entries are lent for the length of the call.
+typedef struct Observer Observer;
+struct Observer {
+    void (*call_began)(const Frame *frame); // of a captured function
+    void (*call_ended)(const Frame *frame);
+
+    // No entry fits, and this is why the closest one does not.
+    void (*missed)(const Miss *miss, const Frame *frame);
+
+    // A translation is a run of traces from one frame. All but the last are abandoned in their
+    // final instruction, for a break (`event`), an exception or a module that had to be loaded.
+    void (*trace_began)(const Frame *real);
+    void (*tracing)(const Frame *frame); // before each instruction, under C code too
+    void (*trace_stopped)(void);         // its frames are still as it left them
+    void (*trace_abandoned)(const BreakEvent *event);
+    void (*translated)(const Entry *entry, const Frame *frame);
+    void (*compiled)(const Entry *entry, const Frame *frame);
+    void (*backward_translated)(const Entry *entry); // it has only a tape and a program
+
+    // The entry that began at `start` has run, as a hit or just after its translation.
+    void (*entry_ran)(const Entry *entry, const Frame *start, bool is_hit);
+    void (*fell_back)(FallbackReason reason, const Frame *frame);
+    // Before each instruction that a captured call runs outside any entry, except under C code.
+    void (*interpreting)(const Frame *frame);
+
+    Observer *next;
+};
+
+extern Observer *observers;
+
+// The observer must last as long as the process.
+void observe(Observer *observer);
+
+#define NOTIFY(event, ...)                                                    \
+    for (const Observer *each = observers; UNLIKELY(each); each = each->next) \
+    each->event ? each->event(__VA_ARGS__) : (void)0

@@ -15,7 +15,7 @@ function(sotto_find name header library package)
   endif()
 endfunction()
 
-foreach(name cmocka gmp jansson pthreadpool sleef utf8proc)
+foreach(name cmocka gmp jansson sleef utf8proc)
   sotto_find(${name} ${name}.h ${name} lib${name}-dev)
   add_library(${name} UNKNOWN IMPORTED)
   set_target_properties(${name} PROPERTIES

@@ -1,1 +1,1 @@
-sotto_library(tensor FOLDERS interp/tensor interp/tensor/kernels LINKS base pthreadpool sleef)
+sotto_library(tensor FOLDERS interp/tensor interp/tensor/kernels LINKS base pthread sleef)

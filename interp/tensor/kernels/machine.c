@@ -1,21 +1,17 @@
 #include "interp/tensor/kernels/machine.h"
 
-#include <pthreadpool.h>
 #include <sched.h>
 #include <stdio.h>
 
 #include "interp/base/exit_code.h"
 #include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/kernels/pool.h"
 
 // With several parts for each thread, one that falls behind loses its work to the others.
 enum { PARTS_PER_THREAD = 8 };
 
-// pthreadpool waits for ever if the system refuses it a thread.
-enum { MOST_THREADS = 256 };
-
 static CpuLevel chosen_level = CPU_LEVEL_COUNT;
 static int thread_count;
-static pthreadpool_t pool;
 
 const char *cpu_level_name(CpuLevel level) {
     static const char *const names[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
@@ -60,11 +56,13 @@ void kernel_set_threads(int count) {
     cpu_set_t cores;
     if (count <= 0)
         count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    if (pool && count != thread_count) {
-        pthreadpool_destroy(pool);
-        pool = NULL;
-    }
-    thread_count = (int)smaller(count, MOST_THREADS);
+    thread_count = (int)smaller(count, POOL_MOST_THREADS);
+}
+
+int parallel_threads(void) {
+    if (!thread_count)
+        kernel_set_threads(0);
+    return thread_count;
 }
 
 int64_t parallel_parts(int64_t count, int64_t work) {
@@ -73,9 +71,7 @@ int64_t parallel_parts(int64_t count, int64_t work) {
         total = INT64_MAX;
     if (total < PARALLEL_WORK)
         return 1;
-    if (!thread_count)
-        kernel_set_threads(0);
-    if (thread_count <= 1)
+    if (parallel_threads() == 1)
         return 1;
     int64_t each = smaller(divide_up(total / PARALLEL_WORK, thread_count), PARTS_PER_THREAD);
     return smaller(count, each * thread_count);
@@ -91,19 +87,15 @@ static int64_t part_start(const Loop *loop, int64_t part) {
     return part * (loop->count / loop->parts) + smaller(part, loop->count % loop->parts);
 }
 
-static void run_part(void *context, size_t index) {
+static void run_part(void *context, int64_t part) {
     const Loop *loop = context;
-    int64_t part = (int64_t)index;
     loop->task(loop->context, part, part_start(loop, part), part_start(loop, part + 1));
 }
 
 void parallel_run(RangeTask task, void *context, int64_t count, int64_t parts) {
-    if (parts == 1) {
+    if (parts <= 1) {
         task(context, 0, 0, count);
         return;
     }
-    // If no threads can be made the pool stays NULL, which makes pthreadpool do the work here.
-    if (!pool)
-        pool = pthreadpool_create(thread_count);
-    pthreadpool_parallelize_1d(pool, run_part, &(Loop){task, context, count, parts}, parts, 0);
+    pool_run(run_part, &(Loop){task, context, count, parts}, parts, parallel_threads());
 }

@@ -24,6 +24,9 @@ enum { PARALLEL_WORK = 1 << 16 };
 // Does items `begin` up to `end`. No two tasks of one loop have the same `part`.
 typedef void (*RangeTask)(void *context, int64_t part, int64_t begin, int64_t end);
 
+// How many threads kernels use, the caller included.
+int parallel_threads(void);
+
 // How many parts `count` items, which cost `work` each, are best cut into. At least 1.
 int64_t parallel_parts(int64_t count, int64_t work);
 

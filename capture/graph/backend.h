@@ -15,6 +15,16 @@ struct Executable {
     void (*free)(Executable *self);
 };
 
+// One step of a compiled graph, lent to whoever shows it.
+typedef struct Part Part;
+struct Part {
+    const NodeId *nodes; // those that it computes, as numbered in the graph that was compiled
+    size_t node_count;
+    const char *kernel; // the name of its generated code, or NULL if an eager kernel runs it
+    // A listing of that kernel alone, or why there is none. The caller frees it.
+    char *(*list)(const Part *self, Listing listing);
+};
+
 typedef struct Backend Backend;
 struct Backend {
     const char *name;
@@ -24,6 +34,7 @@ struct Backend {
     Listing listing; // printed to `listing_file` for each graph compiled
     FILE *listing_file;
     size_t kernels_compiled;
+    void (*show_part)(const Part *part); // if set, is given each graph's parts in running order
 };
 
 // Runs each node with its eager kernel.

@@ -20,6 +20,7 @@ sotto_unit_tests(kernels tensor)
 sotto_unit_tests(tensor tensor)
 sotto_unit_tests(graph graph)
 sotto_unit_tests(jit jit)
+sotto_unit_tests(src commands)
 
 # Each Python file named test_*.py runs through `sotto test`, the samples among them. Those that
 # test capture run once on each back end.

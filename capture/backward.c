@@ -1,5 +1,6 @@
 #include "capture/backward.h"
 
+#include "capture/agreement/agreement.h"
 #include "capture/capture.h"
 #include "capture/observer.h"
 #include "capture/tracer/trace.h"
@@ -58,10 +59,7 @@ static void outline_layout(Outline *outline, Layout *layout) {
 static void outline_tensor(Outline *outline, Tensor *tensor) {
     Storage *storage = tensor ? tensor->storage : NULL;
     if (storage && !storage->slot) {
-        Layout flat;
-        layout_make_dense(
-            &flat, &(Shape){1, {dim_of((int64_t)(storage->bytes / dtype_size(tensor->dtype)))}});
-        vec_push(&outline->inputs, tensor_new(storage_retain(storage), tensor->dtype, &flat));
+        vec_push(&outline->inputs, tensor_whole(storage, tensor->dtype));
         outline_dims(outline, vec_last(&outline->inputs)->layout.shape, 1, true);
         storage->slot = (uint32_t)outline->inputs.count;
     }
@@ -223,6 +221,13 @@ static Stretch copy_of(const Stretch *stretch) {
     return copy;
 }
 
+static void free_copy(Stretch *copy) {
+    VEC_EACH (sum, &copy->sums)
+        tensor_release(sum->tensor);
+    vec_free(&copy->sums);
+    vec_free(&copy->links);
+}
+
 // Gives the variant its entry, which has no program if a rule failed.
 static void record(Variant *variant, const Stretch *real) {
     static const RecorderHost host = {current_position, canonical_ref};
@@ -248,10 +253,7 @@ static void record(Variant *variant, const Stretch *real) {
     recorder_free(trace.recorder);
     arena_free(&trace.arena);
     outline_free(&outline);
-    VEC_EACH (sum, &stretch.sums)
-        tensor_release(sum->tensor);
-    vec_free(&stretch.sums);
-    vec_free(&stretch.links);
+    free_copy(&stretch);
     temp_close(scope, NULL);
 }
 
@@ -303,15 +305,36 @@ static bool bind_symbols(const Variant *variant, const Outline *outline) {
     return true;
 }
 
-static bool run_program(Program *program, const Value *registers, const Outline *outline,
+// The eager kernels go through the stretch first, and the program must give what they do.
+static bool run_checked(Entry *entry, const Outline *outline, const Number *arguments,
+                        const Stretch *stretch, Tensor **results) {
+    TempScope scope = temp_open();
+    Stretch eager = copy_of(stretch);
+    VEC(Tensor *) expected = {0};
+    bool done = differentiate(&eager);
+    VEC_EACH (sum, &eager.sums)
+        if (sum->is_kept)
+            vec_push(&expected, sum->tensor);
+    done = done &&
+           backward_run_checked(entry, outline->inputs.items, arguments, results, expected.items);
+    tensor_error_take(); // the pass will meet it again
+    vec_free(&expected);
+    free_copy(&eager);
+    temp_close(scope, NULL);
+    return done;
+}
+
+static bool run_program(Entry *entry, const Value *registers, const Outline *outline,
                         Stretch *stretch) {
     size_t count;
-    const Ref *refs = program_arguments(program, &count);
+    const Ref *refs = program_arguments(entry->program, &count);
     Number *arguments = xcalloc(count + 1, sizeof *arguments);
     for (size_t i = 0; i < count; i++)
         arguments[i] = as_number(registers[refs[i]]);
     Tensor **results = xcalloc(stretch->sums.count, sizeof(Tensor *));
-    bool done = program_run(program, outline->inputs.items, arguments, results);
+    bool done = capture_options.checks_agreement
+                    ? run_checked(entry, outline, arguments, stretch, results)
+                    : program_run(entry->program, outline->inputs.items, arguments, results);
     for (size_t i = 0, next = 0; done && i < stretch->sums.count; i++) {
         Sum *sum = &stretch->sums.items[i];
         tensor_release(sum->tensor);
@@ -325,12 +348,11 @@ static bool run_program(Program *program, const Value *registers, const Outline 
 static EntryOutcome run_variant(const Variant *variant, const Outline *outline, Stretch *stretch) {
     if (!bind_symbols(variant, outline))
         return ENTRY_MISSED;
-    const Entry *entry = variant->entry;
+    Entry *entry = variant->entry;
     Value *registers = xcalloc(entry->tape.code.count, sizeof *registers);
     EntryOutcome outcome = ENTRY_MISSED;
     if (!tape_run(&entry->tape, vm.frame, registers))
-        outcome =
-            run_program(entry->program, registers, outline, stretch) ? ENTRY_RAN : ENTRY_FAULTED;
+        outcome = run_program(entry, registers, outline, stretch) ? ENTRY_RAN : ENTRY_FAULTED;
     free(registers);
     return outcome;
 }

@@ -7,8 +7,9 @@ enum { NO_FORCED_BREAK = -1 };
 
 typedef struct {
     Backend *backend;
-    bool generalizes;     // whether a number or size that changes becomes symbolic
-    int64_t forced_break; // the stress mode: every trace breaks after this many instructions
+    bool generalizes;      // whether a number or size that changes becomes symbolic
+    int64_t forced_break;  // the stress mode: every trace breaks after this many instructions
+    bool checks_agreement; // see agreement/agreement.h
 } CaptureOptions;
 
 extern CaptureOptions capture_options;

@@ -2,6 +2,7 @@
 //
 // Between entries the frames are real, so after a break each of them simply carries on under the
 // key of the instruction where it stands. No code is generated to resume.
+#include "capture/agreement/agreement.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
 #include "capture/observer.h"
@@ -120,6 +121,10 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
     return step(run);
 }
 
+static EntryOutcome run_entry(Entry *entry) {
+    return UNLIKELY(capture_options.checks_agreement) ? entry_run_checked(entry) : entry_run(entry);
+}
+
 // Returns the entry that fitted, held for the caller, or NULL.
 static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
     for (size_t i = 0; i < line->entries.count; i++) {
@@ -130,7 +135,7 @@ static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
         line->entries.items[i] = line->entries.items[0];
         line->entries.items[0] = entry;
         entry->users++;
-        *outcome = entry_run(entry);
+        *outcome = run_entry(entry);
         if (*outcome != ENTRY_MISSED)
             return entry;
         entry->users--;
@@ -210,7 +215,7 @@ static RunStatus advance(Run *run) {
         // The trace itself was rolled back. The first call runs the entry as any later one will.
         if (!(entry = translate_and_compile()))
             return abandon(run);
-        outcome = entry_run(entry);
+        outcome = run_entry(entry);
     }
     if (outcome == ENTRY_RAN)
         NOTIFY(entry_ran, entry, start, is_hit);

@@ -37,6 +37,8 @@ typedef struct {
     Template template;
     Effects effects;
     uint32_t frames_entered;
+    int64_t steps; // instructions that it stands for, not counting those under C code
+    bool has_disagreed;
 
     bool breaks;
     BreakReason reason;

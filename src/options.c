@@ -22,6 +22,8 @@ const Option common_options[] = {
      .least = 1, .most = MOST_THREADS},
     {"report", "OUT.json", "write the counts, breaks and misses of the run",
      .text = &options.report},
+    {"agreement", NULL, "compare each run of a translation with eager, as check does",
+     .flag = &capture_options.checks_agreement},
     {"break-at", "N", "force a break in every trace after N instructions",
      .count = &options.forced_break, .most = INT32_MAX},
     {0},

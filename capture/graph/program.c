@@ -2,6 +2,7 @@
 #include "capture/graph/program.h"
 
 #include "capture/graph/schedule.h"
+#include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
 
 void program_free(Program *program) {
@@ -42,7 +43,7 @@ static bool has_work(Graph *graph) {
 }
 
 bool program_compile(Program *program, Backend *backend, char **error) {
-    if (!has_work(&program->graph))
+    if (hollow_read_hook || !has_work(&program->graph))
         return true;
     program->executable = backend->compile(backend, &program->graph, error);
     return program->executable;
@@ -136,7 +137,8 @@ static bool allocate_output(Program *program, size_t index, const Number *argume
     for (int axis = 0; axis < layout->rank; axis++)
         count = dim_mul(count, dim_of(dim_on_run(layout->shape[axis], arguments)));
     live->count = dim_pin(count);
-    live->computed = storage_new(plan->dtype, live->count);
+    live->computed =
+        (hollow_read_hook ? storage_new_hollow : storage_new)(plan->dtype, live->count);
     if (!live->computed) {
         tensor_error_take(); // the interpreter will meet it again
         return false;
@@ -197,7 +199,9 @@ static void commit_storage(const StoragePlan *plan, const LiveStorage *live) {
     storage->version += plan->writes;
     if (!computed || computed == storage || !live->count)
         return;
-    if (computed->bytes == storage->bytes) {
+    if (is_hollow(computed)) {
+        storage_hollow_out(storage);
+    } else if (computed->bytes == storage->bytes) {
         void *old = storage->data;
         storage->data = computed->data;
         computed->data = old;

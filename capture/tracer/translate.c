@@ -218,6 +218,7 @@ static void complete_entry(Entry *entry) {
     entry->program = recorder_finish(trace.recorder);
 
     Obstacle *obstacle = &attempt.obstacle;
+    entry->steps = attempt.steps;
     entry->breaks = obstacle->happened;
     entry->reason = obstacle->reason;
     entry->event = obstacle->event;

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 
 #include "interp/tensor/history.h"
+#include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "interp/tensor/view.h"
 
 const RecorderHooks *recorder_hooks;
+bool (*storage_write_hook)(Storage *storage);
 
 static Array array_of(const Tensor *tensor) {
     return (Array){tensor->storage->data, tensor->dtype, &tensor->layout};
@@ -25,6 +27,8 @@ static bool run_kernel(const KernelCall *call) {
 }
 
 static Storage *compute(const Application *application, int64_t count) {
+    if (UNLIKELY(hollow_read_hook) && gives_hollow(application, count))
+        return storage_new_hollow(application->dtype, count);
     Storage *storage = storage_new(application->dtype, count);
     if (!storage)
         return NULL;
@@ -192,12 +196,16 @@ static bool write_elements(Tensor *target, const Layout *region, Tensor *values)
         return recorder_hooks->write(
             &(Application){OP_WRITE, target->dtype, *region, {target, values}});
     Storage *storage = target->storage;
+    if (storage_write_hook && !storage_write_hook(storage))
+        return false;
+    if (is_hollow(storage) || is_hollow(values->storage)) {
+        storage_hollow_out(storage);
+        return true;
+    }
     // The kernel must not read what it has already overwritten.
     Tensor *source =
         values->storage == storage ? temp(tensor_clone(temp(tensor_detach(values)))) : values;
-    Layout flat;
-    layout_make_dense(&flat, &(Shape){1, {dim_of(storage->bytes / dtype_size(target->dtype))}});
-    Array whole = {storage->data, target->dtype, &flat};
+    Array whole = array_of(temp(tensor_whole(storage, target->dtype)));
     return source &&
            run_kernel(&(KernelCall){OP_WRITE, whole, {whole, array_of(source)}, .region = region});
 }

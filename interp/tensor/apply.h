@@ -27,6 +27,9 @@ typedef struct {
 
 extern const RecorderHooks *recorder_hooks;
 
+// If set, this runs before each eager write in place, and may fail it.
+extern bool (*storage_write_hook)(Storage *storage);
+
 // Applies any primitive but a source, `cast` or `write`. The operands are as its form says: nothing
 // is promoted or broadcast here. Those that the op does not take are NULL.
 Tensor *tensor_apply(Op op, Tensor *a, Tensor *b, Tensor *c);

@@ -5,12 +5,14 @@
 bool (*grad_mode_hook)(void);
 bool (*outside_history_hook)(History *history, bool needs_grad);
 
+uint64_t history_births;
+
 History *history_new(StepKind kind) {
-    static uint64_t births;
     History *history = pool_alloc(sizeof *history);
     history->refcount = 1;
     history->step.kind = kind;
-    history->birth = kind == STEP_OUTSIDE ? 0 : ++births; // the real one is older than the trace
+    history->birth =
+        kind == STEP_OUTSIDE ? 0 : ++history_births; // the real one is older than the trace
     return history;
 }
 

@@ -72,6 +72,8 @@ extern bool (*grad_mode_hook)(void);
 // one. Returns false if the trace breaks instead.
 extern bool (*outside_history_hook)(History *history, bool needs_grad);
 
+extern uint64_t history_births; // the latest `birth`
+
 History *history_new(StepKind kind);
 void history_release(History *history);
 

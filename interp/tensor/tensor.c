@@ -5,6 +5,7 @@
 
 #include "interp/base/breaks.h"
 #include "interp/tensor/history.h"
+#include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
 
 Storage *storage_new(DType dtype, int64_t count) {
@@ -32,7 +33,7 @@ Storage *storage_new_stand_in(uint32_t node) {
 void storage_release(Storage *storage) {
     if (!storage || --storage->refcount)
         return;
-    if (storage->data)
+    if (storage->data && !is_hollow(storage))
         elements_free(storage->data, storage->bytes);
     pool_free(storage, sizeof *storage);
 }
@@ -67,8 +68,19 @@ Tensor *tensor_detach(const Tensor *tensor) {
                   : NULL;
 }
 
+Tensor *tensor_whole(Storage *storage, DType dtype) {
+    Layout flat;
+    layout_make_dense(&flat, &(Shape){1, {dim_of((int64_t)(storage->bytes / dtype_size(dtype)))}});
+    return tensor_new(storage_retain(storage), dtype, &flat);
+}
+
 const void *tensor_data(const Tensor *tensor, const char *reader) {
-    return !tensor || trace_breaks(BREAK_TENSOR_VALUE, reader) ? NULL : tensor->storage->data;
+    if (!tensor || (recorder_hooks && trace_breaks(BREAK_TENSOR_VALUE, reader)))
+        return NULL;
+    if (!is_hollow(tensor->storage))
+        return tensor->storage->data;
+    hollow_read_hook(reader);
+    return NULL;
 }
 
 int64_t tensor_place(const Tensor *tensor, int64_t index) {

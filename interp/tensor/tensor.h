@@ -61,8 +61,11 @@ static inline Shape tensor_shape(const Tensor *tensor) {
 // The same elements, with no history.
 Tensor *tensor_detach(const Tensor *tensor);
 
+// All of a storage, as one axis.
+Tensor *tensor_whole(Storage *storage, DType dtype);
+
 // The only way to the elements: the buffer that the layout indexes. Under a trace it breaks,
-// blaming `reader`, and returns NULL.
+// blaming `reader`, and returns NULL. It returns NULL for a hollow tensor too.
 const void *tensor_data(const Tensor *tensor, const char *reader);
 
 // Where in the buffer the element with row-major index `index` lies. Not for stand-ins.

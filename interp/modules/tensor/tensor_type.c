@@ -11,6 +11,7 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/autograd.h"
 #include "interp/tensor/history.h"
+#include "interp/tensor/hollow.h"
 #include "interp/tensor/view.h"
 #include "interp/vm/frame.h"
 #include "interp/vm/vm.h"
@@ -93,7 +94,11 @@ static Value tensor_construct(const Value *args) {
 }
 
 static Value tensor_repr(Value self) {
-    if (!tensor_data(as_tensor(self), "repr"))
+    const Tensor *tensor = as_tensor(self);
+    if (is_hollow(tensor->storage))
+        return str_printf("Tensor(shape=%s, dtype=%s, no data)", layout_text(&tensor->layout).text,
+                          dtype_name(tensor->dtype));
+    if (!tensor_data(tensor, "repr"))
         return NULL_VALUE;
     OWNED Value describe = import_attribute("paddle.tensor.printing", "describe");
     return is_null(describe) ? NULL_VALUE : call(describe, ARGS(self));

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-__all__ = ["assert_same", "events", "forced_break", "record"]
+__all__ = ["assert_close", "assert_same", "events", "forced_break", "record"]
 
 Place = namedtuple("Place", "file line column function")
 Break = namedtuple("Break", "code file line column function count detail stack")
@@ -100,3 +100,29 @@ def assert_same(captured: object, eager: object) -> None:
     if difference is not None:
         _compare.count_mismatch()
         raise AssertionError(difference)
+
+
+def assert_close(
+    actual: object,
+    expected: object,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    approximate: bool = False,
+    terms: int | None = None,
+    check_dtype: bool = True,
+) -> None:
+    """Asserts that a nested result has the expected types, shapes and values. NaN equals NaN.
+
+    It is exact unless a tolerance is given. With `approximate`, one that is not given is the
+    default for each tensor's dtype. `terms` implies that, and widens it for sums that long.
+    """
+    if not all(bound is None or bound >= 0 for bound in (rtol, atol, terms)):
+        raise ValueError("assert_close: rtol, atol and terms must be at least 0")
+    if approximate:
+        terms = terms or 1
+    elif terms is None and (rtol is not None or atol is not None):
+        rtol, atol = rtol or 0, atol or 0
+    departure = _compare.departure(actual, expected, "actual", rtol, atol, terms, not check_dtype)
+    if departure is not None:
+        raise AssertionError(departure)

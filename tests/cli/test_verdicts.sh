@@ -54,7 +54,7 @@ test_a_forbidden_break_fails_naming_its_line_and_reason() {
 test_one_wrong_bit_from_a_back_end_is_a_mismatch() {
     write_passing_case test_a.py
     exits 4 "$build/tests/sotto-wrong" test --report report.json test_a.py
-    has stdout "result.flatten()[0] is 2.000000238418579 when captured, but 2.0 when eager"
+    has stdout "result[0] is 2.0000002 when captured, but 2.0 when eager"
     report_has '[.backend, .mismatches, .tests.failed]' '["wrong", 1, 1]'
 }
 

@@ -111,13 +111,22 @@ static Value clear_cache(const Value *args) {
     return NONE;
 }
 
-static Value set_generalizes(const Value *args) {
-    bool previous = capture_options.generalizes;
-    int wanted = truth(args[0]);
+// Returns what it was.
+static Value set_option(bool *option, Value enabled) {
+    bool previous = *option;
+    int wanted = truth(enabled);
     if (wanted < 0)
         return NULL_VALUE;
-    capture_options.generalizes = wanted;
+    *option = wanted;
     return bool_of(previous);
+}
+
+static Value set_generalizes(const Value *args) {
+    return set_option(&capture_options.generalizes, args[0]);
+}
+
+static Value set_checks_agreement(const Value *args) {
+    return set_option(&capture_options.checks_agreement, args[0]);
 }
 
 static Value set_forced_break(const Value *args) {
@@ -217,6 +226,7 @@ static void module_init(Value module) {
         {"promise_break", promise_break, "code, /", BREAKS},
         {"clear_cache", clear_cache, "", BREAKS},
         {"set_generalizes", set_generalizes, "enabled, /", BREAKS},
+        {"set_checks_agreement", set_checks_agreement, "enabled, /", BREAKS},
         {"set_forced_break", set_forced_break, "instruction, /", BREAKS},
         {"counts", counts, "", BREAKS},
         {"break_counts", list_break_counts, "", BREAKS},

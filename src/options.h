@@ -52,7 +52,8 @@ const Options *options_parse(int argc, char **argv, ExitCode *code);
 #define COMMANDS(X) \
     X(run)          \
     X(test)         \
-    X(dump)
+    X(dump)         \
+    X(fuzz)
 
 #define X(name) extern const Command name##_command;
 COMMANDS(X)

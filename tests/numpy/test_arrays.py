@@ -8,6 +8,12 @@ import numpy as np
 
 
 class Conversion(unittest.TestCase):
+    def test_bytes_hold_the_elements_in_row_major_order(self):
+        packed = np.array([[1, 2], [3, 4]], "int16").T.tobytes()
+        self.assertEqual(packed, b"\1\0\3\0\2\0\4\0")
+        self.assertEqual(np.frombuffer(packed, "int16").tolist(), [1, 3, 2, 4])
+        self.assertRaises(ValueError, np.frombuffer, packed[1:], "int16")
+
     def test_python_values_take_the_widest_dtypes(self):
         for data, name in ([1], "int64"), ([1, 2.5], "float64"), ([True], "bool"), ([], "float64"):
             self.assertEqual(np.array(data).dtype, name)

@@ -48,6 +48,18 @@ def ascontiguousarray(a: Array, dtype: DType = None) -> Array:
 
 
 @function
+def frombuffer(buffer: bytes, dtype: DType = float) -> Array:
+    if not isinstance(buffer, bytes):  # The array would have to share memory with it.
+        raise TypeError(f"frombuffer: Sotto takes only bytes, not {type(buffer).__name__}")
+    return array_of(_tensor.from_bytes(buffer, element_of(dtype)))
+
+
+@array_method
+def tobytes(self: Array) -> bytes:
+    return _tensor.to_bytes(tensor_of(self))
+
+
+@function
 def copy(a: Array) -> Array:
     return array(a)
 

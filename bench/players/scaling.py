@@ -6,11 +6,12 @@ Usage: scaling.py trace OPS   the seconds taken by the first call of a function 
 
 import json
 import sys
+import time
+from collections.abc import Callable
 
 import paddle
 import sotto
 from paddle.jit.sot import symbolic_translate
-from time_workload import time_batch
 
 WARM_UP_CALLS = 10_000
 
@@ -23,6 +24,13 @@ def chain(x: paddle.Tensor, y: paddle.Tensor, ops: int) -> paddle.Tensor:
 
 def add(x: paddle.Tensor, y: paddle.Tensor) -> paddle.Tensor:
     return x + y
+
+
+def time_batch(fn: Callable[..., object], args: tuple, calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        fn(*args)
+    return time.perf_counter() - start
 
 
 def resident_kib() -> int:

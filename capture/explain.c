@@ -119,6 +119,10 @@ void tape_describe(const Tape *tape, Ref ref, Buffer *out) {
     describe(tape, ref, out, 0);
 }
 
+void tape_describe_key(const Tape *tape, Ref dict, Value key, Buffer *out) {
+    describe_key(tape, &(TapeInstruction){TAPE_KEY, dict, .constant = key}, out, 1);
+}
+
 static void describe_shape(const ExpectedShape *shape, Buffer *out) {
     buffer_add_char(out, '[');
     for (int axis = 0; axis < shape->rank; axis++) {
@@ -138,7 +142,7 @@ static const char *expected_type_name(const TapeInstruction *guard) {
                                      : ((Type *)as_object(guard->constant))->name;
 }
 
-static void describe_expected(const TapeInstruction *guard, Buffer *out) {
+void tape_describe_expected(const TapeInstruction *guard, Buffer *out) {
     switch (guard->op) {
     case TAPE_GUARD_TYPE: buffer_add_text(out, expected_type_name(guard)); break;
     case TAPE_GUARD_ARITY: buffer_printf(out, "%ld", (long)guard->number); break;
@@ -224,7 +228,7 @@ Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
     } else {
         Buffer source = {0}, was = {0}, now = {0};
         tape_describe(tape, failed, &source);
-        describe_expected(guard, &was);
+        tape_describe_expected(guard, &was);
         describe_actual(guard, registers[guard->a], &now);
         miss = (Miss){buffer_take(&source), buffer_take(&was), buffer_take(&now)};
     }
@@ -240,7 +244,7 @@ void tape_print(const Tape *tape, FILE *out) {
         Buffer line = {0};
         tape_describe(tape, ref, &line);
         buffer_add_text(&line, ": ");
-        describe_expected(it, &line);
+        tape_describe_expected(it, &line);
         fprintf(out, "  line %-4u %-9s %s\n", tape->notes.items[ref].position.span.line,
                 tape_op_names[it->op], buffer_text(&line));
         vec_free(&line);

@@ -2,10 +2,18 @@
 //
 // An observer changes nothing: it adds no guard and runs no Python code. So while a trace runs, it
 // reads frames directly, where a slot that is still a hole has not been loaded yet, and looks
-// inside objects only between `trace_pause` and `trace_continue`.
+// inside objects only between `trace_pause` and `trace_continue` (see tracer/inspect.h).
 #pragma once
 
 #include "capture/entry.h"
+
+// What a trace is about to do to an object from outside.
+typedef struct {
+    EffectKind kind; // FIELD, APPEND, KEY or REWRITE
+    Object *object;
+    const Value *field;
+    Value key, value; // for a key; a null value deletes
+} Change;
 
 // Any member may be NULL. Frames and entries are lent for the length of the call.
 typedef struct Observer Observer;
@@ -22,6 +30,9 @@ struct Observer {
     void (*tracing)(const Frame *frame); // before each instruction, under C code too
     void (*trace_stopped)(void);         // its frames are still as it left them
     void (*trace_abandoned)(const BreakEvent *event);
+    // These two come from within an instruction, where an exception may be pending.
+    void (*calling_native)(const char *title, const NativeDef *def);
+    void (*changing)(const Change *change);
     void (*translated)(const Entry *entry, const Frame *frame);
     void (*compiled)(const Entry *entry, const Frame *frame);
     void (*backward_translated)(const Entry *entry); // it has only a tape and a program

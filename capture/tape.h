@@ -101,4 +101,10 @@ Miss tape_explain(const Tape *tape, Ref failed, const Value *registers);
 // Appends an expression for what `ref` computes, such as `cfg.temperature`.
 void tape_describe(const Tape *tape, Ref ref, Buffer *out);
 
+// The same for what the dict `dict` holds for `key`, whether or not that was loaded.
+void tape_describe_key(const Tape *tape, Ref dict, Value key, Buffer *out);
+
+// Appends what a guard requires of that expression.
+void tape_describe_expected(const TapeInstruction *guard, Buffer *out);
+
 void tape_print(const Tape *tape, FILE *out);

@@ -1,12 +1,8 @@
 // `sotto dump`: shows one stage of the way from source to machine code.
-#include <errno.h>
-#include <unistd.h>
-
 #include "capture/observer.h"
 #include "interp/base/file.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/object/tuple.h"
 #include "src/program.h"
 #include "src/terminal.h"
 
@@ -82,18 +78,6 @@ static void show_backward_graph(const Entry *entry) {
         graph_print(graph, listing);
 }
 
-// A file that has no driver can say what to capture, by defining `fn` and `inputs`.
-static void capture_by_convention(Value module) {
-    OWNED Value function = find_attr(module, NAME("fn"));
-    OWNED Value make_inputs = is_null(function) ? NULL_VALUE : find_attr(module, NAME("inputs"));
-    OWNED Value inputs = is_null(make_inputs) ? NULL_VALUE : call(make_inputs, NO_ARGS);
-    OWNED Value arguments = is_null(inputs) ? NULL_VALUE : tuple_from_iterable(inputs);
-    if (is_null(arguments))
-        return;
-    OWNED Value captured = captured_new(function);
-    release(call_unpacked(captured, arguments, NULL_VALUE));
-}
-
 static int dump_translations(const Options *options) {
     static const Listing listings[STAGE_COUNT] = {
         [STAGE_LOOPS] = LISTING_LOOPS, [STAGE_IR] = LISTING_IR, [STAGE_ASM] = LISTING_ASM};
@@ -102,9 +86,7 @@ static int dump_translations(const Options *options) {
         complain("the replay back end generates no code; choose orc or gccjit for this stage");
         return EXIT_NO_VERDICT;
     }
-    // The listing takes over stdout, so that it can be piped; the program prints to stderr.
-    listing = fdopen(dup(STDOUT_FILENO), "w");
-    if (!listing || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+    if (!(listing = take_over_stdout()))
         return EXIT_NO_VERDICT;
     backend->listing = listings[stage];
     backend->listing_file = listing;
@@ -112,20 +94,8 @@ static int dump_translations(const Options *options) {
                                 .backward_translated = show_backward_graph};
     observe(&observer);
 
-    OWNED Value module = run_file("__main__", options->operands, options->operand_count);
-    if (!is_null(module) && !events.translations)
-        capture_by_convention(module);
-    bool is_written = (fflush(listing) == 0 && !ferror(listing)) ||
-                      complain("cannot write the output: %s", strerror(errno));
-    int code = conclude();
-    if (code == EXIT_PASSED && !is_written)
-        return EXIT_NO_VERDICT;
-    if (code != EXIT_PASSED || events.translations)
-        return code;
-    complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` "
-             "and `inputs`",
-             options->operands[0]);
-    return EXIT_NO_VERDICT;
+    int code = run_capturing(options);
+    return finish_output(listing) || code != EXIT_PASSED ? code : EXIT_NO_VERDICT;
 }
 
 static int dump(const Options *options) {

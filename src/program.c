@@ -9,6 +9,7 @@
 #include "interp/object/int.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/object/tuple.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "jit/jit.h"
 #include "src/compare.h"
@@ -106,6 +107,44 @@ int conclude(void) {
         return EXIT_UNSUPPORTED;
     }
     return is_a(exception, &KeyboardInterrupt) ? EXIT_INTERRUPTED : EXIT_FAILED;
+}
+
+// A file that has no driver can say what to capture, by defining `fn` and `inputs`.
+static void capture_by_convention(Value module) {
+    OWNED Value function = find_attr(module, NAME("fn"));
+    OWNED Value make_inputs = is_null(function) ? NULL_VALUE : find_attr(module, NAME("inputs"));
+    OWNED Value inputs = is_null(make_inputs) ? NULL_VALUE : call(make_inputs, NO_ARGS);
+    OWNED Value arguments = is_null(inputs) ? NULL_VALUE : tuple_from_iterable(inputs);
+    if (is_null(arguments))
+        return;
+    OWNED Value captured = captured_new(function);
+    release(call_unpacked(captured, arguments, NULL_VALUE));
+}
+
+int run_capturing(const Options *options) {
+    OWNED Value module = run_file("__main__", options->operands, options->operand_count);
+    if (!is_null(module) && !events.translations)
+        capture_by_convention(module);
+    int code = conclude();
+    if (code != EXIT_PASSED || events.translations)
+        return code;
+    complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` "
+             "and `inputs`",
+             options->operands[0]);
+    return EXIT_NO_VERDICT;
+}
+
+FILE *take_over_stdout(void) {
+    FILE *out = fdopen(dup(STDOUT_FILENO), "w");
+    if (out && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+        return out;
+    complain("cannot write the output: %s", strerror(errno));
+    return NULL;
+}
+
+bool finish_output(FILE *out) {
+    return (fflush(out) == 0 && !ferror(out)) ||
+           complain("cannot write the output: %s", strerror(errno));
 }
 
 static void run_exit_functions(void) {

@@ -23,3 +23,12 @@ Value run_file(const char *name, char **arguments, int count);
 
 // Takes the pending exception, if any, shows it as Python would, and returns the exit code.
 int conclude(void);
+
+// Runs the command's FILE as the main module, and concludes. If that captures nothing, calls its
+// `fn` on what its `inputs` returns; if it has neither, complains.
+int run_capturing(const Options *options);
+
+// Keeps stdout for the command's own output, which can then be piped, and sends what the program
+// prints to stderr. Both complain on failure.
+FILE *take_over_stdout(void);
+bool finish_output(FILE *out);

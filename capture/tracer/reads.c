@@ -146,14 +146,13 @@ Value load_outer_exception(void) {
                 name_outer_exception);
 }
 
-static TapeNote name_field(const TapeInstruction *load) {
-    Object *owner = as_object(fact(load->a)->value);
-    const Value *field = (const Value *)((const char *)owner + load->number);
+TapeNote field_note(Object *owner, const Value *field) {
+    ptrdiff_t offset = (const char *)field - (const char *)owner;
     TapeNote named = {current_position()};
     if (field == dict_place(owner)) {
         named.keys = KEYS_ARE_ATTRIBUTES;
         named.attribute = "__dict__";
-    } else if (load->number < 0) {
+    } else if (offset < 0) {
         TracePause pause = trace_pause();
         named.attribute = member_name(owner->type, (unsigned)(slot_place(owner, 0) - field));
         trace_continue(pause);
@@ -162,9 +161,14 @@ static TapeNote name_field(const TapeInstruction *load) {
     }
     for (const PropertyDef *def = native_of(owner->type)->properties;
          def && def->name && !named.attribute; def++)
-        if (def->offset == (size_t)load->number)
+        if (def->offset == (size_t)offset)
             named.attribute = def->name;
     return named;
+}
+
+static TapeNote name_field(const TapeInstruction *load) {
+    Object *owner = as_object(fact(load->a)->value);
+    return field_note(owner, (const Value *)((const char *)owner + load->number));
 }
 
 Value read_field(Object *owner, const Value *field) {

@@ -93,6 +93,9 @@ Outside *outside_record(void *object);
 // A copy of `v`, with no refs in it, that may outlive the trace. `v` is pinned.
 Value constant_copy(Value v);
 
+// How the user would refer to a field.
+TapeNote field_note(Object *owner, const Value *field);
+
 Value load_slot(uint32_t slot);
 Value load_outer_exception(void);
 Value read_field(Object *owner, const Value *field);

@@ -3,6 +3,7 @@
 // Setting a field, appending to a list and setting a plain key depend on nothing that the object
 // holds, and a hit repeats just those. Any other change loads all the contents, and a hit replaces
 // them whole.
+#include "capture/observer.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/dict.h"
 #include "interp/object/heap.h"
@@ -10,6 +11,7 @@
 
 void write_field(Object *owner, Value *field) {
     Outside *record = outside_record(owner);
+    NOTIFY(changing, &(Change){EFFECT_FIELD, owner, field});
     VEC_EACH (write, &record->fields)
         if (write->place == field)
             return;
@@ -27,11 +29,13 @@ static Outside *set_aside(void *object) {
 
 void write_list_end(List *list) {
     set_aside(list);
+    NOTIFY(changing, &(Change){EFFECT_APPEND, &list->head});
 }
 
 // Only the last value of a key matters, unless the key was deleted in between, which moves it.
 void write_dict_key(Dict *dict, Value key, Value value) {
     Outside *record = set_aside(dict);
+    NOTIFY(changing, &(Change){EFFECT_KEY, &dict->head, .key = key, .value = value});
     if (record->is_rewritten)
         return;
     if (is_null(record->key_index))
@@ -60,6 +64,7 @@ static void load_all_values(Dict *dict) {
 
 void rewrite_object(Object *object) {
     Outside *record = set_aside(object);
+    NOTIFY(changing, &(Change){EFFECT_REWRITE, object});
     if (record->is_rewritten)
         return;
     if (is_list(value_of(object)))

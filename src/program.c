@@ -30,8 +30,7 @@ bool check_readable(const char *path) {
     return !S_ISDIR(status.st_mode) || complain("cannot read %s: %s", path, strerror(EISDIR));
 }
 
-// The caller frees the result. The file need not exist.
-static char *absolute_path(const char *path) {
+char *absolute_path(const char *path) {
     char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
     char *absolute = folder ? xformat("%s%s%s", folder, *path ? "/" : "", path) : xstrdup(path);
     free(folder);

@@ -18,6 +18,9 @@ int run_with_backend(const Options *options, Backend *backend);
 // Complains unless `path` is a file that can be read.
 bool check_readable(const char *path);
 
+// The caller frees the result. The file need not exist.
+char *absolute_path(const char *path);
+
 // Runs a file as the module `name`, with `sys.argv` and `sys.path` set as Python sets them.
 Value run_file(const char *name, char **arguments, int count);
 

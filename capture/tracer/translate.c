@@ -15,6 +15,10 @@
 
 Trace trace;
 
+static void announce_native_call(const char *title, const NativeDef *def) {
+    NOTIFY(calling_native, title, def);
+}
+
 static const Barriers trace_barriers = {
     .read_field = read_field,
     .write_field = write_field,
@@ -32,6 +36,7 @@ static const Barriers trace_barriers = {
     .load_slot = load_slot,
     .outer_exception = load_outer_exception,
     .compared_identity = guard_identity_test,
+    .call_native = announce_native_call,
 };
 
 // Why the last attempt could not go on. It outlives that attempt.

@@ -40,7 +40,7 @@ typedef struct {
     // For the exception that the callers of that frame are handling.
     Value (*outer_exception)(void);
     void (*compared_identity)(Value a, Value b, bool outcome);
-    // For observers: what the call does to the trace is up to its row.
+    // For observers, and may be NULL. What the call does to the trace is up to its row.
     void (*call_native)(const char *title, const NativeDef *def);
 } Barriers;
 

@@ -110,6 +110,8 @@ static Value native_call(Value callable, Args args) {
     if (UNLIKELY(!self->signature))
         self->signature = parse_signature(self);
     const Signature *signature = self->signature;
+    if (is_tracing() && barriers->call_native)
+        barriers->call_native(signature->title, self->def);
     if (self->def->effect == BREAKS && trace_breaks(BREAK_NATIVE_CALL, signature->title))
         return NULL_VALUE;
     if (!check_first_argument(self, signature->title, args))

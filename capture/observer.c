@@ -8,3 +8,11 @@ void observe(Observer *observer) {
         end = &(*end)->next;
     *end = observer;
 }
+
+void stop_observing(Observer *observer) {
+    Observer **place = &observers;
+    while (*place != observer)
+        place = &(*place)->next;
+    *place = observer->next;
+    observer->next = NULL;
+}

@@ -48,8 +48,9 @@ struct Observer {
 
 extern Observer *observers;
 
-// The observer must last as long as the process.
+// The observer must last until it is stopped, if it ever is.
 void observe(Observer *observer);
+void stop_observing(Observer *observer);
 
 #define NOTIFY(event, ...)                                                    \
     for (const Observer *each = observers; UNLIKELY(each); each = each->next) \

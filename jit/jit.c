@@ -5,6 +5,7 @@
 
 #include "jit/library.h"
 #include "jit/lower.h"
+#include "jit/parts.h"
 #include "jit/simplify.h"
 
 typedef struct {
@@ -97,6 +98,9 @@ static void list_group(const Graph *graph, const Group *group, const Routine *ro
 
 static bool list(const Backend *backend, CompiledGraph *compiled, const GroupList *groups,
                  char **error) {
+    for (size_t i = 0; backend->show_part && i < groups->count; i++)
+        show_group(backend, compiled->library->emitter, &compiled->graph, &groups->items[i],
+                   compiled->stages[i].routine);
     if (backend->listing == LISTING_NONE)
         return true;
     if (backend->listing == LISTING_LOOPS) {

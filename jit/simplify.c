@@ -144,6 +144,7 @@ static Graph fold_and_share(const Graph *graph, NodeId *renamed) {
     vec_reserve(&interner.graph.nodes, graph->nodes.count);
     for (NodeId id = 0; id < graph->nodes.count; id++) {
         Node node = graph->nodes.items[id];
+        node.origin = id;
         rename_operands(&node, renamed);
         rewrite(&interner.graph, &node);
         renamed[id] = intern(&interner, &node);

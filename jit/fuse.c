@@ -7,7 +7,6 @@
 enum {
     FEW_ELEMENTS = 1024, // computing so many again costs less than another kernel
     FEW_ROWS = 16,
-    SHORT_ROW = 16,
 };
 
 // Who wants a node, of the users seen so far.
@@ -34,16 +33,21 @@ static Dim row_length(const Node *reduction) {
     return operand->shape[operand->rank - 1];
 }
 
-// Vectors along the rows of such a reduction would each touch many cache lines. The eager kernel
-// lays its vectors across the rows.
+// `terms` is a reduction's operand, with no outer axis of size 1. Returns where among its outer
+// axes the reduced one belongs in the order of memory, which for a reduction of rows is after all.
+static int place_of_reduced_axis(const Layout *terms) {
+    int place = terms->rank - 1;
+    int64_t stride = llabs(terms->strides[place].unguarded);
+    while (place > 0 && stride > 1 && llabs(terms->strides[place - 1].unguarded) < stride)
+        place--;
+    return place;
+}
+
+// Vectors along the rows of such a reduction would each touch many cache lines.
 static bool reduces_columns(const Node *reduction) {
-    Layout operand = view_squeezed(&reduction->operands[0].layout);
-    int last = operand.rank - 1;
-    if (last < 1 || dim_is(row_length(reduction), 1))
-        return false;
-    return count_hint(&reduction->layout) >= FEW_ROWS &&
-           llabs(operand.strides[last].unguarded) > 1 &&
-           llabs(operand.strides[last - 1].unguarded) < llabs(operand.strides[last].unguarded);
+    Layout terms = view_squeezed(&reduction->operands[0].layout);
+    return !dim_is(row_length(reduction), 1) && count_hint(&terms) > FEW_ROWS &&
+           place_of_reduced_axis(&terms) < terms.rank - 1;
 }
 
 static GroupKind kind_for(const Graph *graph, const Node *node) {
@@ -51,8 +55,10 @@ static GroupKind kind_for(const Graph *graph, const Node *node) {
         return GROUP_EAGER;
     if (node->op == OP_FILL || op_is_pointwise(node->op))
         return GROUP_MAP;
-    if (!is_reduction(node) || dim_is(row_length(node), 0) || reduces_columns(node))
+    if (!is_reduction(node) || dim_is(row_length(node), 0))
         return GROUP_EAGER;
+    if (reduces_columns(node))
+        return GROUP_COLUMNS;
     int64_t rows = count_hint(&node->layout);
     Dim length = row_length(node);
     bool may_be_long = length.unguarded > REDUCE_BLOCK || (length.ref && rows == 1);
@@ -108,6 +114,11 @@ static void start_group(Fuser *fuser, NodeId id, GroupKind kind) {
     Member root = {id, true, view_squeezed(&node->layout)};
     if (kind != GROUP_EAGER && !find_operand_views(&root, node))
         kind = GROUP_EAGER;
+    if (kind == GROUP_COLUMNS) {
+        int place = place_of_reduced_axis(&root.operands[0]);
+        view_move_last_axis(&root.view, place);
+        view_move_last_axis(&root.operands[0], place);
+    }
     vec_push(&fuser->groups, (Group){kind, !fuser->demands[id].is_used});
     add_member(fuser, fuser->groups.count - 1, &root);
 }
@@ -144,9 +155,8 @@ static bool admit_reduction(Group *group, Member *member, const Node *node) {
     Dim length = row_length(node);
     bool has_row_loop = view->rank > 0 && view_is_per_row(view) &&
                         dims_always_equal(view->shape[view->rank - 1], length);
-    bool gains_row_loop = group->kind == GROUP_MAP && view->rank < LIMIT_TENSOR_RANK &&
-                          (length.unguarded >= SHORT_ROW || count_hint(view) <= FEW_ROWS);
-    if (group->kind == GROUP_BLOCKS || !(has_row_loop || gains_row_loop))
+    bool gains_row_loop = group->kind == GROUP_MAP && view->rank < LIMIT_TENSOR_RANK;
+    if (group_shares_totals(group->kind) || !(has_row_loop || gains_row_loop))
         return false;
     view->rank -= has_row_loop;
     if (!view_covers(view, &node->layout) || !find_operand_views(member, node))
@@ -160,7 +170,8 @@ static bool admit_reduction(Group *group, Member *member, const Node *node) {
 static bool join_user(Fuser *fuser, NodeId id, GroupKind kind) {
     const Node *node = &fuser->graph->nodes.items[id];
     const Demand *demand = &fuser->demands[id];
-    if (!demand->is_used || demand->has_other_views || kind == GROUP_EAGER || kind == GROUP_BLOCKS)
+    if (!demand->is_used || demand->has_other_views || kind == GROUP_EAGER ||
+        group_shares_totals(kind))
         return false;
     Group *group = &fuser->groups.items[demand->group];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node that is used has a user.

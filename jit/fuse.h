@@ -13,11 +13,22 @@
 enum { MOST_MEMBERS = 48 };
 
 typedef enum {
-    GROUP_EAGER,  // one node, which its eager kernel runs
-    GROUP_MAP,    // pointwise nodes
-    GROUP_ROWS,   // those, and reductions along the last loop axis; a row stays on one thread
-    GROUP_BLOCKS, // pointwise nodes under a reduction of few, long rows, which threads share
+    GROUP_EAGER,   // one node, which its eager kernel runs
+    GROUP_MAP,     // pointwise nodes
+    GROUP_ROWS,    // those, and reductions along the last loop axis; a row stays on one thread
+    GROUP_BLOCKS,  // pointwise nodes under a reduction of few, long rows, which threads share
+    GROUP_COLUMNS, // pointwise nodes under a reduction along an outer loop axis
 } GroupKind;
+
+// Whether the last loop axis is one that is reduced.
+static inline bool group_reduces_rows(GroupKind kind) {
+    return kind == GROUP_ROWS || kind == GROUP_BLOCKS;
+}
+
+// Whether the root is a reduction whose totals are complete only after the kernel has run.
+static inline bool group_shares_totals(GroupKind kind) {
+    return kind == GROUP_BLOCKS || kind == GROUP_COLUMNS;
+}
 
 // A node, and the views (see views.h) through which the loops see it and its operands.
 typedef struct {

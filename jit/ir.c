@@ -40,6 +40,8 @@ Value ir_binary(Kernel *kernel, IrOp op, Value a, Value b) {
         return a;
     if (knows_a && x == 0 && op == IR_ADD)
         return b;
+    if (op == IR_MULTIPLY && ((knows_a && x == 0) || (knows_b && y == 1)))
+        return a;
     if (knows_a && knows_b)
         switch (op) {
         case IR_ADD: return ir_index(kernel, x + y);

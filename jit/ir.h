@@ -32,42 +32,42 @@ enum {
 // operand's type; `i`, an index; `?`, an index or nothing; or `m`, a variable. N is `immediate`.
 //
 // Memory holds elements of the instruction's `element` dtype, which may be an integer narrower than
-// a lane. Lane l is the element at `address[(place + l) * stride]`. With no stride it is 1. With a
-// count, which is from 1 to `lanes`, only so many lanes touch memory, and the rest load anything.
-#define INSTRUCTIONS(X)                                                                          \
-    X(ARGUMENT, "argument", INDEX, "") /* the kernel's argument N */                             \
-    X(CONSTANT, "constant", ANY, "")   /* the bits N, in each lane; seen anywhere after */       \
-    X(ADD, "add", ANY, "ss")                                                                     \
-    X(SUBTRACT, "subtract", ANY, "ss")                                                           \
-    X(MULTIPLY, "multiply", ANY, "ss")                                                           \
-    X(DIVIDE, "divide", FLOAT, "ss")                                                             \
-    X(FUSED, "fused", FLOAT, "sss") /* a * b + c */                                              \
-    X(NEGATE, "negate", VECTOR, "s")                                                             \
-    X(MAGNITUDE, "magnitude", FLOAT, "s")                                                        \
-    X(ROOT, "root", FLOAT, "s")                                                                  \
-    X(AND, "and", BITS, "ss")                                                                    \
-    X(OR, "or", BITS, "ss")                                                                      \
-    X(XOR, "xor", BITS, "ss")                                                                    \
-    X(SHIFT_LEFT, "shift_left", BITS, "s")   /* by N */                                          \
-    X(SHIFT_RIGHT, "shift_right", BITS, "s") /* by N, copying the sign */                        \
-    X(SMALLER, "smaller", INDEX, "ss")                                                           \
-    X(CHOOSE, "choose", VECTOR, "vpss") /* a, b, x, y: x where `a condition b`, else y */        \
-    X(KEEP, "keep", VECTOR, "iss")      /* count, x, y: x in the first `count` lanes, else y */  \
-    X(ROTATE, "rotate", VECTOR, "s")    /* lane l gets lane (l + N) % lanes */                   \
-    X(CONVERT, "convert", VECTOR, "v")  /* as C does; a float is in the integer's range */       \
-    X(BITCAST, "bitcast", VECTOR, "v")                                                           \
-    X(LOAD, "load", VECTOR, "ii??")        /* address, place, stride, count */                   \
-    X(STORE, "store", NONE, "ii??v")       /* the same, and a value */                           \
-    X(STREAM, "stream", NONE, "iiv")       /* an aligned, dense store that bypasses the cache */ \
-    X(FENCE, "fence", NONE, "")            /* lets other threads see what was streamed */        \
-    X(LOAD_ONE, "load_one", VECTOR, "ii")  /* address, place: to every lane */                   \
-    X(STORE_ONE, "store_one", NONE, "iiv") /* from the first lane */                             \
-    X(PREFETCH, "prefetch", NONE, "ii")    /* address, place; it need not exist */               \
-    X(VARIABLE, "variable", VECTOR, "s")   /* with its first value */                            \
-    X(GET, "get", VECTOR, "m")                                                                   \
-    X(SET, "set", NONE, "mp")                                                                    \
-    X(LOOP, "loop", INDEX, "ii") /* from a while below b, in steps of N, as far as its `end` */  \
-    X(END, "end", NONE, "")                                                                      \
+// a lane. Lane l is the element at `address[place + l]`. With a count, which is from 1 to `lanes`,
+// only so many lanes touch memory, and the rest load anything.
+#define INSTRUCTIONS(X)                                                                         \
+    X(ARGUMENT, "argument", INDEX, "") /* the kernel's argument N */                            \
+    X(CONSTANT, "constant", ANY, "")   /* the bits N, in each lane; seen anywhere after */      \
+    X(ADD, "add", ANY, "ss")                                                                    \
+    X(SUBTRACT, "subtract", ANY, "ss")                                                          \
+    X(MULTIPLY, "multiply", ANY, "ss")                                                          \
+    X(DIVIDE, "divide", FLOAT, "ss")                                                            \
+    X(FUSED, "fused", FLOAT, "sss") /* a * b + c */                                             \
+    X(NEGATE, "negate", VECTOR, "s")                                                            \
+    X(MAGNITUDE, "magnitude", FLOAT, "s")                                                       \
+    X(ROOT, "root", FLOAT, "s")                                                                 \
+    X(AND, "and", BITS, "ss")                                                                   \
+    X(OR, "or", BITS, "ss")                                                                     \
+    X(XOR, "xor", BITS, "ss")                                                                   \
+    X(SHIFT_LEFT, "shift_left", BITS, "s")   /* by N */                                         \
+    X(SHIFT_RIGHT, "shift_right", BITS, "s") /* by N, copying the sign */                       \
+    X(SMALLER, "smaller", INDEX, "ss")                                                          \
+    X(CHOOSE, "choose", VECTOR, "vpss") /* a, b, x, y: x where `a condition b`, else y */       \
+    X(KEEP, "keep", VECTOR, "iss")      /* count, x, y: x in the first `count` lanes, else y */ \
+    X(SWAP, "swap", VECTOR, "s")        /* lane l gets lane l ^ N, where N is a power of two */ \
+    X(PICK, "pick", VECTOR, "ss")       /* x, y: lane l is y's if l & N, and otherwise x's */   \
+    X(CONVERT, "convert", VECTOR, "v")  /* as C does; a float is in the integer's range */      \
+    X(BITCAST, "bitcast", VECTOR, "v")                                                          \
+    X(LOAD, "load", VECTOR, "ii?")         /* address, place, count */                          \
+    X(STORE, "store", NONE, "ii?v")        /* the same, and a value */                          \
+    X(STREAM, "stream", NONE, "iiv")       /* an aligned store that bypasses the cache */       \
+    X(LOAD_ONE, "load_one", VECTOR, "ii")  /* address, place: to every lane */                  \
+    X(STORE_ONE, "store_one", NONE, "iiv") /* from the first lane */                            \
+    X(PREFETCH, "prefetch", NONE, "ii")    /* address, place; it need not exist */              \
+    X(VARIABLE, "variable", VECTOR, "s")   /* with its first value */                           \
+    X(GET, "get", VECTOR, "m")                                                                  \
+    X(SET, "set", NONE, "mp")                                                                   \
+    X(LOOP, "loop", INDEX, "ii") /* from a while below b, in steps of N, as far as its `end` */ \
+    X(END, "end", NONE, "")                                                                     \
     X(CALL, "call", NONE, "iiiiii") /* a C function's address, and its five arguments */
 
 // clang-format off
@@ -168,6 +168,20 @@ static inline Value ir_index(Kernel *kernel, int64_t index) {
 // These give the result their first operand's type. Arithmetic on constant indices is folded.
 Value ir_binary(Kernel *kernel, IrOp op, Value a, Value b);
 Value ir_unary(Kernel *kernel, IrOp op, Value a, int64_t immediate);
+
+static inline Value ir_plus(Kernel *kernel, Value index, int64_t more) {
+    return ir_binary(kernel, IR_ADD, index, ir_index(kernel, more));
+}
+
+// Opens a loop, and returns its index.
+static inline Value ir_loop(Kernel *kernel, Value from, Value to, int64_t step) {
+    return ir_append(kernel,
+                     (Instruction){IR_LOOP, TYPE_INDEX, .operands = {from, to}, .immediate = step});
+}
+
+static inline void ir_end(Kernel *kernel) {
+    ir_append(kernel, (Instruction){IR_END});
+}
 
 // Whether `value` is an index that is known already.
 bool ir_is_known(const Kernel *kernel, Value value, int64_t *index);

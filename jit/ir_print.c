@@ -20,11 +20,12 @@ static const char *pattern(IrOp op) {
     case IR_ARGUMENT: return " N";
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT:
-    case IR_ROTATE: return " 0, N";
+    case IR_SWAP: return " 0, N";
+    case IR_PICK: return " 0, 1, N";
     case IR_CHOOSE: return " 0 C 1 ? 2 : 3";
     case IR_LOAD:
     case IR_LOAD_ONE:
-    case IR_STORE: return " E 0[1]{ stride 2}{ count 3}{ = 4}";
+    case IR_STORE: return " E 0[1]{ count 2}{ = 3}";
     case IR_STORE_ONE:
     case IR_STREAM:
     case IR_PREFETCH: return " E 0[1]{ = 2}";

@@ -71,7 +71,11 @@ static const char *check_particulars(Verifier *verifier, Value at) {
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT:
         return check_immediate(instruction, 0, (int64_t)8 * type_size(instruction->type));
-    case IR_ROTATE: return check_immediate(instruction, 1, kernel->lanes);
+    case IR_SWAP:
+    case IR_PICK:
+        return __builtin_popcountl(instruction->immediate) == 1
+                   ? check_immediate(instruction, 1, kernel->lanes)
+                   : "its immediate is not a power of two";
     case IR_CHOOSE: return instruction->condition > WHEN_LESS_EQUAL ? "no such condition" : NULL;
     case IR_BITCAST:
         return type_size(instruction->type) == type_size(ir_type(kernel, instruction->operands[0]))
@@ -82,7 +86,7 @@ static const char *check_particulars(Verifier *verifier, Value at) {
     case IR_STORE:
     case IR_STORE_ONE:
     case IR_STREAM: return check_element(kernel, instruction);
-    case IR_LOOP: vec_push(&verifier->loops, at); return check_immediate(instruction, 1, INT32_MAX);
+    case IR_LOOP: vec_push(&verifier->loops, at); return check_immediate(instruction, 1, INT64_MAX);
     case IR_END: return check_end(verifier, at);
     default: return NULL;
     }

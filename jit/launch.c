@@ -1,23 +1,15 @@
-#include "jit/launch.h"
-
-#include "interp/tensor/kernels/walk.h"
+// From a launch's loops to the axes of one run.
+#include "interp/tensor/kernels/kernels.h"
+#include "jit/patches.h"
 #include "jit/views.h"
 
-enum {
-    // Each member has its operands to load, a result to store, and perhaps a function to call.
-    MOST_ARGUMENTS = FIXED_ARGUMENTS + MOST_MEMBERS * ((MAX_OPERANDS + 1) * ACCESS_ARGUMENTS + 2),
-    // Threads share a map in pieces of this many elements, and so never share a cache line.
-    GRAIN = 256,
-};
+// A plane with fewer elements costs more to start than to do.
+enum { SMALL_PLANE = 128 };
 
-static int64_t columns_of(const Launch *launch) {
-    return launch->shape[launch->rank - 1];
-}
-
-static void push_axis(Launch *launch, int64_t size) {
+static void push_axis(Launch *launch) {
     VEC_EACH (access, &launch->accesses)
         access->strides[launch->rank] = 0;
-    launch->shape[launch->rank++] = size;
+    launch->shape[launch->rank++] = 1;
 }
 
 static bool steps_as_one(Launch *launch, int axis, const Number *arguments) {
@@ -29,150 +21,81 @@ static bool steps_as_one(Launch *launch, int axis, const Number *arguments) {
     return true;
 }
 
-static void resolve(Launch *launch, const Number *arguments) {
+static void merge_axes(Launch *launch, const Number *arguments) {
     const Layout *loops = &launch->loops;
     launch->rank = 0;
-    push_axis(launch, 1);
+    push_axis(launch);
     for (int axis = 0; axis < loops->rank; axis++) {
-        bool is_reduced = launch->kind != GROUP_MAP && axis == loops->rank - 1;
+        bool is_reduced = group_reduces_rows(launch->kind) && axis == loops->rank - 1;
         if (axis == 0 || is_reduced || !steps_as_one(launch, axis, arguments))
-            push_axis(launch, 1);
+            push_axis(launch);
         launch->shape[launch->rank - 1] *= dim_on_run(loops->shape[axis], arguments);
         VEC_EACH (access, &launch->accesses)
             access->strides[launch->rank - 1] = dim_on_run(access->view.strides[axis], arguments);
     }
     if (launch->rank == 1)
-        push_axis(launch, 1);
-    launch->rows = 1;
-    for (int axis = 0; axis < launch->rank - 1; axis++)
-        launch->rows *= launch->shape[axis];
+        push_axis(launch);
+}
 
-    int64_t *values = launch->arguments.items;
-    values[ARGUMENT_ROWS] = launch->shape[launch->rank - 2];
-    values[ARGUMENT_COLUMNS] = columns_of(launch);
-    values[ARGUMENT_PITCH] = (divide_up(columns_of(launch) * 8, VECTOR_ROOM) + 1) * VECTOR_ROOM;
+// The axis that the patches' rows go down. Only the order of a reduction's terms matters.
+static int choose_row_axis(const Launch *launch) {
+    int usual = launch->rank - 2, largest = usual;
+    if (launch->kind == GROUP_BLOCKS)
+        return usual;
+    if (launch->kind == GROUP_COLUMNS) {
+        int reduced = usual;
+        while (vec_last(&launch->accesses).strides[reduced] != 0)
+            reduced--;
+        return reduced;
+    }
+    // A patch of a transposed access should use all of each cache line that it touches.
+    VEC_EACH (access, &launch->accesses)
+        for (int axis = usual; axis > 0; axis--)
+            if (access->strides[axis] == 1 && llabs(column_stride_of(launch, access)) > 2)
+                return axis;
+    for (int axis = usual; axis > 0; axis--) {
+        if (launch->shape[axis] * columns_in(launch) >= SMALL_PLANE)
+            return axis;
+        if (launch->shape[axis] > launch->shape[largest])
+            largest = axis;
+    }
+    return largest;
+}
+
+// Moves `values[from]` to the later place `to`, and those between them back by one.
+static void move_later(int64_t *values, int from, int to) {
+    int64_t moved = values[from];
+    for (int i = from; i < to; i++)
+        values[i] = values[i + 1];
+    values[to] = moved;
+}
+
+static void resolve(Launch *launch, const Number *arguments) {
+    merge_axes(launch, arguments);
+    int row_axis = choose_row_axis(launch);
+    move_later(launch->shape, row_axis, launch->rank - 2);
+    launch->planes = 1;
+    for (int axis = 0; axis < launch->rank - 2; axis++)
+        launch->planes *= launch->shape[axis];
+
+    int64_t rows = rows_in(launch), columns = columns_in(launch), *values = launch->arguments.items;
+    launch->is_one_call = (launch->kind == GROUP_MAP || launch->kind == GROUP_ROWS) &&
+                          launch->planes == 1 && !launch->needs_scratch &&
+                          (launch->style == STYLE_PLAIN || rows == 1) &&
+                          rows * columns * launch->work < PARALLEL_WORK;
+    values[ARGUMENT_ROWS] = rows;
+    values[ARGUMENT_COLUMNS] = columns;
     VEC_EACH (access, &launch->accesses) {
-        const int64_t *last = &access->strides[launch->rank - 1];
+        move_later(access->strides, row_axis, launch->rank - 2);
         access->offset = dim_on_run(access->view.offset, arguments);
-        values[access->argument + ACCESS_ROW_STRIDE] = last[-1] * access->element_size;
-        values[access->argument + ACCESS_COLUMN_STRIDE] = last[0];
-    }
-}
-
-// One run of a launch. Threads only read it.
-typedef struct {
-    Launch *launch;
-    char *scratch;
-    int64_t scratch_bytes; // for each part
-    char *partials;        // of GROUP_BLOCKS: [blocks][rows], in the working type
-} Job;
-
-static void start_part(const Job *job, int64_t part, int64_t *values) {
-    const Launch *launch = job->launch;
-    memcpy(values, launch->arguments.items, launch->arguments.count * sizeof *values);
-    values[ARGUMENT_SCRATCH] = (intptr_t)job->scratch + part * job->scratch_bytes;
-}
-
-// Points each access at a row, counted over all the outer axes, and a column.
-static void move_to(Launch *launch, int64_t row, int64_t column, int64_t *values) {
-    int64_t index[LIMIT_TENSOR_RANK + 1];
-    index[launch->rank - 1] = column;
-    for (int axis = launch->rank - 2; axis > 0; axis--) {
-        index[axis] = row % launch->shape[axis];
-        row /= launch->shape[axis];
-    }
-    VEC_EACH (access, &launch->accesses) {
-        int64_t offset = 0;
+        access->furthest = 0;
         for (int axis = 1; axis < launch->rank; axis++)
-            offset += index[axis] * access->strides[axis];
-        uint32_t address = access->argument + ACCESS_ADDRESS;
-        values[address] = launch->arguments.items[address] + offset * access->element_size;
+            if (access->strides[axis] > 0)
+                access->furthest += (launch->shape[axis] - 1) * access->strides[axis];
+        values[access->argument + ACCESS_ROW_STRIDE] =
+            row_stride_of(launch, access) * access->element_size;
+        launch->is_one_call = launch->is_one_call && is_always_direct(launch, access);
     }
-}
-
-static int64_t grain_of(const Launch *launch) {
-    return launch->kind == GROUP_MAP ? GRAIN : columns_of(launch);
-}
-
-static void run_patches(void *context, int64_t part, int64_t begin, int64_t end) {
-    const Job *job = context;
-    Launch *launch = job->launch;
-    int64_t values[MOST_ARGUMENTS];
-    start_part(job, part, values);
-    int64_t columns = columns_of(launch), patch_rows = launch->shape[launch->rank - 2];
-    int64_t stop = smaller(end * grain_of(launch), launch->rows * columns);
-    for (int64_t place = begin * grain_of(launch); place < stop;) {
-        int64_t row = place / columns, column = place % columns;
-        int64_t width = smaller(columns - column, stop - place);
-        int64_t height =
-            width < columns ? 1 : smaller((stop - place) / columns, patch_rows - row % patch_rows);
-        values[ARGUMENT_ROWS] = height;
-        values[ARGUMENT_COLUMNS] = width;
-        move_to(launch, row, column, values);
-        launch->code(values);
-        place += height * width;
-    }
-}
-
-static int64_t blocks_of(const Launch *launch) {
-    return divide_up(columns_of(launch), REDUCE_BLOCK);
-}
-
-static void run_blocks(void *context, int64_t part, int64_t begin, int64_t end) {
-    const Job *job = context;
-    Launch *launch = job->launch;
-    const Access *result = &vec_last(&launch->accesses);
-    int64_t values[MOST_ARGUMENTS];
-    start_part(job, part, values);
-    values[ARGUMENT_ROWS] = 1;
-    for (int64_t item = begin; item < end; item++) {
-        int64_t row = item / blocks_of(launch), block = item % blocks_of(launch);
-        values[ARGUMENT_COLUMNS] = smaller(REDUCE_BLOCK, columns_of(launch) - block * REDUCE_BLOCK);
-        move_to(launch, row, block * REDUCE_BLOCK, values);
-        values[result->argument + ACCESS_ADDRESS] =
-            (intptr_t)job->partials + (block * launch->rows + row) * result->element_size;
-        launch->code(values);
-    }
-}
-
-static bool reduce_in_blocks(Job *job, int64_t parts, void *result) {
-    const Launch *launch = job->launch;
-    DType type = working_type(launch->root->dtype);
-    int64_t blocks = blocks_of(launch), bytes = launch->rows * (int64_t)dtype_size(type);
-    job->partials = elements_alloc(blocks * bytes);
-    if (!job->partials)
-        return false;
-    parallel_run(run_blocks, job, launch->rows * blocks, parts);
-    Walk walk;
-    walk_line(&walk, result, launch->root->dtype, launch->rows, 1);
-    reduce_join_blocks(walk.lanes->map[reduce_joiner(launch->root->op)][type], job->partials,
-                       blocks, launch->rows, bytes);
-    walk_write(&walk, 0, launch->rows, job->partials);
-    elements_free(job->partials, blocks * bytes);
-    return true;
-}
-
-static bool run_in_parts(Launch *launch, void *const *buffers) {
-    bool is_blocked = launch->kind == GROUP_BLOCKS;
-    int64_t size = is_blocked ? smaller(REDUCE_BLOCK, columns_of(launch)) : grain_of(launch);
-    int64_t count = is_blocked ? launch->rows * blocks_of(launch)
-                               : divide_up(launch->rows * columns_of(launch), size);
-    int64_t parts = parallel_parts(count, size * launch->work);
-    Job job = {launch};
-    if (launch->needs_scratch) {
-        job.scratch_bytes =
-            SCRATCH_HEADER + launch->scratch_rows * launch->arguments.items[ARGUMENT_PITCH];
-        job.scratch = elements_alloc(parts * job.scratch_bytes);
-        if (!job.scratch)
-            return false;
-    }
-    bool has_run = true;
-    if (is_blocked)
-        has_run = reduce_in_blocks(&job, parts, buffers[vec_last(&launch->accesses).node]);
-    else
-        parallel_run(run_patches, &job, count, parts);
-    elements_free(job.scratch, parts * job.scratch_bytes);
-    return has_run;
 }
 
 static bool run_launch(const Step *step, void *const *buffers, const Number *arguments) {
@@ -186,14 +109,10 @@ static bool run_launch(const Step *step, void *const *buffers, const Number *arg
     VEC_EACH (scalar, &launch->scalars)
         element_store(&scalar->element, scalar->node->dtype, 0,
                       number_on_run(scalar->node->numbers[0], arguments));
-    // Small work is one patch, and the arguments describe that already.
-    if (launch->rows == values[ARGUMENT_ROWS] && launch->kind != GROUP_BLOCKS &&
-        !launch->needs_scratch &&
-        launch->rows * columns_of(launch) * launch->work < PARALLEL_WORK) {
-        launch->code(values);
-        return true;
-    }
-    return run_in_parts(launch, buffers);
+    if (!launch->is_one_call)
+        return share_among_threads(launch, buffers[vec_last(&launch->accesses).node]);
+    launch->code(values);
+    return true;
 }
 
 Step step_for_launch(Launch *launch) {

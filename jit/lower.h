@@ -3,7 +3,6 @@
 
 #include "jit/launch.h"
 
-//  The caller releases the kernel's `code`,
-// and the launch, which points into the graph.
+// The caller releases the kernel's `code`, and the launch, which points into the graph.
 void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *kernel,
            Launch *launch);

@@ -17,46 +17,61 @@ Value emit_load_one(Kernel *kernel, DType dtype, Value address, Value place) {
     return emit_unpack(kernel, ir_append(kernel, load), dtype);
 }
 
-void emit_store_one(Kernel *kernel, DType dtype, Value address, Value place, Value value) {
+static void store_one(Kernel *kernel, DType dtype, Value address, Value place, Value value) {
     value = emit_pack(kernel, value, dtype);
     ir_append(kernel, (Instruction){IR_STORE_ONE, TYPE_NONE, element_for(dtype),
                                     .operands = {address, place, value}});
 }
 
-static Value load(Kernel *kernel, DType dtype, Value address, Value stride, Place place) {
+Value emit_load(Kernel *kernel, DType dtype, Value address, Place place) {
     DType element = element_for(dtype);
-    Instruction instruction = {IR_LOAD, type_for(element), element,
-                               .operands = {address, place.column, stride, place.count}};
-    return emit_unpack(kernel, ir_append(kernel, instruction), dtype);
+    Instruction load = {IR_LOAD, type_for(element), element,
+                        .operands = {address, place.column, place.count}};
+    return emit_unpack(kernel, ir_append(kernel, load), dtype);
 }
 
-static void store(Kernel *kernel, DType dtype, Value address, Value stride, Place place,
-                  Value value) {
+void emit_store(Kernel *kernel, DType dtype, Value address, Place place, Value value) {
     value = emit_pack(kernel, value, dtype);
-    ir_append(kernel,
-              (Instruction){IR_STORE, TYPE_NONE, element_for(dtype),
-                            .operands = {address, place.column, stride, place.count, value}});
+    ir_append(kernel, (Instruction){IR_STORE, TYPE_NONE, element_for(dtype),
+                                    .operands = {address, place.column, place.count, value}});
 }
 
-// A kernel that does one block of a reduction leaves a partial result, which must not be rounded.
+Value emit_join(Kernel *kernel, const Item *reduction, Value a, Value b) {
+    return emit_formula(kernel, reduce_joiner(reduction->node->op), (Value[]){a, b});
+}
+
+// Where threads share a reduction, a kernel leaves partial totals, which must not be rounded.
 static DType stored_dtype(const Lowering *lowering, const Item *item) {
-    bool is_partial = item->kind == ITEM_REDUCTION && lowering->launch->kind == GROUP_BLOCKS;
+    bool is_partial =
+        group_shares_totals(lowering->launch->kind) && item == &vec_last(&lowering->passes.items);
     return is_partial ? working_type(item->node->dtype) : item->node->dtype;
+}
+
+static Reach reach_of(const Lowering *lowering, const Item *item) {
+    if (item->varies)
+        return REACH_ALONG;
+    return is_tiled(lowering) && !slot_of(lowering, item)->is_hoisted ? REACH_ACROSS : REACH_ONE;
+}
+
+// The first vector at `address`, or the first element, as the item's reach has it.
+static Value load_first(Lowering *lowering, const Item *item, DType dtype, Value address) {
+    Value zero = ir_index(lowering->kernel, 0);
+    return reach_of(lowering, item) == REACH_ONE
+               ? emit_load_one(lowering->kernel, dtype, address, zero)
+               : emit_load(lowering->kernel, dtype, address, (Place){zero});
 }
 
 static void declare_access(Lowering *lowering, const Item *item) {
     Slot *slot = slot_of(lowering, item);
-    Access access = {item->id, item->is_stored, (int64_t)dtype_size(stored_dtype(lowering, item)),
-                     lowering->kernel->argument_count, *item->view};
+    Access access = {item->id,
+                     item->is_stored,
+                     reach_of(lowering, item),
+                     (int64_t)dtype_size(stored_dtype(lowering, item)),
+                     lowering->kernel->argument_count,
+                     *item->view};
     vec_push(&lowering->launch->accesses, access);
     slot->address = slot->first = new_argument(lowering, 0);
     slot->row_stride = new_argument(lowering, 0);
-    if (item->varies && !dim_is(item->view->strides[item->view->rank - 1], 1)) {
-        slot->column_stride = new_argument(lowering, 0);
-    } else {
-        vec_push(&lowering->launch->arguments, 0);
-        lowering->kernel->argument_count++;
-    }
 }
 
 static Value declare_number(Lowering *lowering, const Node *node) {
@@ -95,19 +110,19 @@ static Value call_eager_loop(Lowering *lowering, const Item *item, const Value *
                              Value count) {
     Kernel *kernel = lowering->kernel;
     Place start = {ir_index(kernel, 0)};
+    if (!count)
+        count = ir_index(kernel, reach_of(lowering, item) == REACH_ONE ? 1 : kernel->lanes);
     Instruction call = {IR_CALL, .operands = {slot_of(lowering, item)->function, lowering->scratch,
                                               start.column, start.column, start.column, count}};
     for (int i = 0; i < item->operand_count; i++) {
         Value room = ir_binary(kernel, IR_ADD, lowering->scratch,
                                ir_index(kernel, (int64_t)i * VECTOR_ROOM));
         DType type = working_type(operand_of(lowering, item, i)->node->dtype);
-        store(kernel, type, room, NO_VALUE, start, operands[i]);
+        emit_store(kernel, type, room, start, operands[i]);
         call.operands[2 + i] = room;
     }
     ir_append(kernel, call);
-    DType type = working_type(item->node->dtype);
-    return item->varies ? load(kernel, type, lowering->scratch, NO_VALUE, start)
-                        : emit_load_one(kernel, type, lowering->scratch, start.column);
+    return load_first(lowering, item, working_type(item->node->dtype), lowering->scratch);
 }
 
 // Whether the op's result always fits its dtype as it is.
@@ -125,8 +140,7 @@ static Value compute(Lowering *lowering, const Item *item, Value count) {
     if (node->op == OP_CAST)
         value = emit_cast(kernel, operands[0], node->dtype);
     else if (slot_of(lowering, item)->function)
-        value = call_eager_loop(lowering, item, operands,
-                                count ? count : ir_index(kernel, item->varies ? kernel->lanes : 1));
+        value = call_eager_loop(lowering, item, operands, count);
     else
         value = emit_formula(kernel, node->op, operands);
     return is_exact(node->op) ? value : emit_rounding(kernel, value, node->dtype);
@@ -137,16 +151,20 @@ void finish_once(Lowering *lowering, const Item *item, Value value) {
     Slot *slot = slot_of(lowering, item);
     DType dtype = stored_dtype(lowering, item);
     slot->value = item->kind == ITEM_REDUCTION ? emit_rounding(kernel, value, dtype) : value;
-    if (item->is_stored)
-        emit_store_one(kernel, dtype, slot->address, ir_index(kernel, 0), slot->value);
+    if (!item->is_stored)
+        return;
+    Value zero = ir_index(kernel, 0);
+    if (reach_of(lowering, item) == REACH_ONE)
+        store_one(kernel, dtype, slot->address, zero, slot->value);
+    else
+        emit_store(kernel, dtype, slot->address, (Place){zero}, slot->value);
 }
 
 void emit_once(Lowering *lowering, const Item *item) {
-    Kernel *kernel = lowering->kernel;
     const Slot *slot = slot_of(lowering, item);
     Value value = slot->value;
     if (item->kind == ITEM_LOAD)
-        value = emit_load_one(kernel, item->node->dtype, slot->address, ir_index(kernel, 0));
+        value = load_first(lowering, item, item->node->dtype, slot->address);
     else if (item->kind == ITEM_POINTWISE)
         value = compute(lowering, item, NO_VALUE);
     finish_once(lowering, item, value);
@@ -155,19 +173,22 @@ void emit_once(Lowering *lowering, const Item *item) {
 static void emit_varying(Lowering *lowering, const Item *item, int pass, Place place) {
     Kernel *kernel = lowering->kernel;
     Slot *slot = slot_of(lowering, item);
-    DType dtype = item->node->dtype;
+    DType dtype = stored_dtype(lowering, item);
+    Place whole = {place.column}, in_memory = is_tiled(lowering) ? whole : place;
     if (item->kind == ITEM_LOAD)
-        slot->value = load(kernel, dtype, slot->address, slot->column_stride, place);
+        slot->value = emit_load(kernel, dtype, slot->address, in_memory);
     else if (item->kind == ITEM_POINTWISE)
         slot->value = compute(lowering, item, place.count);
+    else if (item->kind == ITEM_TOTALS)
+        slot->value = emit_join(kernel, item, emit_load(kernel, dtype, slot->address, in_memory),
+                                lowering->slots[item->operands[0]].value);
     if (item->reloaded_in)
-        store(kernel, working_type(dtype), slot->scratch, NO_VALUE, (Place){place.column},
-              slot->value);
+        emit_store(kernel, working_type(dtype), slot->scratch, whole, slot->value);
     if (item == place.streamed)
         ir_append(kernel, (Instruction){IR_STREAM, TYPE_NONE, dtype,
                                         .operands = {slot->address, place.column, slot->value}});
     else if (item_is_stored_in(item, pass))
-        store(kernel, dtype, slot->address, slot->column_stride, place, slot->value);
+        emit_store(kernel, dtype, slot->address, in_memory, slot->value);
 }
 
 void emit_body(Lowering *lowering, int pass, Place place) {
@@ -176,7 +197,7 @@ void emit_body(Lowering *lowering, int pass, Place place) {
         if (pass_is_in(pass, item->computed_in))
             emit_varying(lowering, item, pass, place);
         else if (pass_is_in(pass, item->reloaded_in))
-            slot->value = load(lowering->kernel, working_type(item->node->dtype), slot->scratch,
-                               NO_VALUE, (Place){place.column});
+            slot->value = emit_load(lowering->kernel, working_type(item->node->dtype),
+                                    slot->scratch, (Place){place.column});
     }
 }

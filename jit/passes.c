@@ -8,7 +8,7 @@
 // Anything dearer than CHEAP is worth a store and a load to keep.
 enum { CHEAP = 4, DEAR = 20, MOST_COST = 1000 };
 
-static int own_cost(const Item *item) {
+int item_own_cost(const Item *item) {
     const Node *node = item->node;
     if (item->kind == ITEM_NUMBER)
         return 0;
@@ -27,6 +27,10 @@ static int own_cost(const Item *item) {
     }
 }
 
+static bool varies(const Passes *passes, const Layout *view) {
+    return !(passes->is_flat ? view_is_uniform(view) : view_is_per_row(view));
+}
+
 // The item for a node seen through a view. If no member is that, it comes from outside the group.
 static size_t item_for(Passes *passes, const Graph *graph, NodeId id, const Layout *view) {
     const Node *node = &graph->nodes.items[id];
@@ -37,28 +41,30 @@ static size_t item_for(Passes *passes, const Graph *graph, NodeId id, const Layo
             return i;
     }
     Item item = {is_number ? ITEM_NUMBER : ITEM_LOAD, id, node, view,
-                 .varies = !is_number && !view_is_per_row(view)};
-    item.cost = own_cost(&item);
+                 .varies = !is_number && varies(passes, view)};
+    item.cost = item_own_cost(&item);
     vec_push(&passes->items, item);
     return passes->items.count - 1;
 }
 
-static ItemKind kind_of(const Node *node) {
+static ItemKind kind_of(const Member *member, const Node *node) {
     if (node->op == OP_FILL)
         return ITEM_NUMBER;
-    return op_is_pointwise(node->op) ? ITEM_POINTWISE : ITEM_REDUCTION;
+    if (op_is_pointwise(node->op))
+        return ITEM_POINTWISE;
+    return view_is_per_row(&member->view) ? ITEM_REDUCTION : ITEM_TOTALS;
 }
 
 static void add_member(Passes *passes, const Graph *graph, const Member *member) {
     const Node *node = &graph->nodes.items[member->node];
-    Item item = {kind_of(node),
+    Item item = {kind_of(member, node),
                  member->node,
                  node,
                  &member->view,
                  .operand_count = node_operand_count(node),
                  .is_stored = member->is_stored,
-                 .varies = !view_is_per_row(&member->view)};
-    item.cost = own_cost(&item);
+                 .varies = varies(passes, &member->view)};
+    item.cost = item_own_cost(&item);
     for (int i = 0; i < item.operand_count; i++) {
         item.operands[i] = item_for(passes, graph, node->operands[i].node, &member->operands[i]);
         const Item *operand = &passes->items.items[item.operands[i]];
@@ -73,23 +79,23 @@ static void add_member(Passes *passes, const Graph *graph, const Member *member)
     vec_push(&passes->items, item);
 }
 
-// Users come first, and leave the passes that need an item in its `computed_in`.
+// Users come first, so an item's `used_in` is complete when its turn comes.
 static void choose_passes(Passes *passes) {
     for (size_t i = passes->items.count; i-- > 0;) {
         Item *item = &passes->items.items[i];
-        PassSet needed = item->computed_in ? item->computed_in : (PassSet)1 << item->stage;
+        PassSet needed = item->used_in ? item->used_in : (PassSet)1 << item->stage;
         bool is_kept = item->kind == ITEM_POINTWISE && item->cost > CHEAP;
         item->computed_in = !item->varies ? 0 : is_kept ? needed & -needed : needed;
         item->reloaded_in = item->varies ? needed & ~item->computed_in : 0;
         PassSet uses =
             item->kind == ITEM_REDUCTION ? (PassSet)1 << (item->stage - 1) : item->computed_in;
         for (int j = 0; j < item->operand_count; j++)
-            passes->items.items[item->operands[j]].computed_in |= uses;
+            passes->items.items[item->operands[j]].used_in |= uses;
     }
 }
 
-Passes plan_passes(const Graph *graph, const Group *group) {
-    Passes passes = {0};
+Passes plan_passes(const Graph *graph, const Group *group, bool is_flat) {
+    Passes passes = {.is_flat = is_flat};
     for (size_t i = group->members.count; i-- > 0;)
         add_member(&passes, graph, &group->members.items[i]);
     choose_passes(&passes);
@@ -101,7 +107,7 @@ int pass_cost(const Passes *passes, int pass) {
     for (size_t i = 0; i < passes->items.count; i++) {
         const Item *item = &passes->items.items[i];
         if (pass_is_in(pass, item->computed_in) || item_is_reduced_in(item, pass))
-            cost += own_cost(item) + item_is_stored_in(item, pass);
+            cost += item_own_cost(item) + item_is_stored_in(item, pass);
     }
     return cost;
 }

@@ -12,7 +12,16 @@
 typedef uint64_t PassSet;
 _Static_assert(MOST_MEMBERS < 64, "a PassSet has too few bits");
 
-typedef enum { ITEM_NUMBER, ITEM_LOAD, ITEM_POINTWISE, ITEM_REDUCTION } ItemKind;
+// A pass that costs no more is worth unrolling.
+enum { LIGHT_PASS = 8 };
+
+typedef enum {
+    ITEM_NUMBER,
+    ITEM_LOAD,
+    ITEM_POINTWISE,
+    ITEM_REDUCTION, // of the row
+    ITEM_TOTALS,    // of the columns so far, which lie in memory and which each row joins
+} ItemKind;
 
 typedef struct {
     ItemKind kind;
@@ -25,6 +34,7 @@ typedef struct {
     bool varies; // along a row; if not, it is computed once, just before pass `stage`
     int stage;   // the first pass that could use it
     int cost;    // in simple instructions, of computing it from memory
+    PassSet used_in;
     // For an item that varies. It is stored in the first pass that computes it.
     PassSet computed_in, reloaded_in;
 } Item;
@@ -32,10 +42,12 @@ typedef struct {
 typedef struct {
     VEC(Item) items;
     int pass_count;
+    bool is_flat;
 } Passes;
 
-// The result points into the graph and the group. Release its `items`.
-Passes plan_passes(const Graph *graph, const Group *group);
+// The result points into the graph and the group. Release its `items`. A flat kernel (see launch.h)
+// has no rows, so there whatever is not uniform varies.
+Passes plan_passes(const Graph *graph, const Group *group, bool is_flat);
 
 static inline bool pass_is_in(int pass, PassSet set) {
     return set >> pass & 1;
@@ -49,5 +61,6 @@ static inline bool item_is_reduced_in(const Item *item, int pass) {
     return item->kind == ITEM_REDUCTION && item->stage == pass + 1;
 }
 
-// Roughly, in simple instructions for each vector.
+// Both are rough, in simple instructions for each vector.
+int item_own_cost(const Item *item);
 int pass_cost(const Passes *passes, int pass);

@@ -15,6 +15,15 @@ void view_append_axis(Layout *view, Dim size, Dim stride) {
     view->strides[view->rank++] = dim_is(size, 1) ? dim_of(0) : stride;
 }
 
+void view_move_last_axis(Layout *view, int place) {
+    int last = view->rank - 1;
+    Dim size = view->shape[last], stride = view->strides[last];
+    memmove(&view->shape[place + 1], &view->shape[place], (last - place) * sizeof(Dim));
+    memmove(&view->strides[place + 1], &view->strides[place], (last - place) * sizeof(Dim));
+    view->shape[place] = size;
+    view->strides[place] = stride;
+}
+
 Layout view_squeezed(const Layout *layout) {
     Layout view = {.offset = layout->offset};
     for (int axis = 0; axis < layout->rank; axis++)
@@ -50,6 +59,13 @@ bool view_is_uniform(const Layout *view) {
 
 bool view_is_per_row(const Layout *view) {
     return view->rank == 0 || !moves_along(view, view->rank - 1);
+}
+
+bool view_is_one_row(const Layout *view) {
+    for (int axis = 0; axis < view->rank - 1; axis++)
+        if (moves_along(view, axis))
+            return false;
+    return view->rank > 1;
 }
 
 bool view_is_static(const Layout *layout) {

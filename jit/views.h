@@ -24,6 +24,9 @@ bool view_is_uniform(const Layout *view);
 // Whether the view does not change along its last axis. True if it has none.
 bool view_is_per_row(const Layout *view);
 
+// Whether the view has outer axes, and changes along none of them.
+bool view_is_one_row(const Layout *view);
+
 // Whether the view sees each element of the dense layout `node` exactly once.
 bool view_covers(const Layout *view, const Layout *node);
 
@@ -33,3 +36,4 @@ bool view_covers(const Layout *view, const Layout *node);
 bool view_compose(const Layout *view, const Layout *node, const Layout *operand, Layout *result);
 
 void view_append_axis(Layout *view, Dim size, Dim stride);
+void view_move_last_axis(Layout *view, int place);

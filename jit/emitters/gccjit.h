@@ -74,7 +74,8 @@ Typed smaller_index(Translator *t, Typed a, Typed b);
 Typed fused(Translator *t, const Typed *operands);
 Typed root(Translator *t, Typed a);
 Typed convert(Translator *t, Typed a, Type type);
-Typed rotate(Translator *t, Typed a, int64_t by);
+Typed swap_lanes(Translator *t, Typed a, int64_t bit);
+Typed pick(Translator *t, Typed a, Typed b, int64_t bit);
 Typed choose(Translator *t, Condition condition, const Typed *operands);
 
 // All ones in the first `count` lanes of an integer vector with lanes as wide as `type`'s.

@@ -29,18 +29,16 @@ static Lvalue *vector_at(Translator *t, DType element, const Typed *operands) {
 
 // Lanes past the count stand for the last that is within it, so they need no branch.
 static Lvalue *lane_at(Translator *t, DType element, const Typed *operands, int lane) {
-    Typed stride = operands[2], count = operands[3], place = constant(t, TYPE_INDEX, lane);
+    Typed count = operands[2], place = constant(t, TYPE_INDEX, lane);
     if (count.rvalue && lane > 0)
         place = smaller_index(
             t, place, arithmetic(t, GCC_JIT_BINARY_OP_MINUS, count, constant(t, TYPE_INDEX, 1)));
     place = arithmetic(t, GCC_JIT_BINARY_OP_PLUS, operands[1], place);
-    if (stride.rvalue)
-        place = arithmetic(t, GCC_JIT_BINARY_OP_MULT, place, stride);
     return element_at(t, element, address_of(t, element, operands[0], place));
 }
 
 // An instruction with the memory operand `at` and the registers that are not NULL. GCC is not told
-// what it touches, as these serve only for tensors, which a kernel either reads or writes.
+// what it touches: no kernel reaches the same element both in this way and in another.
 static void assemble_access(Translator *t, const char *name, const char *ending,
                             const char *pattern, Typed at, const Typed *result, const Typed *mask,
                             const Typed *value) {
@@ -63,22 +61,21 @@ static Typed load(Translator *t, DType element, const Typed *operands) {
                                                        [DTYPE_INT8] = "sxbd",
                                                        [DTYPE_INT16] = "sxwd"};
     Type type = type_for(element);
-    bool is_dense = !operands[2].rvalue, is_whole = !operands[3].rvalue,
-         is_narrow = widenings[element];
-    if (is_dense && is_whole && !is_narrow) {
+    bool is_whole = !operands[2].rvalue, is_narrow = widenings[element];
+    if (is_whole && !is_narrow) {
         Rvalue *unaligned = gcc_jit_lvalue_as_rvalue(vector_at(t, element, operands));
         return computed(
             t, type,
             gcc_jit_context_new_bitcast(t->context, NULL, unaligned, t->types[type].whole));
     }
-    if (is_dense && t->has_avx2 && (is_whole || !is_narrow)) {
+    if (t->has_avx2 && (is_whole || !is_narrow)) {
         Typed address = address_of(t, element, operands[0], operands[1]),
               result = new_value(t, type);
         if (is_narrow) {
             assemble_access(t, "vpmov", widenings[element], "(%[at]), %[result]", address, &result,
                             NULL, NULL);
         } else {
-            Typed mask = lane_mask(t, type, operands[3]);
+            Typed mask = lane_mask(t, type, operands[2]);
             assemble_access(t, "vmaskmov", float_suffix(type), "(%[at]), %[mask], %[result]",
                             address, &result, &mask, NULL);
         }
@@ -96,8 +93,8 @@ static void store_lane(Translator *t, DType element, Lvalue *place, Rvalue *lane
 }
 
 static void store(Translator *t, DType element, const Typed *operands) {
-    Typed count = operands[3], value = operands[4];
-    bool is_plain = !operands[2].rvalue && dtype_size(element) >= sizeof(float);
+    Typed count = operands[2], value = operands[3];
+    bool is_plain = dtype_size(element) >= sizeof(float);
     if (is_plain && !count.rvalue) {
         Lvalue *place = vector_at(t, element, operands);
         gcc_jit_type *unaligned = gcc_jit_rvalue_get_type(gcc_jit_lvalue_as_rvalue(place));

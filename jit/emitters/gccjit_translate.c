@@ -64,12 +64,6 @@ static void call(Translator *t, const Typed *operands) {
         gcc_jit_context_new_call_through_ptr(t->context, NULL, function, COUNT, arguments));
 }
 
-static void fence(Translator *t) {
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(t->block, NULL, "sfence");
-    gcc_jit_extended_asm_set_volatile_flag(statement, true);
-    gcc_jit_extended_asm_add_clobber(statement, "memory");
-}
-
 static Typed translate(Translator *t, const Instruction *instruction, const Typed *operands) {
     static const enum gcc_jit_binary_op operators[] = {
         [IR_ADD] = GCC_JIT_BINARY_OP_PLUS,          [IR_SUBTRACT] = GCC_JIT_BINARY_OP_MINUS,
@@ -99,7 +93,8 @@ static Typed translate(Translator *t, const Instruction *instruction, const Type
     case IR_SMALLER: return smaller_index(t, x, y);
     case IR_CHOOSE: return choose(t, instruction->condition, operands);
     case IR_KEEP: return blend(t, lane_mask(t, type, x), y, operands[2]);
-    case IR_ROTATE: return rotate(t, x, n);
+    case IR_SWAP: return swap_lanes(t, x, n);
+    case IR_PICK: return pick(t, x, y, n);
     case IR_CONVERT: return convert(t, x, type);
     case IR_BITCAST: return bitcast(t, x, type);
     case IR_LOAD:
@@ -108,7 +103,6 @@ static Typed translate(Translator *t, const Instruction *instruction, const Type
     case IR_LOAD_ONE:
     case IR_STORE_ONE:
     case IR_PREFETCH: return access_memory(t, instruction, operands);
-    case IR_FENCE: fence(t); break;
     case IR_VARIABLE:
     case IR_GET: return computed(t, type, x.rvalue);
     case IR_SET: gcc_jit_block_add_assignment(t->block, NULL, x.local, y.rvalue); break;

@@ -188,12 +188,32 @@ Typed convert(Translator *t, Typed a, Type type) {
     return from_lanes(t, type, lanes);
 }
 
-Typed rotate(Translator *t, Typed a, int64_t by) {
-    Rvalue *lanes[IR_MAX_LANES], *rotated[IR_MAX_LANES];
+Typed swap_lanes(Translator *t, Typed a, int64_t bit) {
+    int64_t bytes = bit * type_size(a.type);
+    if (t->has_avx2 && bytes == 16)
+        return assemble(t, "vperm2f128", " $1,", a.type, (Typed[]){a, a}, 2);
+    if (t->has_avx2)
+        return assemble(t, "vpermilps", bytes == 8 ? " $0x4E," : " $0xB1,", a.type, &a, 1);
+    Rvalue *lanes[IR_MAX_LANES], *swapped[IR_MAX_LANES];
     to_lanes(t, a, lanes);
     for (int i = 0; i < t->kernel->lanes; i++)
-        rotated[i] = lanes[(i + by) % t->kernel->lanes];
-    return from_lanes(t, a.type, rotated);
+        swapped[i] = lanes[i ^ bit];
+    return from_lanes(t, a.type, swapped);
+}
+
+Typed pick(Translator *t, Typed a, Typed b, int64_t bit) {
+    int64_t bytes = bit * type_size(a.type);
+    if (t->has_avx2) {
+        const char *mask = bytes == 16 ? " $0xF0," : bytes == 8 ? " $0xCC," : " $0xAA,";
+        return assemble(t, "vblendps", mask, a.type, (Typed[]){a, b}, 2);
+    }
+    Rvalue *lanes[IR_MAX_LANES], *others[IR_MAX_LANES];
+    to_lanes(t, a, lanes);
+    to_lanes(t, b, others);
+    for (int i = 0; i < t->kernel->lanes; i++)
+        if (i & bit)
+            lanes[i] = others[i];
+    return from_lanes(t, a.type, lanes);
 }
 
 static Typed compare_lanes(Translator *t, Condition condition, Typed a, Typed b) {

@@ -50,11 +50,12 @@ static LLVMValueRef int32(const Translator *t, int64_t value) {
     return LLVMConstInt(integer(t, 4), value, true);
 }
 
-// The integers (first + l) % lanes.
-static LLVMValueRef lane_numbers(const Translator *t, size_t bytes, int64_t first) {
+// Lane l holds l ^ `flipped`, and `lanes` more if l & `second`. A shuffle counts the lanes of its
+// second vector after those of its first.
+static LLVMValueRef lane_numbers(const Translator *t, int64_t flipped, int64_t second) {
     LLVMValueRef numbers[IR_MAX_LANES];
     for (int lane = 0; lane < t->kernel->lanes; lane++)
-        numbers[lane] = LLVMConstInt(integer(t, bytes), (first + lane) % t->kernel->lanes, false);
+        numbers[lane] = int32(t, (lane ^ flipped) + (lane & second ? t->kernel->lanes : 0));
     return LLVMConstVector(numbers, t->kernel->lanes);
 }
 
@@ -84,25 +85,15 @@ static LLVMValueRef simple_intrinsic(const Translator *t, const char *name,
     return intrinsic(t, name, (LLVMTypeRef[]){LLVMTypeOf(operands[0])}, 1, operands);
 }
 
-// True in the first `count` lanes, or in all if there is no count.
+// True in the first `count` lanes.
 static LLVMValueRef lane_mask(const Translator *t, LLVMValueRef count) {
-    if (!count)
-        return LLVMConstAllOnes(vector_of(t, LLVMInt1TypeInContext(t->context)));
     LLVMValueRef limit = splat(t, LLVMBuildTrunc(t->builder, count, integer(t, 4), ""));
-    return LLVMBuildICmp(t->builder, LLVMIntSLT, lane_numbers(t, 4, 0), limit, "");
+    return LLVMBuildICmp(t->builder, LLVMIntSLT, lane_numbers(t, 0, 0), limit, "");
 }
 
-// With a stride, this is a vector of addresses.
-static LLVMValueRef address_of(const Translator *t, DType element, LLVMValueRef *operands,
-                               LLVMValueRef stride) {
+static LLVMValueRef address_of(const Translator *t, DType element, LLVMValueRef *operands) {
     LLVMValueRef base = LLVMBuildIntToPtr(t->builder, operands[0], pointer(t), "");
-    LLVMTypeRef type = element_type(t, element);
-    LLVMValueRef place = stride ? LLVMBuildMul(t->builder, operands[1], stride, "") : operands[1];
-    LLVMValueRef first = LLVMBuildGEP2(t->builder, type, base, &place, 1, "");
-    if (!stride)
-        return first;
-    LLVMValueRef steps = LLVMBuildMul(t->builder, lane_numbers(t, 8, 0), splat(t, stride), "");
-    return LLVMBuildGEP2(t->builder, type, first, &steps, 1, "");
+    return LLVMBuildGEP2(t->builder, element_type(t, element), base, &operands[1], 1, "");
 }
 
 static LLVMValueRef aligned(LLVMValueRef access, size_t bytes) {
@@ -122,34 +113,30 @@ static LLVMValueRef narrow(const Translator *t, DType element, LLVMValueRef valu
 }
 
 static LLVMValueRef load(const Translator *t, DType element, LLVMValueRef *operands) {
-    LLVMValueRef stride = operands[2], count = operands[3];
-    LLVMValueRef address = address_of(t, element, operands, stride);
+    LLVMValueRef address = address_of(t, element, operands), count = operands[2];
     LLVMTypeRef type = vector_of(t, element_type(t, element));
     size_t size = dtype_size(element);
-    if (!stride && !count)
+    if (!count)
         return aligned(LLVMBuildLoad2(t->builder, type, address, ""), size);
-    return intrinsic(t, stride ? "llvm.masked.gather" : "llvm.masked.load",
-                     (LLVMTypeRef[]){type, LLVMTypeOf(address)}, 2,
+    return intrinsic(t, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(address)}, 2,
                      (LLVMValueRef[]){address, int32(t, (int64_t)size), lane_mask(t, count),
                                       LLVMConstNull(type)});
 }
 
 static LLVMValueRef store(const Translator *t, DType element, LLVMValueRef *operands) {
-    LLVMValueRef stride = operands[2], count = operands[3], value = narrow(t, element, operands[4]);
-    LLVMValueRef address = address_of(t, element, operands, stride);
+    LLVMValueRef address = address_of(t, element, operands), count = operands[2];
+    LLVMValueRef value = narrow(t, element, operands[3]);
     size_t size = dtype_size(element);
-    if (!stride && !count)
+    if (!count)
         return aligned(LLVMBuildStore(t->builder, value, address), size);
     return intrinsic(
-        t, stride ? "llvm.masked.scatter" : "llvm.masked.store",
-        (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(address)}, 2,
+        t, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(address)}, 2,
         (LLVMValueRef[]){value, address, int32(t, (int64_t)size), lane_mask(t, count)});
 }
 
 static LLVMValueRef stream(const Translator *t, DType element, LLVMValueRef *operands) {
     static const char KIND[] = "nontemporal";
-    LLVMValueRef access =
-        LLVMBuildStore(t->builder, operands[2], address_of(t, element, operands, NULL));
+    LLVMValueRef access = LLVMBuildStore(t->builder, operands[2], address_of(t, element, operands));
     LLVMMetadataRef one = LLVMValueAsMetadata(int32(t, 1));
     LLVMSetMetadata(access, LLVMGetMDKindIDInContext(t->context, KIND, sizeof KIND - 1),
                     LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, &one, 1)));
@@ -166,7 +153,7 @@ static LLVMValueRef access_memory(const Translator *t, const Instruction *instru
     case IR_STREAM: return stream(t, element, operands);
     default: break;
     }
-    LLVMValueRef address = address_of(t, element, operands, NULL);
+    LLVMValueRef address = address_of(t, element, operands);
     if (instruction->op == IR_LOAD_ONE)
         return widen(t, instruction,
                      splat(t, LLVMBuildLoad2(b, element_type(t, element), address, "")));
@@ -279,7 +266,8 @@ static LLVMValueRef translate(Translator *t, const Instruction *instruction,
     case IR_SMALLER: return simple_intrinsic(t, "llvm.smin", operands);
     case IR_CHOOSE: return choose(t, instruction, operands);
     case IR_KEEP: return LLVMBuildSelect(b, lane_mask(t, x), y, operands[2], "");
-    case IR_ROTATE: return LLVMBuildShuffleVector(b, x, x, lane_numbers(t, 4, n), "");
+    case IR_SWAP: return LLVMBuildShuffleVector(b, x, x, lane_numbers(t, n, 0), "");
+    case IR_PICK: return LLVMBuildShuffleVector(b, x, y, lane_numbers(t, 0, n), "");
     case IR_CONVERT: return convert(t, x, type);
     case IR_BITCAST: return LLVMBuildBitCast(b, x, type_of(t, type), "");
     case IR_LOAD:
@@ -288,7 +276,6 @@ static LLVMValueRef translate(Translator *t, const Instruction *instruction,
     case IR_LOAD_ONE:
     case IR_STORE_ONE:
     case IR_PREFETCH: return access_memory(t, instruction, operands);
-    case IR_FENCE: return intrinsic(t, "llvm.x86.sse.sfence", NULL, 0, NULL);
     case IR_VARIABLE: return variable(t, x);
     case IR_GET: return LLVMBuildLoad2(b, type_of(t, type), x, "");
     case IR_SET: return LLVMBuildStore(b, y, x);

@@ -1,6 +1,8 @@
 #include "graphs.h"
 
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "capture/graph/schedule.h"
 
@@ -160,13 +162,30 @@ static int64_t count_on_run(const Node *node, const Number *arguments) {
     return count;
 }
 
+// A buffer that ends at a page which may not be touched. The size of its mapping is at the start of
+// the page before its own first.
+static void *fenced_alloc(size_t bytes) {
+    size_t page = getpagesize(), size = (bytes + page - 1) / page * page + 2 * page;
+    char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_true(mapping != MAP_FAILED && mprotect(mapping + size - page, page, PROT_NONE) == 0);
+    memcpy(mapping, &size, sizeof size);
+    return mapping + size - page - bytes;
+}
+
+static void fenced_free(char *buffer) {
+    size_t page = getpagesize(), size;
+    char *mapping = buffer - (uintptr_t)buffer % page - page;
+    memcpy(&size, mapping, sizeof size);
+    munmap(mapping, size);
+}
+
 // Awkward values come in only one input of three, or most reductions would give NaN.
 static void *random_elements(DType dtype, int64_t count, unsigned short seed) {
     static const double awkward[] = {0,   -0.0,  1,   -1,      2,   INFINITY, -INFINITY,
                                      NAN, 1e-40, 3e9, -0x1p31, 7e4, -1e19};
     unsigned short state[3] = {seed, 1, (unsigned short)count};
     bool is_awkward = nrand48(state) % 3 == 0;
-    void *data = xmalloc(count * dtype_size(dtype));
+    void *data = fenced_alloc(count * dtype_size(dtype));
     for (int64_t i = 0; i < count; i++) {
         double value = (erand48(state) - 0.5) * (dtype_is_float(dtype) ? 6 : 300);
         if (dtype == DTYPE_BOOL)
@@ -184,7 +203,7 @@ static void run_on(const Builder *builder, Executable *executable, void *const *
     for (size_t i = 0; i < graph->outputs.count; i++) {
         const Node *node = &graph->nodes.items[graph->outputs.items[i]];
         size_t bytes = count_on_run(node, outcome->arguments) * dtype_size(node->dtype);
-        vec_push(&outcome->outputs, memset(xmalloc(bytes), 0x55, bytes));
+        vec_push(&outcome->outputs, memset(fenced_alloc(bytes), 0x55, bytes));
     }
     outcome->has_succeeded =
         executable->run(executable, inputs, outcome->arguments, outcome->outputs.items);
@@ -204,9 +223,9 @@ Outcome run_graph(const Builder *builder, Executable *executable, int64_t growth
 
 void outcome_free(Outcome *outcome) {
     VEC_EACH (buffer, &outcome->inputs)
-        free(*buffer);
+        fenced_free(*buffer);
     VEC_EACH (buffer, &outcome->outputs)
-        free(*buffer);
+        fenced_free(*buffer);
     vec_free(&outcome->inputs);
     vec_free(&outcome->outputs);
     free(outcome->arguments);

@@ -63,7 +63,8 @@ Operand row_reduction(Builder *builder, Op op, Operand a);
 
 void output(Builder *builder, Operand a);
 
-// The buffers of one run. Each is exactly as large as it must be, for AddressSanitizer's sake.
+// The buffers of one run. AddressSanitizer does not watch generated code, so each ends where
+// a fault begins.
 typedef struct {
     bool has_succeeded;
     Number *arguments;

@@ -23,15 +23,15 @@ static Operand plus(Operand a, double number) {
     return APPLY(b, ADD, a, scalar(b, number_of_float(number), a));
 }
 
-// Makes `result` an output, and checks the steps that the graph then runs in: Eager, Map, Rows or
-// Blocks.
+// Makes `result` an output, and checks the steps that the graph then runs in: Eager, Map, Rows,
+// Blocks or Columns.
 static void assert_steps(Operand result, const char *wanted) {
     output(b, result);
     Graph graph = simplify(&b->graph);
     GroupList groups = fuse(&graph);
     char found[16] = "";
     for (size_t i = 0; i < groups.count && i + 1 < sizeof found; i++)
-        found[i] = "EMRB"[groups.items[i].kind];
+        found[i] = "EMRBC"[groups.items[i].kind];
     groups_free(&groups);
     simplified_free(&graph);
     assert_string_equal(found, wanted);
@@ -84,8 +84,60 @@ static void threads_share_a_full_reduction(void **state) {
     assert_steps(APPLY(b, SUM, squares), "B");
 }
 
-static void columns_are_summed_by_the_eager_kernel(void **state) {
-    assert_steps(APPLY(b, SUM, swap_axes(floats(SHAPE(100, 64)), 0, 1)), "E");
+static Operand column_reduction(Op op, Operand a) {
+    return apply(b, op, (Operand[]){swap_axes(a, a.layout.rank - 2, a.layout.rank - 1)});
+}
+
+// Each shape is shared among threads in another way: see share.c.
+static void columns_are_reduced_in_one_kernel(void **state) {
+    static const int64_t shapes[][2] = {{100, 64}, {3, 5001}, {9001, 7}, {4101, 131}, {300, 2051}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        Operand x = floats(shape_of(shapes[i], 2));
+        assert_steps(column_reduction(OP_SUM, APPLY(b, MUL, x, x)), "C");
+    }
+    assert_steps(column_reduction(OP_MAX, floats(symbolic_matrix(4094, 3))), "C");
+    assert_steps(column_reduction(OP_SUM, input(b, DTYPE_FLOAT16, SHAPE(3, 260, 130))), "C");
+}
+
+static void assert_lists(const char *backend, Listing listing, const char *wanted) {
+    char *text = listing_of(backend, b, listing);
+    assert_non_null(strstr(text, wanted));
+    free(text);
+}
+
+static void short_rows_are_reduced_a_tile_at_a_time(void **state) {
+    static const int64_t lengths[] = {2, 7, 16, 37};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        Operand result = softmax(b, floats(SHAPE(1003, lengths[i])));
+        output(b, result);
+        assert_lists("orc", LISTING_LOOPS, "pick");
+        assert_steps(result, "R");
+    }
+    assert_steps(layer_norm(b, floats(SHAPE(300001, 7))), "R");
+}
+
+static void tiled_rows_may_grow_past_a_block(void **state) {
+    output(b, softmax(b, floats(symbolic_matrix(20, 9))));
+    Executable *executable = compile_graph(jit_backend("orc"), b);
+    assert_true(agrees_with_replay(b, executable, 0));
+    // Only the rows' length may grow so much, or the test would be slow.
+    b->recipes.items[0] = (Recipe){.a = dim_of(20), .b = dim_of(1)};
+    assert_true(agrees_with_replay(b, executable, 9000));
+    executable->free(executable);
+}
+
+static void what_is_broadcast_over_short_rows_is_staged(void **state) {
+    Operand x = floats(SHAPE(5003, 5)), bias = insert_axis(floats(SHAPE(5)), 0, dim_of(5003));
+    Operand scale = insert_axis(floats(SHAPE(5003)), 1, dim_of(5));
+    assert_steps(APPLY(b, MUL, APPLY(b, ADD, x, bias), scale), "M");
+}
+
+static void strided_loads_and_stores_are_staged(void **state) {
+    Operand stored = APPLY(b, NEG, floats(SHAPE(203, 301)));
+    output(b, stored);
+    assert_steps(APPLY(b, ADD, swap_axes(stored, 0, 1), floats(SHAPE(301, 203))), "M");
+    assert_steps(plus(slice(b, floats(SHAPE(40, 113)), 1, 0, 57, 2), 1), "M");
+    assert_steps(plus(swap_axes(input(b, DTYPE_INT16, SHAPE(70, 5, 90)), 0, 2), 1), "M");
 }
 
 static void large_results_are_streamed(void **state) {
@@ -172,12 +224,6 @@ static void graphs_share_kernels_across_shapes(void **state) {
     assert_int_equal(kernels_added_for(plus(floats(SHAPE(2)), 42)), 1);
 }
 
-static void assert_lists(const char *backend, Listing listing, const char *wanted) {
-    char *text = listing_of(backend, b, listing);
-    assert_non_null(strstr(text, wanted));
-    free(text);
-}
-
 static void listings_show_packed_arithmetic(void **state) {
     output(b, softmax(b, floats(SHAPE(8, 100))));
     cpu_set_level(CPU_V1);
@@ -221,7 +267,11 @@ int main(void) {
         TEST(a_widely_broadcast_producer_is_computed_once),
         TEST(a_producer_seen_two_ways_is_stored),
         TEST(threads_share_a_full_reduction),
-        TEST(columns_are_summed_by_the_eager_kernel),
+        TEST(columns_are_reduced_in_one_kernel),
+        TEST(short_rows_are_reduced_a_tile_at_a_time),
+        TEST(tiled_rows_may_grow_past_a_block),
+        TEST(what_is_broadcast_over_short_rows_is_staged),
+        TEST(strided_loads_and_stores_are_staged),
         TEST(large_results_are_streamed),
         TEST(long_chains_are_cut_into_kernels),
         TEST(equal_constant_and_dead_nodes_go),

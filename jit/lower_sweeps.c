@@ -1,0 +1,294 @@
+// The loops that take one pass along a row.
+//
+// A reduction's REDUCE_LANES lanes (see lanes.h) are held in several vectors, which take turns.
+// After each step the vectors change places, so that one copy of a loop's body serves them all. It
+// does not matter where they end up: halving pairs the same lanes, and joining is commutative.
+#include "interp/tensor/kernels/lanes.h"
+#include "jit/lowering.h"
+#include "jit/views.h"
+
+enum { CACHE_LINE = 64, MOST_COPIES = 4, FEW_ELEMENTS = 128 };
+
+typedef struct {
+    const Item *item;
+    Value identity, variables[REDUCE_LANES];
+} Accumulator;
+
+typedef struct {
+    Lowering *lowering;
+    Kernel *kernel;
+    int index;
+    VEC(Accumulator) accumulators;
+    int turns;       // vectors in each accumulator
+    int fresh_turns; // those that are known to hold the identity still
+    const Item *streamed;
+} Pass;
+
+// Where the last whole step between `from` and `to` ends. `step` is a power of two.
+static Value whole_steps(Kernel *kernel, Value from, Value to, int64_t step) {
+    Value length = ir_binary(kernel, IR_SUBTRACT, to, from);
+    return ir_binary(kernel, IR_ADD, from,
+                     ir_binary(kernel, IR_AND, length, ir_index(kernel, -step)));
+}
+
+// The number of columns from `from` to `to` if it is known already, and otherwise INT64_MAX.
+static int64_t most_columns(const Kernel *kernel, Value from, Value to) {
+    int64_t first, last;
+    return ir_is_known(kernel, from, &first) && ir_is_known(kernel, to, &last) ? last - first
+                                                                               : INT64_MAX;
+}
+
+static void read_turns(const Pass *pass, const Accumulator *accumulator, Value *turns) {
+    for (int i = 0; i < pass->turns; i++)
+        turns[i] = ir_unary(pass->kernel, IR_GET, accumulator->variables[i], 0);
+}
+
+static void accumulate(const Pass *pass, const Accumulator *accumulator, Value count) {
+    Kernel *kernel = pass->kernel;
+    const Item *item = accumulator->item;
+    Value value = pass->lowering->slots[item->operands[0]].value;
+    if (count)
+        value = ir_append(kernel, (Instruction){IR_KEEP, ir_type(kernel, value),
+                                                .operands = {count, value, accumulator->identity}});
+    Value turns[REDUCE_LANES + 1] = {0};
+    read_turns(pass, accumulator, turns);
+    // Only a sum's identity ever changes what it joins: 0 + -0 is 0.
+    bool is_first = pass->fresh_turns > 0 && item->node->op != OP_SUM;
+    turns[pass->turns] = is_first ? value : emit_join(kernel, item, turns[0], value);
+    for (int i = 0; i < pass->turns; i++)
+        ir_append(kernel,
+                  (Instruction){IR_SET, .operands = {accumulator->variables[i], turns[i + 1]}});
+}
+
+static Value join_turns(const Pass *pass, const Accumulator *accumulator) {
+    Value turns[REDUCE_LANES] = {0};
+    read_turns(pass, accumulator, turns);
+    for (int half = pass->turns / 2; half > 0; half /= 2)
+        for (int i = 0; i < half; i++)
+            turns[i] = emit_join(pass->kernel, accumulator->item, turns[i], turns[i + half]);
+    return turns[0];
+}
+
+// The processor fetches ahead by itself, but only while a kernel is reading, and only within a run
+// of neighbouring addresses. So a row's second pass fetches the next row, as does the only pass of
+// a reduction that threads share.
+static bool fetches_ahead(const Pass *pass) {
+    const Lowering *lowering = pass->lowering;
+    return lowering->strategy.is_large && lowering->strategy.style != STYLE_FLAT &&
+           pass->index == !group_shares_totals(lowering->launch->kind);
+}
+
+static void prefetch_next_row(const Pass *pass, Value column) {
+    Lowering *lowering = pass->lowering;
+    Kernel *kernel = pass->kernel;
+    VEC_EACH (item, &lowering->passes.items) {
+        const Slot *slot = slot_of(lowering, item);
+        if (item->kind != ITEM_LOAD || !item->varies || view_is_one_row(item->view))
+            continue;
+        Value rows = ir_index(kernel, is_tiled(lowering) ? kernel->lanes : 1);
+        Value next = ir_binary(kernel, IR_ADD, slot->address,
+                               ir_binary(kernel, IR_MULTIPLY, slot->row_stride, rows));
+        ir_append(kernel, (Instruction){IR_PREFETCH, TYPE_NONE, item->node->dtype,
+                                        .operands = {next, column}});
+    }
+}
+
+static void emit_step(Pass *pass, Place place) {
+    emit_body(pass->lowering, pass->index, place);
+    VEC_EACH (accumulator, &pass->accumulators)
+        accumulate(pass, accumulator, place.count);
+    if (pass->fresh_turns > 0)
+        pass->fresh_turns--;
+}
+
+static Value open_loop(Pass *pass, Value from, Value to, int64_t vectors) {
+    pass->fresh_turns = 0;
+    return ir_loop(pass->kernel, from, to, vectors * pass->kernel->lanes);
+}
+
+static void emit_copies(Pass *pass, Value start, int64_t copies) {
+    Kernel *kernel = pass->kernel;
+    for (int64_t copy = 0; copy < copies; copy++) {
+        Value column = ir_plus(kernel, start, copy * kernel->lanes);
+        if (fetches_ahead(pass) && copy * kernel->lanes * sizeof(float) % CACHE_LINE == 0)
+            prefetch_next_row(pass, column);
+        emit_step(pass, (Place){column, .streamed = pass->streamed});
+    }
+}
+
+// Does as many columns as it can, `copies` whole vectors at a time, and returns where it stopped.
+static Value sweep_whole(Pass *pass, Value from, Value to, int64_t copies) {
+    Kernel *kernel = pass->kernel;
+    Value stop = whole_steps(kernel, from, to, copies * kernel->lanes);
+    int64_t most = most_columns(kernel, from, stop);
+    if (most == copies * kernel->lanes) {
+        emit_copies(pass, from, copies);
+    } else if (most > 0) {
+        emit_copies(pass, open_loop(pass, from, stop, copies), copies);
+        ir_end(kernel);
+    }
+    return stop;
+}
+
+static void sweep_rest(Pass *pass, Value from, Value to) {
+    Kernel *kernel = pass->kernel;
+    int64_t most = most_columns(kernel, from, to);
+    if (most <= kernel->lanes) {
+        if (most > 0)
+            emit_step(pass,
+                      (Place){from, most < kernel->lanes ? ir_index(kernel, most) : NO_VALUE});
+        return;
+    }
+    Value column = open_loop(pass, from, to, 1);
+    Value left = ir_binary(kernel, IR_SUBTRACT, to, column);
+    emit_step(pass, (Place){column,
+                            ir_binary(kernel, IR_SMALLER, left, ir_index(kernel, kernel->lanes))});
+    ir_end(kernel);
+}
+
+// How many vectors the main loop of a light reduction takes at once.
+static int64_t copies_for(const Pass *pass, Value from, Value to) {
+    const Lowering *lowering = pass->lowering;
+    if (!pass->accumulators.count || pass_cost(&lowering->passes, pass->index) > LIGHT_PASS)
+        return 1;
+    int64_t copies = smaller(pass->turns, MOST_COPIES);
+    while (copies > 1 && copies * pass->kernel->lanes > most_columns(pass->kernel, from, to))
+        copies /= 2;
+    return copies;
+}
+
+static void sweep(Pass *pass, Value from, Value to) {
+    const Layout *loops = &pass->lowering->launch->loops;
+    if (is_tiled(pass->lowering) && !pass->accumulators.count) {
+        emit_copies(pass, open_loop(pass, from, to, 1), 1);
+        ir_end(pass->kernel);
+        return;
+    }
+    // For so little work, a second copy of the body would never repay the time to compile it.
+    if (!view_is_static(loops) || count_hint(loops) > FEW_ELEMENTS) {
+        int64_t copies = copies_for(pass, from, to);
+        if (copies > 1)
+            from = sweep_whole(pass, from, to, copies);
+        from = sweep_whole(pass, from, to, 1);
+    }
+    sweep_rest(pass, from, to);
+}
+
+// Only whole cache lines are streamed.
+static void sweep_streaming(Pass *pass) {
+    Kernel *kernel = pass->kernel;
+    Value zero = ir_index(kernel, 0), columns = pass->lowering->columns;
+    int64_t size = (int64_t)dtype_size(pass->streamed->node->dtype);
+    Value negated =
+        ir_binary(kernel, IR_SUBTRACT, zero, slot_of(pass->lowering, pass->streamed)->address);
+    Value bytes = ir_binary(kernel, IR_AND, negated, ir_index(kernel, CACHE_LINE - 1));
+    Value head = ir_unary(kernel, IR_SHIFT_RIGHT, bytes, __builtin_ctzl(size));
+    head = ir_binary(kernel, IR_SMALLER, head, columns);
+    Value tail = whole_steps(kernel, head, columns, CACHE_LINE / size);
+    sweep_rest(pass, zero, head);
+    sweep_whole(pass, head, tail, 1);
+    sweep_rest(pass, tail, columns);
+}
+
+static void reduce_block(Pass *pass, Value from, Value to) {
+    VEC_EACH (accumulator, &pass->accumulators)
+        for (int i = 0; i < pass->turns; i++)
+            accumulator->variables[i] =
+                ir_unary(pass->kernel, IR_VARIABLE, accumulator->identity, 0);
+    pass->fresh_turns = pass->turns;
+    sweep(pass, from, to);
+    VEC_EACH (accumulator, &pass->accumulators)
+        slot_of(pass->lowering, accumulator->item)->value = join_turns(pass, accumulator);
+}
+
+// Generated code calls this. Each block has left a vector whose lanes are yet to be joined. The
+// first vector becomes one whose lanes join to the total of all.
+static void join_blocks(int64_t joiner, int64_t type, char *vectors, int64_t blocks,
+                        int64_t lanes) {
+    const Lanes *loops = lanes_for(cpu_level());
+    int64_t size = (int64_t)dtype_size(type), identity;
+    for (int64_t block = 0; block < blocks; block++)
+        loops->fold[joiner][type](vectors + block * size, vectors + block * lanes * size, lanes);
+    reduce_join_blocks(loops->map[joiner][type], vectors, blocks, 1, size);
+    reduce_identity(joiner, type, &identity);
+    loops->load[type](vectors + size, &identity, 0, lanes - 1);
+}
+
+static void reduce_blocks(Pass *pass) {
+    Lowering *lowering = pass->lowering;
+    Kernel *kernel = pass->kernel;
+    Value zero = ir_index(kernel, 0), columns = lowering->columns;
+    int shift = __builtin_ctz(REDUCE_BLOCK);
+    Value start = ir_loop(kernel, zero, columns, REDUCE_BLOCK);
+    reduce_block(pass, start,
+                 ir_binary(kernel, IR_SMALLER, ir_plus(kernel, start, REDUCE_BLOCK), columns));
+    Place place = {ir_unary(kernel, IR_SHIFT_RIGHT, start, shift - __builtin_ctz(kernel->lanes))};
+    VEC_EACH (accumulator, &pass->accumulators) {
+        const Slot *slot = slot_of(lowering, accumulator->item);
+        emit_store(kernel, working_type(accumulator->item->node->dtype), slot->scratch, place,
+                   slot->value);
+    }
+    ir_end(kernel);
+
+    Value blocks =
+        ir_unary(kernel, IR_SHIFT_RIGHT, ir_plus(kernel, columns, REDUCE_BLOCK - 1), shift);
+    VEC_EACH (accumulator, &pass->accumulators) {
+        const Node *node = accumulator->item->node;
+        Slot *slot = slot_of(lowering, accumulator->item);
+        DType type = working_type(node->dtype);
+        // This loop runs once if there is more than one block, and otherwise not at all.
+        ir_loop(kernel, ir_index(kernel, REDUCE_BLOCK), columns, INT64_C(1) << 62);
+        Instruction call = {IR_CALL, .operands = {new_argument(lowering, (intptr_t)join_blocks)}};
+        call.operands[1] = ir_index(kernel, reduce_joiner(node->op));
+        call.operands[2] = ir_index(kernel, type);
+        call.operands[3] = slot->scratch;
+        call.operands[4] = blocks;
+        call.operands[5] = ir_index(kernel, kernel->lanes);
+        ir_append(kernel, call);
+        ir_end(kernel);
+        slot->value = emit_load(kernel, type, slot->scratch, (Place){zero});
+    }
+}
+
+bool may_have_several_blocks(const Lowering *lowering) {
+    int64_t columns;
+    return lowering->launch->kind == GROUP_ROWS &&
+           (!ir_is_known(lowering->kernel, lowering->columns, &columns) || columns > REDUCE_BLOCK);
+}
+
+static void emit_reducing_pass(Pass *pass) {
+    Lowering *lowering = pass->lowering;
+    int64_t columns;
+    pass->turns = REDUCE_LANES / pass->kernel->lanes;
+    // Lanes that get no element would change nothing.
+    if (ir_is_known(pass->kernel, lowering->columns, &columns))
+        while (pass->turns > 1 && (int64_t)pass->turns / 2 * pass->kernel->lanes >= columns)
+            pass->turns /= 2;
+    if (may_have_several_blocks(lowering))
+        reduce_blocks(pass);
+    else
+        reduce_block(pass, ir_index(pass->kernel, 0), lowering->columns);
+}
+
+static Accumulator accumulator_for(Kernel *kernel, const Item *item) {
+    int64_t identity;
+    reduce_identity(reduce_joiner(item->node->op), working_type(item->node->dtype), &identity);
+    return (Accumulator){item, ir_constant_at(kernel, type_for(item->node->dtype), &identity)};
+}
+
+void emit_pass(Lowering *lowering, int index) {
+    Pass pass = {lowering, lowering->kernel, index};
+    VEC_EACH (item, &lowering->passes.items)
+        if (item_is_reduced_in(item, index))
+            vec_push(&pass.accumulators, accumulator_for(lowering->kernel, item));
+    const Item *root = &vec_last(&lowering->passes.items);
+    if (lowering->strategy.streams && !is_tiled(lowering) && item_is_stored_in(root, index))
+        pass.streamed = root;
+    if (pass.accumulators.count)
+        emit_reducing_pass(&pass);
+    else if (pass.streamed)
+        sweep_streaming(&pass);
+    else if (pass_cost(&lowering->passes, index) > 0)
+        sweep(&pass, ir_index(lowering->kernel, 0), lowering->columns);
+    vec_free(&pass.accumulators);
+}

@@ -23,3 +23,6 @@ Value capture_run(Frame *frame);
 
 // A callable that runs the Python function `function` through the cache.
 Value captured_new(Value function);
+
+// Has such a callable set `*is_called` when it is called, even from within a trace.
+void captured_watch(Value captured, bool *is_called);

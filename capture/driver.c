@@ -16,6 +16,7 @@ CaptureOptions capture_options = {
 typedef struct {
     Frame *base;
     Value result;
+    const BreakEvent *latest_break;
 } Run;
 
 typedef struct {
@@ -106,13 +107,23 @@ static RunStatus fall_back(Run *run, FallbackReason reason) {
     return frame_run_watched(run->base, &run->result, &segment.watcher);
 }
 
+// One call of the library, such as `logging.info`, may break many times. For the user it is once.
+static bool repeats_break(const Run *run, const Entry *entry) {
+    VEC_EACH (code, &entry->broken_codes)
+        if (!((const Code *)as_object(*code))->source->is_library)
+            return false;
+    return run->latest_break &&
+           same_place(run->latest_break->calls.items[0], entry->event->calls.items[0]);
+}
+
 static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
     if (outcome != ENTRY_RAN)
         return fall_back(run, outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
     if (entry->breaks && entry->reason == BREAK_FALLBACK)
         return fall_back(run, FALLBACK_EXPLICIT);
     events.forced_breaks += entry->breaks && entry->reason == BREAK_FORCED;
-    if (entry->event) {
+    if (entry->event && !repeats_break(run, entry)) {
+        run->latest_break = entry->event;
         entry->event->count++;
         events.break_count++;
         if (!check_break_allowed(entry, run->base))
@@ -196,6 +207,10 @@ static Entry *translate_and_compile(void) {
     if (!entry->breaks || entry->reason != BREAK_FALLBACK) {
         events.translations++;
         cache_translate_count++;
+        if (!check_translation_allowed()) {
+            entry_release(entry);
+            return NULL;
+        }
     }
     remember(entry);
     return entry;

@@ -149,9 +149,10 @@ Miss entry_explain_miss(const Entry *entry, size_t *progress) {
     Value *registers = xcalloc(entry->tape.code.count, sizeof(Value));
     Ref failed = tape_run(&entry->tape, vm.frame, registers);
     *progress = failed ?: entry->tape.code.count;
-    Miss miss = failed ? tape_explain(&entry->tape, failed, registers)
-                       : (Miss){xstrdup("a tensor that is changed in place or differentiated"),
-                                xstrdup("separate"), xstrdup("shared"), current_position()};
+    Miss miss =
+        failed ? tape_explain(&entry->tape, failed, registers)
+               : (Miss){xstrdup("a tensor that is changed in place or differentiated"),
+                        xstrdup("separate"), xstrdup("shared"), current_position(), MISS_ALIAS};
     free(registers);
     return miss;
 }

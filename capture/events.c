@@ -7,7 +7,7 @@ const ReasonText break_reasons[] = {BREAK_REASONS(X)};
 const ReasonText fallback_reasons[] = {FALLBACK_REASONS(X)};
 #undef X
 
-static bool same_place(Position a, Position b) {
+bool same_place(Position a, Position b) {
     return a.file == b.file && a.span.line == b.span.line && a.span.column == b.span.column;
 }
 

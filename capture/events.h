@@ -55,6 +55,9 @@ typedef struct {
 extern const ReasonText break_reasons[BREAK_REASON_COUNT];
 extern const ReasonText fallback_reasons[FALLBACK_REASON_COUNT];
 
+// Whether both begin at one character of one file.
+bool same_place(Position a, Position b);
+
 // The event for a break where the interpreter is now. A new one has not happened yet: its count is
 // 0. The record owns it.
 BreakEvent *events_break_here(BreakReason reason, const char *detail);

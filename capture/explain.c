@@ -220,6 +220,29 @@ static Miss explain_tensor(const Tape *tape, const TapeInstruction *guard, const
     return miss;
 }
 
+static MissKind kind_of_miss(const Tape *tape, const TapeInstruction *guard) {
+    switch (guard->op) {
+    case TAPE_GUARD_VALUE: break;
+    case TAPE_GUARD_SHAPE: return MISS_SIZE;
+    case TAPE_GUARD_TYPE: return MISS_TYPE;
+    case TAPE_GUARD_TENSOR: return MISS_TENSOR;
+    case TAPE_GUARD_COMPARE: return MISS_COMPARISON;
+    case TAPE_GUARD_IDENTITY: return MISS_IDENTITY;
+    case TAPE_GUARD_ALIAS:
+    case TAPE_GUARD_APART: return MISS_ALIAS;
+    case TAPE_GUARD_ARITY:
+    case TAPE_GUARD_KEYS:
+    case TAPE_ITEM: return MISS_STRUCTURE;
+    default: return MISS_VALUE;
+    }
+    TapeOp source = tape->code.items[guard->a].op;
+    return source == TAPE_DIM           ? MISS_SIZE
+           : source == TAPE_LENGTH      ? MISS_STRUCTURE
+           : is_bool(guard->constant)   ? MISS_FLAG
+           : is_number(guard->constant) ? MISS_NUMBER
+                                        : MISS_VALUE;
+}
+
 Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
     const TapeInstruction *guard = &tape->code.items[failed];
     Miss miss;
@@ -233,6 +256,7 @@ Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
         miss = (Miss){buffer_take(&source), buffer_take(&was), buffer_take(&now)};
     }
     miss.position = tape->notes.items[failed].position;
+    miss.kind = kind_of_miss(tape, guard);
     return miss;
 }
 

@@ -3,6 +3,7 @@
 #include "capture/backward.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
+#include "capture/observer.h"
 #include "capture/promises.h"
 #include "interp/object/function.h"
 #include "interp/object/protocol.h"
@@ -13,24 +14,31 @@
 typedef struct {
     Object head;
     Value function;
+    bool *is_called; // see `captured_watch`
 } Captured;
 
 // Within a trace, a captured function is inlined like any other.
 static Value captured_callee(Value value) {
     const Captured *self = as_object(value);
+    if (self->is_called)
+        *self->is_called = true;
     return is_tracing() ? field_get(self, &self->function) : NULL_VALUE;
 }
 
 static Value captured_call(Value value, Args args) {
     const Captured *self = as_object(value);
-    if (is_tracing())
-        return call(captured_callee(value), args);
+    Value callee = captured_callee(value);
+    if (!is_null(callee))
+        return call(callee, args);
     Frame *frame = NULL;
     Value result = call_enter(self->function, args, &frame);
     if (frame)
         return capture_run(frame);
-    if (is_exactly(result, &generator_type))
+    if (is_exactly(result, &generator_type)) {
         events_add_fallback(FALLBACK_GENERATOR, current_position());
+        if (!check_fallback_allowed(FALLBACK_GENERATOR, NULL))
+            replace(&result, NULL_VALUE);
+    }
     return result;
 }
 
@@ -70,7 +78,15 @@ static Type captured_type = {
 Value captured_new(Value function) {
     Captured *captured = object_new(&captured_type, 0);
     captured->function = retain(function);
+    if (is_exactly(function, &method_type))
+        function = ((const Method *)as_object(function))->function;
+    if (is_function(function) && !is_tracing())
+        NOTIFY(wrapped, as_object(((const Function *)as_object(function))->code));
     return value_of(captured);
+}
+
+void captured_watch(Value captured, bool *is_called) {
+    ((Captured *)as_object(captured))->is_called = is_called;
 }
 
 static Value in_trace(const Value *args) {
@@ -98,6 +114,18 @@ static Value promise_no_break(const Value *args) {
 
 static Value promise_no_fallback(const Value *args) {
     return promise(args[0], PROMISE_NO_FALLBACK);
+}
+
+static Value promise_whole(const Value *args) {
+    return promise(args[0], PROMISE_WHOLE);
+}
+
+static Value promise_translations(const Value *args) {
+    int64_t count;
+    if (!to_int64(args[1], &count) || is_null(promise(args[0], 0)))
+        return NULL_VALUE;
+    promise_budget(as_object(args[0]), (size_t)count);
+    return NONE;
 }
 
 // Entries that have inlined it no longer hold.
@@ -223,6 +251,8 @@ static void module_init(Value module) {
         {"fall_back", fall_back, "", PURE},
         {"promise_no_break", promise_no_break, "code, /", BREAKS},
         {"promise_no_fallback", promise_no_fallback, "code, /", BREAKS},
+        {"promise_whole", promise_whole, "code, /", BREAKS},
+        {"promise_budget", promise_translations, "code, count, /", BREAKS},
         {"promise_break", promise_break, "code, /", BREAKS},
         {"clear_cache", clear_cache, "", BREAKS},
         {"set_generalizes", set_generalizes, "enabled, /", BREAKS},

@@ -18,6 +18,7 @@ typedef struct {
 // Any member may be NULL. Frames and entries are lent for the length of the call.
 typedef struct Observer Observer;
 struct Observer {
+    void (*wrapped)(Code *code); // of a function that is to be captured when it is called
     void (*call_began)(const Frame *frame); // of a captured function
     void (*call_ended)(const Frame *frame);
 

@@ -1,11 +1,23 @@
 #include "capture/promises.h"
 
+#include "capture/observer.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 
+typedef struct {
+    const Code *code; // owned
+    size_t allowed, spent;
+    bool is_traced; // by the translation under way
+} Budget;
+
+static VEC(Budget) budgets;
+static Miss latest_miss; // that led to the translation under way, if one did
+
 static bool raise_broken_promise(const Code *code, const char *promise, Position at,
                                  const char *why) {
-    OWNED Value class = import_attribute("paddle.jit.sot.utils", "InnerError");
+    OWNED Value class = code->promises & (PROMISE_WHOLE | PROMISE_BUDGET)
+                            ? import_attribute("sotto", "BrokenPromise")
+                            : import_attribute("paddle.jit.sot.utils", "InnerError");
     OWNED Value message =
         str_printf("%s should not %s, but does at %s:%u:%u: %s", code->bytecode->name, promise,
                    at.file, at.span.line, at.span.column + 1, why);
@@ -15,8 +27,9 @@ static bool raise_broken_promise(const Code *code, const char *promise, Position
     return false;
 }
 
+// With no `base`, it looks at every frame.
 static const Code *promiser_among(const Frame *frame, const Frame *base, unsigned promise) {
-    for (; frame != base->caller; frame = frame->caller)
+    for (; frame != (base ? base->caller : NULL); frame = frame->caller)
         if (frame->code->promises & promise)
             return frame->code;
     return NULL;
@@ -24,15 +37,17 @@ static const Code *promiser_among(const Frame *frame, const Frame *base, unsigne
 
 static const Code *break_promiser(const Entry *entry, const Frame *base) {
     bool is_forgiven = entry->reason == BREAK_TENSOR_BRANCH || entry->reason == BREAK_ITERATOR;
-    for (size_t i = is_forgiven; i < entry->broken_codes.count; i++) {
+    for (size_t i = 0; i < entry->broken_codes.count; i++) {
         const Code *code = as_object(entry->broken_codes.items[i]);
-        if (code->promises & PROMISE_NO_BREAK)
+        if (code->promises &
+            (is_forgiven && i == 0 ? PROMISE_WHOLE : PROMISE_WHOLE | PROMISE_NO_BREAK))
             return code;
     }
     const Frame *first = vm.frame;
     for (uint32_t i = 0; i < entry->frames_entered; i++)
         first = first->caller;
-    return promiser_among(first->caller, base, PROMISE_NO_BREAK);
+    return promiser_among(first->caller, base, PROMISE_NO_BREAK)
+               ?: promiser_among(first->caller, NULL, PROMISE_WHOLE);
 }
 
 bool check_break_allowed(const Entry *entry, const Frame *base) {
@@ -47,7 +62,64 @@ bool check_break_allowed(const Entry *entry, const Frame *base) {
 }
 
 bool check_fallback_allowed(FallbackReason reason, const Frame *base) {
-    const Code *code = promiser_among(vm.frame, base, PROMISE_NO_FALLBACK);
+    const Code *code = promiser_among(vm.frame, NULL, PROMISE_WHOLE);
+    if (!code && base)
+        code = promiser_among(vm.frame, base, PROMISE_NO_FALLBACK);
     return !code || raise_broken_promise(code, "fall back", current_position(),
                                          fallback_reasons[reason].meaning);
+}
+
+static Budget *budget_of(const Code *code) {
+    VEC_EACH (budget, &budgets)
+        if (budget->code == code)
+            return budget;
+    return NULL;
+}
+
+static void note_tracing(const Frame *frame) {
+    if (frame->code->promises & PROMISE_BUDGET)
+        budget_of(frame->code)->is_traced = true;
+}
+
+static void note_miss(const Miss *miss, const Frame *frame) {
+    latest_miss = *miss;
+}
+
+void promise_budget(Code *code, size_t translations) {
+    static Observer observer = {.tracing = note_tracing, .missed = note_miss};
+    if (!budgets.count)
+        observe(&observer);
+    if (!budget_of(code))
+        vec_push(&budgets, (Budget){as_object(retain(value_of(code)))});
+    *budget_of(code) = (Budget){code, translations};
+    code->promises |= PROMISE_BUDGET;
+}
+
+static bool raise_overdrawn(const Budget *budget, Miss miss) {
+    char *promise = xformat("take more than %zu translation%s", budget->allowed,
+                            budget->allowed == 1 ? "" : "s");
+    char *why = miss.source
+                    ? xformat("%s was %s, now %s", miss.source, miss.was, miss.now)
+                    : xstrdup(vm.frame->pc ? "a trace resumes after a break" : "a first call");
+    raise_broken_promise(budget->code, promise, miss.source ? miss.position : current_position(),
+                         why);
+    free(promise);
+    free(why);
+    return false;
+}
+
+bool check_translation_allowed(void) {
+    if (!budgets.count)
+        return true;
+    for (const Frame *frame = vm.frame; frame; frame = frame->caller)
+        note_tracing(frame);
+    const Budget *overdrawn = NULL;
+    VEC_EACH (budget, &budgets) {
+        if (budget->is_traced && ++budget->spent > budget->allowed)
+            overdrawn = budget;
+        budget->is_traced = false;
+    }
+    Miss miss = latest_miss;
+    latest_miss = (Miss){0};
+    return !overdrawn || raise_overdrawn(overdrawn, miss);
 }

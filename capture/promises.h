@@ -11,8 +11,20 @@ enum {
     PROMISE_NO_BREAK = 2,
     // Each call that a trace makes of it is a break.
     PROMISE_BREAK = 4,
+    // `sotto.no_breaks`, which forgives no break and no fallback. Like the next, it holds while the
+    // function runs, whether that is itself captured or only calls what is.
+    PROMISE_WHOLE = 8,
+    // `sotto.max_translations`; see `promise_budget`.
+    PROMISE_BUDGET = 16,
 };
 
+// Allows this many more translations that go through `code`, or are made while it runs.
+void promise_budget(Code *code, size_t translations);
+
 // These raise if a frame from the innermost down to `base` promised that this would not happen.
+// For a fallback outside any captured call, `base` is NULL.
 bool check_break_allowed(const Entry *entry, const Frame *base);
 bool check_fallback_allowed(FallbackReason reason, const Frame *base);
+
+// Charges the budgets for the translation that has just been made, and raises if one is overdrawn.
+bool check_translation_allowed(void);

@@ -90,10 +90,26 @@ void tape_free(Tape *tape);
 // room for one value for each instruction.
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers);
 
+// What sort of thing changed, which decides what the user can do about it.
+typedef enum {
+    MISS_VALUE, // a string, or the like
+    MISS_NUMBER,
+    MISS_SIZE,
+    MISS_FLAG,
+    MISS_COMPARISON,
+    MISS_TYPE,
+    MISS_TENSOR, // anything about one but its sizes
+    MISS_STRUCTURE,
+    MISS_IDENTITY,
+    MISS_ALIAS,
+    MISS_KIND_COUNT
+} MissKind;
+
 // Why a tape failed, in the user's words. The caller frees the strings.
 typedef struct {
     char *source, *was, *now;
     Position position;
+    MissKind kind;
 } Miss;
 
 Miss tape_explain(const Tape *tape, Ref failed, const Value *registers);

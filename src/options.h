@@ -52,6 +52,8 @@ const Options *options_parse(int argc, char **argv, ExitCode *code);
 #define COMMANDS(X) \
     X(run)          \
     X(test)         \
+    X(check)        \
+    X(explain)      \
     X(dump)         \
     X(fuzz)
 

@@ -37,6 +37,12 @@ char *absolute_path(const char *path) {
     return absolute;
 }
 
+char *module_name_of(const char *path) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return xformat("%.*s", dot && dot != name ? (int)(dot - name) : (int)strlen(name), name);
+}
+
 static void append_text(Value list, const char *text) {
     OWNED Value string = str_from_system(text);
     list_append(as_object(list), string);
@@ -146,7 +152,7 @@ bool finish_output(FILE *out) {
            complain("cannot write the output: %s", strerror(errno));
 }
 
-static void run_exit_functions(void) {
+void run_exit_functions(void) {
     Value module = dict_get(as_object(vm.modules), NAME("atexit"));
     if (is_given(module))
         release(call_method(module, NAME("_run_exitfuncs"), NO_ARGS));

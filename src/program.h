@@ -21,11 +21,17 @@ bool check_readable(const char *path);
 // The caller frees the result. The file need not exist.
 char *absolute_path(const char *path);
 
+// The name that importing this file would give it. The caller frees it.
+char *module_name_of(const char *path);
+
 // Runs a file as the module `name`, with `sys.argv` and `sys.path` set as Python sets them.
 Value run_file(const char *name, char **arguments, int count);
 
 // Takes the pending exception, if any, shows it as Python would, and returns the exit code.
 int conclude(void);
+
+// Calls what the program has registered with `atexit`, and forgets it.
+void run_exit_functions(void);
 
 // Runs the command's FILE as the main module, and concludes. If that captures nothing, calls its
 // `fn` on what its `inputs` returns; if it has neither, complains.

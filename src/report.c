@@ -55,6 +55,13 @@ static json_t *build_report(void) {
     return report;
 }
 
+void report_print(FILE *out) {
+    json_t *report = build_report();
+    json_dumpf(report, out, JSON_INDENT(2));
+    fputc('\n', out);
+    json_decref(report);
+}
+
 bool report_write(const char *path) {
     json_t *report = build_report();
     bool written = json_store(path, report);

@@ -11,5 +11,7 @@ typedef struct {
 void report_add(const char *field, json_t *value);
 void report_add_tests(TestCounts counts);
 
+void report_print(FILE *out);
+
 // Replaces the file, or sets `errno` and returns false.
 bool report_write(const char *path);

@@ -56,7 +56,7 @@ if(NOT SOTTO_SANITIZE)
 endif()
 
 add_executable(sotto-reference docs/reference.c)
-target_link_libraries(sotto-reference capture)
+target_link_libraries(sotto-reference commands)
 add_test(NAME docs/reference_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:sotto-reference>
                  "${PROJECT_SOURCE_DIR}/docs/reference.md")

@@ -1,4 +1,5 @@
 // The read barriers: each puts a load on the tape, with the least guard that makes it safe to use.
+#include "capture/tracer/operands.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/cell.h"
 #include "interp/object/class.h"
@@ -123,12 +124,14 @@ static Value load(TapeInstruction instruction, Value v,
 
 static TapeNote name_slot(const TapeInstruction *load) {
     const Code *code = trace.real->code;
-    TapeNote named = {current_position(), "<an operand>"};
+    TapeNote named = {current_position(), "<the frame>"};
     if (load->number == SLOT_FUNCTION)
         named.name = str_text(code->name);
     else if (load->number == SLOT_HANDLED)
         named.name = "<the exception being handled>";
-    else if (load->number >= FIRST_VARIABLE && load->number < stack_base(code))
+    else if (load->number >= stack_base(code))
+        named.name = operand_name(trace.real, (uint32_t)load->number);
+    else if (load->number >= FIRST_VARIABLE)
         named.name = str_text(code->parameters.names[load->number - FIRST_VARIABLE]);
     return named;
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 import unittest
 
 import _capture
@@ -28,7 +29,8 @@ class _Result(unittest.TestResult):
         super().__init__()
         self.prefix = module_name + "."
         self.colour = colour
-        self.verdicts: list[str] = []
+        self.rows: list[tuple[Any, ...]] = []
+        self.start = 0.0
         self.running: Any = None
         self.before: dict[str, int] = {}
         self.problems: list[BaseException] = []
@@ -38,31 +40,40 @@ class _Result(unittest.TestResult):
         super().startTest(test)
         self.running = test
         self.before = _capture.counts()
+        self.start = time.perf_counter()
 
     def stopTest(self, test: Any) -> None:
         now = _capture.counts()
-        changes = [(now[key] - self.before[key], noun) for key, noun in _COUNTED]
-        self.show(test, ", ".join(_counted(count, noun) for count, noun in changes if count))
+        counts = tuple(now[key] - self.before[key] for key, _ in _COUNTED)
+        self.show(test, time.perf_counter() - self.start, counts)
         self.running = None
 
-    def show(self, test: Any, note: str) -> None:
+    def show(self, test: Any, seconds: float = 0.0, counts: tuple[int, ...] = (0, 0, 0)) -> None:
         if self.problems:
             verdict = "LACKS" if all(map(_sotto.is_unsupported, self.problems)) else "FAIL"
         else:
             verdict = "ok" if self.skip_reason is None else "skip"
-        self.verdicts.append(verdict)
+        note = ", ".join(
+            _counted(n, noun) for n, (_, noun) in zip(counts, _COUNTED, strict=True) if n
+        )
         label = f"\033[{_COLOURS[verdict]}m{verdict:5}\033[0m" if self.colour else f"{verdict:5}"
         name = test.id().removeprefix(self.prefix)
         print(f"  {label} {name:<64} {self.skip_reason or note}".rstrip())
-        for problem in self.problems:
-            for line in _sotto.format_exception(problem).splitlines():
-                print(f"        {line}".rstrip())
+        details = "".join(map(_sotto.format_exception, self.problems))
+        for line in details.splitlines():
+            print(f"        {line}".rstrip())
+
+        owner, _, method = name.partition(".") if self.running else ("", "", name)
+        problem = self.problems[0] if self.problems else None
+        names = (self.prefix + owner).rstrip("."), method or name
+        details = details or str(self.skip_reason or "")
+        self.rows.append((*names, verdict, problem, details, seconds, *counts))
         self.problems, self.skip_reason = [], None
 
     def addError(self, test: Any, err: Any) -> None:
         self.problems.append(err[1])
         if self.running is None:  # in a fixture of a class or module
-            self.show(test, "")
+            self.show(test)
 
     addFailure = addError
 
@@ -78,7 +89,7 @@ class _Result(unittest.TestResult):
         if self.running is None or test is self.running:
             self.skip_reason = reason
         if self.running is None:
-            self.show(test, "")
+            self.show(test)
 
 
 def _show_misses(misses: list[sotto.Miss]) -> None:
@@ -101,12 +112,11 @@ def _show_sites(events: sotto.Events) -> None:
         print(f"  fallback {site.file}:{site.line}:{site.column}: {site.code}, {site.count}x")
 
 
-def run_module(module: Any, colour: bool) -> tuple[int, int, int, int]:
-    """Returns how many passed, failed and were skipped, and how many failures were for a lack."""
+def run_module(module: Any, colour: bool) -> list[tuple[Any, ...]]:
+    """Returns a row for each test, as src/test_results.c reads them."""
     result = _Result(module.__name__, colour)
     with sotto.record() as events:
         unittest.defaultTestLoader.loadTestsFromModule(module).run(result)
     _show_sites(events)
     _show_misses(events.misses)
-    count = result.verdicts.count
-    return count("ok"), count("FAIL") + count("LACKS"), count("skip"), count("LACKS")
+    return result.rows

@@ -7,12 +7,26 @@ from contextlib import contextmanager
 
 import _capture
 import _compare
+import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
+    from types import CodeType
+    from typing import Any, TypeVar
 
-__all__ = ["assert_close", "assert_same", "events", "forced_break", "record"]
+    _Marked = TypeVar("_Marked")
+
+__all__ = [
+    "BrokenPromise",
+    "assert_close",
+    "assert_same",
+    "events",
+    "forced_break",
+    "max_translations",
+    "no_breaks",
+    "record",
+]
 
 Place = namedtuple("Place", "file line column function")
 Break = namedtuple("Break", "code file line column function count detail stack")
@@ -92,6 +106,89 @@ def forced_break(instruction: int) -> Iterator[None]:
     finally:
         _capture.set_forced_break(previous)
         _capture.clear_cache()
+
+
+class BrokenPromise(AssertionError):
+    """Capture did what `no_breaks` or `max_translations` forbids."""
+
+
+def _own_code(target: Any) -> CodeType:
+    """The code that the user wrote for a function or a layer, under any wrappers."""
+    inner = target.forward if hasattr(target, "forward") else target
+    while hasattr(inner, "__wrapped__"):
+        inner = inner.__wrapped__
+    code = getattr(getattr(inner, "__func__", inner), "__code__", None)
+    if not isinstance(code, _sotto.CodeType) or code.co_filename.startswith("<sotto>"):
+        raise TypeError(f"{target!r} is no function or layer of the program's own; use `with`")
+    return code
+
+
+def _place(row: Break | Fallback | Miss) -> str:
+    return f"{row.file}:{row.line}:{row.column}"
+
+
+class _Promise:
+    """A decorator that marks a function and returns it unwrapped, and a context manager."""
+
+    def __init__(self) -> None:
+        self._starts: list[_Mark] = []
+
+    def _complaints(self, during: Events) -> list[str]:
+        raise NotImplementedError
+
+    def __enter__(self) -> None:
+        self._starts.append(_Mark())
+
+    def __exit__(self, kind: object, *details: object) -> None:
+        if _capture.in_trace():
+            raise RuntimeError("inside a captured function, use the decorator instead of `with`")
+        during = Events()
+        during._fill(self._starts.pop())
+        if kind is None and (lines := self._complaints(during)):
+            raise BrokenPromise("\n  ".join(lines))
+
+
+class _NoBreaks(_Promise):
+    """Forbids every break and fallback while a function or a block runs."""
+
+    def __call__(self, target: Any = None) -> Any:
+        if target is None:
+            return self
+        _capture.promise_whole(_own_code(target))
+        return target
+
+    def _complaints(self, during: Events) -> list[str]:
+        rows: list[Break | Fallback] = [*during.breaks, *during.fallbacks]
+        lines = [f"{_place(row)}: {row.code} in {row.function}, {row.count}x" for row in rows]
+        return ["the block should not break graph, but does at:", *lines] if rows else []
+
+
+no_breaks = _NoBreaks()
+
+
+class max_translations(_Promise):
+    """Allows a block this many translations, or a function this many over all its calls."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__()
+        if type(count) is not int:
+            raise TypeError("max_translations takes a number, as in @sotto.max_translations(2)")
+        if count < 0:
+            raise ValueError("max_translations: the number must be at least 0")
+        self._count = count
+
+    def __call__(self, target: _Marked) -> _Marked:
+        _capture.promise_budget(_own_code(target), self._count)
+        return target
+
+    def _complaints(self, during: Events) -> list[str]:
+        if during.translations <= self._count:
+            return []
+        return [
+            f"the block took {during.translations} translations, but {self._count} are allowed",
+            *(f"{_place(it)}: {it.source} was {it.was}, now {it.now}" for it in during.misses),
+            *(f"{_place(it)}: {it.code}" for it in during.breaks),
+        ]
 
 
 def assert_same(captured: object, eager: object) -> None:

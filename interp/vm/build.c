@@ -5,6 +5,7 @@
 #include "interp/object/set.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
 Value build_set(const Value *items, uint32_t count) {
@@ -34,7 +35,7 @@ Value build_function(Frame *frame, const Value *operands, uint32_t flags) {
         function->annotations = retain(*operands++);
     if (flags & FUNCTION_HAS_CLOSURE)
         function->closure = retain(*operands);
-    return result;
+    return offer_definition(result);
 }
 
 Value format_field(const Value *operands, uint32_t flags) {

@@ -4,6 +4,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
 static bool is_exception_class(Value v) {
@@ -99,6 +100,8 @@ bool unwind(Frame *base, bool is_reraise) {
         const Handler *handler =
             is_null(exception) ? NULL : bytecode_handler(frame->code->bytecode, frame->pc);
         if (handler) {
+            if (program_hooks.catching)
+                program_hooks.catching(exception);
             cut_stack(frame, handler->depth);
             frame->slots[frame->top++] = exception;
             frame->pc = handler->target;

@@ -7,6 +7,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
 // A base that is not a class, such as `Generic[T]`, says through `__mro_entries__` what it stands
@@ -68,7 +69,7 @@ static Value build_class(const Value *args) {
          !set_item(namespace, NAME("__orig_bases__"), written_bases)))
         return NULL_VALUE;
     OWNED Value class_args = TUPLE(name, bases, namespace);
-    return call_unpacked(metaclass, class_args, keywords);
+    return offer_definition(call_unpacked(metaclass, class_args, keywords));
 }
 
 static Value builtin_import(const Value *args) {

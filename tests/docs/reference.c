@@ -1,5 +1,5 @@
 // Prints docs/reference.md from the tables that define what it lists.
-#include "capture/events.h"
+#include "src/check/lessons.h"
 
 // A bar would end the table's cell.
 static void print_row(const char *name, const char *meaning) {
@@ -19,6 +19,12 @@ static void print_limit(const char *name, long value, const char *meaning) {
     free(text);
 }
 
+static void print_lesson(Lesson lesson) {
+    char *text = xformat("%s. **Fix:** %s.", lesson.meaning, lesson.fix);
+    print_row(lesson.code, text);
+    free(text);
+}
+
 int main(void) {
     puts("# Reference\n\nThis page is generated from the tables in the source: "
          "`build/tests/sotto-reference > docs/reference.md`.");
@@ -26,15 +32,24 @@ int main(void) {
     print_heading(
         "Break codes",
         "The codes are stable. `suspended-iterator`, `interrupt`, `explicit-fallback` and "
-        "`forced` end a trace\nwithout being reported as breaks.",
+        "`forced` end a trace\nwithout being reported as breaks. `sotto explain CODE` gives an "
+        "example of each code on "
+        "this page.",
         "Code | What happened");
     for (BreakReason reason = 0; reason < BREAK_REASON_COUNT; reason++)
-        print_row(break_reasons[reason].code, break_reasons[reason].meaning);
+        print_lesson(lesson_of_break(reason, NULL));
 
-    print_heading("Fallback codes", "Code ran eagerly that was meant to be captured.",
-                  "Code | What happened");
+    print_heading(
+        "Fallback codes",
+        "Code ran eagerly that was meant to be captured. The report's `fallback_sites` calls "
+        "the last one `explicit`.",
+        "Code | What happened");
     for (FallbackReason reason = 0; reason < FALLBACK_REASON_COUNT; reason++)
-        print_row(fallback_reasons[reason].code, fallback_reasons[reason].meaning);
+        print_lesson(lesson_of_fallback(reason));
+
+    print_heading("Other codes", "What else `sotto check` reports.", "Code | What happened");
+    for (CheckReason reason = 0; reason < CHECK_REASON_COUNT; reason++)
+        print_lesson(lesson_of(reason));
 
     print_heading("Limits",
                   "Input past one of these is refused with a message, or recorded as an event.",

@@ -1,0 +1,3 @@
+#include "interp/vm/hooks.h"
+
+ProgramHooks program_hooks;

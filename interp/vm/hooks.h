@@ -1,0 +1,20 @@
+// Where a command can step into the running of a program.
+#pragma once
+
+#include "interp/object/value.h"
+
+// Any member may be NULL.
+typedef struct {
+    // Sees each function and class as it is made, before any decorator does. It consumes that, and
+    // returns what is to stand in its place.
+    Value (*defined)(Value definition);
+    // Lends an exception that a handler is about to get. A trace may be running.
+    void (*catching)(Value exception);
+} ProgramHooks;
+
+extern ProgramHooks program_hooks;
+
+static inline Value offer_definition(Value definition) {
+    return program_hooks.defined && !is_null(definition) ? program_hooks.defined(definition)
+                                                         : definition;
+}

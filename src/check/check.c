@@ -1,0 +1,161 @@
+// `sotto check`: runs a program, and reports all that stands between it and whole, reused graphs.
+#include "src/check/baseline.h"
+#include "src/check/coverage.h"
+#include "src/check/gather.h"
+#include "src/check/lessons.h"
+#include "src/check/places.h"
+#include "src/check/profile.h"
+#include "src/check/render.h"
+#include "src/check/targets.h"
+#include "src/program.h"
+#include "src/terminal.h"
+
+// X(name, what it is)
+#define FORMATS(X)                                         \
+    X(text, "for people (the default)")                    \
+    X(json, "the report, with the findings and functions") \
+    X(junit, "JUnit XML, with a case for each finding")    \
+    X(sarif, "SARIF 2.1.0, for code scanning and editors") \
+    X(github, "annotations for GitHub Actions")
+
+#define X(name, meaning) {#name, meaning},
+static const Choice formats[] = {FORMATS(X){0}};
+#undef X
+
+#define X(name, meaning) render_##name,
+static void (*const renderers[])(const Outcome *, FILE *) = {FORMATS(X)};
+#undef X
+
+enum { NO_BUDGET = -1 };
+
+static struct {
+    Words captures, inputs;
+    const char *model, *baseline;
+    int64_t budget;
+    int format;
+    bool updates_baseline, has_shapes_only, is_verbose;
+} given = {.budget = NO_BUDGET};
+
+static bool options_agree(void) {
+    if (given.inputs.count && !given.model)
+        return complain("--input goes with --model");
+    return !given.updates_baseline || given.baseline ||
+           complain("--update-baseline needs --baseline FILE");
+}
+
+// Returns the code that the program ended with.
+static int run_program(const Options *options, Value inputs, Findings *findings) {
+    places_start();
+    coverage_start();
+    profile_start();
+    gather_start();
+    targets_start(&given.captures, options->operands[0]);
+    capture_options.checks_agreement = !given.has_shapes_only;
+    if (given.has_shapes_only)
+        shapes_only_begin();
+    if (given.model)
+        run_model(options, given.model, inputs);
+    else
+        release(run_file("__main__", options->operands, options->operand_count));
+    const DataNeeded *needed = given.has_shapes_only ? shapes_only_end() : NULL;
+    if (needed)
+        gather_early_stop(findings, needed);
+    return gather_ending(findings, options->operands[0]);
+}
+
+static void add_budget(Findings *findings, const char *program) {
+    if (given.budget == NO_BUDGET || events.translations <= (size_t)given.budget)
+        return;
+    vec_push(findings, lesson_finding(lesson_of(CHECK_BUDGET), SEVERITY_ERROR, whole_file(program),
+                                      xformat("the run took %zu, but --max-translations allows %ld",
+                                              events.translations, (long)given.budget)));
+}
+
+// A fallback fails the check in any case, unless a baseline might accept it.
+static void add_if_nothing_captured(Findings *findings, const char *program) {
+    if (events.translations || (events.fallbacks && !given.baseline) ||
+        !findings_are_complete(findings))
+        return;
+    vec_push(findings,
+             lesson_finding(lesson_of(CHECK_NOTHING_CAPTURED), SEVERITY_NO_VERDICT,
+                            whole_file(program), xstrdup("the program captured nothing")));
+}
+
+static void find_all(Findings *findings, const char *program) {
+    bool ran_to_the_end = findings_are_complete(findings) && !events.backend_error;
+    gather_events(findings, program);
+    profile_add_findings(findings);
+    add_budget(findings, program);
+    if (ran_to_the_end) {
+        coverage_add_findings(findings);
+        targets_add_findings(findings);
+    }
+    add_if_nothing_captured(findings, program);
+}
+
+static int judge(const Options *options, Value inputs, Baseline *baseline, FILE *out) {
+    const char *program = options->operands[0];
+    Findings findings = {0};
+    bool is_interrupted = run_program(options, inputs, &findings) == EXIT_INTERRUPTED;
+    find_all(&findings, program);
+    if (given.updates_baseline)
+        baseline_update(baseline, &findings);
+    if (given.baseline)
+        baseline_apply(baseline, &findings);
+    findings_sort(&findings);
+
+    Outcome outcome = {program, &findings,
+                       is_interrupted ? EXIT_INTERRUPTED : (int)findings_exit_code(&findings),
+                       given.is_verbose};
+    add_to_report(&outcome);
+    renderers[given.format](&outcome, out);
+    findings_free(&findings);
+    return outcome.exit_code;
+}
+
+static int check(const Options *options) {
+    if (!options_agree() || !check_readable(options->operands[0]))
+        return EXIT_NO_VERDICT;
+    OWNED Value inputs = given.model ? parse_inputs(&given.inputs) : NONE;
+    Baseline baseline = {given.baseline, options->operands[0]};
+    int code = EXIT_NO_VERDICT;
+    if (!is_null(inputs) && (!given.baseline || baseline_read(&baseline, given.updates_baseline))) {
+        // What the program prints would spoil a format that is meant to be parsed.
+        FILE *out = renderers[given.format] == render_text ? stdout : take_over_stdout();
+        code = out ? judge(options, inputs, &baseline, out) : code;
+        if (out && !finish_output(out) && code == EXIT_PASSED)
+            code = EXIT_NO_VERDICT;
+    }
+    baseline_free(&baseline);
+    return code;
+}
+
+const Command check_command = {
+    "check",
+    "FILE [ARG...]",
+    "report every break and retranslation of a program",
+    check,
+    (const Option[]){
+        {"capture", "NAME", "also capture this function, method or layer class; may be repeated",
+         .texts = &given.captures},
+        {"model", "EXPR", "import FILE, and capture one call of what EXPR gives",
+         .text = &given.model},
+        {"input", "SPEC", "an argument of that call, such as 'float32[2,3]'; may be repeated",
+         .texts = &given.inputs},
+        {"shapes-only", NULL, "give tensors no elements, so that a model of any size fits",
+         .flag = &given.has_shapes_only},
+        {"max-translations", "N", "fail if the whole run takes more translations",
+         .count = &given.budget, .most = INT64_MAX},
+        {"baseline", "FILE", "accept the findings in FILE, and fail on any other",
+         .text = &given.baseline},
+        {"update-baseline", NULL, "write that file from this run", .flag = &given.updates_baseline},
+        {"format", "NAME", "how to print the outcome", .choice = &given.format, .choices = formats},
+        {"verbose", NULL, "show every note, and what the baseline accepts",
+         .flag = &given.is_verbose},
+        {0},
+    },
+    "A SPEC is a tensor (float32[2,3], bool[4], int64[1,8]:50000 for values below 50000), a "
+    "Python\n"
+    "literal (3, 0.5, True, None), or a list or tuple of those. NAME=SPEC is a keyword argument.\n"
+    "'sotto explain CODE' explains a finding.",
+};

@@ -1,0 +1,189 @@
+#include "src/check/profile.h"
+
+#include <time.h>
+
+#include "capture/observer.h"
+#include "interp/object/function.h"
+#include "interp/object/str.h"
+#include "src/check/lessons.h"
+#include "src/check/places.h"
+
+enum { MOST_VALUES_SHOWN = 6 };
+
+// The misses at one source of one function, and those that merely followed from them.
+typedef struct {
+    const Code *code;         // only its address is used
+    Miss first;               // lent by `events.misses`
+    VEC(const char *) values; // what was expected, and then what each miss found
+    size_t count;
+    double seconds;
+    size_t latest_call;
+    const char *latest_was;
+} Cause;
+
+typedef struct {
+    size_t function; // an index into `function_profiles`
+    size_t number;   // counts all calls, from 1
+} Call;
+
+FunctionProfiles function_profiles;
+static VEC(const Code *) function_codes; // only their addresses are used
+static VEC(Cause) causes;
+static VEC(Call) calls;
+
+static struct {
+    double start; // 0 between translations
+    Cause *cause; // NULL unless it follows a miss
+} translation;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static FunctionProfile *current_function(void) {
+    return &function_profiles.items[vec_last(&calls).function];
+}
+
+// A decorator's wrapper goes by the name that it took, and a method of the library by its object.
+static const char *name_of_call(const Frame *frame) {
+    const Bytecode *code = frame->code->bytecode;
+    if (!frame->code->source->is_library || !code->positional_count ||
+        strcmp(code->variables[0].name, "self") != 0) {
+        const Function *function = as_object(frame->slots[SLOT_FUNCTION]);
+        return str_text(str_intern(str_text(function->qualified_name)));
+    }
+    char *name = xformat("%s.%s", type_name(frame->slots[FIRST_VARIABLE]), code->name);
+    Value interned = str_intern(name);
+    free(name);
+    return str_text(interned);
+}
+
+static void begin_call(const Frame *frame) {
+    static size_t call_count;
+    const char *name = name_of_call(frame);
+    size_t i = 0;
+    while (i < function_codes.count &&
+           (function_codes.items[i] != frame->code || function_profiles.items[i].name != name))
+        i++;
+    if (i == function_codes.count) {
+        bool is_library = frame->code->source->is_library;
+        vec_push(&function_codes, frame->code);
+        vec_push(&function_profiles,
+                 (FunctionProfile){name, is_library ? current_position()
+                                                    : code_position(frame->code, 0)});
+    }
+    function_profiles.items[i].calls++;
+    vec_push(&calls, (Call){i, ++call_count});
+}
+
+static void end_call(const Frame *frame) {
+    calls.count--;
+}
+
+// When an input changes, the entries that resume after each break miss as well, each under its own
+// name for the same change.
+static bool follows_from(const Miss *miss, const Frame *frame, const Cause *cause) {
+    return frame->pc != 0 && cause->latest_call == vec_last(&calls).number &&
+           cause->first.kind == miss->kind && miss->kind != MISS_FLAG &&
+           miss->kind != MISS_COMPARISON && strcmp(cause->latest_was, miss->was) == 0 &&
+           strcmp(vec_last(&cause->values), miss->now) == 0;
+}
+
+static Cause *cause_of(const Miss *miss, const Frame *frame) {
+    Cause *own = NULL;
+    VEC_EACH (cause, &causes)
+        if (cause->code == frame->code && strcmp(cause->first.source, miss->source) == 0)
+            own = cause;
+    VEC_EACH (cause, &causes)
+        if (!own && follows_from(miss, frame, cause))
+            return cause;
+    if (!own) {
+        vec_push(&causes, (Cause){frame->code, *miss});
+        own = &vec_last(&causes);
+        vec_push(&own->values, miss->was);
+    }
+    vec_push(&own->values, miss->now);
+    own->latest_call = vec_last(&calls).number;
+    own->latest_was = miss->was;
+    return own;
+}
+
+static void note_miss(const Miss *miss, const Frame *frame) {
+    translation.cause = cause_of(miss, frame);
+    translation.cause->count++;
+}
+
+static void begin_trace(const Frame *frame) {
+    translation.start = translation.start ?: now();
+}
+
+static void end_translation(const Entry *entry, const Frame *frame) {
+    double seconds = now() - translation.start;
+    if (translation.cause)
+        translation.cause->seconds += seconds;
+    translation.cause = NULL;
+    translation.start = 0;
+
+    size_t ops = 0;
+    VEC_EACH (node, &program_graph(entry->program)->nodes)
+        ops += node->kind == NODE_OP;
+    FunctionProfile *function = current_function();
+    function->translations += !entry->breaks || entry->reason != BREAK_FALLBACK;
+    function->graphs += ops > 0;
+    function->ops += ops;
+    function->seconds += seconds;
+}
+
+static void note_run(const Entry *entry, const Frame *start, bool is_hit) {
+    current_function()->hits += is_hit;
+}
+
+void profile_start(void) {
+    static Observer observer = {.call_began = begin_call,
+                                .call_ended = end_call,
+                                .missed = note_miss,
+                                .trace_began = begin_trace,
+                                .compiled = end_translation,
+                                .entry_ran = note_run};
+    observe(&observer);
+}
+
+static char *describe_cause(const Cause *cause) {
+    Buffer text = {0};
+    buffer_printf(&text, "%zu× %s: ", cause->count, cause->first.source);
+    size_t last = cause->values.count - 1;
+    for (size_t i = 0; i < last && i < MOST_VALUES_SHOWN; i++)
+        buffer_printf(&text, "%s → ",
+                      i == MOST_VALUES_SHOWN - 1 && i + 1 < last ? "…" : cause->values.items[i]);
+    buffer_add_text(&text, cause->values.items[last]);
+    return buffer_take(&text);
+}
+
+// Such a value is a Python number only because of the break, so no other hint would help.
+static void blame_break_for(Finding *retranslation, const Findings *findings) {
+    VEC_EACH (other, findings) {
+        if (other->severity == SEVERITY_ERROR && other->subject &&
+            other->position.file == retranslation->position.file &&
+            strcmp(other->subject, retranslation->subject) == 0) {
+            free(retranslation->fix);
+            retranslation->fix = xformat("fix the break on line %u, which this value comes from",
+                                         other->position.span.line);
+            return;
+        }
+    }
+}
+
+void profile_add_findings(Findings *findings) {
+    VEC_EACH (cause, &causes) {
+        Finding finding =
+            lesson_finding(lesson_of_miss(cause->first.kind, cause->values.count > 2),
+                           SEVERITY_WARNING, cause->first.position, describe_cause(cause));
+        finding.count = cause->count;
+        finding.seconds = cause->seconds;
+        finding.subject = xstrdup(cause->first.source);
+        blame_break_for(&finding, findings);
+        vec_push(findings, finding);
+    }
+}

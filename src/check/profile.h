@@ -1,0 +1,24 @@
+// What capture cost each captured function, and why functions were translated again.
+#pragma once
+
+#include "src/check/finding.h"
+
+// What happens during a call, in the functions that it inlines too, counts for the one called.
+typedef struct {
+    const char *name; // interned
+    Position position;
+    size_t calls, hits, translations;
+    size_t graphs, ops; // a translation with no tensor op has no graph
+    double seconds;     // spent translating and compiling
+} FunctionProfile;
+
+typedef VEC(FunctionProfile) FunctionProfiles;
+
+// In the order of their first calls.
+extern FunctionProfiles function_profiles;
+
+// Call this before the program runs.
+void profile_start(void);
+
+// Adds a warning for each cause of retranslation. The breaks are among `findings` already.
+void profile_add_findings(Findings *findings);

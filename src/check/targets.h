@@ -1,0 +1,18 @@
+// Capturing what a program does not capture itself: `--capture`, and `--model` with its `--input`.
+#pragma once
+
+#include "interp/object/value.h"
+#include "src/check/finding.h"
+#include "src/options.h"
+
+// From now on, wraps each function and class that has one of these names, as it is defined.
+void targets_start(const Words *names, const char *program);
+
+// Adds a finding for each name that matched nothing, or nothing that was called.
+void targets_add_findings(Findings *findings);
+
+// Returns the inputs, parsed but not made yet, or complains and returns null.
+Value parse_inputs(const Words *specs);
+
+// Imports the program, so that its main block does not run, and calls the captured model once.
+void run_model(const Options *options, const char *expression, Value inputs);

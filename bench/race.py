@@ -41,9 +41,9 @@ PEERS = {
 TUNED = {
     "GLIBC_TUNABLES": "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4294967296:"
     "glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1",
-    "FLAGS_use_onednn": "1",
-    "MIN_GRAPH_SIZE": "0",
 }
+# Paddle SOT crashes with oneDNN on, and by default leaves small graphs uncaptured.
+ALSO_TUNED = {"Paddle": {"FLAGS_use_onednn": "1"}, "Paddle SOT": {"MIN_GRAPH_SIZE": "0"}}
 TOLERANCE = 1e-4  # of a peer's result, relative to the largest magnitude in it
 BATCHES = 3
 SPIN_SECONDS = 0.03  # A peer's threads spin for a while, which the next contestant would pay for.
@@ -55,7 +55,7 @@ def enter_contestants(stack: ExitStack, peers: Iterable[str]) -> dict[str, list[
     entrants |= {backend: [sotto_server(backend)] for backend in ("orc", "gccjit")}
     for peer in peers:
         command = python(PLAYERS / "serve.py", *PEERS[peer])
-        entrants[peer] = [Server(command), Server(command, **TUNED)]
+        entrants[peer] = [Server(command), Server(command, **TUNED, **ALSO_TUNED.get(peer, {}))]
     return {name: [stack.enter_context(s) for s in own] for name, own in entrants.items()}
 
 
@@ -133,8 +133,8 @@ def race(page: Page, names: list[str], peers: list[str], rounds: int) -> None:
         lead, lag = (geometric_mean(of[name] for name in FUSED) for of in (page.speedups, gccjit))
         page.add(
             "",
-            f"In geometric mean over the seven fused workloads, orc is {times(lead)} as fast as the",
-            f"best peer, and gccjit takes {times(lag)} orc's time.",
+            f"In geometric mean over the seven fused workloads, orc is {times(lead)} as fast as",
+            f"the best peer, and gccjit takes {times(lag)} orc's time.",
         )
     if profiles:
         show_kernels(page, profiles)

@@ -1,17 +1,19 @@
 """A pipeline of generators, comprehensions and iterator builtins."""
 
+from collections.abc import Iterator
+
 ITEMS = 1000000
 CHUNK = 16
 
 
-def numbers(count: int) -> object:
+def numbers(count: int) -> Iterator[int]:
     state = 1
     for _ in range(count):
         state = state * 48271 % 2147483647
         yield state % 1000
 
 
-def chunks(items: object, size: int) -> object:
+def chunks(items: Iterator[int], size: int) -> Iterator[list]:
     chunk = []
     for item in items:
         chunk.append(item)

@@ -24,7 +24,8 @@ void tape_free(Tape *tape) {
 
 // A key that is not plain could equal the one sought, and only Python code could tell.
 static bool load_key(const Dict *dict, const TapeInstruction *load, Value *result) {
-    *result = dict_peek(dict, load->constant, load->number);
+    const DictEntry *entry = dict_probe(dict, load->constant, load->number);
+    *result = entry ? entry->value : NULL_VALUE;
     return !is_null(*result) || !dict->private_table.has_custom_keys;
 }
 

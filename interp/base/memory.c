@@ -49,50 +49,21 @@ void *vec_grow(void *items, size_t *capacity, size_t needed, size_t element_size
     return xrealloc(items, *capacity * element_size);
 }
 
-// AddressSanitizer has to see each block come and go, so under it nothing is recycled.
-#ifdef __SANITIZE_ADDRESS__
-enum { SIZE_CLASSES = 0 };
-#else
-enum { SIZE_CLASSES = 33 };
-#endif
-enum { CLASS_STEP = 16, MOST_SPARE_BLOCKS = 1024 };
+SpareBlock *pool_spare_blocks[POOL_CLASSES];
 
-typedef struct SpareBlock {
-    struct SpareBlock *next;
-} SpareBlock;
+void *pool_take_fresh(size_t size) {
+    enum { SLAB_BYTES = 1 << 16 };
+    static char *unused;
+    static size_t unused_bytes;
 
-static struct {
-    SpareBlock *first;
-    size_t count;
-} spare[SIZE_CLASSES + 1];
-
-static size_t size_class(size_t size) {
-    return (size + CLASS_STEP - 1) / CLASS_STEP;
-}
-
-static bool is_recycled(size_t class) {
-    return class > 0 && class + 1 <= SIZE_CLASSES;
-}
-
-void *pool_alloc(size_t size) {
-    size_t class = size_class(size);
-    if (!is_recycled(class))
-        return xcalloc(1, size);
-    SpareBlock *block = spare[class].first;
-    if (!block)
-        return xcalloc(class, CLASS_STEP);
-    spare[class].first = block->next;
-    spare[class].count--;
-    return memset(block, 0, size);
-}
-
-void pool_free(void *block, size_t size) {
-    size_t class = size_class(size);
-    if (!is_recycled(class) || spare[class].count == MOST_SPARE_BLOCKS) {
-        free(block);
-        return;
+    if (!pool_recycles(size))
+        return xmalloc(size);
+    size_t rounded = (pool_class(size) + 1) * POOL_STEP;
+    if (unused_bytes < rounded) {
+        unused = xmalloc(SLAB_BYTES);
+        unused_bytes = SLAB_BYTES;
     }
-    ((SpareBlock *)block)->next = spare[class].first;
-    spare[class].first = block;
-    spare[class].count++;
+    unused_bytes -= rounded;
+    unused += rounded;
+    return unused - rounded;
 }

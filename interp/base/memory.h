@@ -13,6 +13,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(format_at, first) __attribute__((format(printf, format_at, first)))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 void *xmalloc(size_t size) __attribute__((returns_nonnull));
@@ -22,10 +23,60 @@ void *xmemdup(const void *block, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
-// Zeroed blocks for what the interpreter makes and drops all the time. Small ones are recycled by
-// size, so `pool_free` must be told the size that `pool_alloc` was.
-void *pool_alloc(size_t size) __attribute__((returns_nonnull));
-void pool_free(void *block, size_t size);
+// The pool holds what the interpreter makes and drops all the time. Small blocks are cut from slabs
+// and recycled by size class, so `pool_free` must be told the size that was asked for. Slabs are
+// never given back. Only the main thread may use it.
+enum { POOL_STEP = 16, POOL_CLASSES = 64 };
+
+typedef struct __attribute__((may_alias)) SpareBlock {
+    struct SpareBlock *next;
+} SpareBlock;
+
+extern SpareBlock *pool_spare_blocks[POOL_CLASSES];
+
+static inline size_t pool_class(size_t size) {
+    return (size - 1) / POOL_STEP;
+}
+
+// AddressSanitizer has to see each block come and go, so under it nothing is recycled.
+static inline bool pool_recycles(size_t size) {
+#ifdef __SANITIZE_ADDRESS__
+    return false;
+#else
+    return LIKELY(pool_class(size) < POOL_CLASSES);
+#endif
+}
+
+void *pool_take_fresh(size_t size) __attribute__((returns_nonnull));
+
+// A block with anything in it.
+static inline void *pool_take(size_t size) {
+    SpareBlock *block = pool_recycles(size) ? pool_spare_blocks[pool_class(size)] : NULL;
+    if (UNLIKELY(!block))
+        return pool_take_fresh(size);
+    pool_spare_blocks[pool_class(size)] = block->next;
+    return block;
+}
+
+// A zeroed block. The stores are volatile so as not to become a call of `memset`, which costs more.
+static inline void *pool_alloc(size_t size) {
+    typedef char Step __attribute__((vector_size(POOL_STEP), may_alias));
+    if (!pool_recycles(size))
+        return xcalloc(1, size);
+    Step *block = pool_take(size);
+    for (size_t i = 0; i <= pool_class(size); i++)
+        ((volatile Step *)block)[i] = (Step){0};
+    return block;
+}
+
+static inline void pool_free(void *block, size_t size) {
+    if (!pool_recycles(size)) {
+        free(block);
+        return;
+    }
+    ((SpareBlock *)block)->next = pool_spare_blocks[pool_class(size)];
+    pool_spare_blocks[pool_class(size)] = block;
+}
 
 // A growable array of T. All zeroes is the empty array.
 #define VEC(T)                  \

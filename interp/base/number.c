@@ -11,7 +11,9 @@ static double as_double(Number n) {
     return n.is_float ? n.unguarded.f : (double)n.unguarded.i;
 }
 
-static bool int_power(int64_t base, int64_t exponent, int64_t *result) {
+bool checked_power(int64_t base, int64_t exponent, int64_t *result) {
+    if (exponent < 0)
+        return false;
     *result = 1;
     for (; exponent; exponent >>= 1) {
         if ((exponent & 1) && __builtin_mul_overflow(*result, base, result))
@@ -20,32 +22,6 @@ static bool int_power(int64_t base, int64_t exponent, int64_t *result) {
             return false;
     }
     return true;
-}
-
-static bool int_divide(BinaryOp op, int64_t a, int64_t b, int64_t *result) {
-    if (b == 0 || (a == INT64_MIN && b == -1))
-        return false;
-    bool rounded_up = a % b != 0 && (a < 0) != (b < 0);
-    *result = op == BINARY_FLOOR_DIVIDE ? a / b - rounded_up : a % b + (rounded_up ? b : 0);
-    return true;
-}
-
-static bool int_binary(BinaryOp op, int64_t a, int64_t b, int64_t *result) {
-    switch (op) {
-    case BINARY_ADD: return !__builtin_add_overflow(a, b, result);
-    case BINARY_SUBTRACT: return !__builtin_sub_overflow(a, b, result);
-    case BINARY_MULTIPLY: return !__builtin_mul_overflow(a, b, result);
-    case BINARY_FLOOR_DIVIDE:
-    case BINARY_REMAINDER: return int_divide(op, a, b, result);
-    case BINARY_POWER: return int_power(a, b, result);
-    case BINARY_SHIFT_LEFT:
-        return b >= 0 && b < 63 && !__builtin_mul_overflow(a, (int64_t)1 << b, result);
-    case BINARY_SHIFT_RIGHT: *result = a >> (b >= 0 && b < 63 ? b : 63); return b >= 0;
-    case BINARY_AND: *result = a & b; return true;
-    case BINARY_OR: *result = a | b; return true;
-    case BINARY_XOR: *result = a ^ b; return true;
-    default: return false;
-    }
 }
 
 static double float_remainder(double a, double b) {
@@ -65,12 +41,8 @@ static double float_floor_divide(double a, double b) {
     return quotient - whole > 0.5 ? whole + 1 : whole;
 }
 
-static bool float_binary(BinaryOp op, double a, double b, double *result) {
+bool compute_floats_slowly(BinaryOp op, double a, double b, double *result) {
     switch (op) {
-    case BINARY_ADD: *result = a + b; return true;
-    case BINARY_SUBTRACT: *result = a - b; return true;
-    case BINARY_MULTIPLY: *result = a * b; return true;
-    case BINARY_DIVIDE: *result = a / b; return b != 0;
     case BINARY_FLOOR_DIVIDE: *result = float_floor_divide(a, b); return b != 0;
     case BINARY_REMAINDER: *result = float_remainder(a, b); return b != 0;
     case BINARY_POWER:
@@ -91,14 +63,14 @@ static bool compute(BinaryOp op, Number a, Number b, Number *result) {
             return false;
         if (op != BINARY_DIVIDE && !(op == BINARY_POWER && y < 0)) {
             *result = number_of_int(0);
-            return int_binary(op, x, y, &result->unguarded.i);
+            return compute_ints(op, x, y, &result->unguarded.i);
         }
     }
     *result = number_of_float(0);
-    return float_binary(op, as_double(a), as_double(b), &result->unguarded.f);
+    return compute_floats(op, as_double(a), as_double(b), &result->unguarded.f);
 }
 
-bool number_binary(BinaryOp op, Number a, Number b, Number *result) {
+bool any_number_binary(BinaryOp op, Number a, Number b, Number *result) {
     if (!compute(op, a, b, result)) {
         number_pin(a);
         number_pin(b);
@@ -116,13 +88,14 @@ static long double widen(Number n) {
 
 static bool holds(CompareOp op, Number a, Number b) {
     if (!a.is_float && !b.is_float)
-        return order_satisfies(op,
-                               (a.unguarded.i > b.unguarded.i) - (a.unguarded.i < b.unguarded.i));
+        return compare_ints(op, a.unguarded.i, b.unguarded.i);
+    if (a.is_float && b.is_float)
+        return compare_floats(op, a.unguarded.f, b.unguarded.f);
     long double x = widen(a), y = widen(b);
-    return isunordered(x, y) ? op == COMPARE_NE : order_satisfies(op, (x > y) - (x < y));
+    return order_admits(op, isunordered(x, y) ? ORDER_NONE : (x >= y) + (x > y));
 }
 
-bool number_compare(CompareOp op, Number a, Number b) {
+bool any_number_compare(CompareOp op, Number a, Number b) {
     bool outcome = holds(op, a, b);
     if (UNLIKELY(a.ref || b.ref))
         number_hooks->compared(op, a, b, outcome);

@@ -67,12 +67,81 @@ static inline Number number_settle(Number n) {
     return n;
 }
 
+// The arithmetic itself, on bare ints and floats. These decline where the answer has another type.
+bool checked_power(int64_t base, int64_t exponent, int64_t *result);
+bool compute_floats_slowly(BinaryOp op, double a, double b, double *result);
+
+static inline bool checked_division(BinaryOp op, int64_t a, int64_t b, int64_t *result) {
+    if (b == 0 || (a == INT64_MIN && b == -1))
+        return false;
+    int64_t quotient = a / b, rest = a % b;
+    bool rounded_up = (a ^ b) < 0 && rest != 0;
+    *result = op == BINARY_FLOOR_DIVIDE ? quotient - rounded_up : rest + (rounded_up ? b : 0);
+    return true;
+}
+
+ALWAYS_INLINE bool compute_ints(BinaryOp op, int64_t a, int64_t b, int64_t *result) {
+    if (LIKELY(op == BINARY_ADD))
+        return !__builtin_add_overflow(a, b, result);
+    switch (op) {
+    case BINARY_SUBTRACT: return !__builtin_sub_overflow(a, b, result);
+    case BINARY_MULTIPLY: return !__builtin_mul_overflow(a, b, result);
+    case BINARY_FLOOR_DIVIDE:
+    case BINARY_REMAINDER: return checked_division(op, a, b, result);
+    case BINARY_POWER: return checked_power(a, b, result);
+    case BINARY_SHIFT_LEFT:
+        return b >= 0 && b < 63 && !__builtin_mul_overflow(a, (int64_t)1 << b, result);
+    case BINARY_SHIFT_RIGHT: *result = a >> (b >= 0 && b < 63 ? b : 63); return b >= 0;
+    case BINARY_AND: *result = a & b; return true;
+    case BINARY_OR: *result = a | b; return true;
+    case BINARY_XOR: *result = a ^ b; return true;
+    default: return false;
+    }
+}
+
+ALWAYS_INLINE bool compute_floats(BinaryOp op, double a, double b, double *result) {
+    switch (op) {
+    case BINARY_ADD: *result = a + b; return true;
+    case BINARY_SUBTRACT: *result = a - b; return true;
+    case BINARY_MULTIPLY: *result = a * b; return true;
+    case BINARY_DIVIDE: *result = a / b; return b != 0;
+    default: return compute_floats_slowly(op, a, b, result);
+    }
+}
+
+static inline bool compare_ints(CompareOp op, int64_t a, int64_t b) {
+    return order_admits(op, (a >= b) + (a > b));
+}
+
+static inline bool compare_floats(CompareOp op, double a, double b) {
+    return order_admits(op, __builtin_isunordered(a, b) ? ORDER_NONE : (a >= b) + (a > b));
+}
+
+// Most numbers that C code handles are indices and sizes outside any trace. The two functions below
+// deal with those in line, and leave the rest to these.
+bool any_number_binary(BinaryOp op, Number a, Number b, Number *result);
+bool any_number_compare(CompareOp op, Number a, Number b);
+
+static inline bool are_constant_ints(Number a, Number b) {
+    return LIKELY(!(a.is_float | b.is_float) && !(a.ref | b.ref));
+}
+
 // Computes `a op b` as Python does. Returns false where the answer is no machine number (overflow,
 // division by zero, a complex power), or the operator takes no such operands.
-bool number_binary(BinaryOp op, Number a, Number b, Number *result);
+static inline bool number_binary(BinaryOp op, Number a, Number b, Number *result) {
+    int64_t answer;
+    if (op > BINARY_MULTIPLY || !are_constant_ints(a, b) ||
+        !compute_ints(op, a.unguarded.i, b.unguarded.i, &answer))
+        return any_number_binary(op, a, b, result);
+    *result = number_of_int(answer);
+    return true;
+}
 
 // Exact, even between an int and a float.
-bool number_compare(CompareOp op, Number a, Number b);
+static inline bool number_compare(CompareOp op, Number a, Number b) {
+    return are_constant_ints(a, b) ? compare_ints(op, a.unguarded.i, b.unguarded.i)
+                                   : any_number_compare(op, a, b);
+}
 
 // Returns false unless the result is finite.
 bool number_apply(const FloatFunction *function, Number argument, Number *result);

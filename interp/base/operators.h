@@ -49,14 +49,18 @@ extern const char *const binary_symbols[BINARY_OP_COUNT];
 extern const char *const unary_symbols[UNARY_OP_COUNT];
 extern const char *const compare_symbols[COMPARE_OP_COUNT];
 
-// Whether `op` holds between two things whose three-way comparison gave `order`.
+typedef enum { ORDER_LESS, ORDER_EQUAL, ORDER_GREATER, ORDER_NONE } Order;
+
+// Whether `op` holds between two things in this order. A table, so that it takes no branch.
+static inline _Bool order_admits(CompareOp op, Order order) {
+    static const _Bool admits[COMPARE_OP_COUNT][ORDER_NONE + 1] = {
+        [COMPARE_LT] = {1, 0, 0, 0}, [COMPARE_LE] = {1, 1, 0, 0}, [COMPARE_EQ] = {0, 1, 0, 0},
+        [COMPARE_NE] = {1, 0, 1, 1}, [COMPARE_GT] = {0, 0, 1, 0}, [COMPARE_GE] = {0, 1, 1, 0},
+    };
+    return admits[op][order];
+}
+
+// The same, given a three-way comparison such as `strcmp` makes.
 static inline _Bool order_satisfies(CompareOp op, int order) {
-    switch (op) {
-    case COMPARE_LT: return order < 0;
-    case COMPARE_LE: return order <= 0;
-    case COMPARE_EQ: return order == 0;
-    case COMPARE_NE: return order != 0;
-    case COMPARE_GT: return order > 0;
-    default: return order >= 0;
-    }
+    return order_admits(op, (order >= 0) + (order > 0));
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "interp/compile/flow.h"
+#include "interp/compile/shortcuts.h"
 #include "interp/compile/unit.h"
 
 enum { UNREACHED = -1 };
@@ -112,8 +113,8 @@ void assemble(Unit *unit, Bytecode *code) {
         if (pc == indices[old + 1])
             continue;
         Emitted at = unit->code.items[old];
-        instructions[pc] =
-            (Instruction){at.opcode, opcode_jumps(at.opcode) ? indices[at.argument] : at.argument};
+        uint32_t argument = opcode_jumps(at.opcode) ? indices[at.argument] : at.argument;
+        instructions[pc] = (Instruction){at.opcode, .argument = argument, .pc = pc};
         spans[pc] = at.span;
         if (!at.handler)
             continue;
@@ -125,6 +126,7 @@ void assemble(Unit *unit, Bytecode *code) {
             vec_push(&handlers, (Handler){pc, pc + 1, indices[site.pc], site.depth});
     }
 
+    mark_shortcuts(instructions, count);
     code->stack_size = paths.deepest;
     code->instruction_count = count;
     code->instructions = instructions;

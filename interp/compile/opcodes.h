@@ -116,7 +116,10 @@ typedef enum { OPCODES(X) OPCODE_COUNT } Opcode;
 // clang-format on
 
 typedef struct {
-    uint32_t opcode : 8, argument : 24;
+    uint8_t opcode;
+    uint8_t shortcut; // what to try first (shortcuts.h), or else the opcode again
+    uint32_t argument;
+    uint32_t pc; // its own index
 } Instruction;
 
 // Which optional operands MAKE_FUNCTION takes. Annotations and keyword defaults are dicts.

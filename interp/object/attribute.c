@@ -1,7 +1,8 @@
 // Reading and writing attributes: descriptors, instance dicts, and the hooks that override them.
 #include "interp/object/class.h"
 #include "interp/object/function.h"
-#include "interp/object/protocol.h"
+#include "interp/object/lookup.h"
+#include "interp/object/module.h"
 #include "interp/object/str.h"
 
 Value raise_no_attribute(Value owner, Value name) {
@@ -71,6 +72,10 @@ Value generic_get_attr(Value owner, Value name) {
     return or_no_attribute(generic_find_attr(owner, name), owner, name);
 }
 
+static bool is_overridden(Type *class, Value hook) {
+    return slot_wrapper_owner(type_lookup(class, hook)) != &object_type;
+}
+
 // A plainly missing attribute raises nothing, so that `hasattr` and `__getattr__` cost no
 // exception.
 static Value lookup(Value owner, Value name, bool *unbound) {
@@ -78,10 +83,9 @@ static Value lookup(Value owner, Value name, bool *unbound) {
     if (!is_class(type))
         return type->get_attr ? type->get_attr(owner, name) : generic_lookup(owner, name, unbound);
 
-    bool is_generic =
-        slot_wrapper_owner(type_lookup(type, NAME("__getattribute__"))) == &object_type;
-    Value found = is_generic ? generic_lookup(owner, name, unbound)
-                             : call_special(owner, NAME("__getattribute__"), ARGS(name));
+    Value found = is_overridden(type, NAME("__getattribute__"))
+                      ? call_special(owner, NAME("__getattribute__"), ARGS(name))
+                      : generic_lookup(owner, name, unbound);
     if (!is_null(found) || (error_pending() && !error_matches(&AttributeError)) ||
         is_null(type_lookup(type, NAME("__getattr__"))))
         return found;
@@ -127,9 +131,32 @@ bool set_attr(Value owner, Value name, Value value) {
     if (!is_class(type))
         return (type->set_attr ?: generic_set_attr)(owner, name, value);
     Value hook = is_null(value) ? NAME("__delattr__") : NAME("__setattr__");
-    if (slot_wrapper_owner(type_lookup(type, hook)) == &object_type)
+    if (!is_overridden(type, hook))
         return generic_set_attr(owner, name, value);
     OWNED Value result =
         call_special(owner, hook, (Args){(Value[]){name, value}, is_null(value) ? 1 : 2});
     return !is_null(result);
+}
+
+// An instance of a class may change its class, and so turn into a descriptor unnoticed.
+static Routes find_routes(Type *type, Value inherited, uint32_t *slot) {
+    bool reads = is_class(type) ? !is_overridden(type, NAME("__getattribute__")) : !type->get_attr;
+    bool writes = is_class(type) ? !is_overridden(type, NAME("__setattr__")) : !type->set_attr;
+    if (is_member_of(inherited, type, slot))
+        return (reads ? ROUTE_READS_SLOT : 0) | (writes ? ROUTE_WRITES_SLOT : 0);
+    if (is_class(type_of(inherited)) || is_data_descriptor(inherited))
+        return 0;
+    Routes routes = reads && binds_like_function(inherited) ? ROUTE_BINDS : 0;
+    if (type->flags & TYPE_HAS_DICT) // a module's own hook is only for what its dict lacks
+        routes |= (reads || type == &module_type ? ROUTE_READS_DICT : 0) |
+                  (writes ? ROUTE_WRITES_DICT : 0);
+    return routes;
+}
+
+void renew_meaning(Meaning *meaning, Type *type, Value name) {
+    *meaning = *type_meaning(type, name);
+    if (meaning->routes)
+        return;
+    meaning->routes = ROUTE_KNOWN | find_routes(type, *meaning->inherited, &meaning->slot);
+    *type_meaning(type, name) = *meaning;
 }

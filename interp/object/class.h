@@ -40,6 +40,9 @@ extern const PropertyDef instance_dict_property;
 
 Value member_new(Type *owner, Value name, unsigned index);
 
+// Whether `attribute` is a member that instances of `type` have a slot for, and which.
+bool is_member_of(Value attribute, const Type *type, uint32_t *index);
+
 // The name of a slot of `type`, or NULL if it has been deleted from the class.
 const char *member_name(Type *type, unsigned index);
 

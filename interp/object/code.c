@@ -3,6 +3,7 @@
 #include "interp/object/bytes.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
+#include "interp/object/lookup.h"
 #include "interp/object/native.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
@@ -62,6 +63,11 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
     code->source_object = retain(value_of(source));
     code->source = source;
     code->bytecode = bytecode;
+    code->instructions = bytecode->instructions;
+    code->variable_count = bytecode->variable_count;
+    code->stack_size = bytecode->stack_size;
+    bool is_simple = bytecode->flags == CODE_FUNCTION && !bytecode->keyword_only_count;
+    code->simple_call_arity = is_simple ? bytecode->positional_count : NO_SIMPLE_CALL;
     code->name = retain(str_intern(bytecode->name));
     code->qualified_name = retain(str_intern(bytecode->qualified_name));
     code->docstring = bytecode->docstring ? value_of_constant(source, bytecode->docstring) : NONE;
@@ -75,6 +81,7 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
         names->items[i] = retain(str_intern(bytecode->names[i]));
     code->names_tuple = value_of(names);
     code->names = names->items;
+    code->name_caches = arena_alloc(&source->arena, names->length * sizeof(NameCache));
 
     Tuple *variables = tuple_blank(bytecode->variable_count);
     for (size_t i = 0; i < variables->length; i++)

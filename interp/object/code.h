@@ -1,8 +1,12 @@
-// Code objects: bytecode, with its constants and names made into Python values. They never change.
+// Code objects: bytecode, with its constants and names made into Python values. They never change,
+// but for their caches.
 #pragma once
 
 #include "interp/compile/compile.h"
+#include "interp/object/dict.h"
 #include "interp/object/parameters.h"
+
+typedef struct NameCache NameCache;
 
 // A compiled text, shared by all the code that came from it.
 typedef struct {
@@ -21,9 +25,21 @@ typedef struct {
     const Source *source;
     const Bytecode *bytecode;
     const Value *constants, *names;
+    NameCache *name_caches; // one for each name (lookup.h)
+    KeyHint builtins_hint;  // for `__builtins__` in the globals
+    // Copied out of the bytecode, because every call needs them.
+    const Instruction *instructions;
+    uint32_t variable_count, stack_size;
+    // A call with this many arguments and no keywords only has to copy them into a frame and run
+    // it. Generators and fancier signatures have NO_SIMPLE_CALL.
+    uint32_t simple_call_arity;
     Parameters parameters;
+    struct CacheLine *
+        *cache_lines;  // for each instruction, once one is captured; see capture/cache.h
     unsigned promises; // what the program asserts about capturing this code; see capture/promises.h
 } Code;
+
+enum { NO_SIMPLE_CALL = INT32_MAX };
 
 extern Type code_type;
 

@@ -111,6 +111,14 @@ Value member_new(Type *owner, Value name, unsigned index) {
     return value_of(member);
 }
 
+bool is_member_of(Value attribute, const Type *type, uint32_t *index) {
+    const Member *member = as_object(attribute);
+    if (!is_exactly(attribute, &member_type) || !is_subtype(type, as_object(member->owner)))
+        return false;
+    *index = member->index;
+    return true;
+}
+
 const char *member_name(Type *type, unsigned index) {
     for (; is_class(type); type = type->base) {
         Value name, member;

@@ -8,6 +8,7 @@
 enum { SMALLEST_CAPACITY = 4, VACANT = -1 };
 
 uint64_t type_dicts_version = 1;
+static uint64_t last_keys_version;
 
 // The index has two places for each entry. It is probed in steps of 1, 2, 3..., which reach them
 // all.
@@ -59,6 +60,8 @@ static bool is_plain(Value key) {
 
 // Hashing has already guarded both keys, so this may look at them directly.
 static bool plainly_equal(Value a, Value b) {
+    if (is_exactly(a, &str_type) && is_exactly(b, &str_type))
+        return str_equal(as_object(a), as_object(b));
     a.ref = b.ref = 0;
     if (is_number(a) && is_number(b) && number_compare(COMPARE_EQ, as_number(a), as_number(b)))
         return true;
@@ -71,17 +74,33 @@ static bool plainly_equal(Value a, Value b) {
     return equal;
 }
 
-static inline DictEntry *find_plainly(const Dict *dict, Value key, int64_t hash) {
+static inline bool are_same_bits(Value a, Value b) {
+    return a.tag == b.tag && a.raw.i == b.raw.i;
+}
+
+ALWAYS_INLINE DictEntry *find_plainly(const Dict *dict, Value key, int64_t hash) {
     Probe probe = probe_start(hash);
     for (DictEntry *entry; (entry = next_candidate(dict, &probe, hash));)
-        if ((is_object(key) && is_object(entry->key) && as_object(key) == as_object(entry->key)) ||
-            plainly_equal(entry->key, key))
+        if (are_same_bits(entry->key, key) || plainly_equal(entry->key, key))
             return entry;
     return NULL;
 }
 
 const DictEntry *dict_probe(const Dict *dict, Value key, int64_t hash) {
     return find_plainly(dict, key, hash);
+}
+
+static void aim_hint(const Dict *dict, const DictEntry *entry, KeyHint *hint) {
+    *hint = (KeyHint){dict->private_table.keys_version,
+                      entry ? (uint32_t)(entry - dict->private_table.entries) + 1 : 0};
+}
+
+bool dict_renew_hint(const Dict *dict, Value key, int64_t hash, KeyHint *hint, DictEntry **entry) {
+    *entry = find_plainly(dict, key, hash);
+    if (!*entry && dict->private_table.has_custom_keys)
+        return false;
+    aim_hint(dict, *entry, hint);
+    return true;
 }
 
 typedef struct {
@@ -109,13 +128,14 @@ static bool find_by_equality(Dict *dict, Value key, Lookup *lookup) {
     return true;
 }
 
-static inline __attribute__((always_inline)) bool find(Dict *dict, Value key, Lookup *lookup) {
+ALWAYS_INLINE bool find(Dict *dict, Value key, Lookup *lookup) {
     bool is_text = is_exactly(key, &str_type);
     if (is_text)
         lookup->hash = str_hash(as_str(key));
     else if (!hash_value(key, &lookup->hash))
         return false;
-    lookup->is_plain = !dict->private_table.has_custom_keys && (is_text || is_plain(key));
+    lookup->is_plain =
+        !dict->private_table.has_custom_keys && (is_text || !is_object(key) || is_plain(key));
     if (lookup->is_plain) {
         lookup->entry = find_plainly(dict, key, lookup->hash);
         return true;
@@ -143,8 +163,30 @@ Value dict_get(Dict *dict, Value key) {
     return find(dict, key, &lookup) ? read_lookup(dict, key, &lookup) : NULL_VALUE;
 }
 
-static void before_change(Dict *dict, Value key, Value value, bool is_plain_change) {
-    type_dicts_version += dict->owning_type != NULL;
+Value dict_get_unhinted(Dict *dict, Value name, KeyHint *hint) {
+    if (is_tracing() || dict->private_table.has_custom_keys)
+        return dict_get(dict, name);
+    const DictEntry *entry = find_plainly(dict, name, str_hash(as_str(name)));
+    aim_hint(dict, entry, hint);
+    return entry ? entry->value : NULL_VALUE;
+}
+
+const Value *dict_value_place(Dict *dict, Value key) {
+    Lookup lookup;
+    return find(dict, key, &lookup) && lookup.entry ? &lookup.entry->value : NULL;
+}
+
+// Whether it could be a descriptor, or become one.
+static bool may_bind(Value attribute) {
+    const Type *type = type_of(attribute);
+    return is_open(type) || type->get || type->set;
+}
+
+// `entry` is the key's, if it has one. A null value deletes it, and a null key deletes them all.
+static inline void before_change(Dict *dict, const DictEntry *entry, Value key, Value value,
+                                 bool is_plain_change) {
+    if (UNLIKELY(dict->owning_type))
+        type_dicts_version += !entry || is_null(value) || may_bind(entry->value) || may_bind(value);
     if (!is_outside(dict))
         return;
     if (is_plain_change)
@@ -153,7 +195,7 @@ static void before_change(Dict *dict, Value key, Value value, bool is_plain_chan
         barriers->rewrite(&dict->head);
 }
 
-static void append_entry(Dict *dict, DictEntry entry) {
+static inline void append_entry(Dict *dict, DictEntry entry) {
     Probe probe = probe_start(entry.hash);
     int32_t *place;
     do
@@ -170,9 +212,12 @@ static void make_room(Dict *dict) {
     uint32_t capacity = SMALLEST_CAPACITY;
     while (capacity <= old.live + old.live / 2)
         capacity *= 2;
-    dict->private_table = (__typeof__(old)){.entries = pool_alloc(block_size(capacity)),
+    dict->private_table = (__typeof__(old)){.entries = pool_take(block_size(capacity)),
                                             .capacity = capacity,
                                             .has_custom_keys = old.has_custom_keys};
+    memset(index_of(dict), VACANT, 2 * sizeof(int32_t) * SMALLEST_CAPACITY);
+    if (!old.entries)
+        return;
     memset(index_of(dict), VACANT, 2 * sizeof(int32_t) * capacity);
     for (uint32_t i = old.first; i < old.used; i++)
         if (!is_null(old.entries[i].key))
@@ -180,12 +225,14 @@ static void make_room(Dict *dict) {
     pool_free(old.entries, block_size(old.capacity));
 }
 
-bool dict_set(Dict *dict, Value key, Value value) {
+ALWAYS_INLINE bool store(Dict *dict, Value key, Value value, KeyHint *hint) {
     Lookup lookup;
     if (!find(dict, key, &lookup))
         return false;
-    before_change(dict, key, value, lookup.is_plain);
+    before_change(dict, lookup.entry, key, value, lookup.is_plain);
     if (lookup.entry) {
+        if (hint && lookup.is_plain)
+            aim_hint(dict, lookup.entry, hint);
         replace(&lookup.entry->value, retain(value));
         return true;
     }
@@ -195,8 +242,17 @@ bool dict_set(Dict *dict, Value key, Value value) {
         make_room(dict);
     }
     dict->private_table.has_custom_keys |= !lookup.is_plain;
+    dict->private_table.keys_version = ++last_keys_version;
     append_entry(dict, (DictEntry){retain(key), retain(value), lookup.hash});
     return true;
+}
+
+bool dict_set(Dict *dict, Value key, Value value) {
+    return store(dict, key, value, NULL);
+}
+
+bool dict_set_unhinted(Dict *dict, Value name, Value value, KeyHint *hint) {
+    return store(dict, name, value, hint);
 }
 
 int dict_delete(Dict *dict, Value key) {
@@ -205,12 +261,13 @@ int dict_delete(Dict *dict, Value key) {
         return -1;
     if (is_null(read_lookup(dict, key, &lookup)))
         return 0;
-    before_change(dict, key, NULL_VALUE, lookup.is_plain);
+    before_change(dict, lookup.entry, key, NULL_VALUE, lookup.is_plain);
     OWNED Value old_key = take(&lookup.entry->key);
     OWNED Value old_value = take(&lookup.entry->value);
 
     // Trimming both ends keeps a dict that is used as a queue or a stack quick.
     __typeof__(dict->private_table) *table = &dict->private_table;
+    table->keys_version = ++last_keys_version;
     table->live--;
     while (table->used > table->first && is_null(table->entries[table->used - 1].key))
         table->used--;
@@ -226,7 +283,7 @@ size_t dict_length(Dict *dict) {
 }
 
 void dict_clear(Dict *dict) {
-    before_change(dict, NULL_VALUE, NULL_VALUE, false);
+    before_change(dict, NULL, NULL_VALUE, NULL_VALUE, false);
     __typeof__(dict->private_table) old = dict->private_table;
     dict->private_table = (__typeof__(old)){0};
     for (uint32_t i = old.first; i < old.used; i++) {
@@ -280,12 +337,14 @@ void dict_visit(Object *self, Visit *visit, void *context) {
 
 void dict_destroy(Object *self) {
     const Dict *dict = (Dict *)self;
-    pool_free(dict->private_table.entries, block_size(dict->private_table.capacity));
+    type_dicts_version += dict->owning_type != NULL;
+    if (dict->private_table.entries)
+        pool_free(dict->private_table.entries, block_size(dict->private_table.capacity));
 }
 
 void dict_copy_table(Object *copy) {
     Dict *dict = (Dict *)copy;
     size_t size = block_size(dict->private_table.capacity);
     if (size)
-        dict->private_table.entries = memcpy(pool_alloc(size), dict->private_table.entries, size);
+        dict->private_table.entries = memcpy(pool_take(size), dict->private_table.entries, size);
 }

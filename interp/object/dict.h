@@ -20,6 +20,9 @@ struct Dict {
         uint32_t live, filled; // counts of live entries, and of places taken in the index
         uint32_t capacity;
         bool has_custom_keys;
+        // Two tables with one version have the same keys in the same entries. It travels with the
+        // table, so it stays true through cloning, swapping and roll-back.
+        uint64_t keys_version;
     } private_table;
     const char *owning_type; // its name, if this is the dict of a type
 };
@@ -55,16 +58,54 @@ bool dict_update(Dict *dict, Value source);
 // plainly equal to it, or NULL.
 const DictEntry *dict_probe(const Dict *dict, Value key, int64_t hash);
 
-// Lends the value of a key whose hash is known, passing no barrier.
-static inline Value dict_peek(const Dict *dict, Value key, int64_t hash) {
-    const DictEntry *entry = dict_probe(dict, key, hash);
+// Where one plain key was last found, or not found. A hint is checked each time that it is used, so
+// it may be tried on any dict and never needs clearing. All zeroes is a hint too.
+typedef struct {
+    uint64_t keys_version;
+    uint32_t position; // of the entry plus 1, or 0 if the key was absent
+} KeyHint;
+
+// Whether the hint holds for this dict. If so, `*entry` is the key's, or NULL. Instances of one
+// class differ in version but mostly not in order, so the entry is also recognised by its key.
+ALWAYS_INLINE bool dict_follows_hint(const Dict *dict, Value key, const KeyHint *hint,
+                                     DictEntry **entry) {
+    uint32_t at = hint->position - 1;
+    *entry = at < dict->private_table.used ? &dict->private_table.entries[at] : NULL;
+    return hint->keys_version == dict->private_table.keys_version ||
+           (*entry && is_object(key) && is_object((*entry)->key) &&
+            as_object((*entry)->key) == as_object(key));
+}
+
+// Makes the hint hold, unless only Python code could tell whether the key is there.
+bool dict_renew_hint(const Dict *dict, Value key, int64_t hash, KeyHint *hint, DictEntry **entry);
+
+// `dict_get` and `dict_set` for an exact string. The first two also renew the hint.
+Value dict_get_unhinted(Dict *dict, Value name, KeyHint *hint);
+bool dict_set_unhinted(Dict *dict, Value name, Value value, KeyHint *hint);
+
+ALWAYS_INLINE Value dict_get_hinted(Dict *dict, Value name, KeyHint *hint) {
+    DictEntry *entry;
+    if (UNLIKELY(is_tracing() || !dict_follows_hint(dict, name, hint, &entry)))
+        return dict_get_unhinted(dict, name, hint);
     return entry ? entry->value : NULL_VALUE;
 }
+
+ALWAYS_INLINE bool dict_set_hinted(Dict *dict, Value name, Value value, KeyHint *hint) {
+    DictEntry *entry;
+    if (is_tracing() || dict->owning_type || !dict_follows_hint(dict, name, hint, &entry) || !entry)
+        return dict_set_unhinted(dict, name, value, hint);
+    replace(&entry->value, retain(value));
+    return true;
+}
+
+// Lends the place of a key's value, or returns NULL. Not for use in a trace.
+const Value *dict_value_place(Dict *dict, Value key);
 
 // For the Type in dict_methods.c.
 void dict_visit(Object *self, Visit *visit, void *context);
 void dict_destroy(Object *self);
 void dict_copy_table(Object *copy);
 
-// Counts changes to the dicts of types, for the cache of their attributes.
+// Counts changes to the dicts of types, for the caches of their attributes (lookup.h). One piece of
+// plain data taking the place of another, as in `Counter.total += 1`, is no change.
 extern uint64_t type_dicts_version;

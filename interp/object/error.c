@@ -2,17 +2,15 @@
 
 #include <errno.h>
 
-#include "interp/base/limits.h"
 #include "interp/object/exception.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 
-static Value pending;
-static bool aborting;
+struct ErrorState private_error;
 
 Value raise_exception(Value exception) {
-    if (!aborting)
-        replace(&pending, retain(exception));
+    if (!private_error.aborting)
+        replace(&private_error.pending, retain(exception));
     return NULL_VALUE;
 }
 
@@ -80,17 +78,8 @@ Value raise_from_errno(const char *path) {
     return raise_new(type_for_errno(number), tuple_new(args, path ? 3 : 2));
 }
 
-bool check_sequence_size(uint64_t count) {
-    return count <= LIMIT_SEQUENCE_ITEMS ||
-           fail(&MemoryError, "a sequence may have at most %d items", LIMIT_SEQUENCE_ITEMS);
-}
-
-bool error_pending(void) {
-    return aborting || !is_null(pending);
-}
-
 bool error_matches(const Type *type) {
-    return !is_null(pending) && is_a(pending, type);
+    return !is_null(private_error.pending) && is_a(private_error.pending, type);
 }
 
 bool error_catch(const Type *type) {
@@ -101,7 +90,7 @@ bool error_catch(const Type *type) {
 }
 
 Value error_take(void) {
-    return take(&pending);
+    return take(&private_error.pending);
 }
 
 void error_restore(Value exception) {
@@ -111,14 +100,10 @@ void error_restore(Value exception) {
 }
 
 void error_begin_abort(void) {
-    aborting = true;
+    private_error.aborting = true;
     release(error_take());
 }
 
 void error_end_abort(void) {
-    aborting = false;
-}
-
-bool error_is_abort(void) {
-    return aborting;
+    private_error.aborting = false;
 }

@@ -5,6 +5,8 @@
 // it unwinds C and Python frames alike without running a handler.
 #pragma once
 
+#include "interp/base/limits.h"
+#include "interp/object/interrupt.h"
 #include "interp/object/type.h"
 
 // X(name, base)
@@ -91,9 +93,20 @@ Value raise_from_errno(const char *path); // `path` may be NULL
 Value raise_unsupported(Type *type, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // Raises MemoryError unless `count` is within LIMIT_SEQUENCE_ITEMS.
-bool check_sequence_size(uint64_t count);
+static inline bool check_sequence_size(uint64_t count) {
+    return LIKELY(count <= LIMIT_SEQUENCE_ITEMS) ||
+           fail(&MemoryError, "a sequence may have at most %d items", LIMIT_SEQUENCE_ITEMS);
+}
 
-bool error_pending(void);
+extern struct ErrorState {
+    Value pending;
+    bool aborting;
+} private_error;
+
+static inline bool error_pending(void) {
+    return UNLIKELY(private_error.aborting || !is_null(private_error.pending));
+}
+
 bool error_matches(const Type *type);
 
 // If the pending exception is a `type`, drops it and returns true.
@@ -103,14 +116,10 @@ bool error_catch(const Type *type);
 Value error_take(void);
 void error_restore(Value exception);
 
-// Recursive C code that follows a program's data, as `repr` and `==` do, checks this on the way
-// down. Raises RecursionError when the C stack runs low.
-bool check_stack(void);
-
-// Long-running C loops call this. Raises KeyboardInterrupt after Ctrl-C.
-bool check_interrupt(void);
-
 // For the tracer.
 void error_begin_abort(void);
 void error_end_abort(void);
-bool error_is_abort(void);
+
+static inline bool error_is_abort(void) {
+    return private_error.aborting;
+}

@@ -8,16 +8,16 @@
 // Past this depth, releasing a chain of objects goes on from a queue instead of the C stack.
 enum { DEEPEST_RELEASE = 64 };
 
-static unsigned values_before(const Type *type) {
+static inline unsigned values_before(const Type *type) {
     return type->flags & (TYPE_CLASS | TYPE_HAS_DICT) ? 1 + type->slot_count : 0;
 }
 
-static size_t prefix_size(const Type *type) {
+static inline size_t prefix_size(const Type *type) {
     unsigned values = values_before(type);
     return values || type->field_count || type->visit ? values * sizeof(Value) + sizeof(Link) : 0;
 }
 
-static void enrol(Object *object, size_t prefix) {
+static inline void enrol(Object *object, size_t prefix) {
     object->refs = 1;
     if (is_class(object->type))
         object->type->head.refs++;
@@ -30,26 +30,34 @@ static void enrol(Object *object, size_t prefix) {
     collected_count++;
 }
 
-void *object_new(Type *type, size_t extra) {
-    size_t prefix = prefix_size(type), size = type->size + extra;
+ALWAYS_INLINE Object *allocate(Type *type, size_t prefix, size_t size) {
     Object *object = (Object *)((char *)pool_alloc(prefix + size) + prefix);
     object->flags = barriers ? OBJECT_TRACED : 0;
     object->size = size;
     object->type = type;
     enrol(object, prefix);
-    if (type->flags & TYPE_HAS_DICT)
-        *dict_place(object) = dict_new();
     return object;
 }
 
-void object_visit(Object *object, Visit *visit, void *context) {
+void *object_new(Type *type, size_t extra) {
+    Object *object = allocate(type, prefix_size(type), type->size + extra);
+    if (type->flags & TYPE_HAS_DICT)
+        *dict_place(object) = value_of(allocate(&dict_type, sizeof(Link), sizeof(Dict)));
+    return object;
+}
+
+ALWAYS_INLINE void visit_places(Object *object, Visit *visit, void *context) {
     const Type *type = object->type;
-    for (unsigned i = 0; i < values_before(type); i++)
+    for (unsigned i = 0, count = values_before(type); i < count; i++)
         visit(dict_place(object) - i, context);
     for (unsigned i = 0; i < type->field_count; i++)
         visit((Value *)(object + 1) + i, context);
     if (type->visit)
         type->visit(object, visit, context);
+}
+
+void object_visit(Object *object, Visit *visit, void *context) {
+    visit_places(object, visit, context);
 }
 
 static void retain_place(Value *place, void *unused) {
@@ -58,18 +66,19 @@ static void retain_place(Value *place, void *unused) {
 
 Object *object_clone(Object *object) {
     size_t prefix = prefix_size(object->type);
-    char *block = pool_alloc(prefix + object->size);
+    char *block = pool_take(prefix + object->size);
     memcpy(block, (char *)object - prefix, prefix + object->size);
     Object *clone = (Object *)(block + prefix);
     clone->flags = 0;
     enrol(clone, prefix);
     if (clone->type->copy)
         clone->type->copy(clone);
-    object_visit(clone, retain_place, NULL);
+    visit_places(clone, retain_place, NULL);
     return clone;
 }
 
 void object_swap(Object *a, Object *b) {
+    type_dicts_version += a->type == &dict_type && ((Dict *)a)->owning_type;
     char *x = (char *)(a + 1), *y = (char *)(b + 1);
     for (size_t i = 0; i < a->type->size - sizeof(Object); i++) {
         char held = x[i];
@@ -81,8 +90,10 @@ void object_swap(Object *a, Object *b) {
 static bool has_del_method(Type *type) {
     if (!is_class(type))
         return false;
+    if (!is_tracing())
+        return !is_null(type_lookup(type, NAME("__del__")));
     TracePause pause = trace_pause();
-    bool found = !is_null(type_lookup(type, NAME("__del__")));
+    bool found = has_del_method(type);
     trace_continue(pause);
     return found;
 }
@@ -107,7 +118,7 @@ bool object_finalize(Object *object) {
 }
 
 static void clear_place(Value *place, void *unused) {
-    replace(place, NULL_VALUE);
+    release(take(place));
 }
 
 void object_clear(Object *object) {
@@ -122,11 +133,10 @@ static void unlink_object(Object *object) {
         fewest_since_collection = collected_count;
 }
 
-static void free_object(Object *object) {
+ALWAYS_INLINE void free_object(Object *object, size_t prefix) {
     Type *type = object->type;
-    size_t prefix = prefix_size(type);
     if (prefix)
-        object_clear(object);
+        visit_places(object, clear_place, NULL);
     if (type->destroy)
         type->destroy(object);
     pool_free((char *)object - prefix, prefix + object->size);
@@ -137,28 +147,42 @@ static void free_object(Object *object) {
 // Returns whether a finalizer stored the object somewhere.
 static bool is_revived(Object *object) {
     object->refs = 1;
-    if (is_class(object->type) || object->type->finalize)
+    if (object->type->finalize || has_del_method(object->type))
         object_finalize(object);
     if (object->refs == 1 && (object->flags & OBJECT_WEAKLY_HELD))
         weakrefs_clear(object);
     return --object->refs > 0;
 }
 
+static VEC(Object *) postponed;
+
+static void free_postponed(void) {
+    while (postponed.count) {
+        Object *object = postponed.items[--postponed.count];
+        free_object(object, prefix_size(object->type));
+    }
+}
+
 void object_destroy(Object *object) {
-    static VEC(Object *) postponed;
     static unsigned depth;
 
-    if (is_revived(object))
+    bool is_watched =
+        is_class(object->type) || object->type->finalize || (object->flags & OBJECT_WEAKLY_HELD);
+    if (is_watched && is_revived(object))
         return;
-    if (prefix_size(object->type))
-        unlink_object(object);
-    if (depth == DEEPEST_RELEASE) {
+    size_t prefix = prefix_size(object->type);
+    if (!prefix) {
+        free_object(object, 0);
+        return;
+    }
+    unlink_object(object);
+    if (UNLIKELY(depth == DEEPEST_RELEASE)) {
         vec_push(&postponed, object);
         return;
     }
     depth++;
-    free_object(object);
-    while (depth == 1 && postponed.count)
-        free_object(postponed.items[--postponed.count]);
+    free_object(object, prefix);
+    if (UNLIKELY(postponed.count) && depth == 1)
+        free_postponed();
     depth--;
 }

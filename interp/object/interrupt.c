@@ -6,7 +6,7 @@
 #include "interp/object/error.h"
 
 volatile sig_atomic_t interrupt_requested;
-static const char *stack_floor;
+const char *stack_floor;
 
 static void on_interrupt(int signal_number) {
     interrupt_requested = 1;
@@ -23,14 +23,11 @@ void watch_for_interruptions(void) {
     stack_floor = (const char *)__builtin_frame_address(0) - size / 4 * 3;
 }
 
-bool check_stack(void) {
-    return (const char *)__builtin_frame_address(0) > stack_floor ||
-           fail(&RecursionError, "maximum recursion depth exceeded");
+bool fail_too_deep(void) {
+    return fail(&RecursionError, "maximum recursion depth exceeded");
 }
 
-bool check_interrupt(void) {
-    if (LIKELY(!interrupt_requested))
-        return true;
+bool fail_interrupted(void) {
     if (trace_breaks(BREAK_INTERRUPT, NULL))
         return false;
     interrupt_requested = 0;

@@ -3,8 +3,27 @@
 
 #include <signal.h>
 
-// `check_interrupt` acts on this. The dispatch loop tests it first, to save the call.
+#include "interp/base/memory.h"
+
 extern volatile sig_atomic_t interrupt_requested;
+extern const char *stack_floor;
 
 // Call this near the bottom of the stack.
 void watch_for_interruptions(void);
+
+// Each raises, and returns false.
+bool fail_interrupted(void);
+bool fail_too_deep(void);
+
+// Recursive C code that follows a program's data, as `repr` and `==` do, checks this on the way
+// down. Raises RecursionError when the C stack runs low.
+static inline bool check_stack(void) {
+    const char *top; // `__builtin_frame_address` would cost the caller a register
+    __asm__("mov %%rsp, %0" : "=r"(top));
+    return LIKELY(top > stack_floor) || fail_too_deep();
+}
+
+// Long-running C loops call this. Raises KeyboardInterrupt after Ctrl-C.
+static inline bool check_interrupt(void) {
+    return LIKELY(!interrupt_requested) || fail_interrupted();
+}

@@ -124,19 +124,7 @@ Value get_iter(Value iterable) {
     return take(&iterator);
 }
 
-Value iter_advance(Value iterator) {
-    const Type *type = type_of(iterator);
-    if (!type->next)
-        return or_refuse(call_special(iterator, NAME("__next__"), NO_ARGS),
-                         "'%s' object is not an iterator", iterator);
-    bool may_go_on =
-        !(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
-    return may_go_on ? type->next(iterator) : NULL_VALUE;
-}
-
-Value iter_next(Value iterator) {
-    Value item = iter_advance(iterator);
-    if (is_null(item))
-        error_catch(&StopIteration);
-    return item;
+Value iter_advance_by_method(Value iterator) {
+    return or_refuse(call_special(iterator, NAME("__next__"), NO_ARGS),
+                     "'%s' object is not an iterator", iterator);
 }

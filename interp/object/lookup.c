@@ -1,4 +1,6 @@
 // Finding what a type defines or inherits, and building a native type's dict on first use.
+#include "interp/object/lookup.h"
+
 #include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
 #include "interp/object/protocol.h"
@@ -91,24 +93,37 @@ Value type_lookup_from(Type *type, size_t start, Value name) {
     return NULL_VALUE;
 }
 
-// A trace has to see each dict that a lookup consults, so it bypasses the cache.
-Value type_lookup(Type *type, Value name) {
-    enum { CACHE_SIZE = 2048 };
-    static struct CachedLookup {
-        const Type *type;
-        const Str *name;
-        uint64_t version;
-        Value found;
-    } cache[CACHE_SIZE];
+typedef struct {
+    const Object *name;
+    Meaning meaning;
+} TableLine;
 
-    Str *text = as_str(name);
-    if (is_tracing() || !(text->head.flags & OBJECT_INTERNED))
+__attribute__((noinline)) static void fill_line(TableLine *line, Type *type, Value name) {
+    static const Value nothing;
+    const Tuple *mro = as_tuple(type_mro(type));
+    const Value *place = NULL;
+    for (size_t i = 0; i < mro->length && !place; i++)
+        place = dict_value_place(as_object(type_dict(as_object(mro->items[i]))), name);
+    *line = (TableLine){as_object(name), {type, type_dicts_version, place ?: &nothing}};
+}
+
+ALWAYS_INLINE Meaning *meaning_in_table(Type *type, Value name) {
+    enum { TABLE_BITS = 12 };
+    static TableLine table[1 << TABLE_BITS];
+    uint64_t mixed = ((uintptr_t)type * 5 + (uintptr_t)as_object(name)) * 0x9E3779B97F4A7C15U;
+    TableLine *line = &table[mixed >> (64 - TABLE_BITS)];
+    if (UNLIKELY(line->meaning.type != type || line->name != as_object(name) ||
+                 line->meaning.version != type_dicts_version))
+        fill_line(line, type, name);
+    return &line->meaning;
+}
+
+Meaning *type_meaning(Type *type, Value name) {
+    return meaning_in_table(type, name);
+}
+
+Value type_lookup(Type *type, Value name) {
+    if (is_tracing() || !(as_str(name)->head.flags & OBJECT_INTERNED))
         return type_lookup_from(type, 0, name);
-    struct CachedLookup *line =
-        &cache[((uintptr_t)type / 16 ^ (uint64_t)str_hash(text)) % CACHE_SIZE];
-    if (line->type != type || line->name != text || line->version != type_dicts_version) {
-        Value found = type_lookup_from(type, 0, name);
-        *line = (struct CachedLookup){type, text, type_dicts_version, found};
-    }
-    return line->found;
+    return *meaning_in_table(type, name)->inherited;
 }

@@ -31,7 +31,7 @@ static Value try_binary(BinaryOp op, OperatorSide side, Value left, Value right)
 
 // A subclass on the right that has its own reflected method is asked first.
 static bool right_goes_first(Type *left, Type *right, Value method) {
-    return is_class(right) && is_subtype(right, left) &&
+    return is_subtype(right, left) &&
            !identical(type_lookup(right, method), type_lookup(left, method));
 }
 
@@ -39,7 +39,7 @@ static Value dispatch_binary(BinaryOp op, Value left, Value right, const char *s
     Type *a = type_of(left), *b = type_of(right);
     bool reflect = a != b;
     Value result;
-    if (reflect && right_goes_first(a, b, binary_method_name(op, REFLECTED))) {
+    if (reflect && is_class(b) && right_goes_first(a, b, binary_method_name(op, REFLECTED))) {
         if (!declined(result = try_binary(op, REFLECTED, left, right)))
             return result;
         reflect = false;
@@ -53,11 +53,22 @@ static Value dispatch_binary(BinaryOp op, Value left, Value right, const char *s
                        a->name, b->name);
 }
 
+// Two bools may give a bool, which their type sees to.
+static inline bool compute_unboxed(BinaryOp op, Value left, Value right, Number *result) {
+    return is_number(left) && is_number(right) && !is_bool(left) &&
+           number_binary(op, as_number(left), as_number(right), result);
+}
+
 Value binary_op(BinaryOp op, Value left, Value right) {
-    return dispatch_binary(op, left, right, "");
+    Number number;
+    return compute_unboxed(op, left, right, &number) ? value_of_number(number)
+                                                     : dispatch_binary(op, left, right, "");
 }
 
 Value inplace_op(BinaryOp op, Value left, Value right) {
+    Number number;
+    if (compute_unboxed(op, left, right, &number))
+        return value_of_number(number);
     Value result = try_binary(op, IN_PLACE, left, right);
     return declined(result) ? dispatch_binary(op, left, right, "=") : result;
 }
@@ -87,6 +98,9 @@ Value compare_op(CompareOp op, Value left, Value right) {
     };
     if (is_number(left) && is_number(right))
         return bool_of(number_compare(op, as_number(left), as_number(right)));
+    if (is_exactly(left, &str_type) && is_exactly(right, &str_type) &&
+        (op == COMPARE_EQ || op == COMPARE_NE))
+        return bool_of(str_equal(as_str(left), as_str(right)) == (op == COMPARE_EQ));
     if (!check_stack())
         return NULL_VALUE;
     Type *a = type_of(left), *b = type_of(right);
@@ -106,7 +120,7 @@ Value compare_op(CompareOp op, Value left, Value right) {
 
 int compare_bool(CompareOp op, Value left, Value right) {
     OWNED Value result = compare_op(op, left, right);
-    return is_null(result) ? -1 : truth(result);
+    return is_null(result) ? -1 : is_bool(result) ? bool_value(result) : truth(result);
 }
 
 int equivalent(Value a, Value b) {
@@ -117,7 +131,7 @@ int equivalent(Value a, Value b) {
     return identical(a, b) ? 1 : compare_bool(COMPARE_EQ, a, b);
 }
 
-static int is_nonzero(Value length) {
+static inline int is_nonzero(Value length) {
     return is_null(length) ? -1 : number_compare(COMPARE_NE, as_number(length), number_of_int(0));
 }
 
@@ -186,6 +200,8 @@ static bool hash_by_method(Value v, int64_t *hash) {
 }
 
 bool hash_value(Value v, int64_t *hash) {
+    if (v.tag == TAG_INT)
+        return int_type.hash(v, hash);
     Type *type = type_of(v);
     if (is_open(type) ? is_none(type_lookup(type, NAME("__hash__")))
                       : type->flags & TYPE_UNHASHABLE)

@@ -5,10 +5,6 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 
-size_t args_total(Args args) {
-    return args.count + (is_null(args.names) ? 0 : as_tuple(args.names)->length);
-}
-
 static int find_between(const Parameters *parameters, Value name, uint32_t from, uint32_t to) {
     for (uint32_t i = from; i < to; i++)
         if (str_equal(as_str(parameters->names[i]), as_str(name)))

@@ -1,7 +1,7 @@
 // Matching arguments to parameters, for Python and native functions alike.
 #pragma once
 
-#include "interp/object/type.h"
+#include "interp/object/tuple.h"
 
 enum { NO_PARAMETER = -1 };
 
@@ -25,4 +25,6 @@ bool bind_arguments(const Parameters *parameters, Args args, Value *slots);
 bool check_none_missing(const Parameters *parameters, const Value *slots, uint64_t optional);
 
 // How many values `args` holds, keywords included.
-size_t args_total(Args args);
+static inline size_t args_total(Args args) {
+    return args.count + (is_null(args.names) ? 0 : as_tuple(args.names)->length);
+}

@@ -54,11 +54,26 @@ int contains(Value container, Value item);
 Value get_iter(Value iterable);
 bool is_iterable(Value v);
 
-// The next item; or null, with no exception pending if the iterator has simply ended.
-Value iter_next(Value iterator);
+Value iter_advance_by_method(Value iterator);
 
-// The same, but a StopIteration that ended it may be left pending, for the value that it carries.
-Value iter_advance(Value iterator);
+// The next item; or null, with no exception pending if the iterator has simply ended. A
+// StopIteration that ended it may be left pending too, for the value that it carries.
+static inline Value iter_advance(Value iterator) {
+    const Type *type = type_of(iterator);
+    if (!type->next)
+        return iter_advance_by_method(iterator);
+    bool may_go_on =
+        !(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
+    return may_go_on ? type->next(iterator) : NULL_VALUE;
+}
+
+// The same, but never with a StopIteration.
+static inline Value iter_next(Value iterator) {
+    Value item = iter_advance(iterator);
+    if (is_null(item) && error_pending())
+        error_catch(&StopIteration);
+    return item;
+}
 
 static inline bool iter_step(Value iterator, Value *item) {
     replace(item, NULL_VALUE);

@@ -89,16 +89,21 @@ static Value gather(Value iterable, size_t most) {
     return error_pending() ? NULL_VALUE : tuple_from_iterable(items);
 }
 
-bool unpack(Value iterable, uint32_t before, bool starred, uint32_t after, Value *out) {
-    OWNED Value gathered = gather(iterable, starred ? SIZE_MAX : before);
-    if (is_null(gathered))
-        return false;
-    const Tuple *all = as_tuple(gathered);
-    if (all->length < before + after)
+static bool check_item_count(size_t count, uint32_t named, bool starred) {
+    if (count < named)
         return fail(&ValueError, "not enough values to unpack (expected %s%u, got %zu)",
-                    starred ? "at least " : "", before + after, all->length);
-    if (all->length > before && !starred)
-        return fail(&ValueError, "too many values to unpack (expected %u)", before);
+                    starred ? "at least " : "", named, count);
+    return count == named || starred ||
+           fail(&ValueError, "too many values to unpack (expected %u)", named);
+}
+
+Value *unpack(Value iterable, bool starred, uint32_t argument, Value *out) {
+    uint32_t before = starred ? argument % UNPACK_AFTER_UNIT : argument;
+    uint32_t after = starred ? argument / UNPACK_AFTER_UNIT : 0;
+    OWNED Value gathered = gather(iterable, starred ? SIZE_MAX : before);
+    const Tuple *all = is_null(gathered) ? NULL : as_tuple(gathered);
+    if (!all || !check_item_count(all->length, before + after, starred))
+        return NULL;
 
     for (uint32_t i = 1; i <= after; i++)
         *out++ = retain(all->items[all->length - i]);
@@ -106,5 +111,5 @@ bool unpack(Value iterable, uint32_t before, bool starred, uint32_t after, Value
         *out++ = list_new(all->items + before, all->length - before - after);
     for (uint32_t i = 1; i <= before; i++)
         *out++ = retain(all->items[before - i]);
-    return true;
+    return out;
 }

@@ -27,14 +27,8 @@ static bool apply_defaults(const Function *function, const Parameters *p, Value 
     return complete || check_none_missing(p, slots, 0);
 }
 
-static inline bool bind_call(const Function *function, const Parameters *p, Args args,
-                             Value *slots) {
-    if (args.count != p->positional || !is_null(args.names) || p->keyword_only ||
-        p->varargs != NO_PARAMETER || p->varkeywords != NO_PARAMETER)
-        return bind_arguments(p, args, slots) && apply_defaults(function, p, slots);
-    for (size_t i = 0; i < args.count; i++)
-        slots[i] = retain(args.values[i]);
-    return true;
+static bool bind_call(const Function *function, const Parameters *p, Args args, Value *slots) {
+    return bind_arguments(p, args, slots) && apply_defaults(function, p, slots);
 }
 
 // A function's name and defaults may have changed since it was compiled. Only the message of a
@@ -69,7 +63,27 @@ static Value call_fallback(Value callable, Args args) {
     return call_with_self(bound, error, args);
 }
 
-static Value enter_function(Value callable, Args args, Frame **entered) {
+// `self` is null, or goes before the arguments. Returns false unless that is all it takes.
+ALWAYS_INLINE bool enter_simply(Value callable, Value self, const Args *args, Frame **entered) {
+    if (!is_function(callable) || !is_null(args->names))
+        return false;
+    const Function *function = as_object(callable);
+    Code *code = as_object(field_get(function, &function->code));
+    if (code->simple_call_arity != args->count + !is_null(self))
+        return false;
+    Frame *frame = *entered = frame_awaiting(code, code->simple_call_arity);
+    frame->slots[SLOT_FUNCTION] = retain(callable);
+    Value *variable = frame->slots + FIRST_VARIABLE;
+    if (!is_null(self))
+        *variable++ = retain(self);
+    for (size_t i = 0; i < args->count; i++)
+        variable[i] = retain(args->values[i]);
+    return true;
+}
+
+__attribute__((noinline)) static Value enter_function(Value callable, Args args, Frame **entered) {
+    if (enter_simply(callable, NULL_VALUE, &args, entered))
+        return NONE;
     const Function *function = as_object(callable);
     Code *code = as_object(field_get(function, &function->code));
     Frame *frame = frame_new(code);
@@ -90,6 +104,8 @@ static Value enter_function(Value callable, Args args, Frame **entered) {
 }
 
 static Value enter_with_self(Value callable, Value self, Args args, Frame **entered) {
+    if (enter_simply(callable, self, &args, entered))
+        return NONE;
     Value few[8];
     size_t total = args_total(args);
     Value *values = total < COUNT_OF(few) ? few : xmalloc((total + 1) * sizeof(Value));
@@ -104,6 +120,8 @@ static Value enter_with_self(Value callable, Value self, Args args, Frame **ente
 
 // Calls an attribute that was found on the type of `self`.
 static Value enter_attribute(Value attribute, Value self, Args args, Frame **entered) {
+    if (enter_simply(attribute, self, &args, entered))
+        return NONE;
     OWNED Value held = retain(attribute);
     if (binds_like_function(attribute))
         return enter_with_self(attribute, self, args, entered);
@@ -111,13 +129,18 @@ static Value enter_attribute(Value attribute, Value self, Args args, Frame **ent
     return is_null(bound) || !check_stack() ? NULL_VALUE : call_enter(bound, args, entered);
 }
 
-static Value allocate(Type *type, Value init, Args args) {
+static inline bool is_native(Value v) {
+    return is_exactly(v, &native_type) || is_exactly(v, &method_descriptor_type);
+}
+
+static Value allocate(Type *type, Args args) {
     Value maker = type_lookup(type, NAME("__new__"));
     if (!is_default_new(maker)) {
         OWNED Value function = descriptor_get(maker, NULL_VALUE, value_of(type));
         return is_null(function) ? NULL_VALUE : call_with_self(function, value_of(type), args);
     }
-    if (native_of(type) == &object_type && is_default_init(init) && args_total(args))
+    if (native_of(type) == &object_type && is_default_init(type_lookup(type, NAME("__init__"))) &&
+        args_total(args))
         return raise_error(&TypeError, "%s() takes no arguments", type->name);
     return instance_new(type);
 }
@@ -128,7 +151,7 @@ static Value enter_constructor(Type *type, Args args, Frame **entered) {
     if (is_tracing() && is_class(type) && !is_null(type_lookup(type, NAME("__del__"))) &&
         trace_breaks(BREAK_FINALIZER, type->name))
         return NULL_VALUE;
-    OWNED Value instance = allocate(type, type_lookup(type, NAME("__init__")), args);
+    OWNED Value instance = allocate(type, args);
     if (is_null(instance) || !is_a(instance, type))
         return take(&instance);
     Value init = type_lookup(type_of(instance), NAME("__init__"));
@@ -150,10 +173,8 @@ static Value enter_constructor(Type *type, Args args, Frame **entered) {
     return is_null(result) ? NULL_VALUE : take(&instance);
 }
 
-Value call_enter(Value callable, Args args, Frame **entered) {
+__attribute__((noinline)) static Value enter_other(Value callable, Args args, Frame **entered) {
     Type *type = type_of(callable);
-    if (type == &function_type)
-        return enter_function(callable, args, entered);
     if (type == &method_type) {
         const Method *method = as_object(callable);
         return check_stack() ? enter_with_self(field_get(method, &method->function),
@@ -173,6 +194,13 @@ Value call_enter(Value callable, Args args, Frame **entered) {
         return is_null(callee) ? type->call(callable, args) : call_enter(callee, args, entered);
     }
     return raise_error(&TypeError, "'%s' object is not callable", type->name);
+}
+
+Value call_enter(Value callable, Args args, Frame **entered) {
+    if (is_function(callable))
+        return enter_function(callable, args, entered);
+    return is_native(callable) ? type_of(callable)->call(callable, args)
+                               : enter_other(callable, args, entered);
 }
 
 static Value finish(Value result, Frame *const *entered) {

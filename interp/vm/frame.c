@@ -1,42 +1,12 @@
 #include "interp/vm/frame.h"
 
 #include "interp/object/cell.h"
-#include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 
-static size_t frame_size(const Code *code) {
-    return sizeof(Frame) + (stack_base(code) + code->bytecode->stack_size + 1) * sizeof(Value);
-}
-
-Frame *frame_new(Code *code) {
-    Frame *frame = pool_alloc(frame_size(code));
-    frame->code = as_object(retain(value_of(code)));
-    frame->top = stack_base(code);
-    return frame;
-}
-
-void frame_free(Frame *frame) {
-    OWNED Value code = value_of(frame->code);
-    for (uint32_t i = 0; i < frame->top; i++)
-        release(frame->slots[i]);
-    pool_free(frame, frame_size(frame->code));
-}
-
-bool frame_push(Frame *frame) {
-    // How deep the stack is differs between calls, so a trace must not see this error.
-    if (vm.depth >= vm.depth_limit)
-        return !trace_breaks(BREAK_UNROLL, "recursion") &&
-               fail(&RecursionError, "maximum recursion depth exceeded");
-    frame->caller = vm.frame;
-    vm.frame = frame;
-    vm.depth++;
-    return true;
-}
-
-void frame_pop(void) {
-    vm.frame = vm.frame->caller;
-    vm.depth--;
+// How deep the stack is differs between calls, so a trace must not see this error.
+bool fail_too_many_frames(void) {
+    return !trace_breaks(BREAK_UNROLL, "recursion") && fail_too_deep();
 }
 
 Value frame_complete(Frame *frame) {
@@ -52,11 +22,6 @@ Value run_code(Value code, Value globals, Value namespace) {
     frame->slots[SLOT_FUNCTION] = function_new(code, globals);
     frame->slots[SLOT_NAMESPACE] = retain(is_null(namespace) ? globals : namespace);
     return frame_complete(frame);
-}
-
-Value frame_globals(Frame *frame) {
-    const Function *function = as_object(frame_slot(frame, SLOT_FUNCTION));
-    return field_get(function, &function->globals);
 }
 
 Dict *current_globals(void) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "interp/object/barrier.h"
-#include "interp/object/code.h"
+#include "interp/object/function.h"
 #include "interp/vm/vm.h"
 
 enum {
@@ -27,16 +27,40 @@ struct Frame {
     Value slots[];
 };
 
-// A frame at instruction 0 with every slot null.
-Frame *frame_new(Code *code);
-void frame_free(Frame *frame);
-
 static inline uint32_t stack_base(const Code *code) {
-    return FIRST_VARIABLE + code->bytecode->variable_count;
+    return FIRST_VARIABLE + code->variable_count;
+}
+
+static inline size_t frame_size(const Code *code) {
+    return sizeof(Frame) + (stack_base(code) + code->stack_size + 1) * sizeof(Value);
+}
+
+// A frame at instruction 0. The caller fills its first `given` variables; the other slots below the
+// stack are null.
+ALWAYS_INLINE Frame *frame_awaiting(Code *code, uint32_t given) {
+    Frame *frame = pool_take(frame_size(code));
+    *frame = (Frame){.code = as_object(retain(value_of(code))), .top = stack_base(code)};
+    for (uint32_t i = 0; i < FIRST_VARIABLE; i++)
+        frame->slots[i] = NULL_VALUE;
+    for (uint32_t i = given; i < code->variable_count; i++) // not worth a call of `memset`
+        *(volatile Value *)&frame->slots[FIRST_VARIABLE + i] = NULL_VALUE;
+    return frame;
+}
+
+static inline Frame *frame_new(Code *code) {
+    return frame_awaiting(code, 0);
+}
+
+ALWAYS_INLINE void frame_free(Frame *frame) {
+    Code *code = frame->code;
+    for (const Value *slot = frame->slots, *end = slot + frame->top; slot < end; slot++)
+        release(*slot);
+    pool_free(frame, frame_size(code));
+    release(value_of(code));
 }
 
 static inline Instruction current_instruction(const Frame *frame) {
-    return frame->code->bytecode->instructions[frame->pc];
+    return frame->code->instructions[frame->pc];
 }
 
 // Lends a slot below the stack.
@@ -50,13 +74,29 @@ static inline Value frame_slot(Frame *frame, uint32_t slot) {
 Value exception_handled_by(Frame *frame);
 
 // Lends the globals.
-Value frame_globals(Frame *frame);
+static inline Value frame_globals(Frame *frame) {
+    const Function *function = as_object(frame_slot(frame, SLOT_FUNCTION));
+    return field_get(function, &function->globals);
+}
 
-// Makes `frame` the innermost one, or raises RecursionError.
-bool frame_push(Frame *frame);
+// Raises RecursionError, or breaks a trace, and returns false.
+bool fail_too_many_frames(void);
+
+// Makes `frame` the innermost one, unless there are too many.
+static inline bool frame_push(Frame *frame) {
+    if (UNLIKELY(vm.depth >= vm.depth_limit))
+        return fail_too_many_frames();
+    frame->caller = vm.frame;
+    vm.frame = frame;
+    vm.depth++;
+    return true;
+}
 
 // Takes the innermost frame off the stack, without freeing it.
-void frame_pop(void);
+static inline void frame_pop(void) {
+    vm.frame = vm.frame->caller;
+    vm.depth--;
+}
 
 // Starts a call. If that needs Python code to run, sets `*entered` to its frame, not yet pushed,
 // and returns None. Otherwise returns the call's result.

@@ -30,8 +30,8 @@ static void finish(Generator *self) {
     frame_free(frame);
 }
 
-static bool check_can_resume(Generator *self) {
-    if (advancing_breaks(value_of(self)))
+static inline bool check_can_resume(Generator *self) {
+    if (is_tracing() && advancing_breaks(value_of(self)))
         return false;
     return !self->is_running || fail(&ValueError, "generator already executing");
 }
@@ -49,7 +49,7 @@ static void refuse_stop_iteration(void) {
 }
 
 // Runs the frame from where it stands. A pending exception is raised there.
-static RunStatus run(Generator *self, Value *result) {
+ALWAYS_INLINE RunStatus run(Generator *self, Value *result) {
     self->is_running = true;
     bool has_room = check_stack() && frame_push(self->frame);
     RunStatus status = has_room ? frame_run(self->frame, result) : RUN_FAILED;
@@ -61,7 +61,7 @@ static RunStatus run(Generator *self, Value *result) {
     return status;
 }
 
-static RunStatus send(Generator *self, Value sent, Value *result) {
+ALWAYS_INLINE RunStatus send(Generator *self, Value sent, Value *result) {
     *result = NULL_VALUE;
     if (!check_can_resume(self))
         return RUN_FAILED;
@@ -142,7 +142,7 @@ static RunStatus throw(Generator * self, Value exception, Value *result) {
     return run(self, result);
 }
 
-static Value as_call_result(RunStatus status, Value result) {
+static inline Value as_call_result(RunStatus status, Value result) {
     if (status != RUN_RETURNED)
         return result;
     OWNED Value returned = result;

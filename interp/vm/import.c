@@ -283,7 +283,7 @@ bool import_star(Frame *frame, Value module) {
         if (public_only && str_text(name)[0] == '_')
             continue;
         OWNED Value value = get_attr(module, name);
-        if (is_null(value) || !store_name(frame, name, value))
+        if (is_null(value) || !store_name(frame, name, value, NULL))
             return false;
     }
     return !error_pending();

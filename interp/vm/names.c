@@ -1,13 +1,11 @@
 // Variables that are not simply a slot: globals, names in a namespace, and cells.
-#include "interp/object/cell.h"
-#include "interp/object/function.h"
 #include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/vm/steps.h"
 
-static bool fail_undefined(Value name) {
+bool fail_undefined(Value name) {
     static const char *const lacking[] = {"BaseExceptionGroup", "ExceptionGroup", "__builtins__",
                                           "__loader__", "__spec__"};
     for (size_t i = 0; i < COUNT_OF(lacking); i++)
@@ -17,29 +15,19 @@ static bool fail_undefined(Value name) {
 }
 
 // The globals given to `eval` may bring builtins of their own, or None for none.
-static Value find_builtin(Dict *globals, Value name) {
-    Value builtins = dict_get(globals, NAME("__builtins__"));
-    if (is_null(builtins))
-        builtins = vm.builtins;
-    else if (is_a(builtins, &module_type))
-        builtins = instance_dict(builtins);
-    return is_dict(builtins) ? dict_get(as_object(builtins), name) : NULL_VALUE;
+Value builtins_chosen_by(Value choice) {
+    Value builtins = is_a(choice, &module_type) ? instance_dict(choice) : choice;
+    return is_dict(builtins) ? builtins : NULL_VALUE;
 }
 
-Value load_global(Frame *frame, Value name) {
-    Dict *globals = as_object(frame_globals(frame));
-    Value value = dict_get(globals, name);
-    if (is_null(value))
-        value = find_builtin(globals, name);
-    if (is_null(value))
-        fail_undefined(name);
-    return retain(value);
+Value load_build_class(Frame *frame) {
+    return load_global(frame, NAME("__build_class__"), &(NameCache){0});
 }
 
-bool store_global(Frame *frame, Value name, Value value) {
+bool store_global(Frame *frame, Value name, Value value, NameCache *cache) {
     Dict *globals = as_object(frame_globals(frame));
     if (!is_null(value))
-        return dict_set(globals, name, value);
+        return dict_set_hinted(globals, name, value, &cache->in_globals);
     return dict_delete(globals, name) > 0 || fail_undefined(name);
 }
 
@@ -53,12 +41,20 @@ static Value find_in_namespace(Frame *frame, Value name) {
     return value;
 }
 
-Value load_name(Frame *frame, Value name) {
-    Value value = find_in_namespace(frame, name);
-    return is_null(value) && !error_pending() ? load_global(frame, name) : value;
+static bool keeps_names_in_globals(Frame *frame) {
+    Value namespace = frame->slots[SLOT_NAMESPACE];
+    return !is_tracing() && is_exactly(namespace, &dict_type) &&
+           as_object(namespace) == as_object(frame_globals(frame));
 }
 
-bool store_name(Frame *frame, Value name, Value value) {
+Value load_name(Frame *frame, Value name, NameCache *cache) {
+    Value value = keeps_names_in_globals(frame) ? NULL_VALUE : find_in_namespace(frame, name);
+    return is_null(value) && !error_pending() ? load_global(frame, name, cache) : value;
+}
+
+bool store_name(Frame *frame, Value name, Value value, NameCache *cache) {
+    if (cache && keeps_names_in_globals(frame))
+        return store_global(frame, name, value, cache);
     return set_item(frame_slot(frame, SLOT_NAMESPACE), name, value) ||
            (is_null(value) && error_catch(&KeyError) && fail_undefined(name));
 }
@@ -68,7 +64,7 @@ bool set_up_annotations(Frame *frame) {
     if (!is_null(annotations) || error_pending())
         return !is_null(annotations);
     annotations = dict_new();
-    return store_name(frame, NAME("__annotations__"), annotations);
+    return store_name(frame, NAME("__annotations__"), annotations, NULL);
 }
 
 Value raise_unbound(const Frame *frame, uint32_t variable) {
@@ -81,15 +77,6 @@ Value raise_unbound(const Frame *frame, uint32_t variable) {
     return raise_error(&UnboundLocalError,
                        "cannot access local variable '%s' where it is not associated with a value",
                        unbound->name);
-}
-
-static Cell *cell_of(Frame *frame, uint32_t variable) {
-    return as_object(frame_slot(frame, FIRST_VARIABLE + variable));
-}
-
-Value load_cell(Frame *frame, uint32_t variable) {
-    Value value = cell_get(cell_of(frame, variable));
-    return is_null(value) ? raise_unbound(frame, variable) : retain(value);
 }
 
 Value load_class_cell(Frame *frame, uint32_t variable) {

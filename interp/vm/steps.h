@@ -1,19 +1,48 @@
 // The work of the instructions that need more than a line or two. Operands are borrowed.
 #pragma once
 
+#include "interp/object/cell.h"
+#include "interp/object/lookup.h"
+#include "interp/object/str.h"
 #include "interp/vm/frame.h"
 
 // Variables (names.c). A null value deletes.
-Value load_global(Frame *frame, Value name);
-bool store_global(Frame *frame, Value name, Value value);
-Value load_name(Frame *frame, Value name);
-bool store_name(Frame *frame, Value name, Value value);
-Value load_cell(Frame *frame, uint32_t variable);
+bool store_global(Frame *frame, Value name, Value value, NameCache *cache);
+Value load_name(Frame *frame, Value name, NameCache *cache);
+bool store_name(Frame *frame, Value name, Value value, NameCache *cache); // which may be NULL
+Value load_build_class(Frame *frame);
 Value load_class_cell(Frame *frame, uint32_t variable);
 bool store_cell(Frame *frame, uint32_t variable, Value value);
 void copy_free_variables(Frame *frame, uint32_t count);
 bool set_up_annotations(Frame *frame);
 Value raise_unbound(const Frame *frame, uint32_t variable);
+bool fail_undefined(Value name);
+
+// Lends the dict that a value of `__builtins__` stands for, or returns null.
+Value builtins_chosen_by(Value choice);
+
+ALWAYS_INLINE Value load_global(Frame *frame, Value name, NameCache *cache) {
+    Dict *globals = as_object(frame_globals(frame));
+    Value value = dict_get_hinted(globals, name, &cache->in_globals);
+    if (!is_null(value))
+        return retain(value);
+    Value choice = dict_get_hinted(globals, NAME("__builtins__"), &frame->code->builtins_hint);
+    Value builtins = LIKELY(is_null(choice)) ? vm.builtins : builtins_chosen_by(choice);
+    if (!is_null(builtins))
+        value = dict_get_hinted(as_object(builtins), name, &cache->in_builtins);
+    if (UNLIKELY(is_null(value)))
+        fail_undefined(name);
+    return retain(value);
+}
+
+static inline Cell *cell_of(Frame *frame, uint32_t variable) {
+    return as_object(frame_slot(frame, FIRST_VARIABLE + variable));
+}
+
+ALWAYS_INLINE Value load_cell(Frame *frame, uint32_t variable) {
+    Value value = cell_get(cell_of(frame, variable));
+    return is_null(value) ? raise_unbound(frame, variable) : retain(value);
+}
 
 // Building and taking apart (build.c).
 Value build_set(const Value *items, uint32_t count);
@@ -23,9 +52,9 @@ Value format_field(const Value *operands, uint32_t flags);
 bool extend_list(Value list, Value iterable);
 bool update_dict(Value dict, Value mapping, bool refuse_repeats);
 
-// Fills `out` with the items, last first: `before` of them and, if `starred`, a list and `after`
-// more.
-bool unpack(Value iterable, uint32_t before, bool starred, uint32_t after, Value *out);
+// Fills `out` with the items, last first, and returns their end, or NULL. `argument` is that of
+// UNPACK_EX if `starred`, and otherwise of UNPACK_SEQUENCE.
+Value *unpack(Value iterable, bool starred, uint32_t argument, Value *out);
 
 // Exceptions and `with` (handle.c).
 Value exception_to_raise(Value class_or_instance);

@@ -1,5 +1,6 @@
 // Ranges. Their bounds are pinned, so a loop over one unrolls with a constant counter.
 #include "interp/object/builtin_types.h"
+#include "interp/object/containers/iterators.h"
 #include "interp/object/containers/progression.h"
 #include "interp/object/containers/sequence.h"
 #include "interp/object/int.h"
@@ -11,13 +12,7 @@ typedef struct {
     Progression terms;
 } Range;
 
-// For a range whose bounds are machine ints.
-typedef struct {
-    Object head;
-    uint64_t next, step, remaining; // unsigned, since the step past the last term may wrap
-} RangeIterator;
-
-// For any other.
+// For a range whose bounds are not all machine ints.
 typedef struct {
     Object head;
     Progression terms;
@@ -28,16 +23,6 @@ static const Progression *terms_of(Value range) {
     return &((Range *)as_object(range))->terms;
 }
 
-static Value range_iterator_next(Value self) {
-    RangeIterator *iterator = as_object(self);
-    if (!iterator->remaining)
-        return NULL_VALUE;
-    uint64_t term = iterator->next;
-    iterator->next += iterator->step;
-    iterator->remaining--;
-    return int_of((int64_t)term);
-}
-
 static Value long_range_iterator_next(Value self) {
     LongRangeIterator *iterator = as_object(self);
     if (compare_bool(COMPARE_LT, int_of(iterator->index), iterator->terms.length) <= 0)
@@ -45,7 +30,7 @@ static Value long_range_iterator_next(Value self) {
     return progression_term(&iterator->terms, int_of(iterator->index++));
 }
 
-static Type range_iterator_type = {
+Type range_iterator_type = {
     NATIVE_TYPE("range_iterator", RangeIterator),
     .next = range_iterator_next,
 };

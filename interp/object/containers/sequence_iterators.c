@@ -1,15 +1,10 @@
 // Iterators that walk by index. Each drops its sequence at the end, so that it stays exhausted
 // even if the sequence grows.
 #include "interp/object/builtin_types.h"
+#include "interp/object/containers/iterators.h"
 #include "interp/object/containers/sequence.h"
 #include "interp/object/native.h"
 #include "interp/object/str.h"
-
-typedef struct {
-    Object head;
-    Value sequence;
-    size_t index;
-} Forward;
 
 typedef struct {
     Object head;
@@ -37,11 +32,15 @@ static Value forward_new(Type *type, Value sequence) {
     return value_of(iterator);
 }
 
-static Value forward_next(Value self) {
-    Forward *iterator = as_object(self);
+__attribute__((noinline)) static Value forward_next_guarded(Forward *iterator) {
     if (is_null(iterator->sequence) || !sequence_has(iterator->sequence, iterator->index))
         return finish(&iterator->sequence);
     return retain(sequence_item(iterator->sequence, iterator->index++));
+}
+
+static Value forward_next(Value self) {
+    const Value *item = is_tracing() ? NULL : forward_step(as_object(self));
+    return item ? retain(*item) : forward_next_guarded(as_object(self));
 }
 
 static Value subscripting_next(Value self) {
@@ -56,8 +55,8 @@ static Value subscripting_next(Value self) {
 #define FORWARD_TYPE(name, step) \
     { NATIVE_TYPE(name, Forward), .field_count = 1, .next = (step) }
 
-static Type list_iterator_type = FORWARD_TYPE("list_iterator", forward_next);
-static Type tuple_iterator_type = FORWARD_TYPE("tuple_iterator", forward_next);
+Type list_iterator_type = FORWARD_TYPE("list_iterator", forward_next);
+Type tuple_iterator_type = FORWARD_TYPE("tuple_iterator", forward_next);
 static Type subscripting_type = FORWARD_TYPE("iterator", subscripting_next);
 
 Value list_iter(Value self) {

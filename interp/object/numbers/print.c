@@ -19,7 +19,20 @@ bool buffer_add_magnitude(Buffer *buffer, mpz_srcptr z, int base) {
     return base != 10 || check_decimal_digits(count);
 }
 
+static Value small_int_to_decimal(int64_t i) {
+    char text[sizeof "-9223372036854775808"], *end = text + sizeof text, *start = end;
+    uint64_t rest = i < 0 ? -(uint64_t)i : (uint64_t)i;
+    do
+        *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (i < 0)
+        *--start = '-';
+    return str_new(start, (size_t)(end - start));
+}
+
 Value int_to_text(Value v, int base) {
+    if (base == 10 && !is_object(v))
+        return small_int_to_decimal(int_value(v));
     mpz_srcptr z = VIEW(v);
     Buffer text = {0};
     if (mpz_sgn(z) < 0)

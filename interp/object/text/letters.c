@@ -1,4 +1,5 @@
 // Classes of characters, and case. In bytes, only ASCII has either.
+#include <ctype.h>
 #include <utf8proc.h>
 
 #include "interp/object/text/text.h"
@@ -52,15 +53,15 @@ bool is_printable_character(int32_t c) {
 }
 
 static bool is_letter(int32_t c) {
-    return in_categories(c, LETTERS);
+    return c <= MAX_ASCII ? isalpha(c) : in_categories(c, LETTERS);
 }
 
 static bool is_alphanumeric(int32_t c) {
-    return in_categories(c, LETTERS | NUMBERS);
+    return c <= MAX_ASCII ? isalnum(c) : in_categories(c, LETTERS | NUMBERS);
 }
 
 static bool is_decimal(int32_t c) {
-    return in_categories(c, CATEGORY(ND));
+    return c <= MAX_ASCII ? isdigit(c) : in_categories(c, CATEGORY(ND));
 }
 
 // utf8proc has no numeric types, so the digits that are not decimal (raised, circled and so on) and
@@ -173,6 +174,8 @@ typedef enum { UNCASED, LOWER, UPPER, TITLE, FOLDED } Case;
 static Case case_of(TextKind kind, int32_t c) {
     if (!has_properties(kind, c))
         return UNCASED;
+    if (c <= MAX_ASCII)
+        return islower(c) ? LOWER : isupper(c) ? UPPER : UNCASED;
     if (in_categories(c, CATEGORY(LT)))
         return TITLE;
     return utf8proc_islower(c) ? LOWER : utf8proc_isupper(c) ? UPPER : UNCASED;
@@ -264,6 +267,13 @@ typedef enum { ALL_LOWER, ALL_UPPER, ALL_FOLDED, SWAPPED, CAPITALIZED, TITLED } 
 static Value recase(Value self, Casing casing) {
     Text text = text_of(self);
     Buffer out = {0};
+    if (!text.wide && casing <= ALL_FOLDED) { // each byte stands alone
+        buffer_add(&out, text.bytes, text.size);
+        unsigned first = casing == ALL_UPPER ? 'a' : 'A';
+        VEC_EACH (c, &out)
+            *c ^= (uint8_t)*c - first <= 'z' - 'a' ? 'a' - 'A' : 0;
+        return text_from_buffer(text.kind, &out);
+    }
     Case previous = UNCASED;
     for (size_t start = 0, end = 0; start < text.size; start = end) {
         int32_t c = text_next(text, &end);

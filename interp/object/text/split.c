@@ -13,14 +13,14 @@ static Text drop(Text text, size_t size, Sides side) {
 
 // Drops characters from one side for as long as their being in `set` equals `wanted`. A NULL set is
 // white space.
-static Text drop_while(Text text, Sides side, const Text *set, bool wanted) {
+ALWAYS_INLINE Text drop_while(Text text, Sides side, const Text *set, bool wanted) {
     while (text.size) {
         size_t edge = side == LEFT ? 0 : text.size;
         int32_t c = side == LEFT ? text_next(text, &edge) : text_previous(text, &edge);
         Text character =
             side == LEFT ? text_between(text, 0, edge) : text_between(text, edge, text.size);
         bool in_set = set ? text_search(*set, character, false) != NOT_FOUND
-                          : is_space_character(text.kind, c);
+                          : (c <= ' ' || c > MAX_ASCII) && is_space_character(text.kind, c);
         if (in_set != wanted)
             break;
         text = drop(text, character.size, side);

@@ -149,7 +149,11 @@ int64_t hash_bytes(const char *bytes, size_t size) {
     uint64_t hash = size * golden_ratio;
     for (size_t i = 0; i < size; i += sizeof hash) {
         uint64_t word = 0;
-        memcpy(&word, bytes + i, size - i < sizeof word ? size - i : sizeof word);
+        if (size - i >= sizeof word)
+            memcpy(&word, bytes + i, sizeof word);
+        else
+            for (size_t at = size; at-- > i;)
+                word = word << 8 | (uint8_t)bytes[at];
         __uint128_t product = (__uint128_t)(hash ^ word) * golden_ratio;
         hash = (uint64_t)product ^ (uint64_t)(product >> 64);
     }

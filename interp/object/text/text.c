@@ -22,7 +22,7 @@ size_t text_length(Value v) {
     return native_of(type_of(v)) == &str_type ? as_str(v)->length : text_of(v).size;
 }
 
-static bool kinds_mix(Value a, Value b) {
+static inline bool kinds_mix(Value a, Value b) {
     return is_str(a) ? is_str(b) : is_bytes_like(a) && is_bytes_like(b);
 }
 
@@ -42,7 +42,12 @@ size_t text_count_characters(Text text) {
     if (!text.wide)
         return text.size;
     size_t length = 0;
-    for (size_t i = 0; i < text.size; i++)
+    for (uint64_t word; length + sizeof word <= text.size; length += sizeof word) {
+        memcpy(&word, text.bytes + length, sizeof word);
+        if (word & 0x8080808080808080U) // the end of a run of ASCII
+            break;
+    }
+    for (size_t i = length; i < text.size; i++)
         length += !is_continuation(text.bytes[i]);
     return length;
 }
@@ -190,7 +195,7 @@ bool text_resolve_index(Value self, Value key, size_t *index) {
 }
 
 // The `count` characters of `self` from `index` on.
-static Text characters_at(Value self, size_t index, size_t count) {
+static inline Text characters_at(Value self, size_t index, size_t count) {
     Text text = text_of(self);
     if (!text.wide)
         return text_between(text, index, index + count);
@@ -204,6 +209,11 @@ static Value item_value(Text character) {
 }
 
 Value text_get_item(Value self, Value key) {
+    if (key.tag == TAG_INT && is_exactly(self, &str_type)) {
+        const Str *str = as_str(self);
+        if (str->length == str->size && (uint64_t)int_value(key) < str->size)
+            return str_new(str->bytes + int_value(key), 1);
+    }
     if (!is_slice(key)) {
         size_t index;
         if (!text_resolve_index(self, key, &index))

@@ -108,12 +108,33 @@ static bool reduction_rule(Op op, const Tensor *a, Shape *shape) {
     return true;
 }
 
+// The shape of `b` as matrices with `depth` rows, under `batch_rank` axes.
+static Shape merged_matrices(const Tensor *b, int batch_rank, Dim depth) {
+    Shape shape = tensor_shape(b);
+    Dim rows = shape.sizes[batch_rank], columns = dim_of(1);
+    int axis = batch_rank + 1;
+    for (; axis < shape.rank - 1 && dim_less(rows, depth); axis++)
+        rows = dim_mul(rows, shape.sizes[axis]);
+    for (; axis < shape.rank; axis++)
+        columns = dim_mul(columns, shape.sizes[axis]);
+    shape.rank = batch_rank;
+    shape.sizes[shape.rank++] = rows;
+    shape.sizes[shape.rank++] = columns;
+    return shape;
+}
+
 static bool matmul_rule(const Tensor *a, const Tensor *b, Shape *shape) {
-    if (!has_dtype(OP_MATMUL, b, a->dtype) || !agree(OP_MATMUL, a, b, 2))
-        return false;
     int last = shape->rank - 1;
-    shape->sizes[last] = b->layout.shape[last];
-    return dim_equal(a->layout.shape[last], b->layout.shape[last - 1]) || mismatch(OP_MATMUL, a, b);
+    if (!has_dtype(OP_MATMUL, b, a->dtype))
+        return false;
+    if (last < 1 || b->layout.rank < shape->rank)
+        return mismatch(OP_MATMUL, a, b);
+    Shape right = merged_matrices(b, last - 1, shape->sizes[last]);
+    bool fits = dim_equal(shape->sizes[last], right.sizes[last - 1]);
+    for (int axis = 0; fits && axis < last - 1; axis++)
+        fits = dim_equal(shape->sizes[axis], right.sizes[axis]);
+    shape->sizes[last] = right.sizes[last];
+    return fits || mismatch(OP_MATMUL, a, b);
 }
 
 // On entry, `shape` and `dtype` are those of `a`.

@@ -1,5 +1,6 @@
 #include "interp/tensor/composite.h"
 
+#include "interp/tensor/history.h"
 #include "interp/tensor/view.h"
 
 typedef enum { KIND_BOOL, KIND_INTEGER, KIND_FLOAT } DTypeKind;
@@ -242,6 +243,18 @@ Tensor *tensor_matmul(Tensor *a, Tensor *b) {
     if (result && b_rank == 1)
         result = tensor_squeeze(temp(result), result->layout.rank - 1);
     return temp_close(scope, result);
+}
+
+Tensor *tensor_matmul_reshaped(Tensor *a, Tensor *b, const Shape *matrices) {
+    if (!a || !b)
+        return NULL;
+    TempScope scope = temp_open();
+    Shape batch = *matrices;
+    batch.rank -= 2;
+    if (tensor_is_tracked(a) || tensor_is_tracked(b) || a->layout.rank < 2 || batch.rank < 0 ||
+        dim_is(layout_count(&b->layout), 0))
+        return temp_close(scope, tensor_matmul(a, temp(tensor_reshape(b, matrices))));
+    return temp_close(scope, tensor_apply(OP_MATMUL, batched(a, a->dtype, batch), b, NULL));
 }
 
 static bool joins(const Tensor *first, const Tensor *part, int axis) {

@@ -36,5 +36,10 @@ Tensor *tensor_check_index(Tensor *index, Dim size);
 // Broadcasts the batch axes, and takes vectors too.
 Tensor *tensor_matmul(Tensor *a, Tensor *b);
 
+// The product of `a` with `b` reshaped to `matrices`, which merges axes after the batch's. `a`
+// broadcasts to that batch. `b` is read in place whatever its strides, unless autograd needs a
+// copy.
+Tensor *tensor_matmul_reshaped(Tensor *a, Tensor *b, const Shape *matrices);
+
 // There is at least one part.
 Tensor *tensor_concat(Tensor *const *parts, size_t count, int axis);

@@ -31,6 +31,7 @@ typedef enum {
 // `fill` converts numbers[0] as `cast` would from int64 or float64. `iota` gives each element its
 // row-major place. `random` is uniform on [0, 1): a pure function of the seed numbers[0] and of the
 // counter numbers[1] plus the element's place. `empty` leaves its result unspecified.
+// `matmul` takes a `b` whose k and n each span several axes too, but has no derivative for that.
 // An index outside [0, n) and an integer division by zero are the only failures.
 #define OPS(X)                                   \
     X(EMPTY, empty, SOURCE, ALL)                 \

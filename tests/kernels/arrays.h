@@ -14,7 +14,7 @@
 
 typedef struct {
     int rank;
-    int64_t sizes[4];
+    int64_t sizes[6];
 } Sizes;
 
 #define SIZES(...) ((Sizes){sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), {__VA_ARGS__}})

@@ -1,5 +1,7 @@
 #include "arrays.h"
 
+#include "interp/tensor/kernels/tiles.h"
+
 typedef struct {
     int64_t batch, rows, depth, columns;
 } Problem;
@@ -40,22 +42,99 @@ static void products_of_whole_numbers_are_exact(void **state) {
         }
 }
 
-static void products_do_not_depend_on_threads_or_vector_width(void **state) {
-    Problem p = {2, 20, 530, 75};
-    Array a = array_random(DTYPE_FLOAT32, SIZES(p.batch, p.rows, p.depth), 1, false);
-    Array b = array_random(DTYPE_FLOAT32, SIZES(p.batch, p.depth, p.columns), 1, false);
-    Array wanted = product(p, a, b);
+// One entry of a product of dense operands, in the order that tiles.h defines.
+#define DEFINE_ENTRY(T, fuse)                                                    \
+    static T entry_of_##T(const T *row, const T *column, Problem p) {            \
+        T total = -0.0;                                                          \
+        for (int64_t run = 0; run < p.depth; run += MATMUL_DEPTH) {              \
+            T sum = 0;                                                           \
+            for (int64_t k = run; k < smaller(run + MATMUL_DEPTH, p.depth); k++) \
+                sum = fuse(row[k], column[k * p.columns], sum);                  \
+            total += sum;                                                        \
+        }                                                                        \
+        return total;                                                            \
+    }
+DEFINE_ENTRY(float, fmaf)
+DEFINE_ENTRY(double, fma)
+
+static void assert_in_order_at_every_level(Problem p, Array a, Array b) {
+    Array wanted = array_new(a.dtype, SIZES(p.batch, p.rows, p.columns));
+    void *left = cast(a, a.dtype).data, *right = cast(b, b.dtype).data;
+    for (int64_t place = 0; place < array_count(wanted); place++) {
+        int64_t row = place / p.columns * p.depth;
+        int64_t column = place / p.columns / p.rows * p.depth * p.columns + place % p.columns;
+        if (a.dtype == DTYPE_FLOAT32)
+            ((float *)wanted.data)[place] =
+                entry_of_float((float *)left + row, (float *)right + column, p);
+        else
+            ((double *)wanted.data)[place] =
+                entry_of_double((double *)left + row, (double *)right + column, p);
+    }
     for (CpuLevel level = CPU_V1; level <= cpu_host_level(); level++) {
         cpu_set_level(level);
-        kernel_set_threads((int)level + 1);
-        assert_true(arrays_match(product(p, a, b), wanted));
+        kernel_set_threads(3 - (int)level % 3);
+        Array result = product(p, a, b);
+        assert_memory_equal(result.data, wanted.data, array_count(wanted) * dtype_size(a.dtype));
     }
+}
+
+typedef enum { DENSE, TRANSPOSED, SPACED, BACKWARDS, ARRANGEMENT_COUNT } Arrangement;
+
+static Array matrices(DType dtype, int64_t batch, int64_t rows, int64_t columns, Arrangement how) {
+    int64_t area = rows * columns, gap = how == SPACED ? 2 : 1;
+    Array elements = array_random(dtype, SIZES(gap * batch * area), 1, false);
+    Sizes shape = SIZES(batch, rows, columns);
+    if (how == BACKWARDS)
+        return array_view(elements, area - 1, shape, SIZES(area, -columns, -1));
+    return array_view(elements, 0, shape,
+                      how == TRANSPOSED ? SIZES(area, 1, rows)
+                                        : SIZES(gap * area, gap * columns, gap));
+}
+
+static void terms_are_summed_in_one_order_whatever_the_shape_and_strides(void **state) {
+    static const Problem problems[] = {{2, 20, 530, 75},  {1, 1, 300, 1100}, {1, 5, 270, 37},
+                                       {1, 140, 19, 300}, {1, 77, 259, 1},   {3, 9, 3, 130},
+                                       {1, 16, 64, 50},   {40, 6, 8, 16},    {1, 1, 700, 1}};
+    for (size_t i = 0; i < COUNT_OF(problems); i++)
+        for (int turn = 0; turn < 2 * ARRANGEMENT_COUNT; turn++) {
+            Problem p = problems[i];
+            DType dtype = turn < ARRANGEMENT_COUNT ? DTYPE_FLOAT32 : DTYPE_FLOAT64;
+            Arrangement left = (turn + i) % ARRANGEMENT_COUNT, right = turn % ARRANGEMENT_COUNT;
+            assert_in_order_at_every_level(p, matrices(dtype, p.batch, p.rows, p.depth, left),
+                                           matrices(dtype, p.batch, p.depth, p.columns, right));
+            arrays_free(state);
+        }
+}
+
+static void every_size_of_tile_is_right(void **state) {
+    for (Problem p = {1, 1, 7}; p.rows <= 2 * TILE_ROWS; p.rows++)
+        for (p.columns = 1; p.columns <= 70; p.columns++)
+            assert_in_order_at_every_level(
+                p, matrices(DTYPE_FLOAT32, 1, p.rows, p.depth, DENSE),
+                matrices(DTYPE_FLOAT32, 1, p.depth, p.columns, p.columns % 2 ? DENSE : TRANSPOSED));
+}
+
+// As in a convolution: 3 by 3 windows on each of 30 channels.
+static void the_right_operand_may_spread_over_several_axes(void **state) {
+    static const int64_t sides[] = {1, 7, 16, 20};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        for (int64_t step = 1; step <= 2; step++) {
+            int64_t side = sides[i], padded = (side - 1) * step + 3;
+            Problem p = {1, step == 1 ? 13 : 2, 30 * 3 * 3, side * side};
+            Array image = array_random(DTYPE_FLOAT32, SIZES(30, padded, padded), 1, false);
+            Array windows = array_view(image, 0, SIZES(1, 30, 3, 3, side, side),
+                                       SIZES(0, padded * padded, padded, 1, step * padded, step));
+            assert_in_order_at_every_level(p, matrices(DTYPE_FLOAT32, 1, p.rows, p.depth, DENSE),
+                                           windows);
+        }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(products_of_whole_numbers_are_exact),
-        TEST(products_do_not_depend_on_threads_or_vector_width),
+        TEST(terms_are_summed_in_one_order_whatever_the_shape_and_strides),
+        TEST(every_size_of_tile_is_right),
+        TEST(the_right_operand_may_spread_over_several_axes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,6 +130,15 @@ static Value strided(const Value *args) {
     return tensor_result(tensor_strided(tensor, &window));
 }
 
+static Value matmul_reshaped(const Value *args) {
+    Tensor *a = to_tensor_argument("matmul", args[0]);
+    Tensor *b = a ? to_tensor_argument("matmul", args[1]) : NULL;
+    Shape matrices;
+    if (!b || !to_shape("matmul", args[2], &matrices))
+        return NULL_VALUE;
+    return tensor_result(tensor_matmul_reshaped(a, b, &matrices));
+}
+
 static Value concat(const Value *args) {
     TempScope scope = temp_open();
     TensorList parts = {0};
@@ -156,6 +165,7 @@ const NativeDef shape_functions[] = {
     {"reshape", reshape, "x, shape, /", GRAPH_OP},
     {"expand", expand, "x, shape, /", GRAPH_OP},
     {"permute", permute, "x, order, /", GRAPH_OP},
+    {"matmul_reshaped", matmul_reshaped, "a, b, shape, /", GRAPH_OP},
     {"strided", strided, "x, shape, strides, offset, /", GRAPH_OP},
     {"concat", concat, "parts, axis, /", GRAPH_OP},
     {0},

@@ -19,26 +19,9 @@ static inline DType working_type(DType dtype) {
 // Then the upper half of the lanes joins the lower half until one is left, and so do the blocks.
 enum { REDUCE_LANES = 32, REDUCE_BLOCK = 4096 };
 
-// The order of a matrix product. Each run of this many terms is summed from zero by fused
-// multiply-adds, and the runs are added from left to right.
-enum { MATMUL_DEPTH = 256 };
-
-// A tile of a product has this many rows, and at most this many bytes in each.
-enum { MATMUL_ROWS = 6, MATMUL_MOST_BYTES = 256 };
-
 // `result` may be `a` itself. Operands that the op lacks are not read.
 typedef void (*LaneFunction)(void *result, const void *a, const void *b, const void *c,
                              int64_t count);
-
-// One run of terms for one tile of a matrix product. Strides count elements.
-typedef struct {
-    void *result;
-    const void *a;
-    const void *panel; // `depth` dense rows of the right operand, each `panel_bytes` long
-    int64_t result_stride, a_row_stride, a_depth_stride;
-    int64_t rows, columns, depth;
-    bool is_first; // the result is set, rather than added to
-} ProductTile;
 
 typedef struct {
     void (*load[DTYPE_COUNT])(void *run, const void *elements, int64_t stride, int64_t count);
@@ -49,8 +32,6 @@ typedef struct {
     LaneFunction map[OP_COUNT][DTYPE_COUNT];
     // Reduces one block to one element, by the op that joins two.
     void (*fold[OP_COUNT][DTYPE_COUNT])(void *result, const void *block, int64_t count);
-    void (*product[DTYPE_COUNT])(const ProductTile *tile);
-    int64_t panel_bytes;
 } Lanes;
 
 extern const Lanes lanes_v1, lanes_v3, lanes_v4;

@@ -1,5 +1,5 @@
 // The loops that lanes.h describes. The including file defines LANES, the table's name, and
-// VECTOR_BYTES, and has chosen an instruction set.
+// has chosen an instruction set.
 //
 // The loops are plain C for the compiler to vectorise. It may not reorder or contract float
 // arithmetic, so how it does that cannot change a result.
@@ -119,45 +119,6 @@ CASTS(DEFINE_CASTS)
 #define DEFINE_FOLDS(op, types, value) FOR_##types(DEFINE_FOLD, op, value)
 JOINERS(DEFINE_FOLDS)
 
-// A tile's sums fill the vector registers, but for those that hold a row of the panel and a factor.
-enum { PANEL_VECTORS = VECTOR_BYTES == 64 ? 4 : 2, PANEL_BYTES = PANEL_VECTORS * VECTOR_BYTES };
-
-#define MULTIPLY_ADD(a, b, c) add(multiply(a, b), c)
-
-// Rows past the tile's last repeat it, and are not stored.
-#define DEFINE_PRODUCT(dtype, T, multiply_add)                                               \
-    FORMULA void product_rows_##dtype(const ProductTile *tile, int rows) {                   \
-        enum { COLUMNS = PANEL_BYTES / sizeof(T) };                                          \
-        T sums[MATMUL_ROWS][COLUMNS] = {0};                                                  \
-        const T *a[MATMUL_ROWS], *b = tile->panel;                                           \
-        for (int row = 0; row < rows; row++)                                                 \
-            a[row] = (const T *)tile->a + smaller(row, tile->rows - 1) * tile->a_row_stride; \
-        for (int64_t k = 0; k < tile->depth; k++, b += COLUMNS)                              \
-            UNROLLED for (int row = 0; row < rows; row++) {                                  \
-                T factor = a[row][k * tile->a_depth_stride];                                 \
-                VECTORS_UNROLLED for (int i = 0; i < COLUMNS; i++) {                         \
-                    sums[row][i] = multiply_add(factor, b[i], sums[row][i]);                 \
-                }                                                                            \
-            }                                                                                \
-        for (int64_t row = 0; row < smaller(rows, tile->rows); row++) {                      \
-            T *result = (T *)tile->result + row * tile->result_stride;                       \
-            if (tile->is_first)                                                              \
-                for (int64_t i = 0; i < tile->columns; i++)                                  \
-                    result[i] = sums[row][i];                                                \
-            else                                                                             \
-                for (int64_t i = 0; i < tile->columns; i++)                                  \
-                    result[i] = add(result[i], sums[row][i]);                                \
-        }                                                                                    \
-    }                                                                                        \
-    static void product_##dtype(const ProductTile *tile) {                                   \
-        if (tile->rows <= 2)                                                                 \
-            product_rows_##dtype(tile, 2);                                                   \
-        else                                                                                 \
-            product_rows_##dtype(tile, MATMUL_ROWS);                                         \
-    }
-FOR_INTS(DEFINE_PRODUCT, MULTIPLY_ADD)
-FOR_FLOATS(DEFINE_PRODUCT, fused)
-
 #define STORAGE_ENTRY(dtype, ...) \
     .load[DTYPE_##dtype] = load_##dtype, .store[DTYPE_##dtype] = store_##dtype,
 #define CAST_ENTRY(dtype, T, to) .cast[DTYPE_##dtype][DTYPE_##to] = cast_##dtype##_##to,
@@ -165,7 +126,6 @@ FOR_FLOATS(DEFINE_PRODUCT, fused)
 #define OP_ENTRY(dtype, T, table, op) .table[OP_##op][DTYPE_##dtype] = table##_##op##_##dtype,
 #define MAP_ENTRIES(op, types, value) FOR_##types(OP_ENTRY, map, op)
 #define FOLD_ENTRIES(op, types, value) FOR_##types(OP_ENTRY, fold, op)
-#define PRODUCT_ENTRY(dtype, ...) .product[DTYPE_##dtype] = product_##dtype,
 
 // clang-format off
 const Lanes LANES = {
@@ -175,7 +135,5 @@ const Lanes LANES = {
     CALLS(MAP_ENTRIES)
     MAP_ENTRIES(WHERE, NUMBERS, )
     JOINERS(FOLD_ENTRIES)
-    FOR_NUMBERS(PRODUCT_ENTRY, )
-    .panel_bytes = PANEL_BYTES,
 };
 // clang-format on

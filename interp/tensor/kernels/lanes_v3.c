@@ -3,5 +3,4 @@
 #pragma GCC target("arch=x86-64-v3", "tune=skylake")
 #endif
 #define LANES lanes_v3
-#define VECTOR_BYTES 32
 #include "interp/tensor/kernels/lanes_template.h"

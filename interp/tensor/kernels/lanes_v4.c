@@ -3,5 +3,4 @@
 #pragma GCC target("arch=x86-64-v4", "prefer-vector-width=512")
 #endif
 #define LANES lanes_v4
-#define VECTOR_BYTES 64
 #include "interp/tensor/kernels/lanes_template.h"

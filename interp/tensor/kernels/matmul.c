@@ -1,146 +1,309 @@
-// The matrix product, in the order that lanes.h defines.
+// The matrix product, in the order that tiles.h defines.
 //
-// A task copies a narrow panel of the right operand into the cache, and passes a band of the left
-// operand's rows over it, a tile at a time. The left operand is read where it lies.
+// The result is cut into patches, which threads share. For each run of terms, a thread copies the
+// patch's block of the right operand into panels that fit its second-level cache. Then it takes the
+// left operand a strip of rows at a time, which stays in the first-level cache while the panels
+// stream past. The copy follows tables of offsets, so it transposes, and gathers a convolution's
+// windows, at little further cost.
 #include "interp/tensor/kernels/forms.h"
+#include "interp/tensor/kernels/tiles.h"
 
-enum { BAND_ROWS = 32 * MATMUL_ROWS };
+// With no more rows than this, a block is used so briefly that it should be small: the next one has
+// to arrive in the cache meanwhile.
+enum { FEW_ROWS = 128 };
 
-// A batch of matrices.
+// The next block is fetched during this many strips before its turn.
+enum { FETCHING_STRIPS = 12 };
+
+// Strips of fewer entries of the right operand than this are over too soon to fetch anything.
+enum { LEAST_FETCHING_AREA = 4096 };
+
+// The first-level cache holds this many elements, and the panels that pass through it.
+enum { NEAR_ELEMENTS = 4096 };
+
+// A batch of matrices. Only the right operand's rows and columns may each span several axes.
 typedef struct {
-    Walk starts;
-    int64_t row_stride, column_stride;
-    void *copy; // owned, if the elements had to be widened
+    Walk starts, rows, columns;
 } Matrices;
 
 typedef struct {
     Matrices a, b;
-    const Lanes *lanes;
+    const Tiles *tiles;
     char *result;
-    DType type;
     int64_t rows, columns, depth, element_size;
-    int64_t bands, panels, panel_columns;
+    bool is_in_place;
+    int64_t bands, blocks; // that the rows and the columns are cut into
+    int64_t unit;          // blocks begin at multiples of this
 } Product;
 
-static void matrices_of(Matrices *matrices, const Array *array) {
-    walk_axes(&matrices->starts, array, array->layout->rank - 2);
-    matrices->row_stride = array_stride(array, 2);
-    matrices->column_stride = array_stride(array, 1);
-    matrices->copy = NULL;
+typedef struct {
+    char *a, *b;  // the matrices
+    char *result; // the patch's corner
+    int64_t row, rows, column, columns;
+} Patch;
+
+static int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
 }
 
-static void widen(Matrices *matrices, const Array *array) {
-    Walk narrow, wide;
-    DType type = working_type(array->dtype);
-    walk_all(&narrow, array);
-    matrices->copy = xcalloc(narrow.count, dtype_size(type));
-    walk_line(&wide, matrices->copy, type, narrow.count, 1);
-    walk_copy(&wide, &narrow);
-    matrices->row_stride = array_size(array, 1);
-    matrices->column_stride = 1;
-    walk_line(&matrices->starts, matrices->copy, type, matrices->starts.count,
-              array_size(array, 2) * array_size(array, 1));
+static bool is_dense(const Walk *walk) {
+    return walk->rank == 1 && walk->strides[0] == 1;
 }
 
-static const char *entry(const Matrices *matrices, int64_t batch, int64_t row, int64_t column) {
-    int64_t offset = row * matrices->row_stride + column * matrices->column_stride;
-    return walk_address(&matrices->starts, batch) + offset * matrices->starts.element_size;
+// Where piece `index` begins, if `size` is cut into `pieces` at multiples of `unit`.
+static int64_t cut(int64_t size, int64_t unit, int64_t pieces, int64_t index) {
+    if (index == 0 || index == pieces)
+        return index ? size : 0;
+    int64_t units = divide_up(size, unit);
+    return (index * (units / pieces) + smaller(index, units % pieces)) * unit;
 }
 
-static Matrices transposed(Matrices matrices) {
-    return (Matrices){matrices.starts, matrices.column_stride, matrices.row_stride, matrices.copy};
+static Patch patch_at(const Product *product, int64_t item) {
+    int64_t block = item % product->blocks, band = item / product->blocks % product->bands;
+    int64_t batch = item / product->blocks / product->bands;
+    Patch patch = {walk_address(&product->a.starts, batch), walk_address(&product->b.starts, batch),
+                   .row = cut(product->rows, TILE_ROWS, product->bands, band),
+                   .column = cut(product->columns, product->unit, product->blocks, block)};
+    patch.rows = cut(product->rows, TILE_ROWS, product->bands, band + 1) - patch.row;
+    patch.columns = cut(product->columns, product->unit, product->blocks, block + 1) - patch.column;
+    int64_t corner = (batch * product->rows + patch.row) * product->columns + patch.column;
+    patch.result = product->result + corner * product->element_size;
+    return patch;
 }
 
-static void pack(const Product *product, char *panel, const char *from, const ProductTile *tile) {
-    const Matrices *b = &product->b;
-    int64_t bytes = product->lanes->panel_bytes, size = product->element_size;
-    if (tile->columns < product->panel_columns)
-        memset(panel, 0, tile->depth * bytes);
-    if (b->row_stride == 1 && b->column_stride != 1) {
-        for (int64_t i = 0; i < tile->columns; i++)
-            product->lanes->store[product->type](panel + i * size, product->panel_columns,
-                                                 from + i * b->column_stride * size, tile->depth);
-        return;
-    }
-    for (int64_t k = 0; k < tile->depth; k++)
-        product->lanes->load[product->type](panel + k * bytes, from + k * b->row_stride * size,
-                                            b->column_stride, tile->columns);
+// The strip that begins at `row` of the patch, for the run of terms that begins at `k`.
+static Strip strip_at(const Product *product, const Patch *patch, int64_t row, int64_t k) {
+    int64_t row_stride = product->a.rows.strides[0], depth_stride = product->a.columns.strides[0];
+    int64_t size = product->element_size;
+    return (Strip){
+        .result = patch->result + row * product->columns * size,
+        .a = patch->a + ((patch->row + row) * row_stride + k * depth_stride) * size,
+        .result_stride = product->columns,
+        .a_row_stride = row_stride,
+        .a_depth_stride = depth_stride,
+        .rows = smaller(TILE_ROWS, patch->rows - row),
+        .width = patch->columns,
+        .depth = smaller(MATMUL_DEPTH, product->depth - k),
+        .is_first = k == 0,
+    };
 }
 
-static void multiply_panel(const Product *product, int64_t batch, int64_t first_row,
-                           int64_t column) {
-    _Alignas(64) char panel[MATMUL_DEPTH * MATMUL_MOST_BYTES];
-    int64_t end_row = smaller(first_row + BAND_ROWS, product->rows);
-    ProductTile tile = {.panel = panel,
-                        .result_stride = product->columns,
-                        .a_row_stride = product->a.row_stride,
-                        .a_depth_stride = product->a.column_stride,
-                        .columns = smaller(product->panel_columns, product->columns - column)};
+static void multiply_in_place(const Product *product, const Patch *patch) {
+    int64_t stride = product->b.rows.strides[0];
     for (int64_t k = 0; k < product->depth; k += MATMUL_DEPTH) {
-        tile.depth = smaller(MATMUL_DEPTH, product->depth - k);
-        tile.is_first = k == 0;
-        pack(product, panel, entry(&product->b, batch, k, column), &tile);
-        for (int64_t row = first_row; row < end_row; row += MATMUL_ROWS) {
-            int64_t place = (batch * product->rows + row) * product->columns + column;
-            tile.result = product->result + place * product->element_size;
-            tile.a = entry(&product->a, batch, row, k);
-            tile.rows = smaller(MATMUL_ROWS, end_row - row);
-            product->lanes->product[product->type](&tile);
-        }
+        Strip strip = strip_at(product, patch, 0, k);
+        strip.b = patch->b + (k * stride + patch->column) * product->element_size;
+        product->tiles->multiply_in_place(&strip, stride);
     }
+}
+
+// A part of a matrix, as stretches of adjacent elements. One that has none counts as empty.
+typedef struct {
+    const char *first;
+    int64_t count, bytes, pitch;
+} Region;
+
+static Region region_of(const Matrices *matrices, const char *matrix, int64_t row, int64_t rows,
+                        int64_t column, int64_t columns) {
+    int64_t size = matrices->starts.element_size;
+    int64_t down = matrices->rows.strides[0] * size, across = matrices->columns.strides[0] * size;
+    if (matrices->rows.rank > 1 || matrices->columns.rank > 1 || (across != size && down != size))
+        return (Region){0};
+    const char *first = matrix + row * down + column * across;
+    return across == size ? (Region){first, rows, columns * size, down}
+                          : (Region){first, columns, rows * size, across};
+}
+
+static Region block_region(const Product *product, const Patch *patch, int64_t k) {
+    return region_of(&product->b, patch->b, k, smaller(MATMUL_DEPTH, product->depth - k),
+                     patch->column, patch->columns);
+}
+
+// Adds the lines of the region's stretches from `begin` up to `end`, or as many as there is room
+// for.
+static void want(Lines *lines, const Region *region, int64_t begin, int64_t end) {
+    int64_t count = lines->count;
+    for (int64_t i = begin; i < end; i++) {
+        const char *first = region->first + i * region->pitch;
+        int64_t bytes = (int64_t)((uintptr_t)first % CACHE_LINE) + region->bytes;
+        int64_t stop = smaller(count + divide_up(bytes, CACHE_LINE), MOST_LINES);
+        for (; count < stop; first += CACHE_LINE)
+            lines->items[count++] = first;
+    }
+    lines->count = count;
+}
+
+// What the strip at `row` of the patch should fetch: the next strip, and a share of the next block.
+static void plan_fetches(const Product *product, const Patch *patch, int64_t row, int64_t k,
+                         const Region *next_block, Lines *wanted) {
+    int64_t depth = smaller(MATMUL_DEPTH, product->depth - k);
+    wanted->count = 1;
+    wanted->items[0] = patch->result;
+    if (depth * patch->columns < LEAST_FETCHING_AREA)
+        return;
+    // The first strip is busy with the present block.
+    int64_t left = (patch->rows - row - 1) / TILE_ROWS;
+    int64_t shares = smaller((patch->rows - 1) / TILE_ROWS, FETCHING_STRIPS);
+    if (left > 0) {
+        Region strip =
+            region_of(&product->a, patch->a, patch->row + row + TILE_ROWS, TILE_ROWS, k, depth);
+        want(wanted, &strip, 0, strip.count);
+    }
+    if (left < shares)
+        want(wanted, next_block, next_block->count * (shares - left - 1) / shares,
+             next_block->count * (shares - left) / shares);
+}
+
+// One run of terms for the whole patch.
+static void multiply_block(const Product *product, const Patch *patch, int64_t k,
+                           const Block *block, const Region *next_block) {
+    _Alignas(CACHE_LINE) char panels[MATMUL_DEPTH * BLOCK_BYTES];
+    _Alignas(CACHE_LINE) char factors[MATMUL_DEPTH * TILE_ROWS * sizeof(double)];
+    Lines wanted;
+    for (int64_t row = 0; row < patch->rows; row += TILE_ROWS) {
+        Strip strip = strip_at(product, patch, row, k);
+        strip.b = panels;
+        // Factors that lie far apart would drive one another out of the cache between tiles.
+        if (llabs(strip.a_depth_stride) * strip.depth > NEAR_ELEMENTS &&
+            strip.width > product->unit) {
+            product->tiles->gather_factors(&strip, factors);
+            strip.a = factors;
+            strip.a_row_stride = 1;
+            strip.a_depth_stride = TILE_ROWS;
+        }
+        plan_fetches(product, patch, row, k, next_block, &wanted);
+        product->tiles->multiply(&strip, row == 0 ? block : NULL, &wanted);
+    }
+}
+
+// `next` is the patch that this thread will probably do next.
+static void multiply_in_blocks(const Product *product, const Patch *patch, const Patch *next) {
+    const Matrices *b = &product->b;
+    int64_t rows[MATMUL_DEPTH], columns[BLOCK_BYTES / sizeof(float)];
+    Block block = {patch->b, rows, columns, is_dense(&b->rows)};
+    walk_offsets(&b->columns, patch->column, patch->columns, columns);
+    for (int64_t k = 0; k < product->depth; k += MATMUL_DEPTH) {
+        walk_offsets(&b->rows, k, smaller(MATMUL_DEPTH, product->depth - k), rows);
+        Region next_block = k + MATMUL_DEPTH < product->depth
+                                ? block_region(product, patch, k + MATMUL_DEPTH)
+                                : block_region(product, next, 0);
+        multiply_block(product, patch, k, &block, &next_block);
+    }
+}
+
+static int64_t patch_count(const Product *product) {
+    return product->a.starts.count * product->bands * product->blocks;
 }
 
 static void multiply_range(void *context, int64_t part, int64_t begin, int64_t end) {
     const Product *product = context;
+    Patch next = patch_at(product, begin);
     for (int64_t item = begin; item < end; item++) {
-        int64_t band = item / product->panels, panel = item % product->panels;
-        multiply_panel(product, band / product->bands, band % product->bands * BAND_ROWS,
-                       panel * product->panel_columns);
+        Patch patch = next;
+        if (item + 1 < patch_count(product))
+            next = patch_at(product, item + 1);
+        if (product->is_in_place)
+            multiply_in_place(product, &patch);
+        else
+            multiply_in_blocks(product, &patch, &next);
+    }
+}
+
+// Cuts the patches smaller until the threads can share them evenly. Each further band copies the
+// right operand again, and each further block reads the left one again, which costs less.
+static void cut_for_threads(Product *product, int64_t threads) {
+    int64_t most_bands = product->is_in_place ? 1 : divide_up(product->rows, TILE_ROWS);
+    int64_t most_blocks = divide_up(product->columns, product->unit);
+    while (patch_count(product) % threads && patch_count(product) < 16 * threads) {
+        int64_t height = product->rows / product->bands, width = product->columns / product->blocks;
+        bool may_cut_rows = product->bands < most_bands;
+        if (product->blocks < most_blocks && (!may_cut_rows || 2 * width > height))
+            product->blocks++;
+        else if (may_cut_rows)
+            product->bands++;
+        else
+            return;
     }
 }
 
 static void multiply(Product *product) {
-    // A single column would leave most of a panel empty. Its transpose has the same elements.
-    if (product->columns == 1) {
-        Matrices a = product->a;
-        product->a = transposed(product->b);
-        product->b = transposed(a);
+    // A single column would leave most of a vector empty. Its transpose has the same elements.
+    if (product->columns == 1 && product->b.rows.rank == 1) {
+        Matrices a = product->a, b = product->b;
+        product->a = (Matrices){b.starts, b.columns, b.rows};
+        product->b = (Matrices){a.starts, a.columns, a.rows};
         product->columns = product->rows;
         product->rows = 1;
     }
-    product->panel_columns = product->lanes->panel_bytes / product->element_size;
-    product->panels = divide_up(product->columns, product->panel_columns);
-    product->bands = divide_up(product->rows, BAND_ROWS);
-    int64_t work = (smaller(product->rows, BAND_ROWS) + MATMUL_ROWS) * product->depth * 2;
-    parallel_for(multiply_range, product,
-                 product->a.starts.count * product->bands * product->panels, work);
+    const Matrices *b = &product->b;
+    product->is_in_place = product->rows < TILE_ROWS && b->rows.rank == 1 && is_dense(&b->columns);
+    product->unit = product->tiles->panel_columns;
+    product->bands = 1;
+    int64_t bytes = product->is_in_place       ? IN_PLACE_BYTES
+                    : product->rows > FEW_ROWS ? BLOCK_BYTES
+                                               : BLOCK_BYTES / 2;
+    product->blocks = divide_up(product->columns * product->element_size, bytes);
+    // A multiply-add in a tile costs a fraction of an operation that loads and stores.
+    int64_t work = larger(1, (product->rows + TILE_ROWS) * product->depth / 8);
+    if (parallel_parts(product->a.starts.count * product->columns, work) == 1) {
+        multiply_range(product, 0, 0, patch_count(product));
+        return;
+    }
+    cut_for_threads(product, parallel_threads());
+    int64_t patches = patch_count(product);
+    parallel_run(multiply_range, product, patches, smaller(patches, 16 * parallel_threads()));
+}
+
+// The rows take as few axes as will make `rows` of them, and the columns the rest.
+static void matrices_of(Matrices *matrices, const Array *array, int batch_rank, int64_t rows) {
+    int split = batch_rank + 1;
+    for (int64_t count = array->layout->shape[batch_rank].unguarded; count < rows; split++)
+        count *= array->layout->shape[split].unguarded;
+    walk_axes(&matrices->starts, array, batch_rank);
+    walk_between(&matrices->rows, array, batch_rank, split);
+    walk_between(&matrices->columns, array, split, array->layout->rank);
+}
+
+// Turns the matrices into a dense copy in the working type, which the caller frees.
+static void *widen(Matrices *matrices, const Array *array) {
+    Walk narrow, wide;
+    DType type = working_type(array->dtype);
+    int64_t rows = matrices->rows.count, columns = matrices->columns.count;
+    walk_all(&narrow, array);
+    void *copy = xcalloc(narrow.count, dtype_size(type));
+    walk_line(&wide, copy, type, narrow.count, 1);
+    walk_copy(&wide, &narrow);
+    walk_line(&matrices->starts, copy, type, matrices->starts.count, rows * columns);
+    walk_line(&matrices->rows, copy, type, rows, columns);
+    walk_line(&matrices->columns, copy, type, columns, 1);
+    return copy;
 }
 
 void run_matmul(const KernelCall *call, const Walk *result) {
     const Array *a = &call->operands[0], *b = &call->operands[1];
-    Product product = {.lanes = result->lanes,
-                       .result = result->first,
-                       .type = working_type(result->dtype),
-                       .rows = array_size(a, 2),
-                       .columns = array_size(b, 1),
-                       .depth = array_size(a, 1)};
+    DType type = working_type(result->dtype);
+    Product product;
+    product.depth = array_size(a, 1);
     if (product.depth == 0) {
         memset(result->first, 0, result->count * result->element_size);
         return;
     }
-    product.element_size = (int64_t)dtype_size(product.type);
-    matrices_of(&product.a, a);
-    matrices_of(&product.b, b);
-    if (product.type == result->dtype) {
+    product.tiles = tiles_for(cpu_level(), type);
+    product.result = result->first;
+    product.rows = array_size(a, 2);
+    product.columns = array_size(&call->result, 1);
+    product.element_size = (int64_t)dtype_size(type);
+    matrices_of(&product.a, a, a->layout->rank - 2, product.rows);
+    matrices_of(&product.b, b, a->layout->rank - 2, product.depth);
+    if (type == result->dtype) {
         multiply(&product);
         return;
     }
-    widen(&product.a, a);
-    widen(&product.b, b);
+    void *wide_a = widen(&product.a, a), *wide_b = widen(&product.b, b);
     product.result = xcalloc(result->count, product.element_size);
     multiply(&product);
     walk_write(result, 0, result->count, product.result);
     free(product.result);
-    free(product.a.copy);
-    free(product.b.copy);
+    free(wide_a);
+    free(wide_b);
 }

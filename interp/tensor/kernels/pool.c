@@ -36,6 +36,7 @@ static struct {
     PartTask task;
     void *context;
     _Atomic int threads; // that the present loop may use
+    _Atomic int core;    // that its caller began it on
     int workers;         // that have been started
     bool is_refused;     // the system has no more threads to give
     Signal loops_begun, loops_ended;
@@ -100,13 +101,26 @@ static void do_parts(int thread, int threads) {
         signal_raise(&pool.loops_ended);
 }
 
+// On a busy machine the system tends to wake a thread on its waker's core, where it is no help.
+static void leave_core(int core) {
+    cpu_set_t allowed, others;
+    if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    others = allowed;
+    CPU_CLR(core, &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 static void *work(void *share) {
     int thread = (int)((Share *)share - pool.shares);
     for (;;) {
         uint32_t seen = pool.loops_begun.count;
         int threads = pool.threads;
-        if (thread < threads)
+        if (thread < threads) {
+            leave_core(pool.core);
             do_parts(thread, threads);
+        }
         signal_await(&pool.loops_begun, seen, thread < threads ? WAKEFUL_NANOSECONDS : 0);
     }
     return NULL;
@@ -146,6 +160,7 @@ void pool_run(PartTask task, void *context, int64_t parts, int threads) {
     pool.task = task;
     pool.context = context;
     atomic_store_explicit(&pool.threads, threads, memory_order_relaxed);
+    atomic_store_explicit(&pool.core, sched_getcpu(), memory_order_relaxed);
     atomic_store_explicit(&pool.parts_left, parts, memory_order_relaxed);
     for (int thread = 0; thread < threads; thread++) {
         Span span = {parts * thread / threads, parts * (thread + 1) / threads};

@@ -10,17 +10,17 @@ void walk_line(Walk *walk, void *first, DType dtype, int64_t count, int64_t stri
     walk->strides[0] = stride;
 }
 
-void walk_axes(Walk *walk, const Array *array, int rank) {
+void walk_between(Walk *walk, const Array *array, int begin, int end) {
     const Layout *layout = array->layout;
     walk_line(walk, array->data, array->dtype, 1, 1);
-    for (int axis = 0; axis < rank; axis++)
+    for (int axis = begin; axis < end; axis++)
         if (layout->shape[axis].unguarded == 0) {
             walk->count = 0;
             return;
         }
     if (layout->offset.unguarded)
         walk->first += layout->offset.unguarded * walk->element_size;
-    for (int axis = 0; axis < rank; axis++) {
+    for (int axis = begin; axis < end; axis++) {
         int64_t size = layout->shape[axis].unguarded, stride = layout->strides[axis].unguarded;
         if (size == 1)
             continue;
@@ -69,6 +69,18 @@ char *walk_address(const Walk *walk, int64_t place) {
     Cursor cursor;
     seek(&cursor, walk, place);
     return address(&cursor, walk);
+}
+
+void walk_offsets(const Walk *walk, int64_t start, int64_t count, int64_t *offsets) {
+    Cursor cursor;
+    seek(&cursor, walk, start);
+    int64_t stride = walk->strides[walk->rank - 1];
+    for (; count > 0; next_stretch(&cursor, walk)) {
+        int64_t length = stretch(&cursor, walk, count);
+        for (int64_t i = 0; i < length; i++)
+            *offsets++ = cursor.offset + i * stride;
+        count -= length;
+    }
 }
 
 const void *walk_read(const Walk *walk, int64_t start, int64_t count, void *space) {

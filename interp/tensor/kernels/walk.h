@@ -24,8 +24,12 @@ typedef struct {
     int64_t shape[LIMIT_TENSOR_RANK], strides[LIMIT_TENSOR_RANK];
 } Walk;
 
-// Walks the first `rank` axes of the array, with its other indices at 0.
-void walk_axes(Walk *walk, const Array *array, int rank);
+// Walks the array's axes from `begin` up to `end`, with its other indices at 0.
+void walk_between(Walk *walk, const Array *array, int begin, int end);
+
+static inline void walk_axes(Walk *walk, const Array *array, int rank) {
+    walk_between(walk, array, 0, rank);
+}
 
 static inline void walk_all(Walk *walk, const Array *array) {
     walk_axes(walk, array, array->layout->rank);
@@ -36,6 +40,9 @@ void walk_line(Walk *walk, void *first, DType dtype, int64_t count, int64_t stri
 
 // The address of the element at row-major `place`.
 char *walk_address(const Walk *walk, int64_t place);
+
+// How far each of `count` elements, from `start` on, is from the first.
+void walk_offsets(const Walk *walk, int64_t start, int64_t count, int64_t *offsets);
 
 // Returns `count` elements, from `start` on, as a dense run: where they lie if they are one
 // already, and otherwise copied to `space`.

@@ -60,8 +60,10 @@ def convolve(
     stride = [_sotto.constant(step) for step in per_axis(op, "stride", stride, rank)]
     windows = Windows(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, channel_last)
     batch, outputs, depth = x.shape[0], weight.shape[0], math.prod(weight.shape[1:])
-    columns = _tensor.reshape(windows.of(x), [batch, groups, depth, math.prod(windows.counts)])
-    product = _tensor.matmul(_tensor.reshape(weight, [groups, outputs // groups, depth]), columns)
+    filters = _tensor.reshape(weight, [groups, outputs // groups, depth])
+    columns = _tensor.reshape(windows.of(x), [batch, groups, *weight.shape[1:], *windows.counts])
+    matrices = [batch, groups, depth, math.prod(windows.counts)]
+    product = _tensor.matmul_reshaped(filters, columns, matrices)
     result = _tensor.reshape(product, [batch, outputs, *windows.counts])
     return _finished(op, result, bias, channel_last)
 

@@ -5,6 +5,20 @@
 
 enum { MEANING_COLUMN = 24 };
 
+const char introduction[] =
+    "Sotto runs Python files written for Paddle, captures their tensor graphs, reports each\n"
+    "break and retranslation, and checks that captured equals eager.";
+
+const Choice exit_codes[] = {
+    {"0", "passed"},
+    {"1", "a test or a guarantee failed; under run, an uncaught exception"},
+    {"2", "no verdict: bad usage or an unreadable file; under check, a program that failed too"},
+    {"3", "no verdict: the program needs something that Sotto lacks"},
+    {"4", "captured and eager results differ"},
+    {"130", "interrupted"},
+    {0},
+};
+
 static void print_row(int used, const char *meaning) {
     if (used > MEANING_COLUMN - 2) {
         putchar('\n');
@@ -22,8 +36,7 @@ static void print_options(const Option *options) {
 }
 
 static void print_overview(void) {
-    puts("Sotto runs Python files written for Paddle, captures their tensor graphs, and checks\n"
-         "that captured equals eager.\n\nUsage: sotto COMMAND [OPTION...] OPERAND...\n\nCommands:");
+    printf("%s\n\nUsage: sotto COMMAND [OPTION...] OPERAND...\n\nCommands:\n", introduction);
     for (const Command *const *command = commands; *command; command++)
         printf("  %-8s %-28s %s\n", (*command)->name, (*command)->operands, (*command)->summary);
     puts("\n'sotto COMMAND --help' lists a command's own options.");
@@ -44,7 +57,7 @@ void print_help(const Command *command) {
     puts("  --help, --version");
     if (command && command->notes)
         printf("\n%s\n", command->notes);
-    puts("\nExit codes: 0 passed; 1 failed; 2 no verdict, as for bad usage or an unreadable file;\n"
-         "3 the program needs something that Sotto lacks; 4 captured and eager results differ;\n"
-         "130 interrupted.");
+    puts("\nExit codes:");
+    for (const Choice *code = exit_codes; code->name; code++)
+        printf("  %-4s %s\n", code->name, code->meaning);
 }

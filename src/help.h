@@ -3,5 +3,8 @@
 
 #include "src/options.h"
 
+extern const char introduction[];
+extern const Choice exit_codes[];
+
 // For one command, or for the whole program if that is NULL.
 void print_help(const Command *command);

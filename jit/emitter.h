@@ -22,7 +22,7 @@ typedef struct {
 
 // On failure, a function returns NULL and sets `*error`, which the caller frees.
 typedef struct {
-    VectorSizes vectors[CPU_LEVEL_COUNT];
+    int vector_bytes[CPU_LEVEL_COUNT];
     // The routines' code lives until the result is passed to `release`.
     void *(*compile)(const Unit *unit, char **error);
     void (*release)(void *compiled);

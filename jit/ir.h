@@ -107,12 +107,6 @@ typedef struct {
     VEC(Instruction) code;
 } Kernel;
 
-// The vectors that an emitter does well, in bytes. A vector that is `widest` may fill two
-// registers.
-typedef struct {
-    int natural, widest;
-} VectorSizes;
-
 // What a kernel becomes.
 typedef void (*KernelCode)(const int64_t *arguments);
 

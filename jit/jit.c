@@ -72,8 +72,8 @@ static bool lower_groups(CompiledGraph *compiled, const GroupList *groups, char 
             continue;
         Stage *stage = &compiled->stages[i];
         Kernel kernel;
-        lower(&compiled->graph, &groups->items[i], compiled->library->emitter->vectors[cpu_level()],
-              &kernel, &stage->launch);
+        lower(&compiled->graph, &groups->items[i],
+              compiled->library->emitter->vector_bytes[cpu_level()], &kernel, &stage->launch);
         char *fault = ir_verify(&kernel);
         if (fault) {
             *error = xformat("the JIT made a faulty kernel: %s", fault);

@@ -21,6 +21,10 @@ typedef enum {
     STYLE_TILED,
 } Style;
 
+// How the root's elements bypass the cache, if they do. A tiled kernel can stream only whole rows
+// of whole vectors, and otherwise leaves it to the copy out of a staging buffer.
+typedef enum { STREAM_NOTHING, STREAM_BY_KERNEL, STREAM_BY_COPY } Streaming;
+
 // The arguments that every kernel has. Scratch memory is SCRATCH_HEADER bytes, and then rows that
 // are PITCH bytes apart.
 enum { ARGUMENT_ROWS, ARGUMENT_COLUMNS, ARGUMENT_SCRATCH, ARGUMENT_PITCH, FIXED_ARGUMENTS };
@@ -71,7 +75,7 @@ typedef struct {
     KernelCode code;
     Style style;
     int lanes;
-    bool streams; // the root's elements should bypass the cache
+    Streaming streaming;
     Layout loops;
     VEC(Access) accesses; // the root's is the last
     VEC(Scalar) scalars;

@@ -1,5 +1,6 @@
 // The outer loops of a kernel: over rows or over tiles of them, and over their passes.
 #include "interp/tensor/kernels/lanes.h"
+#include "jit/interleave.h"
 #include "jit/lowering.h"
 #include "jit/views.h"
 
@@ -79,7 +80,7 @@ static void emit_row_of_tile(Lowering *lowering, int pass, Value tile, Value row
     Value place = ir_binary(kernel, IR_ADD, tile, row);
     VEC_EACH (item, &lowering->passes.items) {
         Slot *slot = slot_of(lowering, item);
-        if (pass_is_in(pass, item->computed_in))
+        if (item->varies)
             point_at_row(lowering, item, place);
         if (is_spread_in(lowering, item, pass))
             slot->value =
@@ -94,6 +95,18 @@ static void emit_row_of_tile(Lowering *lowering, int pass, Value tile, Value row
                        (Place){ir_index(kernel, 0)}, slot_of(lowering, item)->value);
 }
 
+// What is stored past the end of a row is right only if the next row is stored later.
+static bool can_mix_rows(const Lowering *lowering, int pass) {
+    int64_t columns;
+    if (ir_is_known(lowering->kernel, lowering->columns, &columns) &&
+        (columns <= lowering->kernel->lanes || columns % lowering->kernel->lanes == 0))
+        return true;
+    VEC_EACH (item, &lowering->passes.items)
+        if (item_is_stored_in(item, pass))
+            return false;
+    return true;
+}
+
 static void emit_pass_of_tile(Lowering *lowering, int pass, Value tile) {
     Kernel *kernel = lowering->kernel;
     Value zero = ir_index(kernel, 0);
@@ -104,8 +117,10 @@ static void emit_pass_of_tile(Lowering *lowering, int pass, Value tile) {
                        slot_of(lowering, item)->value);
     size_t bytes = lowering->passes.items.count * sizeof(Slot);
     Slot *outside = xmemdup(lowering->slots, bytes);
-    emit_row_of_tile(lowering, pass, tile,
-                     ir_loop(kernel, zero, ir_index(kernel, kernel->lanes), 1));
+    int count = can_mix_rows(lowering, pass) && chains_for(lowering, pass) > 1 ? 2 : 1;
+    Value row = ir_loop(kernel, zero, ir_index(kernel, kernel->lanes), count);
+    emit_row_of_tile(lowering, pass, tile, row);
+    free(interleave(kernel, row + 1, row, count, 1).values);
     ir_end(kernel);
     free(lowering->slots);
     lowering->slots = outside;
@@ -183,10 +198,10 @@ static Value declare_sizes(Lowering *lowering) {
     return fixed[ARGUMENT_ROWS];
 }
 
-void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *kernel,
+void lower(const Graph *graph, const Group *group, int vector_bytes, Kernel *kernel,
            Launch *launch) {
     Passes passes = plan_passes(graph, group, false);
-    Strategy strategy = choose_strategy(group, &passes, vectors);
+    Strategy strategy = choose_strategy(group, &passes, vector_bytes);
     if (strategy.style == STYLE_FLAT) {
         vec_free(&passes.items);
         passes = plan_passes(graph, group, true);
@@ -196,7 +211,7 @@ void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *
                        vec_last(&passes.items).node,
                        .style = strategy.style,
                        .lanes = strategy.lanes,
-                       .streams = strategy.streams,
+                       .streaming = strategy.streaming,
                        .loops = *group_loops(group),
                        .work = 1};
     for (int pass = 0; pass < passes.pass_count; pass++)

@@ -4,5 +4,5 @@
 #include "jit/launch.h"
 
 // The caller releases the kernel's `code`, and the launch, which points into the graph.
-void lower(const Graph *graph, const Group *group, VectorSizes vectors, Kernel *kernel,
+void lower(const Graph *graph, const Group *group, int vector_bytes, Kernel *kernel,
            Launch *launch);

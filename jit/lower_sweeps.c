@@ -4,10 +4,18 @@
 // After each step the vectors change places, so that one copy of a loop's body serves them all. It
 // does not matter where they end up: halving pairs the same lanes, and joining is commutative.
 #include "interp/tensor/kernels/lanes.h"
+#include "jit/interleave.h"
 #include "jit/lowering.h"
 #include "jit/views.h"
 
-enum { CACHE_LINE = 64, MOST_COPIES = 4, FEW_ELEMENTS = 128 };
+enum {
+    CACHE_LINE = 64,
+    MOST_COPIES = 4,
+    // For so little work, a second copy of a loop's body would never repay the time to compile it,
+    // and for not much more, nor would several.
+    FEW_ELEMENTS = 128,
+    SOME_ELEMENTS = 8192,
+};
 
 typedef struct {
     const Item *item;
@@ -43,10 +51,9 @@ static void read_turns(const Pass *pass, const Accumulator *accumulator, Value *
         turns[i] = ir_unary(pass->kernel, IR_GET, accumulator->variables[i], 0);
 }
 
-static void accumulate(const Pass *pass, const Accumulator *accumulator, Value count) {
+static void accumulate(const Pass *pass, const Accumulator *accumulator, Value value, Value count) {
     Kernel *kernel = pass->kernel;
     const Item *item = accumulator->item;
-    Value value = pass->lowering->slots[item->operands[0]].value;
     if (count)
         value = ir_append(kernel, (Instruction){IR_KEEP, ir_type(kernel, value),
                                                 .operands = {count, value, accumulator->identity}});
@@ -69,18 +76,21 @@ static Value join_turns(const Pass *pass, const Accumulator *accumulator) {
     return turns[0];
 }
 
-// The processor fetches ahead by itself, but only while a kernel is reading, and only within a run
-// of neighbouring addresses. So a row's second pass fetches the next row, as does the only pass of
-// a reduction that threads share.
-static bool fetches_ahead(const Pass *pass) {
-    const Lowering *lowering = pass->lowering;
-    return lowering->strategy.is_large && lowering->strategy.style != STYLE_FLAT &&
-           pass->index == !group_shares_totals(lowering->launch->kind);
+// The processor fetches ahead by itself, but only while a kernel reads, and only within a run of
+// neighbouring addresses. Returns how many passes share the fetching of the next row: 0, 1 or 2.
+static int fetching_passes(const Lowering *lowering) {
+    if (!lowering->strategy.is_large || lowering->strategy.style == STYLE_FLAT)
+        return 0;
+    return lowering->launch->kind == GROUP_COLUMNS ? 1 : lowering->passes.pass_count > 1 ? 2 : 0;
 }
 
 static void prefetch_next_row(const Pass *pass, Value column) {
     Lowering *lowering = pass->lowering;
     Kernel *kernel = pass->kernel;
+    if (pass->index == 1)
+        column = ir_binary(kernel, IR_ADD, column, lowering->columns);
+    if (fetching_passes(lowering) == 2)
+        column = ir_unary(kernel, IR_SHIFT_RIGHT, column, 1);
     VEC_EACH (item, &lowering->passes.items) {
         const Slot *slot = slot_of(lowering, item);
         if (item->kind != ITEM_LOAD || !item->varies || view_is_one_row(item->view))
@@ -93,12 +103,21 @@ static void prefetch_next_row(const Pass *pass, Value column) {
     }
 }
 
-static void emit_step(Pass *pass, Place place) {
+// Does `count` neighbouring vectors.
+static void emit_step(Pass *pass, Place place, int count) {
+    Kernel *kernel = pass->kernel;
+    Value first = kernel->code.count + 1;
     emit_body(pass->lowering, pass->index, place);
-    VEC_EACH (accumulator, &pass->accumulators)
-        accumulate(pass, accumulator, place.count);
-    if (pass->fresh_turns > 0)
-        pass->fresh_turns--;
+    Copies copies = interleave(kernel, first, place.column, count, kernel->lanes);
+    for (int copy = 0; copy < count; copy++) {
+        VEC_EACH (accumulator, &pass->accumulators) {
+            Value term = pass->lowering->slots[accumulator->item->operands[0]].value;
+            accumulate(pass, accumulator, copy_of(&copies, term, copy), place.count);
+        }
+        if (pass->fresh_turns > 0)
+            pass->fresh_turns--;
+    }
+    free(copies.values);
 }
 
 static Value open_loop(Pass *pass, Value from, Value to, int64_t vectors) {
@@ -108,12 +127,12 @@ static Value open_loop(Pass *pass, Value from, Value to, int64_t vectors) {
 
 static void emit_copies(Pass *pass, Value start, int64_t copies) {
     Kernel *kernel = pass->kernel;
-    for (int64_t copy = 0; copy < copies; copy++) {
-        Value column = ir_plus(kernel, start, copy * kernel->lanes);
-        if (fetches_ahead(pass) && copy * kernel->lanes * sizeof(float) % CACHE_LINE == 0)
-            prefetch_next_row(pass, column);
-        emit_step(pass, (Place){column, .streamed = pass->streamed});
-    }
+    int sharers = fetching_passes(pass->lowering);
+    int64_t gap = sharers * CACHE_LINE / (int64_t)sizeof(float);
+    if (pass->index < sharers)
+        for (int64_t done = 0; done < copies * kernel->lanes; done += gap)
+            prefetch_next_row(pass, ir_plus(kernel, start, done));
+    emit_step(pass, (Place){start, .streamed = pass->streamed}, (int)copies);
 }
 
 // Does as many columns as it can, `copies` whole vectors at a time, and returns where it stopped.
@@ -135,42 +154,62 @@ static void sweep_rest(Pass *pass, Value from, Value to) {
     int64_t most = most_columns(kernel, from, to);
     if (most <= kernel->lanes) {
         if (most > 0)
-            emit_step(pass,
-                      (Place){from, most < kernel->lanes ? ir_index(kernel, most) : NO_VALUE});
+            emit_step(pass, (Place){from, most < kernel->lanes ? ir_index(kernel, most) : NO_VALUE},
+                      1);
         return;
     }
     Value column = open_loop(pass, from, to, 1);
     Value left = ir_binary(kernel, IR_SUBTRACT, to, column);
-    emit_step(pass, (Place){column,
-                            ir_binary(kernel, IR_SMALLER, left, ir_index(kernel, kernel->lanes))});
+    emit_step(pass,
+              (Place){column, ir_binary(kernel, IR_SMALLER, left, ir_index(kernel, kernel->lanes))},
+              1);
     ir_end(kernel);
 }
 
-// How many vectors the main loop of a light reduction takes at once.
-static int64_t copies_for(const Pass *pass, Value from, Value to) {
-    const Lowering *lowering = pass->lowering;
-    if (!pass->accumulators.count || pass_cost(&lowering->passes, pass->index) > LIGHT_PASS)
+int chains_for(const Lowering *lowering, int pass) {
+    const Layout *loops = &lowering->launch->loops;
+    if (view_is_static(loops) && count_hint(loops) <= SOME_ELEMENTS)
         return 1;
-    int64_t copies = smaller(pass->turns, MOST_COPIES);
-    while (copies > 1 && copies * pass->kernel->lanes > most_columns(pass->kernel, from, to))
+    // Calls of eager loops all go through the same scratch memory.
+    bool reduces = false;
+    VEC_EACH (item, &lowering->passes.items) {
+        if (slot_of(lowering, item)->function && pass_is_in(pass, item->computed_in))
+            return 1;
+        reduces = reduces || item_is_reduced_in(item, pass);
+    }
+    int cost = pass_cost(&lowering->passes, pass);
+    return cost >= HEAVY_PASS || (reduces && cost <= LIGHT_PASS) ? MOST_COPIES : 2;
+}
+
+// How many vectors the main loop takes at once. A tile has its rows to interleave.
+static int64_t copies_for(const Pass *pass) {
+    const Lowering *lowering = pass->lowering;
+    int64_t copies = chains_for(lowering, pass->index);
+    if (is_tiled(lowering) && pass_cost(&lowering->passes, pass->index) > LIGHT_PASS)
+        copies = divide_up(copies, 2);
+    while (copies > 1 && copies * pass->kernel->lanes > lowering->strategy.columns)
         copies /= 2;
     return copies;
 }
 
 static void sweep(Pass *pass, Value from, Value to) {
     const Layout *loops = &pass->lowering->launch->loops;
+    int64_t copies = copies_for(pass);
+    if (copies > 1)
+        from = sweep_whole(pass, from, to, copies);
     if (is_tiled(pass->lowering) && !pass->accumulators.count) {
-        emit_copies(pass, open_loop(pass, from, to, 1), 1);
-        ir_end(pass->kernel);
+        if (most_columns(pass->kernel, from, to) > 0) {
+            emit_copies(pass, open_loop(pass, from, to, 1), 1);
+            ir_end(pass->kernel);
+        }
         return;
     }
-    // For so little work, a second copy of the body would never repay the time to compile it.
-    if (!view_is_static(loops) || count_hint(loops) > FEW_ELEMENTS) {
-        int64_t copies = copies_for(pass, from, to);
-        if (copies > 1)
-            from = sweep_whole(pass, from, to, copies);
+    // A tile's last vector touches memory as any other does, so its loop can serve for a few more.
+    bool has_own_loop = is_tiled(pass->lowering)
+                            ? copies == 1 || most_columns(pass->kernel, from, to) < INT64_MAX
+                            : !view_is_static(loops) || count_hint(loops) > FEW_ELEMENTS;
+    if (has_own_loop)
         from = sweep_whole(pass, from, to, 1);
-    }
     sweep_rest(pass, from, to);
 }
 
@@ -186,7 +225,10 @@ static void sweep_streaming(Pass *pass) {
     head = ir_binary(kernel, IR_SMALLER, head, columns);
     Value tail = whole_steps(kernel, head, columns, CACHE_LINE / size);
     sweep_rest(pass, zero, head);
-    sweep_whole(pass, head, tail, 1);
+    int64_t copies = copies_for(pass);
+    if (copies * kernel->lanes * size > CACHE_LINE)
+        head = sweep_whole(pass, head, tail, copies);
+    sweep_whole(pass, head, tail, copies * kernel->lanes * size == CACHE_LINE ? copies : 1);
     sweep_rest(pass, tail, columns);
 }
 
@@ -282,11 +324,11 @@ void emit_pass(Lowering *lowering, int index) {
         if (item_is_reduced_in(item, index))
             vec_push(&pass.accumulators, accumulator_for(lowering->kernel, item));
     const Item *root = &vec_last(&lowering->passes.items);
-    if (lowering->strategy.streams && !is_tiled(lowering) && item_is_stored_in(root, index))
+    if (lowering->strategy.streaming == STREAM_BY_KERNEL && item_is_stored_in(root, index))
         pass.streamed = root;
     if (pass.accumulators.count)
         emit_reducing_pass(&pass);
-    else if (pass.streamed)
+    else if (pass.streamed && !is_tiled(lowering))
         sweep_streaming(&pass);
     else if (pass_cost(&lowering->passes, index) > 0)
         sweep(&pass, ir_index(lowering->kernel, 0), lowering->columns);

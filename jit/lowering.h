@@ -49,6 +49,9 @@ static inline bool is_tiled(const Lowering *lowering) {
 // Whether a row's reductions may have more than one block, and so need scratch memory.
 bool may_have_several_blocks(const Lowering *lowering);
 
+// How many copies of the pass's body are worth interleaving.
+int chains_for(const Lowering *lowering, int pass);
+
 // Goes along the row. The value of each reduction is then a vector with lanes yet to be joined.
 void emit_pass(Lowering *lowering, int pass);
 

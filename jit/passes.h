@@ -12,8 +12,8 @@
 typedef uint64_t PassSet;
 _Static_assert(MOST_MEMBERS < 64, "a PassSet has too few bits");
 
-// A pass that costs no more is worth unrolling.
-enum { LIGHT_PASS = 8 };
+// A light pass is bound by its loads and stores, and a heavy one by its arithmetic.
+enum { LIGHT_PASS = 8, HEAVY_PASS = 20 };
 
 typedef enum {
     ITEM_NUMBER,

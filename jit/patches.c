@@ -22,10 +22,17 @@ static Piece padded(const Launch *launch, const Access *access, Piece piece) {
     return piece;
 }
 
-// Such a kernel leaves streaming to the copy out of its staging buffer.
-static bool is_streamed_by_copy(const Launch *launch, const Access *access) {
-    return launch->streams && launch->style == STYLE_TILED &&
-           access == &vec_last(&launch->accesses);
+static Streaming streaming_of(const Launch *launch, const Access *access) {
+    return access == &vec_last(&launch->accesses) ? launch->streaming : STREAM_NOTHING;
+}
+
+// A tiled kernel takes it for granted that what it streams is aligned.
+static bool suits_streaming(const Launch *launch, const Access *access, const char *first) {
+    switch (streaming_of(launch, access)) {
+    case STREAM_BY_KERNEL: return (uintptr_t)first % (launch->lanes * access->element_size) == 0;
+    case STREAM_BY_COPY: return false;
+    default: return true;
+    }
 }
 
 static bool is_direct(const Launch *launch, const Access *access, const Piece *piece) {
@@ -40,7 +47,7 @@ static bool is_direct(const Launch *launch, const Access *access, const Piece *p
                grid->row_stride == piece->columns;
     Piece touched = padded(launch, access, *piece);
     if (touched.rows == piece->rows && touched.columns == piece->columns)
-        return !is_streamed_by_copy(launch, access);
+        return suits_streaming(launch, access, grid->first);
     return !access->is_store && grid->row_stride >= 0 &&
            (touched.rows - 1) * grid->row_stride + touched.columns - 1 <= piece->ahead;
 }
@@ -106,10 +113,9 @@ static Piece piece_of(const Launch *launch, const Access *access, const Patch *p
         offset += start[axis] * access->strides[axis];
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer before it was an argument.
     char *first = (char *)launch->arguments.items[access->argument + ACCESS_ADDRESS];
-    piece.grid = (Grid){first + offset * access->element_size,
-                        patch->rows_down * row_stride_of(launch, access) +
-                            patch->columns_along * column_stride,
-                        column_stride};
+    int64_t row_stride =
+        patch->is_cut_row ? patch->columns * column_stride : row_stride_of(launch, access);
+    piece.grid = (Grid){first + offset * access->element_size, row_stride, column_stride};
     piece.ahead = access->furthest - offset;
     return piece;
 }
@@ -131,7 +137,7 @@ static int64_t stage_in(const Launch *launch, const Access *access, Piece piece,
 }
 
 static void stage_out(const Launch *launch, const Access *access, Piece piece, char *buffer) {
-    if (is_streamed_by_copy(launch, access) && piece.grid.row_stride == piece.columns)
+    if (streaming_of(launch, access) == STREAM_BY_COPY && piece.grid.row_stride == piece.columns)
         copy_streaming(piece.grid.first, buffer, piece.rows * piece.columns * access->element_size);
     else
         copy_grid(piece.grid, (Grid){buffer, piece.columns, 1}, piece.rows, piece.columns,
@@ -178,6 +184,6 @@ void worker_run(Worker *worker, const Patch *patch) {
 }
 
 void worker_finish(const Worker *worker) {
-    if (worker->launch->streams)
+    if (worker->launch->streaming != STREAM_NOTHING)
         _mm_sfence();
 }

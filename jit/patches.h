@@ -36,7 +36,7 @@ static inline int64_t round_up(int64_t count, int64_t unit) {
 typedef struct {
     int64_t plane, row, column; // where it starts
     int64_t rows, columns;
-    int64_t rows_down, columns_along; // from each of its rows to the next
+    bool is_cut_row; // its rows are neighbouring pieces of one row
     // If set, the root's values go here and not to its buffer, `totals_stride` elements to a row.
     char *totals;
     int64_t totals_stride;

@@ -15,12 +15,12 @@ enum {
     // A patch that transposes.
     SQUARE_ROWS = 64,
     SQUARE_COLUMNS = 128,
-    // Totals of columns: how many fit in the first-level cache, and how many lie side by side.
+    // A band's totals should fit in the first-level cache. But long columns come from memory, which
+    // is read best in long runs.
     TOTALS_IN_CACHE = 4096,
+    LONG_COLUMN = 256,
     WIDE_BAND = 2048,
-    // With so many terms it pays to read wide bands, even though the rows then come out of order.
-    DEEP_COLUMN = 256,
-    LANE_GROUPS = 4,
+    PIECES_PER_THREAD = 4,
 };
 
 // One run of a launch. Threads only read it.
@@ -31,11 +31,13 @@ typedef struct {
     char *memory; // `room.bytes` for each part
 
     // For a shared reduction.
-    int64_t blocks, lane_groups;
-    bool is_deep;
-    int64_t outputs, total_size;
+    int64_t blocks, outputs, total_size;
     LaneFunction join;
-    char *partials; // [lane groups][blocks][outputs], in the working type
+    char *partials; // [blocks][outputs], in the working type
+
+    // For a reduction of columns.
+    int64_t lanes;
+    char *totals; // [bands, or parts if each has all the lanes][lanes][columns]
 } Job;
 
 static int64_t at_least(int64_t count, int64_t least) {
@@ -105,7 +107,7 @@ static void run_patches(void *context, int64_t part, int64_t begin, int64_t end)
     int64_t rows = rows_in(job->launch), columns = columns_in(job->launch);
     int64_t down = divide_up(rows, job->rows), along = divide_up(columns, job->columns);
     Patch patch = {begin / along / down, begin / along % down * job->rows,
-                   begin % along * job->columns, .rows_down = 1};
+                   begin % along * job->columns};
     Worker worker;
     start(&worker, job, part);
     for (int64_t item = begin; item < end; item++) {
@@ -136,9 +138,8 @@ static bool share_patches(Job *job) {
 
 // Reductions of few, long rows. A patch's rows are neighbouring blocks of one row.
 
-static char *partial(const Job *job, int64_t lane_group, int64_t block, int64_t output) {
-    int64_t place = (lane_group * job->blocks + block) * job->outputs + output;
-    return job->partials + place * job->total_size;
+static char *partial(const Job *job, int64_t block, int64_t output) {
+    return job->partials + (block * job->outputs + output) * job->total_size;
 }
 
 static void run_blocks(void *context, int64_t part, int64_t begin, int64_t end) {
@@ -154,8 +155,8 @@ static void run_blocks(void *context, int64_t part, int64_t begin, int64_t end) 
                        block * REDUCE_BLOCK,
                        at_least(smaller(smaller(left / REDUCE_BLOCK, end - item), job->rows), 1),
                        smaller(left, REDUCE_BLOCK),
-                       .columns_along = REDUCE_BLOCK,
-                       partial(job, 0, block, output),
+                       .is_cut_row = true,
+                       partial(job, block, output),
                        job->outputs};
         worker_run(&worker, &patch);
         item += patch.rows;
@@ -168,88 +169,86 @@ static bool share_blocks(Job *job) {
     return run_parts(job, run_blocks, job->outputs * job->blocks, parts_for(job->launch));
 }
 
-// Reductions of columns. The kernel joins each row of its patch to a row of running totals. There
-// is such a row for each of the reduction's lanes, across a band of columns.
+// Reductions of columns. A band is some columns of one block, and has a row of running totals for
+// each of the reduction's lanes. The kernel joins each row of its patch to one of those. If there
+// are few bands, threads share a band's lanes.
 
-// How many lanes get a term from a block of this length, as a power of two.
-static int64_t lanes_used(int64_t length) {
-    int64_t lanes = 1;
-    while (lanes < smaller(length, REDUCE_LANES))
-        lanes *= 2;
-    return lanes;
+static int64_t band_count(const Job *job) {
+    return job->launch->planes * job->blocks * divide_up(columns_in(job->launch), job->columns);
 }
 
-// Takes the rows in order, a row for each lane at a time.
-static void add_to_all_lanes(Worker *worker, Patch patch, int64_t length) {
-    patch.rows_down = 1;
-    patch.totals_stride = patch.columns;
-    for (int64_t left = length; left > 0; left -= REDUCE_LANES, patch.row += REDUCE_LANES) {
-        patch.rows = smaller(left, REDUCE_LANES);
+static int64_t totals_bytes(const Job *job) {
+    return round_up(job->lanes * job->columns * job->total_size, VECTOR_ROOM);
+}
+
+static Patch start_of_band(const Job *job, int64_t band, int64_t slot) {
+    int64_t columns = columns_in(job->launch), along = divide_up(columns, job->columns);
+    Patch patch = {band / along / job->blocks, band / along % job->blocks * REDUCE_BLOCK,
+                   band % along * job->columns, .totals = job->totals + slot * totals_bytes(job)};
+    patch.totals_stride = patch.columns = smaller(job->columns, columns - patch.column);
+    return patch;
+}
+
+// Does `job->rows` lanes, from `first` on.
+static void fill_lanes(Worker *worker, const Job *job, Patch patch, int64_t first) {
+    const Node *root = job->launch->root;
+    DType type = working_type(root->dtype);
+    int64_t end = smaller(rows_in(job->launch), patch.row + REDUCE_BLOCK), identity;
+    patch.totals += first * patch.columns * job->total_size;
+    reduce_identity(reduce_joiner(root->op), type, &identity);
+    lanes_for(cpu_level())->load[type](patch.totals, &identity, 0, job->rows * patch.columns);
+    for (patch.row += first; patch.row < end; patch.row += REDUCE_LANES) {
+        patch.rows = smaller(end - patch.row, job->rows);
         worker_run(worker, &patch);
     }
 }
 
-// Takes one lane's rows after another's, for the lanes of one group.
-static void add_to_lane_group(Worker *worker, const Job *job, Patch patch, int64_t length,
-                              int64_t group) {
-    int64_t first = patch.row;
-    patch.rows_down = REDUCE_LANES;
-    for (int64_t lane = group; lane < REDUCE_LANES; lane += LANE_GROUPS) {
-        for (int64_t next = lane; next < length; next += patch.rows * REDUCE_LANES) {
-            patch.row = first + next;
-            patch.rows = smaller(divide_up(length - next, REDUCE_LANES), job->rows);
-            worker_run(worker, &patch);
-        }
-        patch.totals += patch.columns * job->total_size;
-    }
-}
-
-static int64_t totals_bytes(const Job *job) {
-    int64_t lanes = lanes_used(rows_in(job->launch)) / job->lane_groups;
-    return round_up(lanes * job->columns * job->total_size, VECTOR_ROOM);
+static void join_lanes(const Job *job, Patch band) {
+    int64_t bytes = band.columns * job->total_size;
+    int64_t output = band.plane * columns_in(job->launch) + band.column;
+    reduce_join_blocks(job->join, band.totals, job->lanes, band.columns, bytes);
+    memcpy(partial(job, band.row / REDUCE_BLOCK, output), band.totals, bytes);
 }
 
 static void run_bands(void *context, int64_t part, int64_t begin, int64_t end) {
     const Job *job = context;
-    const Launch *launch = job->launch;
-    int64_t columns = columns_in(launch), bands = divide_up(columns, job->columns), identity;
-    DType type = working_type(launch->root->dtype);
-    reduce_identity(reduce_joiner(launch->root->op), type, &identity);
+    int64_t pieces = job->lanes / job->rows;
     Worker worker;
     start(&worker, job, part);
-    char *totals = worker.memory + job->room.bytes - totals_bytes(job);
     for (int64_t item = begin; item < end; item++) {
-        int64_t group = item % job->lane_groups, band = item / job->lane_groups;
-        int64_t block = band / bands % job->blocks;
-        Patch patch = {band / bands / job->blocks, block * REDUCE_BLOCK,
-                       band % bands * job->columns, .totals = totals};
-        patch.columns = smaller(job->columns, columns - patch.column);
-        int64_t length = smaller(rows_in(launch) - patch.row, REDUCE_BLOCK);
-        int64_t lanes = job->is_deep ? REDUCE_LANES / LANE_GROUPS : lanes_used(length);
-        int64_t bytes = patch.columns * job->total_size;
-        lanes_for(cpu_level())->load[type](totals, &identity, 0, lanes * patch.columns);
-        if (job->is_deep)
-            add_to_lane_group(&worker, job, patch, length, group);
-        else
-            add_to_all_lanes(&worker, patch, length);
-        reduce_join_blocks(job->join, totals, lanes, patch.columns, bytes);
-        memcpy(partial(job, group, block, patch.plane * columns + patch.column), totals, bytes);
+        Patch band = start_of_band(job, item / pieces, pieces > 1 ? item / pieces : part);
+        fill_lanes(&worker, job, band, item % pieces * job->rows);
+        if (pieces == 1)
+            join_lanes(job, band);
     }
 }
 
+static void choose_band(Job *job, int64_t parts) {
+    int64_t length = rows_in(job->launch), columns = columns_in(job->launch);
+    // Lanes that get no term would change nothing.
+    for (job->lanes = REDUCE_LANES; job->lanes / 2 >= length;)
+        job->lanes /= 2;
+    int64_t along =
+        divide_up(columns, length >= LONG_COLUMN ? WIDE_BAND : TOTALS_IN_CACHE / job->lanes);
+    job->columns = along == 1 ? columns : round_up(divide_up(columns, along), IR_MAX_LANES);
+    int64_t wanted = parts == 1 ? 1 : PIECES_PER_THREAD * parallel_threads();
+    for (job->rows = job->lanes; band_count(job) * job->lanes / job->rows < wanted &&
+                                 job->rows / 2 * job->columns >= SMALL_PATCH;)
+        job->rows /= 2;
+}
+
 static bool share_bands(Job *job) {
-    const Launch *launch = job->launch;
-    int64_t columns = columns_in(launch), lanes = lanes_used(rows_in(launch));
-    int64_t widest = job->is_deep ? WIDE_BAND : TOTALS_IN_CACHE / lanes;
-    int64_t bands = divide_up(columns, widest);
-    job->columns = bands == 1 ? columns : round_up(divide_up(columns, bands), IR_MAX_LANES);
-    job->rows = job->is_deep ? divide_up(patch_limit(launch), job->columns) : lanes;
-    job->room = room_for(launch, job->rows, job->columns);
-    job->room.bytes += totals_bytes(job);
-    return run_parts(job, run_bands,
-                     launch->planes * job->blocks * divide_up(columns, job->columns) *
-                         job->lane_groups,
-                     parts_for(launch));
+    int64_t parts = parts_for(job->launch);
+    choose_band(job, parts);
+    job->room = room_for(job->launch, job->rows, job->columns);
+    int64_t bands = band_count(job), pieces = job->lanes / job->rows;
+    int64_t bytes = (pieces > 1 ? bands : smaller(parts, bands)) * totals_bytes(job);
+    job->totals = elements_alloc(bytes);
+    bool has_run = job->totals && run_parts(job, run_bands, bands * pieces, parts);
+    for (int64_t band = 0; has_run && pieces > 1 && band < bands; band++)
+        join_lanes(job, start_of_band(job, band, band));
+    elements_free(job->totals, bytes);
+    return has_run;
 }
 
 static bool share_reduction(Job *job, void *result) {
@@ -259,27 +258,22 @@ static bool share_reduction(Job *job, void *result) {
     DType type = working_type(launch->root->dtype);
     job->outputs = launch->planes * (is_down ? columns_in(launch) : rows_in(launch));
     job->blocks = divide_up(length, REDUCE_BLOCK);
-    job->is_deep = is_down && launch->style == STYLE_PLAIN && length >= DEEP_COLUMN &&
-                   columns_in(launch) > TOTALS_IN_CACHE / REDUCE_LANES;
-    job->lane_groups = job->is_deep ? LANE_GROUPS : 1;
     job->total_size = (int64_t)dtype_size(type);
     job->join = lanes_for(cpu_level())->map[reduce_joiner(launch->root->op)][type];
 
-    int64_t bytes = job->outputs * job->total_size, copies = job->lane_groups * job->blocks;
-    bool is_in_place = copies == 1 && type == launch->root->dtype;
-    job->partials = is_in_place ? result : elements_alloc(copies * bytes);
+    int64_t bytes = job->outputs * job->total_size;
+    bool is_in_place = job->blocks == 1 && type == launch->root->dtype;
+    job->partials = is_in_place ? result : elements_alloc(job->blocks * bytes);
     bool has_run = job->partials && (is_down ? share_bands(job) : share_blocks(job));
     if (is_in_place)
         return has_run;
     if (has_run) {
-        reduce_join_blocks(job->join, job->partials, job->lane_groups, job->blocks * job->outputs,
-                           job->blocks * bytes);
         reduce_join_blocks(job->join, job->partials, job->blocks, job->outputs, bytes);
         Walk walk;
         walk_line(&walk, result, launch->root->dtype, job->outputs, 1);
         walk_write(&walk, 0, job->outputs, job->partials);
     }
-    elements_free(job->partials, copies * bytes);
+    elements_free(job->partials, job->blocks * bytes);
     return has_run;
 }
 

@@ -133,6 +133,17 @@ static NodeId intern(Interner *interner, const Node *node) {
     return interner->graph.nodes.count - 1;
 }
 
+// A copy of a whole node, as a write to a whole tensor makes, is that node: none is ever changed.
+static bool is_plain_copy(const Graph *graph, const Node *node) {
+    if (!node_is(node, OP_CAST))
+        return false;
+    const Node *source = &graph->nodes.items[node->operands[0].node];
+    Layout own = view_squeezed(&node->layout), seen = view_squeezed(&node->operands[0].layout);
+    // Were an input or an `empty` an output, one thread would copy it all the same.
+    return source->kind == NODE_OP && source->op != OP_EMPTY && source->dtype == node->dtype &&
+           views_equal(&own, &seen) && view_covers(&seen, &source->layout);
+}
+
 static void rename_operands(Node *node, const NodeId *renamed) {
     for (int i = 0; i < node_operand_count(node); i++)
         node->operands[i].node = renamed[node->operands[i].node];
@@ -147,7 +158,8 @@ static Graph fold_and_share(const Graph *graph, NodeId *renamed) {
         node.origin = id;
         rename_operands(&node, renamed);
         rewrite(&interner.graph, &node);
-        renamed[id] = intern(&interner, &node);
+        renamed[id] = is_plain_copy(&interner.graph, &node) ? node.operands[0].node
+                                                            : intern(&interner, &node);
     }
     for (size_t i = 0; i < graph->outputs.count; i++)
         vec_push(&interner.graph.outputs, renamed[graph->outputs.items[i]]);

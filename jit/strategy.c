@@ -4,14 +4,14 @@
 #include "jit/views.h"
 
 enum {
-    HEAVY_PASS = 20,
     LONG_ROW = 256,
     MANY_ROWS = 16,
-    LONGEST_TILED_ROW = 256,
     LONGEST_FLAT_ROW = 1024,
     // A flat kernel saves the end of each row, which costs about as much as copying this many
     // elements.
     END_OF_ROW = 192,
+    END_OF_STREAMED_ROW = 512,
+    CACHE_LINE_LANES = 16,
     FEWEST_LANES = 4,
     // So much leaves the cache before it is used again, so it may as well never enter.
     LARGE_BYTES = 8 << 20,
@@ -66,7 +66,8 @@ static bool fills_vectors(const Plane *plane, int lanes) {
 }
 
 // Whether what a flat kernel saves is more than it must then copy or compute for each element.
-static bool flattening_pays(const Group *group, const Passes *passes, const Plane *plane) {
+static bool flattening_pays(const Group *group, const Passes *passes, const Plane *plane,
+                            bool is_streamed) {
     int last = group_loops(group)->rank - 1;
     int64_t extra = 0;
     VEC_EACH (item, &passes->items) {
@@ -80,20 +81,8 @@ static bool flattening_pays(const Group *group, const Passes *passes, const Plan
         else if (is_access(item) && stride_hint(item, last) == 1)
             extra += row_stride != 0 && row_stride != plane->columns;
     }
-    return plane->columns < LONGEST_FLAT_ROW && extra * plane->columns <= END_OF_ROW;
-}
-
-static Style choose_style(const Group *group, const Passes *passes, const Plane *plane,
-                          const Strategy *so_far) {
-    if (group->kind == GROUP_BLOCKS || plane->rows < MANY_ROWS)
-        return STYLE_PLAIN;
-    if (group->kind == GROUP_ROWS)
-        return plane->columns <= LONGEST_TILED_ROW ? STYLE_TILED : STYLE_PLAIN;
-    bool has_dear_ends =
-        !fills_vectors(plane, so_far->lanes) || (so_far->is_large && plane->columns < LONG_ROW);
-    if (group->kind == GROUP_COLUMNS)
-        has_dear_ends = has_dear_ends && plane->columns < LONG_ROW / 2;
-    return has_dear_ends && flattening_pays(group, passes, plane) ? STYLE_FLAT : STYLE_PLAIN;
+    return plane->columns < LONGEST_FLAT_ROW &&
+           extra * plane->columns <= (is_streamed ? END_OF_STREAMED_ROW : END_OF_ROW);
 }
 
 static bool has_heavy_pass(const Passes *passes) {
@@ -101,6 +90,26 @@ static bool has_heavy_pass(const Passes *passes) {
         if (pass_cost(passes, pass) >= HEAVY_PASS)
             return true;
     return false;
+}
+
+static Style choose_style(const Group *group, const Passes *passes, const Plane *plane, int lanes,
+                          bool may_stream) {
+    if (group->kind == GROUP_BLOCKS || plane->rows < MANY_ROWS)
+        return STYLE_PLAIN;
+    // A cache line that two rows share cannot be streamed.
+    bool has_ragged_stream = may_stream && !fills_vectors(plane, CACHE_LINE_LANES);
+    if (group->kind == GROUP_ROWS) {
+        bool is_short =
+            plane->columns <= LONG_ROW ||
+            (has_ragged_stream && !has_heavy_pass(passes) && plane->columns <= END_OF_STREAMED_ROW);
+        return is_short ? STYLE_TILED : STYLE_PLAIN;
+    }
+    bool has_dear_ends = !fills_vectors(plane, lanes) || has_ragged_stream ||
+                         (may_stream && plane->columns < LONG_ROW);
+    if (group->kind == GROUP_COLUMNS)
+        has_dear_ends = plane->columns < (has_dear_ends ? LONG_ROW / 2 : 4 * lanes);
+    return has_dear_ends && flattening_pays(group, passes, plane, may_stream) ? STYLE_FLAT
+                                                                              : STYLE_PLAIN;
 }
 
 static int widest_lane(const Passes *passes) {
@@ -120,22 +129,26 @@ static bool can_stream(const Group *group, const Passes *passes, int lanes) {
            count_hint(root->view) >= LARGE_BYTES / size;
 }
 
-Strategy choose_strategy(const Group *group, const Passes *passes, VectorSizes vectors) {
+static Streaming choose_streaming(const Passes *passes, const Plane *plane,
+                                  const Strategy *strategy) {
+    if (strategy->style != STYLE_TILED)
+        return strategy->columns >= LONG_ROW ? STREAM_BY_KERNEL : STREAM_NOTHING;
+    if (fills_vectors(plane, strategy->lanes))
+        return STREAM_BY_KERNEL;
+    // Ordinary stores drain while a heavy pass computes, but a copy has to wait for its own.
+    return has_heavy_pass(passes) ? STREAM_NOTHING : STREAM_BY_COPY;
+}
+
+Strategy choose_strategy(const Group *group, const Passes *passes, int vector_bytes) {
     Plane plane = plane_of(group, passes);
-    int lane = widest_lane(passes);
-    Strategy strategy = {.lanes = vectors.natural / lane,
+    int lane = widest_lane(passes), lanes = vector_bytes / lane;
+    Style style = choose_style(group, passes, &plane, lanes, can_stream(group, passes, lanes));
+    while (style == STYLE_TILED && lanes > FEWEST_LANES && lanes / 2 >= plane.columns)
+        lanes /= 2;
+    Strategy strategy = {style, lanes,
+                         .columns = plane.columns * (style == STYLE_FLAT ? plane.rows : 1),
                          .is_large = count_hint(group_loops(group)) >= LARGE_BYTES / lane};
-    strategy.style = choose_style(group, passes, &plane, &strategy);
-    bool has_long_rows = strategy.style == STYLE_FLAT || plane.columns >= LONG_ROW;
-    if (strategy.style == STYLE_TILED) {
-        while (strategy.lanes > FEWEST_LANES && strategy.lanes / 2 >= plane.columns)
-            strategy.lanes /= 2;
-    } else if (has_long_rows && has_heavy_pass(passes)) {
-        // A long chain of dependent instructions leaves the processor idle. With vectors that fill
-        // two registers it has two chains to work on, at the price of dearer ends of rows.
-        strategy.lanes = vectors.widest / lane;
-    }
-    strategy.streams = (has_long_rows || strategy.style == STYLE_TILED) &&
-                       can_stream(group, passes, strategy.lanes);
+    if (can_stream(group, passes, lanes))
+        strategy.streaming = choose_streaming(passes, &plane, &strategy);
     return strategy;
 }

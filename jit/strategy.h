@@ -10,9 +10,10 @@
 typedef struct {
     Style style;
     int lanes;
-    bool streams;  // the root's elements bypass the cache
-    bool is_large; // its loads come from memory, not from a cache
+    Streaming streaming;
+    int64_t columns; // that a call of the kernel is likely to have
+    bool is_large;   // its loads come from memory, not from a cache
 } Strategy;
 
 // `passes` are the group's as a plain kernel.
-Strategy choose_strategy(const Group *group, const Passes *passes, VectorSizes vectors);
+Strategy choose_strategy(const Group *group, const Passes *passes, int vector_bytes);

@@ -103,4 +103,4 @@ static char *list(const Unit *unit, Listing listing, char **error) {
 }
 
 // The inline assembly is AVX2's, whose masks are vectors, so this stays the width under AVX-512.
-const Emitter sotto_emitter = {{{16, 16}, {16, 16}, {32, 32}, {32, 32}}, compile, release, list};
+const Emitter sotto_emitter = {{16, 16, 32, 32}, compile, release, list};

@@ -136,4 +136,4 @@ static char *list(const Unit *unit, Listing listing, char **error) {
     return text;
 }
 
-const Emitter sotto_emitter = {{{16, 32}, {16, 32}, {32, 64}, {64, 64}}, compile, release, list};
+const Emitter sotto_emitter = {{16, 16, 32, 64}, compile, release, list};

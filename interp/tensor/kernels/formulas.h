@@ -79,19 +79,24 @@ FORMULA Real logarithm(Real x) {
     return choose(less(x, real(0)), real(NAN), result);
 }
 
-// This and `error_function` are ratios of polynomials. Each clamps its argument at a place where
-// the ratio has reached 1, so that both saturate exactly.
+// The square of x, but no more than that of `limit`.
+FORMULA Real limited_square(Real x, float limit) {
+    Real square = multiply(x, x);
+    Real most = real(limit * limit);
+    return choose(less(square, most), square, most);
+}
+
+// This and `error_function` are x times a ratio of polynomials in its square. Each holds the ratio
+// still from a place where the product has reached 1, so that both saturate exactly.
 FORMULA Real hyperbolic_tangent(Real x) {
-    x = clamp(x, -9.25F, 9.25F);
-    Real z = multiply(x, x);
+    Real z = limited_square(x, 9.25F);
     Real above = POLYNOMIAL(z, 1.0F, 1.338398e-1F, 3.4989964e-3F, 2.0661266e-5F, 1.3419828e-8F);
     Real below = POLYNOMIAL(z, 1.0F, 4.67173e-1F, 2.5890207e-2F, 3.2910387e-4F, 7.8047316e-7F);
     return clamp(divide(multiply(x, above), below), -1, 1);
 }
 
 FORMULA Real error_function(Real x) {
-    x = clamp(x, -4, 4);
-    Real z = multiply(x, x);
+    Real z = limited_square(x, 4);
     Real above = POLYNOMIAL(z, 1.1283791F, 1.9040726e-1F, 5.2748837e-2F, 3.7656531e-3F,
                             2.8488383e-4F, 2.050085e-6F);
     Real below = POLYNOMIAL(z, 1.0F, 5.020768e-1F, 1.1410945e-1F, 1.4969288e-2F, 1.1625448e-3F,

@@ -3,6 +3,7 @@
 #include "capture/backward.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
+#include "capture/graph/profile.h"
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "interp/object/function.h"
@@ -244,6 +245,29 @@ static Value list_fallbacks(const Value *args) {
     return value_of(rows);
 }
 
+static Profile profile;
+
+static Value start_profile(const Value *args) {
+    if (current_profile)
+        return raise_error(&RuntimeError, "kernels are being profiled already");
+    current_profile = &profile;
+    return NONE;
+}
+
+static Value stop_profile(const Value *args) {
+    Tuple *rows = tuple_blank(profile.count);
+    for (size_t i = 0; i < rows->length; i++) {
+        const KernelProfile *kernel = &profile.items[i];
+        rows->items[i] = ROW(str_from_text(kernel->name), str_from_system(kernel->file),
+                             int_of(kernel->line), int_of((int64_t)kernel->runs),
+                             float_of(kernel->seconds), float_of(kernel->least_seconds),
+                             int_of((int64_t)kernel->bytes), int_of((int64_t)kernel->operations));
+    }
+    profile_free(&profile);
+    current_profile = NULL;
+    return value_of(rows);
+}
+
 static void module_init(Value module) {
     static const NativeDef functions[] = {
         {"in_trace", in_trace, "", PURE},
@@ -263,6 +287,8 @@ static void module_init(Value module) {
         {"describe_break", describe_break, "index, /", BREAKS},
         {"misses", list_misses, "first, /", BREAKS},
         {"fallbacks", list_fallbacks, "", BREAKS},
+        {"start_profile", start_profile, "", BREAKS},
+        {"stop_profile", stop_profile, "", BREAKS},
         {0},
     };
     module_add_functions(module, functions);

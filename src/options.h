@@ -55,6 +55,7 @@ const Options *options_parse(int argc, char **argv, ExitCode *code);
     X(check)        \
     X(explain)      \
     X(dump)         \
+    X(opcheck)      \
     X(fuzz)
 
 #define X(name) extern const Command name##_command;

@@ -13,6 +13,7 @@
 #include "interp/tensor/kernels/kernels.h"
 #include "jit/jit.h"
 #include "src/compare.h"
+#include "src/opcheck/module.h"
 #include "src/report.h"
 #include "src/terminal.h"
 
@@ -182,6 +183,7 @@ int run_with_backend(const Options *options, Backend *backend) {
     vm_start();
     capture_start();
     register_module("_compare", compare_module_init);
+    register_opcheck_module(options);
 
     int code = options->command->run(options);
     run_exit_functions();

@@ -41,6 +41,8 @@ endforeach()
 # Each script cli/test_*.sh checks the built program from outside.
 add_executable(sotto-wrong cli/wrong_backend.c)
 target_link_libraries(sotto-wrong commands)
+add_executable(sotto-faulty cli/faulty_backend.c)
+target_link_libraries(sotto-faulty commands)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cli/test_*.sh)
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${PROJECT_BINARY_DIR}")

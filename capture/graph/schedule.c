@@ -1,5 +1,6 @@
 #include "capture/graph/schedule.h"
 
+#include "capture/graph/profile.h"
 #include "interp/tensor/kernels/kernels.h"
 
 enum { NO_OUTPUT = -1 };
@@ -111,7 +112,9 @@ static bool run_steps(Schedule *schedule, const Number *arguments, void *const *
         VEC_EACH (id, &step->results)
             if (!provide(schedule, *id, arguments, outputs))
                 return false;
-        if (!step->run(step, schedule->buffers, arguments))
+        if (UNLIKELY(current_profile)
+                ? !profile_step(schedule->graph, step, schedule->buffers, arguments)
+                : !step->run(step, schedule->buffers, arguments))
             return false;
         release_dead(schedule, &step->reads, i);
         release_dead(schedule, &step->results, i);

@@ -25,6 +25,7 @@ __all__ = [
     "forced_break",
     "max_translations",
     "no_breaks",
+    "profile",
     "record",
 ]
 
@@ -32,6 +33,7 @@ Place = namedtuple("Place", "file line column function")
 Break = namedtuple("Break", "code file line column function count detail stack")
 Miss = namedtuple("Miss", "source was now file line column function")
 Fallback = namedtuple("Fallback", "code file line column function count")
+Kernel = namedtuple("Kernel", "name file line runs seconds best bytes flops")
 
 
 class _Mark:
@@ -94,6 +96,21 @@ def record() -> Iterator[Events]:
         yield during
     finally:
         during._fill(start)
+
+
+@contextmanager
+def profile() -> Iterator[list[Kernel]]:
+    """Gives a list that, once the block has ended, has a row for each kernel that graphs ran in it.
+
+    `seconds` is the time of all its `runs`, and `best` of the quickest. `bytes` and `flops` are for
+    one run, counted from the graph.
+    """
+    kernels: list[Kernel] = []
+    _capture.start_profile()
+    try:
+        yield kernels
+    finally:
+        kernels += map(Kernel._make, _capture.stop_profile())
 
 
 @contextmanager

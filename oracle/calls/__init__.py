@@ -41,13 +41,14 @@ def summarise(counts: Counter[str], reasons: Counter[str]) -> None:
 def check(lines: list[str], options: argparse.Namespace, scratch: Path) -> int:
     counts: Counter[str] = Counter()
     reasons: Counter[str] = Counter()
-    cases, salt = [], batch.fingerprint()
-    for line in lines:
-        try:
-            cases.append(batch.prepare(line, scratch, salt))
-        except ValueError as error:
-            counts[compare.BAD_LINE] += 1
-            print(f"{compare.BAD_LINE}: {line}\n    {error}")
+    cases = []
+    for case in batch.prepare(BUILD / "sotto", lines, scratch):
+        if "error" in case.description:
+            verdict = compare.REFUSED if case.description["is_refusal"] else compare.BAD_LINE
+            counts[verdict] += 1
+            print(f"{verdict}: {case.line}\n    {case.description['error']}")
+        else:
+            cases.append(case)
     batch.run([sys.executable], cases, options.cache, scratch)
     batch.run([str(BUILD / "sotto"), "run", "--backend", options.backend], cases, scratch, scratch)
     for case in cases:

@@ -3,19 +3,15 @@
 import hashlib
 import importlib.metadata
 import json
-import math
 import subprocess
 import sys
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from calls import inputs
-from calls.parse import Call, DType, Tensor, parse
-
+PREPARER = Path(__file__).with_name("prepare.py")
 WORKER = Path(__file__).with_name("worker.py")
 PATIENCE = 120  # seconds in which a worker must finish some case
 
@@ -35,12 +31,6 @@ class Array:
     values: Any
 
 
-def _to_bytes(tensor: Tensor) -> bytes:
-    if tensor.dtype == "bfloat16":
-        return (tensor.values.astype("float32").view("uint32") >> 16).astype("uint16").tobytes()
-    return tensor.values.astype(tensor.dtype).tobytes()
-
-
 def _from_bytes(data: bytes, dtype: str, shape: list[int]) -> Array:
     if dtype == "bfloat16":
         values = (np.frombuffer(data, "uint16").astype("uint32") << 16).view("float32")
@@ -49,44 +39,18 @@ def _from_bytes(data: bytes, dtype: str, shape: list[int]) -> Array:
     return Array(dtype, values.reshape(shape))
 
 
-def _encode(value: Any, chunks: list[bytes]) -> Any:
-    match value:
-        case Tensor():
-            chunks.append(_to_bytes(value))
-            return {"tensor": [value.dtype, value.shape, len(chunks[-1])]}
-        case DType():
-            return {"name" if value.is_python_type else "dtype": value.name}
-        case list():
-            return [_encode(item, chunks) for item in value]
-        case tuple():
-            return {"tuple": _encode(list(value), chunks)}
-        case slice():
-            return {"slice": _encode([value.start, value.stop, value.step], chunks)}
-        case float() if not math.isfinite(value):
-            return {"float": str(value)}
-    return {"name": "..."} if value is ... else value
-
-
-def fingerprint() -> bytes:
-    return importlib.metadata.version("paddlepaddle").encode() + WORKER.read_bytes()
-
-
-def prepare(line: str, folder: Path, salt: bytes) -> Case:
-    """Writes the line's inputs into `folder`."""
-    call: Call = parse(line)
-    inputs.choose(call, np.random.default_rng(zlib.crc32(line.encode())))
-    chunks: list[bytes] = []
-    description = {
-        "api": call.api,
-        "args": _encode(call.args, chunks),
-        "kwargs": {name: _encode(value, chunks) for name, value in call.kwargs.items()},
-        "has_halves": "float16" in line,
-    }
-    data = b"".join(chunks)
-    key = hashlib.sha256(salt + json.dumps(description).encode() + data).hexdigest()[:24]
-    description["inputs"] = str(folder / f"{key}.inputs")
-    (folder / f"{key}.inputs").write_bytes(data)
-    return Case(line, description, key)
+def prepare(sotto: Path, lines: list[str], folder: Path) -> list[Case]:
+    """Writes the lines' inputs into `folder`. A line that has none is described by an "error"."""
+    (folder / "lines.json").write_text(json.dumps(lines))
+    printed = subprocess.run([sotto, "run", PREPARER, folder], check=True, capture_output=True)
+    salt = importlib.metadata.version("paddlepaddle").encode() + WORKER.read_bytes()
+    cases = []
+    for number, (line, text) in enumerate(zip(lines, printed.stdout.splitlines(), strict=True)):
+        inputs = folder / f"{number}.inputs"
+        data = inputs.read_bytes() if inputs.exists() else b""
+        key = hashlib.sha256(salt + text + data).hexdigest()[:24]
+        cases.append(Case(line, json.loads(text) | {"inputs": str(inputs)}, key))
+    return cases
 
 
 def _run_worker(command: list[str], batch: Path, paths: list[Path]) -> str:

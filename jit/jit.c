@@ -60,7 +60,8 @@ static const Emitter *load_emitter(const char *name, char **error) {
     void *plugin = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const Emitter *emitter = plugin ? dlsym(plugin, "sotto_emitter") : NULL;
     if (!emitter)
-        *error = xformat("cannot load the %s back end: %s", name, dlerror());
+        *error =
+            xformat("cannot load the %s back end: %s; --backend chooses another", name, dlerror());
     free(path);
     free(program);
     return emitter;

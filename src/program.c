@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "capture/agreement/agreement.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
 #include "interp/object/protocol.h"
@@ -160,6 +161,12 @@ void run_exit_functions(void) {
     report_ignored_error("an exit function");
 }
 
+static void print_disagreements(void) {
+    VEC_EACH (found, &disagreements)
+        complain("%s:%u:%u: %s", found->position.file, found->position.span.line,
+                 found->position.span.column + 1, found->message);
+}
+
 // A program cannot hide these by catching an exception or by choosing its own exit code.
 static int overrule(int code) {
     if (events.backend_error) {
@@ -180,6 +187,7 @@ int run_with_backend(const Options *options, Backend *backend) {
     kernel_set_threads((int)options->threads);
     capture_options.backend = backend;
     capture_options.forced_break = options->forced_break;
+    bool was_asked_to_compare = capture_options.checks_agreement; // `check` has its own report
     vm_start();
     capture_start();
     register_module("_compare", compare_module_init);
@@ -190,6 +198,8 @@ int run_with_backend(const Options *options, Backend *backend) {
     capture_stop();
     vm_stop();
 
+    if (was_asked_to_compare)
+        print_disagreements();
     code = overrule(code);
     if (fflush(stdout) != 0 && code == EXIT_PASSED) {
         complain("cannot write the output: %s", strerror(errno));

@@ -1,1 +1,1 @@
-sotto_library(tensor FOLDERS interp/tensor interp/tensor/kernels LINKS base pthread sleef)
+sotto_library(tensor FOLDERS interp/tensor interp/tensor/kernels LINKS base pthread)

@@ -28,6 +28,7 @@ static void describe_items(Value iterable, const char *brackets, Buffer *out, in
 
 // Like `repr`, but short, and it runs none of the program's code.
 static void describe_value(Value v, Buffer *out, int depth) {
+    v.ref = 0; // an observer may ask in the middle of a trace
     const Type *type = type_of(v);
     bool is_collection = !is_open(type) && type->same && type->visit && type->iter;
     if (is_null(v)) {

@@ -54,6 +54,7 @@ const Options *options_parse(int argc, char **argv, ExitCode *code);
     X(test)         \
     X(check)        \
     X(explain)      \
+    X(trace)        \
     X(dump)         \
     X(opcheck)      \
     X(fuzz)

@@ -23,16 +23,19 @@ sotto_unit_tests(jit jit)
 sotto_unit_tests(src commands)
 
 # Each Python file named test_*.py runs through `sotto test`, the samples among them. Those that
-# test capture run once on each back end.
+# test capture run once on each back end, and on one they show that the agreement check raises no
+# false alarm.
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      test_*.py "${PROJECT_SOURCE_DIR}/samples/test_*.py")
 foreach(file IN LISTS files)
   string(REGEX REPLACE "^tests/" "" name "${file}")
   if(name MATCHES "^(capture|cases|samples)/")
-    foreach(backend orc gccjit replay)
+    foreach(backend orc gccjit)
       add_test(NAME ${name}:${backend}
                COMMAND sotto test --backend ${backend} "${PROJECT_SOURCE_DIR}/${file}")
     endforeach()
+    add_test(NAME ${name}:replay
+             COMMAND sotto test --backend replay --agreement "${PROJECT_SOURCE_DIR}/${file}")
   else()
     add_test(NAME ${name} COMMAND sotto test "${PROJECT_SOURCE_DIR}/${file}")
   endif()

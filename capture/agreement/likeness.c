@@ -58,32 +58,46 @@ static void add_value(Buffer *out, Value v) {
         buffer_printf(out, "a %s", type_name(v));
 }
 
-static void add_outside_name(const Outcomes *outcomes, const Object *object, Buffer *out) {
-    for (Ref ref = 1; ref < outcomes->tape->code.count; ref++) {
-        if (is_object(outcomes->registers[ref]) && outcomes->registers[ref].raw.object == object) {
-            tape_describe(outcomes->tape, ref, out);
-            return;
-        }
-    }
-    buffer_printf(out, "<a %s>", object->type->name);
+// The load that gave an object from outside, or 0.
+static Ref ref_of(const Outcomes *outcomes, const Object *object) {
+    for (Ref ref = 1; ref < outcomes->tape->code.count; ref++)
+        if (is_object(outcomes->registers[ref]) && outcomes->registers[ref].raw.object == object)
+            return ref;
+    return 0;
 }
 
-static void add_path(const Walk *walk, const Path *path, int room, Buffer *out) {
+// These return how the keys of what they have named should read.
+static KeyStyle add_outside_name(const Outcomes *outcomes, const Object *object, Buffer *out) {
+    const Tape *tape = outcomes->tape;
+    Ref ref = ref_of(outcomes, object);
+    const TapeNote *note = &tape->notes.items[ref];
+    if (!ref)
+        buffer_printf(out, "<a %s>", object->type->name);
+    else if (note->keys != KEYS_ARE_VARIABLES)
+        tape_describe(
+            tape, note->keys == KEYS_ARE_ATTRIBUTES && !note->name ? tape->code.items[ref].a : ref,
+            out);
+    return ref ? note->keys : KEYS_ARE_ITEMS;
+}
+
+static KeyStyle add_path(const Walk *walk, const Path *path, int room, Buffer *out) {
+    KeyStyle keys = KEYS_ARE_ITEMS;
     if (path->parent && room)
-        add_path(walk, path->parent, room - 1, out);
+        keys = add_path(walk, path->parent, room - 1, out);
     else if (path->parent)
         buffer_add_text(out, "...");
-    if (path->object) {
-        add_outside_name(walk->outcomes, path->object, out);
-    } else if (path->name) {
+    if (path->object)
+        return add_outside_name(walk->outcomes, path->object, out);
+    if (path->name) {
         buffer_printf(out, "%s%s", path->parent ? "." : "", path->name);
-    } else if (path->parent->holds_attributes && is_exactly(path->key, &str_type)) {
-        buffer_printf(out, ".%s", str_text(path->key));
+    } else if (keys != KEYS_ARE_ITEMS && is_exactly(path->key, &str_type)) {
+        buffer_printf(out, "%s%s", keys == KEYS_ARE_ATTRIBUTES ? "." : "", str_text(path->key));
     } else if (!is_null(path->key)) {
         buffer_add_char(out, '[');
         add_value(out, path->key);
         buffer_add_char(out, ']');
     }
+    return path->holds_attributes ? KEYS_ARE_ATTRIBUTES : KEYS_ARE_ITEMS;
 }
 
 // Consumes `how`, and returns false.

@@ -105,11 +105,11 @@ def show_kernels(page: Page, profiles: dict[str, list[dict[str, Any]]]) -> None:
     for name, kernels in profiles.items():
         total = sum(kernel["seconds"] for kernel in kernels)
         for kernel in sorted(kernels, key=lambda k: -k["seconds"])[:KERNELS_SHOWN]:
-            seconds = kernel["seconds"]
+            seconds, runs = kernel["seconds"], kernel["runs"]
             shares = (
                 seconds / total,
-                kernel["bytes"] / seconds / bandwidth,
-                kernel["flops"] / seconds / peak,
+                kernel["bytes"] * runs / seconds / bandwidth,
+                kernel["flops"] * runs / seconds / peak,
             )
             page.row(f"{name}: {kernel['name']}", *(f"{share:.0%}" for share in shares))
 

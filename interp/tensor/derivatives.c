@@ -250,16 +250,41 @@ static Tensor *overwritten(const Backward *in, Tensor *dense, Tensor *values) {
     return tensor_assign_region(dense, &in->step->region, values, false) ? dense : NULL;
 }
 
+// Strips the window of the leading axes that it shares with its source, such as a convolution's
+// batch and channels. Returns how many slabs those axes make, each with the same window on it.
+static Dim strip_shared_axes(Layout *window, Dim *slab_size, const Shape *source) {
+    Layout dense;
+    *slab_size = layout_make_dense(&dense, source);
+    Dim slabs = dim_of(1);
+    if (dim_is(layout_count(window), 0))
+        return slabs;
+    for (int axis = 0; axis < dense.rank && window->rank > 0; axis++) {
+        Dim size = dense.shape[axis], stride = dense.strides[axis];
+        if (!dim_equal(window->shape[0], size) ||
+            (!dim_is(size, 1) && !dim_equal(window->strides[0], stride)))
+            break;
+        // The whole window is within bounds, so one that steps by whole slabs stays in each.
+        window->rank--;
+        memmove(window->shape, window->shape + 1, window->rank * sizeof(Dim));
+        memmove(window->strides, window->strides + 1, window->rank * sizeof(Dim));
+        *slab_size = stride;
+        slabs = dim_mul(slabs, size);
+    }
+    return slabs;
+}
+
 // A window on the elements' own numbers says where each part of the gradient belongs.
 static Tensor *derive_strided(const Backward *in) {
-    Shape source = {1, {shape_count(&in->step->shape)}};
-    Shape window = {1, {layout_count(&in->step->region)}};
+    Layout window = in->step->region;
+    Dim slab_size, slabs = strip_shared_axes(&window, &slab_size, &in->step->shape);
+    Shape slab = {1, {slab_size}}, seen = {1, {layout_count(&window)}};
+    Shape source = {2, {slabs, slab_size}}, parts = {2, {slabs, seen.sizes[0]}};
     Number none = number_of_int(0);
-    Tensor *places = temp(tensor_source(OP_IOTA, DTYPE_INT64, &source, none, none));
-    Tensor *index = temp(tensor_reshape(temp(tensor_strided(places, &in->step->region)), &window));
-    Tensor *values = temp(tensor_reshape(in->gradient, &window));
-    return temp(
-        tensor_reshape(apply(OP_SCATTER_ADD, zeros(in, &source), index, values), &in->step->shape));
+    Tensor *places = temp(tensor_source(OP_IOTA, DTYPE_INT64, &slab, none, none));
+    Tensor *index = temp(tensor_reshape(temp(tensor_strided(places, &window)), &seen));
+    Tensor *total = apply(OP_SCATTER_ADD, zeros(in, &source), temp(tensor_expand(index, &parts)),
+                          temp(tensor_reshape(in->gradient, &parts)));
+    return temp(tensor_reshape(total, &in->step->shape));
 }
 
 Tensor *step_derivative(const Backward *in, int which) {

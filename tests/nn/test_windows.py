@@ -37,6 +37,20 @@ class ConvolutionTest(Case):
         self.assert_close(x.grad, [[[1, 11, 110, 100]]])
         self.assert_close(weight.grad, [[[3, 5, 7]]])
 
+    def test_windows_give_the_same_bits_in_place_as_when_autograd_copies_them(self):
+        for shape, kernel in [
+            ([2, 4, 21], [3]),
+            ([2, 64, 9, 10], [3, 3]),
+            ([1, 2, 4, 5, 6], [2] * 3),
+        ]:
+            convolve = [F.conv1d, F.conv2d, F.conv3d][len(kernel) - 1]
+            for stride, groups in product([1, 2], [1, 2]):
+                x, weight = wave(*shape), wave(14, shape[1] // groups, *kernel)
+                in_place = convolve(x, weight, None, stride, 1, 1, groups)
+                weight.stop_gradient = False
+                copied = convolve(x, weight, None, stride, 1, 1, groups)
+                self.assertEqual(in_place.tolist(), copied.tolist())
+
     def test_a_transposed_convolution_is_the_adjoint(self):
         x, weight, y = wave(2, 4, 8, 8), wave(6, 2, 3, 3), wave(2, 6, 3, 3)
         options = {"stride": 2, "padding": 1, "dilation": 2, "groups": 2}
@@ -67,6 +81,15 @@ class PoolingTest(Case):
         x = learned([[[3, 6, 9, 12]]])
         self.assert_close(F.avg_pool1d(x, 3, 2, 1, True, ceil_mode=True), [[[4.5, 9, 12]]])
         self.assert_close(F.avg_pool1d(x, 3, 2, 1, False, ceil_mode=True), [[[3, 9, 6]]])
+
+    def test_short_and_long_windows_agree_with_loops(self):
+        x = wave(2, 1, 12, 13)
+        for kernel in [3, 2], [9, 3], [1, 10]:
+            rows, columns = range(0, 13 - kernel[0], 2), range(0, 14 - kernel[1], 3)
+            cells = [x[:, :, i : i + kernel[0], j : j + kernel[1]] for i in rows for j in columns]
+            for pool, reduce in (F.max_pool2d, paddle.max), (F.avg_pool2d, paddle.mean):
+                expected = paddle.stack([reduce(cell, [2, 3]) for cell in cells], 2)
+                self.assert_close(pool(x, kernel, [2, 3]).flatten(2), expected)
 
     def test_adaptive_cells_overlap_when_they_do_not_divide_the_axis(self):
         x = learned([[[1, 5, 2, 8, 4]]])

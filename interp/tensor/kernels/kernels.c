@@ -25,8 +25,13 @@ static void run_write(const KernelCall *call, const Walk *result) {
 }
 
 static bool check_indices(const KernelCall *call, KernelFault *fault) {
+    // An index that is broadcast is checked once.
+    Layout distinct = *call->operands[1].layout;
+    for (int axis = 0; axis < distinct.rank; axis++)
+        if (distinct.strides[axis].unguarded == 0 && distinct.shape[axis].unguarded > 1)
+            distinct.shape[axis].unguarded = 1;
     Walk indices;
-    walk_all(&indices, &call->operands[1]);
+    walk_all(&indices, &(Array){call->operands[1].data, DTYPE_INT64, &distinct});
     int64_t size = array_size(&call->operands[0], 1), space[RUN_LENGTH];
     for (int64_t start = 0; start < indices.count; start += RUN_LENGTH) {
         int64_t count = smaller(RUN_LENGTH, indices.count - start);

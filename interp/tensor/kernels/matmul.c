@@ -21,6 +21,9 @@ enum { LEAST_FETCHING_AREA = 4096 };
 // The first-level cache holds this many elements, and the panels that pass through it.
 enum { NEAR_ELEMENTS = 4096 };
 
+// With so many patches for each thread, it no longer matters whether they divide evenly.
+enum { PATCHES_PER_THREAD = 8 };
+
 // A batch of matrices. Only the right operand's rows and columns may each span several axes.
 typedef struct {
     Walk starts, rows, columns;
@@ -214,7 +217,7 @@ static void multiply_range(void *context, int64_t part, int64_t begin, int64_t e
 static void cut_for_threads(Product *product, int64_t threads) {
     int64_t most_bands = product->is_in_place ? 1 : divide_up(product->rows, TILE_ROWS);
     int64_t most_blocks = divide_up(product->columns, product->unit);
-    while (patch_count(product) % threads && patch_count(product) < 16 * threads) {
+    while (patch_count(product) % threads && patch_count(product) < PATCHES_PER_THREAD * threads) {
         int64_t height = product->rows / product->bands, width = product->columns / product->blocks;
         bool may_cut_rows = product->bands < most_bands;
         if (product->blocks < most_blocks && (!may_cut_rows || 2 * width > height))
@@ -224,6 +227,15 @@ static void cut_for_threads(Product *product, int64_t threads) {
         else
             return;
     }
+}
+
+// A multiply-add in a tile is cheaper than the arithmetic that PARALLEL_WORK counts. Filling panels
+// and storing sums cost as much as some further rows and terms.
+static bool is_worth_sharing(const Product *product) {
+    double work = (double)product->a.starts.count * (double)(product->rows + 2 * TILE_ROWS) *
+                  (double)larger(product->columns, product->unit) * (double)(product->depth + 8) /
+                  3;
+    return work >= PARALLEL_WORK && parallel_threads() > 1;
 }
 
 static void multiply(Product *product) {
@@ -243,15 +255,14 @@ static void multiply(Product *product) {
                     : product->rows > FEW_ROWS ? BLOCK_BYTES
                                                : BLOCK_BYTES / 2;
     product->blocks = divide_up(product->columns * product->element_size, bytes);
-    // A multiply-add in a tile costs a fraction of an operation that loads and stores.
-    int64_t work = larger(1, (product->rows + TILE_ROWS) * product->depth / 8);
-    if (parallel_parts(product->a.starts.count * product->columns, work) == 1) {
+    if (!is_worth_sharing(product)) {
         multiply_range(product, 0, 0, patch_count(product));
         return;
     }
     cut_for_threads(product, parallel_threads());
     int64_t patches = patch_count(product);
-    parallel_run(multiply_range, product, patches, smaller(patches, 16 * parallel_threads()));
+    parallel_run(multiply_range, product, patches,
+                 smaller(patches, PATCHES_PER_THREAD * (int64_t)parallel_threads()));
 }
 
 // The rows take as few axes as will make `rows` of them, and the columns the rest.

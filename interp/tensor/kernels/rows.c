@@ -135,10 +135,23 @@ static inline void move(void *to, const void *from, int64_t size) {
     }
 }
 
+// `size` is a constant, so that each element is one load and one store.
+static inline void gather_sized(const Walk *result, const Walk *operands, int64_t size) {
+    char *to = result->first;
+    const char *from = operands[0].first;
+    const int64_t *index = (const int64_t *)operands[1].first;
+    int64_t pitch = operands[0].strides[0] * size, step = operands[1].strides[0];
+    for (int64_t i = 0, count = result->count; i < count; i++)
+        memcpy(to + i * size, from + index[i * step] * pitch, size);
+}
+
 static void gather_row(Op op, const Walk *result, const Walk *operands) {
-    for (int64_t i = 0; i < result->count; i++)
-        move(element(result, i), element(&operands[0], index_at(&operands[1], i)),
-             result->element_size);
+    switch (result->element_size) {
+    case 1: gather_sized(result, operands, 1); break;
+    case 2: gather_sized(result, operands, 2); break;
+    case 4: gather_sized(result, operands, 4); break;
+    default: gather_sized(result, operands, 8); break;
+    }
 }
 
 static void scatter_row(Op op, const Walk *result, const Walk *operands) {
@@ -151,20 +164,25 @@ static void scatter_row(Op op, const Walk *result, const Walk *operands) {
 
 static void scatter_add_row(Op op, const Walk *result, const Walk *operands) {
     const Walk *indices = &operands[1], *values = &operands[2];
-    Wide *totals = xcalloc(result->count, sizeof *totals), run[RUN_LENGTH];
+    Wide run[RUN_LENGTH], few[RUN_LENGTH];
+    Wide *totals = result->count <= RUN_LENGTH ? few : xmalloc(result->count * sizeof *totals);
+    bool is_float = dtype_is_float(result->dtype);
+    int64_t step = indices->strides[0];
     for (int64_t start = 0; start < result->count; start += RUN_LENGTH)
         read_wide(&operands[0], start, totals + start);
     for (int64_t start = 0; start < values->count; start += RUN_LENGTH) {
         int64_t count = read_wide(values, start, run);
+        const int64_t *index = (const int64_t *)element(indices, start);
         for (int64_t i = 0; i < count; i++) {
-            Wide *total = &totals[index_at(indices, start + i)];
-            *total = join(false, dtype_is_float(result->dtype), *total, run[i]);
+            Wide *total = &totals[index[i * step]];
+            *total = join(false, is_float, *total, run[i]);
         }
     }
     for (int64_t start = 0; start < result->count; start += RUN_LENGTH)
         walk_write_as(result, start, smaller(RUN_LENGTH, result->count - start), wide_type(result),
                       totals + start);
-    free(totals);
+    if (totals != few)
+        free(totals);
 }
 
 void run_locate(const KernelCall *call, const Walk *result) {

@@ -65,6 +65,15 @@ static inline void next_stretch(Cursor *cursor, const Walk *walk) {
     }
 }
 
+// For a walk whose last stride is 1. `length` is no more than is left of the stretch.
+static inline void advance(Cursor *cursor, const Walk *walk, int64_t length) {
+    int last = walk->rank - 1;
+    cursor->offset += length;
+    cursor->index[last] += length;
+    if (cursor->index[last] == walk->shape[last])
+        next_stretch(cursor, walk);
+}
+
 char *walk_address(const Walk *walk, int64_t place) {
     Cursor cursor;
     seek(&cursor, walk, place);
@@ -143,6 +152,20 @@ static void copy_range(void *context, int64_t part, int64_t begin, int64_t end) 
     }
 }
 
+// The same, with nothing to convert and with adjacent elements along both last axes.
+static void move_range(void *context, int64_t part, int64_t begin, int64_t end) {
+    const Walk *to = ((const Copy *)context)->to, *from = ((const Copy *)context)->from;
+    Cursor target, source;
+    seek(&target, to, begin);
+    seek(&source, from, begin);
+    for (int64_t left = end - begin, length; left > 0; left -= length) {
+        length = stretch(&target, to, stretch(&source, from, left));
+        memcpy(address(&target, to), address(&source, from), length * to->element_size);
+        advance(&target, to, length);
+        advance(&source, from, length);
+    }
+}
+
 // Whether two places might share an address. If they do, the later one must be written last.
 static bool may_overlap(const Walk *walk) {
     for (int axis = 0; axis < walk->rank; axis++) {
@@ -158,5 +181,7 @@ static bool may_overlap(const Walk *walk) {
 
 void walk_copy(const Walk *to, const Walk *from) {
     int64_t parts = may_overlap(to) ? 1 : parallel_parts(to->count, 1);
-    parallel_run(copy_range, &(Copy){to, from}, to->count, parts);
+    bool is_move = to->dtype == from->dtype && to->strides[to->rank - 1] == 1 &&
+                   from->strides[from->rank - 1] == 1;
+    parallel_run(is_move ? move_range : copy_range, &(Copy){to, from}, to->count, parts);
 }

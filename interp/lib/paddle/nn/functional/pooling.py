@@ -20,8 +20,28 @@ from paddle.nn.functional.windows import (
 from paddle.tensor.manipulation import along
 
 
-def _kernel_axes(rank: int) -> list[int]:
-    return list(range(-2 * rank, -rank))
+# Along an axis where windows are no longer than this, joining shifted views beats a reduction.
+_SHORT_WINDOW = 8
+
+
+def _reduced(windows: Windows, x: Tensor, join: Any, reduce: Any) -> Tensor:
+    """Reduces the windows on `x`, which is padded already, along one axis after another."""
+    axes = range(x.ndim - len(windows.kernel), x.ndim)
+    for axis, size, step, count in zip(
+        axes, windows.kernel, windows.stride, windows.counts, strict=True
+    ):
+        if 1 < size <= _SHORT_WINDOW:
+            span = (count - 1) * step + 1
+            x, *others = [x[along(axis, slice(first, first + span, step))] for first in range(size)]
+            for other in others:
+                x = join(x, other)
+        else:
+            shape = x.shape
+            strides = [math.prod(shape[later:]) for later in range(1, x.ndim + 1)]
+            unit = strides[axis]
+            shape[axis], strides[axis] = count, unit * step
+            x = reduce(_tensor.strided(x, [*shape, size], [*strides, unit], 0), -1)
+    return x
 
 
 def _average(
@@ -49,8 +69,8 @@ def _average(
             (0, far - near)
             for (_, far), (_, near) in zip(windows.reach, windows.margins, strict=True)
         ]
-        counted = _tensor.sum(windows.of_padded(padded(ones, overhang)), _kernel_axes(rank))
-    result = _tensor.sum(windows.of(wide), _kernel_axes(rank)) / counted
+        counted = _reduced(windows, padded(ones, overhang), _tensor.add, _tensor.sum)
+    result = _reduced(windows, padded(wide, windows.reach), _tensor.add, _tensor.sum) / counted
     if divisor is not None:
         result = result * area / divisor
     return channels_restored(converted(result, x.dtype), channel_last)
@@ -59,7 +79,7 @@ def _average(
 def _first_peaks(values: Tensor, rank: int, places: Tensor | None = None) -> Any:
     """Reduces [batch, channel, *kernel, *counts]. Of equal peaks, the first gets the gradient."""
     if places is None and values.stop_gradient:
-        return _tensor.max(values, _kernel_axes(rank))
+        return _tensor.max(values, list(range(-2 * rank, -rank)))
     lead, counts = values.shape[:2], values.shape[-rank:]
     stacked = [math.prod(values.shape[2:-rank]), *counts]
     values = _tensor.reshape(values, lead + stacked)
@@ -89,7 +109,10 @@ def _maximum(
         raise TypeError(f"{op}: {x.dtype} is not a float")
     x = channels_first(x, channel_last)
     windows = Windows(op, x.shape[2:], kernel, stride, padding, 1, channel_last, ceil_mode)
-    values = windows.of(x, -math.inf)
+    x = padded(x, windows.reach, -math.inf)
+    if x.stop_gradient and not return_mask:
+        return channels_restored(_reduced(windows, x, _tensor.maximum, _tensor.max), channel_last)
+    values = windows.of_padded(x)
     if return_mask:
         return _first_peaks(values, rank, windows.of(_tensor.iota(windows.extent, int32), -1))
     return channels_restored(_first_peaks(values, rank), channel_last)

@@ -15,6 +15,7 @@
 #include "jit/jit.h"
 #include "src/compare.h"
 #include "src/opcheck/module.h"
+#include "src/paddle/watch.h"
 #include "src/report.h"
 #include "src/terminal.h"
 
@@ -191,6 +192,7 @@ int run_with_backend(const Options *options, Backend *backend) {
     vm_start();
     capture_start();
     register_module("_compare", compare_module_init);
+    register_module("_constructs", constructs_module_init);
     register_opcheck_module(options);
 
     int code = options->command->run(options);

@@ -7,6 +7,7 @@
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/check/targets.h"
+#include "src/paddle/verdict.h"
 #include "src/program.h"
 #include "src/terminal.h"
 
@@ -33,7 +34,7 @@ static struct {
     const char *model, *baseline;
     int64_t budget;
     int format;
-    bool updates_baseline, has_shapes_only, is_verbose;
+    bool updates_baseline, has_shapes_only, asks_paddle, is_verbose;
 } given = {.budget = NO_BUDGET};
 
 static bool options_agree(void) {
@@ -49,6 +50,8 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     coverage_start();
     profile_start();
     gather_start();
+    if (given.asks_paddle)
+        paddle_verdict_start();
     targets_start(&given.captures, options->operands[0]);
     capture_options.checks_agreement = !given.has_shapes_only;
     if (given.has_shapes_only)
@@ -85,6 +88,7 @@ static void find_all(Findings *findings, const char *program) {
     bool ran_to_the_end = findings_are_complete(findings) && !events.backend_error;
     gather_events(findings, program);
     profile_add_findings(findings);
+    paddle_verdict_add_findings(findings);
     add_budget(findings, program);
     if (ran_to_the_end) {
         coverage_add_findings(findings);
@@ -102,6 +106,7 @@ static int judge(const Options *options, Value inputs, Baseline *baseline, FILE 
         baseline_update(baseline, &findings);
     if (given.baseline)
         baseline_apply(baseline, &findings);
+    paddle_verdict_withhold(&findings);
     findings_sort(&findings);
 
     Outcome outcome = {program, &findings,
@@ -144,6 +149,8 @@ const Command check_command = {
          .texts = &given.inputs},
         {"shapes-only", NULL, "give tensors no elements, so that a model of any size fits",
          .flag = &given.has_shapes_only},
+        {"paddle", NULL, "also fail on what Paddle 3.3.1 would not capture",
+         .flag = &given.asks_paddle},
         {"max-translations", "N", "fail if the whole run takes more translations",
          .count = &given.budget, .most = INT64_MAX},
         {"baseline", "FILE", "accept the findings in FILE, and fail on any other",

@@ -259,6 +259,16 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "    return x * 2**repeats\n\n"
         "for repeats in (2.0, 3.0, 4.0):\n"
         "    f(paddle.ones([3]), paddle.to_tensor(repeats))\n"},
+    [CHECK_PADDLE] = {
+        "Sotto captures more than Paddle does. When a small function with this construct was run "
+        "under Paddle 3.3.1, its SOT broke the graph, ran the function eagerly or raised an error. "
+        "The finding gives Paddle's name for the reason.",
+        "do it outside the captured function, or write it in another way"},
+    [CHECK_PADDLE_UNKNOWN] = {
+        "The rules were learnt by running Paddle, and none covers this operation on these kinds of "
+        "operand. Paddle may well capture it, but the check cannot say so. It is a warning while "
+        "something else fails, and otherwise leaves the check without a verdict.",
+        "try it under Paddle, and if it is captured there, accept it with `--baseline`"},
     [CHECK_BUDGET] = {
         "The budget covers the whole run. Each captured function costs a translation, and so does "
         "each retranslation and each place where a trace resumes after a break.",

@@ -9,18 +9,20 @@
 #include "src/check/finding.h"
 
 // The codes that are neither breaks nor fallbacks. X(constant, code, what happened)
-#define CHECK_REASONS(X)                                                                          \
-    X(RETRANSLATION, "retranslation", "no entry fitted a call, so it was translated again")       \
-    X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")     \
-    X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                  \
-    X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value") \
-    X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` stopped the run") \
-    X(MISMATCH, "mismatch", "captured and eager results differ")                                  \
-    X(NOTHING_CAPTURED, "nothing-captured", "the program translated nothing")                     \
-    X(TARGET, "missing-target", "what `--capture` names was never defined, or never called")      \
-    X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0") \
-    X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                 \
-    X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")        \
+#define CHECK_REASONS(X)                                                                           \
+    X(RETRANSLATION, "retranslation", "no entry fitted a call, so it was translated again")        \
+    X(PADDLE, "paddle-break", "`--paddle`: Paddle's SOT would not capture this")                   \
+    X(PADDLE_UNKNOWN, "paddle-unknown", "`--paddle`: what Paddle does here has not been measured") \
+    X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")      \
+    X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                   \
+    X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value")  \
+    X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` stopped the run")  \
+    X(MISMATCH, "mismatch", "captured and eager results differ")                                   \
+    X(NOTHING_CAPTURED, "nothing-captured", "the program translated nothing")                      \
+    X(TARGET, "missing-target", "what `--capture` names was never defined, or never called")       \
+    X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0")  \
+    X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                  \
+    X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")         \
     X(BASELINE, "baseline", "the baseline is out of date, or could not be written")
 
 // clang-format off

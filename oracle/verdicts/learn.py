@@ -1,0 +1,88 @@
+"""Turns what Paddle did with whole probes into a rule for each construct."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from verdicts.measure import Result
+
+OUTCOMES = {"break": "BREAKS", "fallback": "FALLS_BACK", "skip": "SKIPS", "error": "RAISES"}
+FEWEST_TO_GENERALISE = 3
+
+Failure = tuple[str, str]  # an effect and a reason
+Probes = dict[str, list[str]]  # the constructs of each, in the order that they ran
+
+
+@dataclass
+class Rules:
+    passing: set[str] = field(default_factory=set)
+    failing: dict[str, Failure] = field(default_factory=dict)
+    # For whoever improves the probes or the constructs:
+    mixed: dict[str, str] = field(default_factory=dict)  # passes too; a probe where it fails
+    unclear: list[str] = field(default_factory=list)  # failures with no construct to blame
+
+
+def learn(probes: Probes, results: dict[str, Result]) -> Rules:
+    """A construct passes if any probe with it does. A failure is blamed on the first one left.
+
+    Where none is left, the words are too coarse to tell two things apart. Then the probe's last
+    construct, which is its subject, is taken to fail: a false alarm is better than a false pass.
+    """
+    rules = Rules()
+    failures: dict[str, Failure] = {}
+    for case, constructs in probes.items():
+        if results[case].effect == "pass":
+            rules.passing.update(constructs)
+        elif results[case].effect in OUTCOMES:
+            failures[case] = results[case].effect, results[case].reason
+
+    votes: dict[str, Counter[Failure]] = defaultdict(Counter)
+    suspects = {case: [c for c in probes[case] if c not in rules.passing] for case in failures}
+    for case, failure in failures.items():
+        if len(suspects[case]) == 1:
+            votes[suspects[case][0]][failure] += 1
+    for case in sorted(failures, key=lambda case: len(probes[case])):
+        if any(construct in votes for construct in probes[case]):
+            continue
+        if suspects[case]:
+            votes[suspects[case][0]][failures[case]] += 1
+        elif not probes[case]:
+            rules.unclear.append(case)
+        else:
+            votes[probes[case][-1]][failures[case]] += 1
+            rules.mixed[probes[case][-1]] = case
+    rules.failing = {construct: each.most_common(1)[0][0] for construct, each in votes.items()}
+    rules.passing -= set(rules.failing)
+    generalise(rules)
+    return rules
+
+
+def generalise(rules: Rules) -> None:
+    """A function that failed whatever it was given gets one rule, and keeps only its exceptions."""
+    passing = {construct.partition("(")[0] for construct in rules.passing}
+    calls: dict[str, list[str]] = defaultdict(list)
+    for construct in sorted(rules.failing):
+        name, bracket, _ = construct.partition("(")
+        if bracket and name not in passing:
+            calls[name].append(construct)
+    for name, constructs in calls.items():
+        if len(constructs) >= FEWEST_TO_GENERALISE:
+            usual = Counter(rules.failing[each] for each in constructs).most_common(1)[0][0]
+            for each in constructs:
+                if rules.failing[each] == usual:
+                    del rules.failing[each]
+            rules.failing[f"{name}(*)"] = usual
+
+
+def as_table(rules: Rules, version: str) -> str:
+    rows = [
+        f"// What Paddle {version} does with each construct, under CPython 3.11.",
+        "// Written by `./dev oracle verdicts --learn`; do not edit.",
+    ]
+    for construct in sorted(rules.passing | set(rules.failing)):
+        if construct in rules.failing:
+            effect, reason = rules.failing[construct]
+            rows.append(f"FAIL({json.dumps(construct)}, {OUTCOMES[effect]}, {json.dumps(reason)})")
+        else:
+            rows.append(f"PASS({json.dumps(construct)})")
+    return "\n".join(rows) + "\n"

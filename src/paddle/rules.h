@@ -1,0 +1,27 @@
+// How Paddle 3.3.1's SOT fares on each construct that has been measured.
+#pragma once
+
+// X(constant, what Paddle does)
+#define PADDLE_OUTCOMES(X)                                           \
+    X(PASSES, "captures it")                                         \
+    X(BREAKS, "breaks the graph")                                    \
+    X(FALLS_BACK, "falls back to running the function eagerly")      \
+    X(SKIPS, "does not translate the function, and runs it eagerly") \
+    X(RAISES, "raises an error")
+
+// clang-format off
+#define X(constant, meaning) PADDLE_##constant,
+typedef enum { PADDLE_OUTCOMES(X) PADDLE_OUTCOME_COUNT } PaddleOutcome;
+#undef X
+// clang-format on
+
+typedef struct {
+    const char *construct;
+    PaddleOutcome outcome;
+    const char *reason; // the name of Paddle's class for it; NULL if it passes
+} PaddleRule;
+
+extern const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT];
+
+// Returns NULL if the construct has never been measured.
+const PaddleRule *paddle_rule(const char *construct);

@@ -34,6 +34,8 @@ static bool is_between_traces(const Frame *frame) {
 static bool interprets(const Frame *frame, bool goes_on) {
     if (goes_on)
         NOTIFY(interpreting, frame);
+    if (!goes_on)
+        NOTIFY(interpreter_paused, frame);
     return goes_on;
 }
 
@@ -116,6 +118,18 @@ static bool repeats_break(const Run *run, const Entry *entry) {
            same_place(run->latest_break->calls.items[0], entry->event->calls.items[0]);
 }
 
+static bool is_tensor_library(const Source *source) {
+    return strstr(source->path, "/paddle/") || strstr(source->path, "/numpy/");
+}
+
+// The rest of such a call has no tensor ops to capture, and would only fill the cache.
+static void leave_standard_library(const Run *run) {
+    for (Frame *frame = vm.frame; frame != run->base && frame->code->source->is_library &&
+                                  !is_tensor_library(frame->code->source);
+         frame = frame->caller)
+        frame->is_eager = true;
+}
+
 static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
     if (outcome != ENTRY_RAN)
         return fall_back(run, outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
@@ -129,6 +143,8 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
         if (!check_break_allowed(entry, run->base))
             return abandon(run);
     }
+    if (entry->event)
+        leave_standard_library(run);
     return step(run);
 }
 

@@ -43,6 +43,7 @@ struct Observer {
     void (*fell_back)(FallbackReason reason, const Frame *frame);
     // Before each instruction that a captured call runs outside any entry, except under C code.
     void (*interpreting)(const Frame *frame);
+    void (*interpreter_paused)(const Frame *frame); // after such instructions, if the call goes on
 
     Observer *next;
 };

@@ -53,11 +53,12 @@ const char *operand_name(const Frame *frame, uint32_t slot) {
     uint32_t at = find_naming(code, frame->pc, (int)(slot - stack_base(frame->code)) + 1);
     Buffer text = {0};
     Opcode opcode = code->instructions[at].opcode;
-    bool is_operation = opcode >= OPCODE_UNARY_NEGATIVE && opcode <= OPCODE_CONTAINS_OP;
-    buffer_add_text(&text, is_operation ? "(" : "");
+    bool is_compound = (opcode >= OPCODE_UNARY_NEGATIVE && opcode <= OPCODE_CONTAINS_OP) ||
+                       opcode == OPCODE_UNPACK_SEQUENCE || opcode == OPCODE_UNPACK_EX;
+    buffer_add_text(&text, is_compound ? "(" : "");
     if (at)
         source_add_span(frame->code->source, code->spans[at], &text);
-    buffer_add_text(&text, is_operation ? ")" : "");
+    buffer_add_text(&text, is_compound ? ")" : "");
     TracePause pause = trace_pause();
     const char *name = str_text(str_intern(text.count ? buffer_text(&text) : "<an operand>"));
     trace_continue(pause);

@@ -1,3 +1,4 @@
 #include "interp/base/breaks.h"
 
 void (*break_hook)(BreakReason reason, const char *detail);
+void (*eager_break_hook)(BreakReason reason, const char *detail);

@@ -34,12 +34,18 @@ typedef enum { BREAK_REASONS(X) BREAK_REASON_COUNT } BreakReason;
 // Set while a trace runs, and NULL otherwise.
 extern void (*break_hook)(BreakReason reason, const char *detail);
 
+// If set, hears of what would have been a break had a trace been running.
+extern void (*eager_break_hook)(BreakReason reason, const char *detail);
+
 // Call this before doing what a trace cannot. If it returns true, the trace is being abandoned: do
 // nothing more and return failure, with no error of your own. The instruction will run again,
 // eagerly. `detail` names the culprit, and may be NULL.
 static inline bool trace_breaks(BreakReason reason, const char *detail) {
-    if (!break_hook)
-        return false;
-    break_hook(reason, detail);
-    return true;
+    if (break_hook) {
+        break_hook(reason, detail);
+        return true;
+    }
+    if (eager_break_hook)
+        eager_break_hook(reason, detail);
+    return false;
 }

@@ -135,8 +135,12 @@ static Value stream_readlines(const Value *args) {
     return error_pending() ? NULL_VALUE : take(&lines);
 }
 
+char last_output_byte;
+
 static bool write_bytes(Value self, const char *bytes, size_t size) {
     FILE *file = ready_file(self, WRITING);
+    if (file == stdout && size)
+        last_output_byte = bytes[size - 1];
     return file && !is_null(none_or_errno(fwrite(bytes, 1, size, file) == size));
 }
 

@@ -18,5 +18,8 @@ typedef struct {
 // `name` and `mode` are just what the attributes of those names report.
 Value binary_stream_new(FILE *file, StreamAccess access, Value name, Value mode);
 
+// What the program last wrote to stdout, or 0 if it has written nothing.
+extern char last_output_byte;
+
 // `file` is stdin, stdout or stderr.
 Value standard_stream_new(FILE *file, const char *name);

@@ -75,7 +75,9 @@ Tensor *tensor_whole(Storage *storage, DType dtype) {
 }
 
 const void *tensor_data(const Tensor *tensor, const char *reader) {
-    if (!tensor || (recorder_hooks && trace_breaks(BREAK_TENSOR_VALUE, reader)))
+    // A rehearsal stops at other breaks, but unlike a trace it has the elements.
+    bool is_rehearsal = break_hook && !recorder_hooks;
+    if (!tensor || (!is_rehearsal && trace_breaks(BREAK_TENSOR_VALUE, reader)))
         return NULL;
     if (!is_hollow(tensor->storage))
         return tensor->storage->data;

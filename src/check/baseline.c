@@ -91,8 +91,11 @@ static bool read_document(Baseline *baseline, json_t *document) {
     if (version > BASELINE_VERSION)
         return complain("the baseline %s has version %lld, which needs a newer Sotto",
                         baseline->path, version);
-    if (version < 1 || !json_is_array(rows) || json_object_size(document) != 2)
-        return refuse(baseline, "it must hold a `version` and a list named `accepted`", ", only");
+    if (version < 1)
+        return refuse(baseline, "it needs a `version`, which is a whole number", "");
+    if (!json_is_array(rows) || json_object_size(document) != 2)
+        return refuse(baseline, "besides its version, it must hold just a list named `accepted`",
+                      "");
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (!read_entry(baseline, json_array_get(rows, i)))
             return false;

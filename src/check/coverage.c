@@ -44,6 +44,12 @@ void coverage_start(void) {
     observe(&observer);
 }
 
+bool coverage_includes(const Code *code) {
+    const Coverage *coverage = NULL;
+    HASH_FIND_PTR(coverages, &code, coverage);
+    return coverage && memchr(coverage->is_traced, true, code->bytecode->instruction_count);
+}
+
 // Whatever the user wrote begins by loading something. The other instructions may be the compiler's
 // own, as is the None of a function that runs off its end.
 static bool is_users_work(const Bytecode *code, uint32_t pc) {
@@ -100,14 +106,37 @@ static bool *find_forks(const Coverage *coverage) {
     return is_fork;
 }
 
-static void add_branch(Findings *findings, const Code *code, uint32_t pc) {
+// What to quote of a branch that begins at `pc`: its first line, or its part of that line.
+static Span span_of_branch(const Coverage *coverage, uint32_t pc) {
+    const Bytecode *code = coverage->code->bytecode;
+    Span part = code->spans[pc];
+    bool is_shared = false;
+    for (uint32_t i = 0; i < code->instruction_count; i++)
+        is_shared |=
+            coverage->is_traced[i] && code->spans[i].line == part.line && is_users_work(code, i);
+    if (!is_shared || part.end_line > part.line)
+        return (Span){part.line, 0, part.line, UINT32_MAX};
+    for (; pc < code->instruction_count && !coverage->is_traced[pc]; pc++) {
+        Span span = code->spans[pc];
+        Opcode opcode = code->instructions[pc].opcode;
+        if (span.line != part.line || span.end_line != part.line || opcode_jumps(opcode) ||
+            !opcode_falls_through(opcode))
+            break;
+        part.column = span.column < part.column ? span.column : part.column;
+        part.end_column = span.end_column > part.end_column ? span.end_column : part.end_column;
+    }
+    return part;
+}
+
+static void add_branch(Findings *findings, const Coverage *coverage, uint32_t pc) {
+    const Code *code = coverage->code;
     Position at = code_position(code, pc);
     VEC_EACH (known, findings)
         if (known->code == lesson_of(CHECK_UNTRACED).code && known->position.file == at.file &&
             known->position.span.line == at.span.line)
             return;
     Buffer line = {0};
-    source_add_span(code->source, (Span){at.span.line, 0, at.span.line, UINT32_MAX}, &line);
+    source_add_span(code->source, span_of_branch(coverage, pc), &line);
     vec_push(findings, lesson_finding(lesson_of(CHECK_UNTRACED), SEVERITY_NOTE, at,
                                       xformat("no trace reached `%s`", buffer_text(&line))));
     vec_free(&line);
@@ -119,7 +148,7 @@ static void add_branches(Findings *findings, const Coverage *coverage) {
     for (uint32_t pc = 0; pc < coverage->code->bytecode->instruction_count; pc++) {
         is_in_branch &= !is_fork[pc] && marks[pc] != MARK_TRACED;
         if (marks[pc] == MARK_UNTRACED && !is_in_branch)
-            add_branch(findings, coverage->code, pc);
+            add_branch(findings, coverage, pc);
         is_in_branch |= marks[pc] == MARK_UNTRACED;
     }
     free(marks);
@@ -129,7 +158,7 @@ static void add_branches(Findings *findings, const Coverage *coverage) {
 void coverage_add_findings(Findings *findings) {
     for (const Coverage *coverage = coverages; coverage; coverage = coverage->hh.next) {
         const Code *code = coverage->code;
-        if (memchr(coverage->is_traced, true, code->bytecode->instruction_count))
+        if (coverage_includes(code))
             add_branches(findings, coverage);
         else
             vec_push(findings, lesson_finding(

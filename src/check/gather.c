@@ -5,6 +5,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/vm/hooks.h"
+#include "src/check/hidden_breaks.h"
 #include "src/check/lessons.h"
 #include "src/check/places.h"
 #include "src/failure.h"
@@ -43,6 +44,7 @@ static void note_lack(Value exception) {
 
 void gather_start(void) {
     program_hooks.catching = note_lack;
+    hidden_breaks_start();
 }
 
 // A program may well do without a module, as it would under Python. It is another matter if an op

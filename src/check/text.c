@@ -3,6 +3,7 @@
 
 #include "capture/agreement/agreement.h"
 #include "capture/capture.h"
+#include "interp/modules/stream.h"
 #include "interp/object/exception.h"
 #include "src/check/places.h"
 #include "src/check/profile.h"
@@ -234,6 +235,8 @@ char *describe_outcome(const Outcome *outcome) {
 
 void render_text(const Outcome *outcome, FILE *out) {
     Page page = {.has_colour = wants_colour(out)};
+    // A blank line parts this from what the program printed.
+    buffer_add_text(&page.text, !last_output_byte ? "" : last_output_byte == '\n' ? "\n" : "\n\n");
     add_problems(&page, outcome);
     add_notes(&page, outcome);
     if (function_profiles.count)

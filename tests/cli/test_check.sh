@@ -41,7 +41,7 @@ test_carets_allow_for_tabs_wide_characters_and_line_ends() {
 
 test_a_break_is_one_row_wherever_it_hides() {
     write_program a.py <<'END'
-import logging
+import logging, warnings
 def noisy(n):
     for i in range(n):
         print(i)
@@ -50,12 +50,39 @@ def noisy(n):
 def f(x):
     for _ in range(3):
         logging.warning("step")
+    warnings.warn("old")
     return x * sum(noisy(2))
 f(x)
 END
     exits 1 check a.py
-    report_has '[.breaks[] | [.line, .count]]' '[[11, 3], [6, 1]]'
-    is stderr $'WARNING:root:step\nWARNING:root:step\nWARNING:root:step'
+    report_has '[.breaks[] | [.line, .count]]' '[[11, 3], [12, 1], [6, 1]]'
+    report_has '[.fallbacks, .misses]' '[0, []]'
+    has stderr $'WARNING:root:step\nWARNING:root:step\nWARNING:root:step'
+}
+
+test_breaks_behind_another_in_a_generator_or_property_are_found_in_the_same_run() {
+    write_program a.py <<'END'
+def parts(x):
+    for i in range(3):
+        print(i)
+        yield x if x.sum() > i else -x
+class Noisy:
+    @property
+    def size(self):
+        print("size")
+        return x.sum().item()
+    def __del__(self):
+        print("gone")
+@paddle.jit.to_static
+def f(x, box):
+    for part in parts(x):
+        x = x + part
+    return x * box.pop().size
+f(x, [Noisy()])
+END
+    exits 1 check a.py
+    report_has '[.breaks[] | [.line, .code, .count]]' \
+        '[[5, "native-call", 3], [6, "tensor-branch", 3], [10, "native-call", 1], [11, "tensor-value", 1]]'
 }
 
 test_retranslations_are_grouped_by_cause_and_counted_for_each_function() {
@@ -127,7 +154,7 @@ f(x, 2)
 END
     exits 0 check a.py
     report_has '[.findings[] | [.code, .line]]' '[["untraced", 10], ["untraced", 11], ["untraced", 16], ["untraced", 20]]'
-    has stdout 'no trace reached `x = x * 5`' '`idle` is wrapped for capture, but was never called'
+    has stdout 'reached `x * 3`' 'reached `x = x * 5`' '`idle` is wrapped for capture, but was never called'
 }
 
 test_a_program_that_captures_nothing_or_fails_has_no_verdict() {

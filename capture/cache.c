@@ -1,5 +1,7 @@
 #include "capture/cache.h"
 
+#include <uthash.h>
+
 #include "capture/backward.h"
 
 struct SourceHistory {
@@ -9,24 +11,17 @@ struct SourceHistory {
     UT_hash_handle hh;
 };
 
-static CacheLine *lines;
+static Values codes; // those that have lines
+static VEC(CacheLine *) lines;
 size_t cache_translate_count;
 
-static unsigned hash_key(struct CacheKey key) {
-    return (unsigned)((((uintptr_t)key.code + key.pc) * 0x9E3779B97F4A7C15U) >> 32);
-}
-
-CacheLine *cache_line(const Frame *frame) {
-    struct CacheKey key = {frame->code, frame->pc};
-    CacheLine *line = NULL;
-    HASH_FIND_BYHASHVALUE(hh, lines, &key, sizeof key, hash_key(key), line);
-    if (!line) {
-        line = xcalloc(1, sizeof *line);
-        line->key = key;
-        retain(value_of(key.code));
-        HASH_ADD_BYHASHVALUE(hh, lines, key, sizeof key, hash_key(key), line);
+CacheLine *cache_add_line(Code *code, uint32_t pc) {
+    if (!code->cache_lines) {
+        code->cache_lines = xcalloc(code->bytecode->instruction_count, sizeof(CacheLine *));
+        vec_push(&codes, retain(value_of(code)));
     }
-    return line;
+    vec_push(&lines, xcalloc(1, sizeof(CacheLine)));
+    return code->cache_lines[pc] = vec_last(&lines);
 }
 
 bool cache_source_varies(CacheLine *line, uint64_t source, int64_t bits) {
@@ -51,25 +46,33 @@ static void free_line(CacheLine *line) {
     VEC_EACH (entry, &line->entries)
         entry_release(*entry);
     vec_free(&line->entries);
-    release(value_of(line->key.code));
     free(line);
 }
 
-// Releasing entries can run finalizers, which may capture again, so the table is emptied first.
+// Releasing entries can run finalizers, which may capture again, so the tables are emptied first.
 void cache_clear(void) {
-    CacheLine *line = lines;
-    HASH_CLEAR(hh, lines);
+    Values old_codes = codes;
+    __typeof__(lines) old_lines = lines;
+    codes = (Values){0};
+    lines = (__typeof__(lines)){0};
+    VEC_EACH (value, &old_codes) {
+        Code *code = as_object(*value);
+        free(code->cache_lines);
+        code->cache_lines = NULL;
+    }
     cache_translate_count = 0;
     backward_cache_clear();
-    for (CacheLine *next; line; line = next) {
-        next = line->hh.next;
-        free_line(line);
-    }
+    VEC_EACH (line, &old_lines)
+        free_line(*line);
+    vec_free(&old_lines);
+    values_free(&old_codes);
 }
 
 size_t cache_code_count(void) {
     size_t count = 0;
-    for (const CacheLine *line = lines; line; line = line->hh.next)
-        count += line->key.pc == 0 && line->entries.count;
+    VEC_EACH (code, &codes) {
+        const CacheLine *first = ((const Code *)as_object(*code))->cache_lines[0];
+        count += first && first->entries.count;
+    }
     return count;
 }

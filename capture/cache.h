@@ -1,24 +1,24 @@
 // The translation cache: for each instruction where a trace has begun, its entries.
 #pragma once
 
-#include <uthash.h>
-
 #include "capture/entry.h"
 
 typedef struct SourceHistory SourceHistory;
 
-typedef struct {
-    struct CacheKey {
-        Code *code; // owned
-        size_t pc;
-    } key;
+// Each code object that has a line points to a table of them, with a place for each instruction.
+typedef struct CacheLine {
     VEC(Entry *) entries; // the most recently used first
     SourceHistory *sources;
-    UT_hash_handle hh;
 } CacheLine;
 
+CacheLine *cache_add_line(Code *code, uint32_t pc);
+
 // The line for the place where `frame` stands. It lasts until `cache_clear`.
-CacheLine *cache_line(const Frame *frame);
+static inline CacheLine *cache_line(const Frame *frame) {
+    CacheLine **lines = frame->code->cache_lines;
+    return LIKELY(lines && lines[frame->pc]) ? lines[frame->pc]
+                                             : cache_add_line(frame->code, frame->pc);
+}
 
 // Notes the number that a translation found at a source, named by a hash of the path to it. Returns
 // whether an earlier one found another there, in which case the source should be symbolic.

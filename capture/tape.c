@@ -22,11 +22,17 @@ void tape_free(Tape *tape) {
     vec_free(&tape->notes);
 }
 
-// A key that is not plain could equal the one sought, and only Python code could tell.
-static bool load_key(const Dict *dict, const TapeInstruction *load, Value *result) {
-    const DictEntry *entry = dict_probe(dict, load->constant, load->number);
+// Fails where a key that is not plain could equal the one sought, as only Python code could tell.
+ALWAYS_INLINE bool load_key(const Dict *dict, TapeInstruction *load, Value *result) {
+    DictEntry *entry = NULL;
+    bool is_known = dict_follows_hint(dict, load->constant, &load->hint, &entry);
+    if (UNLIKELY(!is_known)) {
+        DictEntry *found;
+        is_known = dict_renew_hint(dict, load->constant, load->number, &load->hint, &found);
+        entry = found;
+    }
     *result = entry ? entry->value : NULL_VALUE;
-    return !is_null(*result) || !dict->private_table.has_custom_keys;
+    return is_known;
 }
 
 static bool load_item(List *list, int64_t index, Value *result) {
@@ -47,13 +53,17 @@ static bool compute(const TapeInstruction *op, Value a, Value b, Value *result) 
     return true;
 }
 
-static bool has_keys(Dict *dict, const Tuple *expected) {
+static bool has_keys(Dict *dict, TapeInstruction *guard) {
+    const Tuple *expected = as_tuple(guard->constant);
     if (dict_length(dict) != expected->length)
         return false;
+    if (guard->hint.keys_version == dict->private_table.keys_version)
+        return true;
     Value key;
     for (size_t i = 0, at = 0; dict_next(dict, &at, &key, NULL); i++)
         if (!value_same(key, expected->items[i]))
             return false;
+    guard->hint.keys_version = dict->private_table.keys_version;
     return true;
 }
 
@@ -65,73 +75,70 @@ static bool has_shape(const Tensor *tensor, const ExpectedShape *expected) {
     return true;
 }
 
-static int compare_addresses(const void *a, const void *b) {
-    uintptr_t x = *(const uintptr_t *)a, y = *(const uintptr_t *)b;
-    return (x > y) - (x < y);
-}
-
-static bool are_all_different(const Crowd *crowd, const Value *registers) {
-    uintptr_t *addresses = xmalloc(crowd->count * sizeof *addresses);
-    for (size_t i = 0; i < crowd->count; i++)
-        addresses[i] = (uintptr_t)as_object(registers[crowd->refs[i]]);
-    qsort(addresses, crowd->count, sizeof *addresses, compare_addresses);
-    bool different = true;
-    for (size_t i = 1; i < crowd->count; i++)
-        different &= addresses[i] != addresses[i - 1];
-    free(addresses);
-    return different;
-}
-
-// With many objects written, sorting is quicker than trying each pair, though it asks for more.
+// Marks each written object, so that meeting a mark means meeting that object again.
 static bool are_apart(const Crowd *crowd, const Value *registers) {
-    enum { MOST_TRIED_IN_PAIRS = 32 };
-    if (crowd->written > MOST_TRIED_IN_PAIRS)
-        return are_all_different(crowd, registers);
+    bool apart = true;
+    for (size_t i = 0; i < crowd->count; i++) {
+        Object *object = as_object(registers[crowd->refs[i]]);
+        apart &= !(object->flags & OBJECT_MARKED);
+        if (i < crowd->written)
+            object->flags |= OBJECT_MARKED;
+    }
     for (size_t i = 0; i < crowd->written; i++)
-        for (size_t j = i + 1; j < crowd->count; j++)
-            if (as_object(registers[crowd->refs[i]]) == as_object(registers[crowd->refs[j]]))
-                return false;
-    return true;
+        ((Object *)as_object(registers[crowd->refs[i]]))->flags &= ~OBJECT_MARKED;
+    return apart;
+}
+
+ALWAYS_INLINE bool has_type(const Value *v, const TapeInstruction *guard) {
+    return v->tag == guard->number && (!is_object(*v) || type_of(*v) == as_object(guard->constant));
+}
+
+ALWAYS_INLINE bool has_identity(const Value *v, const TapeInstruction *guard) {
+    return is_object(*v) && (intptr_t)as_object(*v) == guard->number;
 }
 
 // A type guard follows each load before anything else uses it, so the casts here are safe.
-static inline bool execute(const TapeInstruction *it, const Frame *frame, const Value *registers,
+ALWAYS_INLINE bool execute(TapeInstruction *it, const Frame *frame, const Value *registers,
                            Value *result) {
-    const Value a = registers[it->a], b = registers[it->b];
+    const Value *a = &registers[it->a], *b = &registers[it->b];
     switch (it->op) {
     case TAPE_CONSTANT: *result = it->constant; return true;
     case TAPE_SLOT: *result = frame->slots[it->number]; return true;
-    case TAPE_FIELD: *result = *(Value *)((char *)as_object(a) + it->number); return true;
-    case TAPE_KEY: return load_key(as_object(a), it, result);
-    case TAPE_ITEM: return load_item(as_object(a), b.raw.i, result);
-    case TAPE_TUPLE_ITEM: *result = as_tuple(a)->items[it->number]; return true;
-    case TAPE_LENGTH: *result = int_of((int64_t)list_length(as_object(a))); return true;
-    case TAPE_DIM: *result = int_of(as_tensor(a)->layout.shape[it->number].unguarded); return true;
+    case TAPE_FIELD: *result = *(Value *)((char *)as_object(*a) + it->number); return true;
+    case TAPE_KEY: return load_key(as_object(*a), it, result);
+    case TAPE_ITEM: return load_item(as_object(*a), b->raw.i, result);
+    case TAPE_TUPLE_ITEM: *result = as_tuple(*a)->items[it->number]; return true;
+    case TAPE_LENGTH: *result = int_of((int64_t)list_length(as_object(*a))); return true;
+    case TAPE_DIM: *result = int_of(as_tensor(*a)->layout.shape[it->number].unguarded); return true;
     case TAPE_OUTER_EXCEPTION: *result = exception_handled_by(frame->caller); return true;
     case TAPE_BINARY:
-    case TAPE_APPLY: return compute(it, a, b, result);
-    case TAPE_GUARD_TYPE:
-        return a.tag == it->number && (!is_object(a) || type_of(a) == as_object(it->constant));
-    case TAPE_GUARD_VALUE: return value_same(a, it->constant);
-    case TAPE_GUARD_IDENTITY: return is_object(a) && (intptr_t)as_object(a) == it->number;
-    case TAPE_GUARD_CONTENTS: return type_of(a)->same(as_object(a), as_object(it->constant));
-    case TAPE_GUARD_ARITY: return as_tuple(a)->length == (size_t)it->number;
-    case TAPE_GUARD_KEYS: return has_keys(as_object(a), as_tuple(it->constant));
-    case TAPE_GUARD_TENSOR: return input_spec_admits(it->details, as_tensor(a));
-    case TAPE_GUARD_SHAPE: return has_shape(as_tensor(a), it->details);
+    case TAPE_APPLY: return compute(it, *a, *b, result);
+    case TAPE_GUARD_TYPE: return has_type(a, it);
+    case TAPE_GUARD_VALUE: return value_same(*a, it->constant);
+    case TAPE_GUARD_IDENTITY: return has_identity(a, it);
+    case TAPE_GUARD_CONTENTS: return type_of(*a)->same(as_object(*a), as_object(it->constant));
+    case TAPE_GUARD_ARITY: return as_tuple(*a)->length == (size_t)it->number;
+    case TAPE_GUARD_KEYS: return has_keys(as_object(*a), it);
+    case TAPE_GUARD_TENSOR: return input_spec_admits(it->details, as_tensor(*a));
+    case TAPE_GUARD_SHAPE: return has_shape(as_tensor(*a), it->details);
     case TAPE_GUARD_COMPARE:
-        return number_compare((CompareOp)it->number, as_number(a), as_number(b)) == it->outcome;
+        return number_compare((CompareOp)it->number, as_number(*a), as_number(*b)) == it->outcome;
     case TAPE_GUARD_ALIAS:
-        return (is_object(a) && is_object(b) && as_object(a) == as_object(b)) == it->outcome;
+        return (is_object(*a) && is_object(*b) && as_object(*a) == as_object(*b)) == it->outcome;
     case TAPE_GUARD_APART: return are_apart(it->details, registers);
     default: __builtin_unreachable();
     }
 }
 
+// Nearly half of a tape is the type guards that follow its loads, so those skip the switch.
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers) {
+    TapeInstruction *it = tape->code.items + 1, *end = tape->code.items + tape->code.count;
     registers[0] = NULL_VALUE;
-    for (Ref ref = 1; ref < tape->code.count; ref++)
-        if (!execute(&tape->code.items[ref], frame, registers, &registers[ref]))
-            return ref;
+    for (Value *result = registers + 1; it < end; it++, result++) {
+        if (UNLIKELY(!execute(it, frame, registers, result)))
+            return (Ref)(result - registers);
+        if (it + 1 < end && it[1].op == TAPE_GUARD_TYPE && has_type(&registers[it[1].a], it + 1))
+            it++, result++;
+    }
     return 0;
 }

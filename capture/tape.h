@@ -66,6 +66,7 @@ typedef struct {
         const FloatFunction *function;
         void *details; // owned: an InputSpec, an ExpectedShape or a Crowd
     };
+    KeyHint hint; // where a key was on the last run, or a dict that had the right keys
 } TapeInstruction;
 
 // How the keys of a dict read in the user's code.

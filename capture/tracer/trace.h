@@ -8,6 +8,8 @@
 // - Every value that was loaded is kept alive until the trace ends.
 #pragma once
 
+#include <uthash.h>
+
 #include "capture/cache.h"
 #include "interp/object/barrier.h"
 

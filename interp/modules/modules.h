@@ -27,6 +27,7 @@ typedef struct {
     const char *path; // such as "paddle/nn/__init__.py"
     const char *source;
     size_t size;
+    const char *image; // of its bytecode (compile/image.h)
 } LibraryFile;
 
 // Ends with an all-zero row.

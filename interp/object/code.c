@@ -1,5 +1,6 @@
 #include "interp/object/code.h"
 
+#include "interp/compile/image.h"
 #include "interp/object/bytes.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
@@ -66,8 +67,7 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
     code->instructions = bytecode->instructions;
     code->variable_count = bytecode->variable_count;
     code->stack_size = bytecode->stack_size;
-    bool is_simple = bytecode->flags == CODE_FUNCTION && !bytecode->keyword_only_count;
-    code->simple_call_arity = is_simple ? bytecode->positional_count : NO_SIMPLE_CALL;
+    code->simple_call_arity = NO_SIMPLE_CALL;
     code->name = retain(str_intern(bytecode->name));
     code->qualified_name = retain(str_intern(bytecode->qualified_name));
     code->docstring = bytecode->docstring ? value_of_constant(source, bytecode->docstring) : NONE;
@@ -81,7 +81,6 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
         names->items[i] = retain(str_intern(bytecode->names[i]));
     code->names_tuple = value_of(names);
     code->names = names->items;
-    code->name_caches = arena_alloc(&source->arena, names->length * sizeof(NameCache));
 
     Tuple *variables = tuple_blank(bytecode->variable_count);
     for (size_t i = 0; i < variables->length; i++)
@@ -102,14 +101,34 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
     return value_of(code);
 }
 
-Value code_compile(const char *text, size_t size, const char *path, CompileMode mode,
-                   bool is_library) {
+void code_prepare(Code *code) {
+    const Bytecode *bytecode = code->bytecode;
+    Source *source = as_object(code->source_object);
+    code->name_caches = arena_alloc(&source->arena, bytecode->name_count * sizeof(NameCache));
+    if (bytecode->flags == CODE_FUNCTION && !bytecode->keyword_only_count)
+        code->simple_call_arity = bytecode->positional_count;
+}
+
+static Source *source_new(const char *text, size_t size, const char *path, bool is_library) {
     Source *source = object_new(&source_type, 0);
-    OWNED Value source_object = value_of(source);
     source->path = str_text(str_intern(path));
-    source->text = arena_text(&source->arena, text, size);
+    source->text = text;
     source->size = size;
     source->is_library = is_library;
+    return source;
+}
+
+Value code_from_image(const char *text, size_t size, const char *path, const char *image) {
+    Source *source = source_new(text, size, path, true);
+    OWNED Value source_object = value_of(source);
+    return code_new(source, image_load(&source->arena, image));
+}
+
+Value code_compile(const char *text, size_t size, const char *path, CompileMode mode,
+                   bool is_library) {
+    Source *source = source_new(NULL, size, path, is_library);
+    OWNED Value source_object = value_of(source);
+    source->text = arena_text(&source->arena, text, size);
 
     Diagnostic diagnostic;
     const Bytecode *bytecode = compile_source(&source->arena, text, size, mode, &diagnostic);

@@ -11,7 +11,7 @@ typedef struct NameCache NameCache;
 // A compiled text, shared by all the code that came from it.
 typedef struct {
     Object head;
-    Arena arena;      // holds the text and the bytecode
+    Arena arena;      // holds the bytecode, and the text unless that is embedded
     const char *path; // interned
     const char *text;
     size_t size;
@@ -46,6 +46,12 @@ extern Type code_type;
 // Returns a code object, or raises SyntaxError.
 Value code_compile(const char *text, size_t size, const char *path, CompileMode mode,
                    bool is_library);
+
+// A module of the library. Its text and image last as long as the process.
+Value code_from_image(const char *text, size_t size, const char *path, const char *image);
+
+// Most code never runs, so its caches and `simple_call_arity` wait for its first frame.
+void code_prepare(Code *code);
 
 Position code_position(const Code *code, uint32_t pc);
 

@@ -345,6 +345,8 @@ void dict_destroy(Object *self) {
 void dict_copy_table(Object *copy) {
     Dict *dict = (Dict *)copy;
     size_t size = block_size(dict->private_table.capacity);
+    if (dict->private_table.has_custom_keys) // a cache hit may fill in other objects for those
+        dict->private_table.keys_version = ++last_keys_version;
     if (size)
         dict->private_table.entries = memcpy(pool_take(size), dict->private_table.entries, size);
 }

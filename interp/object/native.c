@@ -96,7 +96,9 @@ static bool check_first_argument(const Native *self, const char *title, Args arg
 
 static Value call_with_binding(const Native *self, Args args) {
     const Signature *signature = self->signature;
-    Value slots[MOST_PARAMETERS] = {0};
+    Value slots[MOST_PARAMETERS];
+    for (uint32_t i = 0; i < signature->count; i++) // not worth a call of `memset`
+        *(volatile Value *)&slots[i] = NULL_VALUE;
     bool bound = bind_arguments(&signature->parameters, args, slots) &&
                  check_none_missing(&signature->parameters, slots, signature->optional);
     Value result = bound ? self->def->function(slots) : NULL_VALUE;
@@ -105,7 +107,26 @@ static Value call_with_binding(const Native *self, Args args) {
     return result;
 }
 
-static Value native_call(Value callable, Args args) {
+// Whether the arguments need nothing but nulls after them.
+static inline bool fits_by_position(const Signature *signature, size_t count) {
+    return !signature->needs_binding && count >= signature->required &&
+           count <= signature->parameters.positional;
+}
+
+__attribute__((noinline)) static Value call_padded(const Native *self, const Value *values,
+                                                   size_t count) {
+    Value slots[MOST_PARAMETERS];
+    for (uint32_t i = 0; i < self->signature->count; i++)
+        slots[i] = i < count ? values[i] : NULL_VALUE;
+    return self->def->function(slots);
+}
+
+static inline Value call_by_position(const Native *self, const Value *values, size_t count) {
+    return count == self->signature->count ? self->def->function(values)
+                                           : call_padded(self, values, count);
+}
+
+__attribute__((noinline)) static Value native_call(Value callable, Args args) {
     Native *self = as_object(callable);
     if (UNLIKELY(!self->signature))
         self->signature = parse_signature(self);
@@ -117,15 +138,23 @@ static Value native_call(Value callable, Args args) {
     if (!check_first_argument(self, signature->title, args))
         return NULL_VALUE;
 
-    if (signature->needs_binding || !is_null(args.names) || args.count < signature->required ||
-        args.count > signature->parameters.positional)
-        return call_with_binding(self, args);
-    if (args.count == signature->count)
-        return self->def->function(args.values);
-    Value slots[MOST_PARAMETERS];
-    for (uint32_t i = 0; i < signature->count; i++)
-        slots[i] = i < args.count ? args.values[i] : NULL_VALUE;
-    return self->def->function(slots);
+    return is_null(args.names) && fits_by_position(signature, args.count)
+               ? call_by_position(self, args.values, args.count)
+               : call_with_binding(self, args);
+}
+
+__attribute__((noinline)) static Value call_checked(Value callable, const Value *values,
+                                                    size_t count) {
+    return native_call(callable, (Args){values, count});
+}
+
+Value native_call_untraced(Value callable, const Value *values, size_t count) {
+    const Native *self = as_object(callable);
+    bool needs_no_check = self->signature && fits_by_position(self->signature, count) &&
+                          (!self->owner || (self->head.type == &method_descriptor_type && count &&
+                                            is_exactly(values[0], self->owner)));
+    return needs_no_check ? call_by_position(self, values, count)
+                          : call_checked(callable, values, count);
 }
 
 Value native_new(const NativeDef *def, Type *owner) {
@@ -143,8 +172,7 @@ Value native_new_in_module(const NativeDef *def, const char *module) {
 }
 
 const NativeDef *native_def(Value v) {
-    bool is_native = is_exactly(v, &native_type) || is_exactly(v, &method_descriptor_type);
-    return is_native ? ((const Native *)as_object(v))->def : NULL;
+    return is_native(v) ? ((const Native *)as_object(v))->def : NULL;
 }
 
 static void native_destroy(Object *self) {

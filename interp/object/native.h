@@ -45,6 +45,13 @@ struct PropertyDef {
 
 extern Type native_type, method_descriptor_type, native_property_type;
 
+static inline bool is_native(Value v) {
+    return is_exactly(v, &native_type) || is_exactly(v, &method_descriptor_type);
+}
+
+// Calls a native with no keywords, outside any trace.
+Value native_call_untraced(Value callable, const Value *values, size_t count);
+
 // `owner` is the type that defines it, or NULL for a plain function.
 Value native_new(const NativeDef *def, Type *owner);
 Value native_property_new(const PropertyDef *def, Type *owner);

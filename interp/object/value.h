@@ -45,6 +45,7 @@ enum {
     OBJECT_INTERNED = 16,
     OBJECT_REACHED = 32, // by the collector
     OBJECT_CLONED = 64,  // made by a cache hit, after one that a trace made
+    OBJECT_MARKED = 128, // for the length of one guard
 };
 
 struct Object {

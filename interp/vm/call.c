@@ -129,10 +129,6 @@ static Value enter_attribute(Value attribute, Value self, Args args, Frame **ent
     return is_null(bound) || !check_stack() ? NULL_VALUE : call_enter(bound, args, entered);
 }
 
-static inline bool is_native(Value v) {
-    return is_exactly(v, &native_type) || is_exactly(v, &method_descriptor_type);
-}
-
 static Value allocate(Type *type, Args args) {
     Value maker = type_lookup(type, NAME("__new__"));
     if (!is_default_new(maker)) {

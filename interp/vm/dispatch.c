@@ -11,6 +11,7 @@
 
 #include "interp/compile/shortcuts.h"
 #include "interp/object/containers/iterators.h"
+#include "interp/object/native.h"
 #include "interp/object/set.h"
 #include "interp/object/slice.h"
 #include "interp/object/tuple.h"
@@ -111,20 +112,27 @@ ALWAYS_INLINE bool iterate_directly(Value iterator, Value *item) {
     return place;
 }
 
+typedef struct {
+    const Value *callable, *arguments;
+    size_t count;
+} PositionalCall;
+
+ALWAYS_INLINE PositionalCall positional_call(const Value *operands, size_t count) {
+    return is_null(operands[0]) ? (PositionalCall){operands + 1, operands + 2, count}
+                                : (PositionalCall){operands, operands + 1, count + 1};
+}
+
 // Moves the operands of a simple call of a Python function into its frame, or returns NULL.
-ALWAYS_INLINE Frame *frame_from_operands(const Value *operands, size_t count) {
-    const Value *callable = operands + 1, *arguments = operands + 2;
-    if (!is_null(operands[0]))
-        callable--, arguments--, count++;
-    if (!is_function(*callable))
+ALWAYS_INLINE Frame *frame_taking_over(PositionalCall call) {
+    if (!is_function(*call.callable))
         return NULL;
-    Code *code = as_object(((Function *)as_object(*callable))->code);
-    if (code->simple_call_arity != count)
+    Code *code = as_object(((Function *)as_object(*call.callable))->code);
+    if (code->simple_call_arity != call.count)
         return NULL;
-    Frame *frame = frame_awaiting(code, count);
-    copy(&frame->slots[SLOT_FUNCTION], callable);
-    for (size_t i = 0; i < count; i++)
-        copy(&frame->slots[FIRST_VARIABLE + i], &arguments[i]);
+    Frame *frame = frame_awaiting(code, call.count);
+    copy(&frame->slots[SLOT_FUNCTION], call.callable);
+    for (size_t i = 0; i < call.count; i++)
+        copy(&frame->slots[FIRST_VARIABLE + i], &call.arguments[i]);
     return frame;
 }
 

@@ -35,8 +35,8 @@ static inline size_t frame_size(const Code *code) {
     return sizeof(Frame) + (stack_base(code) + code->stack_size + 1) * sizeof(Value);
 }
 
-// A frame at instruction 0. The caller fills its first `given` variables; the other slots below the
-// stack are null.
+// A frame at instruction 0 of code that has had one before. The caller fills its first `given`
+// variables; the other slots below the stack are null.
 ALWAYS_INLINE Frame *frame_awaiting(Code *code, uint32_t given) {
     Frame *frame = pool_take(frame_size(code));
     *frame = (Frame){.code = as_object(retain(value_of(code))), .top = stack_base(code)};
@@ -48,6 +48,8 @@ ALWAYS_INLINE Frame *frame_awaiting(Code *code, uint32_t given) {
 }
 
 static inline Frame *frame_new(Code *code) {
+    if (UNLIKELY(!code->name_caches))
+        code_prepare(code);
     return frame_awaiting(code, 0);
 }
 

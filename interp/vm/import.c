@@ -108,8 +108,8 @@ bool is_library_module(const char *name) {
 
 static Value compile_origin(const Origin *origin) {
     if (origin->embedded)
-        return code_compile(origin->embedded->source, origin->embedded->size, origin->file,
-                            COMPILE_MODULE, true);
+        return code_from_image(origin->embedded->source, origin->embedded->size, origin->file,
+                               origin->embedded->image);
     Buffer text = {0};
     Value code =
         file_read(origin->file, LIMIT_SOURCE_BYTES, &text)

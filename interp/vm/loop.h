@@ -63,17 +63,17 @@
 #define DECLINE() goto *labels[ip->opcode]
 
 // Defines the three labels of a shortcut that has two operands. `attempt` sees them as `left` and
-// `right`, and `it` is the instruction that would take them. The right one must be a number.
-#define TRY_ON(operand, loads, attempt, finish)                       \
-    {                                                                 \
-        Value *left = &PEEK(2 - (loads));                             \
-        const Value *right = &(operand);                              \
-        __attribute__((unused)) const Instruction *it = ip + (loads); \
-        if (UNLIKELY(!(attempt)))                                     \
-            DECLINE();                                                \
-        sp = left + 1;                                                \
-        ip = it;                                                      \
-        finish;                                                       \
+// `right`, and `taker` is the instruction that would take them. The right one must be a number.
+#define TRY_ON(operand, loads, attempt, finish)                          \
+    {                                                                    \
+        Value *left = &PEEK(2 - (loads));                                \
+        const Value *right = &(operand);                                 \
+        __attribute__((unused)) const Instruction *taker = ip + (loads); \
+        if (UNLIKELY(!(attempt)))                                        \
+            DECLINE();                                                   \
+        sp = left + 1;                                                   \
+        ip = taker;                                                      \
+        finish;                                                          \
     }
 // clang-format off
 #define ON_EACH_OPERAND(name, attempt, finish)                \
@@ -408,8 +408,8 @@ MATCH_CLASS:
     ON_EACH_OPERAND(ADD, compute_in_place(BINARY_ADD, left, right), NEXT());
     ON_EACH_OPERAND(SUBTRACT, compute_in_place(BINARY_SUBTRACT, left, right), NEXT());
     ON_EACH_OPERAND(MULTIPLY, compute_in_place(BINARY_MULTIPLY, left, right), NEXT());
-    ON_EACH_OPERAND(COMPUTE, compute_in_place(it->argument, left, right), NEXT());
-    ON_EACH_OPERAND(COMPARE_AND_BRANCH, compare_like_numbers(it->argument, left, right, &answer),
+    ON_EACH_OPERAND(COMPUTE, compute_in_place(taker->argument, left, right), NEXT());
+    ON_EACH_OPERAND(COMPARE_AND_BRANCH, compare_like_numbers(taker->argument, left, right, &answer),
                     BRANCH_ON_ANSWER());
     ON_EACH_OPERAND(GET_ITEM, index_in_place(left, right), NEXT());
 
@@ -433,11 +433,15 @@ UNPACK:
     release(value);
     NEXT();
 SIMPLE_CALL:
-    callee = frame_from_operands(sp - ARGUMENT - 2, ARGUMENT);
-    if (!callee)
+    place = sp - ARGUMENT - 2;
+    const PositionalCall it = positional_call(place, ARGUMENT);
+    if ((callee = frame_taking_over(it))) {
+        sp = place;
+        goto enter;
+    }
+    if (!is_native(*it.callable))
         goto CALL;
-    sp -= ARGUMENT + 2;
-    goto enter;
+    PRODUCE(ARGUMENT + 2, native_call_untraced(*it.callable, it.arguments, it.count));
 TWO_VARIABLES:
     if (UNLIKELY(is_null(VARIABLE)))
         goto LOAD_FAST;

@@ -2,6 +2,8 @@
 // translating, the story gains only a few events.
 #include "src/trace/story.h"
 
+#include <uthash.h>
+
 #include "capture/cache.h"
 #include "capture/capture.h"
 #include "src/trace/steps.h"

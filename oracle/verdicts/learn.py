@@ -25,17 +25,18 @@ class Rules:
 def learn(probes: Probes, results: dict[str, Result]) -> Rules:
     """A construct passes if any probe with it does. A failure is blamed on the first one left.
 
-    Where none is left, the words are too coarse to tell two things apart. Then the probe's last
-    construct, which is its subject, is taken to fail: a false alarm is better than a false pass.
+    Where none is left, the words are too coarse to tell two things apart. Then the construct that
+    has passed least often is taken to fail: a false alarm is better than a false pass.
     """
-    rules = Rules()
+    passes: Counter[str] = Counter()
     failures: dict[str, Failure] = {}
     for case, constructs in probes.items():
         if results[case].effect == "pass":
-            rules.passing.update(constructs)
+            passes.update(constructs)
         elif results[case].effect in OUTCOMES:
             failures[case] = results[case].effect, results[case].reason
 
+    rules = Rules(set(passes))
     votes: dict[str, Counter[Failure]] = defaultdict(Counter)
     suspects = {case: [c for c in probes[case] if c not in rules.passing] for case in failures}
     for case, failure in failures.items():
@@ -49,8 +50,9 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
         elif not probes[case]:
             rules.unclear.append(case)
         else:
-            votes[probes[case][-1]][failures[case]] += 1
-            rules.mixed[probes[case][-1]] = case
+            rarest = min(probes[case], key=passes.__getitem__)
+            votes[rarest][failures[case]] += 1
+            rules.mixed[rarest] = case
     rules.failing = {construct: each.most_common(1)[0][0] for construct, each in votes.items()}
     rules.passing -= set(rules.failing)
     generalise(rules)

@@ -24,10 +24,24 @@ reversed(span) enumerate(ints) zip(ints,two) map(same,ints) filter(same,ints) pr
 d.values() d.items() xd.values() xd.items() ordered.keys() ordered.values() ordered.items()
 iter(layers)""".split()
 EVERY = [
-    name for name in fixtures.OPERANDS if name not in "y x3 x4 x5 image ids grid hollow".split()
+    name
+    for name in fixtures.OPERANDS
+    if name not in "y x3 x4 x5 image ids grid hollow d xd".split()
 ]
 EVERY += "n (n/2) x.shape growing.shape ... Plain same obj.method int abs F.relu".split()
-EVERY += ["math", "[two,two]", "[s,s]", "[n,i]", "(n,i)", "[obj,obj]", "[]", "{}", *ITERATORS]
+EVERY += [
+    "math",
+    "[two,two]",
+    "[s,s]",
+    "[n,i]",
+    "(n,i)",
+    "[obj,obj]",
+    "(obj,obj)",
+    "(two,two)",
+    "{s:1}",
+    "{s:x}",
+    *ITERATORS,
+]
 MADE_HERE = """Plain() Record() Derived() Pair(1,2) Table() Row() Rich() (lambda:1) x.sum
 ValueError(s) slice(i) slice(n) range(i) range(n) net.forward ints.append np.sqrt(r) nn.ReLU()
 collections.OrderedDict() types.SimpleNamespace() functools.partial(same)""".split()
@@ -56,14 +70,14 @@ for _ in range({0}): pass ; _ = functools.reduce(same, {0}) ; _ = functools.redu
 _ = dict.fromkeys({0}) ; _ = dict.fromkeys({0}, 1) ; _ = '{{}}'.format({0}) ; _ = s.join({0})
 [1].extend({0}) ; [x].extend({0}) ; {{}}.update({0}) ; {{1: x}}.update({0}) ; _ = '%s' % {0}
 _ = copy.copy({0}) ; _ = copy.deepcopy({0}) ; _ = typing.cast(int, {0}) ; _ = paddle.is_tensor({0})
-return paddle.to_tensor({0}) ; return paddle.ones({0}) ; return paddle.concat({0}) ; return x[{0}]
+return paddle.to_tensor({0}) ; return paddle.concat({0}) ; return x[{0}]
 return x[{0}, :] ; return x[:{0}] ; _ = ints[:{0}] ; x[{0}] = 1 ; x[0] = {0} ; _ = slice({0})
 _ = collections.OrderedDict({0}) ; _ = np.array({0}) ; _ = math.prod({0}) ; _ = np.prod({0})
 """
 BUILTINS = """abs all any ascii bin bool bytes callable chr dict dir float format frozenset hash hex
 id int len list max min next oct ord print repr round set sorted str sum tuple type vars""".split()
 
-ARGUMENTS = """; i ; s ; x ; n ; r ; ints ; two ; d ; group ; i, i ; s, s ; i, x ; s, x ; s, i
+ARGUMENTS = """; i ; s ; x ; n ; ints ; two ; d ; group ; i, i ; s, s ; i, x ; s, x ; s, i
 n, x ; s, nil ; nil ; s, i, i ; i, i, i ; xs[0] ; two, i"""
 RECEIVERS = "i r s raw ints xs two xt d xd group span part pair ordered counts queue table row"
 RECEIVERS += " x.shape array scalar error produce() dtype"
@@ -142,13 +156,17 @@ def operators() -> Iterator[str]:
     yield from pairs("_ = {} is {}", [*COMMON, "int"], "i s x obj Plain int same dtype".split())
     yield from valid(f"_ = {each} is {each}" for each in EVERY)
     yield from pairs("_ = {} in {}", "i s x".split(), EVERY)
-    yield from pairs("_ = {} in {}", COMMON, [*CONTAINERS, "frozen", "{1, 2}"])
+    yield from pairs(
+        "_ = {} in {}",
+        COMMON,
+        [*CONTAINERS, "frozen", "{1, 2}", "[two]", "(two,)", "[obj]", "(obj,)"],
+    )
 
 
 def subscripts() -> Iterator[str]:
     keys = "i s n k 0:1 two".split()
-    for form in ("_ = ({})[{}]", "({})[{}] = ints", "({})[{}] = 1", "del ({})[{}]"):
-        yield from pairs(form, EVERY, keys)
+    for form in ("_ = ({})[{}]", "({})[{}] = [1]", "({})[{}] = 1", "del ({})[{}]"):
+        yield from pairs(form, [*EVERY, "d", "xd"], keys)
     for key in COMMON:
         made = f"store = {{{key}: 1}}\n"
         yield from valid(made + use.format(key) for use in ("_ = store[{}]", "store[{}] = 2"))

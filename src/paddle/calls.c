@@ -27,9 +27,9 @@ typedef struct {
     bool has_receiver; // the first operand is the `x` of `x.f()`
 } Call;
 
-// How much of each operand matters, where that is less than `full_kind_of`: 'k' for its kind alone,
-// 'f' for which function it is, and '-' for nothing. After a '*', the letter stands for any number
-// of operands, of which each is a construct by itself.
+// How much of each operand matters, by default 'a' for all that `full_kind_of` says: 'k' for its
+// kind alone, 'f' for which function it is, and '-' for nothing. After a '*', the letter stands for
+// any number of operands, of which each is a construct by itself.
 static const struct {
     const char *name, *operands;
 } signatures[] = {
@@ -39,7 +39,7 @@ static const struct {
     {"dict", "k"},
     {"dict.clear", "k"},
     {"dict.copy", "k"},
-    {"dict.fromkeys", "-k-"},
+    {"dict.fromkeys", "-a-"},
     {"dict.get", "kk-"},
     {"dict.items", "k"},
     {"dict.keys", "k"},
@@ -49,7 +49,7 @@ static const struct {
     {"dict.update", "kk"},
     {"dict.values", "k"},
     {"enumerate", "k"},
-    {"functools.partial", "*-"},
+    {"functools.partial", "-*a"},
     {"functools.reduce", "fk-"},
     {"getattr", "k--"},
     {"hasattr", "k-"},
@@ -82,6 +82,11 @@ static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+// `names` has a space on either side of each.
+static bool is_among(const char *name, const char *names) {
+    return strstr(names, phrase(" %s ", name));
+}
+
 static const char *signature_of(const char *name, const Call *call) {
     bool is_extreme = strcmp(name, "max") == 0 || strcmp(name, "min") == 0;
     if (is_extreme && call->operands.count > 1 && !call->operands.items[1].keyword)
@@ -100,12 +105,12 @@ static const char *describe(Value v, char detail) {
     if (detail == 'f' && (native_def(v) || (is_function(v) && !is_user_function(v)) ||
                           (is_type(v) && library_ancestor(as_object(v)) == as_object(v))))
         return public_name(v);
-    return detail ? kind_of(v) : full_kind_of(v);
+    return kind_with_method(v, NAME("__iter__")) ?: detail == 'a' ? full_kind_of(v) : kind_of(v);
 }
 
 // The first operand that is a tensor, if the function goes through such operands row by row.
 static const Operand *iterated_operand(const char *name, const Call *call) {
-    if (!strstr(" all any enumerate functools.reduce iter map sum zip ", phrase(" %s ", name)))
+    if (!is_among(name, " all any enumerate functools.reduce iter map sum zip "))
         return NULL;
     size_t count = strcmp(name, "sum") == 0 && call->operands.count ? 1 : call->operands.count;
     for (size_t i = 0; i < count; i++)
@@ -114,38 +119,41 @@ static const Operand *iterated_operand(const char *name, const Call *call) {
     return NULL;
 }
 
-static void add_with_operands(const char *name, const char *signature, const Call *call,
-                              Constructs *out) {
-    Buffer fixed = {0};
+static bool takes_any_keyword(const char *name) {
+    return is_among(name, " dict dict.update functools.partial str.format types.SimpleNamespace ");
+}
+
+static void add_with_operands(const char *name, const Call *call, Constructs *out) {
     const Operand *iterated = iterated_operand(name, call);
     if (iterated)
         add_iterated(iterated->value, out);
-    size_t before = out->count;
+    const char *signature = signature_of(name, call);
+    Buffer fixed = {0};
+    bool is_whole = true; // whether `fixed` has something to say that no other construct has
     VEC_EACH (operand, &call->operands) {
-        const char *comma = fixed.count ? ", " : "";
-        if (operand->keyword && strcmp(name, "dict") == 0)
-            ADD(out, "dict(.., key=any)");
-        else if (*signature == '*' && !operand->keyword)
-            ADD(out, "%s(%s%s.., %s)", name, buffer_text(&fixed), comma,
-                describe(operand->value, signature[1]));
-        else if (operand->keyword)
+        const char *comma = fixed.count ? ", " : "", *before = buffer_text(&fixed);
+        if (operand->keyword && takes_any_keyword(name)) {
+            char detail = starts_with(name, "dict") ? '-' : 'a';
+            ADD(out, "%s(%s%s.., key=%s)", name, before, comma, describe(operand->value, detail));
+            is_whole = false;
+        } else if (operand->keyword) {
             buffer_printf(&fixed, "%s%s=%s", comma, operand->keyword,
                           describe(operand->value, 'k'));
-        else
+            is_whole = true;
+        } else if (*signature == '*') {
+            ADD(out, "%s(%s%s.., %s)", name, before, comma, describe(operand->value, signature[1]));
+            is_whole = false;
+        } else {
             buffer_printf(&fixed, "%s%s", comma,
-                          describe(operand->value, *signature ? *signature++ : 0));
+                          describe(operand->value, *signature ? *signature++ : 'a'));
+        }
     }
-    if (out->count == before || strchr(buffer_text(&fixed), '='))
+    if (is_whole)
         ADD(out, "%s(%s)", name, buffer_text(&fixed));
     vec_free(&fixed);
 }
 
 // Paddle's API
-
-static bool is_usual(Value v) {
-    return !is_object(v) || is_tensor(v) || is_exactly(v, &str_type) || is_slice(v) ||
-           as_object(v) == &ellipsis || derives_from(type_of(v), "dtype");
-}
 
 static void add_unusual(const char *name, Value v, int depth, Constructs *out) {
     if ((is_exactly(v, &list_type) || is_tuple(v)) && depth < DEEPEST_WRAPPING) {
@@ -154,7 +162,7 @@ static void add_unusual(const char *name, Value v, int depth, Constructs *out) {
         VEC_EACH (member, &members)
             add_unusual(name, *member, DEEPEST_WRAPPING / 2 + depth, out);
         vec_free(&members);
-    } else if (!is_usual(v)) {
+    } else if (!is_plain(v)) {
         ADD(out, "%s(.., %s)", name, kind_of(v));
     }
 }
@@ -174,6 +182,15 @@ static void add_api(const char *name, const Call *call, Constructs *out) {
     if (name[strlen(name) - 1] == '_' && !strstr(name, "__") && is_new(first) &&
         tensor->storage->refcount > 1)
         ADD(out, "write in place to a view");
+}
+
+// The function itself may be nameless, or serve as `paddle.f` too, which Paddle treats differently.
+static const char *tensor_method_name(Value function) {
+    Value name, method;
+    for (size_t at = 0; dict_next(as_object(type_dict(&tensor_type)), &at, &name, &method);)
+        if (is_object(method) && as_object(method) == as_object(function) && is_str(name))
+            return phrase("Tensor.%s", peek_text(name));
+    return NULL;
 }
 
 static void add_layer(const Call *call, Constructs *out) {
@@ -197,7 +214,7 @@ static void add_construction(const Call *call, Constructs *out) {
         if (starts_with(name, "paddle."))
             add_api(name, call, out);
         else
-            add_with_operands(name, signature_of(name, call), call, out);
+            add_with_operands(name, call, out);
         return;
     }
     const char *kind = kind_of_instances(type);
@@ -205,7 +222,7 @@ static void add_construction(const Call *call, Constructs *out) {
     if (strcmp(kind, "dataclass") == 0 || strcmp(kind, "namedtuple") == 0)
         return;
     VEC_EACH (operand, &call->operands)
-        ADD(out, "new %s(.., %s)", kind, describe(operand->value, 0));
+        ADD(out, "new %s(.., %s)", kind, describe(operand->value, 'a'));
 }
 
 // Functions
@@ -230,13 +247,13 @@ static bool stores_operands(const char *name, const Call *call) {
 static void add_library_function(const Call *call, Constructs *out) {
     const char *name = public_name(call->callee);
     if (call->has_receiver && is_tensor(call->operands.items[0].value)) {
-        add_api(phrase("Tensor.%s", strrchr(phrase(".%s", name), '.') + 1), call, out);
+        add_api(tensor_method_name(call->callee) ?: name, call, out);
     } else if (strstr(name, "<locals>")) { // a decorator's wrapper, which passes its operands on
         ADD(out, "%s(..)", name);
     } else if (starts_with(name, "paddle.")) {
         add_api(name, call, out);
     } else {
-        add_with_operands(name, signature_of(name, call), call, out);
+        add_with_operands(name, call, out);
         add_named_attribute(name, call, out);
         for (size_t i = 1; i < call->operands.count && stores_operands(name, call); i++)
             if (is_null(call->operands.items[i].value) ||
@@ -311,7 +328,7 @@ static void read_unpacked_operands(const Frame *frame, bool has_keywords, Call *
                                    Constructs *out) {
     Value spread = stack_item(frame, 1 + has_keywords), key, value;
     call->callee = stack_item(frame, 2 + has_keywords);
-    ADD(out, "pass *%s", kind_of(spread));
+    ADD(out, "pass *%s", kind_for_iteration(spread));
     add_iterated(spread, out);
     Values items = {0};
     if (is_list(spread) || is_tuple(spread))

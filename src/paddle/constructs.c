@@ -10,7 +10,7 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/tensor.h"
 
-enum { DEEPEST_KEPT = 3, LONGEST_COPIED_BLOCK = 4 };
+enum { DEEPEST_KEPT = 3 };
 
 static Opcode opcode_at(const Frame *frame, uint32_t pc) {
     const Bytecode *code = frame->code->bytecode;
@@ -29,11 +29,12 @@ static bool is_simulated(const Frame *frame) {
     return !frame->code->source->is_library || is_sequential(frame->code);
 }
 
-// Paddle does not simulate properties and the like: it just runs them.
-static bool is_under_attribute(const Frame *frame) {
+// Paddle does not simulate the methods behind a property, `in` or `not`: it just runs them.
+static bool is_run_for_real(const Frame *frame) {
     for (; !frame->begins_trace; frame = frame->caller) {
         Opcode opcode = current_instruction(frame->caller).opcode;
-        if (opcode == OPCODE_LOAD_ATTR || opcode == OPCODE_LOAD_METHOD)
+        if (opcode == OPCODE_LOAD_ATTR || opcode == OPCODE_LOAD_METHOD ||
+            opcode == OPCODE_CONTAINS_OP || opcode == OPCODE_UNARY_NOT)
             return true;
     }
     return false;
@@ -154,7 +155,8 @@ static void add_identity_test(const Frame *frame, Constructs *out) {
     else if (type_of(left) == type_of(right))
         ADD(out, "%s is the same kind", full_kind_of(left));
     else
-        ADD(out, "one kind is another");
+        for (uint32_t n = 2; n > 0; n--)
+            ADD(out, "%s is another kind", kind_of(stack_item(frame, n)));
 }
 
 static const char *kind_for_truth(Value v) {
@@ -244,15 +246,17 @@ void add_iterated(Value v, Constructs *out) {
 
 // Control flow
 
-static bool returns_soon(const Frame *frame, uint32_t pc) {
-    for (uint32_t i = 0; i < LONGEST_COPIED_BLOCK; i++)
-        if (opcode_at(frame, pc + i) == OPCODE_RETURN_VALUE)
-            return true;
-    return false;
+static bool ends_function(const Frame *frame, uint32_t pc) {
+    const Bytecode *code = frame->code->bytecode;
+    while (opcode_at(frame, pc) == OPCODE_JUMP_FORWARD)
+        pc = code->instructions[pc].argument;
+    // The `return None` that the compiler adds.
+    return pc + 2 == code->instruction_count && opcode_at(frame, pc) == OPCODE_LOAD_CONST &&
+           is_none(frame->code->constants[code->instructions[pc].argument]);
 }
 
 // Paddle makes a function of each loop in the outermost frame, and looks the body over first.
-// CPython may have replaced a `break` there with a copy of the short block that follows the loop.
+// CPython compiles a `break` as a `return` if nothing follows the loop.
 static void add_loop_body(const Frame *frame, Constructs *out) {
     const Instruction *code = frame->code->bytecode->instructions;
     uint32_t end = code[frame->pc + 1].argument;
@@ -260,12 +264,8 @@ static void add_loop_body(const Frame *frame, Constructs *out) {
         if (code[pc].opcode == OPCODE_RETURN_VALUE)
             ADD(out, "return in a for loop");
         else if (code[pc].opcode == OPCODE_JUMP_FORWARD && code[pc].argument >= end &&
-                 returns_soon(frame, code[pc].argument))
-            ADD(out, "break from a for loop to a return");
-}
-
-static const char *kind_for_iteration(Value v) {
-    return kind_with_method(v, NAME("__iter__")) ?: kind_of(v);
+                 ends_function(frame, code[pc].argument))
+            ADD(out, "break from a for loop that ends the function");
 }
 
 static void add_iteration(const Frame *frame, Constructs *out) {
@@ -301,7 +301,6 @@ static const char *const statements[OPCODE_COUNT] = {
     [OPCODE_MATCH_SEQUENCE] = "match a sequence",
     [OPCODE_PUSH_EXC_INFO] = "handle an exception",
     [OPCODE_RAISE_VARARGS] = "raise",
-    [OPCODE_YIELD_FROM] = "yield from",
     [OPCODE_YIELD_VALUE] = "yield",
 };
 
@@ -328,6 +327,7 @@ static void add_other(const Frame *frame, Instruction instruction, Constructs *o
     switch (instruction.opcode) {
     case OPCODE_RESUME: add_entry(frame, out); break;
     case OPCODE_RETURN_VALUE: add_return(frame, out); break;
+    case OPCODE_YIELD_FROM: ADD(out, "yield from %s", kind_of(stack_item(frame, 2))); break;
     case OPCODE_GET_ITER: add_iteration(frame, out); break;
     case OPCODE_CALL:
     case OPCODE_CALL_KW:
@@ -374,7 +374,7 @@ static void add_other(const Frame *frame, Instruction instruction, Constructs *o
 }
 
 void add_constructs(const Frame *frame, Constructs *out) {
-    if (!is_simulated(frame) || is_under_attribute(frame))
+    if (!is_simulated(frame) || is_run_for_real(frame))
         return;
     Instruction instruction = current_instruction(frame);
     Opcode opcode = instruction.opcode;

@@ -1,6 +1,7 @@
 #include "src/paddle/kinds.h"
 
 #include "capture/tracer/trace.h"
+#include "interp/object/cell.h"
 #include "interp/object/class.h"
 #include "interp/object/exception.h"
 #include "interp/object/module.h"
@@ -68,6 +69,11 @@ bool is_symbolic(Value v) {
     if (!ref || !fact(ref)->varies)
         return false;
     return v.tag == TAG_INT || trace.entry->tape.code.items[ref].op == TAPE_BINARY;
+}
+
+bool is_plain(Value v) {
+    return !is_object(v) || is_tensor(v) || is_exactly(v, &str_type) || is_slice(v) ||
+           as_object(v) == &ellipsis || derives_from(type_of(v), "dtype");
 }
 
 bool is_new(Value v) {
@@ -142,20 +148,30 @@ static const char *within_package(const char *module, const char *name) {
     return phrase("%.*s.%s", (int)strcspn(module, "."), module, name);
 }
 
+// The bools in a closure, which are all that tells `no_grad`'s wrapper from `enable_grad`'s.
+static const char *switches_of(const Function *function) {
+    const char *switches = "";
+    const Tuple *cells = is_given(function->closure) ? as_object(function->closure) : NULL;
+    for (size_t i = 0; cells && i < cells->length; i++) {
+        Value contents = cell_get(as_object(cells->items[i]));
+        if (is_bool(contents))
+            switches = phrase("%s[%s]", switches, bool_value(contents) ? "True" : "False");
+    }
+    return switches;
+}
+
 static const char *name_of_function(Value v) {
     const Function *function = as_object(v);
-    const char *module = text_or_null(function->module);
-    const Code *code = code_of(v);
-    if (is_in_library(module)) {
-        // One that a factory made has been given its public name.
-        bool is_renamed = strcmp(peek_text(function->name), code->bytecode->name) != 0;
-        bool is_local = strstr(peek_text(function->qualified_name), "<locals>");
-        return within_package(
-            module, peek_text(is_renamed && is_local ? function->name : function->qualified_name));
-    }
-    // A decorator's wrapper has taken the name of what it wraps.
-    module = text_or_null(dict_get(as_object(function->globals), NAME("__name__")));
-    return within_package(module ?: "builtins", peek_text(code->qualified_name));
+    const char *home = text_or_null(dict_get(as_object(function->globals), NAME("__name__")));
+    const char *claimed = text_or_null(function->module);
+    const char *name = code_of(v)->bytecode->qualified_name;
+    if (claimed && !is_in_library(claimed)) // a wrapper has taken the name of the user's function
+        return within_package(home ?: "builtins", phrase("%s%s", name, switches_of(function)));
+    // One that a factory made has been given its public name.
+    name = text_or_null(function->qualified_name) ?: name;
+    if (strstr(name, "<locals>"))
+        name = text_or_null(function->name) ?: name;
+    return within_package(claimed ?: home ?: "builtins", name);
 }
 
 const char *public_name(Value v) {
@@ -234,26 +250,38 @@ const char *kind_of(Value v) {
     return (type_of(v)->next || is_view) && !is_new(v) ? phrase("outside %s", kind) : kind;
 }
 
-// The kind of the first member whose value Paddle does not know, or NULL.
-static const char *opaque_member(Value container, int depth) {
+// What a container holds besides constants. Each of these hides the ones before it.
+typedef enum { CONSTANTS, CONTAINERS, OBJECTS, ARRAYS, TENSORS } Contents;
+
+static Contents contents_of(Value container, int depth) {
     Values members = {0};
     add_members(container, &members);
-    const char *found = NULL;
-    for (size_t i = 0; i < members.count && !found; i++) {
-        Value member = members.items[i];
-        if (is_tensor(member) ||
-            (is_class(type_of(member)) && derives_from(type_of(member), "ndarray")))
-            found = kind_of(member);
-        else if (depth < DEEPEST_MEMBER)
-            found = opaque_member(member, depth + 1);
+    Contents most = CONSTANTS;
+    VEC_EACH (member, &members) {
+        Type *type = type_of(*member);
+        Contents found = OBJECTS;
+        if (is_plain(*member)) {
+            found = is_tensor(*member) ? TENSORS : CONSTANTS;
+        } else if (is_list(*member) || is_tuple(*member) || is_dict(*member)) {
+            found = depth < DEEPEST_MEMBER ? contents_of(*member, depth + 1) : CONSTANTS;
+            found = found > CONTAINERS ? found : CONTAINERS;
+        } else if (derives_from(type, "ndarray")) {
+            found = ARRAYS;
+        }
+        most = found > most ? found : most;
     }
     vec_free(&members);
-    return found;
+    return most;
 }
 
 const char *full_kind_of(Value v) {
-    const char *member = opaque_member(v, 1);
-    return member ? phrase("%s of %s", kind_of(v), member) : kind_of(v);
+    static const char *const suffixes[] = {"", " of containers", " of objects", " of ndarray",
+                                           " of Tensor"};
+    return phrase("%s%s", kind_of(v), suffixes[contents_of(v, 1)]);
+}
+
+const char *kind_for_iteration(Value v) {
+    return kind_with_method(v, NAME("__iter__")) ?: kind_of(v);
 }
 
 const char *kind_with_method(Value v, Value method_name) {

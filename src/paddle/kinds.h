@@ -12,17 +12,22 @@ const char *phrase(const char *format, ...) PRINTF_LIKE(1, 2);
 // Such as "number", "Tensor", "dataclass" or "collections.deque".
 const char *kind_of(Value v);
 
-// The same, but "list of Tensor" for a container with a value that Paddle cannot look at.
+// The same, but "list of Tensor" and the like for a container of anything but constants.
 const char *full_kind_of(Value v);
 
 // The same, but "object with __add__" if the user's code defines that method. Otherwise NULL.
 const char *kind_with_method(Value v, Value method_name);
+
+const char *kind_for_iteration(Value v);
 
 // What instances of the type are called.
 const char *kind_of_instances(Type *type);
 
 // Whether it is a number that has changed between calls, or one computed from such a number.
 bool is_symbolic(Value v);
+
+// Whether it is a tensor, or a constant of the sort that ops take.
+bool is_plain(Value v);
 
 // Whether the present trace made it.
 bool is_new(Value v);

@@ -56,7 +56,9 @@ def _differs(ours: Any, theirs: Any, line: str, is_widened: bool) -> str | None:
     if ours.dtype in TOLERANCES:
         tolerance = max(t for name, t in TOLERANCES.items() if name in line or name == ours.dtype)
     with np.errstate(all="ignore"):
-        return _values_differ(ours.values, theirs.values, tolerance)
+        # What float32 holds may be beyond float16, and then infinity is the right answer.
+        values = theirs.values.astype("float16") if ours.dtype == "float16" else theirs.values
+        return _values_differ(ours.values, values, tolerance)
 
 
 def _is_zero(gradient: Array | None) -> bool:

@@ -21,6 +21,7 @@ class FunctionTest(unittest.TestCase):
         self.assertEqual(paddle.arange(5, 0, -2).tolist(), [5, 3, 1])
         self.assertEqual(paddle.linspace(0, 1, 3).tolist(), [0, 0.5, 1])
         self.assertEqual(paddle.eye(2, 3).tolist(), [[1, 0, 0], [0, 1, 0]])
+        self.assertEqual(paddle.eye(paddle.to_tensor([2.7]), paddle.to_tensor(3.0)).shape, [2, 3])
         self.assertEqual(self.x.triu(1).tolist(), [[0, -1.25, 2], [0, 0, 0.75]])
 
     def test_reductions(self):

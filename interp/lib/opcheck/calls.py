@@ -67,10 +67,12 @@ def substitute(value: Any, replacement: Callable[[Any], Any]) -> Any:
 
 class Call:
     def __init__(self, api: str, args: list[Any], kwargs: dict[str, Any]) -> None:
+        if api.startswith("paddle.Tensor.") and not args and "x" in kwargs:
+            args = [kwargs.pop("x")]  # the recorder's name for any method's receiver
         self.api, self.args, self.kwargs = api, args, kwargs
         self.name = api.rpartition(".")[2]
         self.inputs = inputs_in([args, list(kwargs.values())])
-        self.is_in_place = self.name == "__setitem__" or (
+        self.is_in_place = self.name in ("__setitem__", "increment") or (
             self.name.endswith("_") and not self.name.endswith("__")
         )
 

@@ -112,7 +112,7 @@ def give_indices(index: Any, *limits: int) -> None:
 
 
 def subject(call: Call) -> Input:
-    return call.argument(0, "x", "input", "arr")
+    return call.argument(0, "x", "input", "arr", "logits")
 
 
 # Where a tensor may stand for an axis.
@@ -131,9 +131,11 @@ def axes_in_range(call: Call) -> None:
         give_each(call.argument(position, "axis"), axes)
 
 
-@rule("log log2 log10 log1p sqrt rsqrt lgamma")
+@rule("log log2 log10 log1p sqrt rsqrt lgamma gammaln digamma multinomial poisson sequence_mask")
 def positive_operand(call: Call) -> None:
     make_positive(subject(call))
+    if call.name == "multinomial":
+        give(call.argument(1, "num_samples"), 1)
 
 
 @rule("asin acos atanh erfinv")
@@ -146,7 +148,7 @@ def operand_above_one(call: Call) -> None:
     subject(call).values = abs(subject(call).values) + 1.25
 
 
-@rule("logit")
+@rule("logit bernoulli")
 def operand_is_probability(call: Call) -> None:
     subject(call).values = subject(call).values / 5 + 0.5
 
@@ -339,10 +341,10 @@ def classes(call: Call) -> None:
     give_indices(subject(call), count if isinstance(count, int) else 5)
 
 
-@rule("cross_entropy nll_loss")
+@rule("cross_entropy nll_loss softmax_with_cross_entropy")
 def labels(call: Call) -> None:
     scores, label = subject(call), call.argument(1, "label")
-    axis = 1 if call.api.endswith("nll_loss") else call.argument(6, "axis", default=-1)
+    axis = 1 if call.name == "nll_loss" else call.argument(6, "axis", default=-1)
     make_positive(call.argument(2, "weight"))
     if not call.argument(7, "use_softmax", default=True):
         scores.values = scores.values / 5 + 0.5
@@ -353,13 +355,13 @@ def labels(call: Call) -> None:
         give_indices(label, scores.shape[axis])
 
 
-@rule("binary_cross_entropy binary_cross_entropy_with_logits")
+@rule("binary_cross_entropy binary_cross_entropy_with_logits log_loss")
 def probabilities(call: Call) -> None:
     for tensor in call.inputs[call.api.endswith("logits") :]:
         tensor.values = tensor.values / 5 + 0.5
 
 
-@rule("batch_norm")
+@rule("batch_norm instance_norm")
 def positive_variance(call: Call) -> None:
     make_positive(call.argument(2, "running_var"))
 
@@ -367,6 +369,39 @@ def positive_variance(call: Call) -> None:
 @rule("adaptive_avg_pool2d")
 def positive_output_size(call: Call) -> None:
     give(call.argument(1, "output_size"), [3, 2])
+
+
+@rule("dropout dropout2d dropout3d")
+def drop_rate(call: Call) -> None:
+    give(call.argument(1, "p"), 0.25)
+
+
+@rule("interpolate upsample")
+def positive_sizes(call: Call) -> None:
+    give_each(call.argument(1, "size"), [3, 5, 2])
+    give_each(call.argument(2, "scale_factor"), [2, 3, 2])
+
+
+@rule("affine_grid")
+def extent_of_grid(call: Call) -> None:
+    give_each(call.argument(1, "out_shape"), [call.inputs[0].shape[0], 2, 3, 4, 2])
+
+
+@rule("index_put")
+def places_on_each_axis(call: Call) -> None:
+    for index, size in zip(call.argument(1, "indices"), subject(call).shape, strict=False):
+        give(index, index.values if index.dtype == "bool" else permutation(size))
+
+
+@rule("scatter_nd")
+def coordinates_in_shape(call: Call) -> None:
+    index = call.argument(0, "index")
+    give_indices(index, *call.argument(2, "shape")[: index.shape[-1]])
+
+
+@rule("take")
+def places_in_flattened(call: Call) -> None:
+    give_indices(call.argument(1, "index"), subject(call).size)
 
 
 @rule("squared_l2_norm")

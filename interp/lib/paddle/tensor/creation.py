@@ -164,7 +164,8 @@ def diagonals(rows: int, columns: int) -> Tensor:
 def eye(
     num_rows: int, num_columns: int | None = None, dtype: DType = None, name: Name = None
 ) -> Tensor:
-    above = diagonals(_plain(num_rows), _plain(num_rows if num_columns is None else num_columns))
+    sizes = num_rows, num_rows if num_columns is None else num_columns
+    above = diagonals(*[int(size) if isinstance(size, Tensor) else size for size in sizes])
     return _tensor.cast(above == 0, dtype or get_default_dtype())
 
 

@@ -87,5 +87,5 @@ static inline bool dim_is_huge(Dim count) {
 // `d` as a tensor may hold it for a size: a constant unless it varies and is at least 2.
 static inline Dim dim_as_size(Dim d) {
     d = dim_settle(d);
-    return d.ref && dim_less(d, dim_of(2)) ? dim_of(dim_pin(d)) : d;
+    return d.ref && !dim_compare(COMPARE_GE, d, dim_of(2)) ? dim_of(dim_pin(d)) : d;
 }

@@ -3,6 +3,7 @@
 
 const COLUMNS = 3, BOX_WIDTH = 152, BOX_HEIGHT = 40, COLUMN_PITCH = 176, ROW_PITCH = 64;
 const LONGEST_LABEL = 19;
+const ARROWHEAD = "m-3.5 -5 l3.5 5 l3.5 -5";
 
 function draw(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -51,7 +52,7 @@ function edgePath(grid, from, to, lane) {
   const x1 = centreOf(to) + (to.column === from.column ? side : -side) * 30;
   const x = isBlocked ? centreOf(from) + side * COLUMN_PITCH / 2 + (lane % 3 - 1) * 5 : x0;
   const start = isBlocked ? bend(x0, y0, x, y0 + gap) : "";
-  return `M${x0} ${y0} ${start} V${y1 - gap + 1} ${bend(x, y1 - gap, x1, y1 - 5)} V${y1}`;
+  return `M${x0} ${y0} ${start} V${y1 - gap + 1} ${bend(x, y1 - gap, x1, y1 - 7)} V${y1} ${ARROWHEAD}`;
 }
 
 function shortened(text, keepsEnd) {
@@ -99,18 +100,17 @@ const graphPane = {
     const fused = translation?.parts.filter(part => part.kernel).length;
     const total = translation?.nodes.length ?? 0;
     byId("graph-size").textContent = !total ? "" : counted(total, "node") +
-        (fused ? `, ${counted(fused, "fused kernel")}` : "") +
+        (fused ? `, ${counted(fused, "fused group")}` : "") +
         (noteOf.size === MOST_SHOWN ? `; the first ${MOST_SHOWN} are drawn` : "");
     if (!noteOf.size) return byId("graph").replaceChildren(make("div", "empty", "There are no tensor ops."));
 
     const operandsOf = id => [...new Set(translation.nodes[id].operands)].filter(operand => noteOf.has(operand));
     const {grid, cells} = layOut([...noteOf.keys()], operandsOf);
-    const arrow = draw("marker", {
-      id: "arrow", viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: 7, markerHeight: 7,
-      markerUnits: "userSpaceOnUse", orient: "auto",
-    }, draw("path", {d: "M0 0 L6 3 L0 6 Z"}));
-    const size = `0 0 ${COLUMNS * COLUMN_PITCH + 8} ${grid.length * ROW_PITCH}`;
-    const picture = draw("svg", {viewBox: size}, arrow);
+    // A narrow graph is drawn a little larger.
+    const isNarrow = grid.every(row => !row[0] && !row[2]), margin = isNarrow ? COLUMN_PITCH / 4 : -4;
+    const picture = draw("svg", {
+      viewBox: `${margin} 0 ${COLUMNS * COLUMN_PITCH - 2 * margin} ${grid.length * ROW_PITCH + 6}`,
+    });
     for (const [id, index] of noteOf) {
       for (const operand of operandsOf(id)) {
         const path = draw("path", {class: "edge", d: edgePath(grid, cells.get(operand), cells.get(id), operand)});

@@ -108,14 +108,14 @@ static json_t *translation_json(const Translation *it) {
                                           [ENDS_IN_EXCEPTION] = "exception"};
     if (!it->is_in_focus)
         return json_null();
-    return json_pack("{so so si so so so so so s{ss so so}}", "number", json_count(it->number),
+    return json_pack("{so so si so so so so so s{ss so so si}}", "number", json_count(it->number),
                      "code", code_index(it->code), "pc", (int)it->pc, "miss", miss_json(&it->miss),
                      "steps", JSON_EACH(step, &it->steps, step_json(step)), "notes",
                      JSON_EACH(note, &it->notes, note_json(note)), "nodes",
                      JSON_EACH(node, &it->nodes, node_json(node)), "parts",
                      JSON_EACH(part, &it->parts, part_json(part)), "ending", "kind",
-                     endings[it->ending], "text", optional_text(it->ending_text), "place",
-                     place_json(it->ending_place));
+                     endings[it->ending], "text", optional_text(it->ending_text), "code",
+                     code_index(it->ending_code), "pc", (int)it->ending_pc);
 }
 
 static json_t *event_json(const Event *event) {

@@ -36,8 +36,8 @@ function startOf(translation) {
 
 function tally(translation) {
   const count = kind => translation.notes.filter(note => note.kind === kind && !note.routine).length;
-  return `${counted(count("guard"), "guard")} besides the routine ones, ` +
-         `${counted(translation.nodes.length, "node")} and ${counted(count("write"), "write")}`;
+  const writes = count("write") ? `, ${counted(count("write"), "write")}` : "";
+  return `${counted(count("guard"), "guard")}, ${counted(translation.nodes.length, "node")}${writes}`;
 }
 
 function translationMoments(translation) {
@@ -47,10 +47,11 @@ function translationMoments(translation) {
   const breaks = ending.kind === "break", last = steps.at(-1);
   const next = breaks ? " The interpreter then runs this one instruction, and tracing resumes after it." : "";
   told.push({
-    ...whole(translation), step: last, code: last.code, pc: last.pc, place: ending.place,
+    ...whole(translation), step: last, code: ending.code, pc: ending.pc,
+    place: story.codes[ending.code].instructions[ending.pc][1],
     tone: breaks ? "break" : "translated", chip: breaks ? `break: ${ending.text.split(":", 1)[0]}` : null,
-    title: breaks ? "Graph break" : "The trace ends", text: `${ending.text}.`,
-    detail: `The trace is undone, and entry #${number} runs in its place, with ${tally(translation)}.${next}`,
+    title: breaks ? "Graph break" : "End of the trace", text: `${ending.text}.`,
+    detail: `The trace is undone, and entry #${number} (${tally(translation)}) runs in its place.${next}`,
   });
   if (!miss) return told;
   const closest = story.translations[miss.closest];

@@ -91,7 +91,9 @@ const sourcePane = {
     const place = placeOf(where), source = story.sources[place.source];
     source.lines ??= colouredLines(source.text);
     source.view ??= source.lines.reduce((view, pieces, i) => {
-      view.append(fillLine(makeRow(i + 1), pieces));
+      const row = fillLine(makeRow(i + 1), pieces);
+      row.style.setProperty("--indent", Math.min(row.textContent.search(/\S|$/), 20));
+      view.append(row);
       return view;
     }, make("div", "rows"));
     if (!source.view.isConnected) byId("source").replaceChildren(source.view);
@@ -236,8 +238,9 @@ const listingPane = {
     Object.assign(this, {translation, tab, wanted});
     const parts = translation?.parts.slice(0, MOST_SHOWN) ?? [];
     const views = parts.map(part => makeListing(translation, part, tab, part === wanted));
+    const hint = "The kernels, in the order that they run. Within a listing, %n is not a node.";
     const excuse = story.backend === "replay" ? "The replay back end generates no code." : "There is nothing to compute.";
-    byId("listings").replaceChildren(...views.length ? views : [make("div", "empty", excuse)]);
+    byId("listings").replaceChildren(make("div", "empty", views.length ? hint : excuse), ...views);
     byId("listings").scrollTop = 0;
     const summary = views[parts.indexOf(wanted)]?.querySelector("summary");
     if (summary) reveal(byId("listings"), summary);

@@ -73,7 +73,7 @@ static void note_tape(const Tape *tape) {
 static void note_input(uint32_t index) {
     Buffer name = {0};
     const Tensor *input = traced_input(index, &name);
-    ShownInput shown = {story_keep(&name), input->layout};
+    ShownInput shown = {keep_tidy(&name), input->layout};
     for (int axis = 0; axis < shown.layout.rank; axis++)
         shown.layout.shape[axis].ref = traced_symbol(shown.layout.shape[axis].ref);
     vec_push(&now.inputs, shown);
@@ -109,7 +109,7 @@ static void note_change(const Change *change) {
     else if (!deletes)
         buffer_printf(&text, change->kind == EFFECT_APPEND ? ".append(%s)" : " = %s",
                       show_traced(value)->text);
-    add_note((Note){NOTE_WRITE, .text = story_keep(&text)});
+    add_note((Note){NOTE_WRITE, .text = keep_tidy(&text)});
 }
 
 // An appended item is still in its list when the next change is announced.
@@ -151,7 +151,7 @@ static void on_native_call(const char *title, const NativeDef *def) {
 
 static const char *rule_text(Effect effect, bool added_nodes, bool was_abandoned) {
     if (effect == BREAKS)
-        return "does what no barrier can see, so it breaks the graph";
+        return "has effects that a trace cannot defer, so it breaks the graph";
     if (effect == GRAPH_OP)
         return was_abandoned ? "is a graph op, but it cannot finish in a trace"
                              : "is a graph op, so it records its work";
@@ -165,7 +165,8 @@ static const char *rule_text(Effect effect, bool added_nodes, bool was_abandoned
 static ShownList show_slots(const Value *slots, size_t count, bool are_variables) {
     ShownList list = {arena_alloc(&story.arena, count * sizeof(Shown *)), count};
     for (size_t i = 0; i < count; i++)
-        list.items[i] = are_variables && is_null(slots[i]) ? NULL : show_traced(slots[i]);
+        if (!are_variables || (!is_null(slots[i]) && slots[i].tag != TAG_HOLE))
+            list.items[i] = show_traced(slots[i]);
     return list;
 }
 
@@ -201,11 +202,17 @@ static bool is_visible(const Frame *frame) {
            story_names(frame->code);
 }
 
+// All layers share one `__call__`, so it goes by the class of the one that is called.
 static void note_library_call(const Frame *frame) {
-    if (!pending.has_called_library)
-        add_note((Note){NOTE_LIBRARY, .text = story_format("%s, from the library",
-                                                           frame->code->bytecode->qualified_name)});
+    if (pending.has_called_library)
+        return;
     pending.has_called_library = true;
+    const Bytecode *code = frame->code->bytecode;
+    bool calls_instance = code->positional_count && strcmp(code->name, "__call__") == 0;
+    const char *name = calls_instance
+                           ? story_format("%s.__call__", type_name(frame->slots[FIRST_VARIABLE]))
+                           : code->qualified_name;
+    add_note((Note){NOTE_LIBRARY, .text = story_format("%s, from the library", name)});
 }
 
 // A step for the instruction that `frame` is about to run.

@@ -239,35 +239,32 @@ static Translation *add_translation(size_t number) {
     return translation;
 }
 
-// The instruction at which the entry leaves its innermost frame.
-static uint32_t last_pc(const Entry *entry, const Code **code) {
+// Where an entry that neither breaks nor raises leaves the frame that it began in.
+static uint32_t last_pc(const Entry *entry) {
     uint32_t pc = 0;
-    VEC_EACH (effect, &entry->effects) {
-        if (effect->kind == EFFECT_ENTER)
-            *code = as_object(effect->target);
-        else if (effect->kind == EFFECT_ADVANCE)
+    VEC_EACH (effect, &entry->effects)
+        if (effect->kind == EFFECT_ADVANCE)
             pc = (uint32_t)effect->number;
-    }
     return pc;
 }
 
 static void word_ending(Translation *translation, const Entry *entry) {
     const TraceStep *last = &vec_last(&translation->steps);
-    translation->ending_place = story_place(last->code, last->pc);
+    translation->ending_code = last->code;
+    translation->ending_pc = last->pc;
     if (entry->breaks) {
         Buffer text = {0};
         break_event_describe(entry->event ?: &(BreakEvent){entry->reason, ""}, &text);
         translation->ending = ENDS_IN_BREAK;
         translation->ending_text = story_keep(&text);
-    } else if (last->kind == STEP_ABANDONED) {
+    } else if (last->kind == STEP_ABANDONED || entry->frames_entered) {
         translation->ending = ENDS_IN_EXCEPTION;
         translation->ending_text = "an exception leaves the trace, so the interpreter raises it";
     } else {
-        const Code *code = translation->code;
-        uint32_t pc = last_pc(entry, &code);
-        bool returns = code->bytecode->instructions[pc].opcode == OPCODE_RETURN_VALUE;
+        translation->ending_code = translation->code;
+        uint32_t pc = translation->ending_pc = last_pc(entry);
+        bool returns = translation->code->bytecode->instructions[pc].opcode == OPCODE_RETURN_VALUE;
         translation->ending = returns ? ENDS_IN_RETURN : ENDS_IN_LOOP;
-        translation->ending_place = story_place(code, pc);
         translation->ending_text =
             returns && last->stack.count
                 ? story_format("returns %s", last->stack.items[last->stack.count - 1]->text)

@@ -17,7 +17,7 @@ typedef struct {
 } Shown;
 
 typedef struct {
-    const Shown **items; // NULL for a variable that is unbound
+    const Shown **items; // NULL for a variable that is unbound, or that the trace has yet to load
     size_t count;
 } ShownList;
 
@@ -113,7 +113,8 @@ struct Translation {
     VEC(ShownPart) parts;
     Ending ending;
     const char *ending_text;
-    Place ending_place;
+    const Code *ending_code; // the instruction that is left to the interpreter
+    uint32_t ending_pc;
     bool is_in_focus;
 };
 

@@ -182,8 +182,9 @@ static void print_steps(const Translation *translation) {
             continue;
         const Span *spans = step->code->bytecode->spans;
         if (step->kind != STEP_FOLDED && step->kind != STEP_CONTINUES &&
-            (!last || last->kind == STEP_FOLDED || last->code != step->code ||
-             last->depth != step->depth || spans[last->pc].line != spans[step->pc].line))
+            (!last || last->kind == STEP_FOLDED || last->kind == STEP_LEAVES ||
+             last->code != step->code || last->depth != step->depth ||
+             spans[last->pc].line != spans[step->pc].line))
             print_source(step);
         print_step(translation, step);
         last = step;

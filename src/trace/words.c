@@ -58,6 +58,32 @@ static void drop_addresses(Buffer *text) {
     }
 }
 
+// A program writes `blocks._sub_layers['0']` as `blocks[0]`.
+static void shorten_sublayers(Buffer *text) {
+    static const char lead[] = "._sub_layers['";
+    buffer_text(text);
+    for (char *at = text->items; at && (at = strstr(at, lead)); at++) {
+        char *digits = at + strlen(lead), *end = digits + strspn(digits, "0123456789");
+        if (end == digits || strncmp(end, "']", 2) != 0)
+            continue;
+        memmove(end, end + 1, strlen(end));
+        memmove(at + 1, digits, strlen(digits) + 1);
+        *at = '[';
+        text->count -= strlen(lead);
+    }
+}
+
+static const char *tidy(Buffer *text) {
+    drop_addresses(text);
+    shorten_sublayers(text);
+    return buffer_text(text);
+}
+
+const char *keep_tidy(Buffer *text) {
+    tidy(text);
+    return story_keep(text);
+}
+
 // Numbers
 
 // `v` is one whose `repr` is native, and looks at no other value.
@@ -111,8 +137,7 @@ const char *symbol_text(const Tape *tape, Ref ref) {
     add_expression(&text, tape, ref, 0);
     buffer_add_text(&text, " = ");
     tape_describe(tape, ref, &text);
-    drop_addresses(&text);
-    return story_keep(&text);
+    return keep_tidy(&text);
 }
 
 // Tensors
@@ -247,8 +272,8 @@ static void add_contents(Buffer *out, Value v, const Tape *tape, int depth) {
 
 static ShownKind add_any(Buffer *out, Value v, const Tape *tape, int depth) {
     Ref ref = ref_of(v, tape), symbol = ref && is_number(v) ? traced_symbol(ref) : 0;
-    if (is_null(v) || v.tag == TAG_HOLE) {
-        buffer_add_text(out, is_null(v) ? "null" : "not read");
+    if (is_null(v)) {
+        buffer_add_text(out, "null");
         return SHOWN_PLAIN;
     }
     if (is_tensor(v)) {
@@ -275,7 +300,7 @@ void add_value(Buffer *out, Value v) {
 const Shown *show_traced(Value v) {
     Buffer text = {0};
     ShownKind kind = add_any(&text, v, traced_tape(), 0);
-    drop_addresses(&text);
+    tidy(&text);
     Known *known;
     HASH_FIND_STR(words.known[kind], buffer_text(&text), known);
     if (!known) {
@@ -317,14 +342,13 @@ const char *guard_text(const Tape *tape, Ref ref) {
         add_identity(&text, guard->constant);
     else if (!is_test)
         tape_describe_expected(guard, &text);
-    drop_addresses(&text);
-    return story_keep(&text);
+    return keep_tidy(&text);
 }
 
 static bool name_has(const Tape *tape, Ref ref, const char *text) {
     Buffer name = {0};
     tape_describe(tape, ref, &name);
-    bool has = strstr(buffer_text(&name), text);
+    bool has = strstr(tidy(&name), text);
     vec_free(&name);
     return has;
 }
@@ -375,8 +399,7 @@ const char *miss_text(const Miss *miss) {
     bool look_alike = strcmp(buffer_text(&was), buffer_text(&now)) == 0;
     buffer_printf(&text, "%s was %s, now %s%s", miss->source, buffer_text(&was),
                   look_alike ? "another " : "", buffer_text(&now));
-    drop_addresses(&text);
     vec_free(&was);
     vec_free(&now);
-    return story_keep(&text);
+    return keep_tidy(&text);
 }

@@ -10,6 +10,9 @@
 void words_forget_symbols(void);
 void words_free(void);
 
+// As `story_keep`, for text that holds the tape's names for things.
+const char *keep_tidy(Buffer *text);
+
 // A value of the trace in progress.
 const Shown *show_traced(Value v);
 

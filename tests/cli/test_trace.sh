@@ -67,7 +67,7 @@ test_two_runs_tell_the_same_story() {
 test_a_file_with_fn_and_inputs_needs_no_driver() {
     write_fn <<<'def fn(x): print("hello"); return x + 1'
     exits 0 trace a.py
-    has stdout 'call 1: fn(x=f32[2])' 'rule   print does what no barrier can see' \
+    has stdout 'call 1: fn(x=f32[2])' 'rule   print has effects that a trace cannot defer' \
         'break      native-call' 'interpret  CALL 1' '#2 fn, resumed' '= add %0, 1'
     is stderr hello
     lacks stdout $'\e'

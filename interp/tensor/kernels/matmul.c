@@ -148,8 +148,9 @@ static void plan_fetches(const Product *product, const Patch *patch, int64_t row
     int64_t left = (patch->rows - row - 1) / TILE_ROWS;
     int64_t shares = smaller((patch->rows - 1) / TILE_ROWS, FETCHING_STRIPS);
     if (left > 0) {
-        Region strip =
-            region_of(&product->a, patch->a, patch->row + row + TILE_ROWS, TILE_ROWS, k, depth);
+        int64_t next = row + TILE_ROWS;
+        Region strip = region_of(&product->a, patch->a, patch->row + next,
+                                 smaller(TILE_ROWS, patch->rows - next), k, depth);
         want(wanted, &strip, 0, strip.count);
     }
     if (left < shares)
@@ -182,11 +183,14 @@ static void multiply_block(const Product *product, const Patch *patch, int64_t k
 // `next` is the patch that this thread will probably do next.
 static void multiply_in_blocks(const Product *product, const Patch *patch, const Patch *next) {
     const Matrices *b = &product->b;
-    int64_t rows[MATMUL_DEPTH], columns[BLOCK_BYTES / sizeof(float)];
+    int64_t rows[MATMUL_DEPTH + ROWS_IN_FLIGHT], columns[BLOCK_BYTES / sizeof(float)];
     Block block = {patch->b, rows, columns, is_dense(&b->rows)};
     walk_offsets(&b->columns, patch->column, patch->columns, columns);
     for (int64_t k = 0; k < product->depth; k += MATMUL_DEPTH) {
-        walk_offsets(&b->rows, k, smaller(MATMUL_DEPTH, product->depth - k), rows);
+        int64_t depth = smaller(MATMUL_DEPTH, product->depth - k);
+        walk_offsets(&b->rows, k, depth, rows);
+        for (int64_t i = 0; i < ROWS_IN_FLIGHT; i++)
+            rows[depth + i] = rows[smaller(i, depth - 1)] + product->unit;
         Region next_block = k + MATMUL_DEPTH < product->depth
                                 ? block_region(product, patch, k + MATMUL_DEPTH)
                                 : block_region(product, next, 0);
@@ -212,9 +216,26 @@ static void multiply_range(void *context, int64_t part, int64_t begin, int64_t e
     }
 }
 
-// Cuts the patches smaller until the threads can share them evenly. Each further band copies the
-// right operand again, and each further block reads the left one again, which costs less.
-static void cut_for_threads(Product *product, int64_t threads) {
+// Several patches for each thread let one that is late or slow lose work to the others. Bands come
+// first: threads that write beside one another in the same rows contend for lines of memory.
+static void cut_generously(Product *product, int64_t threads) {
+    int64_t least_bytes = product->rows > FEW_ROWS ? BLOCK_BYTES / 4 : BLOCK_BYTES / 2;
+    int64_t most_bands = product->rows / FEW_ROWS;
+    int64_t most_blocks = product->columns * product->element_size / least_bytes;
+    while (patch_count(product) < PATCHES_PER_THREAD / 2 * threads) {
+        bool is_shared = product->a.starts.count * product->bands >= threads;
+        if (product->bands < most_bands && (!is_shared || product->blocks >= most_blocks))
+            product->bands++;
+        else if (product->blocks < most_blocks)
+            product->blocks++;
+        else
+            return;
+    }
+}
+
+// Cuts on until the threads can share the patches evenly. Each further band fills the panels again,
+// and each further block reads the left operand again, which costs less.
+static void cut_evenly(Product *product, int64_t threads) {
     int64_t most_bands = product->is_in_place ? 1 : divide_up(product->rows, TILE_ROWS);
     int64_t most_blocks = divide_up(product->columns, product->unit);
     while (patch_count(product) % threads && patch_count(product) < PATCHES_PER_THREAD * threads) {
@@ -259,7 +280,9 @@ static void multiply(Product *product) {
         multiply_range(product, 0, 0, patch_count(product));
         return;
     }
-    cut_for_threads(product, parallel_threads());
+    if (!product->is_in_place)
+        cut_generously(product, parallel_threads());
+    cut_evenly(product, parallel_threads());
     int64_t patches = patch_count(product);
     parallel_run(multiply_range, product, patches,
                  smaller(patches, PATCHES_PER_THREAD * (int64_t)parallel_threads()));

@@ -12,7 +12,11 @@
 #include <unistd.h>
 
 // Waking a thread takes longer than many a kernel, so one that waits stays awake for this long.
-enum { WAKEFUL_NANOSECONDS = 200 * 1000, POLLS_PER_YIELD = 64 };
+enum { WAKEFUL_NANOSECONDS = 200 * 1000, POLLS = 64 };
+
+// What a thread does with that time. An idle worker yields to anything else that wants its core.
+// The caller does not, since it would lose the core for far longer than a part takes.
+typedef enum { SPIN, YIELD, SLEEP } Patience;
 
 // A count that threads can wait on.
 typedef struct {
@@ -57,7 +61,7 @@ static void signal_raise(Signal *signal) {
 }
 
 static bool signal_poll(Signal *signal, uint32_t seen) {
-    for (int poll = 0; poll < POLLS_PER_YIELD; poll++) {
+    for (int poll = 0; poll < POLLS; poll++) {
         if (signal->count != seen)
             return true;
         __builtin_ia32_pause();
@@ -65,14 +69,17 @@ static bool signal_poll(Signal *signal, uint32_t seen) {
     return false;
 }
 
-// Waits until the count is no longer `seen`. Meanwhile the core goes to anything else that wants
-// it.
-static void signal_await(Signal *signal, uint32_t seen, int64_t wakeful_nanoseconds) {
+// Waits until the count is no longer `seen`.
+static void signal_await(Signal *signal, uint32_t seen, Patience patience) {
     if (signal_poll(signal, seen))
         return;
-    for (int64_t until = nanoseconds() + wakeful_nanoseconds; nanoseconds() < until; sched_yield())
+    int64_t until = nanoseconds() + WAKEFUL_NANOSECONDS;
+    while (patience != SLEEP && nanoseconds() < until) {
+        if (patience == YIELD)
+            sched_yield();
         if (signal_poll(signal, seen))
             return;
+    }
     signal->sleepers++;
     while (signal->count == seen)
         syscall(SYS_futex, &signal->count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
@@ -121,7 +128,7 @@ static void *work(void *share) {
             leave_core(pool.core);
             do_parts(thread, threads);
         }
-        signal_await(&pool.loops_begun, seen, thread < threads ? WAKEFUL_NANOSECONDS : 0);
+        signal_await(&pool.loops_begun, seen, thread < threads ? YIELD : SLEEP);
     }
     return NULL;
 }
@@ -168,5 +175,5 @@ void pool_run(PartTask task, void *context, int64_t parts, int threads) {
     }
     signal_raise(&pool.loops_begun);
     do_parts(0, threads);
-    signal_await(&pool.loops_ended, ended, WAKEFUL_NANOSECONDS);
+    signal_await(&pool.loops_ended, ended, SPIN);
 }

@@ -16,9 +16,13 @@ enum { TILE_ROWS = 6 };
 // The most bytes in a row of a block: one that is copied to panels, and one that is read in place.
 enum { BLOCK_BYTES = 1024, IN_PLACE_BYTES = 4096 };
 
+// How many of the right operand's rows are read side by side, or asked for ahead of their use.
+enum { ROWS_IN_FLIGHT = 8 };
+
 enum { CACHE_LINE = 64, MOST_LINES = 1024 };
 
 // The right operand's share of one run of terms. Entry (k, j) is at `rows[k] + columns[j]`.
+// ROWS_IN_FLIGHT further `rows` lead on to the top of the next panel.
 typedef struct {
     const void *first;
     const int64_t *rows, *columns;

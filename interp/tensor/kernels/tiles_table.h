@@ -3,6 +3,11 @@
 // has fused multiply-adds.
 #pragma once
 
+// Otherwise GCC passes some of a tile's sums from register to register inside its loop.
+#ifndef __clang__
+#pragma GCC optimize("no-tree-coalesce-vars", "fp-contract=off")
+#endif
+
 #include <math.h>
 #include <string.h>
 
@@ -13,9 +18,6 @@ enum { PANEL_VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };
 
 // A tile fetches a line of memory for later once in this many terms.
 enum { TERMS_PER_FETCH = 8 / PANEL_VECTORS };
-
-// How many of the right operand's rows are read side by side, or asked for ahead of their use.
-enum { ROWS_IN_FLIGHT = 8 };
 
 // How far a strip has got through its lines. Both counts are in 65536ths of a line.
 typedef struct {

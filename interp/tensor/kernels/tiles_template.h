@@ -167,7 +167,8 @@ INLINE void NAMED(tile)(const Strip *strip, int64_t column, Pace *pace, int rows
     const Vector *end = b + strip->depth * PANEL_VECTORS;
     Sums sums;
     NAMED(start_tile)(&sums, strip, column, rows, vectors);
-    for (; end - b >= STRIDE; b += STRIDE) {
+    const Vector *stop = end - strip->depth % TERMS_PER_FETCH * PANEL_VECTORS;
+    for (; b != stop; b += STRIDE) {
         fetch_next(pace);
         UNROLLED for (int k = 0; k < TERMS_PER_FETCH; k++) {
             NAMED(add_term)(&sums, a, across, b + k * PANEL_VECTORS, rows, vectors);
@@ -183,7 +184,6 @@ INLINE void NAMED(tile)(const Strip *strip, int64_t column, Pace *pace, int rows
 static void NAMED(filling_tile)(const Strip *strip, const Block *block, int64_t column) {
     int64_t across = strip->a_row_stride, along = strip->a_depth_stride;
     const int64_t *row = block->rows, *end = row + strip->depth;
-    int64_t ahead = strip->depth > ROWS_IN_FLIGHT ? row[ROWS_IN_FLIGHT] - row[0] : 0;
     const T *a = (const T *)strip->a, *from[PANEL_VECTORS];
     UNROLLED for (int i = 0; i < PANEL_VECTORS; i++) {
         from[i] = (const T *)block->first + block->columns[column + i * LANES];
@@ -193,10 +193,10 @@ static void NAMED(filling_tile)(const Strip *strip, const Block *block, int64_t 
     NAMED(start_tile)(&sums, strip, column, TILE_ROWS, PANEL_VECTORS);
     for (; row < end; row++, a += along, b += PANEL_VECTORS) {
         Vector terms[PANEL_VECTORS];
-        int64_t offset = *row;
+        int64_t offset = row[0], ahead = row[ROWS_IN_FLIGHT];
         UNROLLED for (int i = 0; i < PANEL_VECTORS; i++) {
             if (i * VECTOR_BYTES % CACHE_LINE == 0)
-                __builtin_prefetch(from[i] + offset + ahead);
+                __builtin_prefetch(from[i] + ahead);
             b[i] = terms[i] = *(const Vector *)(from[i] + offset);
         }
         NAMED(add_term)(&sums, a, across, terms, TILE_ROWS, PANEL_VECTORS);

@@ -85,14 +85,17 @@ static RunStatus run_eagerly(Run *run) {
     return frame_run_watched(run->base, &run->result, &stretch.watcher);
 }
 
-// A broken promise or a failed back end is no exception of the program's, so no handler sees it.
+// A broken promise or a failed back end is no exception of the program's, so the call must not
+// recover from it. Its `with` and `finally` blocks still have to run, for they restore state such
+// as the grad mode. So the frames unwind under a stand-in, and the error is raised whatever they
+// do.
 static RunStatus abandon(Run *run) {
-    while (vm.frame != run->base) {
-        Frame *frame = vm.frame;
-        frame_pop();
-        frame_free(frame);
-    }
-    frame_pop();
+    Value error = error_take();
+    raise_error(&BaseException, "the captured call is being abandoned");
+    frame_run(run->base, &run->result);
+    replace(&run->result, NULL_VALUE);
+    release(error_take());
+    error_restore(error);
     return RUN_FAILED;
 }
 

@@ -7,7 +7,10 @@ import re
 import _capture
 import paddle
 from _sotto import FunctionType
+from paddle.jit import to_static
 from paddle.jit.sot import symbolic_translate
+from paddle.nn import Layer
+from paddle.tensor.random import randint, randn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ def capture(function: Any) -> Any:
 
 def capture_method(cls: type, name: str | None) -> Any:
     """Captures a method, by default the one that calling an instance runs, or gives None."""
-    name = name or ("forward" if issubclass(cls, paddle.nn.Layer) else "__call__")
+    name = name or ("forward" if issubclass(cls, Layer) else "__call__")
     owner = next((each for each in cls.__mro__ if name in vars(each)), None)
     method = None if owner is None else vars(owner)[name]
     if not isinstance(getattr(method, "__wrapped__", method), FunctionType):
@@ -59,8 +62,8 @@ class _TensorSpec:
 
     def make(self) -> Any:
         if self.dtype in _FLOATS:
-            return paddle.randn(self.shape).astype(self.dtype)
-        return paddle.randint(0, self.bound, self.shape).astype(self.dtype)
+            return randn(self.shape).astype(self.dtype)
+        return randint(0, self.bound, self.shape).astype(self.dtype)
 
 
 def _parse(text: str) -> Any:
@@ -110,4 +113,4 @@ def run_model(module: ModuleType, expression: str, inputs: Any) -> None:
     if isinstance(model, type):
         raise TypeError(f"--model gives the class {model.__name__}; call it to make an instance")
     args, kwargs = _make(inputs)
-    paddle.jit.to_static(model)(*args, **kwargs)
+    to_static(model)(*args, **kwargs)

@@ -244,10 +244,9 @@ void baseline_update(Baseline *baseline, Findings *findings) {
     size_t count = found.entries.count;
     if (count)
         qsort(found.entries.items, count, sizeof(BaselineEntry), compare_entries);
+    char *path = path_from_start(baseline->path), *text = text_of(&found);
     baseline_free(baseline);
-    *baseline = found;
-
-    char *path = path_from_start(baseline->path), *text = text_of(baseline);
+    baseline->entries = found.entries;
     if (file_replace(path, text, strlen(text)))
         add_remark(baseline, findings, SEVERITY_NOTE,
                    xformat("written, with %zu %s", count, count == 1 ? "entry" : "entries"));

@@ -23,7 +23,7 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         PADDLE DEF("x")
         "    return paddle.where(x.sum() > 0, x * 2, x - 1)\n" CALL},
     [BREAK_TENSOR_VALUE] = {
-        "`item`, `numpy`, `tolist`, `float`, `int` and formatting all need a tensor's elements, "
+        "`item`, `tolist`, `float`, `int` and formatting all need a tensor's elements, "
         "which exist only once the graph has run.",
         "keep the value as a tensor, and convert it after the captured function has returned",
         PADDLE DEF("x")
@@ -348,7 +348,7 @@ static const struct {
     {BREAK_NATIVE_CALL, "print",
      "return the value, or append it to a list, and print it after the captured call"},
     {BREAK_NATIVE_CALL, "time.", "time the captured call from outside it"},
-    {BREAK_NATIVE_CALL, "Random.",
+    {BREAK_NATIVE_CALL, "Twister.",
      "draw with `paddle.rand` or `paddle.randint`, or draw outside and pass the number in"},
     {BREAK_UNROLL, "recursion", "make the recursion shallower, or capture only one level of it"},
     {BREAK_CLASS, "__class__", "make an object of the other class instead of changing `__class__`"},
@@ -370,8 +370,8 @@ static const struct {
                     "it constant"},
     [MISS_TYPE] = {"give it the same type on every call, for instance 1.0 for 1, or an empty "
                    "tensor for None"},
-    [MISS_TENSOR] = {"give the tensor the same dtype, rank, layout and `stop_gradient` on every "
-                     "call"},
+    [MISS_TENSOR] = {"give the tensor the same dtype, rank, layout, `stop_gradient` and "
+                     "presence of `.grad` on every call"},
     [MISS_STRUCTURE] = {"keep the same length or keys on every call, or stack the items into one "
                         "tensor"},
     [MISS_IDENTITY] = {"make the object once, outside the captured function, and reuse it"},

@@ -36,13 +36,26 @@ class NoBreaks(unittest.TestCase):
             with self.assertRaisesRegex(sotto.BrokenPromise, r"promises.py:\d+:\d+: tensor-branch"):
                 function(X)
 
+    def test_with_and_finally_blocks_run_as_the_call_is_abandoned(self):
+        log = []
+
+        def guarded(x):
+            try:
+                with paddle.no_grad():
+                    return branch(x)
+            finally:
+                log.append("finally")
+
+        self.assertRaises(sotto.BrokenPromise, to_static(sotto.no_breaks(guarded)), X)
+        self.assertEqual((log, paddle.is_grad_enabled()), (["finally"], True))
+
     def test_the_captured_function_cannot_catch_it(self):
         @to_static
         @sotto.no_breaks
         def careful(x):
             try:
                 return branch(x)
-            except AssertionError:
+            except BaseException:
                 return x
 
         self.assertRaises(sotto.BrokenPromise, careful, X)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # `sotto check --baseline`: known findings pass, and nothing else does.
+# shellcheck disable=SC2016 # Backquotes are in the messages, and dollars in scripts for others.
 # shellcheck source=tests/cli/harness.sh
 source "$(dirname "$0")/harness.sh"
 

@@ -118,6 +118,28 @@ Value emit_formula(Kernel *kernel, Op op, const Value *operands) {
     return NO_VALUE;
 }
 
+static bool is_exponent(const Kernel *kernel, Value exponent, double wanted) {
+    const Instruction *instruction = ir_at(kernel, exponent);
+    return instruction->op == IR_CONSTANT && instruction->type == TYPE_F32 &&
+           ir_float_value(instruction) == wanted;
+}
+
+bool has_power_formula(const Kernel *kernel, Value exponent) {
+#define X(wanted, formula) || is_exponent(kernel, exponent, wanted)
+    return false POWERS(X);
+#undef X
+}
+
+Value emit_power(Kernel *kernel, Value base, Value exponent) {
+    Term a = term(kernel, base);
+#define X(wanted, formula)                     \
+    if (is_exponent(kernel, exponent, wanted)) \
+        return (formula).value;
+    POWERS(X)
+#undef X
+    return NO_VALUE;
+}
+
 Value emit_cast(Kernel *kernel, Value value, DType to) {
     Term a = term(kernel, value);
     if (to != DTYPE_BOOL)

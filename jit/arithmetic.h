@@ -11,6 +11,10 @@ bool has_formula(Op op, DType dtype);
 Value emit_formula(Kernel *kernel, Op op, const Value *operands);
 Value emit_cast(Kernel *kernel, Value value, DType to);
 
+// Whether `exponent` is a constant that POWERS has a row for, and if so, that row's value.
+bool has_power_formula(const Kernel *kernel, Value exponent);
+Value emit_power(Kernel *kernel, Value base, Value exponent);
+
 // What `value` would be after being stored as `dtype` and loaded again.
 Value emit_rounding(Kernel *kernel, Value value, DType dtype);
 

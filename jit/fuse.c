@@ -14,7 +14,7 @@ typedef struct {
     bool is_used;
     size_t group, member; // the earliest group that uses it, and one use there
     int operand;
-    bool has_other_views; // in that group
+    bool must_be_loaded; // that group is eager, writes over it, or sees it through several views
     bool is_needed_elsewhere;
 } Demand;
 
@@ -50,10 +50,22 @@ static bool reduces_columns(const Node *reduction) {
            place_of_reduced_axis(&terms) < terms.rank - 1;
 }
 
+// Whether the write could be done in place by a kernel that stores its values over its region.
+static bool is_plain_write(const Node *node) {
+    const Layout *values = &node->operands[1].layout;
+    bool is_plain = values->rank == node->region.rank && count_hint(values) > 0 &&
+                    node->operands[1].node != node->operands[0].node &&
+                    views_equal(&node->operands[0].layout, &node->layout);
+    for (int axis = 0; is_plain && axis < values->rank; axis++)
+        is_plain = dims_always_equal(values->shape[axis], node->region.shape[axis]);
+    return is_plain;
+}
+
 static GroupKind kind_for(const Graph *graph, const Node *node) {
     if (count_hint(&node->layout) == 0 || node_can_fail(graph, node))
         return GROUP_EAGER;
-    if (node->op == OP_FILL || op_is_pointwise(node->op))
+    if (node->op == OP_FILL || op_is_pointwise(node->op) ||
+        (node->op == OP_WRITE && is_plain_write(node)))
         return GROUP_MAP;
     if (!is_reduction(node) || dim_is(row_length(node), 0))
         return GROUP_EAGER;
@@ -78,7 +90,7 @@ static void note_use(Fuser *fuser, NodeId id, Demand use) {
     } else if (use.group < demand->group) {
         demand->is_needed_elsewhere = true;
     } else if (!views_equal(demanded_view(fuser, demand), demanded_view(fuser, &use))) {
-        demand->has_other_views = true;
+        demand->must_be_loaded = true;
     }
 }
 
@@ -88,8 +100,9 @@ static void add_member(Fuser *fuser, size_t index, const Member *member) {
     vec_push(&group->members, *member);
     for (int i = 0; i < node_operand_count(node); i++) {
         NodeId operand = node->operands[i].node;
-        if (group->kind == GROUP_EAGER || !node_is(&nodes[operand], OP_FILL))
-            note_use(fuser, operand, (Demand){true, index, group->members.count - 1, i});
+        bool is_loaded = group->kind == GROUP_EAGER || i < node_first_term(node);
+        if (is_loaded || !node_is(&nodes[operand], OP_FILL))
+            note_use(fuser, operand, (Demand){true, index, group->members.count - 1, i, is_loaded});
     }
 }
 
@@ -112,8 +125,12 @@ static bool find_operand_views(Member *member, const Node *node) {
 static void start_group(Fuser *fuser, NodeId id, GroupKind kind) {
     const Node *node = &fuser->graph->nodes.items[id];
     Member root = {id, true, view_squeezed(&node->layout)};
-    if (kind != GROUP_EAGER && !find_operand_views(&root, node))
+    if (node->op == OP_WRITE) {
+        root.view = view_squeezed(&node->region);
+        root.operands[1] = view_squeezed(&node->operands[1].layout);
+    } else if (kind != GROUP_EAGER && !find_operand_views(&root, node)) {
         kind = GROUP_EAGER;
+    }
     if (kind == GROUP_COLUMNS) {
         int place = place_of_reduced_axis(&root.operands[0]);
         view_move_last_axis(&root.view, place);
@@ -167,15 +184,24 @@ static bool admit_reduction(Group *group, Member *member, const Node *node) {
     return true;
 }
 
+// Whether the node reads what the group may be overwriting.
+static bool reads_base(const Graph *graph, const Group *group, const Node *node) {
+    const Node *root = &graph->nodes.items[group->members.items[0].node];
+    for (int i = 0; root->op == OP_WRITE && i < node_operand_count(node); i++)
+        if (node->operands[i].node == root->operands[0].node)
+            return true;
+    return false;
+}
+
 static bool join_user(Fuser *fuser, NodeId id, GroupKind kind) {
     const Node *node = &fuser->graph->nodes.items[id];
     const Demand *demand = &fuser->demands[id];
-    if (!demand->is_used || demand->has_other_views || kind == GROUP_EAGER ||
-        group_shares_totals(kind))
+    if (!demand->is_used || demand->must_be_loaded || kind == GROUP_EAGER ||
+        group_shares_totals(kind) || node->op == OP_WRITE)
         return false;
     Group *group = &fuser->groups.items[demand->group];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node that is used has a user.
-    if (group->kind == GROUP_EAGER || group->members.count == MOST_MEMBERS)
+    if (group->members.count == MOST_MEMBERS || reads_base(fuser->graph, group, node))
         return false;
     Member member = {id, demand->is_needed_elsewhere, *demanded_view(fuser, demand)};
     bool joins = kind == GROUP_ROWS

@@ -4,6 +4,9 @@
 // there can compute it, and otherwise becomes the root of a new group. So no node is computed by
 // two groups, and running the groups in the order of their roots respects every dependence.
 //
+// A `write` is always a root. Its loops go over its region, so its values are stored where they
+// belong as they are computed.
+//
 // A `fill` belongs to no group, unless something needs it in memory: its users hold the number.
 #pragma once
 

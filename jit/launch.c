@@ -98,6 +98,19 @@ static void resolve(Launch *launch, const Number *arguments) {
     }
 }
 
+// A write's buffer is its base's own if the schedule can spare that, and otherwise starts as a
+// copy.
+static void copy_base(const Node *write, void *to, void *base, const Number *arguments) {
+    if (to == base)
+        return;
+    Layout line = {1, .shape = {{1}}, .strides = {{1}}};
+    for (int axis = 0; axis < write->layout.rank; axis++)
+        line.shape[0].unguarded *= dim_on_run(write->layout.shape[axis], arguments);
+    KernelFault fault;
+    kernel_run(&(KernelCall){OP_CAST, {to, write->dtype, &line}, {{base, write->dtype, &line}}},
+               &fault);
+}
+
 static bool run_launch(const Step *step, void *const *buffers, const Number *arguments) {
     Launch *launch = step->context;
     if (launch->is_symbolic || launch->rank == 0)
@@ -109,8 +122,11 @@ static bool run_launch(const Step *step, void *const *buffers, const Number *arg
     VEC_EACH (scalar, &launch->scalars)
         element_store(&scalar->element, scalar->node->dtype, 0,
                       number_on_run(scalar->node->numbers[0], arguments));
+    void *result = buffers[vec_last(&launch->accesses).node];
+    if (launch->root->op == OP_WRITE)
+        copy_base(launch->root, result, buffers[launch->root->operands[0].node], arguments);
     if (!launch->is_one_call)
-        return share_among_threads(launch, buffers[vec_last(&launch->accesses).node]);
+        return share_among_threads(launch, result);
     launch->code(values);
     return true;
 }
@@ -122,6 +138,8 @@ Step step_for_launch(Launch *launch) {
         vec_push(access->is_store ? &step.results : &step.reads, access->node);
         launch->is_symbolic = launch->is_symbolic || !view_is_static(&access->view);
     }
+    if (launch->root->op == OP_WRITE)
+        vec_push(&step.reads, launch->root->operands[0].node);
     VEC_EACH (scalar, &launch->scalars)
         launch->arguments.items[scalar->argument] = (intptr_t)&scalar->element;
     return step;

@@ -90,6 +90,11 @@ static DType operand_dtype(const Lowering *lowering, const Item *item) {
     return operand_of(lowering, item, item->operand_count - 1)->node->dtype;
 }
 
+static bool is_special_power(const Lowering *lowering, const Item *item) {
+    return item->node->op == OP_POW && operand_of(lowering, item, 1)->kind == ITEM_NUMBER &&
+           has_power_formula(lowering->kernel, lowering->slots[item->operands[1]].value);
+}
+
 void declare_item(Lowering *lowering, const Item *item) {
     Slot *slot = slot_of(lowering, item);
     Op op = item->node->op;
@@ -97,7 +102,7 @@ void declare_item(Lowering *lowering, const Item *item) {
         declare_access(lowering, item);
     if (item->kind == ITEM_NUMBER)
         slot->value = declare_number(lowering, item->node);
-    if (item->kind == ITEM_POINTWISE && op != OP_CAST &&
+    if (item->kind == ITEM_POINTWISE && !item_converts(item) && !is_special_power(lowering, item) &&
         !has_formula(op, operand_dtype(lowering, item))) {
         DType type = working_type(operand_dtype(lowering, item));
         slot->function = new_argument(lowering, (intptr_t)lanes_for(cpu_level())->map[op][type]);
@@ -137,8 +142,10 @@ static Value compute(Lowering *lowering, const Item *item, Value count) {
     Value operands[MAX_OPERANDS] = {0}, value;
     for (int i = 0; i < item->operand_count; i++)
         operands[i] = lowering->slots[item->operands[i]].value;
-    if (node->op == OP_CAST)
+    if (item_converts(item))
         value = emit_cast(kernel, operands[0], node->dtype);
+    else if (is_special_power(lowering, item))
+        value = emit_power(kernel, operands[0], operands[1]);
     else if (slot_of(lowering, item)->function)
         value = call_eager_loop(lowering, item, operands, count);
     else

@@ -14,7 +14,7 @@ enum {
     // For so little work, a second copy of a loop's body would never repay the time to compile it,
     // and for not much more, nor would several.
     FEW_ELEMENTS = 128,
-    SOME_ELEMENTS = 8192,
+    SOME_ELEMENTS = 4096,
 };
 
 typedef struct {

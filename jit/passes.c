@@ -14,7 +14,7 @@ int item_own_cost(const Item *item) {
         return 0;
     if (element_for(node->dtype) != node->dtype)
         return DEAR;
-    if (item->kind != ITEM_POINTWISE)
+    if (item->kind != ITEM_POINTWISE || item_converts(item))
         return 1;
     switch (node->op) {
     case OP_DIV:
@@ -22,8 +22,10 @@ int item_own_cost(const Item *item) {
     case OP_EXP:
     case OP_LOG:
     case OP_TANH:
-    case OP_ERF: return DEAR;
-    default: return node->op == OP_CAST || has_formula(node->op, node->dtype) ? 1 : DEAR;
+    case OP_ERF:
+    case OP_EXPM1:
+    case OP_LOG1P: return DEAR;
+    default: return has_formula(node->op, node->dtype) ? 1 : DEAR;
     }
 }
 
@@ -50,23 +52,25 @@ static size_t item_for(Passes *passes, const Graph *graph, NodeId id, const Layo
 static ItemKind kind_of(const Member *member, const Node *node) {
     if (node->op == OP_FILL)
         return ITEM_NUMBER;
-    if (op_is_pointwise(node->op))
+    if (op_is_pointwise(node->op) || node->op == OP_WRITE)
         return ITEM_POINTWISE;
     return view_is_per_row(&member->view) ? ITEM_REDUCTION : ITEM_TOTALS;
 }
 
 static void add_member(Passes *passes, const Graph *graph, const Member *member) {
     const Node *node = &graph->nodes.items[member->node];
+    int first = node_first_term(node);
     Item item = {kind_of(member, node),
                  member->node,
                  node,
                  &member->view,
-                 .operand_count = node_operand_count(node),
+                 .operand_count = node_operand_count(node) - first,
                  .is_stored = member->is_stored,
                  .varies = varies(passes, &member->view)};
     item.cost = item_own_cost(&item);
     for (int i = 0; i < item.operand_count; i++) {
-        item.operands[i] = item_for(passes, graph, node->operands[i].node, &member->operands[i]);
+        item.operands[i] =
+            item_for(passes, graph, node->operands[first + i].node, &member->operands[first + i]);
         const Item *operand = &passes->items.items[item.operands[i]];
         if (operand->stage > item.stage)
             item.stage = operand->stage;

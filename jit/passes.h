@@ -49,6 +49,11 @@ typedef struct {
 // has no rows, so there whatever is not uniform varies.
 Passes plan_passes(const Graph *graph, const Group *group, bool is_flat);
 
+// Whether the item is its one operand, in another dtype perhaps.
+static inline bool item_converts(const Item *item) {
+    return item->node->op == OP_CAST || item->node->op == OP_WRITE;
+}
+
 static inline bool pass_is_in(int pass, PassSet set) {
     return set >> pass & 1;
 }

@@ -18,6 +18,12 @@ static inline bool node_is(const Node *node, Op op) {
     return node->kind == NODE_OP && node->op == op;
 }
 
+// The operands from this one on are those that a kernel computes from. A write's base is not among
+// them, as the result starts out as a copy of it.
+static inline int node_first_term(const Node *node) {
+    return node->op == OP_WRITE;
+}
+
 // Whether each element is computed from the operands' elements at the same place.
 static inline bool op_is_pointwise(Op op) {
     return op_info[op].form >= FORM_CAST && op_info[op].form <= FORM_SELECT;

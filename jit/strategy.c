@@ -125,8 +125,8 @@ static bool can_stream(const Group *group, const Passes *passes, int lanes) {
     DType dtype = root->node->dtype;
     int64_t size = (int64_t)dtype_size(dtype);
     return group->is_final && root->varies && root->kind != ITEM_TOTALS &&
-           dtype == working_type(dtype) && size * lanes >= SMALLEST_STREAM &&
-           count_hint(root->view) >= LARGE_BYTES / size;
+           root->node->op != OP_WRITE && dtype == working_type(dtype) &&
+           size * lanes >= SMALLEST_STREAM && count_hint(root->view) >= LARGE_BYTES / size;
 }
 
 static Streaming choose_streaming(const Passes *passes, const Plane *plane,

@@ -34,6 +34,10 @@ static void check_dtype(DType dtype) {
             kernel_divides_integers(op, dtype) ? scalar(&builder, number_of_int(-1), a) : b;
         keep(&builder, apply(&builder, op, (Operand[]){a, second}), &all);
     }
+    static const double exponents[] = {1, 3, -1, 0.5, -0.5, 1.5};
+    for (size_t i = 0; dtype_is_float(dtype) && i < COUNT_OF(exponents); i++)
+        keep(&builder, APPLY(&builder, POW, a, scalar(&builder, number_of_float(exponents[i]), a)),
+             &all);
     keep(&builder, APPLY(&builder, WHERE, condition, a, b), &all);
     for (DType to = 0; to < DTYPE_COUNT; to++) {
         Operand there = cast(&builder, a, to);

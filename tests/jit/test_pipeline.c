@@ -140,6 +140,26 @@ static void strided_loads_and_stores_are_staged(void **state) {
     assert_steps(plus(swap_axes(input(b, DTYPE_INT16, SHAPE(70, 5, 90)), 0, 2), 1), "M");
 }
 
+static void values_are_computed_into_the_region_of_a_write(void **state) {
+    Operand base = plus(floats(SHAPE(40, 90)), 1), region = slice(b, base, 1, 3, 37, 1);
+    assert_steps(write_into(b, base, region, softmax(b, floats(SHAPE(40, 37)))), "MR");
+    // An input is not the graph's to overwrite, so this write starts from a copy.
+    base = floats(SHAPE(40, 90));
+    region = slice(b, base, 1, 80, 37, -2);
+    assert_steps(write_into(b, base, region, plus(floats(SHAPE(40, 37)), 1)), "M");
+}
+
+static void values_that_come_from_the_base_are_computed_before_a_write(void **state) {
+    Operand base = plus(floats(SHAPE(300)), 1), shifted = plus(slice(b, base, 0, 0, 280, 1), 2);
+    assert_steps(write_into(b, base, slice(b, base, 0, 20, 280, 1), shifted), "MMM");
+}
+
+static void a_plain_copy_is_no_step(void **state) {
+    Operand moment = plus(floats(SHAPE(9, 50)), 1);
+    output(b, cast(b, moment, DTYPE_FLOAT32));
+    assert_steps(APPLY(b, SQRT, moment), "M");
+}
+
 static void large_results_are_streamed(void **state) {
     Operand result = plus(insert_axis(floats(SHAPE(1001)), 0, dim_of(2100)), 1);
     output(b, result);
@@ -272,6 +292,9 @@ int main(void) {
         TEST(tiled_rows_may_grow_past_a_block),
         TEST(what_is_broadcast_over_short_rows_is_staged),
         TEST(strided_loads_and_stores_are_staged),
+        TEST(values_are_computed_into_the_region_of_a_write),
+        TEST(values_that_come_from_the_base_are_computed_before_a_write),
+        TEST(a_plain_copy_is_no_step),
         TEST(large_results_are_streamed),
         TEST(long_chains_are_cut_into_kernels),
         TEST(equal_constant_and_dead_nodes_go),

@@ -24,7 +24,7 @@ enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127, INFINITY_BITS = 0x7F800000 };
 // The first part of ln 2 is short enough that its product with an exponent is exact.
 static const float LN2_HIGH = 0.693359375F, LN2_LOW = -2.12194440e-4F;
 
-// The coefficients, lowest power first, are minimax fits for relative error.
+// The coefficients come lowest power first. Most are minimax fits for relative error.
 #define POLYNOMIAL(x, ...) \
     polynomial(x, (const float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float))
 
@@ -44,21 +44,44 @@ FORMULA Real clamp(Real x, float low, float high) {
     return choose(less(real(high), x), real(high), x);
 }
 
-// e^x = 2^n * e^r, where n is the integer nearest to x / ln 2.
-FORMULA Real exponential(Real x) {
-    x = clamp(x, -105, 89);
+// x = n * ln 2 + r, where n is the nearest integer. The low bits of `biased` are n + `bias`.
+typedef struct {
+    Whole biased;
+    Real r;
+} Reduced;
+
+FORMULA Reduced reduced_by_ln2(Real x, int bias) {
     // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the lowest bits.
-    Real shifter = real(0x1.8p23F + 2 * EXPONENT_BIAS);
+    Real shifter = real(0x1.8p23F + (float)bias);
     Real shifted = fused(x, real((float)M_LOG2E), shifter);
     Real n = subtract(shifted, shifter);
-    Real r = fused(n, real(-LN2_LOW), fused(n, real(-LN2_HIGH), x));
+    return (Reduced){bits_of(shifted), fused(n, real(-LN2_LOW), fused(n, real(-LN2_HIGH), x))};
+}
+
+// e^x = 2^n * e^r. At the lower limit the factors of 2^n are exactly 0, so a masked score in a
+// softmax does not underflow, which processors are slow at.
+FORMULA Real exponential(Real x) {
+    Reduced reduced = reduced_by_ln2(clamp(x, -176, 89), 2 * EXPONENT_BIAS);
+    Real r = reduced.r;
     Real power = POLYNOMIAL(r, 1.0F, 1.0F, 4.9999994e-1F, 1.6666521e-1F, 4.166839e-2F, 8.368735e-3F,
                             1.3814559e-3F);
     // 2^n is applied in two halves, each a normal number even when the result is not.
-    Whole half = shift_right(bits_of(shifted), 1);
-    Whole rest = subtract(bits_of(shifted), half);
+    Whole half = shift_right(reduced.biased, 1);
+    Whole rest = subtract(reduced.biased, half);
     power = multiply(power, from_bits(shift_left(half, FRACTION_BITS)));
     return multiply(power, from_bits(shift_left(rest, FRACTION_BITS)));
+}
+
+// Nearer to 0, `expm1` and `log1p` round to x itself, whose sign they must keep.
+static const float NEGLIGIBLE = 0x1p-25F;
+
+// e^x - 1 = 2^n * (e^r - 1) + (2^n - 1). It is halved on the way, as 2^n itself may overflow.
+FORMULA Real exponential_less_one(Real x) {
+    Reduced reduced = reduced_by_ln2(clamp(x, -20, 89), EXPONENT_BIAS - 1);
+    Real r = reduced.r, scale = from_bits(shift_left(reduced.biased, FRACTION_BITS));
+    Real taylor = POLYNOMIAL(r, 1.0F / 2, 1.0F / 6, 1.0F / 24, 1.0F / 120, 1.0F / 720, 1.0F / 5040);
+    Real half = fused(scale, fused(multiply(r, r), taylor, r), subtract(scale, real(0.5F)));
+    return choose(less(magnitude(x), real(NEGLIGIBLE)), x, add(half, half));
 }
 
 // log x = n * ln 2 + log(1 + f), where 1 + f lies between sqrt(1/2) and sqrt(2).
@@ -77,6 +100,19 @@ FORMULA Real logarithm(Real x) {
     result = choose(less(x, real(INFINITY)), result, x);
     result = choose(equal(x, real(0)), real(-INFINITY), result);
     return choose(less(x, real(0)), real(NAN), result);
+}
+
+// What is lost in rounding 1 + x comes back as the first term of its series.
+FORMULA Real logarithm_of_one_plus(Real x) {
+    Real sum = add(x, real(1)), rough = logarithm(sum);
+    Real lost = divide(subtract(x, subtract(sum, real(1))), sum);
+    Real result = choose(less(magnitude(rough), real(INFINITY)), add(rough, lost), rough);
+    return choose(less(magnitude(x), real(NEGLIGIBLE)), x, result);
+}
+
+// As `pow` has it, the root of -0 is 0, and that of minus infinity is infinity.
+FORMULA Real half_power(Real x) {
+    return choose(equal(x, real(-INFINITY)), real(INFINITY), add(root(x), real(0)));
 }
 
 // The square of x, but no more than that of `limit`.
@@ -170,6 +206,8 @@ FORMULA Real bfloat16_unpack(Whole packed) {
     X(SQRT, FLOATS, root(a))                                \
     X(EXP, SINGLE, exponential(a))                          \
     X(LOG, SINGLE, logarithm(a))                            \
+    X(EXPM1, SINGLE, exponential_less_one(a))               \
+    X(LOG1P, SINGLE, logarithm_of_one_plus(a))              \
     X(TANH, SINGLE, hyperbolic_tangent(a))                  \
     X(ERF, SINGLE, error_function(a))                       \
     X(SUB, NUMBERS, subtract(a, b))                         \
@@ -189,6 +227,15 @@ FORMULA Real bfloat16_unpack(Whole packed) {
     X(MAXIMUM, FLOATS, FLOAT_MAXIMUM(a, b))    \
     X(MINIMUM, INTS, choose(less(a, b), a, b)) \
     X(MINIMUM, FLOATS, FLOAT_MINIMUM(a, b))
+
+// X(exponent, the value of a float32 `a` to that power). Other powers are the C library's.
+#define POWERS(X)                     \
+    X(1, a)                           \
+    X(2, multiply(a, a))              \
+    X(3, multiply(multiply(a, a), a)) \
+    X(-1, divide(real(1), a))         \
+    X(0.5F, half_power(a))            \
+    X(-0.5F, divide(real(1), half_power(a)))
 
 // X(to, the types that it holds for, the value of a)
 #define CASTS(X)                                             \

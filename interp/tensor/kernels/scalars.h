@@ -97,6 +97,15 @@ static inline double float_floor_div(double a, double b) {
     return quotient == 0 ? copysign(0, a / b) : quotient;
 }
 
+static inline float single_pow(float a, float b) {
+#define X(exponent, value) \
+    if (b == (exponent))   \
+        return value;
+    POWERS(X)
+#undef X
+    return powf(a, b);
+}
+
 // `lgamma` itself writes to a global.
 static inline double log_gamma(double a) {
     int sign;
@@ -105,23 +114,24 @@ static inline double log_gamma(double a) {
 
 // Rows as in FORMULAS, but in any C. Generated code calls the loops that are made from them.
 // A square is a product by definition, so that the JIT may write it as one.
-#define CALLS(X)                                              \
-    X(FLOOR, FLOATS, LIBM(floor, a))                          \
-    X(CEIL, FLOATS, LIBM(ceil, a))                            \
-    X(RINT, FLOATS, LIBM(rint, a))                            \
-    X(EXP, DOUBLE, exp(a))                                    \
-    X(LOG, DOUBLE, log(a))                                    \
-    X(TANH, DOUBLE, tanh(a))                                  \
-    X(ERF, DOUBLE, erf(a))                                    \
-    X(SIN, FLOATS, LIBM(sin, a))                              \
-    X(COS, FLOATS, LIBM(cos, a))                              \
-    X(EXPM1, FLOATS, LIBM(expm1, a))                          \
-    X(LOG1P, FLOATS, LIBM(log1p, a))                          \
-    X(LGAMMA, FLOATS, like(a, log_gamma(a)))                  \
-    X(FLOOR_DIV, INTS, like(a, int_floor_div(a, b)))          \
-    X(FLOOR_DIV, FLOATS, like(a, float_floor_div(a, b)))      \
-    X(REMAINDER, INTS, like(a, int_remainder(a, b)))          \
-    X(REMAINDER, FLOATS, like(a, float_remainder(a, b)))      \
-    X(POW, INTS, like(a, int_pow(a, b)))                      \
-    X(POW, FLOATS, b == 2 ? multiply(a, a) : LIBM(pow, a, b)) \
+#define CALLS(X)                                         \
+    X(FLOOR, FLOATS, LIBM(floor, a))                     \
+    X(CEIL, FLOATS, LIBM(ceil, a))                       \
+    X(RINT, FLOATS, LIBM(rint, a))                       \
+    X(EXP, DOUBLE, exp(a))                               \
+    X(LOG, DOUBLE, log(a))                               \
+    X(TANH, DOUBLE, tanh(a))                             \
+    X(ERF, DOUBLE, erf(a))                               \
+    X(SIN, FLOATS, LIBM(sin, a))                         \
+    X(COS, FLOATS, LIBM(cos, a))                         \
+    X(EXPM1, DOUBLE, expm1(a))                           \
+    X(LOG1P, DOUBLE, log1p(a))                           \
+    X(LGAMMA, FLOATS, like(a, log_gamma(a)))             \
+    X(FLOOR_DIV, INTS, like(a, int_floor_div(a, b)))     \
+    X(FLOOR_DIV, FLOATS, like(a, float_floor_div(a, b))) \
+    X(REMAINDER, INTS, like(a, int_remainder(a, b)))     \
+    X(REMAINDER, FLOATS, like(a, float_remainder(a, b))) \
+    X(POW, INTS, like(a, int_pow(a, b)))                 \
+    X(POW, SINGLE, single_pow(a, b))                     \
+    X(POW, DOUBLE, b == 2 ? multiply(a, a) : pow(a, b))  \
     X(ATAN2, FLOATS, LIBM(atan2, a, b))

@@ -60,6 +60,17 @@ if(NOT SOTTO_SANITIZE)
                    $<TARGET_FILE:sotto-without-guard>)
 endif()
 
+# It lies beside the plug-ins. A planted fault may corrupt memory, so this has no sanitized form.
+if(NOT SOTTO_SANITIZE)
+  add_executable(sotto-planted fuzz/planted.c fuzz/planted_kernels.c)
+  target_link_libraries(sotto-planted commands
+                        -Wl,--wrap=translate,--wrap=program_compile,--wrap=ir_verify)
+  set_target_properties(sotto-planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_test(NAME fuzz/each_fault_is_found
+           COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/each_fault_is_found.sh"
+                   "${PROJECT_BINARY_DIR}" 0 dropped-value-guard wrong-vector-tail crash)
+endif()
+
 add_executable(sotto-reference docs/reference.c)
 target_link_libraries(sotto-reference commands)
 add_test(NAME docs/reference_is_current

@@ -96,7 +96,7 @@ EXPRESSIONS = {
         $list.count($int)
         sum($iterable)
         max($iterable, default=0)
-        min($list, key=$fn)
+        min($list[:4], key=$fn)
         next(iter($iterable), 0)
         functools.reduce(operator.sub, $iterable, $int)
         $pair[0]
@@ -117,6 +117,15 @@ EXPRESSIONS = {
         $box[$int]
         $box + $int
         $box($int)
+        $box.scaled($int)
+        type($box).scaled($int)
+        $box.fixed($int)
+        len($box)
+        range(9)[$box]
+        (lambda g, k: g(g, k))(lambda g, k: k and k + g(g, k - 1), $small)
+        $table.get(Key($small), $int)
+        $table.get($small, $int)
+        $point.x + $point[1]
         $record.first
         $record.second
         $queue[0]
@@ -200,6 +209,10 @@ EXPRESSIONS = {
         $box is $box
         hasattr($box, "extra")
         type($box).__name__ == "Box"
+        bool($box)
+        $int in $box
+        Key($small) in $table
+        $point == $pair
         $record == $record
         $tensor.stop_gradient
         $tensor.is_contiguous()
@@ -226,6 +239,9 @@ EXPRESSIONS = {
         "{:>3}|{:.2f}".format($int, $float)
         "%s %d" % ($bool, $int)
         "-".join(map(str, $iterable))[:9]
+        f"{$int_held:>3}{$float_held!r}"
+        f"{$int_held:{$int_held % 4}} {$list_held}"[:9]
+        f"{$str_held=}"[-9:]
         chr(97 + $small)
         type($any).__name__
         $str if $bool else $str
@@ -305,6 +321,7 @@ EXPRESSIONS = {
         itertools.accumulate($pair)
         ($INT for $new_int in $pair)
         $generator($int)
+        $box
         list($queue)[:3]
         ! itertools.islice($stream, 2)
     """,
@@ -352,6 +369,19 @@ EXPRESSIONS = {
         slice($int, None)
         $error($int)
         $bag[-1]
+        $iterable
+        $point._replace(x=$int)
+        $queue
+        $dict.items()
+        $dict.keys() & $set
+        iter($dict)
+        iter($str)
+        enumerate($list, $int)
+        zip($list, $str)
+        reversed($list)
+        $list.append
+        $int * 2**62 + $int
+        (abs($int) + 1) ** -1
     """,
 }
 
@@ -453,6 +483,19 @@ STATEMENTS = """
     $slot_var = lambda v: v * $small_literal + $small_literal
     $slot_var = abs
     $function.__defaults__ = ($small_literal,)
+    $table[Key($small)] = $int
+    $table[$small] = $int
+    $table.pop(Key($small), None)
+    $point_var = $point._replace(y=$int)
+    $stream_var = iter($list[:4])
+    $stream_var = $generator($int)
+    $stream_var = map(abs, range($int % 5, 9))
+    $box.__dict__ = {"n": $int, "items": $list}
+    type($box).__bool__ = lambda self: self.n > $small_literal
+    globals()["abs"] = lambda v: v if v > $small_literal else -v
+    globals().pop("abs", None)
+    ! $box.__class__ = type($box)
+    ! $any_var = len(locals()) > 0
     paddle.seed($small)
     paddle.set_default_dtype("float64" if $bool else "float32")
     ! print($int, $str)
@@ -596,6 +639,29 @@ COMPOUND_STATEMENTS = """
     with paddle.no_grad():
         $BLOCK
 
+    with contextlib.suppress(NameError):
+        if $bool:
+            $new_any1 = $int
+        $any_var = $new_any1
+        del $new_any1
+
+    for $new_int in $iterable:
+        try:
+            if $bool:
+                continue
+            $LOOP
+        finally:
+            $BLOCK
+
+    ! for _, $new_int in zip(range(2), $stream):
+        $LOOP
+
+    match $box:
+        case Box(n=1 | 2):
+            $BLOCK
+        case Box(items=[_, $new_int1]) | Box(n=$new_int1):
+            $int_var = $new_int1
+
     match $any:
         case int(0 | 1) | None:
             $BLOCK
@@ -632,6 +698,15 @@ DEFINITIONS = {
         "$new_stream = (v * 2 for v in range(20))",
     ],
     "slot": ["$new_slot = abs", "$new_slot = lambda v: v + $small_literal"],
+    "point": ['$new_point = collections.namedtuple("Point", "x y")($int, $int)'],
+    "table": [
+        """
+        class Key(int):
+            __hash__ = int.__hash__
+            __eq__ = lambda self, other: self % 2 == other % 2
+        $new_table = {$small: $int}
+        """
+    ],
     "record": [
         """
         @dataclasses.dataclass
@@ -679,6 +754,22 @@ BOX_MEMBERS = """
         self.items[v % len(self.items)] = value
 
     twice = property(lambda self: self.n * 2, lambda self, v: setattr(self, "n", v // 2))
+
+    def __len__(self):
+        return len(self.items) - 1
+
+    def __iter__(self):
+        yield from self.items[:3]
+
+    def __index__(self):
+        return self.n % 9
+
+    def __getattr__(self, name):
+        return self.limit if name == "extra" and self.n > 4 else object.__getattribute__(self, name)
+
+    scaled = classmethod(lambda cls, v: cls.limit * (v % 5))
+
+    fixed = staticmethod(abs)
 
     def __enter__(self):
         self.n += 1

@@ -53,17 +53,17 @@ class _ProgramWriter(TensorWriter):
         return Dim(sizes)
 
     def input_type(self, dims: list[Dim], dtypes: list[str]) -> TensorType:
-        rank = min(self.random.choice((0, 1, 1, 2, 2, 2, 2, 3, 3)), len(dims))
+        rank = min(self.choice((0, 1, 1, 2, 2, 2, 2, 3, 3)), len(dims))
         shape = sorted(self.random.sample(dims, rank), key=dims.index)
         while TensorType(tuple(shape), "").most_elements() > MOST_ELEMENTS:
             shape.pop()
-        return TensorType(tuple(shape), self.random.choice(dtypes))
+        return TensorType(tuple(shape), self.choice(dtypes))
 
     def sample(self, goal: TensorType) -> Node:
         """A new tensor for the next call, which may be a view of a larger one."""
         sizes = [self.sizes[dim] for dim in goal.shape]
         view = (
-            self.random.choice((".T", "[..., ::2]", "[::-1]", "[1]"))
+            self.choice((".T", "[..., ::2]", "[::-1]", "[1]"))
             if sizes and self.chance(0.15)
             else ""
         )
@@ -101,7 +101,7 @@ class _ProgramWriter(TensorWriter):
         holes = {"BODY": method, "FIELDS": fields}
         members = Block(*(self.fill(member, "statement", 0, holes) for member in _BOX_MEMBERS))
         made = [_statement("class Box:\n    ", members), self.fill(_SUBCLASS, "statement", 0)]
-        for name in "Box", self.random.choice(("Box", "Crate")):
+        for name in "Box", self.choice(("Box", "Crate")):
             value = Node("box", f"{name}(", Items(self.literal("int")), ")")
             value.simpler = ["Box()"]
             made.append(self.assignment(self.new_variable("box"), value))
@@ -115,7 +115,7 @@ class _ProgramWriter(TensorWriter):
             made.append(self.assignment(self.new_tensor(goal), self.sample(goal)))
         if made and self.chance(0.4):
             last = self.scope.variables[-1]
-            view = Node("tensor", last.use, self.random.choice((".detach()", "[...]", "")))
+            view = Node("tensor", last.use, self.choice((".detach()", "[...]", "")))
             made.append(self.assignment(self.new_tensor(last.tensor), view))
         if made and self.chance(0.4):
             value = Node("tensors", "[", self.scope.variables[-1].use, "]")
@@ -129,7 +129,7 @@ class _ProgramWriter(TensorWriter):
         layer = self.new_variable("layer")
         layer.tensor = TensorType((dim,), "float32")
         size = dim.sizes[0]
-        optimizer = f"paddle.optimizer.{self.random.choice(tensor_grammar.OPTIMIZERS)}"
+        optimizer = f"paddle.optimizer.{self.choice(tensor_grammar.OPTIMIZERS)}"
         return [
             self.assignment(layer, Node("layer", "paddle.nn.Linear(", size, ", ", size, ")")),
             self.assignment(
@@ -150,9 +150,12 @@ class _ProgramWriter(TensorWriter):
             variable.is_global = self.chance(0.2)
             made += [_statement(f"global {variable.name}")] * variable.is_global
             made.append(self.assignment(variable, self.expression(kind, 0)))
+        for _ in range(3 if self.builtin_share else 0):
+            variable = self.new_plain()
+            made.append(self.assignment(variable, self.plain(variable.family)))
         for templates in _DEFINITIONS.values():
             if self.chance(0.25):
-                made.append(self.fill(self.random.choice(templates), "statement", 0))
+                made.append(self.fill(self.choice(templates), "statement", 0))
         if self.tensor_share:
             made += self.tensor_state()
         made += [
@@ -167,17 +170,18 @@ class _ProgramWriter(TensorWriter):
         types = [self.input_type(self.dims, dtypes) for _ in range(3)]
         types += [variable.tensor for variable in self.scope.readable("tensor")] + types[:1] * 2
         count = self.random.randint(1, 3) if self.tensor_share else 0
-        tensors = [self.new_tensor(self.random.choice(types)) for _ in range(count)]
+        tensors = [self.new_tensor(self.choice(types)) for _ in range(count)]
         kinds = [*LOCAL_KINDS, "int", "fn", *["box"] * 3 * bool(self.scope.readable("box"))]
         chosen = self.random.sample(kinds, self.random.randint(1, 4))
-        return tensors + [self.new_variable(kind) for kind in chosen]
+        plain = [self.new_plain() for _ in range(3 if self.builtin_share else 0)]
+        return tensors + plain + [self.new_variable(kind) for kind in chosen]
 
     def work(self) -> list[Node]:
         self.scope.nesting = 0
         known = len(self.scope.variables)
         made = self.statements(self.random.randint(2, 9))
         computed = [v for v in self.scope.variables[known:] if v.kind != "generator"]
-        results = [Node("any", variable.use) for variable in computed[-5:]]
+        results = [Node("any", variable.use) for variable in computed[-8:]]
         if self.tensor_share:
             results.append(self.tensor(self.new_type(), 2))
         results.append(self.expression("any", 2))
@@ -187,23 +191,27 @@ class _ProgramWriter(TensorWriter):
 
     def argument(self, parameter: Variable, earlier: list[Variable]) -> Node:
         kind = parameter.kind
+        if kind == "plain":
+            twins = [each for each in self.scope.readable(kind) if each.family == parameter.family]
+            is_shared = bool(twins) and self.chance(0.4)
+            return self.choice(twins).use if is_shared else self.plain(parameter.family)
         if kind != "tensor":
             if kind in _ODD_ARGUMENTS and self.chance(0.06):
-                return Node(kind, self.random.choice(_ODD_ARGUMENTS[kind]))
+                return Node(kind, self.choice(_ODD_ARGUMENTS[kind]))
             is_literal = kind in LITERALS and kind != "any" and self.chance(0.5)
             return self.literal(kind) if is_literal else self.expression(kind, 1)
         twins = [each for each in earlier if each.kind == kind and each.tensor == parameter.tensor]
         if twins and self.chance(0.3):
             views = ["", "", ".detach()", *["[::-1]"] * bool(parameter.tensor.shape)]
-            return Node(kind, self.random.choice(twins).use, self.random.choice(views))
+            return Node(kind, self.choice(twins).use, self.choice(views))
         return self.sample(parameter.tensor)
 
     def change_types(self) -> None:
         for dim in self.dims:
             if self.chance(0.4):
-                self.sizes[dim] = self.random.choice(dim.sizes)
+                self.sizes[dim] = self.choice(dim.sizes)
         if self.chance(0.2):
-            self.varying_dtype = self.random.choice(tensor_grammar.FLOATS)
+            self.varying_dtype = self.choice(tensor_grammar.FLOATS)
 
     def calls(self, parameters: list[Variable], names: list[Node]) -> list[Node]:
         """The tensor arguments are variables, so that they outlive a call and can be aliased."""
@@ -218,8 +226,8 @@ class _ProgramWriter(TensorWriter):
                 for parameter in tensors:
                     value = self.argument(parameter, self.scope.variables + held)
                     held.append(self.new_tensor(parameter.tensor))
-                    made.append(self.assignment(held[-1], value))
-                    values[parameter] = self.scope.variables.pop().use
+                    made.append(self.definition(held[-1], value))
+                    values[parameter] = held[-1].use
             arguments = Items()
             for parameter, name in zip(parameters, names, strict=True):
                 if parameter not in values or (parameter not in tensors and self.chance(0.3)):
@@ -229,15 +237,13 @@ class _ProgramWriter(TensorWriter):
                 arguments.parts.append(argument)
             made.append(_statement("f(", arguments, ")"))
             self.scope.nesting = DEEPEST_BLOCK - self.chance(0.2)
-            made += self.statements(self.random.choice((0, 0, 1, 2, 3)))
+            made += self.statements(self.choice((0, 0, 1, 2, 3)))
         return made
 
     def options(self) -> list[Node]:
         options = [Node("syntax", "backward=True")] * (self.has_gradients and self.chance(0.7))
         if self.chance(0.15):
-            count = Node(
-                "size", str(self.random.choice((3, 10, 30, 100)) + self.random.randrange(30))
-            )
+            count = Node("size", str(self.choice((3, 10, 30, 100)) + self.random.randrange(30)))
             options.append(Node("syntax", "break_at=", count))
         options += [Node("syntax", "agreement=True")] * self.chance(0.2)
         return options + [Node("syntax", "dynamic_shapes=False")] * self.chance(0.05)
@@ -249,7 +255,7 @@ class _ProgramWriter(TensorWriter):
         body = self.body(parameters, "any", self.work)
         function = _statement("@capture\ndef f(", Items(*names), "):\n    ", body)
         play = Block(*state, function, *self.calls(parameters, names))
-        text = play.text()
+        text = play.words()
         imports = [_statement(line) for mark, line in IMPORTS.items() if mark in text]
         imports.append(_statement("from sotto_fuzz import compare, sample"))
         options = Items(Node("syntax", "play"), *self.options())

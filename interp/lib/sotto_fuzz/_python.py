@@ -12,7 +12,9 @@ from ._tree import Block, Items, Node
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import TypeVar
 
+    T = TypeVar("T")
     Holes = dict[str, Callable[[], Node]]
 
 LITERALS = {kind: table.split(" | ") for kind, table in grammar.LITERALS.items()}
@@ -24,6 +26,7 @@ TABLES["failing"] = paragraphs(grammar.FAILING_STATEMENTS)
 LOCAL_KINDS = ("int", "int", "float", "bool", "str", "list", "dict", "dict", "set", "pair", "any")
 # Variables of the first kind can also be read as the second.
 _ALSO = {"fn": ("slot", "function"), "int": ("counted",)}
+_ALWAYS_FILLED = {*LITERALS, "small_literal", "risk"}
 DEEPEST_BLOCK = 2
 
 
@@ -36,11 +39,14 @@ class PythonWriter:
         self.names = 0
         self.breaks = self.chance(0.45)
         self.fails = self.chance(0.15)
-        self.share = self.random.choice((0.15, 0.3, 0.6, 1.0))
+        self.share = self.choice((0.15, 0.3, 0.6, 1.0))
         self.chosen: dict[str, list[Template]] = {}
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[int(self.random.random() * len(items))]
 
     def new_variable(self, kind: str) -> Variable:
         self.names += 1
@@ -57,9 +63,9 @@ class PythonWriter:
             return bool(self.scope.assignable(hole.removesuffix("_var")))
         if hole.endswith("_held"):
             return bool(self.scope.readable(hole.removesuffix("_held")))
-        if hole.isupper() or hole.startswith("new_") or hole in ("small_literal", "risk"):
-            return True
-        return hole in LITERALS or bool(self.scope.readable(hole))
+        if hole == "loose":
+            return bool(self.scope.readable("tensor"))
+        return hole.isupper() or hole.startswith("new_") or bool(self.scope.readable(hole))
 
     def pick(self, table: str, holes: Holes | None = None, rank: int = 0) -> Template | None:
         """A template that can be filled here, if a few tries find one."""
@@ -68,54 +74,49 @@ class PythonWriter:
             part = [each for each in allowed if each.may_break or self.chance(self.share)]
             self.chosen[table] = part if len(part) > 1 else allowed
         for _ in range(8):
-            template = self.random.choice(self.chosen[table])
-            if rank >= template.least_rank and all(
-                hole in (holes or ()) or self.can_fill(hole) for hole in template.holes
-            ):
+            template = self.choice(self.chosen[table])
+            needs = template.holes.difference(holes or (), _ALWAYS_FILLED)
+            if rank >= template.least_rank and all(map(self.can_fill, needs)):
                 return template
         return None
 
     def fill(self, template: Template, kind: str, depth: int, holes: Holes | None = None) -> Node:
         """`holes` says how to fill those that are special to the template's table."""
-        names = template.pieces[1::2]
         filled: dict[object, Node] = {}
         new: list[Variable] = []
-        keys = [name if name[-1].isdigit() else place for place, name in enumerate(names)]
-        # Holes in capitals come last, since they see the variables that the others make.
-        for key, name in sorted(zip(keys, names, strict=True), key=lambda row: row[1].isupper()):
-            hole = name.rstrip("12")
-            if key not in filled:
-                filled[key] = (
-                    holes[hole]() if holes and hole in holes else self.hole(hole, depth, new)
-                )
+        for key, hole in template.order:
+            filled[key] = holes[hole]() if holes and hole in holes else self.hole(hole, depth, new)
         node = Node(kind)
-        for text, key in zip(template.pieces[::2], keys, strict=False):
+        for text, key in zip(template.pieces[::2], template.keys, strict=False):
             node.parts += [text, filled[key]] if text else [filled[key]]
         node.parts += filter(None, template.pieces[-1:])
-        if kind == "statement" and not any(name.isupper() for name in names):
-            self.scope.variables += new
+        if kind == "statement" and not template.has_scope:
+            self.scope.add(*new)
         return node
+
+    def target(self, variable: Variable) -> Node:
+        self.scope.assigned.add(variable)
+        return Node("syntax", variable.name)
 
     def hole(self, hole: str, depth: int, new: list[Variable]) -> Node:
         if hole.startswith("new_"):
             new.append(self.new_variable(hole.removeprefix("new_")))
             return Node("syntax", new[-1].name)
         if hole.endswith("_var"):
-            choices = self.scope.assignable(hole.removesuffix("_var"))
-            return Node("syntax", self.random.choice(choices).name)
+            return self.target(self.choice(self.scope.assignable(hole.removesuffix("_var"))))
         if hole.endswith("_held"):
             kind = hole.removesuffix("_held")
-            return Node(kind, self.random.choice(self.scope.readable(kind)).use)
+            return Node(kind, self.choice(self.scope.readable(kind)).use)
         if hole == "small_literal":
             return self.literal("small")
         if hole == "JUMP":
-            return Node("syntax", self.random.choice(("break", "continue")))
+            return Node("syntax", self.choice(("break", "continue")))
         if hole == "RETURN":
             return Block(self.result())
         if not hole.isupper():
             return self.expression(hole, depth)
         outer, self.scope = self.scope, self.scope.inner()
-        self.scope.variables += new
+        self.scope.add(*new)
         self.scope.is_in_loop |= hole == "LOOP"
         if hole in ("BLOCK", "LOOP"):
             node: Node = Block(*self.statements(self.random.randint(1, 3 if hole == "LOOP" else 2)))
@@ -127,17 +128,18 @@ class PythonWriter:
     # Expressions
 
     def literal(self, kind: str) -> Node:
-        node = Node(kind, self.random.choice(LITERALS[kind]))
+        node = Node(kind, self.choice(LITERALS[kind]))
         node.simpler = LITERALS[kind][:1]
         return node
 
     def recent(self, variables: Sequence[Variable]) -> Variable:
         """Favours the later ones, so that what a function computes gets used."""
-        count = len(variables)
-        return variables[max(self.random.randrange(count), self.random.randrange(count))]
+        return variables[int(self.random.random() ** 0.5 * len(variables))]
 
     def leaf(self, kind: str) -> Node:
-        variables = [v for each in (kind, *_ALSO.get(kind, ())) for v in self.scope.readable(each)]
+        variables = self.scope.readable(kind)
+        for other in _ALSO.get(kind, ()):
+            variables += self.scope.readable(other)
         if not variables or (kind in LITERALS and self.chance(0.15)):
             return self.literal(kind if kind in LITERALS else "int")
         return Node(kind, self.recent(variables).use)
@@ -154,24 +156,36 @@ class PythonWriter:
 
     # Statements
 
-    def assignment(self, variable: Variable, value: Node) -> Node:
+    def definition(self, variable: Variable, value: Node) -> Node:
         node = Node("statement", f"{variable.name} = ", value)
         node.variable = variable.use
-        self.scope.variables.append(variable)
         return node
+
+    def assignment(self, variable: Variable, value: Node) -> Node:
+        """A definition, after which the variable is in scope."""
+        self.scope.add(variable)
+        return self.definition(variable, value)
+
+    def attempt(self, value: Node) -> Node:
+        """Gives a new variable the value, or else the exception that it raises."""
+        variable = self.new_variable("any")
+        self.scope.add(variable)
+        kept = Block(Node("statement", f"{variable.name} = ", value))
+        handler = f"\nexcept Exception as error:\n    {variable.name} = error"
+        return Node("statement", "try:\n    ", kept, handler)
 
     def statement(self) -> Node:
         draw = self.random.random()
         can_nest = self.scope.nesting < DEEPEST_BLOCK
         if draw < 0.04 and can_nest:
-            return self.helper(self.random.choice(("function", "function", "generator")))
+            return self.helper(self.choice(("function", "function", "generator")))
         table = "compound" if draw < 0.3 and can_nest else "simple" if draw < 0.8 else None
         if self.fails and self.scope.returns and self.chance(0.1):
             table = "failing"
         template = table and self.pick(table)
         if template:
             return self.fill(template, "statement", 2)
-        kind = self.random.choice(LOCAL_KINDS)
+        kind = self.choice(LOCAL_KINDS)
         return self.assignment(self.new_variable(kind), self.expression(kind, 3))
 
     def statements(self, count: int) -> list[Node]:
@@ -188,6 +202,7 @@ class PythonWriter:
         outer, scope = self.scope, self.scope.inner()
         self.scope = scope
         scope.function, scope.returns, scope.is_in_loop = scope, returns, False
+        scope.assigned = set()
         scope.shared = [
             variable
             for variable in outer.variables
@@ -195,18 +210,13 @@ class PythonWriter:
         ]
         for parameter in parameters:
             parameter.owner = None if "." in parameter.name else scope
-        scope.variables += parameters
+        scope.add(*parameters)
         block = Block(*write())
         self.scope = outer
-        words = {
-            part.parts[0]
-            for part in block.descendants()
-            if len(part.parts) == 1 and part.kind == "syntax"
-        }
         block.parts[:0] = [
             Node("statement", f"{'global' if variable.is_global else 'nonlocal'} {variable.name}")
             for variable in scope.shared
-            if variable.name in words
+            if variable in scope.assigned
         ]
         return block
 
@@ -237,7 +247,7 @@ class PythonWriter:
         variable, first, second = [self.new_variable(each) for each in (kind, "int", "int")]
         default = Node("syntax", f"{second.name}=", self.literal("small"))
         body = self.body([first, second], "int" if kind == "function" else None, write)
-        self.scope.variables.append(variable)
+        self.scope.add(variable)
         decorator = "@contextlib.contextmanager\n" * (kind == "manager")
         parameters = Items(Node("syntax", first.name), default)
         return Node("statement", f"{decorator}def {variable.name}(", parameters, "):\n    ", body)

@@ -20,7 +20,10 @@ class TensorType:
         self.shape, self.dtype = shape, dtype
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, TensorType) and vars(self) == vars(other)
+        return isinstance(other, TensorType) and (self.shape, self.dtype) == (
+            other.shape,
+            other.dtype,
+        )
 
     def family(self) -> str:
         return "bool" if self.dtype == "bool" else "int" if "int" in self.dtype else "float"
@@ -46,24 +49,33 @@ class Variable:
         self.name, self.kind, self.owner, self.tensor = name, kind, owner, tensor
         self.use = Node(kind, name)
         self.is_global = False
+        self.family = ""  # see `_builtins`
 
 
 class Scope:
     def __init__(self) -> None:
         self.variables: list[Variable] = []
+        self.by_kind: dict[str, tuple[Variable, ...]] = {}
         self.function: object = self  # only its identity matters
-        self.shared: list[Variable] = []  # those that the function declares nonlocal or global
+        self.shared: list[Variable] = []  # those that the function may declare nonlocal or global
+        self.assigned: set[Variable] = set()  # by the function so far
         self.returns: str | None = None  # the kind of the function's result
         self.is_in_loop = False
         self.nesting = 0
 
     def inner(self) -> Scope:
         scope = Scope()
-        vars(scope).update(vars(self), variables=list(self.variables), nesting=self.nesting + 1)
+        vars(scope).update(vars(self), variables=list(self.variables), by_kind=dict(self.by_kind))
+        scope.nesting += 1
         return scope
 
-    def readable(self, kind: str) -> list[Variable]:
-        return [variable for variable in self.variables if variable.kind == kind]
+    def add(self, *variables: Variable) -> None:
+        for variable in variables:
+            self.variables.append(variable)
+            self.by_kind[variable.kind] = (*self.readable(variable.kind), variable)
+
+    def readable(self, kind: str) -> tuple[Variable, ...]:
+        return self.by_kind.get(kind, ())
 
     def can_assign(self, variable: Variable) -> bool:
         return variable.owner is None or variable.owner is self.function or variable in self.shared

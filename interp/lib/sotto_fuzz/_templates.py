@@ -18,7 +18,14 @@ class Template:
             while piece[length : length + 1].isalnum() or piece[length : length + 1] == "_":
                 length += 1
             self.pieces += [piece[:length], piece[length:]]
-        self.holes = {hole.rstrip("12") for hole in self.pieces[1::2]}
+        names = self.pieces[1::2]
+        self.holes = {name.rstrip("12") for name in names}
+        self.has_scope = any(name.isupper() for name in names)
+        # Holes with one key get the same text. Those in capitals are filled last, since they see
+        # the variables that the others make.
+        self.keys = [name if name[-1].isdigit() else place for place, name in enumerate(names)]
+        distinct = {key: name.rstrip("12") for key, name in zip(self.keys, names, strict=True)}
+        self.order = sorted(distinct.items(), key=lambda row: row[1].isupper())
         self.least_rank = max([0, *(_LEAST_RANKS.get(hole, 0) for hole in self.holes)])
 
 

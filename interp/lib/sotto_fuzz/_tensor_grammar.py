@@ -162,6 +162,95 @@ BOOL = """
     $same1 == $same1.any($axis, keepdim=True)
 """
 
+# A `$loose` tensor has some axis, but no known type. So these are free to make odd views, and may
+# raise. None makes a tensor more than a few times larger.
+LOOSE = """
+    $loose[$small:]
+    $loose[: $int % 7 - 3]
+    $loose[..., $int % 9 - 4 : $int % 11]
+    $loose[..., $small :: $small + 1]
+    $loose[$int % 5 - 2 :: -1 - $small]
+    $loose[..., ::-1]
+    $loose[None, -1]
+    $loose[..., None, $small]
+    $loose[None]
+    $loose[..., None]
+    $loose[[0, -1, 0]]
+    $loose.T
+    $loose.moveaxis(0, -1)
+    $loose.flatten()
+    $loose[..., None].flatten(-2)
+    $loose[None].flatten(0, 1)
+    $loose1.reshape($loose1.shape[::-1])
+    $loose1.reshape([-1, len($loose1)])
+    $loose1[: len($loose1) // 2 * 2].reshape([2, -1])
+    $loose1.flatten()[: $loose1.size // 3 * 3].reshape([-1, 3])
+    $loose.unfold(-1, 2, $small + 1)
+    $loose.flatten().as_strided([2, $small], [1, 2])
+    $loose[..., None].diagonal(0, 0, -2)[None]
+    $loose1[None].expand([$small + 1, *$loose1.shape])
+    $loose.tile([2])
+    $loose.repeat_interleave(2, -1)
+    $loose.chunk(2, -1)[-1]
+    $loose.tensor_split(3)[1]
+    $loose[None].unbind(0)[0]
+    paddle.concat([$loose1, $loose1[:1]])
+    paddle.concat([$loose1[..., 1:], $loose1], -1)
+    paddle.stack([$loose1, $loose1.flip(-1)], 1)
+    F.pad($loose[None, None].flatten(2), [$small, 1], data_format="NCL")
+    F.pad($loose[None, None].flatten(2), [1, 1], "reflect", data_format="NCL")
+    $loose * 2
+    $loose + $float
+    $loose * $int
+    $loose.astype("float32").tanh()
+    $loose.astype("float16") / 3
+    $loose.astype("int32") % 3
+    ($loose > 0).astype("float32")
+    $loose1 * $loose1[..., :1]
+    $loose1 - $loose1[:1]
+    $loose1[1:] + $loose1[:-1]
+    $loose1[..., 1:] * $loose1[..., :-1]
+    $loose1 + $loose1[::-1]
+    $loose1 - $loose1.sum(0)
+    $loose1 - $loose1.max(-1, keepdim=True)
+    $loose1[..., None] * $loose1[..., None, :3]
+    $loose.sum(0, keepdim=True)
+    $loose.sum(-1)[None]
+    $loose.sum([0, -1], keepdim=True)
+    $loose.max(-1, keepdim=True)
+    $loose.min(0)[..., None]
+    $loose.argmax(0, keepdim=True)
+    $loose.astype("float32").mean(-1, keepdim=True)
+    $loose.astype("float64").std(0, keepdim=True)
+    $loose.astype("float32").norm(axis=-1, keepdim=True)
+    $loose.astype("float32").median(-1, keepdim=True)
+    $loose.cumsum(0)
+    $loose.diff()
+    $loose.topk($small + 1)[$small % 2]
+    F.softmax($loose.astype("float32"), 0)
+    F.softmax($loose.astype("float32"))
+    $loose1[None, ..., :9].mT @ $loose1[None]
+    $loose1[None] @ $loose1[None, :9].mT[..., :9]
+    paddle.einsum("...i,...i->...", $loose1[None], $loose1[None])
+    paddle.outer($loose.flatten()[:9], $loose.flatten()[:40])
+    paddle.diag($loose.flatten()[:30], $small - 1)
+    F.one_hot($loose.flatten()[:99].astype("int64") % 4, 4)
+    F.embedding(paddle.arange(3) % len($loose1), $loose1[..., None].flatten(1))
+    F.avg_pool1d($loose[None, ..., None].flatten(2).astype("float32"), 2, $small + 1)
+    F.max_pool1d($loose[None, ..., None].flatten(2).astype("float32"), 3, 2, 1)
+    F.conv1d($loose.flatten()[None, None].astype("float32"), paddle.ones([2, 1, 3]), padding=1)
+    F.interpolate($loose[None, None, ..., None].flatten(3).astype("float32"), scale_factor=1.5)
+    paddle.arange($int % 5, $loose.shape[-1] + 2, $small + 1)
+    paddle.linspace(0, $float, len($loose))
+    paddle.eye(len($loose) % 20, $small + 2)
+    paddle.shape($loose) * $int
+    paddle.ones(paddle.shape($loose)[:1] + $small)
+    $loose.clone().index_fill_(paddle.to_tensor([0]), 0, $small)
+    $loose[::2].fill_($small)
+    $loose1[..., 1:].copy_($loose1[..., :-1])
+    $loose1.T.add_($loose1.T)
+"""
+
 # These take `$axis` away.
 REDUCTIONS = {
     "any": ("max", "min"),

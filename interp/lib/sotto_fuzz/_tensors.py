@@ -6,7 +6,8 @@ So every op gets operands that fit, whatever sizes a call brings.
 from __future__ import annotations
 
 from . import _tensor_grammar as grammar
-from ._python import TABLES, PythonWriter
+from ._builtins import BuiltinWriter
+from ._python import TABLES
 from ._scope import UNIT, VARYING, Dim, TensorType, Variable
 from ._templates import lines
 from ._tree import Node
@@ -26,9 +27,11 @@ TABLES["bool write"] = lines(grammar.WRITES)
 TABLES["int write"] = TABLES["float write"] = (
     lines(grammar.WRITES) + lines(grammar.NUMERIC_WRITES) * 2
 )
+TABLES["loose"] = lines(grammar.LOOSE)
 TABLES["gradient"] = lines(grammar.GRADIENTS)
 
 MOST_ELEMENTS = 100_000
+_MOST_LOOSE_ELEMENTS = 10_000
 _HIGHEST_RANK = 4
 
 
@@ -41,14 +44,15 @@ def listed(items: Sequence[Node]) -> Node:
     return Node("syntax", "[", *parts[1:], "]")
 
 
-class TensorWriter(PythonWriter):
+class TensorWriter(BuiltinWriter):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
-        self.tensor_share = self.random.choice((0.0, 0.2, 0.5, 0.7, 0.9))  # of the statements
+        self.tensor_share = self.choice((0.0, 0.2, 0.5, 0.7, 0.9))  # of the statements
         self.has_gradients = self.tensor_share > 0 and self.chance(0.25)
         self.writes = self.chance(0.15 if self.has_gradients else 0.6)
-        self.dtypes = [self.random.choice(grammar.FLOATS) for _ in range(2)]
-        self.dtypes += [self.random.choice((*grammar.INTS, "bool", "float32"))]
+        self.loose_share = self.choice((0.0, 0.1, 0.6))  # of those
+        self.dtypes = [self.choice(grammar.FLOATS) for _ in range(2)]
+        self.dtypes += [self.choice((*grammar.INTS, "bool", "float32"))]
 
     # Types
 
@@ -74,7 +78,7 @@ class TensorWriter(PythonWriter):
         """One that some tensor here has, and that the goal has room for."""
         dims = [dim for dim in self.some_type().shape if dim not in goal.shape or self.chance(0.2)]
         dims = [dim for dim in dims if dim.largest * goal.most_elements() <= MOST_ELEMENTS]
-        return self.random.choice(dims) if dims and len(goal.shape) < _HIGHEST_RANK else None
+        return self.choice(dims) if dims and len(goal.shape) < _HIGHEST_RANK else None
 
     def new_type(self) -> TensorType:
         goal = self.some_type()
@@ -86,7 +90,7 @@ class TensorWriter(PythonWriter):
             shape.append(dim)
         if self.chance(0.15):
             self.random.shuffle(shape)
-        dtype = self.random.choice(self.dtypes) if self.chance(0.2) else goal.dtype
+        dtype = self.choice(self.dtypes) if self.chance(0.2) else goal.dtype
         return TensorType(tuple(shape), dtype)
 
     def part_of(self, goal: TensorType) -> TensorType:
@@ -109,7 +113,7 @@ class TensorWriter(PythonWriter):
             node = _tensor(node, f".sum({unmatched})")
         elif unmatched:
             picks = [
-                self.random.choice(("0", "-1")) if axis in unmatched else ":"
+                self.choice(("0", "-1")) if axis in unmatched else ":"
                 for axis in range(max(unmatched) + 1)
             ]
             node = _tensor(node, f"[{', '.join(picks)}]")
@@ -139,7 +143,7 @@ class TensorWriter(PythonWriter):
         keeps = UNIT in goal.shape
         axis = goal.shape.index(UNIT) if keeps else self.random.randint(0, len(goal.shape))
         shape = (*goal.shape[:axis], dim, *goal.shape[axis + keeps :])
-        name = self.random.choice(grammar.REDUCTIONS["any"] + grammar.REDUCTIONS[goal.family()])
+        name = self.choice(grammar.REDUCTIONS["any"] + grammar.REDUCTIONS[goal.family()])
         operand = self.tensor(TensorType(shape, goal.dtype), depth)
         node = _tensor(operand, f".{name}({axis}{', keepdim=True' * keeps})")
         if goal.family() == "int":
@@ -171,7 +175,7 @@ class TensorWriter(PythonWriter):
         functions = self.scope.readable("layer")
         if not functions:
             return None
-        function = self.random.choice(functions)
+        function = self.choice(functions)
         call = _tensor(function.use, "(", self.tensor(function.tensor, depth), ")")
         return self.converted(call, function.tensor, goal)
 
@@ -193,7 +197,7 @@ class TensorWriter(PythonWriter):
             "mask": lambda: self.tensor(TensorType(shape, "bool"), max(depth, 1)),
             "index": lambda: with_dtype("int64"),
             "real": lambda: with_dtype(real),
-            "other": lambda: with_dtype(self.random.choice(self.dtypes)),
+            "other": lambda: with_dtype(self.choice(self.dtypes)),
             "scalar": lambda: self.expression(scalar, 1),
             "shape": lambda: self.shape_of(shape),
             "dtype": lambda: self.dtype_of(goal.dtype),
@@ -210,7 +214,7 @@ class TensorWriter(PythonWriter):
         node = None
         if depth > 0 and self.chance(0.3):
             ways = self.reduction, self.reduction, self.product, self.rearranged, self.applied
-            node = self.random.choice(ways)(goal, depth - 1)
+            node = self.choice(ways)(goal, depth - 1)
         if node is None and depth > 0 and self.chance(0.8):
             holes = self.holes(goal, depth - 1)
             template = self.pick(f"{goal.family()} tensor", holes, len(goal.shape))
@@ -219,9 +223,22 @@ class TensorWriter(PythonWriter):
         node.simpler = [variable.name for variable in self.scope.readable("tensor")[-3:]]
         return node
 
+    def loose(self, depth: int) -> Node:
+        """A tensor that has some axis, and whose type is otherwise unknown."""
+        template = self.pick("loose") if depth > 0 else None
+        if template:
+            rest = depth - max(template.pieces.count("loose1"), 1)  # repeats multiply the text
+            return self.fill(template, "tensor", 1, {"loose": lambda: self.loose(rest)})
+        goal = self.some_type()
+        if not goal.shape or goal.most_elements() > _MOST_LOOSE_ELEMENTS:
+            return _tensor(self.tensor(goal, 1), ".flatten()[:50]")
+        return self.tensor(goal, 1)
+
     def expression(self, kind: str, depth: int) -> Node:
         if kind == "tensor":
             return self.tensor(self.some_type(), depth - 1)
+        if kind == "loose":
+            return self.loose(depth)
         return super().expression(kind, depth)
 
     # Statements
@@ -241,21 +258,23 @@ class TensorWriter(PythonWriter):
         holes["it"] = lambda: _tensor(target.use)
         holes["new_tensor"] = lambda: Node("syntax", made.name)
         if self.scope.can_assign(target):
-            holes["it_var"] = lambda: Node("syntax", target.name)
+            holes["it_var"] = lambda: self.target(target)
         table = f"{goal.family()} write" if table == "write" else table
         template = self.pick(table, holes, len(goal.shape))
         if template is None:
             return None
         node = self.fill(template, "statement", 1, holes)
         if "new_tensor" in template.holes:
-            self.scope.variables.append(made)
+            self.scope.add(made)
         return node
 
     def statement(self) -> Node:
         if not self.scope.readable("tensor") or not self.chance(self.tensor_share):
             return super().statement()
+        if self.chance(self.loose_share):
+            return self.attempt(self.loose(self.random.randint(1, 6)))
         tables = ["", "", "tensor use"] + ["write"] * 2 * self.writes
-        table = self.random.choice(tables + ["gradient"] * 2 * self.has_gradients)
+        table = self.choice(tables + ["gradient"] * 2 * self.has_gradients)
         node = self.use_of_tensor(table) if table else None
         if node is not None:
             return node

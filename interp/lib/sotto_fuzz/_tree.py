@@ -60,7 +60,13 @@ class Node:
             yield child
             yield from child.descendants()
 
+    def words(self) -> str:
+        """Its text without layout or parentheses, which is much quicker to make."""
+        return "".join([part if isinstance(part, str) else part.words() for part in self.parts])
+
     def text(self) -> str:
+        if len(self.parts) == 1:
+            return self.parts[0] if isinstance(self.parts[0], str) else self.parts[0].text()
         text = "\n"
         for place, part in enumerate(self.parts, 1):
             if isinstance(part, str):

@@ -7,8 +7,9 @@ So after each call, whatever it could reach is copied into lists, dicts, numbers
 from __future__ import annotations
 
 import io
+import itertools
 from collections import deque
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 
 import _capture
 import _sotto
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 api: Any = paddle
 
 _PLAIN = (type(None), bool, int, float, str, bytes, range, slice, type(api.float32))
+_COLLECTIONS = (list, set, deque, bytearray, type({}.keys()), type({}.values()), type({}.items()))
+_MOST_ITEMS_DRAWN = 4
 _EVENTS = ("translations", "hits", "breaks", "fallbacks", "backward_runs", "kernels_compiled")
 
 
@@ -60,8 +63,10 @@ class _Snapshot:
     def copy(self, value: Any) -> object:
         if type(value) in _PLAIN:
             return value
-        if isinstance(value, tuple):
-            items = tuple(self.copy(item) for item in value)
+        if isinstance(value, int):
+            return {type(value).__name__: int(value)}
+        if isinstance(value, (tuple, frozenset)):
+            items = tuple([self.copy(item) for item in value])
             return items if type(value) is tuple else {type(value).__name__: items}
         number = self.witness.number_of(value)
         self.identities.append(number)
@@ -76,11 +81,15 @@ class _Snapshot:
     def contents(self, value: Any) -> object:
         if isinstance(value, api.Tensor):
             return self.tensor(value)
-        if isinstance(value, (list, set, frozenset, deque, bytearray)):
+        if isinstance(value, _COLLECTIONS):
             items = [self.copy(item) for item in value]
             return items if type(value) is list else {type(value).__name__: items}
         if isinstance(value, dict):
-            return self.each(value)
+            return (
+                self.each(value)
+                if all(type(key) in _PLAIN for key in value)
+                else self.copy(tuple(value.items()))
+            )
         if isinstance(value, BaseException):
             return self.exception(value)
         if isinstance(value, _sotto.FunctionType) and self.witness.owns(value):
@@ -179,11 +188,22 @@ class Witness:
         run = symbolic_translate(function) if self.is_captured else function
         return lambda *args, **kwargs: self.call(run, function, args, kwargs)
 
+    def rest_of_iterators(self) -> list[object]:
+        """An iterator shows where it stands only by being used up."""
+        rests: list[object] = []
+        for iterator in [value for value in self.met if hasattr(type(value), "__next__")]:
+            try:
+                rests.append(tuple(itertools.islice(iterator, _MOST_ITEMS_DRAWN)))
+            except Exception as error:
+                rests.append(error)
+        return rests
+
     def shared_memory(self) -> list[object]:
         """Overwrites each tensor in turn. What is left in them shows which share memory."""
         tensors = [value.detach() for value in self.met if isinstance(value, api.Tensor)]
         for number, tensor in enumerate(tensors):
-            tensor.fill_(number % 2 if tensor.dtype is api.bool else number % 100)
+            with suppress(ValueError):  # its own elements overlap
+                tensor.fill_(number % 2 if tensor.dtype is api.bool else number % 100)
         return list(tensors)
 
     def watch(self, play: Any) -> dict[str, object]:
@@ -195,6 +215,7 @@ class Witness:
                 ending = {"returned": play(self.capture)}
             except Exception as error:
                 ending = {"raised": error}
+            ending["iterators"] = self.rest_of_iterators()
         self.counts["finished"] = int("returned" in ending)
         self.note("end", ending | {"objects": tuple(self.met)})
         self.record["shared memory"] = self.shared_memory()

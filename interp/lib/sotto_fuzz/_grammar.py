@@ -492,8 +492,8 @@ STATEMENTS = """
     $stream_var = map(abs, range($int % 5, 9))
     $box.__dict__ = {"n": $int, "items": $list}
     type($box).__bool__ = lambda self: self.n > $small_literal
-    globals()["abs"] = lambda v: v if v > $small_literal else -v
-    globals().pop("abs", None)
+    globals()["round"] = lambda v, digits=0: $small_literal
+    globals().pop("round", None)
     ! $box.__class__ = type($box)
     ! $any_var = len(locals()) > 0
     paddle.seed($small)
@@ -641,9 +641,9 @@ COMPOUND_STATEMENTS = """
 
     with contextlib.suppress(NameError):
         if $bool:
-            $new_any1 = $int
-        $any_var = $new_any1
-        del $new_any1
+            maybe = $int
+        $any_var = maybe
+        del maybe
 
     for $new_int in $iterable:
         try:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 api: Any = paddle
 
 _PLAIN = (type(None), bool, int, float, str, bytes, range, slice, type(api.float32))
-_COLLECTIONS = (list, set, deque, bytearray, type({}.keys()), type({}.values()), type({}.items()))
+_VIEWS = tuple(type(getattr({}, name)()) for name in ("keys", "values", "items"))
+_COLLECTIONS: tuple[Any, ...] = (list, set, deque, bytearray, *_VIEWS)
 _MOST_ITEMS_DRAWN = 4
 _EVENTS = ("translations", "hits", "breaks", "fallbacks", "backward_runs", "kernels_compiled")
 

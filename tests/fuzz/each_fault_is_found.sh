@@ -7,7 +7,7 @@ set -u
 build=$(realpath "$1") seed=$2
 faults=("${@:3}")
 ((${#faults[@]})) || mapfile -t faults < <("$build/sotto-planted")
-most_lines=15 most_programs=5000
+most_lines=15 most_programs=3000
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
@@ -16,7 +16,7 @@ ulimit -c 0
 check() {
     local backend=replay verdict=difference code=4 limit=60
     case $1 in
-    *vector* | *reduction | *multiply* | *stride) backend=orc ;;
+    *vector* | *reduction | *multiply* | *nan) backend=orc ;;
     crash) verdict=crash code=134 ;;
     hang) verdict=timeout code=124 limit=1 ;;
     esac

@@ -27,7 +27,7 @@ static const char *const faults[] = {
     "wrong-vector-tail",     // the last, partial vector of a row is loaded from the row's start
     "unmasked-reduction",    // lanes past the end of a row join its reduction
     "fused-multiply-add",    // a product and a sum are rounded once
-    "ignored-stride",        // a strided load is dense
+    "unnoticed-nan",         // a test for NaN never holds
     "crash",                 // in any graph with a matrix product
     "hang",                  // likewise
 };

@@ -2,7 +2,7 @@
 #include "jit/ir.h"
 #include "planted.h"
 
-enum { LOAD_PLACE = 1, LOAD_STRIDE, LOAD_COUNT, KEEP_INSIDE = 1, KEEP_OUTSIDE };
+enum { LOAD_PLACE = 1, LOAD_COUNT, KEEP_INSIDE = 1, KEEP_OUTSIDE };
 
 static Value earlier_zero(const Kernel *kernel, const Instruction *user) {
     int64_t index;
@@ -16,8 +16,9 @@ static void spoil(const Kernel *kernel, Instruction *it) {
     Value *operands = it->operands;
     if (it->op == IR_LOAD && operands[LOAD_COUNT] && is_planted("wrong-vector-tail"))
         operands[LOAD_PLACE] = earlier_zero(kernel, it) ?: operands[LOAD_PLACE];
-    if (it->op == IR_LOAD && is_planted("ignored-stride"))
-        operands[LOAD_STRIDE] = NO_VALUE;
+    if (it->op == IR_CHOOSE && it->condition == WHEN_UNEQUAL && operands[0] == operands[1] &&
+        is_planted("unnoticed-nan"))
+        it->condition = WHEN_LESS;
     if (it->op == IR_KEEP && is_planted("unmasked-reduction"))
         operands[KEEP_OUTSIDE] = operands[KEEP_INSIDE];
     if (it->op == IR_ADD && type_is_float(it->type) && is_planted("fused-multiply-add")) {

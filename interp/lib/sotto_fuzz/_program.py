@@ -168,7 +168,7 @@ class _ProgramWriter(TensorWriter):
     def parameters(self) -> list[Variable]:
         dtypes = [*self.dtypes, self.dtypes[0], VARYING]
         types = [self.input_type(self.dims, dtypes) for _ in range(3)]
-        types += [variable.tensor for variable in self.scope.readable("tensor")] + types[:1] * 2
+        types += [variable.tensor for variable in self.scope.readable("tensor")] + types[:1] * 4
         count = self.random.randint(1, 3) if self.tensor_share else 0
         tensors = [self.new_tensor(self.choice(types)) for _ in range(count)]
         kinds = [*LOCAL_KINDS, "int", "fn", *["box"] * 3 * bool(self.scope.readable("box"))]
@@ -201,7 +201,7 @@ class _ProgramWriter(TensorWriter):
             is_literal = kind in LITERALS and kind != "any" and self.chance(0.5)
             return self.literal(kind) if is_literal else self.expression(kind, 1)
         twins = [each for each in earlier if each.kind == kind and each.tensor == parameter.tensor]
-        if twins and self.chance(0.3):
+        if twins and self.chance(0.4):
             views = ["", "", ".detach()", *["[::-1]"] * bool(parameter.tensor.shape)]
             return Node(kind, self.choice(twins).use, self.choice(views))
         return self.sample(parameter.tensor)

@@ -53,6 +53,22 @@ def _replacements(node: Node) -> Iterator[Edit]:
                 yield [(node, "parts", [part])]
 
 
+def _inlinings(program: Node) -> Iterator[Edit]:
+    """Moves a block out of a definition, to where some other statement is."""
+    statements = [node for node in program.descendants() if node.kind == "statement"]
+    for definition in statements:
+        inside = list(definition.descendants())
+        blocks = [node for node in inside if isinstance(node, Block)]
+        for block in blocks if "def " in definition.words() else ():
+            for user in statements:
+                if (
+                    user is not definition
+                    and user not in inside
+                    and block not in user.descendants()
+                ):
+                    yield [(definition, "is_dropped", True), (user, "parts", [block])]
+
+
 def _size(text: str) -> tuple[int, int, str]:
     return text.count("\n"), len(text), text
 
@@ -108,4 +124,6 @@ def reduce(program: Node, fails: Callable[[str], bool]) -> str:
     reducer = _Reducer(program, fails)
     reducer.settle(replaces=False)  # the cheapest way to lose most of it
     reducer.settle(replaces=True)
+    while any(reducer.attempt(edit) for edit in _inlinings(program)):
+        reducer.settle(replaces=True)
     return reducer.best

@@ -1,5 +1,6 @@
 #include "src/terminal.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,4 +42,15 @@ bool store_output(const char *path, const char *contents) {
     if (stream)
         return fputs(contents, stream) != EOF && fflush(stream) == 0;
     return file_replace(path, contents, strlen(contents));
+}
+
+bool make_folders(const char *folder) {
+    char *path = xstrdup(folder);
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    free(path);
+    return mkdir(folder, 0777) == 0 || errno == EEXIST;
 }

@@ -13,3 +13,6 @@ bool wants_colour(FILE *file);
 
 // Replaces a file that the user asked for, or sets `errno` and returns false.
 bool store_output(const char *path, const char *contents);
+
+// As `mkdir -p`. On failure, sets `errno` and returns false.
+bool make_folders(const char *folder);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <sys/stat.h>
 
 #include "interp/object/error.h"
 #include "interp/object/int.h"
@@ -63,23 +62,12 @@ Value finding_reduce(Finding *finding, double timeout) {
     return error_pending() ? NULL_VALUE : retain(holds ? reduced : whole);
 }
 
-// As `mkdir -p`. If it fails, so will writing there.
-static void make_folders(const char *folder) {
-    char *path = xformat("%s/", folder);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    free(path);
-}
-
 bool finding_save(Finding *finding, Value source, const char *folder) {
     const char *verdict = trial_verdict_names[finding->trial.verdict];
     char *path = xformat("%s/%s_%ld.py", folder, verdict, (long)finding->seed);
     char *text = xformat("# sotto fuzz, program %ld: %s on %s\n%s", (long)finding->seed, verdict,
                          finding->trial.backend->name, str_text(source));
-    make_folders(folder);
+    make_folders(folder); // if it fails, so will writing there
     bool is_saved =
         store_output(path, text) || complain("cannot write %s: %s", path, strerror(errno));
     for (const char *next = text; *next; next++)

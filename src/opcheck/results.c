@@ -55,12 +55,7 @@ static bool cannot_write(const char *path) {
 
 // Consumes `path`, here and in `write_text`.
 static bool make_folder(char *path) {
-    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    bool is_made = mkdir(path, 0777) == 0 || errno == EEXIST || cannot_write(path);
+    bool is_made = make_folders(path) || cannot_write(path);
     free(path);
     return is_made;
 }

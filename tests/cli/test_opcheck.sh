@@ -104,7 +104,8 @@ test_an_interrupted_sweep_resumes() {
     has stderr "another sweep"
     kill -KILL $!
     wait $! 2>/dev/null || true
-    flock opcheck-out/journal.jsonl printf '{"index": 2, "verd' >>opcheck-out/journal.jsonl
+    flock opcheck-out/journal.jsonl true # the worker has ended too
+    printf '{"index": 2, "verd' >>opcheck-out/journal.jsonl
     touch released
     exits 2 faulty opcheck --resume --seed 1 list
     has stderr "\`seed\` differs"

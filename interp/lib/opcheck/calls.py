@@ -72,9 +72,14 @@ class Call:
         self.api, self.args, self.kwargs = api, args, kwargs
         self.name = api.rpartition(".")[2]
         self.inputs = inputs_in([args, list(kwargs.values())])
-        self.is_in_place = self.name in ("__setitem__", "increment") or (
+        # The place among `inputs` of the tensor that the call writes to, if any.
+        self.written = None
+        if self.name in ("__setitem__", "increment") or (
             self.name.endswith("_") and not self.name.endswith("__")
-        )
+        ):
+            self.written = 0 if self.inputs else None
+        elif self.name == "assign" and isinstance(self.argument(1, "output"), Input):
+            self.written = self.inputs.index(self.argument(1, "output"))
 
     def argument(self, position: int, *names: str, default: Any = None) -> Any:
         if position < len(self.args):

@@ -20,8 +20,8 @@ UNSPECIFIED = ["empty", "empty_like", "new_empty"]
 # The ops that Paddle's mixed precision computes in float32, for their range or their long sums.
 KEPT_WIDE = """acos asin atanh binary_cross_entropy_with_logits cosh cross_entropy cumprod cumsum
     dist embedding erfinv exp expm1 group_norm interpolate layer_norm log log10 log2 log_loss
-    log_softmax mean nll_loss norm pow __pow__ prod reciprocal rsqrt scatter sinh smooth_l1_loss
-    softmax softplus square sum tan tanhshrink""".split()
+    log_softmax mean nll_loss norm pow __pow__ __rpow__ prod reciprocal rsqrt scatter sinh
+    smooth_l1_loss softmax softplus square sum tan tanhshrink""".split()
 
 
 def is_float(x: Any) -> bool:
@@ -56,7 +56,7 @@ def adapted(call: Call, function: Function, amp: str | None) -> Function:
         output = function(*given)
         if call.name in UNSPECIFIED:
             return output.shape, output.dtype
-        return (output, given[0]) if call.is_in_place and given else output
+        return output if call.written is None else (output, given[call.written])
 
     return run
 
@@ -89,7 +89,7 @@ class Run:
 
     def __init__(self, call: Call, function: Function, tensors: list[Any], order: int) -> None:
         self.function, self.order, self.tensors = function, order, tensors
-        self.is_in_place = call.is_in_place and bool(tensors)
+        self.written = call.written
         self.leaves = floats_in(tensors)
         for leaf in self.leaves:
             leaf.stop_gradient = False
@@ -97,7 +97,7 @@ class Run:
 
     def _arguments(self) -> list[Any]:
         # A leaf cannot be written to.
-        return [self.tensors[0].clone(), *self.tensors[1:]] if self.is_in_place else self.tensors
+        return [x.clone() if place == self.written else x for place, x in enumerate(self.tensors)]
 
     def _differentiate(self) -> tuple[Any, list[Any], list[Any]]:
         output = self.function(*self._arguments())

@@ -58,11 +58,11 @@ def pairwise_sums() -> Iterator[None]:
                 _tensor.write(total, x.reshape(total.shape))
         return total
 
-    _tensor.sum = pairwise  # type: ignore[attr-defined]
+    _tensor.sum = pairwise
     try:
         yield
     finally:
-        _tensor.sum = kernel  # type: ignore[attr-defined]
+        _tensor.sum = kernel
 
 
 def has_closed_form(call: Call) -> bool:

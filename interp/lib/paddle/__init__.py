@@ -13,7 +13,7 @@ _LOADED_ON_DEMAND = "_C_ops amp jit linalg nn optimizer regularizer static utils
 _api.defer("paddle.nn", functions="create_parameter")
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> _api.Any:
     if name in _LOADED_ON_DEMAND:
         __import__(f"paddle.{name}")
         return globals()[name]

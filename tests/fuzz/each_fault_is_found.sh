@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # each_fault_is_found.sh BUILD_FOLDER SEED [FAULT...]
 #
 # For each fault of planted.c, or those named: `sotto fuzz` must find it, and reduce it to a short

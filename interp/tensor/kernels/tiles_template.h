@@ -132,7 +132,8 @@ INLINE void NAMED(start_tile)(Sums *sums, const Strip *strip, int64_t column, in
     const T *result = (const T *)strip->result + column;
     EACH_SUM(row, i) {
         sums->at[row][i] = (Vector){0};
-        __builtin_prefetch(result + row * strip->result_stride + i * LANES, 1);
+        if (i * VECTOR_BYTES % CACHE_LINE == 0)
+            __builtin_prefetch(result + row * strip->result_stride + i * LANES, 1);
     }
 }
 
@@ -180,6 +181,14 @@ INLINE void NAMED(tile)(const Strip *strip, int64_t column, Pace *pace, int rows
     NAMED(finish_tile)(&sums, strip, column, rows, vectors);
 }
 
+// Most of the time goes here. In a function of its own, the loop has every register to itself.
+static __attribute__((noinline)) void NAMED(whole_tile)(const Strip *strip, int64_t column,
+                                                        Pace *pace) {
+    Pace own = *pace;
+    NAMED(tile)(strip, column, &own, TILE_ROWS, PANEL_VECTORS);
+    pace->place = own.place;
+}
+
 // A whole tile that fills its own panel, so that the copying goes on behind the arithmetic.
 static void NAMED(filling_tile)(const Strip *strip, const Block *block, int64_t column) {
     int64_t across = strip->a_row_stride, along = strip->a_depth_stride;
@@ -206,7 +215,9 @@ static void NAMED(filling_tile)(const Strip *strip, const Block *block, int64_t 
 
 INLINE void NAMED(tile_of_rows)(const Strip *strip, int64_t column, Pace *pace, int rows) {
     int64_t vectors = divide_up(strip->width - column, LANES);
-    if (vectors >= PANEL_VECTORS)
+    if (vectors >= PANEL_VECTORS && rows == TILE_ROWS)
+        NAMED(whole_tile)(strip, column, pace);
+    else if (vectors >= PANEL_VECTORS)
         NAMED(tile)(strip, column, pace, rows, PANEL_VECTORS);
     else if (PANEL_VECTORS > 3 && vectors == 3)
         NAMED(tile)(strip, column, pace, rows, 3);

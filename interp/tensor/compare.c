@@ -98,10 +98,12 @@ bool tensors_agree(const Tensor *actual, const Tensor *expected, const Tolerance
     int64_t latest = 0, run = 0;
     for (int64_t start = 0; start < a.count; start += RUN_LENGTH) {
         int64_t count = smaller(RUN_LENGTH, a.count - start);
+        if (a.dtype == b.dtype &&
+            memcmp(walk_read(&a, start, count, &a_space), walk_read(&b, start, count, &b_space),
+                   count * a.element_size) == 0)
+            continue;
         const char *xs = walk_read_as(&a, start, count, wide, &a_space);
         const char *ys = walk_read_as(&b, start, count, wide, &b_space);
-        if (memcmp(xs, ys, count * sizeof x.unguarded) == 0)
-            continue;
         for (int64_t i = 0; i < count; i++) {
             memcpy(&x.unguarded, xs + i * sizeof x.unguarded, sizeof x.unguarded);
             memcpy(&y.unguarded, ys + i * sizeof y.unguarded, sizeof y.unguarded);

@@ -66,7 +66,7 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
     code->bytecode = bytecode;
     code->instructions = bytecode->instructions;
     code->variable_count = bytecode->variable_count;
-    code->stack_size = bytecode->stack_size;
+    code->value_count = bytecode->variable_count + bytecode->stack_size;
     code->simple_call_arity = NO_SIMPLE_CALL;
     code->name = retain(str_intern(bytecode->name));
     code->qualified_name = retain(str_intern(bytecode->qualified_name));

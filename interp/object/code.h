@@ -29,7 +29,7 @@ typedef struct {
     KeyHint builtins_hint;  // for `__builtins__` in the globals
     // Copied out of the bytecode, because every call needs them.
     const Instruction *instructions;
-    uint32_t variable_count, stack_size;
+    uint32_t variable_count, value_count; // the second includes the stack
     // A call with this many arguments and no keywords only has to copy them into a frame and run
     // it. Generators and fancier signatures have NO_SIMPLE_CALL.
     uint32_t simple_call_arity;

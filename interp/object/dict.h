@@ -65,15 +65,25 @@ typedef struct {
     uint32_t position; // of the entry plus 1, or 0 if the key was absent
 } KeyHint;
 
-// Whether the hint holds for this dict. If so, `*entry` is the key's, or NULL. Instances of one
-// class differ in version but mostly not in order, so the entry is also recognised by its key.
+// The entry that the hint points at, if it holds this very object. Instances of one class differ in
+// version, but mostly not in the order of their keys.
+ALWAYS_INLINE DictEntry *dict_entry_at_hint(const Dict *dict, const Object *key,
+                                            const KeyHint *hint) {
+    uint32_t at = hint->position - 1;
+    if (at >= dict->private_table.used)
+        return NULL;
+    DictEntry *entry = &dict->private_table.entries[at];
+    return LIKELY(as_object(entry->key) == key && is_object(entry->key)) ? entry : NULL;
+}
+
+// Whether the hint holds for this dict. If so, `*entry` is the key's, or NULL.
 ALWAYS_INLINE bool dict_follows_hint(const Dict *dict, Value key, const KeyHint *hint,
                                      DictEntry **entry) {
-    uint32_t at = hint->position - 1;
-    *entry = at < dict->private_table.used ? &dict->private_table.entries[at] : NULL;
-    return hint->keys_version == dict->private_table.keys_version ||
-           (*entry && is_object(key) && is_object((*entry)->key) &&
-            as_object((*entry)->key) == as_object(key));
+    if (hint->keys_version == dict->private_table.keys_version) {
+        *entry = hint->position ? &dict->private_table.entries[hint->position - 1] : NULL;
+        return true;
+    }
+    return is_object(key) && (*entry = dict_entry_at_hint(dict, as_object(key), hint));
 }
 
 // Makes the hint hold, unless only Python code could tell whether the key is there.

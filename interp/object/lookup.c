@@ -93,29 +93,24 @@ Value type_lookup_from(Type *type, size_t start, Value name) {
     return NULL_VALUE;
 }
 
-typedef struct {
-    const Object *name;
-    Meaning meaning;
-} TableLine;
-
-__attribute__((noinline)) static void fill_line(TableLine *line, Type *type, Value name) {
+__attribute__((noinline)) static void fill_line(Meaning *line, Type *type, Value name) {
     static const Value nothing;
     const Tuple *mro = as_tuple(type_mro(type));
     const Value *place = NULL;
     for (size_t i = 0; i < mro->length && !place; i++)
         place = dict_value_place(as_object(type_dict(as_object(mro->items[i]))), name);
-    *line = (TableLine){as_object(name), {type, type_dicts_version, place ?: &nothing}};
+    *line = (Meaning){type, as_object(name), type_dicts_version, place ?: &nothing};
 }
 
 ALWAYS_INLINE Meaning *meaning_in_table(Type *type, Value name) {
     enum { TABLE_BITS = 12 };
-    static TableLine table[1 << TABLE_BITS];
+    static Meaning table[1 << TABLE_BITS];
     uint64_t mixed = ((uintptr_t)type * 5 + (uintptr_t)as_object(name)) * 0x9E3779B97F4A7C15U;
-    TableLine *line = &table[mixed >> (64 - TABLE_BITS)];
-    if (UNLIKELY(line->meaning.type != type || line->name != as_object(name) ||
-                 line->meaning.version != type_dicts_version))
+    Meaning *line = &table[mixed >> (64 - TABLE_BITS)];
+    if (UNLIKELY(line->type != type || line->name != as_object(name) ||
+                 line->version != type_dicts_version))
         fill_line(line, type, name);
-    return &line->meaning;
+    return line;
 }
 
 Meaning *type_meaning(Type *type, Value name) {

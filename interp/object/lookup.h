@@ -21,6 +21,7 @@ typedef enum {
 
 typedef struct {
     const Type *type;
+    const Object *name;
     uint64_t version;
     const Value *inherited; // its place in the dict of an ancestor, or a null value
     uint32_t routes, slot;
@@ -49,23 +50,19 @@ ALWAYS_INLINE Dict *own_dict(Value owner) {
     return as_object(*dict_place(as_object(owner)));
 }
 
-// Lends the attribute that the code's name number `index` means on `owner`, if the cache already
-// leads straight to it. Otherwise returns NULL. Calls nothing.
-ALWAYS_INLINE Value *own_attribute_place(Value owner, const Code *code, size_t index) {
-    const NameCache *cache = &code->name_caches[index];
+// Lends an attribute of `owner` if the cache leads straight to it, or returns NULL. Calls nothing.
+ALWAYS_INLINE Value *own_attribute_place(Value owner, const NameCache *cache) {
     const Meaning *meaning = &cache->meaning;
-    if (!is_exactly(owner, meaning->type) || meaning->version != type_dicts_version)
+    if (UNLIKELY(!is_exactly(owner, meaning->type) || meaning->version != type_dicts_version))
         return NULL;
-    DictEntry *entry;
-    if (LIKELY(meaning->routes & ROUTE_READS_DICT))
-        return dict_follows_hint(own_dict(owner), code->names[index], &cache->in_instance,
-                                 &entry) &&
-                       entry
-                   ? &entry->value
-                   : NULL;
-    Value *slot =
-        meaning->routes & ROUTE_READS_SLOT ? slot_place(as_object(owner), meaning->slot) : NULL;
-    return slot && !is_null(*slot) ? slot : NULL;
+    if (LIKELY(meaning->routes & ROUTE_READS_DICT)) {
+        DictEntry *entry = dict_entry_at_hint(own_dict(owner), meaning->name, &cache->in_instance);
+        return entry ? &entry->value : NULL;
+    }
+    if (!(meaning->routes & ROUTE_READS_SLOT))
+        return NULL;
+    Value *slot = slot_place(as_object(owner), meaning->slot);
+    return is_null(*slot) ? NULL : slot;
 }
 
 // These are `get_attr`, `get_method` and `set_attr` (of a value), which they call when no route

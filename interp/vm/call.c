@@ -141,18 +141,40 @@ static Value allocate(Type *type, Args args) {
     return instance_new(type);
 }
 
+// Lends `__init__` if it is a Python function and the rest of construction is `object_new`. Only a
+// change to the dict of a type can alter that, so the last few answers are kept.
+static Value plain_initializer(Type *type) {
+    static struct Known {
+        const Type *type;
+        uint64_t version;
+        Value init;
+    } recent[61];
+    struct Known *known = &recent[(uintptr_t)type % COUNT_OF(recent)];
+    if (known->type != type || known->version != type_dicts_version) {
+        Value init = type_lookup(type, NAME("__init__"));
+        bool is_plain = is_function(init) && native_of(type) == &object_type &&
+                        is_default_new(type_lookup(type, NAME("__new__"))) &&
+                        is_null(type_lookup(type, NAME("__abstractmethods__")));
+        *known = (struct Known){type, type_dicts_version, is_plain ? init : NULL_VALUE};
+    }
+    return known->init;
+}
+
 static Value enter_constructor(Type *type, Args args, Frame **entered) {
     if (type == &type_type && args.count == 1 && is_null(args.names))
         return retain(value_of(type_of(args.values[0])));
     if (is_tracing() && is_class(type) && !is_null(type_lookup(type, NAME("__del__"))) &&
         trace_breaks(BREAK_FINALIZER, type->name))
         return NULL_VALUE;
-    OWNED Value instance = allocate(type, args);
-    if (is_null(instance) || !is_a(instance, type))
-        return take(&instance);
-    Value init = type_lookup(type_of(instance), NAME("__init__"));
-    if (is_default_init(init))
-        return take(&instance);
+    Value init = is_tracing() ? NULL_VALUE : plain_initializer(type);
+    OWNED Value instance = is_null(init) ? allocate(type, args) : value_of(object_new(type, 0));
+    if (is_null(init)) {
+        if (is_null(instance) || !is_a(instance, type))
+            return take(&instance);
+        init = type_lookup(type_of(instance), NAME("__init__"));
+        if (is_default_init(init))
+            return take(&instance);
+    }
 
     OWNED Value result = enter_attribute(init, instance, args, entered);
     if (*entered && is_null((*entered)->slots[SLOT_CONSTRUCTED])) {

@@ -32,7 +32,7 @@ static inline uint32_t stack_base(const Code *code) {
 }
 
 static inline size_t frame_size(const Code *code) {
-    return sizeof(Frame) + (stack_base(code) + code->stack_size + 1) * sizeof(Value);
+    return sizeof(Frame) + (FIRST_VARIABLE + 1 + (size_t)code->value_count) * sizeof(Value);
 }
 
 // A frame at instruction 0 of code that has had one before. The caller fills its first `given`
@@ -55,8 +55,11 @@ static inline Frame *frame_new(Code *code) {
 
 ALWAYS_INLINE void frame_free(Frame *frame) {
     Code *code = frame->code;
-    for (const Value *slot = frame->slots, *end = slot + frame->top; slot < end; slot++)
-        release(*slot);
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < FIRST_VARIABLE; i++)
+        release(frame->slots[i]);
+    for (size_t i = FIRST_VARIABLE; i < frame->top; i++)
+        release(frame->slots[i]);
     pool_free(frame, frame_size(code));
     release(value_of(code));
 }

@@ -328,7 +328,9 @@ enter:
         frame_free(callee);
         goto failed;
     }
-    RESUME_IN(callee);
+    frame = callee;
+    ip = frame->code->instructions;
+    sp = frame->slots + frame->top;
     if (WATCHED)
         goto report;
     goto RESUME;
@@ -449,7 +451,7 @@ TWO_VARIABLES:
     ADVANCE(1);
     goto LOAD_FAST;
 ATTRIBUTE_OF_VARIABLE:
-    if (!(place = own_attribute_place(VARIABLE, frame->code, ip[1].argument)))
+    if (!(place = own_attribute_place(VARIABLE, &frame->code->name_caches[ip[1].argument])))
         goto LOAD_FAST;
     PUSH_COPY(place);
     SKIP(2);

@@ -105,6 +105,18 @@ class AttributeCaches(unittest.TestCase):
         owner.__class__ = type("Other", (), {"x": lambda self: "other"})
         self.assertEqual(call(owner), "other")
 
+    def test_construction_follows_changes_to_the_class(self):
+        thing = type("Thing", (), {"__init__": lambda self: write(self, 1)})
+        self.assertEqual([thing().x, thing().x], [1, 1])
+        thing.__init__ = lambda self: write(self, 2)
+        self.assertEqual([thing().x, thing().x], [2, 2])
+        thing.__abstractmethods__ = frozenset(["x"])
+        self.assertRaises(TypeError, thing)
+        del thing.__abstractmethods__
+        self.assertEqual(thing().x, 2)
+        thing.__new__ = lambda cls: 3
+        self.assertEqual(thing(), 3)
+
     def test_slots_of_different_classes_and_empty_ones(self):
         first = type("First", (), {"__slots__": ("x", "y")})()
         second = type("Second", (), {"__slots__": ("a", "b", "x")})()

@@ -4,7 +4,7 @@
 #include "interp/object/numbers/numbers.h"
 
 // Returns null, with no exception, if machine numbers do not suffice.
-static Value unboxed_binary(BinaryOp op, Value left, Value right) {
+static inline Value unboxed_binary(BinaryOp op, Value left, Value right) {
     Number result;
     if (is_number(left) && is_number(right) &&
         number_binary(op, as_number(left), as_number(right), &result))
@@ -103,6 +103,8 @@ Value int_binary(BinaryOp op, Value left, Value right) {
 static Value int_absolute(Value self) {
     if (is_object(self))
         return mpz_sgn(VIEW(self)) < 0 ? int_unary(UNARY_NEGATIVE, self) : int_exact(self);
+    if (!self.ref && int_value(self) != INT64_MIN)
+        return int_of(labs(int_value(self)));
     Value sign_mask = unboxed_binary(BINARY_SHIFT_RIGHT, self, int_of(63));
     return int_binary(BINARY_SUBTRACT, unboxed_binary(BINARY_XOR, self, sign_mask), sign_mask);
 }

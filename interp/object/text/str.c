@@ -53,8 +53,8 @@ Value str_of_type(Type *type, const char *bytes, size_t size) {
     return value_of(str);
 }
 
+// The string follows it in the same block.
 typedef struct {
-    Str *str;
     UT_hash_handle hh;
 } Interned;
 
@@ -62,22 +62,21 @@ static Interned *interned;
 
 // An interned string outlives any trace, so it does not come from `object_new`.
 static Value intern(const char *bytes, size_t size) {
+    int64_t hash = hash_bytes(bytes, size);
     Interned *entry;
-    HASH_FIND(hh, interned, bytes, size, entry);
+    HASH_FIND_BYHASHVALUE(hh, interned, bytes, size, (unsigned)hash, entry);
     if (entry)
-        return value_of(entry->str);
+        return value_of(entry + 1);
 
     size_t length = count_code_points(bytes, size);
     size_t object_size = sizeof(Str) + storage_size(size, length);
-    Str *str = xcalloc(1, object_size);
-    *str = (Str){.head = IMMORTAL(&str_type), .length = length, .size = size};
+    entry = pool_alloc(sizeof *entry + object_size);
+    Str *str = (Str *)(entry + 1);
+    *str = (Str){.head = IMMORTAL(&str_type), .length = length, .size = size, .hash = hash};
     str->head.flags = OBJECT_INTERNED | OBJECT_FROZEN;
     str->head.size = object_size;
     memcpy(str->bytes, bytes, size);
-
-    entry = xcalloc(1, sizeof *entry);
-    entry->str = str;
-    HASH_ADD_KEYPTR(hh, interned, str->bytes, size, entry);
+    HASH_ADD_KEYPTR_BYHASHVALUE(hh, interned, str->bytes, size, (unsigned)hash, entry);
     return value_of(str);
 }
 

@@ -1,49 +1,92 @@
 // The float32 formulas against SLEEF's float64 functions.
 //
-// By default it strides across all of float32. With the argument `--every-float`, which takes
-// minutes, no input is skipped. It prints the largest error that it finds in each function.
+// By default it strides across all of float32. With the argument `--every-float`, which takes about
+// a minute, no input is skipped. It prints the largest error that it finds in each function.
 #include <emmintrin.h>
 #include <float.h>
 #include <sleef.h>
 
 #include "arrays.h"
 
-enum { CHUNK = 4096 };
+// The stride is a prime, so that the sample meets every pattern of low bits.
+enum { RUN = 256, STRIDE = 2039 };
 
-// A prime, so that the sample meets every pattern of low bits.
-static uint64_t step = 2039;
+static bool tries_every_float;
+
+typedef struct {
+    LaneFunction function;
+    __typeof__(Sleef_expd2_u10) *reference;
+    float inputs[RUN], outputs[RUN];
+    double worst; // in ulp
+    float worst_input;
+} Sweep;
+
+// Clearing the fraction leaves the power of two below a number.
+static double last_place(double exact) {
+    __m128d size = _mm_set_sd(fabs(exact) < FLT_MIN ? FLT_MIN : fabs(exact));
+    return _mm_and_pd(size, _mm_set_sd(INFINITY))[0] * FLT_EPSILON;
+}
 
 static double ulps_apart(float found, double exact) {
     if (isnan(exact) || isinf((float)exact))
         return (isnan(exact) ? isnan(found) : found == (float)exact) ? 0 : INFINITY;
-    // Clearing the fraction leaves the power of two below a number.
-    __m128d size = _mm_set_sd(fabs(exact) < FLT_MIN ? FLT_MIN : fabs(exact));
-    double last_place = _mm_and_pd(size, _mm_set_sd(INFINITY))[0] * FLT_EPSILON;
-    return isnan(found) ? INFINITY : fabs(found - exact) / last_place;
+    return isnan(found) ? INFINITY : fabs(found - exact) / last_place(exact);
+}
+
+static void compute_run(Sweep *sweep, uint32_t bits, uint32_t stride) {
+    for (uint32_t i = 0; i < RUN; i++)
+        memcpy(&sweep->inputs[i], &(uint32_t){bits + i * stride}, sizeof(float));
+    sweep->function(sweep->outputs, sweep->inputs, NULL, NULL, RUN);
+}
+
+static void measure_run(Sweep *sweep) {
+    __m128d exact = {0};
+    for (int i = 0; i < RUN; i++) {
+        if (i % 2 == 0)
+            exact = sweep->reference((__m128d){sweep->inputs[i], sweep->inputs[i + 1]});
+        double error = ulps_apart(sweep->outputs[i], exact[i % 2]);
+        if (error > sweep->worst) {
+            sweep->worst = error;
+            sweep->worst_input = sweep->inputs[i];
+        }
+    }
+}
+
+// SLEEF is many times slower than the formulas. But over neighbouring floats each function is
+// monotonic and mostly straight, so three of its values can show that a run holds no new worst.
+static bool is_surely_no_worse(const Sweep *sweep) {
+    const float *in = sweep->inputs, *out = sweep->outputs;
+    __m128d ends = sweep->reference((__m128d){in[0], in[RUN - 1]});
+    if (!isfinite((float)ends[0]) || !isfinite((float)ends[1])) {
+        int same = 0;
+        for (int i = 0; i < RUN; i++)
+            same += (out[i] == out[0]) | (isnan(out[i]) & isnan(out[0]));
+        return same == RUN && ulps_apart(out[0], ends[0]) == 0 && ulps_apart(out[0], ends[1]) == 0;
+    }
+    double slope = (ends[1] - ends[0]) / (RUN - 1), middle = ends[0] + slope * RUN / 2;
+    double bend = fabs(sweep->reference(_mm_set1_pd(in[RUN / 2]))[0] - middle);
+    double room = sweep->worst * fmin(last_place(ends[0]), last_place(ends[1])) - 2 * bend;
+    __m128d is_within = _mm_cmpeq_pd(ends, ends), places = {0, 1};
+    for (int i = 0; i < RUN; i += 2, places += 2) {
+        __m128d gap = (__m128d){out[i], out[i + 1]} - (ends[0] + slope * places);
+        is_within = _mm_and_pd(is_within, _mm_cmple_pd(_mm_max_pd(gap, -gap), _mm_set1_pd(room)));
+    }
+    return _mm_movemask_pd(is_within) == 3;
 }
 
 static void assert_within(Op op, __typeof__(Sleef_expd2_u10) *reference, double ulps) {
-    LaneFunction function = lanes_for(cpu_level())->map[op][DTYPE_FLOAT32];
-    double worst = 0;
-    float worst_input = 0;
-    for (uint64_t bits = 0; bits <= UINT32_MAX;) {
-        float inputs[CHUNK], outputs[CHUNK];
-        for (int i = 0; i < CHUNK; i++, bits += step)
-            memcpy(&inputs[i], &(uint32_t){bits}, sizeof(float));
-        function(outputs, inputs, NULL, NULL, CHUNK);
-        __m128d exact = {0};
-        for (int i = 0; i < CHUNK; i++) {
-            if (i % 2 == 0)
-                exact = reference((__m128d){inputs[i], inputs[i + 1]});
-            double error = ulps_apart(outputs[i], exact[i % 2]);
-            if (error > worst) {
-                worst = error;
-                worst_input = inputs[i];
-            }
-        }
+    Sweep sweep = {lanes_for(cpu_level())->map[op][DTYPE_FLOAT32], reference};
+    for (uint64_t bits = 0; bits <= UINT32_MAX; bits += (uint64_t)RUN * STRIDE) {
+        compute_run(&sweep, bits, STRIDE);
+        measure_run(&sweep);
     }
-    print_message("%s(%a) is %.3f ulp out\n", op_info[op].name, worst_input, worst);
-    assert_true(worst <= ulps);
+    for (uint64_t bits = 0; tries_every_float && bits <= UINT32_MAX; bits += RUN) {
+        compute_run(&sweep, bits, 1);
+        if (!is_surely_no_worse(&sweep))
+            measure_run(&sweep);
+    }
+    print_message("%s(%a) is %.3f ulp out\n", op_info[op].name, sweep.worst_input, sweep.worst);
+    assert_true(sweep.worst <= ulps);
 }
 
 static Array at_the_edges(Op op) {
@@ -93,8 +136,7 @@ static void erf_is_within_6_ulp(void **state) {
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[1], "--every-float") == 0)
-        step = 1;
+    tries_every_float = argc > 1 && strcmp(argv[1], "--every-float") == 0;
     const struct CMUnitTest tests[] = {
         TEST(exp_is_within_2_ulp),
         TEST(log_is_within_2_ulp),

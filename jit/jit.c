@@ -67,14 +67,20 @@ static const Emitter *load_emitter(const char *name, char **error) {
     return emitter;
 }
 
+static int chosen_vector_bytes;
+
+void jit_set_vector_bytes(int bytes) {
+    chosen_vector_bytes = bytes;
+}
+
 static bool lower_groups(CompiledGraph *compiled, const GroupList *groups, char **error) {
+    int vector_bytes = chosen_vector_bytes ?: compiled->library->emitter->vector_bytes[cpu_level()];
     for (size_t i = 0; i < groups->count; i++) {
         if (groups->items[i].kind == GROUP_EAGER)
             continue;
         Stage *stage = &compiled->stages[i];
         Kernel kernel;
-        lower(&compiled->graph, &groups->items[i],
-              compiled->library->emitter->vector_bytes[cpu_level()], &kernel, &stage->launch);
+        lower(&compiled->graph, &groups->items[i], vector_bytes, &kernel, &stage->launch);
         char *fault = ir_verify(&kernel);
         if (fault) {
             *error = xformat("the JIT made a faulty kernel: %s", fault);

@@ -79,10 +79,6 @@ static void resolve(Launch *launch, const Number *arguments) {
         launch->planes *= launch->shape[axis];
 
     int64_t rows = rows_in(launch), columns = columns_in(launch), *values = launch->arguments.items;
-    launch->is_one_call = (launch->kind == GROUP_MAP || launch->kind == GROUP_ROWS) &&
-                          launch->planes == 1 && !launch->needs_scratch &&
-                          (launch->style == STYLE_PLAIN || rows == 1) &&
-                          rows * columns * launch->work < PARALLEL_WORK;
     values[ARGUMENT_ROWS] = rows;
     values[ARGUMENT_COLUMNS] = columns;
     VEC_EACH (access, &launch->accesses) {
@@ -94,8 +90,10 @@ static void resolve(Launch *launch, const Number *arguments) {
                 access->furthest += (launch->shape[axis] - 1) * access->strides[axis];
         values[access->argument + ACCESS_ROW_STRIDE] =
             row_stride_of(launch, access) * access->element_size;
-        launch->is_one_call = launch->is_one_call && is_always_direct(launch, access);
     }
+    launch->is_one_call = !group_shares_totals(launch->kind) && launch->planes == 1 &&
+                          !launch->needs_scratch && (launch->style == STYLE_PLAIN || rows == 1) &&
+                          rows * columns * launch->work < PARALLEL_WORK && stages_nothing(launch);
 }
 
 // A write's buffer is its base's own if the schedule can spare that, and otherwise starts as a

@@ -26,8 +26,16 @@ typedef enum {
 typedef enum { STREAM_NOTHING, STREAM_BY_KERNEL, STREAM_BY_COPY } Streaming;
 
 // The arguments that every kernel has. Scratch memory is SCRATCH_HEADER bytes, and then rows that
-// are PITCH bytes apart.
-enum { ARGUMENT_ROWS, ARGUMENT_COLUMNS, ARGUMENT_SCRATCH, ARGUMENT_PITCH, FIXED_ARGUMENTS };
+// are PITCH bytes apart. A reduction of columns joins ROUNDS rows to each row of totals: its own,
+// and those that follow at steps of REDUCE_LANES.
+enum {
+    ARGUMENT_ROWS,
+    ARGUMENT_COLUMNS,
+    ARGUMENT_ROUNDS,
+    ARGUMENT_SCRATCH,
+    ARGUMENT_PITCH,
+    FIXED_ARGUMENTS,
+};
 enum { VECTOR_ROOM = 64, SCRATCH_HEADER = MAX_OPERANDS * VECTOR_ROOM };
 
 // A row of scratch memory has room for a whole vector past its last column.

@@ -14,11 +14,6 @@ static void point_at_row(Lowering *lowering, const Item *item, Value row) {
         slot->address = nth_row(lowering->kernel, slot->first, slot->row_stride, row);
 }
 
-static bool is_due_before(const Lowering *lowering, const Item *item, int pass) {
-    return !item->varies && item->stage == pass && item->kind != ITEM_REDUCTION &&
-           !slot_of(lowering, item)->is_hoisted;
-}
-
 // Leaves the total in every lane.
 static Value join_lanes(Kernel *kernel, const Item *reduction, Value total) {
     for (int half = kernel->lanes / 2; half > 0; half /= 2)
@@ -26,19 +21,62 @@ static Value join_lanes(Kernel *kernel, const Item *reduction, Value total) {
     return total;
 }
 
-static void emit_row(Lowering *lowering, Value row) {
+static void prepare_pass(Lowering *lowering, int pass) {
     VEC_EACH (item, &lowering->passes.items)
-        point_at_row(lowering, item, row);
+        if (!item->varies && item->stage == pass && item->kind != ITEM_REDUCTION &&
+            !slot_of(lowering, item)->is_hoisted)
+            emit_once(lowering, item);
+}
+
+void enter_row(Lowering *lowering, Value row) {
+    VEC_EACH (item, &lowering->passes.items)
+        if (item->kind != ITEM_TOTALS)
+            point_at_row(lowering, item, row);
+    prepare_pass(lowering, 0);
+}
+
+static void emit_row(Lowering *lowering, Value row) {
+    if (lowering->launch->kind == GROUP_COLUMNS) {
+        point_at_row(lowering, &vec_last(&lowering->passes.items), row);
+        lowering->lane = row;
+        emit_pass(lowering, 0);
+        return;
+    }
+    enter_row(lowering, row);
     for (int pass = 0; pass < lowering->passes.pass_count; pass++) {
-        VEC_EACH (item, &lowering->passes.items)
-            if (is_due_before(lowering, item, pass))
-                emit_once(lowering, item);
+        if (pass > 0)
+            prepare_pass(lowering, pass);
         emit_pass(lowering, pass);
         VEC_EACH (item, &lowering->passes.items)
             if (item_is_reduced_in(item, pass))
                 finish_once(lowering, item,
                             join_lanes(lowering->kernel, item, slot_of(lowering, item)->value));
     }
+}
+
+// Whether the kernel does little but read memory, and reduce what it reads.
+static bool only_reads(const Lowering *lowering) {
+    VEC_EACH (item, &lowering->passes.items)
+        if (item->varies && item->is_stored)
+            return false;
+    return lowering->strategy.is_large && !lowering->launch->needs_scratch &&
+           pass_cost(&lowering->passes, 0) <= LIGHT_PASS && pass_cost(&lowering->passes, 1) == 0;
+}
+
+static void emit_rows(Lowering *lowering, Value rows) {
+    Kernel *kernel = lowering->kernel;
+    Value first = ir_index(kernel, 0);
+    // One core gets more from memory in two runs at once than in one.
+    if (only_reads(lowering)) {
+        Value paired = ir_binary(kernel, IR_AND, rows, ir_index(kernel, -2));
+        Value row = ir_loop(kernel, first, paired, 2);
+        emit_row(lowering, row);
+        free(interleave(kernel, row + 1, row, 2, 1).values);
+        ir_end(kernel);
+        first = paired;
+    }
+    emit_row(lowering, ir_loop(kernel, first, rows, 1));
+    ir_end(kernel);
 }
 
 // A tile does one pass over all its rows before the next. The rows' work then overlaps, where one
@@ -131,9 +169,7 @@ static void emit_tile(Lowering *lowering, Value tile) {
         if (!item->varies)
             point_at_row(lowering, item, tile);
     for (int pass = 0; pass < lowering->passes.pass_count; pass++) {
-        VEC_EACH (item, &lowering->passes.items)
-            if (is_due_before(lowering, item, pass))
-                emit_once(lowering, item);
+        prepare_pass(lowering, pass);
         if (pass_cost(&lowering->passes, pass) > 0)
             emit_pass_of_tile(lowering, pass, tile);
         VEC_EACH (item, &lowering->passes.items)
@@ -187,6 +223,7 @@ static Value declare_sizes(Lowering *lowering) {
         fixed[i] = new_argument(lowering, 0);
     lowering->scratch = fixed[ARGUMENT_SCRATCH];
     lowering->columns = fixed[ARGUMENT_COLUMNS];
+    lowering->rounds = fixed[ARGUMENT_ROUNDS];
     lowering->pitch = fixed[ARGUMENT_PITCH];
     // Other kernels' rows are merged or cut up when they run.
     const Layout *loops = &lowering->launch->loops;
@@ -227,8 +264,7 @@ void lower(const Graph *graph, const Group *group, int vector_bytes, Kernel *ker
         emit_tile(&lowering, ir_loop(kernel, zero, rows, kernel->lanes));
         ir_end(kernel);
     } else {
-        emit_row(&lowering, ir_loop(kernel, zero, rows, 1));
-        ir_end(kernel);
+        emit_rows(&lowering, rows);
     }
     vec_free(&passes.items);
     free(lowering.slots);

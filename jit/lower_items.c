@@ -180,15 +180,12 @@ void emit_once(Lowering *lowering, const Item *item) {
 static void emit_varying(Lowering *lowering, const Item *item, int pass, Place place) {
     Kernel *kernel = lowering->kernel;
     Slot *slot = slot_of(lowering, item);
-    DType dtype = stored_dtype(lowering, item);
+    DType dtype = item->node->dtype;
     Place whole = {place.column}, in_memory = is_tiled(lowering) ? whole : place;
     if (item->kind == ITEM_LOAD)
         slot->value = emit_load(kernel, dtype, slot->address, in_memory);
     else if (item->kind == ITEM_POINTWISE)
         slot->value = compute(lowering, item, place.count);
-    else if (item->kind == ITEM_TOTALS)
-        slot->value = emit_join(kernel, item, emit_load(kernel, dtype, slot->address, in_memory),
-                                lowering->slots[item->operands[0]].value);
     if (item->reloaded_in)
         emit_store(kernel, working_type(dtype), slot->scratch, whole, slot->value);
     if (item == place.streamed)
@@ -201,7 +198,7 @@ static void emit_varying(Lowering *lowering, const Item *item, int pass, Place p
 void emit_body(Lowering *lowering, int pass, Place place) {
     VEC_EACH (item, &lowering->passes.items) {
         Slot *slot = slot_of(lowering, item);
-        if (pass_is_in(pass, item->computed_in))
+        if (pass_is_in(pass, item->computed_in) && item->kind != ITEM_TOTALS)
             emit_varying(lowering, item, pass, place);
         else if (pass_is_in(pass, item->reloaded_in))
             slot->value = emit_load(lowering->kernel, working_type(item->node->dtype),

@@ -76,12 +76,11 @@ static Value join_turns(const Pass *pass, const Accumulator *accumulator) {
     return turns[0];
 }
 
-// The processor fetches ahead by itself, but only while a kernel reads, and only within a run of
-// neighbouring addresses. Returns how many passes share the fetching of the next row: 0, 1 or 2.
-static int fetching_passes(const Lowering *lowering) {
-    if (!lowering->strategy.is_large || lowering->strategy.style == STYLE_FLAT)
-        return 0;
-    return lowering->launch->kind == GROUP_COLUMNS ? 1 : lowering->passes.pass_count > 1 ? 2 : 0;
+// The processor fetches ahead only while a kernel reads from memory, which it does in its first
+// pass alone. So the first two passes each fetch half of the next row.
+static bool fetches_ahead(const Pass *pass) {
+    const Lowering *lowering = pass->lowering;
+    return lowering->strategy.is_large && pass->index < 2 && pass_cost(&lowering->passes, 1) > 0;
 }
 
 static void prefetch_next_row(const Pass *pass, Value column) {
@@ -89,8 +88,7 @@ static void prefetch_next_row(const Pass *pass, Value column) {
     Kernel *kernel = pass->kernel;
     if (pass->index == 1)
         column = ir_binary(kernel, IR_ADD, column, lowering->columns);
-    if (fetching_passes(lowering) == 2)
-        column = ir_unary(kernel, IR_SHIFT_RIGHT, column, 1);
+    column = ir_unary(kernel, IR_SHIFT_RIGHT, column, 1);
     VEC_EACH (item, &lowering->passes.items) {
         const Slot *slot = slot_of(lowering, item);
         if (item->kind != ITEM_LOAD || !item->varies || view_is_one_row(item->view))
@@ -103,11 +101,31 @@ static void prefetch_next_row(const Pass *pass, Value column) {
     }
 }
 
+// A vector of columns' totals stays in a register while several rows join it.
+static void emit_rounds(Lowering *lowering, Place place) {
+    Kernel *kernel = lowering->kernel;
+    const Item *root = &vec_last(&lowering->passes.items);
+    DType type = working_type(root->node->dtype);
+    Value address = slot_of(lowering, root)->address;
+    Value totals = ir_unary(kernel, IR_VARIABLE, emit_load(kernel, type, address, place), 0);
+    Value end = ir_binary(kernel, IR_MULTIPLY, lowering->rounds, ir_index(kernel, REDUCE_LANES));
+    enter_row(lowering, ir_loop(kernel, lowering->lane, end, REDUCE_LANES));
+    emit_body(lowering, 0, place);
+    Value joined = emit_join(kernel, root, ir_unary(kernel, IR_GET, totals, 0),
+                             lowering->slots[root->operands[0]].value);
+    ir_append(kernel, (Instruction){IR_SET, .operands = {totals, joined}});
+    ir_end(kernel);
+    emit_store(kernel, type, address, place, ir_unary(kernel, IR_GET, totals, 0));
+}
+
 // Does `count` neighbouring vectors.
 static void emit_step(Pass *pass, Place place, int count) {
     Kernel *kernel = pass->kernel;
     Value first = kernel->code.count + 1;
-    emit_body(pass->lowering, pass->index, place);
+    if (pass->lowering->launch->kind == GROUP_COLUMNS)
+        emit_rounds(pass->lowering, place);
+    else
+        emit_body(pass->lowering, pass->index, place);
     Copies copies = interleave(kernel, first, place.column, count, kernel->lanes);
     for (int copy = 0; copy < count; copy++) {
         VEC_EACH (accumulator, &pass->accumulators) {
@@ -127,10 +145,9 @@ static Value open_loop(Pass *pass, Value from, Value to, int64_t vectors) {
 
 static void emit_copies(Pass *pass, Value start, int64_t copies) {
     Kernel *kernel = pass->kernel;
-    int sharers = fetching_passes(pass->lowering);
-    int64_t gap = sharers * CACHE_LINE / (int64_t)sizeof(float);
-    if (pass->index < sharers)
-        for (int64_t done = 0; done < copies * kernel->lanes; done += gap)
+    if (fetches_ahead(pass))
+        for (int64_t done = 0; done < copies * kernel->lanes;
+             done += 2 * CACHE_LINE / sizeof(float))
             prefetch_next_row(pass, ir_plus(kernel, start, done));
     emit_step(pass, (Place){start, .streamed = pass->streamed}, (int)copies);
 }
@@ -171,7 +188,7 @@ int chains_for(const Lowering *lowering, int pass) {
     if (view_is_static(loops) && count_hint(loops) <= SOME_ELEMENTS)
         return 1;
     // Calls of eager loops all go through the same scratch memory.
-    bool reduces = false;
+    bool reduces = lowering->launch->kind == GROUP_COLUMNS;
     VEC_EACH (item, &lowering->passes.items) {
         if (slot_of(lowering, item)->function && pass_is_in(pass, item->computed_in))
             return 1;

@@ -22,7 +22,8 @@ typedef struct {
     Strategy strategy;
     Passes passes;
     Slot *slots; // by item
-    Value columns, scratch, pitch;
+    Value columns, rounds, scratch, pitch;
+    Value lane; // of a reduction of columns: the row of totals that is being joined to
 } Lowering;
 
 // Where in a row a loop's body works.
@@ -43,6 +44,11 @@ static inline const Item *operand_of(const Lowering *lowering, const Item *item,
 static inline bool is_tiled(const Lowering *lowering) {
     return lowering->strategy.style == STYLE_TILED;
 }
+
+// lower.c
+
+// Points the accesses at a row, and computes what its first pass needs.
+void enter_row(Lowering *lowering, Value row);
 
 // lower_sweeps.c
 

@@ -22,6 +22,11 @@ static Piece padded(const Launch *launch, const Access *access, Piece piece) {
     return piece;
 }
 
+// Partial totals lie where a patch says, as densely as any kernel could want.
+static bool is_totals(const Launch *launch, const Access *access) {
+    return group_shares_totals(launch->kind) && access == &vec_last(&launch->accesses);
+}
+
 static Streaming streaming_of(const Launch *launch, const Access *access) {
     return access == &vec_last(&launch->accesses) ? launch->streaming : STREAM_NOTHING;
 }
@@ -56,7 +61,14 @@ bool is_always_direct(const Launch *launch, const Access *access) {
     Piece whole = {{NULL, row_stride_of(launch, access), column_stride_of(launch, access)},
                    rows_in(launch),
                    access->reach == REACH_ALONG ? columns_in(launch) : 1};
-    return is_direct(launch, access, &whole);
+    return is_totals(launch, access) || is_direct(launch, access, &whole);
+}
+
+bool stages_nothing(const Launch *launch) {
+    VEC_EACH (access, &launch->accesses)
+        if (!is_always_direct(launch, access))
+            return false;
+    return true;
 }
 
 Room room_for(const Launch *launch, int64_t rows, int64_t columns) {
@@ -65,10 +77,7 @@ Room room_for(const Launch *launch, int64_t rows, int64_t columns) {
         room.scratch_bytes = SCRATCH_HEADER + launch->scratch_rows * scratch_pitch(columns);
     room.bytes = room.scratch_bytes;
     // A flat kernel may have to stage even dense rows, if a patch takes only a part of each.
-    bool may_stage = launch->style != STYLE_PLAIN;
-    VEC_EACH (access, &launch->accesses)
-        may_stage = may_stage || !is_always_direct(launch, access);
-    if (!may_stage)
+    if (launch->style == STYLE_PLAIN && stages_nothing(launch))
         return room;
     if (launch->style == STYLE_TILED)
         rows = round_up(rows, launch->lanes);
@@ -104,7 +113,7 @@ static Piece piece_of(const Launch *launch, const Access *access, const Patch *p
                       const int64_t *start) {
     Piece piece = {.rows = patch->rows,
                    .columns = access->reach == REACH_ALONG ? patch->columns : 1};
-    if (patch->totals && access == &vec_last(&launch->accesses)) {
+    if (is_totals(launch, access)) {
         piece.grid = (Grid){patch->totals, patch->totals_stride, 1};
         return piece;
     }
@@ -177,6 +186,7 @@ void worker_run(Worker *worker, const Patch *patch) {
     bool is_flat = launch->style == STYLE_FLAT;
     arguments[ARGUMENT_ROWS] = is_flat ? 1 : patch->rows;
     arguments[ARGUMENT_COLUMNS] = is_flat ? patch->rows * patch->columns : patch->columns;
+    arguments[ARGUMENT_ROUNDS] = patch->rounds;
     arguments[ARGUMENT_PITCH] = scratch_pitch(patch->columns);
     launch->code(arguments);
     for (int i = 0; i < store_count; i++)

@@ -36,14 +36,17 @@ static inline int64_t round_up(int64_t count, int64_t unit) {
 typedef struct {
     int64_t plane, row, column; // where it starts
     int64_t rows, columns;
+    int64_t rounds;  // more than 1 only if nothing is staged
     bool is_cut_row; // its rows are neighbouring pieces of one row
-    // If set, the root's values go here and not to its buffer, `totals_stride` elements to a row.
+    // Where a shared reduction's totals go, `totals_stride` elements to a row.
     char *totals;
     int64_t totals_stride;
 } Patch;
 
 // Whether the kernel can use the access where it lies, in any patch of neighbouring rows.
 bool is_always_direct(const Launch *launch, const Access *access);
+
+bool stages_nothing(const Launch *launch);
 
 // The memory that one thread works in.
 typedef struct {

@@ -21,6 +21,7 @@ enum {
     LONG_COLUMN = 256,
     WIDE_BAND = 2048,
     PIECES_PER_THREAD = 4,
+    MOST_ROUNDS = 4, // each reads its own run of memory, and the processor follows only so many
 };
 
 // One run of a launch. Threads only read it.
@@ -36,7 +37,7 @@ typedef struct {
     char *partials; // [blocks][outputs], in the working type
 
     // For a reduction of columns.
-    int64_t lanes;
+    int64_t lanes, rounds;
     char *totals; // [bands, or parts if each has all the lanes][lanes][columns]
 } Job;
 
@@ -197,8 +198,9 @@ static void fill_lanes(Worker *worker, const Job *job, Patch patch, int64_t firs
     patch.totals += first * patch.columns * job->total_size;
     reduce_identity(reduce_joiner(root->op), type, &identity);
     lanes_for(cpu_level())->load[type](patch.totals, &identity, 0, job->rows * patch.columns);
-    for (patch.row += first; patch.row < end; patch.row += REDUCE_LANES) {
+    for (patch.row += first; patch.row < end; patch.row += patch.rounds * REDUCE_LANES) {
         patch.rows = smaller(end - patch.row, job->rows);
+        patch.rounds = smaller((end - patch.row - patch.rows) / REDUCE_LANES + 1, job->rounds);
         worker_run(worker, &patch);
     }
 }
@@ -231,6 +233,9 @@ static void choose_band(Job *job, int64_t parts) {
     int64_t along =
         divide_up(columns, length >= LONG_COLUMN ? WIDE_BAND : TOTALS_IN_CACHE / job->lanes);
     job->columns = along == 1 ? columns : round_up(divide_up(columns, along), IR_MAX_LANES);
+    bool is_direct =
+        stages_nothing(job->launch) && (along == 1 || job->launch->style == STYLE_PLAIN);
+    job->rounds = is_direct ? MOST_ROUNDS : 1;
     int64_t wanted = parts == 1 ? 1 : PIECES_PER_THREAD * parallel_threads();
     for (job->rows = job->lanes; band_count(job) * job->lanes / job->rows < wanted &&
                                  job->rows / 2 * job->columns >= SMALL_PATCH;)

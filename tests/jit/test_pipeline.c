@@ -10,6 +10,7 @@ static int start_afresh(void **state) {
     builder_free(b);
     cpu_set_level(cpu_host_level());
     kernel_set_threads(2);
+    jit_set_vector_bytes(0);
     return 0;
 }
 
@@ -84,6 +85,11 @@ static void threads_share_a_full_reduction(void **state) {
     assert_steps(APPLY(b, SUM, squares), "B");
 }
 
+static void large_reductions_take_rows_in_pairs(void **state) {
+    assert_steps(APPLY(b, SUM, floats(SHAPE(2100001))), "B");
+    assert_steps(plus(APPLY(b, MAX, floats(SHAPE(2101, 1001))), 1), "R");
+}
+
 static Operand column_reduction(Op op, Operand a) {
     return apply(b, op, (Operand[]){swap_axes(a, a.layout.rank - 2, a.layout.rank - 1)});
 }
@@ -114,6 +120,23 @@ static void short_rows_are_reduced_a_tile_at_a_time(void **state) {
         assert_steps(result, "R");
     }
     assert_steps(layer_norm(b, floats(SHAPE(300001, 7))), "R");
+}
+
+static void assert_agrees_in_wide_vectors(Operand result) {
+    output(b, result);
+    jit_set_vector_bytes(64);
+    assert_lists("orc", LISTING_LOOPS, "f32x16");
+    Executable *executable = compile_graph(jit_backend("orc"), b);
+    assert_true(agrees_with_replay(b, executable, 0));
+    executable->free(executable);
+    builder_free(b);
+}
+
+static void each_style_works_in_vectors_of_64_bytes(void **state) {
+    assert_agrees_in_wide_vectors(softmax(b, floats(SHAPE(1003, 37))));
+    assert_agrees_in_wide_vectors(layer_norm(b, floats(SHAPE(66001, 32))));
+    assert_agrees_in_wide_vectors(layer_norm(b, floats(SHAPE(2100, 1001))));
+    assert_agrees_in_wide_vectors(column_reduction(OP_SUM, floats(SHAPE(4101, 21))));
 }
 
 static void tiled_rows_may_grow_past_a_block(void **state) {
@@ -287,8 +310,10 @@ int main(void) {
         TEST(a_widely_broadcast_producer_is_computed_once),
         TEST(a_producer_seen_two_ways_is_stored),
         TEST(threads_share_a_full_reduction),
+        TEST(large_reductions_take_rows_in_pairs),
         TEST(columns_are_reduced_in_one_kernel),
         TEST(short_rows_are_reduced_a_tile_at_a_time),
+        TEST(each_style_works_in_vectors_of_64_bytes),
         TEST(tiled_rows_may_grow_past_a_block),
         TEST(what_is_broadcast_over_short_rows_is_staged),
         TEST(strided_loads_and_stores_are_staged),

@@ -217,8 +217,8 @@ static Builder random_graph(unsigned long seed) {
     return maker.builder;
 }
 
-static void check_seeds(const char *name, unsigned long first) {
-    for (unsigned long seed = first; seed < first + seed_count; seed++) {
+static void check_seeds(const char *name, unsigned long first, unsigned long count) {
+    for (unsigned long seed = first; seed < first + count; seed++) {
         cpu_set_level(seed % 2 ? cpu_host_level() : seed / 2 % (cpu_host_level() + 1));
         kernel_set_threads(1 + (int)(seed / 8 % 3));
         Builder builder = random_graph(seed);
@@ -234,11 +234,17 @@ static void check_seeds(const char *name, unsigned long first) {
 }
 
 static void orc_agrees_with_replay(void **state) {
-    check_seeds("orc", first_seed);
+    check_seeds("orc", first_seed, seed_count);
 }
 
 static void gccjit_agrees_with_replay(void **state) {
-    check_seeds("gccjit", first_seed + seed_count);
+    check_seeds("gccjit", first_seed + seed_count, seed_count);
+}
+
+static void loops_for_avx512_agree_with_replay(void **state) {
+    jit_set_vector_bytes(64);
+    check_seeds("orc", first_seed + 2 * seed_count, seed_count / 2);
+    jit_set_vector_bytes(0);
 }
 
 // The host may be unable to run it.
@@ -260,6 +266,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(orc_agrees_with_replay),
         cmocka_unit_test(gccjit_agrees_with_replay),
+        cmocka_unit_test(loops_for_avx512_agree_with_replay),
         cmocka_unit_test(code_for_avx512_compiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

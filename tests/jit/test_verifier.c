@@ -62,6 +62,8 @@ static void immediates_must_be_in_range(void **state) {
           {IR_ARGUMENT, TYPE_INDEX, .immediate = 1});
     CHECK("instruction 4: its immediate is out of range",
           {IR_SHIFT_LEFT, TYPE_I32, .operands = {3}, .immediate = 32});
+    CHECK("instruction 4: its immediate is not a power of two",
+          {IR_SWAP, TYPE_I32, .operands = {3}, .immediate = 3});
 }
 
 int main(void) {

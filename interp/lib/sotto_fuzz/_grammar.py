@@ -131,6 +131,7 @@ EXPRESSIONS = {
         $queue[0]
         $counter[$key]
         $tensor.ndim
+        ! int(np.array($pair, "float64").argmax())
         $tensor.size
         sum($tensor.shape)
         len($tensors)
@@ -222,7 +223,7 @@ EXPRESSIONS = {
         paddle.is_grad_enabled()
         ! bool($tensor.astype("float32").sum() > 0)
         ! bool(($tensor > 2).any())
-        ! id($list) == id($list)
+        ! id($list_held) == id($list_held)
     """,
     "str": """
         ($str + $str)[:9]
@@ -271,6 +272,7 @@ EXPRESSIONS = {
         copy.deepcopy($list)
         $list if $bool else $list
         $box.items
+        ! (np.arange($small + 1) * $small).tolist()
         $tensor.shape + [$int]
         ! ($tensor.flatten()[:3] > 0).astype("int64").tolist() or [0]
     """,
@@ -368,6 +370,7 @@ EXPRESSIONS = {
         range($int % 5)
         slice($int, None)
         $error($int)
+        sys.exception()
         $bag[-1]
         $iterable
         $point._replace(x=$int)
@@ -480,6 +483,8 @@ STATEMENTS = """
     $counter[$key] += 1
     $counter.update($pair)
     $fn($int)
+    $layer.train() if $bool else $layer.eval()
+    $tensors[0] = $loose
     $slot_var = lambda v: v * $small_literal + $small_literal
     $slot_var = abs
     $function.__defaults__ = ($small_literal,)
@@ -683,8 +688,29 @@ FAILING_STATEMENTS = """
 
     assert $bool or $bool, $str
 
+    if sys.exception() and $bool:
+        raise
+
     if $int % 3 == 0:
         raise $error($int)
+"""
+
+# What may surround a call of the captured function.
+CALLS = """
+    with paddle.no_grad():
+        $CALL
+
+    try:
+        raise $error($int)
+    except Exception:
+        $CALL
+
+    for $new_int in range(4):
+        $CALL
+        $BLOCK
+
+    for $int_var in range(-2, 4):
+        $CALL
 """
 
 # Each gives the program a variable of one kind, which has no literal.

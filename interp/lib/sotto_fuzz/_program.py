@@ -11,7 +11,7 @@ from . import _tensor_grammar as tensor_grammar
 from ._python import DEEPEST_BLOCK, LITERALS, LOCAL_KINDS
 from ._scope import VARYING, Dim, TensorType, Variable
 from ._templates import lines, paragraphs
-from ._tensors import MOST_ELEMENTS, TensorWriter, listed
+from ._tensors import TensorWriter, listed
 from ._tree import Block, Items, Node
 
 _DEFINITIONS = {
@@ -19,6 +19,8 @@ _DEFINITIONS = {
     for kind, sources in grammar.DEFINITIONS.items()
 }
 _BOX_MEMBERS, _BOX_FIELDS = paragraphs(grammar.BOX_MEMBERS), lines(grammar.BOX_FIELDS)
+_LAYERS = lines(tensor_grammar.LAYERS)
+_CALLS = paragraphs(grammar.CALLS)
 (_SUBCLASS,) = paragraphs(grammar.SUBCLASS)
 _ODD_ARGUMENTS = {kind: table.split(" | ") for kind, table in grammar.ODD_ARGUMENTS.items()}
 
@@ -27,10 +29,12 @@ _MODULES = (
 )
 # By the text that needs each.
 IMPORTS = {f"{name}.": f"import {name}" for name in _MODULES.split()} | {
+    "np.": "import numpy as np",
     "F.": "import paddle.nn.functional as F",
     "psdb.": "from paddle.jit.sot import psdb",
 }
 _SIZES_OF_A_DIM = 4
+_SHARE_OF_LARGE_PROGRAMS = 0.005
 
 
 def _statement(*parts: str | Node) -> Node:
@@ -40,10 +44,23 @@ def _statement(*parts: str | Node) -> Node:
 class _ProgramWriter(TensorWriter):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
+        self.statement_count = self.random.randint(2, 9)
+        self.call_count = self.random.randint(3, 7)
+        self.ranks: tuple[int, ...] = (0, 1, 1, 2, 2, 2, 2, 3, 3)
         self.dims = [self.new_dim() for _ in range(self.random.randint(2, 4))]
+        if self.chance(_SHARE_OF_LARGE_PROGRAMS):
+            self.become_large()
         # What the next call will have.
         self.sizes = {dim: dim.sizes[0] for dim in self.dims}
         self.varying_dtype = self.dtypes[0]
+
+    def become_large(self) -> None:
+        """Kernels treat a tensor differently once it overflows the cache. The program is short."""
+        shape = self.choice(tensor_grammar.LARGE_SHAPES)
+        self.dims = [Dim([size, size + 3]) for size in shape]
+        self.most_elements = TensorType(tuple(self.dims), "").most_elements()
+        self.statement_count, self.call_count, self.ranks = 1, 2, (2,)
+        self.tensor_share, self.loose_share = 1.0, 0.0
 
     def new_dim(self) -> Dim:
         pool = tensor_grammar.LONG_SIZES if self.chance(0.07) else tensor_grammar.SIZES
@@ -53,9 +70,9 @@ class _ProgramWriter(TensorWriter):
         return Dim(sizes)
 
     def input_type(self, dims: list[Dim], dtypes: list[str]) -> TensorType:
-        rank = min(self.choice((0, 1, 1, 2, 2, 2, 2, 3, 3)), len(dims))
+        rank = min(self.choice(self.ranks), len(dims))
         shape = sorted(self.random.sample(dims, rank), key=dims.index)
-        while TensorType(tuple(shape), "").most_elements() > MOST_ELEMENTS:
+        while TensorType(tuple(shape), "").most_elements() > self.most_elements:
             shape.pop()
         return TensorType(tuple(shape), self.choice(dtypes))
 
@@ -121,17 +138,17 @@ class _ProgramWriter(TensorWriter):
             value = Node("tensors", "[", self.scope.variables[-1].use, "]")
             made.append(self.assignment(self.new_variable("tensors"), value))
         narrow = [dim for dim in fixed if dim.largest <= 100]
-        if narrow and self.has_gradients and self.chance(0.5):
+        if narrow and self.chance(0.5 if self.has_gradients else 0.1):
             made += self.layer(narrow[0])
         return made
 
     def layer(self, dim: Dim) -> list[Node]:
         layer = self.new_variable("layer")
-        layer.tensor = TensorType((dim,), "float32")
-        size = dim.sizes[0]
+        layer.tensor = TensorType((Dim([3]), dim), "float32")
+        definition = self.fill(self.choice(_LAYERS), "layer", 0, {"size": lambda: dim.sizes[0]})
         optimizer = f"paddle.optimizer.{self.choice(tensor_grammar.OPTIMIZERS)}"
         return [
-            self.assignment(layer, Node("layer", "paddle.nn.Linear(", size, ", ", size, ")")),
+            self.assignment(layer, definition),
             self.assignment(
                 self.new_variable("optimizer"),
                 Node("optimizer", f"{optimizer}(0.1, parameters=", layer.use, ".parameters())"),
@@ -179,7 +196,7 @@ class _ProgramWriter(TensorWriter):
     def work(self) -> list[Node]:
         self.scope.nesting = 0
         known = len(self.scope.variables)
-        made = self.statements(self.random.randint(2, 9))
+        made = self.statements(self.statement_count)
         computed = [v for v in self.scope.variables[known:] if v.kind != "generator"]
         results = [Node("any", variable.use) for variable in computed[-8:]]
         if self.tensor_share:
@@ -213,13 +230,20 @@ class _ProgramWriter(TensorWriter):
         if self.chance(0.2):
             self.varying_dtype = self.choice(tensor_grammar.FLOATS)
 
+    def call(self, arguments: Items) -> Node:
+        plain = _statement("f(", arguments, ")")
+        if self.chance(0.85):
+            return plain
+        self.scope.nesting = DEEPEST_BLOCK
+        return self.fill(self.choice(_CALLS), "statement", 1, {"CALL": lambda: Block(plain)})
+
     def calls(self, parameters: list[Variable], names: list[Node]) -> list[Node]:
         """The tensor arguments are variables, so that they outlive a call and can be aliased."""
         made: list[Node] = []
         tensors = [parameter for parameter in parameters if parameter.kind == "tensor"]
         held: list[Variable] = []
         values: dict[Variable, Node] = {}
-        for _ in range(self.random.randint(3, 7)):
+        for _ in range(self.call_count):
             if not held or self.chance(0.55):
                 self.change_types()
                 held = []
@@ -235,7 +259,7 @@ class _ProgramWriter(TensorWriter):
                 argument = Node(parameter.kind, values[parameter])
                 argument.follows, argument.simpler = name, ["0"]
                 arguments.parts.append(argument)
-            made.append(_statement("f(", arguments, ")"))
+            made.append(self.call(arguments))
             self.scope.nesting = DEEPEST_BLOCK - self.chance(0.2)
             made += self.statements(self.choice((0, 0, 1, 2, 3)))
         return made

@@ -16,6 +16,7 @@
 SIZES = (1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 64, 65, 100)
 # On both sides of the lengths at which products and sums are cut, and kernels are shared out.
 LONG_SIZES = (129, 255, 257, 300, 513, 1000, 4096, 4097, 8200, 33000)
+LARGE_SHAPES = ((1449, 1453), (2048, 1024), (7, 300_001), (70_001, 31))
 
 FLOATS = ("float32",) * 6 + ("float64", "float64", "float16", "bfloat16")
 INTS = ("int64", "int64", "int32", "int32", "int16", "int8", "uint8")
@@ -49,6 +50,7 @@ ANY_DTYPE = """
     paddle.put_along_axis($same, $index % max($size, 1), $same, $axis)
     $same.tile([2] + [1] * ($rank - 1))[1::2]
     paddle.tril($same, $matrix + $small - 1)
+    paddle.to_tensor(np.arange(3))[$small % 3].astype($dtype).expand($shape)
     paddle.to_tensor($list)[0].astype($dtype).expand($shape)
 """
 
@@ -112,6 +114,8 @@ FLOAT = """
     paddle.lerp($same, $same, 0.25)
     paddle.nan_to_num($same)
     paddle.scale($same, $float, $float)
+    functools.reduce(lambda t, k: t * 0.5 + k, range($small * 12), $same)
+    functools.reduce(lambda t, _: t - t.max($axis, keepdim=True) * 0.5, range(5), $same)
     F.relu($same)
     F.gelu($same)
     F.gelu($same, approximate=True)
@@ -177,6 +181,9 @@ LOOSE = """
     $loose[..., None]
     $loose[[0, -1, 0]]
     $loose.T
+    $tensors[0].flatten()[:200]
+    paddle.concat([each.flatten()[:99].astype("float32") for each in $tensors[-3:]])
+    getattr($box, "extra_tensor", $loose).flatten()[:200]
     $loose.moveaxis(0, -1)
     $loose.flatten()
     $loose[..., None].flatten(-2)
@@ -327,6 +334,14 @@ GRADIENTS = """
     $optimizer.step()
     $optimizer.clear_grad()
     ! $it.register_hook(lambda grad: grad * 2)
+"""
+
+# Each keeps the shape of a matrix with `$size` columns.
+LAYERS = """
+    paddle.nn.Linear($size, $size)
+    paddle.nn.Sequential(paddle.nn.Linear($size, $size), paddle.nn.Dropout(), paddle.nn.GELU())
+    paddle.nn.LayerNorm($size)
+    paddle.nn.BatchNorm1D($size)
 """
 
 OPTIMIZERS = ("SGD", "Momentum", "Adam", "AdamW")

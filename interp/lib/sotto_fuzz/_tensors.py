@@ -30,7 +30,6 @@ TABLES["int write"] = TABLES["float write"] = (
 TABLES["loose"] = lines(grammar.LOOSE)
 TABLES["gradient"] = lines(grammar.GRADIENTS)
 
-MOST_ELEMENTS = 100_000
 _MOST_LOOSE_ELEMENTS = 10_000
 _HIGHEST_RANK = 4
 
@@ -50,6 +49,7 @@ class TensorWriter(BuiltinWriter):
         self.tensor_share = self.choice((0.0, 0.2, 0.5, 0.7, 0.9))  # of the statements
         self.has_gradients = self.tensor_share > 0 and self.chance(0.25)
         self.writes = self.chance(0.15 if self.has_gradients else 0.6)
+        self.most_elements = 100_000
         self.loose_share = self.choice((0.0, 0.1, 0.6))  # of those
         self.dtypes = [self.choice(grammar.FLOATS) for _ in range(2)]
         self.dtypes += [self.choice((*grammar.INTS, "bool", "float32"))]
@@ -77,7 +77,7 @@ class TensorWriter(BuiltinWriter):
     def further_dim(self, goal: TensorType) -> Dim | None:
         """One that some tensor here has, and that the goal has room for."""
         dims = [dim for dim in self.some_type().shape if dim not in goal.shape or self.chance(0.2)]
-        dims = [dim for dim in dims if dim.largest * goal.most_elements() <= MOST_ELEMENTS]
+        dims = [dim for dim in dims if dim.largest * goal.most_elements() <= self.most_elements]
         return self.choice(dims) if dims and len(goal.shape) < _HIGHEST_RANK else None
 
     def new_type(self) -> TensorType:

@@ -34,7 +34,7 @@ IMPORTS = {f"{name}.": f"import {name}" for name in _MODULES.split()} | {
     "psdb.": "from paddle.jit.sot import psdb",
 }
 _SIZES_OF_A_DIM = 4
-_SHARE_OF_LARGE_PROGRAMS = 0.005
+_SHARE_OF_LARGE_PROGRAMS = 0.002
 
 
 def _statement(*parts: str | Node) -> Node:

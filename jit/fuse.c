@@ -53,12 +53,9 @@ static bool reduces_columns(const Node *reduction) {
 // Whether the write could be done in place by a kernel that stores its values over its region.
 static bool is_plain_write(const Node *node) {
     const Layout *values = &node->operands[1].layout;
-    bool is_plain = values->rank == node->region.rank && count_hint(values) > 0 &&
-                    node->operands[1].node != node->operands[0].node &&
-                    views_equal(&node->operands[0].layout, &node->layout);
-    for (int axis = 0; is_plain && axis < values->rank; axis++)
-        is_plain = dims_always_equal(values->shape[axis], node->region.shape[axis]);
-    return is_plain;
+    return shapes_equal(values, &node->region) && count_hint(values) > 0 &&
+           node->operands[1].node != node->operands[0].node &&
+           views_equal(&node->operands[0].layout, &node->layout);
 }
 
 static GroupKind kind_for(const Graph *graph, const Node *node) {

@@ -7,6 +7,7 @@
 #include "jit/lower.h"
 #include "jit/parts.h"
 #include "jit/simplify.h"
+#include "jit/variants.h"
 
 typedef struct {
     Backend backend;
@@ -157,19 +158,15 @@ static void compiled_free(Executable *self) {
     free(compiled);
 }
 
-static Executable *jit_compile(Backend *self, const Graph *graph, char **error) {
+static Executable *compile_graph(Backend *self, const Graph *graph, bool is_listed, char **error) {
     Library *library = &((Jit *)self)->library;
-    if (!library->emitter)
-        library->emitter = load_emitter(self->name, error);
-    if (!library->emitter)
-        return NULL;
-
     CompiledGraph *compiled = xmalloc(sizeof *compiled);
     *compiled = (CompiledGraph){{compiled_run, compiled_free}, library, simplify(graph)};
     GroupList groups = fuse(&compiled->graph);
     compiled->stages = xcalloc(groups.count, sizeof(Stage));
     compiled->stage_count = groups.count;
-    if (lower_groups(compiled, &groups, error) && list(self, compiled, &groups, error) &&
+    if (lower_groups(compiled, &groups, error) &&
+        (!is_listed || list(self, compiled, &groups, error)) &&
         library_compile(library, &compiled->loan, &self->kernels_compiled, error))
         compiled->schedule = schedule_groups(compiled, &groups);
     groups_free(&groups);
@@ -177,6 +174,22 @@ static Executable *jit_compile(Backend *self, const Graph *graph, char **error) 
         return &compiled->executable;
     compiled_free(&compiled->executable);
     return NULL;
+}
+
+// The first variant serves for any size, so a later one may fail and no harm be done.
+static Executable *compile_variant(Backend *self, const Graph *graph) {
+    char *error = NULL;
+    Executable *executable = compile_graph(self, graph, false, &error);
+    free(error);
+    return executable;
+}
+
+static Executable *jit_compile(Backend *self, const Graph *graph, char **error) {
+    Library *library = &((Jit *)self)->library;
+    if (!library->emitter)
+        library->emitter = load_emitter(self->name, error);
+    Executable *first = library->emitter ? compile_graph(self, graph, true, error) : NULL;
+    return first ? with_variants(first, graph, self, compile_variant) : NULL;
 }
 
 Backend *jit_backend(const char *name) {

@@ -145,6 +145,12 @@ static bool can_mix_rows(const Lowering *lowering, int pass) {
     return true;
 }
 
+// A longer row has chains of its own to add.
+static int rows_at_once(const Lowering *lowering, int pass) {
+    int lanes = lowering->kernel->lanes, most = lowering->strategy.columns <= lanes ? lanes : 2;
+    return can_mix_rows(lowering, pass) ? (int)smaller(chains_for(lowering, pass), most) : 1;
+}
+
 static void emit_pass_of_tile(Lowering *lowering, int pass, Value tile) {
     Kernel *kernel = lowering->kernel;
     Value zero = ir_index(kernel, 0);
@@ -155,7 +161,7 @@ static void emit_pass_of_tile(Lowering *lowering, int pass, Value tile) {
                        slot_of(lowering, item)->value);
     size_t bytes = lowering->passes.items.count * sizeof(Slot);
     Slot *outside = xmemdup(lowering->slots, bytes);
-    int count = can_mix_rows(lowering, pass) && chains_for(lowering, pass) > 1 ? 2 : 1;
+    int count = rows_at_once(lowering, pass);
     Value row = ir_loop(kernel, zero, ir_index(kernel, kernel->lanes), count);
     emit_row_of_tile(lowering, pass, tile, row);
     free(interleave(kernel, row + 1, row, count, 1).values);

@@ -37,6 +37,13 @@ static bool axes_equal(const Layout *a, int a_axis, const Layout *b, int b_axis)
            dims_always_equal(a->strides[a_axis], b->strides[b_axis]);
 }
 
+bool shapes_equal(const Layout *a, const Layout *b) {
+    bool are_equal = a->rank == b->rank;
+    for (int axis = 0; are_equal && axis < a->rank; axis++)
+        are_equal = dims_always_equal(a->shape[axis], b->shape[axis]);
+    return are_equal;
+}
+
 bool views_equal(const Layout *a, const Layout *b) {
     if (a->rank != b->rank || !dims_always_equal(a->offset, b->offset))
         return false;

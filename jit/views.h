@@ -13,6 +13,7 @@ int64_t count_hint(const Layout *layout);
 // The same elements without the axes of size 1.
 Layout view_squeezed(const Layout *layout);
 
+bool shapes_equal(const Layout *a, const Layout *b);
 bool views_equal(const Layout *a, const Layout *b);
 
 // Whether nothing in the layout is symbolic.

@@ -267,6 +267,22 @@ static void graphs_share_kernels_across_shapes(void **state) {
     assert_int_equal(kernels_added_for(plus(floats(SHAPE(2)), 42)), 1);
 }
 
+static void a_large_run_far_from_the_traced_sizes_is_compiled_for_once(void **state) {
+    Backend *orc = jit_backend("orc");
+    output(b, softmax(b, plus(floats(symbolic_matrix(20, 9)), 44)));
+    Executable *executable = compile_graph(orc, b);
+    size_t before = orc->kernels_compiled;
+    static const struct {
+        int64_t growth;
+        size_t kernels;
+    } runs[] = {{500, 0}, {1100, 1}, {1200, 1}, {0, 1}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_true(agrees_with_replay(b, executable, runs[i].growth));
+        assert_int_equal(orc->kernels_compiled - before, runs[i].kernels);
+    }
+    executable->free(executable);
+}
+
 static void listings_show_packed_arithmetic(void **state) {
     output(b, softmax(b, floats(SHAPE(8, 100))));
     cpu_set_level(CPU_V1);
@@ -327,6 +343,7 @@ int main(void) {
         TEST(an_unused_division_by_zero_still_fails),
         TEST(a_write_spares_a_base_that_is_still_needed),
         TEST(graphs_share_kernels_across_shapes),
+        TEST(a_large_run_far_from_the_traced_sizes_is_compiled_for_once),
         TEST(listings_show_packed_arithmetic),
         TEST(gccjit_without_an_assembler_is_an_error_until_it_has_one),
         TEST(an_unknown_name_is_no_back_end),

@@ -19,6 +19,7 @@ static Shortcut shortcut_for_operator(BinaryOp op) {
     case BINARY_ADD: return SHORTCUT_ADD;
     case BINARY_SUBTRACT: return SHORTCUT_SUBTRACT;
     case BINARY_MULTIPLY: return SHORTCUT_MULTIPLY;
+    case BINARY_REMAINDER: return SHORTCUT_REMAINDER;
     default: return SHORTCUT_COMPUTE;
     }
 }

@@ -14,6 +14,7 @@
     FOR_EACH_OPERAND(X, ADD)                              \
     FOR_EACH_OPERAND(X, SUBTRACT)                         \
     FOR_EACH_OPERAND(X, MULTIPLY)                         \
+    FOR_EACH_OPERAND(X, REMAINDER)                        \
     FOR_EACH_OPERAND(X, COMPUTE) /* any other operator */ \
     FOR_EACH_OPERAND(X, COMPARE_AND_BRANCH)               \
     FOR_EACH_OPERAND(X, GET_ITEM)                         \

@@ -60,8 +60,6 @@ static bool is_plain(Value key) {
 
 // Hashing has already guarded both keys, so this may look at them directly.
 static bool plainly_equal(Value a, Value b) {
-    if (is_exactly(a, &str_type) && is_exactly(b, &str_type))
-        return str_equal(as_object(a), as_object(b));
     a.ref = b.ref = 0;
     if (is_number(a) && is_number(b) && number_compare(COMPARE_EQ, as_number(a), as_number(b)))
         return true;
@@ -78,10 +76,16 @@ static inline bool are_same_bits(Value a, Value b) {
     return a.tag == b.tag && a.raw.i == b.raw.i;
 }
 
+static inline bool are_same_text(Value a, Value b) {
+    return is_exactly(a, &str_type) && is_exactly(b, &str_type) &&
+           str_equal(as_object(a), as_object(b));
+}
+
 ALWAYS_INLINE DictEntry *find_plainly(const Dict *dict, Value key, int64_t hash) {
     Probe probe = probe_start(hash);
     for (DictEntry *entry; (entry = next_candidate(dict, &probe, hash));)
-        if (are_same_bits(entry->key, key) || plainly_equal(entry->key, key))
+        if (are_same_bits(entry->key, key) || are_same_text(entry->key, key) ||
+            plainly_equal(entry->key, key))
             return entry;
     return NULL;
 }

@@ -79,7 +79,7 @@ ALWAYS_INLINE DictEntry *dict_entry_at_hint(const Dict *dict, const Object *key,
 // Whether the hint holds for this dict. If so, `*entry` is the key's, or NULL.
 ALWAYS_INLINE bool dict_follows_hint(const Dict *dict, Value key, const KeyHint *hint,
                                      DictEntry **entry) {
-    if (hint->keys_version == dict->private_table.keys_version) {
+    if (LIKELY(hint->keys_version == dict->private_table.keys_version)) {
         *entry = hint->position ? &dict->private_table.entries[hint->position - 1] : NULL;
         return true;
     }

@@ -52,22 +52,25 @@ ALWAYS_INLINE void move(Value *to, const Value *owned) {
 ALWAYS_INLINE bool compute_in_place(BinaryOp op, Value *a, const Value *b) {
     int64_t i;
     double f;
-    if (a->tag != b->tag)
-        return false;
-    if (a->tag == TAG_INT && compute_ints(op, a->raw.i, b->raw.i, &i))
+    if (LIKELY(a->tag == TAG_INT && b->tag == TAG_INT)) {
+        if (UNLIKELY(!compute_ints(op, a->raw.i, b->raw.i, &i)))
+            return false;
         a->raw.i = i;
-    else if (a->tag == TAG_FLOAT && compute_floats(op, a->raw.f, b->raw.f, &f))
-        a->raw.f = f;
-    else
+        return true;
+    }
+    if (a->tag != TAG_FLOAT || b->tag != TAG_FLOAT || !compute_floats(op, a->raw.f, b->raw.f, &f))
         return false;
+    a->raw.f = f;
     return true;
 }
 
 ALWAYS_INLINE bool compare_like_numbers(CompareOp op, const Value *a, const Value *b, int *answer) {
-    if (a->tag != b->tag || (a->tag != TAG_INT && a->tag != TAG_FLOAT))
+    if (LIKELY(a->tag == TAG_INT && b->tag == TAG_INT))
+        *answer = compare_ints(op, a->raw.i, b->raw.i);
+    else if (a->tag == TAG_FLOAT && b->tag == TAG_FLOAT)
+        *answer = compare_floats(op, a->raw.f, b->raw.f);
+    else
         return false;
-    *answer = LIKELY(a->tag == TAG_INT) ? compare_ints(op, a->raw.i, b->raw.i)
-                                        : compare_floats(op, a->raw.f, b->raw.f);
     return true;
 }
 
@@ -83,7 +86,7 @@ ALWAYS_INLINE Value *item_place(const Value *sequence, const Value *index, bool 
 // Declines a sequence that has no other reference, whose release could run Python code.
 ALWAYS_INLINE bool index_in_place(Value *sequence, const Value *index) {
     const Value *item = item_place(sequence, index, false);
-    if (!item || sequence->raw.object->refs == 1)
+    if (UNLIKELY(!item || sequence->raw.object->refs == 1))
         return false;
     sequence->raw.object->refs--;
     copy_retaining(sequence, item);
@@ -124,10 +127,10 @@ ALWAYS_INLINE PositionalCall positional_call(const Value *operands, size_t count
 
 // Moves the operands of a simple call of a Python function into its frame, or returns NULL.
 ALWAYS_INLINE Frame *frame_taking_over(PositionalCall call) {
-    if (!is_function(*call.callable))
+    if (UNLIKELY(!is_function(*call.callable)))
         return NULL;
     Code *code = as_object(((Function *)as_object(*call.callable))->code);
-    if (code->simple_call_arity != call.count)
+    if (UNLIKELY(code->simple_call_arity != call.count))
         return NULL;
     Frame *frame = frame_awaiting(code, call.count);
     copy(&frame->slots[SLOT_FUNCTION], call.callable);
@@ -166,7 +169,7 @@ static Value enter_spread_call(const Value *operands, bool has_keywords, Frame *
 
 // What the caller of a frame gets when the frame returns `returned`, which this consumes.
 ALWAYS_INLINE Value result_of_call(Frame *frame, Value returned) {
-    if (is_null(frame->slots[SLOT_CONSTRUCTED]))
+    if (LIKELY(is_null(frame->slots[SLOT_CONSTRUCTED])))
         return returned;
     OWNED Value unwanted = returned;
     if (!is_none(unwanted))

@@ -32,6 +32,16 @@
 #define NEXT() SKIP(1)
 #define JUMP() SKIP((ptrdiff_t)ARGUMENT - ip->pc)
 
+// A test and a direct jump are better predicted than an indirect jump.
+#define NEXT_OFTEN(name)                                   \
+    {                                                      \
+        if (!WATCHED && ip[1].shortcut == OPCODE_##name) { \
+            ADVANCE(1);                                    \
+            goto name;                                     \
+        }                                                  \
+        NEXT();                                            \
+    }
+
 // The two ways in which most instructions end: `count` operands give way to a value, or to nothing.
 #define PRODUCE(count, expression)    \
     {                                 \
@@ -120,6 +130,8 @@ report:
         if (error_is_abort())
             goto failed;
     }
+    if (!WATCHED && IS(POP_TOP)) // as after most `yield`s
+        goto POP_TOP;
     goto *labels[WATCHED ? ip->opcode : ip->shortcut];
 
 RESUME:
@@ -150,7 +162,7 @@ LOAD_CLOSURE:
     NEXT();
 STORE_FAST:
     move(&VARIABLE, --sp);
-    NEXT();
+    NEXT_OFTEN(LOAD_FAST);
 DELETE_FAST:
     if (is_null(frame_slot(frame, FIRST_VARIABLE + ARGUMENT)))
         PRODUCE(0, raise_unbound(frame, ARGUMENT));
@@ -282,7 +294,7 @@ UNPACK_EX:
 JUMP_FORWARD:
     JUMP();
 JUMP_BACKWARD:
-    if (!housekeeping())
+    if (UNLIKELY(!housekeeping()))
         goto failed;
     JUMP();
 POP_JUMP_IF_FALSE:
@@ -299,8 +311,12 @@ GET_ITER:
     PRODUCE(1, get_iter(PEEK(1)));
 FOR_ITER:
     value = iter_next(PEEK(1));
-    if (!is_null(value) || error_pending())
-        PRODUCE(0, value);
+    if (!is_null(value)) {
+        PUSH(value);
+        NEXT_OFTEN(STORE_FAST);
+    }
+    if (error_pending())
+        goto failed;
     DROP(1);
     JUMP();
 
@@ -338,7 +354,7 @@ RETURN_VALUE:
     value = result_of_call(frame, POP());
     SUSPEND();
     frame_pop();
-    if (frame == base) {
+    if (UNLIKELY(frame == base)) {
         *result = value;
         return is_null(value) ? RUN_FAILED : RUN_RETURNED;
     }
@@ -410,6 +426,7 @@ MATCH_CLASS:
     ON_EACH_OPERAND(ADD, compute_in_place(BINARY_ADD, left, right), NEXT());
     ON_EACH_OPERAND(SUBTRACT, compute_in_place(BINARY_SUBTRACT, left, right), NEXT());
     ON_EACH_OPERAND(MULTIPLY, compute_in_place(BINARY_MULTIPLY, left, right), NEXT());
+    ON_EACH_OPERAND(REMAINDER, compute_in_place(BINARY_REMAINDER, left, right), NEXT());
     ON_EACH_OPERAND(COMPUTE, compute_in_place(taker->argument, left, right), NEXT());
     ON_EACH_OPERAND(COMPARE_AND_BRANCH, compare_like_numbers(taker->argument, left, right, &answer),
                     BRANCH_ON_ANSWER());
@@ -423,17 +440,17 @@ SET_ITEM:
     release(sp[1]);
     NEXT();
 ITERATE:
-    if (!iterate_directly(PEEK(1), sp))
+    if (UNLIKELY(!iterate_directly(PEEK(1), sp)))
         goto FOR_ITER;
     sp++;
-    NEXT();
+    NEXT_OFTEN(STORE_FAST);
 UNPACK:
     value = PEEK(1);
     if (!unpack_directly(&PEEK(1), ARGUMENT, sp - 1))
         goto UNPACK_SEQUENCE;
     sp += (ptrdiff_t)ARGUMENT - 1;
     release(value);
-    NEXT();
+    NEXT_OFTEN(STORE_FAST);
 SIMPLE_CALL:
     place = sp - ARGUMENT - 2;
     const PositionalCall it = positional_call(place, ARGUMENT);
@@ -451,7 +468,8 @@ TWO_VARIABLES:
     ADVANCE(1);
     goto LOAD_FAST;
 ATTRIBUTE_OF_VARIABLE:
-    if (!(place = own_attribute_place(VARIABLE, &frame->code->name_caches[ip[1].argument])))
+    place = own_attribute_place(VARIABLE, &frame->code->name_caches[ip[1].argument]);
+    if (UNLIKELY(!place))
         goto LOAD_FAST;
     PUSH_COPY(place);
     SKIP(2);

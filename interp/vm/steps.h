@@ -24,7 +24,7 @@ Value builtins_chosen_by(Value choice);
 ALWAYS_INLINE Value load_global(Frame *frame, Value name, NameCache *cache) {
     Dict *globals = as_object(frame_globals(frame));
     Value value = dict_get_hinted(globals, name, &cache->in_globals);
-    if (!is_null(value))
+    if (LIKELY(!is_null(value)))
         return retain(value);
     Value choice = dict_get_hinted(globals, NAME("__builtins__"), &frame->code->builtins_hint);
     Value builtins = LIKELY(is_null(choice)) ? vm.builtins : builtins_chosen_by(choice);

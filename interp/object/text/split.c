@@ -73,7 +73,7 @@ static void add_piece(List *pieces, Text piece) {
     list_append(pieces, value);
 }
 
-static void split_on_space(List *pieces, Text rest, uint64_t cuts, Sides side) {
+ALWAYS_INLINE void split_on_space(List *pieces, Text rest, uint64_t cuts, Sides side) {
     for (; (rest = drop_while(rest, side, NULL, true)).size; cuts--) {
         Text after = cuts ? drop_while(rest, side, NULL, false) : drop(rest, rest.size, side);
         add_piece(pieces, drop(rest, after.size, side == LEFT ? RIGHT : LEFT));
@@ -89,7 +89,7 @@ static void reverse(Values *values) {
     }
 }
 
-static Value split(const Value *args, Sides side) {
+ALWAYS_INLINE Value split(const Value *args, Sides side) {
     int64_t limit = -1;
     if (!optional_int(args[2], &limit))
         return NULL_VALUE;
@@ -169,7 +169,8 @@ Value text_splitlines(const Value *args) {
 }
 
 Value text_join(const Value *args) {
-    OWNED Value items = list_from_iterable(args[1]);
+    OWNED Value items =
+        is_exactly(args[1], &list_type) ? retain(args[1]) : list_from_iterable(args[1]);
     if (is_null(items))
         return NULL_VALUE;
     Text separator = text_of(args[0]);

@@ -1,5 +1,7 @@
 #include "arrays.h"
 
+#include <sys/mman.h>
+
 #include "interp/tensor/kernels/tiles.h"
 
 typedef struct {
@@ -129,10 +131,30 @@ static void the_right_operand_may_spread_over_several_axes(void **state) {
         }
 }
 
+// Only the pages that are touched take up memory.
+static void operands_may_span_more_than_32_bits_of_index(void **state) {
+    const int64_t far = (1LL << 32) + 64, span = 8 * far;
+    float *elements = mmap(NULL, span * sizeof(float), PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (elements == MAP_FAILED)
+        skip();
+    for (int64_t row = 0; row < 8; row++)
+        for (int64_t column = 0; column < 70; column++)
+            elements[row * far + column] = (float)(row * 100 + column);
+    Array all = {elements, DTYPE_FLOAT32};
+    Array wide = array_view(all, 0, SIZES(1, 8, 70), SIZES(0, far, 1));
+    Array tall = array_view(all, 0, SIZES(1, 70, 8), SIZES(0, 1, far));
+    assert_true(array_at(cast(wide, DTYPE_FLOAT32), 8 * 70 - 1) == 769);
+    assert_in_order_at_every_level((Problem){1, 8, 70, 8}, wide, tall);
+    assert_in_order_at_every_level((Problem){1, 70, 8, 70}, tall, wide);
+    munmap(elements, span * sizeof(float));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(products_of_whole_numbers_are_exact),
         TEST(terms_are_summed_in_one_order_whatever_the_shape_and_strides),
+        TEST(operands_may_span_more_than_32_bits_of_index),
         TEST(every_size_of_tile_is_right),
         TEST(the_right_operand_may_spread_over_several_axes),
     };

@@ -25,6 +25,19 @@ class ConvolutionTest(Case):
         expected = convolved_by_loops(x, weight, 2, 1, 2, 2, 2, [2, 4])
         self.assert_close(F.conv2d(x, weight, None, 2, [1, 0, 2, 1], 2, 2), expected)
 
+    def test_a_filter_for_each_channel_whether_small_or_large(self):
+        for kernel, extent in ([3, 2], [5, 7]), ([6, 5], [2, 4]):
+            x, weight = wave(1, 3, 12, 12), wave(3, 1, *kernel)
+            expected = convolved_by_loops(x, weight, 2, 1, 2, 2, 3, extent)
+            self.assert_close(F.conv2d(x, weight, None, 2, [1, 0, 2, 1], 2, 3), expected)
+
+    def test_each_image_of_a_batch_is_convolved_as_if_alone(self):
+        x, weight = wave(3, 4, 5, 6), wave(6, 2, 3, 3)
+        together = F.conv2d(x, weight, padding=1, groups=2)
+        apart = [F.conv2d(image[None], weight, padding=1, groups=2)[0].tolist() for image in x]
+        self.assertEqual(together.tolist(), apart)
+        self.assertTrue(together.is_contiguous())
+
     def test_same_padding_puts_the_odd_place_last_with_channels_last(self):
         x, weight = wave(1, 2, 4, 5), wave(3, 2, 3, 3)
         result = F.conv2d(x.transpose([0, 2, 3, 1]), weight, None, 2, "same", data_format="NHWC")

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 
 import _sotto
 import _tensor
 
 from paddle._api import Any, Name, Shape, Tensor
+from paddle.framework import converted, widened
 from paddle.nn.functional.windows import (
     Windows,
     channels_first,
     channels_restored,
     is_channel_last,
     margins_of,
+    padded,
     per_axis,
     per_channel,
     same_margins,
 )
+
+_MOST_SHIFTS = 25  # each is two more ops to trace and compile
 
 
 def _check_weight(op: str, x: Tensor, weight: Tensor, groups: int, transposed: bool) -> None:
@@ -41,6 +46,33 @@ def _finished(op: str, result: Tensor, bias: Tensor | None, channel_last: bool) 
     return channels_restored(result, channel_last)
 
 
+def _by_shifts(windows: Windows, x: Tensor, weight: Tensor) -> Tensor:
+    """For a filter on each channel, where products would have one row. The JIT fuses this sum."""
+    whole, factors = padded(widened(x), windows.reach), widened(weight)
+    spread = (None,) * len(windows.kernel)
+    total: Any = None
+    for place in itertools.product(*map(range, windows.kernel)):
+        term = windows.at(whole, place) * factors[(slice(None), 0, *place, *spread)]
+        total = term if total is None else total + term
+    return converted(total, x.dtype)
+
+
+def _by_product(windows: Windows, x: Tensor, weight: Tensor, groups: int) -> Tensor:
+    """The whole batch shares one product, so that small images too fill its vectors."""
+    batch, (outputs, *filter_shape), counts = x.shape[0], weight.shape, windows.counts
+    depth, first_count = math.prod(filter_shape), 2 + len(filter_shape)
+    columns = _tensor.reshape(windows.of(x), [batch, groups, *filter_shape, *counts])
+    product = _tensor.matmul_reshaped(
+        _tensor.reshape(weight, [groups, outputs // groups, depth]),
+        _tensor.permute(columns, [*range(1, first_count), 0, *range(first_count, columns.ndim)]),
+        [groups, depth, batch * math.prod(counts)],
+    )
+    if batch == 1:
+        return _tensor.reshape(product, [batch, outputs, *counts])
+    by_channel = _tensor.reshape(product, [outputs, batch, *counts])
+    return _tensor.cast(_tensor.permute(by_channel, [1, 0, *range(2, x.ndim)]))
+
+
 def convolve(
     rank: int,
     x: Tensor,
@@ -59,12 +91,11 @@ def convolve(
     _check_weight(op, x, weight, groups, False)
     stride = [_sotto.constant(step) for step in per_axis(op, "stride", stride, rank)]
     windows = Windows(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, channel_last)
-    batch, outputs, depth = x.shape[0], weight.shape[0], math.prod(weight.shape[1:])
-    filters = _tensor.reshape(weight, [groups, outputs // groups, depth])
-    columns = _tensor.reshape(windows.of(x), [batch, groups, *weight.shape[1:], *windows.counts])
-    matrices = [batch, groups, depth, math.prod(windows.counts)]
-    product = _tensor.matmul_reshaped(filters, columns, matrices)
-    result = _tensor.reshape(product, [batch, outputs, *windows.counts])
+    is_depthwise = groups > 1 and x.shape[1] == weight.shape[0] == groups
+    if is_depthwise and math.prod(windows.kernel) <= _MOST_SHIFTS:
+        result = _by_shifts(windows, x, weight)
+    else:
+        result = _by_product(windows, x, weight, groups)
     return _finished(op, result, bias, channel_last)
 
 

@@ -130,6 +130,16 @@ class Windows:
         sizes = shape[:lead] + self.kernel + self.counts
         return _tensor.strided(x, sizes, dense[:lead] + within + between, 0)
 
+    def at(self, x: Tensor, place: tuple[int, ...]) -> Tensor:
+        """One place of every window on `x`, which is padded: [..., *extent] -> [..., *counts]"""
+        ranges = [
+            slice(index * gap, index * gap + (count - 1) * step + 1, step)
+            for index, gap, count, step in zip(
+                place, self.dilation, self.counts, self.stride, strict=True
+            )
+        ]
+        return x[(..., *ranges)]
+
     def added_up(self, windows: Tensor) -> Tensor:
         """The transpose of `of`: [batch, channel, kernel * counts] -> [batch, channel, *extent]"""
         lead = windows.shape[:2]

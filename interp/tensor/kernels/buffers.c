@@ -2,12 +2,13 @@
 //
 // Faulting in a fresh large buffer costs more than most kernels that fill it. So sizes are rounded
 // up to classes, freed buffers wait in a list for each class, and large ones lie on huge pages.
+// Waiting buffers add at most SLACK_BYTES to the most that the program has had in use.
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
 #include "interp/tensor/kernels/kernels.h"
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, CACHE_BYTES = 512 << 20, CLASS_COUNT = 4 * 64 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, SLACK_BYTES = 512 << 20, CLASS_COUNT = 4 * 64 };
 
 // AddressSanitizer has to see each buffer come and go, at its exact size.
 #ifdef __SANITIZE_ADDRESS__
@@ -22,7 +23,7 @@ typedef struct Spare {
 } Spare;
 
 static Spare *spares[CLASS_COUNT];
-static size_t spare_bytes;
+static size_t spare_bytes, used_bytes, most_used_bytes;
 
 // Rounds `*bytes` up to one of four sizes for each power of two, and returns that size's class.
 static size_t size_class(size_t *bytes) {
@@ -32,11 +33,20 @@ static size_t size_class(size_t *bytes) {
     return 4 * shift + (last >> shift) % 4;
 }
 
+// Counts swap too.
+static size_t machine_bytes(void) {
+    struct sysinfo info;
+    return sysinfo(&info) == 0 ? (info.totalram + info.totalswap) * info.mem_unit : SIZE_MAX;
+}
+
 // The kernel promises memory that it does not have, and kills the process that touches it.
 static bool exceeds_memory(size_t bytes) {
-    struct sysinfo info;
-    return bytes > CACHE_BYTES && sysinfo(&info) == 0 &&
-           bytes / info.mem_unit > info.totalram + info.totalswap;
+    return bytes > SLACK_BYTES && bytes > machine_bytes();
+}
+
+// Other processes want memory too.
+static bool is_too_much_to_keep(size_t bytes) {
+    return bytes > SLACK_BYTES && bytes > machine_bytes() / 8;
 }
 
 static void *from_heap(size_t bytes) {
@@ -83,19 +93,28 @@ static void empty_cache(void) {
         }
 }
 
+static void *obtain_afresh(size_t bytes) {
+    if (used_bytes + bytes > most_used_bytes)
+        most_used_bytes = used_bytes + bytes;
+    // A full cache is mostly sizes that the program has moved on from.
+    if (used_bytes + bytes + spare_bytes > most_used_bytes + SLACK_BYTES)
+        empty_cache();
+    void *data = obtain(bytes);
+    if (data)
+        return data;
+    empty_cache();
+    return obtain(bytes);
+}
+
 void *elements_alloc(size_t bytes) {
     if (UNLIKELY(bytes > PTRDIFF_MAX / 2 || exceeds_memory(bytes)))
         return NULL;
     if (!RECYCLING)
         return from_heap(bytes);
     size_t class = size_class(&bytes);
-    if (spares[class])
-        return take_spare(class);
-    void *data = obtain(bytes);
-    if (data)
-        return data;
-    empty_cache();
-    return obtain(bytes);
+    void *data = spares[class] ? take_spare(class) : obtain_afresh(bytes);
+    used_bytes += data ? bytes : 0;
+    return data;
 }
 
 void elements_free(void *data, size_t bytes) {
@@ -104,12 +123,12 @@ void elements_free(void *data, size_t bytes) {
         return;
     }
     size_t class = size_class(&bytes);
-    if (bytes > CACHE_BYTES) {
+    used_bytes -= bytes;
+    if (is_too_much_to_keep(bytes)) {
         release(data, bytes);
         return;
     }
-    // A full cache is mostly sizes that the program has moved on from.
-    if (spare_bytes + bytes > CACHE_BYTES)
+    if (is_too_much_to_keep(spare_bytes + bytes))
         empty_cache();
     *(Spare *)data = (Spare){spares[class], bytes};
     spares[class] = data;

@@ -19,7 +19,6 @@ from paddle.nn.functional.windows import (
 )
 from paddle.tensor.manipulation import along
 
-
 # Along an axis where windows are no longer than this, joining shifted views beats a reduction.
 _SHORT_WINDOW = 8
 

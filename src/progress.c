@@ -17,7 +17,7 @@ double seconds_now(void) {
 
 void progress_show(Progress *progress) {
     struct winsize window;
-    if (!progress->total || ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 ||
+    if (progress->total < 2 || ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 ||
         strcmp(getenv("TERM") ?: "", "dumb") == 0)
         return;
     Buffer line = {0};

@@ -97,7 +97,7 @@ static void print_indented(const char *text) {
 
 static void print_finding(const Finding *finding, Value source, const Options *options) {
     const Trial *trial = &finding->trial;
-    printf("\nprogram %ld: %s on %s%s\n", (long)finding->seed, trial_verdict_names[trial->verdict],
+    printf("program %ld: %s on %s%s\n", (long)finding->seed, trial_verdict_names[trial->verdict],
            trial->backend->name, finding->recurs ? "" : ", which did not recur when it ran alone");
     print_indented(trial->message);
     if (finding->recurs) {
@@ -168,6 +168,7 @@ static void add_to_report(const Campaign *campaign) {
 static void reduce_findings(Campaign *campaign) {
     for (size_t i = 0; i < campaign->findings.count && !error_pending(); i++) {
         Finding *finding = &campaign->findings.items[i];
+        printf("\nreducing program %ld\n", (long)finding->seed);
         OWNED Value source = finding_reduce(finding, (double)settings.timeout);
         if (!is_null(source)) {
             finding_save(finding, source, settings.out);

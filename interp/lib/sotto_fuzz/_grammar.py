@@ -510,7 +510,7 @@ STATEMENTS = """
     ! next($stream, None)
 """
 
-# These are separated by blank lines. `$RETURN` and `$JUMP` need a function and a loop.
+# These are separated by blank lines. `$RETURN` needs a function.
 COMPOUND_STATEMENTS = """
     if $bool:
         $BLOCK
@@ -527,9 +527,6 @@ COMPOUND_STATEMENTS = """
 
     if $bool:
         $RETURN
-
-    if $bool:
-        $JUMP
 
     ! if $tensor.astype("float32").mean() > 0:
         $BLOCK
@@ -680,6 +677,14 @@ COMPOUND_STATEMENTS = """
             $BLOCK
         case ($new_int1, _):
             $BLOCK
+"""
+
+JUMPS = """
+    if $bool:
+        break
+
+    if $bool:
+        continue
 """
 
 # These end a call with an exception, for some inputs.

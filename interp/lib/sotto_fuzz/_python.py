@@ -21,6 +21,7 @@ LITERALS = {kind: table.split(" | ") for kind, table in grammar.LITERALS.items()
 TABLES = {kind: lines(table) for kind, table in grammar.EXPRESSIONS.items()}
 TABLES["simple"] = lines(grammar.STATEMENTS)
 TABLES["compound"] = paragraphs(grammar.COMPOUND_STATEMENTS)
+TABLES["jump"] = paragraphs(grammar.JUMPS)
 TABLES["failing"] = paragraphs(grammar.FAILING_STATEMENTS)
 
 LOCAL_KINDS = ("int", "int", "float", "bool", "str", "list", "dict", "dict", "set", "pair", "any")
@@ -57,8 +58,6 @@ class PythonWriter:
     def can_fill(self, hole: str) -> bool:
         if hole == "RETURN":
             return self.scope.returns is not None
-        if hole == "JUMP":
-            return self.scope.is_in_loop
         if hole.endswith("_var"):
             return bool(self.scope.assignable(hole.removesuffix("_var")))
         if hole.endswith("_held"):
@@ -109,8 +108,6 @@ class PythonWriter:
             return Node(kind, self.choice(self.scope.readable(kind)).use)
         if hole == "small_literal":
             return self.literal("small")
-        if hole == "JUMP":
-            return Node("syntax", self.choice(("break", "continue")))
         if hole == "RETURN":
             return Block(self.result())
         if not hole.isupper():
@@ -180,7 +177,9 @@ class PythonWriter:
         if draw < 0.04 and can_nest:
             return self.helper(self.choice(("function", "function", "generator")))
         table = "compound" if draw < 0.3 and can_nest else "simple" if draw < 0.8 else None
-        if self.fails and self.scope.returns and self.chance(0.1):
+        if self.scope.is_in_loop and self.chance(0.2):
+            table = "jump"
+        elif self.fails and self.scope.returns and self.chance(0.1):
             table = "failing"
         template = table and self.pick(table)
         if template:

@@ -7,6 +7,7 @@
 #include "capture/agreement/agreement.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
+#include "interp/object/native.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 
@@ -37,10 +38,18 @@ static void add_counts(Trial *trial, Value counts) {
     trial->runs++;
 }
 
+// The worker's stage is the name of the back end during a captured run, and otherwise empty.
+static Value announce_backend(const Value *args) {
+    worker_stage(capture_options.backend->name);
+    return NONE;
+}
+
 static TrialVerdict run_on_backend(Value source, Trial *trial, Buffer *message) {
+    static const NativeDef announcer = {"announce", announce_backend, "", BREAKS};
     capture_options.backend = trial->backend;
-    worker_stage(trial->backend->name);
-    OWNED Value counts = fuzz_call("run", ARGS(source));
+    worker_stage("");
+    OWNED Value announce = native_new(&announcer, NULL);
+    OWNED Value counts = fuzz_call("run", ARGS(source, announce));
     OWNED Value exception = error_take();
     if (events.backend_error) {
         buffer_add_text(message, events.backend_error);
@@ -90,7 +99,12 @@ Trial trial_from(const JobOutcome *outcome, const Backends *backends) {
     VEC_EACH (backend, backends)
         if (strcmp((*backend)->name, outcome->stage) == 0)
             trial.backend = *backend;
-    trial.message = xformat("%s\n%s", outcome->cause, outcome->output);
+    // A program that is endless when eager shows nothing about capture.
+    bool was_eager = !*outcome->stage;
+    if (was_eager && trial.verdict == TRIAL_TIMEOUT)
+        trial.verdict = TRIAL_INVALID;
+    trial.message =
+        xformat("%s%s\n%s", outcome->cause, was_eager ? ", in the eager run" : "", outcome->output);
     return trial;
 }
 

@@ -18,7 +18,7 @@ check() {
     case $1 in
     *vector* | *reduction | *multiply* | *nan) backend=orc ;;
     crash) verdict=crash code=134 ;;
-    hang) verdict=timeout code=124 limit=1 ;;
+    hang) verdict=timeout code=124 limit=5 ;;
     esac
     SOTTO_FAULT=$1 "$build/sotto-planted" fuzz --backend $backend --seed "$seed" --jobs 1 \
         --count $most_programs --max-failures 1 --timeout $limit --report report.json >log 2>&1

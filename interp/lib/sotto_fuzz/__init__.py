@@ -25,6 +25,8 @@ __all__ = ["compare", "sample"]
 
 # What the captured runs of this process have done so far.
 totals: dict[str, int] = {}
+# Each is called when an eager run has ended, and the captured one begins.
+listeners: list[Callable[[], object]] = []
 
 _EXTREME_FLOATS = [0.0, -0.0, 1.0, math.inf, -math.inf, math.nan, 1e-40, 6e-8, 65504.0, 3e38, -89.0]
 _EXTREME_INTS = [0, 1, -1, 127, -128, 255, 2**15, 2**24 + 1, 2**31 - 1, -(2**31), 2**63 - 1]
@@ -69,6 +71,8 @@ def compare(
     """
     eager = Witness(is_captured=False, backward=backward).watch(play)
     witness = Witness(is_captured=True, backward=backward)
+    for listener in listeners:
+        listener()
     _capture.clear_cache()
     with ExitStack() as modes:
         modes.enter_context(allow_dynamic_shape_guard(dynamic_shapes))

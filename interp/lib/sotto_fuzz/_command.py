@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import paddle
 
-from . import _reduce, totals
+from . import _reduce, listeners, totals
 from ._program import IMPORTS, generate
 
 TYPE_CHECKING = False
@@ -20,9 +20,10 @@ def source_of(seed: int) -> str:
     return generate(seed).text()
 
 
-def run(source: str) -> dict[str, int]:
+def run(source: str, on_captured_run: Callable[[], object]) -> dict[str, int]:
     """Returns the counts of its captured run. A difference is an AssertionError."""
     totals.clear()
+    listeners[:] = [on_captured_run]
     exec(compile(source, "program.py", "exec"), {"__name__": "program"})
     return totals
 

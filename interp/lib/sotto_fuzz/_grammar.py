@@ -266,7 +266,7 @@ EXPRESSIONS = {
         $list.copy()
         list($pair)
         sorted($list)
-        sorted($list, key=$fn, reverse=$bool)
+        sorted($list[:4], key=$fn, reverse=$bool)
         [$INT for $new_int in $list[:4]]
         [$INT for $new_int in $iterable if $BOOL] or [1]
         copy.deepcopy($list)

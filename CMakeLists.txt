@@ -13,7 +13,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE uthash_malloc=xmalloc)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
                     -Wno-unused-parameter -Wno-missing-field-initializers)
 # Captured equals eager bit for bit, so the compiler may not fuse a multiply with an add.

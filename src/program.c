@@ -189,6 +189,7 @@ int run_with_backend(const Options *options, Backend *backend) {
     capture_options.backend = backend;
     capture_options.forced_break = options->forced_break;
     bool was_asked_to_compare = capture_options.checks_agreement; // `check` has its own report
+    json_set_alloc_funcs(xmalloc, free);
     vm_start();
     capture_start();
     register_module("_compare", compare_module_init);

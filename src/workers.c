@@ -273,7 +273,7 @@ PoolEnding workers_run(const Jobs *jobs) {
     for (size_t i = 0; i < pool.worker_count; i++)
         assign_next(&pool, &pool.workers[i]);
     while (pool.ending == POOL_FINISHED && await_workers(&pool)) {
-        if (interrupt_requested) {
+        if (interrupt_requested & INTERRUPT_KEYBOARD) {
             interrupt_requested = 0;
             pool.ending = POOL_INTERRUPTED;
         }

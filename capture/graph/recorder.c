@@ -35,6 +35,9 @@ static Layout tidy(const Layout *layout) {
 }
 
 static Storage *record_apply(const Application *application) {
+    if (active->graph.nodes.count >= LIMIT_GRAPH_OPS &&
+        trace_breaks(BREAK_UNROLL, "the size of its graph"))
+        return NULL;
     Node node = {.kind = NODE_OP,
                  .op = application->op,
                  .dtype = application->dtype,

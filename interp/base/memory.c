@@ -1,28 +1,81 @@
 #include "interp/base/memory.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "interp/base/exit_code.h"
 
-static void *checked(void *block) {
-    if (!block) {
-        fputs("sotto: out of memory\n", stderr);
-        exit(EXIT_NO_VERDICT);
-    }
-    return block;
+// Address space that is never touched, so it costs nothing until it is given up.
+static _Atomic(void *) reserve;
+static atomic_bool is_reserve_spent;
+static MemoryHooks hooks;
+
+static void *map(size_t bytes) {
+    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return block == MAP_FAILED ? NULL : block;
 }
 
+bool memory_has_room(size_t bytes) {
+    void *block = map(bytes);
+    return block && munmap(block, bytes) == 0;
+}
+
+// It waits until there is room to spare, or it would take back what it has just given.
+static void refill_reserve(void) {
+    if (memory_has_room((size_t)2 * RESERVE_BYTES) && atomic_exchange(&is_reserve_spent, false))
+        reserve = map(RESERVE_BYTES);
+}
+
+void memory_keep_reserve(MemoryHooks given) {
+    hooks = given;
+    reserve = map(RESERVE_BYTES);
+}
+
+static void spend_reserve(void) {
+    void *block = atomic_exchange(&reserve, NULL);
+    if (block) {
+        munmap(block, RESERVE_BYTES);
+        is_reserve_spent = true;
+    }
+    if (hooks.ran_low)
+        hooks.ran_low();
+}
+
+void memory_ran_out(void) {
+    fflush(stdout);
+    fputs("sotto: ", stderr);
+    MemoryHooks last = hooks;
+    hooks = (MemoryHooks){0}; // in case this runs out too
+    if (last.print_place)
+        last.print_place();
+    fputs("MemoryError: out of memory, with too little left to go on\n", stderr);
+    _exit(EXIT_NO_VERDICT);
+}
+
+// Evaluates `attempt`, which gives NULL on failure, once or twice.
+#define INSIST(attempt)                               \
+    ({                                                \
+        if (UNLIKELY(is_reserve_spent))               \
+            refill_reserve();                         \
+        void *got = (attempt);                        \
+        if (UNLIKELY(!got))                           \
+            spend_reserve();                          \
+        got ?: (attempt) ?: (memory_ran_out(), NULL); \
+    })
+
 void *xmalloc(size_t size) {
-    return checked(malloc(size ? size : 1));
+    return INSIST(malloc(size ? size : 1));
 }
 
 void *xcalloc(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return INSIST(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *xrealloc(void *block, size_t size) {
-    return checked(realloc(block, size ? size : 1));
+    return INSIST(realloc(block, size ? size : 1));
 }
 
 void *xmemdup(const void *block, size_t size) {
@@ -31,21 +84,27 @@ void *xmemdup(const void *block, size_t size) {
 }
 
 char *xstrdup(const char *text) {
-    return checked(strdup(text));
+    return xmemdup(text, strlen(text) + 1);
 }
 
 char *xformat(const char *format, ...) {
-    va_list arguments;
+    va_list arguments, again;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = xmalloc(size);
+    vsnprintf(text, size, format, again);
+    va_end(again);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return text;
 }
 
+// Where doubling does not fit, a smaller step keeps the array within what the reserve can cover.
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t element_size) {
-    size_t doubled = *capacity ? *capacity * 2 : 4;
-    *capacity = needed > doubled ? needed : doubled;
+    size_t step = *capacity ? *capacity : 4;
+    if (step * element_size > RESERVE_BYTES / 4 && !memory_has_room(step * element_size))
+        step = RESERVE_BYTES / 4 / element_size;
+    *capacity = needed > *capacity + step ? needed : *capacity + step;
     return xrealloc(items, *capacity * element_size);
 }
 

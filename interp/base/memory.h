@@ -1,7 +1,9 @@
 // Allocation, and growable arrays.
 //
-// These functions end the process when memory runs out, so callers never test for NULL. Sizes that
-// a user's program chooses are checked against limits.h before they get here.
+// Callers never test for NULL. When an allocation fails, a reserve is given up so that it can
+// succeed, and the program gets a MemoryError at its next loop or call. A size that the program
+// chooses, and the reserve may not cover, is checked before it gets here. Only when the reserve is
+// not enough does the process end.
 #pragma once
 
 #include <stdbool.h>
@@ -22,6 +24,20 @@ void *xrealloc(void *block, size_t size) __attribute__((returns_nonnull));
 void *xmemdup(const void *block, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+
+enum { RESERVE_BYTES = 32 << 20 };
+
+// These may run on any thread, in the middle of anything.
+typedef struct {
+    void (*ran_low)(void);
+    void (*print_place)(void); // on stderr, for the last words
+} MemoryHooks;
+
+void memory_keep_reserve(MemoryHooks hooks);
+
+// Whether a block of this size could be had now.
+bool memory_has_room(size_t bytes);
+_Noreturn void memory_ran_out(void);
 
 // The pool holds what the interpreter makes and drops all the time. Small blocks are cut from slabs
 // and recycled by size class, so `pool_free` must be told the size that was asked for. Slabs are

@@ -160,7 +160,7 @@ static Value os_urandom(const Value *args) {
         return NULL_VALUE;
     if (size < 0)
         return raise_error(&ValueError, "negative argument not allowed");
-    if (!check_sequence_size(size))
+    if (!check_room_for(size, 2))
         return NULL_VALUE;
     Buffer bytes = {0};
     vec_reserve(&bytes, (size_t)size);

@@ -98,6 +98,14 @@ static inline bool check_sequence_size(uint64_t count) {
            fail(&MemoryError, "a sequence may have at most %d items", LIMIT_SEQUENCE_ITEMS);
 }
 
+bool has_memory_for(size_t bytes);
+
+// The same, for a sequence that is about to be made at once, and so must also fit in memory.
+static inline bool check_room_for(uint64_t count, size_t bytes_each) {
+    return LIKELY(count <= RESERVE_BYTES / 4 / bytes_each) ||
+           (check_sequence_size(count) && has_memory_for(count * bytes_each));
+}
+
 extern struct ErrorState {
     Value pending;
     bool aborting;

@@ -9,7 +9,11 @@ volatile sig_atomic_t interrupt_requested;
 const char *stack_floor;
 
 static void on_interrupt(int signal_number) {
-    interrupt_requested = 1;
+    interrupt_requested |= INTERRUPT_KEYBOARD;
+}
+
+void interrupt_for_memory(void) {
+    interrupt_requested |= INTERRUPT_MEMORY;
 }
 
 void watch_for_interruptions(void) {
@@ -30,7 +34,12 @@ bool fail_too_deep(void) {
 bool fail_interrupted(void) {
     if (trace_breaks(BREAK_INTERRUPT, NULL))
         return false;
+    Type *type = interrupt_requested & INTERRUPT_KEYBOARD ? &KeyboardInterrupt : &MemoryError;
     interrupt_requested = 0;
-    raise_with(&KeyboardInterrupt, NULL_VALUE);
+    raise_with(type, NULL_VALUE);
     return false;
+}
+
+bool has_memory_for(size_t bytes) {
+    return memory_has_room(bytes) || fail(&MemoryError, "no memory for %zu bytes", bytes);
 }

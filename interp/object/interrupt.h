@@ -1,15 +1,19 @@
-// What can stop a program from outside it: Ctrl-C, and the end of the C stack.
+// What can stop a program from outside it: Ctrl-C, and the end of memory or of the C stack.
 #pragma once
 
 #include <signal.h>
 
 #include "interp/base/memory.h"
 
+enum { INTERRUPT_KEYBOARD = 1, INTERRUPT_MEMORY = 2 };
+
 extern volatile sig_atomic_t interrupt_requested;
 extern const char *stack_floor;
 
 // Call this near the bottom of the stack.
 void watch_for_interruptions(void);
+
+void interrupt_for_memory(void);
 
 // Each raises, and returns false.
 bool fail_interrupted(void);
@@ -23,7 +27,8 @@ static inline bool check_stack(void) {
     return LIKELY(top > stack_floor) || fail_too_deep();
 }
 
-// Long-running C loops call this. Raises KeyboardInterrupt after Ctrl-C.
+// Long-running C loops call this. Raises KeyboardInterrupt after Ctrl-C, and MemoryError once
+// an allocation has needed the reserve.
 static inline bool check_interrupt(void) {
     return LIKELY(!interrupt_requested) || fail_interrupted();
 }

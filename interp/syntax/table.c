@@ -1,5 +1,6 @@
 #include "interp/syntax/table.h"
 
+#undef uthash_malloc
 #define uthash_malloc(size) arena_alloc(arena, size)
 #define uthash_free(block, size) ((void)0)
 #define HASH_FUNCTION HASH_FNV

@@ -9,13 +9,14 @@
 #include "interp/tensor/kernels/kernels.h"
 
 Storage *storage_new(DType dtype, int64_t count) {
-    size_t bytes = 0;
-    void *data = NULL;
+    if ((uint64_t)count > ((uint64_t)LIMIT_TENSOR_GIBIBYTES << 30) / dtype_size(dtype))
+        return tensor_fail(TENSOR_OUT_OF_MEMORY,
+                           "no memory for %" PRId64
+                           " elements of %s; a tensor may have at most %d GiB",
+                           count, dtype_name(dtype), LIMIT_TENSOR_GIBIBYTES);
     // An empty storage gets room too, so that only stand-ins lack data.
-    if (!dim_is_huge(dim_of(count))) {
-        bytes = (size_t)(count ? count : 1) * dtype_size(dtype);
-        data = elements_alloc(bytes);
-    }
+    size_t bytes = (size_t)(count ? count : 1) * dtype_size(dtype);
+    void *data = elements_alloc(bytes);
     if (!data)
         return tensor_fail(TENSOR_OUT_OF_MEMORY, "no memory for %" PRId64 " elements of %s", count,
                            dtype_name(dtype));

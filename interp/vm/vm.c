@@ -1,5 +1,7 @@
 #include "interp/vm/vm.h"
 
+#include <gmp.h>
+
 #include "interp/base/limits.h"
 #include "interp/modules/modules.h"
 #include "interp/object/exception.h"
@@ -11,7 +13,20 @@
 
 Vm vm;
 
+static void print_place(void) {
+    if (vm.frame) {
+        Position at = current_position();
+        fprintf(stderr, "%s:%u: ", at.file, at.span.line);
+    }
+}
+
+static void *regrow_digits(void *digits, size_t old_size, size_t size) {
+    return xrealloc(digits, size);
+}
+
 void vm_start(void) {
+    memory_keep_reserve((MemoryHooks){interrupt_for_memory, print_place});
+    mp_set_memory_functions(xmalloc, regrow_digits, NULL);
     watch_for_interruptions();
     exception_types_init();
 #define X(name) register_module(#name, name##_module_init);

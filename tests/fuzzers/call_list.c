@@ -1,4 +1,4 @@
-// A libFuzzer target for the parser of call lists. docs/opcheck.md says how to build it.
+// A libFuzzer target for the parser of call lists. `./dev fuzzers` builds and runs it.
 #include <assert.h>
 
 #include "interp/syntax/ast.h"

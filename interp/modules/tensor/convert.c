@@ -194,7 +194,7 @@ Value tensor_to_list(const Tensor *tensor) {
         return NULL_VALUE;
     Shape outer = tensor_shape(tensor); // an empty tensor may still be very many empty lists
     for (; outer.rank > 0; outer.rank--)
-        if (!check_sequence_size((uint64_t)dim_pin(shape_count(&outer))))
+        if (!check_room_for((uint64_t)dim_pin(shape_count(&outer)), sizeof(Value)))
             return NULL_VALUE;
     return list_along(tensor, data, 0, dim_pin(tensor->layout.offset));
 }

@@ -35,7 +35,7 @@ static Value to_bytes(const Value *args) {
     const char *data = dense ? tensor_data(dense, "to_bytes") : NULL;
     size_t size =
         data ? (size_t)dim_pin(layout_count(&dense->layout)) * dtype_size(dense->dtype) : 0;
-    Value bytes = data && check_sequence_size(size) ? bytes_new(data, size) : raise_tensor_error();
+    Value bytes = data && check_room_for(size, 1) ? bytes_new(data, size) : raise_tensor_error();
     tensor_release(dense);
     return bytes;
 }

@@ -22,7 +22,8 @@ Value list_from_iterable(Value iterable) {
 
 // The limit on size is no part of a program's meaning, so this looks past the barrier.
 static bool has_room(const List *list, size_t extra) {
-    return check_sequence_size(list->private_items.count + extra);
+    return check_sequence_size(list->private_items.count + extra) &&
+           check_room_for(extra, sizeof(Value));
 }
 
 static bool append_sequence(List *list, Value sequence, size_t length) {

@@ -129,7 +129,7 @@ Value sequence_compare(CompareOp op, Value self, Value other) {
 
 static Value concatenate(Value left, Value right) {
     size_t left_length = sequence_length(left), right_length = sequence_length(right);
-    if (!check_sequence_size(left_length + right_length))
+    if (!check_room_for(left_length + right_length, sizeof(Value)))
         return NULL_VALUE;
     if (!right_length && is_exactly(left, &tuple_type))
         return retain(left);
@@ -150,7 +150,7 @@ bool sequence_repeat_count(Value sequence, Value factor, size_t *count) {
         return false;
     size_t length = sequence_length(sequence);
     *count = times > 0 && length ? (size_t)times : 0;
-    return check_sequence_size(*count) && check_sequence_size(*count * length);
+    return check_sequence_size(*count) && check_room_for(*count * length, sizeof(Value));
 }
 
 static Value repeat(Value sequence, Value factor) {
@@ -212,6 +212,8 @@ static Value get_slice(Value sequence, Value slice) {
     if (is_exactly(sequence, &tuple_type) && count == sequence_length(sequence) &&
         step.unguarded.i == 1)
         return retain(sequence);
+    if (!check_room_for(count, sizeof(Value)))
+        return NULL_VALUE;
 
     Value *items;
     Value result = sequence_blank(kind_of(sequence), count, &items);

@@ -109,7 +109,8 @@ int set_has(Set *set, SetEntry wanted) {
 int set_insert(Set *set, SetEntry entry) {
     before_rewrite(set);
     SetTable *table = &set->table;
-    SetEntry *slot = check_sequence_size(table->live + 1) ? find(table, entry) : NULL;
+    bool has_room = !is_crowded(table, 1) || check_room_for(table->live + 1, 4 * sizeof(SetEntry));
+    SetEntry *slot = has_room ? find(table, entry) : NULL;
     if (!slot || !is_null(slot->key))
         return slot ? 1 : -1;
     bool was_free = is_free(slot);

@@ -74,7 +74,7 @@ static bool reads_as_zero(const char *digits) {
 }
 
 static Value format_double(double f, const FormatSpec *spec) {
-    if (spec->precision > 0 && !check_sequence_size(spec->precision))
+    if (spec->precision > 0 && !check_room_for(spec->precision, 2))
         return NULL_VALUE;
     if (spec->type == '%')
         f *= 100;

@@ -163,7 +163,7 @@ static Value int_to_bytes(const Value *args) {
         return NULL_VALUE;
     if (length < 0)
         return raise_error(&ValueError, "length argument must be non-negative");
-    if (!check_sequence_size(length))
+    if (!check_room_for(length, 2))
         return NULL_VALUE;
 
     // A negative number is written as its complement, with every bit then flipped.

@@ -5,7 +5,7 @@
 static bool splice(Value self, size_t start, size_t count, Text inserted) {
     ByteArray *array = as_object(self);
     size_t size = array->contents.count - count + inserted.size;
-    if (!check_sequence_size(size))
+    if (!check_room_for(size, 1))
         return false;
     before_rewrite(array);
     Buffer *contents = &array->contents;

@@ -60,7 +60,7 @@ Value bytes_construct(Value source, Value encoding, Value errors) {
         return NULL_VALUE;
     if (count < 0)
         return raise_error(&ValueError, "negative count");
-    if (!check_sequence_size((uint64_t)count))
+    if (!check_room_for((uint64_t)count, 2))
         return NULL_VALUE;
     Buffer zeros = {0};
     buffer_repeat(&zeros, 0, (size_t)count);

@@ -49,7 +49,7 @@ bool format_spec_parse(Value text, Value subject, FormatSpec *spec) {
     spec->fill = has_fill ? first : spec->zero_pad ? '0' : ' ';
 
     int width = 0;
-    if (!read_count(&cursor, &width) || !check_sequence_size((uint64_t)width))
+    if (!read_count(&cursor, &width) || !check_room_for((uint64_t)width, 2))
         return false;
     spec->width = (size_t)width;
     spec->grouping = accept(&cursor, ",_");

@@ -8,7 +8,7 @@ static bool read_margin(Value self, Value width, size_t *margin) {
         return false;
     int64_t length = (int64_t)text_length(self);
     *margin = wanted > length ? (size_t)(wanted - length) : 0;
-    return check_sequence_size((size_t)length + *margin);
+    return check_room_for((size_t)length + *margin, 2);
 }
 
 static Value justify(const Value *args, char align) {

@@ -104,12 +104,12 @@ static bool read_spec(Interpolation *state, FormatSpec *spec) {
         return fail(&ValueError, "incomplete format");
     spec->type = text_next(state->template, &offset);
     state->cursor = state->template.bytes + offset;
-    return check_sequence_size(spec->width);
+    return check_room_for(spec->width, 2);
 }
 
 // Signs and pads the text that `format` made of a number, with at least `least_digits`.
 static Value lay_out_number(FormatSpec spec, Value bare, const char *prefix, int least_digits) {
-    if (is_null(bare) || !check_sequence_size((uint64_t)least_digits))
+    if (is_null(bare) || !check_room_for((uint64_t)least_digits, 2))
         return NULL_VALUE;
     if (spec.zero_pad && spec.align == '>') {
         spec.fill = '0';

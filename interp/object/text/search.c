@@ -185,7 +185,7 @@ Value text_replace(const Value *args) {
         return NULL_VALUE;
     Text rest = text_of(args[0]);
     size_t count = count_matches(rest, old, (size_t)limit);
-    if (!check_sequence_size(rest.size - count * old.size + count * new.size))
+    if (!check_room_for(rest.size - count * old.size + count * new.size, 2))
         return NULL_VALUE;
     Buffer out = {0};
     for (size_t i = 0; i < count; i++) {

@@ -69,7 +69,7 @@ Value text_value(Text text) {
 
 Value text_finish(TextKind kind, Buffer *buffer, bool ok) {
     Value result = NULL_VALUE;
-    if (ok && check_sequence_size(buffer->count))
+    if (ok && check_room_for(buffer->count, 1))
         result = text_value((Text){buffer->items ? buffer->items : "", buffer->count, kind});
     vec_free(buffer);
     return result;
@@ -146,7 +146,7 @@ static Value repeat(Value self, Value count) {
     uint64_t size;
     if (__builtin_mul_overflow(text.size, times < 0 ? 0 : times, &size) || size > INT64_MAX)
         return raise_error(&OverflowError, "repeated %s is too long", type_name(self));
-    if (!check_sequence_size(size))
+    if (!check_room_for(size, 2))
         return NULL_VALUE;
     Buffer out = {0};
     if (text.size == 1)

@@ -109,7 +109,7 @@ static void terms_are_summed_in_one_order_whatever_the_shape_and_strides(void **
 }
 
 static void every_size_of_tile_is_right(void **state) {
-    for (Problem p = {1, 1, 7}; p.rows <= 2 * TILE_ROWS; p.rows++)
+    for (Problem p = {1, 1, 7}; p.rows <= 2L * TILE_ROWS; p.rows++)
         for (p.columns = 1; p.columns <= 70; p.columns++)
             assert_in_order_at_every_level(
                 p, matrices(DTYPE_FLOAT32, 1, p.rows, p.depth, DENSE),
@@ -122,7 +122,7 @@ static void the_right_operand_may_spread_over_several_axes(void **state) {
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         for (int64_t step = 1; step <= 2; step++) {
             int64_t side = sides[i], padded = (side - 1) * step + 3;
-            Problem p = {1, step == 1 ? 13 : 2, 30 * 3 * 3, side * side};
+            Problem p = {1, step == 1 ? 13 : 2, 30L * 3 * 3, side * side};
             Array image = array_random(DTYPE_FLOAT32, SIZES(30, padded, padded), 1, false);
             Array windows = array_view(image, 0, SIZES(1, 30, 3, 3, side, side),
                                        SIZES(0, padded * padded, padded, 1, step * padded, step));

@@ -18,7 +18,8 @@ enum { FETCHING_STRIPS = 12 };
 // Strips of fewer entries of the right operand than this are over too soon to fetch anything.
 enum { LEAST_FETCHING_AREA = 4096 };
 
-// The first-level cache holds this many elements, and the panels that pass through it.
+// A strip whose factors span more elements than this is copied: they would drive one another out of
+// the first-level cache between tiles.
 enum { NEAR_ELEMENTS = 4096 };
 
 // With so many patches for each thread, it no longer matters whether they divide evenly.
@@ -122,8 +123,7 @@ static Region block_region(const Product *product, const Patch *patch, int64_t k
                      patch->column, patch->columns);
 }
 
-// Adds the lines of the region's stretches from `begin` up to `end`, or as many as there is room
-// for.
+// Adds the lines of the region's stretches from `begin` up to `end`, as far as there is room.
 static void want(Lines *lines, const Region *region, int64_t begin, int64_t end) {
     int64_t count = lines->count;
     for (int64_t i = begin; i < end; i++) {
@@ -144,7 +144,8 @@ static void plan_fetches(const Product *product, const Patch *patch, int64_t row
     wanted->items[0] = patch->result;
     if (depth * patch->columns < LEAST_FETCHING_AREA)
         return;
-    // The first strip is busy with the present block.
+    // The last few strips share the next block, but never the first, which is busy
+    // with the present one.
     int64_t left = (patch->rows - row - 1) / TILE_ROWS;
     int64_t shares = smaller((patch->rows - 1) / TILE_ROWS, FETCHING_STRIPS);
     if (left > 0) {
@@ -161,13 +162,12 @@ static void plan_fetches(const Product *product, const Patch *patch, int64_t row
 // One run of terms for the whole patch.
 static void multiply_block(const Product *product, const Patch *patch, int64_t k,
                            const Block *block, const Region *next_block) {
-    _Alignas(CACHE_LINE) char panels[MATMUL_DEPTH * BLOCK_BYTES];
-    _Alignas(CACHE_LINE) char factors[MATMUL_DEPTH * TILE_ROWS * sizeof(double)];
+    _Alignas(CACHE_LINE) char panels[MATMUL_DEPTH][BLOCK_BYTES];
+    _Alignas(CACHE_LINE) char factors[sizeof(double) * TILE_ROWS * MATMUL_DEPTH];
     Lines wanted;
     for (int64_t row = 0; row < patch->rows; row += TILE_ROWS) {
         Strip strip = strip_at(product, patch, row, k);
-        strip.b = panels;
-        // Factors that lie far apart would drive one another out of the cache between tiles.
+        strip.b = (char *)panels;
         if (llabs(strip.a_depth_stride) * strip.depth > NEAR_ELEMENTS &&
             strip.width > product->unit) {
             product->tiles->gather_factors(&strip, factors);
@@ -253,10 +253,9 @@ static void cut_evenly(Product *product, int64_t threads) {
 // A multiply-add in a tile is cheaper than the arithmetic that PARALLEL_WORK counts. Filling panels
 // and storing sums cost as much as some further rows and terms.
 static bool is_worth_sharing(const Product *product) {
-    double work = (double)product->a.starts.count * (double)(product->rows + 2 * TILE_ROWS) *
-                  (double)larger(product->columns, product->unit) * (double)(product->depth + 8) /
-                  3;
-    return work >= PARALLEL_WORK && parallel_threads() > 1;
+    int64_t rows = product->rows + 2L * TILE_ROWS, terms = product->depth + 8;
+    int64_t sums = product->a.starts.count * rows * larger(product->columns, product->unit);
+    return sums >= 3L * PARALLEL_WORK / terms && parallel_threads() > 1;
 }
 
 static void multiply(Product *product) {

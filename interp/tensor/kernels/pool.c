@@ -104,7 +104,7 @@ static void do_parts(int thread, int threads) {
         for (int64_t part; (part = take_part(share, turn == 0)) >= 0; done++)
             pool.task(pool.context, part);
     }
-    if (done && (pool.parts_left -= done) == 0)
+    if (done && atomic_fetch_sub(&pool.parts_left, done) == done)
         signal_raise(&pool.loops_ended);
 }
 

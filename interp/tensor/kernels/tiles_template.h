@@ -172,7 +172,7 @@ INLINE void NAMED(tile)(const Strip *strip, int64_t column, Pace *pace, int rows
     for (; b != stop; b += STRIDE) {
         fetch_next(pace);
         UNROLLED for (int k = 0; k < TERMS_PER_FETCH; k++) {
-            NAMED(add_term)(&sums, a, across, b + k * PANEL_VECTORS, rows, vectors);
+            NAMED(add_term)(&sums, a, across, b + (int64_t)k * PANEL_VECTORS, rows, vectors);
             a += along;
         }
     }

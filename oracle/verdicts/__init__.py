@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from verdicts import cases, learn
@@ -96,8 +98,9 @@ def judge(check: Check, result: Result) -> str:
 def score(sotto: Path, paddle: Paddle, corpus: Path, is_verbose: bool) -> bool:
     results = paddle.measure(cases.read(str(corpus)))
     tally: Counter[str] = Counter()
-    for case, result in results.items():
-        checked = check(sotto, case)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        checks = list(pool.map(partial(check, sotto), results))
+    for (case, result), checked in zip(results.items(), checks, strict=True):
         judgement = judge(checked, result)
         is_misnamed = judgement == "caught" and result.reason not in checked.output
         tally[judgement] += 1

@@ -43,7 +43,9 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
         if len(suspects[case]) == 1:
             votes[suspects[case][0]][failure] += 1
     for case in sorted(failures, key=lambda case: len(probes[case])):
-        if any(construct in votes for construct in probes[case]):
+        constructs = probes[case]
+        reached = constructs.index(suspects[case][0]) + 1 if suspects[case] else len(constructs)
+        if any(construct in votes for construct in constructs[:reached]):
             continue
         if suspects[case]:
             votes[suspects[case][0]][failures[case]] += 1

@@ -48,7 +48,8 @@ class Paddle:
         with tempfile.TemporaryDirectory() as folder:
             batch = Path(folder, "cases.json")
             batch.write_text(json.dumps(cases))
-            command = [sys.executable, HERE / "paddle_worker.py", batch, self.log.resolve()]
+            paths = HERE / "paddle_worker.py", batch, self.log.resolve()
+            command = [sys.executable, *map(str, paths)]
             done = subprocess.run(
                 command, env=os.environ | ENVIRONMENT, cwd=folder, capture_output=True, text=True
             )

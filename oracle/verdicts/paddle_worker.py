@@ -114,7 +114,7 @@ def hurry() -> None:
     list_members, known = inspect.getmembers, {}
     for owner in (builtins, paddle.pir.Value):
         known[id(owner)] = list_members(owner)
-    inspect.getmembers = lambda owner, *test: (  # type: ignore[assignment]
+    inspect.getmembers = lambda owner, *test: (
         list_members(owner, *test) if test or id(owner) not in known else known[id(owner)]
     )
 

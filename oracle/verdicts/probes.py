@@ -16,7 +16,7 @@ import paddle
 
 NUMERIC = "i r n (n/2) x grid mask array scalar".split()
 CONTAINERS = "ints xs two xt d xd group span pair".split()
-COMMON = "i n (n/2) s nil x dtype array scalar obj record colour Plain same net".split()
+COMMON = "i n s nil x dtype array scalar obj record colour Plain same net".split()
 COMMON += CONTAINERS
 # Sotto breaks where it advances an iterator from outside, so these are made in the function.
 ITERATORS = """iter(ints) iter(xs) iter(two) iter(span) iter(d) iter(x) reversed(ints) reversed(two)
@@ -81,7 +81,8 @@ ARGUMENTS = """; i ; s ; x ; n ; ints ; two ; d ; group ; i, i ; s, s ; i, x ; s
 n, x ; s, nil ; nil ; s, i, i ; i, i, i ; xs[0] ; two, i"""
 RECEIVERS = "i r s raw ints xs two xt d xd group span part pair ordered counts queue table row"
 RECEIVERS += " x.shape array scalar error produce() dtype"
-MODULE_ARGUMENTS = "; i ; r ; n ; (n/2) ; scalar ; t ; s ; ints ; i, i ; n, i ; s, s ; x, x ; same"
+SYMBOLIC_ARGUMENTS = "n ; (n/2) ; n, i ;"
+MODULE_ARGUMENTS = "; i ; r ; scalar ; t ; s ; ints ; i, i ; s, s ; x, x ; same"
 MODULE_ARGUMENTS += " ; ints, two ; ints, i ; array ; array, array ; array, i ; x ; x, i ; i, i, i"
 MODULES = "math operator itertools functools random time os.path re json inspect np np.random"
 
@@ -212,8 +213,9 @@ def python_library() -> Iterator[str]:
             yield from calls(f"{receiver}.{name}", ARGUMENTS, 12 if is_thorough else 3)
     for module in MODULES.split():
         for name in callables(evaluate(module)):
-            at_most = 8 if module in ("math", "operator") else 4
-            yield from calls(f"{module}.{name}", MODULE_ARGUMENTS, at_most)
+            at_most = {"math": 9, "operator": 6}.get(module, 2)
+            arguments = SYMBOLIC_ARGUMENTS * (module == "math") + MODULE_ARGUMENTS
+            yield from calls(f"{module}.{name}", arguments, at_most)
 
 
 def api_calls(name: str, form: str) -> Iterator[str]:
@@ -262,6 +264,15 @@ def paddle_layers() -> Iterator[str]:
         for name in public(evaluate(receiver)):
             yield from valid([f"_ = {receiver}.{name}"])
             yield from calls(f"{receiver}.{name}", LAYER_METHOD_ARGUMENTS, 1)
+            yield from valid([f"for _ in {receiver}.{name}(): pass"])
+
+
+def with_guard(case: str) -> str:
+    """A number is symbolic only once its guard has failed, and Paddle guards no unused value."""
+    if "def f(" in case or case.startswith("return x"):
+        return case
+    tests = {"n": "if n: pass", "growing": "if len(growing): pass"}
+    return "\n".join([*(tests[name] for name in used(case) if name in tests), case])
 
 
 def generate() -> Iterator[str]:

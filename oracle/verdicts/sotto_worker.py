@@ -23,7 +23,7 @@ def main() -> None:
     written = cases.read(os.path.join(os.path.dirname(__file__), "probes.txt"))
     found = {}
     alike: dict[tuple[str, ...], int] = {}
-    for case in [*written, *probes.generate()]:
+    for case in map(probes.with_guard, [*written, *probes.generate()]):
         try:
             constructs = constructs_of(case)
         except Exception as error:

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# `sotto check --paddle`. What Paddle does with each of these was seen by running it.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+check() {
+    sotto check --backend replay --report report.json "$@"
+}
+
+# write_function FILE: the body of `f(x)` comes from stdin, and begins at line 4.
+write_function() {
+    {
+        printf 'import math, paddle\n@paddle.jit.to_static\ndef f(x):\n'
+        sed 's/^/    /'
+        printf 'f(paddle.ones([3]))\n'
+    } | write "$1"
+}
+
+test_what_only_paddle_breaks_on_fails_under_its_name() {
+    write_function a.py <<'END'
+def size(y):
+    return math.prod(y.shape)
+if x is not None:
+    x = x * size(x)
+return x
+END
+    exits 0 check a.py
+    exits 1 check --paddle a.py
+    report_has '[.findings[] | select(.code == "paddle-break") | .line]' '[5, 6]'
+    has stdout "a.py:5:16: error: paddle-break: BuiltinFunctionBreak" "math.prod(list)" \
+        "DataDependencyControlFlowBreak" "given = x is not None"
+    report_has '[.findings[0].calls[].function]' '["f", "<module>"]'
+}
+
+test_the_fix_for_a_test_against_none_passes() {
+    printf 'given = x is not None\nreturn x + 1 if given else x\n' | write_function a.py
+    exits 0 check --paddle a.py
+}
+
+test_a_try_is_skipped_in_the_captured_function_alone() {
+    printf 'try:\n    return x + 1\nexcept ValueError:\n    return x\n' | write_function a.py
+    exits 1 check --paddle a.py
+    has stdout "a.py:5:" "skipped frame"
+    printf 'def g():\n    try:\n        return x + 1\n    except ValueError:\n        return x\nreturn g()\n' |
+        write_function b.py
+    exits 0 check --paddle b.py
+}
+
+test_an_unknown_construct_gives_no_verdict_unless_something_fails() {
+    printf 'return paddle.full(range(1, 3), 1.0) + x[0]\n' | write_function a.py
+    exits 0 check a.py
+    exits 2 check --paddle a.py
+    has stdout "no verdict: paddle-unknown" "paddle.full(.., range)"
+    printf 'y = paddle.full(range(1, 3), 1.0)\nreturn y * len({1, x.ndim})\n' | write_function b.py
+    exits 1 check --paddle b.py
+    has stdout "warning: paddle-unknown" "error: paddle-break: FallbackError"
+}
+
+test_a_baseline_accepts_failures_and_unknowns() {
+    printf 'y = paddle.full(range(1, 3), 1.0)\nreturn y * round(2.5)\n' | write_function a.py
+    exits 0 check --paddle --baseline known.json --update-baseline a.py
+    exits 0 check --paddle --baseline known.json a.py
+    sed -i 's/range(1, 3)/range(1, 4)/' a.py
+    exits 1 check --paddle --baseline known.json a.py
+}
+
+test_ordinary_models_pass() {
+    cp "$project"/samples/gpt.py .
+    exits 0 check --paddle --model 'GPT(11, 8)' --input 'int64[2,5]:11' gpt.py
+    write net.py <<'END'
+import paddle
+from paddle.vision.models import resnet18
+class Net(paddle.nn.Layer):
+    def __init__(self):
+        super().__init__()
+        self.body = resnet18()
+    def forward(self, x):
+        return self.body(x).argmax(-1)
+END
+    exits 0 check --paddle --shapes-only --model 'Net()' --input 'float32[2,3,32,32]' net.py
+}
+
+test_watching_adds_no_guard_and_changes_no_graph() {
+    cp "$project"/samples/{gpt,decode_gpt}.py .
+    write both.py <<'END'
+import sys, _constructs
+if sys.argv[1:] == ["watched"]:
+    _constructs.take()
+del sys.argv[1:]
+import decode_gpt
+decode_gpt.main()
+END
+    for stage in guards graph; do
+        sotto dump --backend replay --stage "$stage" both.py plain >plain.txt 2>/dev/null
+        sotto dump --backend replay --stage "$stage" both.py watched >watched.txt 2>/dev/null
+        grep -q forward plain.txt || fail "nothing was captured"
+        sed -i 's/0x[0-9a-f]*//g' plain.txt watched.txt
+        cmp plain.txt watched.txt || fail "the $stage differ"
+    done
+}
+
+run_tests

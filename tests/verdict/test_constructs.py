@@ -1,0 +1,129 @@
+"""The constructs that traced code is reduced to, and the rules that Paddle's runs gave for them."""
+
+import collections
+import dataclasses
+import functools
+import unittest
+
+import _constructs
+import numpy as np
+import paddle
+from paddle import nn
+from paddle.jit.sot import symbolic_translate
+from paddle.nn import functional as F
+
+x = paddle.ones([2, 2])
+
+
+def constructs(function, *calls):
+    captured = symbolic_translate(function)
+    _constructs.take()
+    for arguments in calls or [()]:
+        captured(*arguments)
+    return list(_constructs.take())
+
+
+def reasons(function, *calls):
+    found = {_constructs.reason_against(each) for each in constructs(function, *calls)}
+    return found - {""}
+
+
+class Plain:
+    def __init__(self, value=1):
+        self.value = value
+
+    @property
+    def ordered(self):
+        return sorted([self.value, 0])
+
+
+@dataclasses.dataclass
+class Record:
+    value: object
+
+
+class Constructs(unittest.TestCase):
+    def test_operators_name_the_kinds_of_their_operands(self):
+        array = np.ones(2)
+        self.assertEqual(constructs(lambda: x + 1 > x), ["Tensor + number", "Tensor > Tensor"])
+        self.assertEqual(constructs(lambda: (array * 2, None)[1])[0], "ndarray * number")
+
+    def test_a_container_says_whether_it_holds_a_tensor(self):
+        self.assertEqual(constructs(lambda: not [[x]]), ["not list of Tensor"])
+        self.assertEqual(constructs(lambda: not [1]), ["not list"])
+
+    def test_an_int_is_symbolic_once_it_has_changed(self):
+        found = constructs(lambda n: x * n, [2], [3])
+        self.assertEqual(found, ["Tensor * number", "Tensor * symbolic int"])
+
+    def test_a_float_that_changes_is_still_a_number(self):
+        self.assertEqual(constructs(lambda r: x * r, [0.5], [0.25]), ["Tensor * number"])
+
+    def test_a_function_and_a_method_of_one_name_are_apart(self):
+        found = constructs(lambda: paddle.exp(x).exp())
+        self.assertLessEqual({"paddle.exp(..)", "Tensor.exp(..)"}, set(found))
+
+    def test_each_operand_of_a_variadic_builtin_stands_alone(self):
+        found = constructs(lambda: len(list(zip([1], (2,), range(3)))))  # noqa: B905
+        self.assertLessEqual({"zip(.., list)", "zip(.., tuple)", "zip(.., range)"}, set(found))
+
+    def test_calls_are_followed_through_wrappers_and_containers(self):
+        soft = functools.partial(F.softmax, axis=0)
+        chain = nn.Sequential(nn.Sequential(nn.Tanh()))
+        self.assertIn("paddle.nn.functional.softmax(..)", constructs(lambda: soft(x)))
+        self.assertEqual(constructs(lambda: chain(x)), ["paddle.nn.Tanh.__call__(..)"])
+
+    def test_the_inside_of_a_property_is_not_simulated(self):
+        plain = Plain()
+        self.assertEqual(constructs(lambda: len(plain.ordered)), ["object.<property>", "len(list)"])
+
+    def test_a_container_that_holds_itself_is_described(self):
+        def build():
+            items = []
+            items.append(items)
+            return items, not items
+
+        self.assertIn("keep new list", constructs(build))
+
+
+class Rules(unittest.TestCase):
+    def test_a_new_object_may_be_used_but_not_kept(self):
+        self.assertEqual(reasons(lambda: x * Plain(2).value), set())
+        self.assertEqual(reasons(lambda: [Plain(2)]), {"FallbackError"})
+        self.assertEqual(reasons(lambda: Record(x + 1)), set())
+
+    def test_a_return_in_a_loop_matters_only_in_the_outermost_frame(self):
+        def first():
+            for each in (1, 2):
+                if each == 3:
+                    return None
+            return x + 1
+
+        self.assertEqual(reasons(first), {"FallbackError"})
+        self.assertEqual(reasons(lambda: first()), set())
+
+    def test_a_number_can_be_formatted_until_it_changes(self):
+        self.assertEqual(reasons(lambda n: f"{n}", [2]), set())
+        self.assertEqual(reasons(lambda n: f"{n}", [2], [3]), {"FallbackError"})
+
+    def test_rows_can_be_unpacked_until_their_number_changes(self):
+        self.assertEqual(reasons(lambda t: [row for row in t], [x]), set())
+        found = reasons(lambda t: [row for row in t], [x], [paddle.ones([3, 2])])
+        self.assertEqual(found, {"DataDependencyDynamicShapeBreak"})
+
+    def test_a_generator_of_the_library_is_judged_by_what_iterating_does(self):
+        layer = nn.Linear(2, 2)
+        found = reasons(lambda: [name for name, _ in layer.named_parameters()])
+        self.assertEqual(found, {"BuiltinFunctionBreak"})
+
+    def test_a_function_that_always_failed_fails_on_new_operands_too(self):
+        self.assertEqual(_constructs.reason_against("sorted(never seen)"), "BuiltinFunctionBreak")
+
+    def test_a_function_that_passed_is_unknown_on_new_operands(self):
+        chain = collections.ChainMap({})
+        self.assertEqual(_constructs.reason_against("len(list)"), "")
+        self.assertEqual(reasons(lambda: len(chain)), {None})
+
+
+if __name__ == "__main__":
+    unittest.main()

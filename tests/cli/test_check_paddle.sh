@@ -93,7 +93,7 @@ END
     for stage in guards graph; do
         sotto dump --backend replay --stage "$stage" both.py plain >plain.txt 2>/dev/null
         sotto dump --backend replay --stage "$stage" both.py watched >watched.txt 2>/dev/null
-        grep -q forward plain.txt || fail "nothing was captured"
+        (($(wc -l <plain.txt) > 50)) || fail "nothing was captured"
         sed -i 's/0x[0-9a-f]*//g' plain.txt watched.txt
         cmp plain.txt watched.txt || fail "the $stage differ"
     done

@@ -147,7 +147,7 @@ static void emit_copies(Pass *pass, Value start, int64_t copies) {
     Kernel *kernel = pass->kernel;
     if (fetches_ahead(pass))
         for (int64_t done = 0; done < copies * kernel->lanes;
-             done += 2 * CACHE_LINE / sizeof(float))
+             done += CACHE_LINE / sizeof(float) * 2)
             prefetch_next_row(pass, ir_plus(kernel, start, done));
     emit_step(pass, (Place){start, .streamed = pass->streamed}, (int)copies);
 }

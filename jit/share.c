@@ -98,7 +98,7 @@ static void choose_patch(Job *job, int64_t parts) {
         job->rows = at_least(divide_up(elements, job->columns),
                              smaller(SQUARE_ROWS, divide_up(LARGE_PATCH, job->columns)));
     }
-    if (launch->style == STYLE_TILED || job->rows > 4 * ROW_GRAIN)
+    if (launch->style == STYLE_TILED || job->rows / ROW_GRAIN > 3)
         job->rows = round_up(job->rows, ROW_GRAIN);
     job->rows = smaller(job->rows, rows);
 }

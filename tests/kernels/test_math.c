@@ -1,7 +1,7 @@
 // The float32 formulas against SLEEF's float64 functions.
 //
-// By default it strides across all of float32. With the argument `--every-float`, which takes about
-// a minute, no input is skipped. It prints the largest error that it finds in each function.
+// By default it strides across all of float32. With the argument `--every-float`, which takes
+// minutes, no input is skipped. It prints the largest error that it finds in each function.
 #include <emmintrin.h>
 #include <float.h>
 #include <sleef.h>

@@ -8,38 +8,33 @@
 
 #include "interp/base/exit_code.h"
 
-// Address space that is never touched, so it costs nothing until it is given up.
+// It is never touched, so it costs only address space.
 static _Atomic(void *) reserve;
 static atomic_bool is_reserve_spent;
 static MemoryHooks hooks;
 
-static void *map(size_t bytes) {
-    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return block == MAP_FAILED ? NULL : block;
-}
-
 bool memory_has_room(size_t bytes) {
-    void *block = map(bytes);
-    return block && munmap(block, bytes) == 0;
+    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return block != MAP_FAILED && munmap(block, bytes) == 0;
 }
 
 // It waits until there is room to spare, or it would take back what it has just given.
 static void refill_reserve(void) {
-    if (memory_has_room((size_t)2 * RESERVE_BYTES) && atomic_exchange(&is_reserve_spent, false))
-        reserve = map(RESERVE_BYTES);
+    void *twice = malloc((size_t)2 * RESERVE_BYTES);
+    if (twice && atomic_exchange(&is_reserve_spent, false))
+        reserve = realloc(twice, RESERVE_BYTES) ?: twice;
+    else
+        free(twice);
 }
 
 void memory_keep_reserve(MemoryHooks given) {
     hooks = given;
-    reserve = map(RESERVE_BYTES);
+    reserve = malloc(RESERVE_BYTES);
 }
 
 static void spend_reserve(void) {
-    void *block = atomic_exchange(&reserve, NULL);
-    if (block) {
-        munmap(block, RESERVE_BYTES);
-        is_reserve_spent = true;
-    }
+    free(atomic_exchange(&reserve, NULL));
+    is_reserve_spent = true;
     if (hooks.ran_low)
         hooks.ran_low();
 }
@@ -99,11 +94,18 @@ char *xformat(const char *format, ...) {
     return text;
 }
 
-// Where doubling does not fit, a smaller step keeps the array within what the reserve can cover.
+// Where doubling would not fit, a large array takes small steps, and gives notice before the last.
+static size_t bytes_to_add(size_t bytes) {
+    enum { SMALL_STEP = RESERVE_BYTES / 4 };
+    if (bytes <= SMALL_STEP || memory_has_room(bytes + RESERVE_BYTES))
+        return bytes;
+    if (!memory_has_room(RESERVE_BYTES))
+        spend_reserve();
+    return SMALL_STEP;
+}
+
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t element_size) {
-    size_t step = *capacity ? *capacity : 4;
-    if (step * element_size > RESERVE_BYTES / 4 && !memory_has_room(step * element_size))
-        step = RESERVE_BYTES / 4 / element_size;
+    size_t step = *capacity ? bytes_to_add(*capacity * element_size) / element_size : 4;
     *capacity = needed > *capacity + step ? needed : *capacity + step;
     return xrealloc(items, *capacity * element_size);
 }

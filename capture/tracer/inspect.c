@@ -40,7 +40,9 @@ const Tensor *traced_input(uint32_t index, Buffer *name) {
 void traced_place(const Change *change, Buffer *out) {
     Ref ref = traced_ref(change->object);
     if (change->kind == EFFECT_KEY) {
-        tape_describe_key(traced_tape(), ref, change->key, out);
+        Value key = change->key;
+        key.ref = 0; // so that reading its text passes no barrier
+        tape_describe_key(traced_tape(), ref, key, out);
         return;
     }
     tape_describe(traced_tape(), ref, out);

@@ -29,6 +29,7 @@ class Net(paddle.nn.Layer):
         self.fc, self.seen = paddle.nn.Linear(4, 4), {}
     def forward(self, x, unused, n, text, pair, items, loud):
         self.seen[pair[0], 1] = [unused, n + 1, {"k": text}, (pair, items), slice(n, None), loud]
+        setattr(loud, pair[0], n)
         y = self.fc(x)
         if y.sum() > 1e9: y = -y
         return y, unused, n, text, items, 10**30, lambda: n

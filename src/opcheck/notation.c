@@ -77,7 +77,7 @@ static bool is_constant(const Node *node, ConstantKind kind) {
 }
 
 static void check_tensor(Parser *parser, const Node *shape) {
-    if (node_count(shape) != 2 || shape->kind != NODE_LIST ||
+    if (!shape || node_count(shape) != 2 || shape->kind != NODE_LIST ||
         !is_constant(shape->next, CONSTANT_STR)) {
         fail_at(parser, parser->previous, "a tensor is written Tensor([2, 3],\"float32\")");
         return;

@@ -79,3 +79,8 @@ target_link_libraries(sotto-reference commands)
 add_test(NAME docs/reference_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:sotto-reference>
                  "${PROJECT_SOURCE_DIR}/docs/reference.md")
+
+# `./dev fuzzers` links these with libFuzzer. Compiling them here keeps them building, and linted.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzzers/*.c)
+add_library(fuzzers OBJECT ${fuzzers})
+target_link_libraries(fuzzers commands)

@@ -14,7 +14,8 @@ import paddle
 import sotto
 import workload
 from first_call import peak_kib
-from paddle.jit.sot import OpcodeExecutorCache, symbolic_translate
+from paddle.jit.sot import symbolic_translate
+from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
 
 ROUNDS, CALLS, SHORT_ROW = 5, 5, 8
 

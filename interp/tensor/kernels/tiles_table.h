@@ -19,6 +19,9 @@ enum { PANEL_VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };
 // A tile fetches a line of memory for later once in this many terms.
 enum { TERMS_PER_FETCH = 8 / PANEL_VECTORS };
 
+// So many rows of a panel stay in the first-level cache while they are filled from left to right.
+enum { ROWS_PER_FILL = (16 << 10) / (PANEL_VECTORS * VECTOR_BYTES) };
+
 // How far a strip has got through its lines. Both counts are in 65536ths of a line.
 typedef struct {
     const char *const *lines;

@@ -51,18 +51,18 @@ INLINE void NAMED(transpose)(T *to, const T *from, const int64_t *columns) {
     *(Quad *)(to + 3 * PANEL_COLUMNS) = __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7);
 }
 
-// Four columns of a panel, which are at the offsets `at` in the block's rows.
-INLINE void NAMED(fill_quads)(T *to, const Block *block, int64_t depth, const int64_t *at,
-                              bool is_transposed) {
+// Four columns of a panel, which are at the offsets `at` in the block, from row `k` up to `end`.
+INLINE void NAMED(fill_quads)(T *to, const Block *block, const int64_t *at, int64_t k,
+                              int64_t end) {
     const T *from = block->first;
     const int64_t *rows = block->rows;
-    int64_t k = 0;
+    bool is_transposed = block->are_rows_adjacent;
     if (are_adjacent(at, 4))
-        for (; k < depth; k++)
+        for (; k < end; k++)
             *(Quad *)(to + k * PANEL_COLUMNS) = *(const Quad *)(from + rows[k] + at[0]);
-    for (; is_transposed && k + 4 <= depth; k += 4)
+    for (; is_transposed && k + 4 <= end; k += 4)
         NAMED(transpose)(to + k * PANEL_COLUMNS, from + rows[k], at);
-    for (; k < depth; k++) {
+    for (; k < end; k++) {
         const T *row = from + rows[k];
         *(Quad *)(to + k * PANEL_COLUMNS) = (Quad){row[at[0]], row[at[1]], row[at[2]], row[at[3]]};
     }
@@ -72,13 +72,14 @@ INLINE void NAMED(fill_quads)(T *to, const Block *block, int64_t depth, const in
 static void NAMED(fill_panel)(const Strip *strip, const Block *block, int64_t column) {
     T *panel = (T *)strip->b + column * strip->depth;
     int64_t width = smaller(strip->width - column, PANEL_COLUMNS);
-    bool is_transposed = block->are_rows_adjacent;
-    for (int64_t first = 0; first < divide_up(width, LANES) * LANES; first += 4) {
-        int64_t at[4];
-        for (int i = 0; i < 4; i++)
-            at[i] = block->columns[column + smaller(first + i, width - 1)];
-        NAMED(fill_quads)(panel + first, block, strip->depth, at, is_transposed);
-    }
+    for (int64_t k = 0; k < strip->depth; k += ROWS_PER_FILL)
+        for (int64_t first = 0; first < divide_up(width, LANES) * LANES; first += 4) {
+            int64_t at[4];
+            for (int i = 0; i < 4; i++)
+                at[i] = block->columns[column + smaller(first + i, width - 1)];
+            NAMED(fill_quads)
+            (panel + first, block, at, k, smaller(k + ROWS_PER_FILL, strip->depth));
+        }
 }
 
 // Whether the panel at `column` is whole, and each of its vectors lies in one piece in the block.

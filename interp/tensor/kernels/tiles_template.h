@@ -120,7 +120,7 @@ static void NAMED(deliver)(T *result, const T *sums, int64_t count, bool is_firs
         result[i] = is_first ? sums[i] : result[i] + sums[i];
 }
 
-// In the functions that take them, `rows` and `vectors` are constants, so the sums are registers.
+// Where it is tuned, `rows` and `vectors` below are constants, so the sums are registers.
 typedef struct {
     Vector at[TILE_ROWS][PANEL_VECTORS];
 } Sums;
@@ -140,8 +140,9 @@ INLINE void NAMED(start_tile)(Sums *sums, const Strip *strip, int64_t column, in
 
 INLINE void NAMED(add_term)(Sums *sums, const T *a, int64_t across, const Vector *b, int rows,
                             int vectors) {
-    EACH_SUM(row, i)
-    NAMED(accumulate)(&sums->at[row][i], a[row * across], &b[i]);
+    EACH_SUM(row, i) {
+        NAMED(accumulate)(&sums->at[row][i], a[row * across], &b[i]);
+    }
 }
 
 INLINE void NAMED(finish_tile)(const Sums *sums, const Strip *strip, int64_t column, int rows,
@@ -150,13 +151,16 @@ INLINE void NAMED(finish_tile)(const Sums *sums, const Strip *strip, int64_t col
     int64_t width = strip->width - column, stride = strip->result_stride;
     bool is_first = strip->is_first;
     if (width >= vectors * LANES) {
-        EACH_SUM(row, i)
-        NAMED(deliver_vector)((Vector *)(result + row * stride) + i, &sums->at[row][i], is_first);
+        EACH_SUM(row, i) {
+            NAMED(deliver_vector)
+            ((Vector *)(result + row * stride) + i, &sums->at[row][i], is_first);
+        }
         return;
     }
     Sums ragged;
-    EACH_SUM(row, i)
-    ragged.at[row][i] = sums->at[row][i];
+    EACH_SUM(row, i) {
+        ragged.at[row][i] = sums->at[row][i];
+    }
     for (int row = 0; row < rows; row++)
         NAMED(deliver)(result + row * stride, (const T *)ragged.at[row], width, is_first);
 }

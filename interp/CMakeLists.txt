@@ -19,6 +19,3 @@ sotto_library(interp
           interp/vm interp/modules interp/modules/tensor
   LINKS compiler tensor gmp)
 target_sources(interp PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.c)
-# A Value is written as two words. Tuned for newer processors, GCC copies it with one wide load,
-# which stalls until both stores have landed.
-target_compile_options(interp PRIVATE -mtune=k8)

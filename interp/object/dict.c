@@ -241,7 +241,7 @@ ALWAYS_INLINE bool store(Dict *dict, Value key, Value value, KeyHint *hint) {
         return true;
     }
     if (dict->private_table.filled == dict->private_table.capacity) {
-        if (!check_sequence_size(2 * (uint64_t)dict->private_table.live))
+        if (!check_room_for(2 * (uint64_t)dict->private_table.live, 2 * sizeof(DictEntry)))
             return false;
         make_room(dict);
     }

@@ -49,8 +49,9 @@ static void complete_native_type(Type *type) {
     Type *base = type == &object_type ? NULL : type->base ?: &object_type;
     const Tuple *inherited = base ? as_tuple(type_mro(base)) : NULL;
     Tuple *mro = tuple_blank(1 + (base ? inherited->length : 0));
-    for (size_t i = 0; i < mro->length; i++)
-        mro->items[i] = retain(i ? inherited->items[i - 1] : value_of(type));
+    mro->items[0] = retain(value_of(type));
+    for (size_t i = 0; inherited && i < inherited->length; i++)
+        mro->items[i + 1] = retain(inherited->items[i]);
     type->mro = value_of(mro);
     type->bases = tuple_new(mro->items + 1, base != NULL);
     type->qualified_name = str_from_text(type->name);

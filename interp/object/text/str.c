@@ -130,7 +130,7 @@ Value str_concat(const Value *parts, size_t count) {
         size += part->size;
         length += part->length;
     }
-    if (!check_sequence_size(size))
+    if (!check_room_for(size, 1))
         return NULL_VALUE;
     Str *str = str_blank(&str_type, size, length);
     char *end = str->bytes;

@@ -279,10 +279,6 @@ static Value compare(Comparison c, Value name, Value a, Value b) {
     return agrees ? NONE : c.difference;
 }
 
-Value compare_results(Value captured, Value eager) {
-    return compare((Comparison){.is_rerun = true}, NULL_VALUE, captured, eager);
-}
-
 static Value difference(const Value *args) {
     return compare((Comparison){.is_rerun = true}, args[2], args[0], args[1]);
 }

@@ -6,10 +6,7 @@
 
 #include "interp/object/value.h"
 
-// Compares bit for bit. Returns None if they agree, or else a string. Its first line names the
-// first difference; for tensors, more lines give the statistics.
-Value compare_results(Value captured, Value eager);
-
-// `_compare`, which offers that to Python, and comparison with an expected value under a tolerance
-// too. It also counts the mismatches.
+// `_compare`, which compares captured with eager bit for bit, or a result with an expected value
+// under a tolerance, and counts the mismatches. A comparison gives None if they agree, or else a
+// string whose first line names the first difference; for tensors, more lines give the statistics.
 void compare_module_init(Value module);

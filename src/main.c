@@ -1,3 +1,4 @@
+// Where the program starts: it parses the command line, and runs the command on a back end.
 #include "src/program.h"
 
 int main(int argc, char **argv) {

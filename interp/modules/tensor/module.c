@@ -1,3 +1,4 @@
+// `_tensor`, the native module on which `paddle` and `numpy` are written.
 #include "interp/modules/modules.h"
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/list.h"

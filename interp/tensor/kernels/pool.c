@@ -37,15 +37,15 @@ typedef struct {
 // Every share is empty between loops. A loop cannot end while a thread holds one of its parts, so
 // such a thread, and no other, may read `task` and `context`.
 static struct {
+    Signal loops_begun, loops_ended;
+    Share shares[POOL_MOST_THREADS];
     PartTask task;
     void *context;
     _Atomic int threads; // that the present loop may use
     _Atomic int core;    // that its caller began it on
     int workers;         // that have been started
     bool is_refused;     // the system has no more threads to give
-    Signal loops_begun, loops_ended;
-    _Alignas(64) _Atomic int64_t parts_left;
-    Share shares[POOL_MOST_THREADS];
+    _Atomic int64_t parts_left;
 } pool;
 
 static int64_t nanoseconds(void) {

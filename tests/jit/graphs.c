@@ -179,7 +179,8 @@ static void fenced_free(char *buffer) {
     munmap(mapping, size);
 }
 
-// Awkward values come in only one input of three, or most reductions would give NaN.
+// Awkward values come in only one input of three, and only near its start, or most reductions
+// would give NaN.
 static void *random_elements(DType dtype, int64_t count, unsigned short seed) {
     static const double awkward[] = {0,   -0.0,  1,   -1,      2,   INFINITY, -INFINITY,
                                      NAN, 1e-40, 3e9, -0x1p31, 7e4, -1e19};
@@ -190,7 +191,7 @@ static void *random_elements(DType dtype, int64_t count, unsigned short seed) {
         double value = (erand48(state) - 0.5) * (dtype_is_float(dtype) ? 6 : 300);
         if (dtype == DTYPE_BOOL)
             value = value > 0;
-        else if (is_awkward && nrand48(state) % 8 == 0)
+        else if (is_awkward && i < 2000 && nrand48(state) % 8 == 0)
             value = awkward[nrand48(state) % COUNT_OF(awkward)];
         element_store(data, dtype, i, number_of_float(value));
     }

@@ -26,7 +26,7 @@ check() {
     read -r programs found lines file < <(
         jq -r '.fuzz | [.programs, (.failures[0] | .verdict, .lines, .file)] | @tsv' report.json
     )
-    printf '%-22s program %4d  %-10s %2d lines\n' "$1" "$programs" "$found" "$lines"
+    printf '%-22s %4d programs  %-10s %2d lines\n' "$1" "$programs" "$found" "$lines"
     [[ $found == "$verdict" ]] && ((lines <= most_lines)) || return
     SOTTO_FAULT=$1 timeout $limit "$build/sotto-planted" run --backend $backend "$file" >>log 2>&1
     (($? == code)) && "$build/sotto" run --backend $backend "$file" >>log 2>&1

@@ -13,7 +13,6 @@ from typing import Any
 
 import _sotto
 import _tensor
-
 from opcheck import calls, inputs
 
 

@@ -76,12 +76,12 @@ big = [0] * 2_000_000
 for attempt in (
     lambda: [0] * 10**8, lambda: "a" * 10**9, lambda: paddle.ones([10**9]), lambda: repeat(int),
     lambda: repeat(big.copy), lambda: repeat(lambda: big[1:]), lambda: repeat(lambda: big + big),
-    lambda: repeat(lambda: 1 << 10**6), lambda: set(range(10**8)),
+    lambda: repeat(lambda: 1 << 10**6), lambda: fill({}), lambda: set(range(10**8)),
     lambda: [i for i in range(10**9)], lambda: repeat(object),
 ):
     try: attempt()
     except MemoryError: print("caught")'
-    matches stdout caught 11
+    matches stdout caught 12
 }
 
 test_any_one_allocation_may_fail() {

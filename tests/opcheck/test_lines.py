@@ -8,7 +8,6 @@ from unittest import mock
 import _tensor
 import paddle
 import sotto
-
 from opcheck import calls, inputs, references, reproducer, verdicts
 
 SETTINGS = {"seed": 0, "order": 1, "amp": None, "reference": False, "backends": ["replay"]}

@@ -1,3 +1,4 @@
+// Loads and stores for libgccjit, with the conversions between how an element is kept and computed.
 #include "jit/emitters/gccjit.h"
 
 static gcc_jit_type *element_type(Translator *t, DType element) {

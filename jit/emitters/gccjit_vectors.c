@@ -1,3 +1,4 @@
+// Vector operations for libgccjit. Those that it lacks are inline assembly, or go lane by lane.
 #include "jit/emitters/gccjit.h"
 
 void declare_types(Translator *t) {

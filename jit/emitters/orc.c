@@ -32,9 +32,20 @@ static bool succeeded_with(LLVMBool has_failed, char **message, char **error) {
     return !has_failed;
 }
 
+// Left alone, LLVM aborts when an allocation fails. Only its C++ interface can change that.
+void set_new_handler(void (*handler)(void)) __asm__("_ZSt15set_new_handlerPFvvE");
+void set_bad_alloc_handler(void (*handler)(void *, const char *, bool), void *context) __asm__(
+    "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
+
+static void on_bad_alloc(void *context, const char *reason, bool wants_diagnostics) {
+    memory_ran_out();
+}
+
 static bool start(char **error) {
     if (linker)
         return true;
+    set_new_handler(memory_ran_out);
+    set_bad_alloc_handler(on_bad_alloc, NULL);
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();

@@ -41,7 +41,7 @@ _COMMON = (*FAMILIES, "int", "int", "int", "list", "str", "tuple")
 _BUILTINS = """abs all any ascii bin bool bytearray bytes chr dict divmod enumerate float format
     frozenset hash hex int iter len list max min oct ord pow range repr reversed round set slice
     sorted str sum tuple zip"""
-_LIBRARY = """copy.copy copy.deepcopy collections.Counter collections.deque heapq.heapify
+_LIBRARY = """copy.copy heapq.heappush collections.Counter collections.deque heapq.heapify
     heapq.heappop heapq.nsmallest itertools.product itertools.zip_longest"""
 # `copysign` could show the sign of a NaN.
 _FUNCTIONS = (_BUILTINS.split() * 2 + _LIBRARY.split()) + [

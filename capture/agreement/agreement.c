@@ -45,10 +45,8 @@ static Frame *copy_of(const Frame *real, Journal *journal) {
 // What the entry changes must be compared even where the rehearsal leaves it alone.
 static void expect_changes(const Entry *entry, const Value *registers) {
     VEC_EACH (effect, &entry->effects)
-        if (!is_null(effect->target))
-            journal_expect(effect->kind,
-                           as_object(template_value(&(Filling){registers}, effect->target)),
-                           effect->number);
+        if (effect->target.ref)
+            journal_expect(effect->kind, as_object(registers[effect->target.ref]), effect->number);
     VEC_EACH (input, &entry->inputs)
         as_tensor(registers[*input]);
 }

@@ -14,14 +14,16 @@ Change *journal_find(const Journal *journal, const void *place) {
     return change;
 }
 
-// Returns NULL if the place has a change already.
-static Change *add_change(ChangeKind kind, void *object, void *place) {
-    if (journal_find(open_journal, place))
-        return NULL;
+static Change *new_change(ChangeKind kind, void *object, void *place) {
     Change *change = xcalloc(1, sizeof *change);
     *change = (Change){place, kind, as_object(retain(value_of(object))), current_position()};
     HASH_ADD_PTR(open_journal->changes, place, change);
     return change;
+}
+
+// Returns NULL if the place has a change already.
+static Change *add_change(ChangeKind kind, void *object, void *place) {
+    return journal_find(open_journal, place) ? NULL : new_change(kind, object, place);
 }
 
 static void hold(Value *place, void *unused) {
@@ -54,15 +56,15 @@ static Value cut_tail(List *list, size_t length) {
 }
 
 static void keep_contents(Object *object) {
-    Change *change = journal_find(open_journal, object);
-    if (change && change->kind == CHANGE_CONTENTS)
+    Change *appended = journal_find(open_journal, object);
+    if (appended && appended->kind == CHANGE_CONTENTS)
         return;
     Object *clone = object_clone(object);
     clone->flags |= OBJECT_FINALIZED;
     object_visit(clone, hold, NULL);
-    if (change)
-        release(cut_tail((List *)clone, change->length));
-    change = change ?: add_change(CHANGE_CONTENTS, object, object);
+    if (appended)
+        release(cut_tail((List *)clone, appended->length));
+    Change *change = appended ?: new_change(CHANGE_CONTENTS, object, object);
     change->kind = CHANGE_CONTENTS;
     change->value = value_of(clone);
 }

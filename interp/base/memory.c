@@ -82,14 +82,19 @@ char *xstrdup(const char *text) {
     return xmemdup(text, strlen(text) + 1);
 }
 
+PRINTF_LIKE(1, 0) static char *try_format(const char *format, va_list given) {
+    va_list arguments;
+    va_copy(arguments, given);
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
+
 char *xformat(const char *format, ...) {
-    va_list arguments, again;
+    va_list arguments;
     va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = xmalloc(size);
-    vsnprintf(text, size, format, again);
-    va_end(again);
+    char *text = INSIST(try_format(format, arguments));
     va_end(arguments);
     return text;
 }

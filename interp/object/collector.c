@@ -102,6 +102,9 @@ size_t collect_cycles(void) {
         garbage = find_garbage();
     }
     size_t count = garbage.count;
+    // From here on, nothing may look for a finalizer: an object's class may be garbage too.
+    VEC_EACH (object, &garbage)
+        (*object)->flags |= OBJECT_FINALIZED;
     VEC_EACH (object, &garbage)
         object_clear(*object);
     release_all(&garbage);

@@ -147,7 +147,8 @@ ALWAYS_INLINE void free_object(Object *object, size_t prefix) {
 // Returns whether a finalizer stored the object somewhere.
 static bool is_revived(Object *object) {
     object->refs = 1;
-    if (object->type->finalize || has_del_method(object->type))
+    if (!(object->flags & OBJECT_FINALIZED) &&
+        (object->type->finalize || has_del_method(object->type)))
         object_finalize(object);
     if (object->refs == 1 && (object->flags & OBJECT_WEAKLY_HELD))
         weakrefs_clear(object);

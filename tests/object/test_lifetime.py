@@ -65,6 +65,20 @@ class Lifetime(unittest.TestCase):
         gc.collect()
         self.assertEqual(revived, [])
 
+    def test_an_instance_may_be_collected_with_its_class_and_that_one_s_base(self):
+        class Base:
+            pass
+
+        class Derived(Base):
+            pass
+
+        instance = Derived()
+        instance.cycle = instance
+        references = [weakref.ref(each) for each in (Base, Derived, instance)]
+        del Base, Derived, instance
+        gc.collect()
+        self.assertEqual([reference() for reference in references], [None] * 3)
+
     def test_a_long_chain_is_freed_without_deep_recursion(self):
         log = []
         chain = Node(log)

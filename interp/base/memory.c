@@ -33,8 +33,10 @@ void memory_keep_reserve(MemoryHooks given) {
 }
 
 static void spend_reserve(void) {
-    free(atomic_exchange(&reserve, NULL));
-    is_reserve_spent = true;
+    void *block = atomic_exchange(&reserve, NULL);
+    if (block)
+        is_reserve_spent = true;
+    free(block);
     if (hooks.ran_low)
         hooks.ran_low();
 }

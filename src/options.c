@@ -18,6 +18,8 @@ const Command *const commands[] = {COMMANDS(X) NULL};
 const Option common_options[] = {
     {"backend", "NAME", "orc (the default), gccjit, or replay for the eager kernels",
      .text = &options.backend},
+    {"python", "PATH", "the Python that supplies other modules (default: the active one)",
+     .text = &options.python},
     {"threads", "N", "threads for kernels (default: one for each core)", .count = &options.threads,
      .least = 1, .most = MOST_THREADS},
     {"report", "OUT.json", "write the counts, breaks and misses of the run",

@@ -39,6 +39,7 @@ typedef struct {
 struct Options {
     const Command *command;
     const char *backend; // NULL unless the user chose one
+    const char *python;  // likewise
     const char *report;
     int64_t threads, forced_break;
     char **operands;

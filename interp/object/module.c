@@ -3,6 +3,7 @@
 #include "interp/object/class.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/vm/vm.h"
 
 Dict *module_dict(Value module) {
     return as_object(instance_dict(module));
@@ -56,9 +57,8 @@ static Value module_get_attr(Value self, Value name) {
         if (!is_null(found) || !is_library || !error_catch(&AttributeError))
             return found;
     }
-    if (is_library)
-        return raise_unsupported(&AttributeError, "%s.%s is not supported", module_name(self),
-                                 str_text(name));
+    if (is_library && strncmp(str_text(name), "__", 2) != 0)
+        return call_library("_gaps", "attribute", ARGS(self, name));
     return raise_error(&AttributeError, "module '%s' has no attribute '%s'", module_name(self),
                        str_text(name));
 }

@@ -168,6 +168,13 @@ static Value raise_not_found(Value name) {
     return NULL_VALUE;
 }
 
+static Value fill_gap(Value name) {
+    Value module = call_library("_gaps", "submodule", ARGS(name));
+    if (is_given(module))
+        dict_set(as_object(vm.modules), name, module);
+    return is_none(module) ? NULL_VALUE : module;
+}
+
 // Returns null, with no exception pending, if the last part of the name does not exist.
 static Value find_module(Value name) {
     Value known = loaded_module(name);
@@ -188,6 +195,9 @@ static Value find_module(Value name) {
     bool found = (origin.init || origin.file || origin.folder) && !error_pending();
     OWNED Value module = found ? load(name, &origin) : NULL_VALUE;
     origin_free(&origin);
+    if (!found && !error_pending() && is_a(parent, &module_type) &&
+        ((Module *)as_object(parent))->is_library)
+        module = fill_gap(name);
     if (dot && !is_null(module) && !set_attr(parent, str_intern(dot + 1), module))
         return NULL_VALUE;
     return take(&module);
@@ -202,6 +212,11 @@ Value import_module(const char *name) {
 Value import_attribute(const char *module, const char *name) {
     OWNED Value imported = import_module(module);
     return is_null(imported) ? NULL_VALUE : get_attr(imported, str_intern(name));
+}
+
+Value call_library(const char *module, const char *function, Args args) {
+    OWNED Value callable = import_attribute(module, function);
+    return is_null(callable) ? NULL_VALUE : call(callable, args);
 }
 
 static Value absolute_name(Value name, Value globals, int64_t level) {

@@ -41,6 +41,9 @@ Value import_file(const char *path, const char *name);
 // An attribute of a module, imported if need be. C code reaches library code in Python this way.
 Value import_attribute(const char *module, const char *name);
 
+// Calls such an attribute.
+Value call_library(const char *module, const char *function, Args args);
+
 // Lends the exception that the innermost `except` block is handling, or None.
 Value handled_exception(void);
 

@@ -31,6 +31,23 @@ class Conversion(unittest.TestCase):
         self.assertEqual(repr(np.array(tensor)), "array([2., 4.], dtype=float32)")
         np.testing.assert_allclose(tensor, [2, 4])
 
+    def test_other_objects_give_an_array_or_are_sequences(self):
+        class Wrapper:
+            def __array__(self):
+                return np.ones(2, "int16")
+
+        class Pair:
+            def __len__(self):
+                return 2
+
+            def __getitem__(self, place):
+                return (0.5, 2)[place]
+
+        self.assertEqual(paddle.to_tensor(Wrapper()).dtype, paddle.int16)
+        self.assertEqual(paddle.to_tensor([Pair(), Wrapper()]).tolist(), [[0.5, 2], [1, 1]])
+        for other in "ab", {0: 1}, object():
+            self.assertRaises(TypeError, paddle.to_tensor, other)
+
     def test_paddle_takes_numpy_dtypes(self):
         self.assertEqual(paddle.zeros([1], np.int32).dtype, paddle.int32)
         self.assertEqual(paddle.ones([1]).astype(np.dtype("float64")).dtype, paddle.float64)

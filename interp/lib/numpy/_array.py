@@ -11,6 +11,7 @@ from __future__ import annotations
 import numbers
 from operator import index
 
+import _sotto
 import _tensor
 
 from numpy._api import Any, Array, DType, Iterator, Shape, Tensor, function, publish
@@ -33,6 +34,7 @@ class Elements:
 
     _held: Any
     dtype: Any
+    _is_read_only = False
 
     def __sotto_tensor__(self) -> Tensor:
         """Lends the elements: writing to the tensor writes to the array."""
@@ -98,7 +100,7 @@ class Elements:
         part = self.__sotto_tensor__()[items]
         if part.ndim == 0 and not any(item is ... for item in items):
             return result_of(_tensor.cast(part))
-        return array_of(part)
+        return view_of(self, part)
 
     def copy(self) -> Array:
         return self
@@ -127,9 +129,47 @@ def array_method(definition: Any) -> Any:
     return definition
 
 
+class flagsobj:
+    """`a.flags`, whose attributes are also its items, in capitals."""
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+
+    @property
+    def writeable(self) -> bool:
+        return not self._array._is_read_only
+
+    @writeable.setter
+    def writeable(self, allowed: bool) -> None:
+        self._array.setflags(write=bool(allowed))
+
+    @property
+    def c_contiguous(self) -> bool:
+        return self._array._held.is_contiguous()
+
+    @property
+    def f_contiguous(self) -> bool:
+        return self._array.T._held.is_contiguous()
+
+    contiguous = c_contiguous
+
+    def __getitem__(self, name: str) -> bool:
+        return getattr(self, name.lower())
+
+    def __setitem__(self, name: str, value: bool) -> None:
+        if name != "WRITEABLE":
+            raise _sotto.unsupported(f"setting the flag {name} of a NumPy array")
+        self.writeable = value
+
+    def __getattr__(self, name: str) -> Any:
+        return _tensor.lack_attribute(f"numpy.ndarray.flags.{name}")
+
+
 @function
 class ndarray(Elements):
     __hash__ = None  # type: ignore[assignment]
+    _guardian: Any = None  # the read-only array, if any, that this began as a view of
+    flags = property(flagsobj)
 
     def __new__(cls, shape: Shape, dtype: DType = float) -> ndarray:
         return array_of(_tensor.fill(shape, element_of(dtype), 0))
@@ -147,7 +187,15 @@ class ndarray(Elements):
         return map(self.__getitem__, range(len(self)))
 
     def __setitem__(self, key: Any, value: Array) -> None:
+        if self._is_read_only:
+            raise ValueError("assignment destination is read-only")
         self._held[_subscript(key)] = tensor_of(value, self.dtype)
+
+    def setflags(self, write: bool | None = None) -> None:
+        if write and self._guardian is not None and self._guardian._is_read_only:
+            raise ValueError("cannot set WRITEABLE flag to True of this array")
+        if write is not None:
+            self._is_read_only = not write
 
     def copy(self) -> Array:
         return array_of(_tensor.cast(self._held))
@@ -227,6 +275,16 @@ def array_of(tensor: Tensor) -> Array:
     return array
 
 
+def view_of(source: Array, tensor: Tensor) -> Array:
+    """The same, for a tensor that may be a view of `source`, and then is read-only if that is."""
+    view = array_of(tensor)
+    if type(source) is ndarray and source._is_read_only:
+        if _tensor.share_storage(source._held, tensor):
+            view._is_read_only = True
+            view._guardian = source if source._guardian is None else source._guardian
+    return view
+
+
 def scalar_of(value: float) -> Array:
     """The scalar that holds a Python bool, int or float."""
     if isinstance(value, float):
@@ -263,6 +321,16 @@ def _checked(value: float, target: dtype) -> Any:
     return value
 
 
+def _adopted(value: Any) -> Any:
+    """An array or a list, for an object of another library that stands for one."""
+    if hasattr(value, "__array__") and isinstance(array := value.__array__(), (Elements, Tensor)):
+        return array
+    is_sequence = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+    if not is_sequence or isinstance(value, (str, bytes, dict)):
+        dtype(str if isinstance(value, str) else object)  # which refuses it
+    return [value[place] for place in range(len(value))]
+
+
 def _natural_dtype(value: object) -> dtype:
     if isinstance(value, Elements):
         return value.dtype
@@ -271,7 +339,7 @@ def _natural_dtype(value: object) -> dtype:
     if isinstance(value, (int, float)):
         return FLOAT64 if isinstance(value, float) else BOOL if isinstance(value, bool) else INT64
     if not isinstance(value, (list, tuple, range)):
-        return dtype(str if isinstance(value, str) else object)
+        return _natural_dtype(_adopted(value))
     common = BOOL if len(value) else FLOAT64
     for item in value:
         if type(item) is not _PYTHON_TYPES.get(common):
@@ -289,7 +357,7 @@ def _leaves(value: Any, target: dtype) -> Any:
     if isinstance(value, Tensor):
         return value
     if not isinstance(value, (int, float, str)):
-        _natural_dtype(value)  # which refuses it
+        return _leaves(_adopted(value), target)
     return _checked(value, target)
 
 
@@ -299,8 +367,8 @@ def tensor_of(value: Array, wanted: DType = None) -> Tensor:
         tensor = value.__sotto_tensor__()
     elif isinstance(value, Tensor):
         tensor = value.detach()
-    elif hasattr(value, "__array__"):
-        tensor = tensor_of(value.__array__())
+    elif not isinstance(value, (int, float, list, tuple, range, str)):
+        return tensor_of(_adopted(value), wanted)
     else:
         target = _natural_dtype(value) if wanted is None else dtype(wanted)
         return _tensor.from_data(_leaves(value, target), target._element)

@@ -24,6 +24,8 @@ from numpy._dtypes import FLOAT64, INT64, dtype_of
 
 @function
 def asarray(a: Array, dtype: DType = None) -> Array:
+    if not isinstance(a, (ndarray, list, tuple, Tensor)) and hasattr(a, "__array__"):
+        a = a.__array__()
     if isinstance(a, ndarray):
         return a if dtype is None or a.dtype == dtype else array_of(tensor_of(a, dtype))
     return array(a, dtype)
@@ -51,7 +53,9 @@ def ascontiguousarray(a: Array, dtype: DType = None) -> Array:
 def frombuffer(buffer: bytes, dtype: DType = float) -> Array:
     if not isinstance(buffer, bytes):  # The array would have to share memory with it.
         raise TypeError(f"frombuffer: Sotto takes only bytes, not {type(buffer).__name__}")
-    return array_of(_tensor.from_bytes(buffer, element_of(dtype)))
+    elements = array_of(_tensor.from_bytes(buffer, element_of(dtype)))
+    elements.setflags(write=False)
+    return elements
 
 
 @array_method

@@ -20,6 +20,7 @@ from numpy._array import (
     resolve_axes,
     resolve_axis,
     tensor_of,
+    view_of,
 )
 from numpy._creation import arange, array, asarray, full
 
@@ -44,14 +45,14 @@ def reshape(a: Array, shape: Shape) -> Array:
     tensor, sizes = tensor_of(a), integers(shape)
     if 0 in sizes and tensor.size:  # which `_tensor` would take to mean "as it was"
         raise ValueError(f"cannot reshape array of size {tensor.size} into shape {tuple(sizes)}")
-    return array_of(_tensor.reshape(tensor, sizes))
+    return view_of(a, _tensor.reshape(tensor, sizes))
 
 
 @function
 def transpose(a: Array, axes: Axes = None) -> Array:
     tensor = tensor_of(a)
     order = range(tensor.ndim)[::-1] if axes is None else resolve_axes(axes, tensor.ndim)
-    return array_of(_tensor.permute(tensor, order))
+    return view_of(a, _tensor.permute(tensor, order))
 
 
 _elements: Any = Elements
@@ -64,8 +65,8 @@ _elements.T = property(transpose)
 
 @method
 def ravel(a: Array) -> Array:
-    tensor = tensor_of(a)
-    return reshape(tensor if tensor.is_contiguous() else array(a), -1)
+    a = asarray(a)
+    return reshape(a if a._held.is_contiguous() else array(a), -1)
 
 
 @array_method
@@ -122,8 +123,9 @@ def atleast_2d(a: Array) -> Array:
 
 @function
 def broadcast_to(array: Array, shape: Shape) -> Array:
-    """A copy, where NumPy gives a view that cannot be written."""
-    return full(shape, array)
+    view = array_of(_tensor.expand(tensor_of(array), integers(shape)))
+    view.setflags(write=False)
+    return view
 
 
 @function

@@ -121,6 +121,8 @@ class ufunc:
                 f"Cannot cast ufunc '{self.__name__}' output from {dtype_of(result)!r} to "
                 f"{out.dtype!r} with casting rule 'same_kind'"
             )
+        if out._is_read_only:
+            raise ValueError("output array is read-only")
         out[...] = _tensor.expand(result, out.shape)
         return out
 

@@ -1,8 +1,11 @@
 // Between tensors and Python's numbers and lists.
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/builtin_types.h"
+#include "interp/object/bytes.h"
+#include "interp/object/dict.h"
 #include "interp/object/float.h"
 #include "interp/object/list.h"
+#include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "interp/tensor/view.h"
@@ -66,6 +69,19 @@ static bool gather_array(Nest *nest, Value lent, int depth) {
     return done;
 }
 
+// Another library's object may give an array through `__array__`, or else be a sequence.
+static bool gather_foreign(Nest *nest, Value data, int depth) {
+    OWNED Value convert = find_attr(data, str_intern("__array__"));
+    OWNED Value array = is_null(convert) ? NULL_VALUE : call(convert, NO_ARGS);
+    OWNED Value lent = is_null(array) ? NULL_VALUE : lent_tensor(array);
+    if (!is_null(lent) || error_pending())
+        return !is_null(lent) && gather_array(nest, lent, depth);
+    const Type *type = type_of(data);
+    if (type->length && type->get_item && !is_str(data) && !is_bytes(data) && !is_dict(data))
+        return gather_sequence(nest, data, depth);
+    return fail(&TypeError, "to_tensor: cannot make a tensor from %s", type_name(data));
+}
+
 static bool gather_leaves(Nest *nest, Value data, int depth) {
     OWNED Value lent = lent_tensor(data);
     if (!is_null(lent) || error_pending())
@@ -88,7 +104,7 @@ static bool gather_leaves(Nest *nest, Value data, int depth) {
     } else if (is_list(data) || is_tuple(data) || is_a(data, &range_type)) {
         return gather_sequence(nest, data, depth);
     } else {
-        return fail(&TypeError, "to_tensor: cannot make a tensor from %s", type_name(data));
+        return gather_foreign(nest, data, depth);
     }
     vec_push(&nest->leaves, retain(data));
     return see_rank(nest, depth) && check_sequence_size(nest->leaves.count);

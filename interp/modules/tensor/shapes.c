@@ -154,6 +154,12 @@ static Value concat(const Value *args) {
     return scoped_result(scope, result);
 }
 
+static Value share_storage(const Value *args) {
+    const Tensor *a = to_tensor_argument("shares_memory", args[0]);
+    const Tensor *b = a ? to_tensor_argument("shares_memory", args[1]) : NULL;
+    return b ? bool_of(a->storage == b->storage) : NULL_VALUE;
+}
+
 const NativeDef shape_functions[] = {
     {"from_data", from_data, "data, dtype=, /", GRAPH_OP},
     {"from_bytes", from_bytes, "data, dtype, /", GRAPH_OP},
@@ -168,5 +174,6 @@ const NativeDef shape_functions[] = {
     {"matmul_reshaped", matmul_reshaped, "a, b, shape, /", GRAPH_OP},
     {"strided", strided, "x, shape, strides, offset, /", GRAPH_OP},
     {"concat", concat, "parts, axis, /", GRAPH_OP},
+    {"share_storage", share_storage, "a, b, /", PURE},
     {0},
 };

@@ -53,6 +53,10 @@ static void print_constant(const Constant *constant, FILE *out) {
         fprintf(out, "%s%s", base_prefixes[constant->text.base], constant->text.bytes);
         break;
     case CONSTANT_FLOAT: print_float(constant->real, out); break;
+    case CONSTANT_IMAGINARY:
+        print_float(constant->real, out);
+        fputc('j', out);
+        break;
     case CONSTANT_STR:
     case CONSTANT_BYTES: print_quoted(constant, out); break;
     case CONSTANT_CODE: fprintf(out, "<code %s>", constant->code->qualified_name); break;

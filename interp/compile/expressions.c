@@ -106,7 +106,8 @@ static bool is_true(const Constant *constant) {
     case CONSTANT_NONE:
     case CONSTANT_FALSE: return false;
     case CONSTANT_INT: return constant->integer != 0;
-    case CONSTANT_FLOAT: return constant->real != 0;
+    case CONSTANT_FLOAT:
+    case CONSTANT_IMAGINARY: return constant->real != 0;
     case CONSTANT_STR:
     case CONSTANT_BYTES: return constant->text.size > 0;
     case CONSTANT_TUPLE: return constant->tuple.count > 0;

@@ -51,7 +51,7 @@ static const Constant *walk_constants(Walk *walk, const Constant *given, size_t 
             it->tuple.items = walk_constants(walk, it->tuple.items, it->tuple.count);
         } else if (it->kind == CONSTANT_CODE) {
             it->code = walk_code(walk, it->code);
-        } else if (it->kind == CONSTANT_INT || it->kind == CONSTANT_FLOAT) {
+        } else if (constant_is_word(*it)) {
             WALK_FIELD(it->integer);
         }
     }

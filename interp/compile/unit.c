@@ -53,7 +53,7 @@ static void add_key(Buffer *key, Constant constant) {
             add_key(key, constant.tuple.items[i]);
     } else if (constant.kind == CONSTANT_CODE) {
         buffer_add(key, (const char *)&constant.code, sizeof constant.code);
-    } else if (constant.kind == CONSTANT_INT || constant.kind == CONSTANT_FLOAT) {
+    } else if (constant_is_word(constant)) {
         buffer_add(key, (const char *)&constant.integer, sizeof constant.integer);
     }
 }

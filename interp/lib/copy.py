@@ -21,6 +21,7 @@ error = Error
 _ATOMIC = (
     int,
     float,
+    complex,
     str,
     bool,
     type(None),
@@ -134,7 +135,7 @@ def _constructor_of(original: Any) -> tuple[Any, tuple[Any, ...]]:
         return cls, (original.start, original.stop, original.step)
     if cls is _sotto.MethodType:
         return cls, (original.__func__, original.__self__)
-    for base in (tuple, int, float, str, bytes):
+    for base in (tuple, int, float, complex, str, bytes):
         if issubclass(cls, base):
             return _allocate, (cls, (base(original),), {})
     if cls in (_sotto.GeneratorType, _sotto.ModuleType, _sotto.MappingProxyType):

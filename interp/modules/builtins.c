@@ -5,6 +5,7 @@
 #include "interp/modules/modules.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/bytes.h"
+#include "interp/object/complex.h"
 #include "interp/object/float.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
@@ -160,6 +161,7 @@ typedef enum {
     ID_FLOAT = 9,
     ID_STR = 11,
     ID_BYTES = 13,
+    ID_COMPLEX = 15,
 } IdTag;
 
 static Value tagged_id(IdTag tag, Value contents) {
@@ -191,6 +193,11 @@ static Value builtin_id(const Value *args) {
         hash_value(v, &bits);
         return tagged_id(type == &str_type ? ID_STR : ID_BYTES, int_of(bits));
     }
+    if (type == &complex_type) {
+        OWNED Value text = to_repr(v);
+        hash_value(text, &bits);
+        return tagged_id(ID_COMPLEX, int_of(bits));
+    }
     return int_of((int64_t)(intptr_t)as_object(v));
 }
 
@@ -206,7 +213,6 @@ static Value builtin_exit(const Value *args) {
 MISSING(aiter)
 MISSING(anext)
 MISSING(breakpoint)
-MISSING(complex)
 MISSING(help)
 MISSING(memoryview)
 
@@ -219,7 +225,6 @@ MISSING(memoryview)
                 {"__new__", missing_##name, "cls, /, *args, **kwargs", PURE}, {0}}, \
     }
 
-static Type complex_type = MISSING_TYPE(complex);
 static Type memoryview_type = MISSING_TYPE(memoryview);
 
 static const NativeDef functions[] = {

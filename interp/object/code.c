@@ -2,6 +2,7 @@
 
 #include "interp/compile/image.h"
 #include "interp/object/bytes.h"
+#include "interp/object/complex.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
 #include "interp/object/lookup.h"
@@ -50,6 +51,7 @@ static Value value_of_constant(Source *source, const Constant *constant) {
     case CONSTANT_INT: return int_of(constant->integer);
     case CONSTANT_BIG_INT: return int_from_digits(constant->text.bytes, constant->text.base);
     case CONSTANT_FLOAT: return float_of(constant->real);
+    case CONSTANT_IMAGINARY: return complex_new((Complex){0, constant->real});
     case CONSTANT_STR: return string_constant(constant->text.bytes, constant->text.size);
     case CONSTANT_BYTES: return bytes_new(constant->text.bytes, constant->text.size);
     case CONSTANT_TUPLE:

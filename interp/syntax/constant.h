@@ -12,13 +12,14 @@ typedef enum {
     CONSTANT_TRUE,
     CONSTANT_FALSE,
     CONSTANT_ELLIPSIS,
-    CONSTANT_INT,     // `integer`
-    CONSTANT_BIG_INT, // `text`: an optional minus sign and digits, in base `base`
-    CONSTANT_FLOAT,   // `real`
-    CONSTANT_STR,     // `text`: UTF-8, in which surrogates may appear
-    CONSTANT_BYTES,   // `text`
-    CONSTANT_TUPLE,   // `tuple`
-    CONSTANT_CODE,    // `code`
+    CONSTANT_INT,       // `integer`
+    CONSTANT_BIG_INT,   // `text`: an optional minus sign and digits, in base `base`
+    CONSTANT_FLOAT,     // `real`
+    CONSTANT_IMAGINARY, // `real`, times i
+    CONSTANT_STR,       // `text`: UTF-8, in which surrogates may appear
+    CONSTANT_BYTES,     // `text`
+    CONSTANT_TUPLE,     // `tuple`
+    CONSTANT_CODE,      // `code`
 } ConstantKind;
 
 typedef struct Constant {
@@ -42,4 +43,10 @@ typedef struct Constant {
 static inline bool constant_has_text(Constant constant) {
     return constant.kind == CONSTANT_BIG_INT || constant.kind == CONSTANT_STR ||
            constant.kind == CONSTANT_BYTES;
+}
+
+// Whether `integer` holds all of it, if only as bits.
+static inline bool constant_is_word(Constant constant) {
+    return constant.kind == CONSTANT_INT || constant.kind == CONSTANT_FLOAT ||
+           constant.kind == CONSTANT_IMAGINARY;
 }

@@ -322,8 +322,8 @@ static Node *new_binary(Parser *parser, Span start, Node *left, TokenKind symbol
     return node;
 }
 
-static Node *parse_unary(Parser *parser, UnaryOp op) {
-    Node *node = parse_prefixed(parser, NODE_UNARY, parse_factor);
+Node *new_unary(Parser *parser, Span start, UnaryOp op, Node *value) {
+    Node *node = new_wrapper(parser, NODE_UNARY, start, value);
     node->unary = op;
     const Constant *operand = node->value->constant;
     if (op != UNARY_NEGATIVE || !operand)
@@ -337,6 +337,11 @@ static Node *parse_unary(Parser *parser, UnaryOp op) {
         return node;
     node->constant = arena_copy(parser->arena, &negated, sizeof negated);
     return node;
+}
+
+static Node *parse_unary(Parser *parser, UnaryOp op) {
+    Span start = advance(parser)->span;
+    return new_unary(parser, start, op, nested(parser, parse_factor));
 }
 
 // factor = ("+" | "-" | "~") factor | primary ("**" factor)?

@@ -225,11 +225,10 @@ static void read_number(Lexer *lexer) {
     cursor_skip(&lexer->cursor, base == 10 ? 0 : 2);
     bool has_digits = skip_digits(lexer, base);
     bool is_float = base == 10 && skip_float_part(lexer);
-
     if (base == 10 && (cursor_accept(&lexer->cursor, 'j') || cursor_accept(&lexer->cursor, 'J')))
-        diagnose(lexer->diagnostic, DIAGNOSTIC_UNSUPPORTED, token_span(lexer),
-                 "imaginary literals (complex numbers) are not supported");
-    else if (is_digit(peek(lexer, 0)))
+        is_float = true;
+
+    if (is_digit(peek(lexer, 0)))
         fail(lexer, "invalid digit '%c' in %s literal", peek(lexer, 0), base_names[base]);
     else if (!(has_digits || is_float) || !number_ends_here(lexer))
         fail(lexer, "invalid %s literal", base_names[base]);

@@ -16,9 +16,10 @@ Node *parse_number(Parser *parser) {
         if (token->text[i] != '_')
             digits[size++] = token->text[i];
 
-    if (base == 10 && strpbrk(digits, ".eE"))
-        return new_constant(parser, token->span,
-                            (Constant){CONSTANT_FLOAT, .real = strtod(digits, NULL)});
+    if (base == 10 && strpbrk(digits, ".eEjJ")) {
+        ConstantKind kind = strpbrk(digits, "jJ") ? CONSTANT_IMAGINARY : CONSTANT_FLOAT;
+        return new_constant(parser, token->span, (Constant){kind, .real = strtod(digits, NULL)});
+    }
     errno = 0;
     Constant constant = {CONSTANT_INT, .integer = strtoll(digits, NULL, base)};
     if (errno == ERANGE)

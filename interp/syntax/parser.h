@@ -93,6 +93,7 @@ Node *parse_strings(Parser *parser);
 // expressions.c
 bool at_expression(const Parser *parser);
 BinaryOp binary_op_of(TokenKind kind);
+Node *new_unary(Parser *parser, Span start, UnaryOp op, Node *value);
 Node *parse_atom(Parser *parser);
 Node *parse_factor(Parser *parser);
 Node *parse_expression(Parser *parser);

@@ -27,15 +27,38 @@ static Node *parse_dotted_name(Parser *parser) {
     return node;
 }
 
-// value = "-"? number | strings | "None" | "True" | "False" | name ("." name)+
+static bool is_imaginary(const Node *node) {
+    return node->constant && node->constant->kind == CONSTANT_IMAGINARY;
+}
+
+// number_pattern = "-"? number | "-"? real ("+" | "-") imaginary
+static Node *parse_number_pattern(Parser *parser) {
+    Span start = parser->token->span;
+    bool is_negative = take(parser, TOKEN_MINUS);
+    Node *first = parse_number(parser);
+    Node *node = is_negative ? new_unary(parser, start, UNARY_NEGATIVE, first) : first;
+    if (!at(parser, TOKEN_PLUS) && !at(parser, TOKEN_MINUS))
+        return node;
+    if (is_imaginary(first))
+        fail_at(parser, first->span, "real number required in complex literal");
+    node = new_wrapper(parser, NODE_BINARY, start, node);
+    node->binary = binary_op_of(advance(parser)->kind);
+    node->operand = at(parser, TOKEN_NUMBER) ? parse_number(parser) : NULL;
+    if (!node->operand || !is_imaginary(node->operand))
+        fail_at(parser, parser->previous, "imaginary number required in complex literal");
+    return finish(parser, node);
+}
+
+// value = number_pattern | strings | "None" | "True" | "False" | name ("." name)+
 static Node *parse_value(Parser *parser) {
     if (at_pair(parser, TOKEN_NAME, TOKEN_DOT))
         return parse_dotted_name(parser);
     if (at(parser, TOKEN_NAME) || at(parser, TOKEN_ELLIPSIS) || bracket_step(parser->token->kind))
         fail_unexpected(parser);
-    bool is_negative = at_pair(parser, TOKEN_MINUS, TOKEN_NUMBER);
-    Node *node = is_negative ? parse_factor(parser) : parse_atom(parser);
-    if ((is_negative ? node->value : node)->kind != NODE_CONSTANT)
+    if (at(parser, TOKEN_NUMBER) || at_pair(parser, TOKEN_MINUS, TOKEN_NUMBER))
+        return parse_number_pattern(parser);
+    Node *node = parse_atom(parser);
+    if (node->kind != NODE_CONSTANT)
         fail_at(parser, node->span, "patterns may only match literals and attribute lookups");
     return node;
 }

@@ -1,5 +1,6 @@
 #include "src/opcheck/values.h"
 
+#include "interp/object/complex.h"
 #include "interp/object/dict.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
@@ -18,6 +19,7 @@ static Value literal_value(const Constant *constant) {
     case CONSTANT_ELLIPSIS: return retain(ELLIPSIS);
     case CONSTANT_INT: return int_of(constant->integer);
     case CONSTANT_FLOAT: return float_of(constant->real);
+    case CONSTANT_IMAGINARY: return complex_new((Complex){0, constant->real});
     case CONSTANT_STR: return str_new(constant->text.bytes, constant->text.size);
     case CONSTANT_BIG_INT: return int_from_digits(constant->text.bytes, constant->text.base);
     default: return bool_of(constant->kind == CONSTANT_TRUE);

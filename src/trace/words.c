@@ -7,6 +7,7 @@
 #include "interp/object/builtin_types.h"
 #include "interp/object/bytes.h"
 #include "interp/object/cell.h"
+#include "interp/object/complex.h"
 #include "interp/object/function.h"
 #include "interp/object/module.h"
 #include "interp/object/protocol.h"
@@ -243,7 +244,8 @@ static bool add_own_name(Buffer *out, Value v) {
 static bool has_plain_repr(Value v) {
     const Type *type = type_of(v);
     return !is_object(v) || type == &str_type || type == &int_type || type == &bytes_type ||
-           type == &range_type || as_object(v) == &ellipsis || as_object(v) == &not_implemented ||
+           type == &complex_type || type == &range_type || as_object(v) == &ellipsis ||
+           as_object(v) == &not_implemented ||
            (!is_class(type) && strcmp(type->name, "dtype") == 0);
 }
 

@@ -39,8 +39,6 @@ SyntaxError: invalid syntax'
 test_unsupported_syntax_is_refused_by_name() {
     runs_to 3 '\nasync def f(): pass'
     has stderr '"a.py", line 2' "'async' is not supported" "no verdict"
-    runs_to 3 'z = 2j'
-    has stderr '"a.py", line 1' "complex numbers"
     runs_to 3 'try: pass\nexcept* ValueError: pass'
     has stderr '"a.py", line 2' "'except*' is not supported"
 }

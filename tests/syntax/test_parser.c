@@ -109,7 +109,6 @@ static void missing_features_are_named(void **state) {
         {"def f(): return await g()", 1, 16, "'await'"},
         {"[x async for x in y]", 1, 3, "'async'"},
         {"try: pass\nexcept* E: pass", 2, 0, "'except*'"},
-        {"z = 1 + 2.5j", 1, 8, "imaginary"},
         {"'\\N{DASH}'", 1, 2, "\\N{...}"},
     };
     assert_refusals(refusals, COUNT_OF(refusals), DIAGNOSTIC_UNSUPPORTED);

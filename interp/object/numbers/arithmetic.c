@@ -145,8 +145,8 @@ Value int_power_modulo(Value base, Value exponent, Value modulus) {
     return int_from_big(result);
 }
 
-// Says why `number_binary` declined two floats.
-static Value float_failure(BinaryOp op, double a, double b) {
+// `number_binary` declined two floats: the result is an error, or a complex power.
+static Value beyond_floats(BinaryOp op, double a, double b) {
     switch (op) {
     case BINARY_DIVIDE: return raise_error(&ZeroDivisionError, "float division by zero");
     case BINARY_FLOOR_DIVIDE:
@@ -157,8 +157,7 @@ static Value float_failure(BinaryOp op, double a, double b) {
     if (a == 0)
         return raise_error(&ZeroDivisionError, "0.0 cannot be raised to a negative power");
     if (a < 0 && b != floor(b))
-        return raise_unsupported(&ValueError,
-                                 "complex numbers (a negative number to a fractional power)");
+        return complex_power((Complex){a}, (Complex){b});
     return raise_error(&OverflowError, "(34, 'Numerical result out of range')");
 }
 
@@ -184,7 +183,7 @@ Value float_binary(BinaryOp op, Value left, Value right) {
         return float_truth(b) ? divmod_by(float_binary, a, b)
                               : raise_error(&ZeroDivisionError, "float divmod()");
     Value result = unboxed_binary(op, a, b);
-    return is_null(result) ? float_failure(op, float_value(a), float_value(b)) : result;
+    return is_null(result) ? beyond_floats(op, float_value(a), float_value(b)) : result;
 }
 
 static double negate(double f) {

@@ -1,4 +1,4 @@
-// `int.__format__` and `float.__format__`. They make the digits; text/format_spec.h lays them out.
+// The `__format__` methods of numbers. They make the digits; text/format_spec.h lays them out.
 #include <ctype.h>
 #include <math.h>
 
@@ -99,6 +99,53 @@ Value float_format(const Value *args) {
     if (spec.type && !type_is_among(&spec, "eEfFgGn%"))
         return raise_unknown_format(&spec, args[0]);
     return format_double(float_value(args[0]), &spec);
+}
+
+// With no type, a part is as short as it can be: it has no ".0".
+static bool add_complex_part(Buffer *text, double f, FormatSpec spec) {
+    bool is_shortest = !spec.type && spec.precision < 0;
+    spec.type = spec.type || is_shortest ? spec.type : 'g';
+    spec.width = 0;
+    OWNED Value part = format_double(f, &spec);
+    if (is_null(part))
+        return false;
+    buffer_add_text(text, str_text(part));
+    if (is_shortest && text->count > 2 && strcmp(buffer_text(text) + text->count - 2, ".0") == 0)
+        text->count -= spec.alternate ? 1 : 2;
+    return true;
+}
+
+// With no type, a real part of +0 is left out, and any other brings parentheses.
+static Value format_complex(Complex z, FormatSpec spec) {
+    bool has_real = spec.type || z.real != 0 || signbit(z.real);
+    bool is_parenthesized = has_real && !spec.type;
+    Buffer text = {0};
+    buffer_add_text(&text, is_parenthesized ? "(" : "");
+    bool ok = !has_real || add_complex_part(&text, z.real, spec);
+    spec.sign = has_real ? '+' : spec.sign;
+    ok = ok && add_complex_part(&text, z.imag, spec);
+    buffer_add_text(&text, is_parenthesized ? "j)" : "j");
+    Value result = ok ? format_padded(&spec, '>', text.items, text.count) : NULL_VALUE;
+    vec_free(&text);
+    return result;
+}
+
+Value complex_repr(Value self) {
+    return format_complex(complex_value(self), (FormatSpec){.precision = -1});
+}
+
+Value complex_format(const Value *args) {
+    FormatSpec spec;
+    if (is_empty_spec(args[1]))
+        return to_str(args[0]);
+    if (!format_spec_parse(args[1], args[0], &spec))
+        return NULL_VALUE;
+    if (spec.type && !type_is_among(&spec, "eEfFgGn"))
+        return raise_unknown_format(&spec, args[0]);
+    if (spec.fill == '0' || spec.align == '=')
+        return raise_error(&ValueError, "%s is not allowed in complex format specifier",
+                           spec.fill == '0' ? "Zero padding" : "'=' alignment flag");
+    return format_complex(complex_value(args[0]), spec);
 }
 
 static Value format_character(mpz_srcptr z, const FormatSpec *spec) {

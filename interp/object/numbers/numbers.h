@@ -1,9 +1,10 @@
-// What the files of `int`, `bool` and `float` share.
+// What the files of `int`, `bool`, `float` and `complex` share.
 //
 // An operator first offers unboxed operands to base/number.h, where symbolic ones stay symbolic.
 // Only what that declines is computed here, from guarded values.
 #pragma once
 
+#include "interp/object/complex.h"
 #include "interp/object/float.h"
 #include "interp/object/native.h"
 #include "interp/object/numbers/big.h"
@@ -30,6 +31,9 @@ Value float_unary(UnaryOp op, Value self);
 Value float_compare(CompareOp op, Value self, Value other);
 int float_truth(Value self);
 
+// `base ** exponent` (complex.c).
+Value complex_power(Complex base, Complex exponent);
+
 // The number that any float holds, unboxed.
 Value float_exact(Value v);
 
@@ -37,6 +41,7 @@ Value float_exact(Value v);
 Value int_parse(Value text, int base);
 Value float_parse(Value text);
 Value float_parse_hex(Value text);
+bool complex_parse(Value text, Complex *out);
 
 // Raises ValueError if `count` is past `int_max_str_digits`.
 bool check_decimal_digits(size_t count);
@@ -48,3 +53,5 @@ Value float_to_hex(double f);
 // The `__format__` methods (format.c).
 Value int_format(const Value *args);
 Value float_format(const Value *args);
+Value complex_format(const Value *args);
+Value complex_repr(Value self);

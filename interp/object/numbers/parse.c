@@ -1,4 +1,4 @@
-// Reading ints and floats from text. Python's grammar is checked here; GMP and libc convert.
+// Reading numbers from text. Python's grammar is checked here; GMP and libc convert.
 #include <ctype.h>
 #include <math.h>
 #include <utf8proc.h>
@@ -144,7 +144,7 @@ static bool is_named_float(const char *text) {
     return !strcmp(text, "inf") || !strcmp(text, "infinity") || !strcmp(text, "nan");
 }
 
-// Whether the rest of the text is digits with an optional point and exponent.
+// Whether what comes next is digits with an optional point and exponent.
 static bool accept_float(Scanner *scanner, int base, char exponent_mark) {
     size_t count = accept_digits(scanner, base);
     if (accept(scanner, '.'))
@@ -153,14 +153,14 @@ static bool accept_float(Scanner *scanner, int base, char exponent_mark) {
         accept_sign(scanner);
         count = accept_digits(scanner, 10);
     }
-    return count && !*scanner->next;
+    return count;
 }
 
 Value float_parse(Value text) {
     SCANNER scanner = scanner_past_sign(text);
     if (is_named_float(scanner.next))
         return float_of(strtod(scanner.text, NULL));
-    if (!accept_float(&scanner, 10, 'e'))
+    if (!accept_float(&scanner, 10, 'e') || *scanner.next)
         return refuse("could not convert string to float", text);
     return float_of(strtod(buffer_text(&scanner.accepted), NULL));
 }
@@ -173,10 +173,57 @@ Value float_parse_hex(Value text) {
     if (base_of_prefix(scanner.next) == 16)
         scanner.next += 2;
     buffer_add_text(&scanner.accepted, "0x");
-    if (!is_ascii || strchr(scanner.text, '_') || !accept_float(&scanner, 16, 'p'))
+    if (!is_ascii || strchr(scanner.text, '_') || !accept_float(&scanner, 16, 'p') || *scanner.next)
         return raise_error(&ValueError, "invalid hexadecimal floating-point string");
     double f = strtod(buffer_text(&scanner.accepted), NULL);
     if (isinf(f))
         return raise_error(&OverflowError, "hexadecimal value too large to represent as a float");
     return float_of(f);
+}
+
+// Reads a signed float. Before a `j`, the digits of 1 may be left out.
+static bool read_part(Scanner *scanner, double *part) {
+    scanner->accepted.count = 0;
+    accept_sign(scanner);
+    if (*scanner->next == 'j') {
+        buffer_add_char(&scanner->accepted, '1');
+    } else if (isalpha(*scanner->next)) {
+        while (isalpha(*scanner->next) && *scanner->next != 'j')
+            accept(scanner, *scanner->next);
+        const char *name = buffer_text(&scanner->accepted);
+        if (!is_named_float(name + (*name == '-')))
+            return false;
+    } else if (!accept_float(scanner, 10, 'e')) {
+        return false;
+    }
+    *part = strtod(buffer_text(&scanner->accepted), NULL);
+    return true;
+}
+
+// complex = part "j"? | part signed_part "j"
+static bool read_complex(Scanner *scanner, Complex *z) {
+    *z = (Complex){0};
+    if (!read_part(scanner, &z->real))
+        return false;
+    if (*scanner->next == '+' || *scanner->next == '-')
+        return read_part(scanner, &z->imag) && accept(scanner, 'j');
+    if (accept(scanner, 'j'))
+        *z = (Complex){0, z->real};
+    return true;
+}
+
+static void skip_space(Scanner *scanner) {
+    while (isspace(*scanner->next))
+        scanner->next++;
+}
+
+bool complex_parse(Value text, Complex *out) {
+    SCANNER scanner = {normalize(text)};
+    scanner.next = scanner.text;
+    bool is_parenthesized = accept(&scanner, '(');
+    skip_space(&scanner);
+    bool is_number = read_complex(&scanner, out);
+    skip_space(&scanner);
+    return (is_number && strcmp(scanner.next, is_parenthesized ? ")" : "") == 0) ||
+           fail(&ValueError, "complex() arg is a malformed string");
 }

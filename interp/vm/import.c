@@ -303,3 +303,17 @@ bool import_star(Frame *frame, Value module) {
     }
     return !error_pending();
 }
+
+Value find_module_code(const char *name, bool *is_package) {
+    const char *dot = strrchr(name, '.');
+    OWNED Value parent_name = dot ? str_new(name, (size_t)(dot - name)) : NULL_VALUE;
+    OWNED Value parent = dot ? import_module(str_text(parent_name)) : NULL_VALUE;
+    OWNED Value directories = is_null(parent) ? NULL_VALUE : find_attr(parent, NAME("__path__"));
+    Origin origin = dot ? (Origin){0} : find_top_level(name);
+    if (!is_null(directories))
+        look_along(directories, dot + 1, &origin);
+    *is_package = origin.folder;
+    Value code = error_pending() ? NULL_VALUE : origin.file ? compile_origin(&origin) : NONE;
+    origin_free(&origin);
+    return code;
+}

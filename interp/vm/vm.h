@@ -38,6 +38,9 @@ bool is_library_module(const char *name);
 // Runs a file as the module `name`, which it returns.
 Value import_file(const char *path, const char *name);
 
+// The code of a module, unrun, or None if no source file has that name. Imports its packages.
+Value find_module_code(const char *name, bool *is_package);
+
 // An attribute of a module, imported if need be. C code reaches library code in Python this way.
 Value import_attribute(const char *module, const char *name);
 

@@ -76,8 +76,10 @@ static bool gather_foreign(Nest *nest, Value data, int depth) {
     OWNED Value lent = is_null(array) ? NULL_VALUE : lent_tensor(array);
     if (!is_null(lent) || error_pending())
         return !is_null(lent) && gather_array(nest, lent, depth);
-    const Type *type = type_of(data);
-    if (type->length && type->get_item && !is_str(data) && !is_bytes(data) && !is_dict(data))
+    Type *type = type_of(data);
+    if (!is_null(type_lookup(type, NAME("__len__"))) &&
+        !is_null(type_lookup(type, NAME("__getitem__"))) && !is_str(data) && !is_bytes(data) &&
+        !is_dict(data))
         return gather_sequence(nest, data, depth);
     return fail(&TypeError, "to_tensor: cannot make a tensor from %s", type_name(data));
 }

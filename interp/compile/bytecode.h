@@ -22,7 +22,9 @@ typedef enum {
     CODE_FUNCTION = 1, // has fast locals, unlike a module or a class body
     CODE_VARARGS = 4,
     CODE_VARKEYWORDS = 8,
-    CODE_GENERATOR = 32, // a call makes a generator; the first `send` pushes nothing
+    CODE_GENERATOR = 32,  // a call makes a generator; the first `send` pushes nothing
+    CODE_COROUTINE = 128, // calling this, or the next, is unsupported
+    CODE_ASYNC_GENERATOR = 512,
 } CodeFlags;
 
 typedef enum { VARIABLE_LOCAL, VARIABLE_CELL, VARIABLE_FREE } VariableKind;

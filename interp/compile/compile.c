@@ -92,6 +92,12 @@ static const char *keep_text(const Unit *unit, const char *text) {
     return arena_text(unit->result, text, strlen(text));
 }
 
+static CodeFlags suspension_flag(const Scope *scope) {
+    if (scope->is_async)
+        return scope->is_generator ? CODE_ASYNC_GENERATOR : CODE_COROUTINE;
+    return scope->is_generator ? CODE_GENERATOR : 0;
+}
+
 static void describe_signature(const Unit *unit, Bytecode *code) {
     const Scope *scope = unit->scope;
     const Node *node = scope->node;
@@ -100,8 +106,7 @@ static void describe_signature(const Unit *unit, Bytecode *code) {
     code->name = keep_text(unit, node->name);
     code->qualified_name = keep_text(unit, scope->qualified_name);
     code->first_line = (is_decorated ? node->value : node)->span.line;
-    code->flags = (scope_is_function(scope) ? CODE_FUNCTION : 0) |
-                  (scope->is_generator ? CODE_GENERATOR : 0) |
+    code->flags = (scope_is_function(scope) ? CODE_FUNCTION : 0) | suspension_flag(scope) |
                   (counts[PARAMETER_VARARGS] ? CODE_VARARGS : 0) |
                   (counts[PARAMETER_VARKEYWORDS] ? CODE_VARKEYWORDS : 0);
     code->positional_only_count = counts[PARAMETER_POSITIONAL_ONLY];
@@ -146,7 +151,9 @@ static const Bytecode *compile_scope(const Unit *outer, const Scope *scope) {
     for (uint32_t slot = 0; slot < scope->variable_count; slot++)
         if (scope->variables[slot].kind == VARIABLE_CELL)
             emit(&unit, node, OPCODE_MAKE_CELL, slot);
-    if (node->kind == NODE_COMPREHENSION)
+    if (scope->is_async)
+        emit_refusal(&unit, node, node->is_async ? "'async def'" : "an asynchronous comprehension");
+    else if (node->kind == NODE_COMPREHENSION)
         compile_comprehension_body(&unit, node);
     else
         compile_block_body(&unit, node);
@@ -169,7 +176,7 @@ const Bytecode *compile_source(Arena *arena, const char *source, size_t size, Co
     *diagnostic = (Diagnostic){0};
     Arena scratch = {0};
     const Bytecode *code = NULL;
-    Node *module = parse_source(&scratch, source, size, mode == COMPILE_EXPRESSION, diagnostic);
+    Node *module = parse_source(&scratch, source, size, mode, diagnostic);
     if (module && analyse_scopes(&scratch, module, diagnostic))
         code = compile_scope(&(Unit){arena, &scratch, diagnostic}, module->scope);
     arena_free(&scratch);

@@ -3,11 +3,7 @@
 
 #include "interp/compile/bytecode.h"
 #include "interp/syntax/diagnostic.h"
-
-typedef enum {
-    COMPILE_MODULE,     // statements; returns None
-    COMPILE_EXPRESSION, // one expression, as `eval` takes; returns its value
-} CompileMode;
+#include "interp/syntax/mode.h"
 
 // Compiles UTF-8 source as it was saved: a byte order mark and any kind of line ending are fine.
 // The result belongs to `arena`. On failure, returns NULL and fills in `diagnostic`.

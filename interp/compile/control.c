@@ -178,6 +178,8 @@ void compile_try(Unit *unit, const Node *node) {
     open_block(unit, &except);
     if (is_final)
         compile_in_block(unit, (Block){BLOCK_HELD_VALUE, node}, node->otherwise);
+    else if (node->items->is_starred)
+        emit_refusal(unit, node->items, "'except*'");
     else
         compile_handlers(unit, node->items, end);
     close_block(unit);

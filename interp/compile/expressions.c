@@ -221,6 +221,7 @@ void compile_expression(Unit *unit, const Node *node) {
     case NODE_COMPREHENSION: compile_comprehension(unit, node); break;
     case NODE_FSTRING: compile_fstring(unit, node); break;
     case NODE_FIELD: compile_field(unit, node); break;
+    case NODE_CHARACTER: emit_library_call(unit, node, "named_character", node->name); break;
     case NODE_SLICE: emit(unit, node, OPCODE_BUILD_SLICE, compile_each(unit, node->items)); break;
     default: compile_prefix(unit, node);
     }

@@ -10,6 +10,7 @@ enum {
     USE_ITERATION = 1 << 6, // a comprehension's loop variable
     USE_CAPTURED = 1 << 7,  // this scope owns it, and an inner one uses it
     USE_FREE = 1 << 8,      // an outer scope owns it, and this or an inner one uses it
+    USE_IMPORTED = 1 << 9,  // bound, though a declaration may still follow
 };
 
 typedef struct {
@@ -94,7 +95,8 @@ static const char *qualify(Analysis *analysis, const Node *node) {
 
 static void open_scope(Analysis *analysis, Node *node) {
     Scope *scope = arena_alloc(analysis->arena, sizeof *scope);
-    *scope = (Scope){node, analysis->scope, .qualified_name = qualify(analysis, node)};
+    *scope = (Scope){node, analysis->scope, .qualified_name = qualify(analysis, node),
+                     .is_async = node->is_async};
     if (scope->parent) {
         scope->class_name = node->kind == NODE_CLASS ? node->name : scope->parent->class_name;
         analysis->newest->next = scope;
@@ -181,6 +183,13 @@ static void visit_walrus(Analysis *analysis, Node *node) {
     use(analysis, name, !owner->parent || before & USE_GLOBAL ? USE_GLOBAL : USE_NONLOCAL);
 }
 
+static void note_awaiting(Analysis *analysis, const Node *node, const char *what) {
+    if (analysis->scope->node->kind == NODE_COMPREHENSION)
+        analysis->scope->is_async = true;
+    else if (!analysis->scope->is_async)
+        fail(analysis, node, "%s outside async function", what);
+}
+
 static void visit_iterable(Analysis *analysis, Node *iterable) {
     analysis->iterable_depth++;
     visit(analysis, iterable);
@@ -196,6 +205,7 @@ static void visit_comprehension(Analysis *analysis, Node *node) {
     node->scope->parameter_counts[PARAMETER_POSITIONAL] = 1;
     use(analysis, ".0", USE_BOUND | USE_PARAMETER);
     NODE_EACH (clause, node->items) {
+        node->scope->is_async |= clause->is_async;
         analysis->in_loop_target = true;
         visit(analysis, clause->target);
         analysis->in_loop_target = false;
@@ -206,6 +216,8 @@ static void visit_comprehension(Analysis *analysis, Node *node) {
     visit(analysis, node->body);
     analysis->scope = node->scope->parent;
     analysis->in_loop_target = was_in_loop_target;
+    if (node->scope->is_async && node->collection != NODE_YIELD)
+        note_awaiting(analysis, node, "asynchronous comprehension");
 }
 
 static void declare_parameters(Analysis *analysis, const Node *parameters) {
@@ -259,6 +271,7 @@ static void visit_one(Analysis *analysis, Node *node) {
         switch (node->kind) {
         case NODE_CONSTANT: return;
         case NODE_NAME: visit_name(analysis, node); return;
+        case NODE_ALIAS: use(analysis, node->target->name, USE_IMPORTED); return;
         case NODE_WALRUS: visit_walrus(analysis, node); return;
         case NODE_COMPREHENSION: visit_comprehension(analysis, node); return;
         case NODE_ANNOTATED: visit_annotated(analysis, node); return;
@@ -269,6 +282,13 @@ static void visit_one(Analysis *analysis, Node *node) {
         case NODE_CLASS: visit_definition(analysis, node); return;
         case NODE_YIELD:
         case NODE_YIELD_FROM: note_yield(analysis, node); break;
+        case NODE_AWAIT: note_awaiting(analysis, node, "'await'"); break;
+        case NODE_FOR:
+        case NODE_WITH:
+            if (node->is_async)
+                note_awaiting(analysis, node,
+                              node->kind == NODE_FOR ? "'async for'" : "'async with'");
+            break;
         default: break;
         }
     }
@@ -282,7 +302,7 @@ static void visit(Analysis *analysis, Node *list) {
 // The second pass
 
 static bool is_local(uint32_t uses) {
-    return (uses & (USE_BOUND | USE_GLOBAL | USE_NONLOCAL)) == USE_BOUND;
+    return uses & (USE_BOUND | USE_IMPORTED) && !(uses & (USE_GLOBAL | USE_NONLOCAL));
 }
 
 // The scope around `scope` whose variable `name` is, or NULL if it is global. Class bodies hide

@@ -33,6 +33,7 @@ typedef struct Scope {
     uint32_t variable_count, free_count;
     uint32_t parameter_counts[PARAMETER_KIND_COUNT];
     bool is_generator, has_annotations;
+    bool is_async;        // an `async def`, or a comprehension that awaits
     bool has_class_cell;  // a method uses `__class__`, which is then variable 0 of the class body
     const Bytecode *code; // once compiled; a `finally` block may mention it many times
 } Scope;

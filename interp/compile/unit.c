@@ -97,6 +97,20 @@ void emit_string(Unit *unit, const Node *node, const char *text) {
     emit_constant(unit, node, string_constant(text));
 }
 
+void emit_library_call(Unit *unit, const Node *node, const char *function, const char *argument) {
+    emit_int(unit, node, 0);
+    emit_none(unit, node);
+    emit_named(unit, node, OPCODE_IMPORT_NAME, "_sotto");
+    emit_named(unit, node, OPCODE_LOAD_METHOD, function);
+    emit_string(unit, node, argument);
+    emit(unit, node, OPCODE_CALL, 1);
+}
+
+void emit_refusal(Unit *unit, const Node *node, const char *construct) {
+    emit_library_call(unit, node, "unsupported", construct);
+    emit(unit, node, OPCODE_RAISE_VARARGS, 1);
+}
+
 void emit_names(Unit *unit, const Node *node, const Node *list) {
     Constant *names = arena_alloc(unit->scratch, node_count(list) * sizeof *names);
     size_t count = 0;

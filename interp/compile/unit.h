@@ -70,6 +70,10 @@ void emit_int(Unit *unit, const Node *node, int64_t value);
 void emit_string(Unit *unit, const Node *node, const char *text);
 // Loads a tuple of the names of the nodes in `list`.
 void emit_names(Unit *unit, const Node *node, const Node *list);
+// Calls a function of the module `_sotto` with one string.
+void emit_library_call(Unit *unit, const Node *node, const char *function, const char *argument);
+// Raises the error that says that Sotto lacks `construct`. The rest of the file is still of use.
+void emit_refusal(Unit *unit, const Node *node, const char *construct);
 // Loads, stores or deletes the variable that a NAME node refers to.
 void emit_access(Unit *unit, const Node *name, Access access);
 

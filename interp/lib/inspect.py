@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 CO_VARARGS = 0x04
 CO_VARKEYWORDS = 0x08
 CO_GENERATOR = 0x20
+CO_COROUTINE = 0x80
+CO_ASYNC_GENERATOR = 0x200
 
 
 def _test_for(*classes: type) -> Callable[[object], bool]:
@@ -32,8 +34,12 @@ isfunction = _test_for(_sotto.FunctionType)
 isgenerator = _test_for(_sotto.GeneratorType)
 ismodule = _test_for(_sotto.ModuleType)
 istraceback = _test_for(_sotto.TracebackType)
-# Sotto refuses `async`, so no object is one of these.
-isasyncgen = isasyncgenfunction = isawaitable = iscoroutine = iscoroutinefunction = _test_for()
+# Sotto refuses to call an `async def`, so no object is one of these.
+isasyncgen = iscoroutine = _test_for()
+
+
+def isawaitable(object: Any) -> bool:
+    return getattr(type(object), "__await__", None) is not None
 
 
 def ismethod(object: Any) -> bool:
@@ -49,10 +55,15 @@ def isroutine(object: Any) -> bool:
     return isfunction(object) or _is_bound(object) or _is_native(object)
 
 
-def isgeneratorfunction(obj: Any) -> bool:
+def _has_flag(flag: int, obj: Any) -> bool:
     while ismethod(obj) or isinstance(obj, partial):
         obj = obj.__func__ if ismethod(obj) else obj.func
-    return isfunction(obj) and bool(obj.__code__.co_flags & CO_GENERATOR)
+    return isfunction(obj) and bool(obj.__code__.co_flags & flag)
+
+
+isgeneratorfunction = partial(_has_flag, CO_GENERATOR)
+iscoroutinefunction = partial(_has_flag, CO_COROUTINE)
+isasyncgenfunction = partial(_has_flag, CO_ASYNC_GENERATOR)
 
 
 def isabstract(object: Any) -> bool:

@@ -44,6 +44,15 @@ static Value caller(const Value *args) {
     return TUPLE(frame_globals(frame), file, int_of(at.span.line));
 }
 
+// What `\N{name}` stands for.
+static Value named_character(const Value *args) {
+    Value character = call_library("unicodedata", "lookup", ARGS(args[0]));
+    if (is_null(character) && error_catch(&ImportError))
+        return raise_unsupported(&NotImplementedError,
+                                 "\\N{...} is not supported without Python's unicodedata");
+    return character;
+}
+
 static Value signature_of(const Value *args) {
     const NativeDef *def = native_def(args[0]);
     return def ? str_from_text(def->signature) : raise_error(&ValueError, "no signature found");
@@ -61,6 +70,7 @@ void _sotto_module_init(Value module) {
         {"format_exception", format_exception, "exception, /", BREAKS},
         {"caller", caller, "depth, /", BREAKS},
         {"constant", constant, "value, /", PURE},
+        {"named_character", named_character, "name, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
         {0},
     };

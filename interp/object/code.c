@@ -9,6 +9,7 @@
 #include "interp/object/native.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/syntax/coding.h"
 
 static void source_destroy(Object *self) {
     arena_free(&((Source *)self)->arena);
@@ -130,10 +131,14 @@ Value code_compile(const char *text, size_t size, const char *path, CompileMode 
                    bool is_library) {
     Source *source = source_new(NULL, size, path, is_library);
     OWNED Value source_object = value_of(source);
-    source->text = arena_text(&source->arena, text, size);
-
-    Diagnostic diagnostic;
-    const Bytecode *bytecode = compile_source(&source->arena, text, size, mode, &diagnostic);
+    Diagnostic diagnostic = {0};
+    source->text = mode & COMPILE_DECODED
+                       ? arena_text(&source->arena, text, size)
+                       : decode_source(&source->arena, text, &source->size, &diagnostic);
+    const Bytecode *bytecode =
+        diagnosed(&diagnostic)
+            ? NULL
+            : compile_source(&source->arena, source->text, source->size, mode, &diagnostic);
     if (!bytecode)
         return raise_diagnostic(&diagnostic, source);
     OWNED Value code = code_new(source, bytecode);

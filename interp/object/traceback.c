@@ -97,8 +97,7 @@ void format_excerpt(Buffer *out, const Source *source, Span span, const char *in
 Value raise_diagnostic(const Diagnostic *diagnostic, const Source *source) {
     static Type *const types[] = {[DIAGNOSTIC_SYNTAX] = &SyntaxError,
                                   [DIAGNOSTIC_INDENTATION] = &IndentationError,
-                                  [DIAGNOSTIC_TAB] = &TabError,
-                                  [DIAGNOSTIC_UNSUPPORTED] = &SyntaxError};
+                                  [DIAGNOSTIC_TAB] = &TabError};
     Span span = diagnostic->span;
     size_t size;
     const char *line = source_line(source, span.line, &size);
@@ -109,8 +108,6 @@ Value raise_diagnostic(const Diagnostic *diagnostic, const Source *source) {
                                 int_of(span.end_line), int_of(span.end_column + 1));
     OWNED Value args = TUPLE(message, details);
     OWNED Value exception = exception_new(types[diagnostic->kind], args);
-    if (diagnostic->kind == DIAGNOSTIC_UNSUPPORTED)
-        SET_EXCEPTION_FIELD(exception, is_unsupported, bool_of(true));
     return raise_exception(exception);
 }
 

@@ -9,6 +9,7 @@
 #include "interp/base/operators.h"
 #include "interp/syntax/constant.h"
 #include "interp/syntax/diagnostic.h"
+#include "interp/syntax/mode.h"
 
 // Beside each kind are the fields that it uses, in the shape of its syntax. [Brackets] may be NULL.
 typedef enum {
@@ -29,12 +30,13 @@ typedef enum {
     NODE_LAMBDA,        // lambda items: body, which is a RETURN
     NODE_YIELD,         // yield value
     NODE_YIELD_FROM,    // yield from value
+    NODE_AWAIT,         // await value
     NODE_TUPLE,         // (items)
     NODE_LIST,          // [items]
     NODE_SET,           // {items}
     NODE_DICT,          // {items}, which are PAIRs and DOUBLE_STARREDs
     NODE_COMPREHENSION, // body items, which are CLAUSEs; `collection`; `name`
-    NODE_FSTRING,       // items, which are CONSTANTs and FIELDs
+    NODE_FSTRING,       // items, which are CONSTANTs, FIELDs and CHARACTERs
 
     // Parts of expressions and statements
     NODE_COMPARISON,     // relation value
@@ -45,9 +47,10 @@ typedef enum {
     NODE_SLICE,          // items, two or three
     NODE_CLAUSE,         // for target in value if items
     NODE_FIELD,          // {value!conversion:[operand]}
+    NODE_CHARACTER,      // \N{name}
     NODE_PARAMETER,      // name: [operand] = [value]; `parameter`
     NODE_ALIAS,          // name as target; `is_renamed`
-    NODE_HANDLER,        // except [value] as [target]: body
+    NODE_HANDLER,        // except [value] as [target]: body; `is_starred`
     NODE_CASE,           // case value if [operand]: body
 
     // Patterns. A literal or a dotted name stands for itself.
@@ -111,6 +114,7 @@ typedef struct Node Node;
 struct Node {
     NodeKind kind;
     bool is_parenthesized;
+    bool is_async; // of a FUNCTION, FOR, WITH or CLAUSE
     Span span;
     union {
         Access access; // of a NAME
@@ -121,6 +125,7 @@ struct Node {
         char conversion;     // 's', 'r', 'a' or NUL
         ParameterKind parameter;
         bool is_renamed;
+        bool is_starred;
         bool is_implicit; // of a RETURN that stands for an evaluated expression
         uint32_t level;
     };
@@ -165,5 +170,5 @@ static inline const Constant *node_docstring(const Node *statement) {
 
 // Parses a file's bytes into a MODULE that belongs to `arena`. An expression becomes a module that
 // returns it. On failure, returns NULL and fills in `diagnostic`, which starts zeroed.
-Node *parse_source(Arena *arena, const char *source, size_t size, bool is_expression,
+Node *parse_source(Arena *arena, const char *source, size_t size, CompileMode mode,
                    Diagnostic *diagnostic);

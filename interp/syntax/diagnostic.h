@@ -10,7 +10,6 @@ typedef enum {
     DIAGNOSTIC_SYNTAX,
     DIAGNOSTIC_INDENTATION,
     DIAGNOSTIC_TAB,
-    DIAGNOSTIC_UNSUPPORTED, // valid Python that Sotto lacks
 } DiagnosticKind;
 
 typedef struct {

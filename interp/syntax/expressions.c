@@ -72,15 +72,21 @@ Node *parse_tuple_of(Parser *parser, Rule *rule) {
     return parse_rest_of_tuple(parser, start, rule(parser), rule);
 }
 
-// clauses = ("for" targets "in" disjunction ("if" disjunction)*)+
+static bool at_clause(const Parser *parser) {
+    return at(parser, TOKEN_FOR) || at_pair(parser, TOKEN_ASYNC, TOKEN_FOR);
+}
+
+// clauses = ("async"? "for" targets "in" disjunction ("if" disjunction)*)+
 static Node *parse_clauses(Parser *parser) {
+    bool is_async = take(parser, TOKEN_ASYNC);
     Node *clause = new_node(parser, NODE_CLAUSE, advance(parser)->span);
+    clause->is_async = is_async;
     clause->target = as_target(parser, parse_tuple_of(parser, parse_star_target), ACCESS_STORE);
     expect(parser, TOKEN_IN);
     clause->value = parse_disjunction(parser);
     if (take(parser, TOKEN_IF))
         clause->items = parse_separated(parser, parse_disjunction, TOKEN_IF);
-    if (at(parser, TOKEN_FOR))
+    if (at_clause(parser))
         clause->next = nested(parser, parse_clauses);
     return clause;
 }
@@ -101,11 +107,11 @@ static Node *parse_comprehension(Parser *parser, NodeKind collection, Node *elem
 }
 
 static Node *parse_rest_of_display(Parser *parser, NodeKind kind, Node *first, Rule *rule) {
-    if (at(parser, TOKEN_FOR))
+    if (at_clause(parser))
         return parse_comprehension(parser, kind, first);
     Node *node = new_node(parser, kind, first->span);
     node->items = parse_more_items(parser, first, rule);
-    if (at(parser, TOKEN_FOR))
+    if (at_clause(parser))
         fail_at(parser, first->span, "did you forget parentheses around the comprehension target?");
     return node;
 }
@@ -117,7 +123,7 @@ Node *parse_group(Parser *parser) {
     if (at(parser, TOKEN_YIELD))
         return parse_yield_or_tuple(parser);
     Node *first = parse_star_named_expression(parser);
-    if (at(parser, TOKEN_FOR))
+    if (at_clause(parser))
         return parse_comprehension(parser, NODE_YIELD, first);
     if (first->kind == NODE_STARRED && !at(parser, TOKEN_COMMA))
         fail_at(parser, first->span, "cannot use starred expression here");
@@ -194,10 +200,10 @@ Node *parse_atom(Parser *parser) {
     case TOKEN_OPEN_BRACE: return parse_bracketed(parser, parse_dict_or_set, TOKEN_CLOSE_BRACE);
     default: break;
     }
-    static const Constant true_constant = {CONSTANT_TRUE};
+    static const Constant true_constant = {CONSTANT_TRUE}, false_constant = {CONSTANT_FALSE};
     Node *node = new_node(parser, NODE_NAME, parser->token->span);
     if (at_word(parser, "__debug__"))
-        node->constant = &true_constant;
+        node->constant = parser->mode & COMPILE_WITHOUT_ASSERTS ? &false_constant : &true_constant;
     node->name = expect_name(parser);
     return finish(parser, node);
 }
@@ -211,7 +217,7 @@ static Node *parse_positional_argument(Parser *parser, bool may_be_generator) {
     if (at(parser, TOKEN_ASSIGN))
         fail_at(parser, argument->span,
                 "expression cannot contain assignment, perhaps you meant \"==\"?");
-    if (!at(parser, TOKEN_FOR))
+    if (!at_clause(parser))
         return argument;
     argument = parse_comprehension(parser, NODE_YIELD, argument);
     if (!may_be_generator || at(parser, TOKEN_COMMA))
@@ -344,7 +350,7 @@ static Node *parse_unary(Parser *parser, UnaryOp op) {
     return new_unary(parser, start, op, nested(parser, parse_factor));
 }
 
-// factor = ("+" | "-" | "~") factor | primary ("**" factor)?
+// factor = ("+" | "-" | "~") factor | "await"? primary ("**" factor)?
 Node *parse_factor(Parser *parser) {
     switch (parser->token->kind) {
     case TOKEN_MINUS: return parse_unary(parser, UNARY_NEGATIVE);
@@ -353,7 +359,8 @@ Node *parse_factor(Parser *parser) {
     default: break;
     }
     Span start = parser->token->span;
-    Node *base = parse_primary(parser);
+    Node *base = at(parser, TOKEN_AWAIT) ? parse_prefixed(parser, NODE_AWAIT, parse_primary)
+                                         : parse_primary(parser);
     if (!take(parser, TOKEN_DOUBLE_STAR))
         return base;
     return new_binary(parser, start, base, TOKEN_DOUBLE_STAR, nested(parser, parse_factor));

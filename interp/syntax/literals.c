@@ -90,6 +90,22 @@ static void read_numeric_escape(StringReader *reader, int base, int least, int m
         buffer_add_code_point(&reader->text, value);
 }
 
+// Sotto has no table of names, so the character is a part that is looked up when it is evaluated.
+static void read_named_escape(StringReader *reader) {
+    Cursor *cursor = &reader->cursor, start = *cursor;
+    const char *end = memchr(cursor->at, '}', cursor->end - cursor->at);
+    if (peek(reader, 1) != '{' || !end || end == cursor->at + 2) {
+        fail_here(reader, "malformed \\N character escape");
+        return;
+    }
+    end_text_part(reader);
+    Node *character = new_node(reader->parser, NODE_CHARACTER, reader->parser->previous);
+    character->name = arena_text(reader->parser->arena, start.at + 2, end - start.at - 2);
+    cursor_skip(cursor, end + 1 - start.at);
+    character->span = span_between(&start, cursor);
+    append(&reader->parts, character);
+}
+
 // Reads what follows a backslash. An unknown escape keeps its backslash.
 static void read_escape(StringReader *reader) {
     static const char letters[] = "\\'\"abfnrtv", meanings[] = "\\'\"\a\b\f\n\r\t\v";
@@ -106,10 +122,7 @@ static void read_escape(StringReader *reader) {
         cursor_skip(cursor, 1);
         read_numeric_escape(reader, 16, digits, digits);
     } else if (c == 'N' && !reader->is_bytes) {
-        if (peek(reader, 1) != '{')
-            fail_here(reader, "malformed \\N character escape");
-        refuse(reader->parser, DIAGNOSTIC_UNSUPPORTED, cursor_span(cursor),
-               "\\N{...} escapes are not supported; write the character or its \\u escape");
+        read_named_escape(reader);
     } else if (!cursor_accept(cursor, '\n')) {
         buffer_add_char(&reader->text, '\\');
     }
@@ -238,8 +251,8 @@ Node *parse_strings(Parser *parser) {
         open_token(&reader, advance(parser));
         if (!is_first && reader.is_bytes != was_bytes)
             fail_at(parser, parser->previous, "cannot mix bytes and nonbytes literals");
-        any_formatted |= reader.is_formatted;
         read_body(&reader, 0);
+        any_formatted |= reader.is_formatted || reader.parts.first;
     }
     Node *node = any_formatted ? new_node(parser, NODE_FSTRING, start) : take_text(&reader, start);
     end_text_part(&reader);

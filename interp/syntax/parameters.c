@@ -20,7 +20,7 @@ static Constant text_of_tokens(Arena *arena, const Token *first, const Token *en
 Node *parse_annotation(Parser *parser, Rule *rule) {
     const Token *first = parser->token;
     Node *annotation = rule(parser);
-    if (!parser->postpones_annotations || diagnosed(parser->diagnostic))
+    if (!(parser->mode & COMPILE_POSTPONED_ANNOTATIONS) || diagnosed(parser->diagnostic))
         return annotation;
     if (annotation->kind == NODE_YIELD || annotation->kind == NODE_YIELD_FROM ||
         annotation->kind == NODE_WALRUS)

@@ -18,9 +18,6 @@ void fail_unexpected(Parser *parser) {
     Span span = parser->token->span;
     if (at(parser, TOKEN_INDENT))
         refuse(parser, DIAGNOSTIC_INDENTATION, span, "unexpected indent");
-    else if (at(parser, TOKEN_ASYNC) || at(parser, TOKEN_AWAIT))
-        refuse(parser, DIAGNOSTIC_UNSUPPORTED, span, "'%s' is not supported",
-               token_spellings[parser->token->kind]);
     else
         fail(parser, "invalid syntax");
 }
@@ -143,15 +140,16 @@ static Node *parse_evaluated(Parser *parser) {
     return node;
 }
 
-Node *parse_source(Arena *arena, const char *source, size_t size, bool is_expression,
+Node *parse_source(Arena *arena, const char *source, size_t size, CompileMode mode,
                    Diagnostic *diagnostic) {
+    bool is_expression = mode & COMPILE_EXPRESSION;
     Cursor text;
     if (!source_open(arena, source, size, &text, diagnostic))
         return NULL;
     if (is_expression)
         cursor_skip(&text, strspn(text.at, " \t"));
     Span start = {1, 0, 1, 0};
-    Parser parser = {.arena = arena, .diagnostic = diagnostic, .previous = start};
+    Parser parser = {.arena = arena, .diagnostic = diagnostic, .previous = start, .mode = mode};
     Node *module = new_node(&parser, NODE_MODULE, start);
     module->name = "<module>";
     module->body =

@@ -16,7 +16,7 @@ typedef struct {
     Span previous;      // of the last token consumed
     int depth;
     enum { FUTURE_AT_START, FUTURE_ALLOWED, FUTURE_TOO_LATE } future; // for `from __future__`
-    bool postpones_annotations;
+    CompileMode mode;
 } Parser;
 
 // A chain under construction. All zeroes is the empty list.

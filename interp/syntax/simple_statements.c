@@ -135,7 +135,7 @@ static void note_future_import(Parser *parser, const Node *node) {
     parser->future = FUTURE_ALLOWED;
     NODE_EACH (alias, node->items) {
         if (strcmp(alias->name, "annotations") == 0)
-            parser->postpones_annotations = true;
+            parser->mode |= COMPILE_POSTPONED_ANNOTATIONS;
         else if (!is_standard_feature(alias->name))
             fail_at(parser, alias->span, "future feature %s is not defined", alias->name);
     }
@@ -179,7 +179,9 @@ static Node *parse_simple_statement(Parser *parser) {
         parse_assignment_or_expression(parser, node);
     }
     note_future_import(parser, finish(parser, node));
-    return node;
+    bool is_left_out = (parser->mode & COMPILE_WITHOUT_ASSERTS && node->kind == NODE_ASSERT) ||
+                       (parser->mode & COMPILE_WITHOUT_DOCSTRINGS && node_docstring(node));
+    return is_left_out ? new_node(parser, NODE_PASS, node->span) : node;
 }
 
 Node *parse_simple_statements(Parser *parser) {

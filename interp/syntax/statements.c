@@ -77,9 +77,8 @@ static Node *parse_for(Parser *parser) {
 static Node *parse_handler(Parser *parser) {
     const Token *keyword = advance(parser);
     Node *node = new_node(parser, NODE_HANDLER, keyword->span);
-    if (at(parser, TOKEN_STAR))
-        refuse(parser, DIAGNOSTIC_UNSUPPORTED, keyword->span, "'except*' is not supported");
-    if (at_expression(parser)) {
+    node->is_starred = take(parser, TOKEN_STAR);
+    if (node->is_starred || at_expression(parser)) {
         node->value = parse_expression(parser);
         if (at(parser, TOKEN_COMMA))
             fail_at(parser, node->value->span, "multiple exception types must be parenthesized");
@@ -97,8 +96,12 @@ static Node *parse_try(Parser *parser) {
     if (!at(parser, TOKEN_EXCEPT) && !at(parser, TOKEN_FINALLY))
         fail(parser, "expected 'except' or 'finally' block");
     NodeList handlers = {0};
-    while (at(parser, TOKEN_EXCEPT))
+    while (at(parser, TOKEN_EXCEPT)) {
         append(&handlers, parse_handler(parser));
+        if (handlers.last->is_starred != handlers.first->is_starred)
+            fail_at(parser, handlers.last->span,
+                    "cannot have both 'except' and 'except*' on the same 'try'");
+    }
     node->items = handlers.first;
     node->otherwise = parse_optional_block(parser, TOKEN_ELSE);
     if (!at(parser, TOKEN_FINALLY))
@@ -196,6 +199,7 @@ static Node *parse_definition(Parser *parser) {
         append(&decorators, parse_named_expression(parser));
         expect(parser, TOKEN_NEWLINE);
     }
+    bool is_async = at_pair(parser, TOKEN_ASYNC, TOKEN_DEF) && advance(parser);
     if (!at(parser, TOKEN_DEF) && !at(parser, TOKEN_CLASS))
         fail_unexpected(parser);
     const Token *keyword = advance(parser);
@@ -203,6 +207,7 @@ static Node *parse_definition(Parser *parser) {
     Node *node = new_wrapper(parser, kind, keyword->span, decorators.first);
     node->target = parse_bound_name(parser);
     node->name = node->target->name;
+    node->is_async = is_async;
     if (kind == NODE_FUNCTION) {
         if (!take(parser, TOKEN_OPEN_PAREN))
             fail(parser, "expected '('");
@@ -215,8 +220,19 @@ static Node *parse_definition(Parser *parser) {
     return parse_body(parser, keyword, node);
 }
 
+static Node *parse_async(Parser *parser) {
+    bool is_loop = at_pair(parser, TOKEN_ASYNC, TOKEN_FOR);
+    if (!is_loop && !at_pair(parser, TOKEN_ASYNC, TOKEN_WITH))
+        return parse_definition(parser);
+    advance(parser);
+    Node *node = is_loop ? parse_for(parser) : parse_with(parser);
+    node->is_async = true;
+    return node;
+}
+
 static Node *parse_statement(Parser *parser) {
     switch (parser->token->kind) {
+    case TOKEN_ASYNC: return parse_async(parser);
     case TOKEN_IF: return parse_if(parser);
     case TOKEN_WHILE: return parse_while(parser);
     case TOKEN_FOR: return parse_for(parser);

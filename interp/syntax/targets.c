@@ -24,6 +24,7 @@ const char *describe(const Node *node) {
     case NODE_LAMBDA: return "lambda";
     case NODE_YIELD:
     case NODE_YIELD_FROM: return "yield expression";
+    case NODE_AWAIT: return "await expression";
     case NODE_TUPLE: return "tuple";
     case NODE_LIST: return "list";
     case NODE_SET: return "set display";

@@ -1,4 +1,5 @@
 // The builtins that look at the calling frame, or run code.
+#include "interp/modules/path.h"
 #include "interp/object/bytes.h"
 #include "interp/object/class.h"
 #include "interp/object/function.h"
@@ -83,29 +84,79 @@ static Value builtin_import(const Value *args) {
     return import_name(args[0], args[1], args[3], level);
 }
 
+static bool is_source_text(Value source) {
+    return is_str(source) || is_bytes_like(source);
+}
+
 static Value compile_text(Value source, const char *path, CompileMode mode) {
-    if (!is_str(source) && !is_bytes(source))
+    if (!is_source_text(source))
         return raise_error(&TypeError, "source must be a string, bytes or code object");
     if (trace_breaks(BREAK_INTROSPECTION, "compile"))
         return NULL_VALUE;
-    const Bytes *bytes = as_object(source);
-    const char *text = is_str(source) ? str_text(source) : bytes->bytes;
-    size_t size = is_str(source) ? as_str(source)->size : bytes->size;
-    size_t margin = mode == COMPILE_EXPRESSION ? strspn(text, " \t") : 0;
+    size_t size = is_str(source) ? as_str(source)->size : 0;
+    const char *text = is_str(source) ? str_text(source) : bytes_contents(source, &size);
+    while (mode & COMPILE_EXPRESSION && size && (*text == ' ' || *text == '\t')) {
+        text++;
+        size--;
+    }
     bool for_library = vm.frame && vm.frame->code->source->is_library;
-    return code_compile(text + margin, size - margin, path, mode, for_library);
+    return code_compile(text, size, path, mode | (is_str(source) ? COMPILE_DECODED : 0),
+                        for_library);
 }
 
+// Syntax trees are the `ast` module's, and Sotto compiles the text that one stands for.
+static Value text_of_tree(Value tree) {
+    OWNED Value class = import_attribute("ast", "AST");
+    int is_tree = is_null(class) ? -1 : is_instance(tree, class);
+    if (!is_tree)
+        return raise_error(&TypeError, "compile() arg 1 must be a string, bytes or AST object");
+    return is_tree < 0 ? NULL_VALUE : call_library("ast", "unparse", ARGS(tree));
+}
+
+// CPython's flags for `compile`. Those of the other future features change nothing in Python 3.
+enum {
+    FLAG_ONLY_AST = 0x400,
+    FLAG_ANNOTATIONS = 0x1000000,
+    FLAGS_OF_OLD_FEATURES = 0xBE0010,
+    FLAGS_LACKING = 0x407200,
+};
+
+static bool read_options(Value flags, Value optimize, int64_t *bits, CompileMode *mode) {
+    int64_t level = 0;
+    if ((!is_null(flags) && !to_int64(flags, bits)) ||
+        (!is_null(optimize) && !to_int64(optimize, &level)))
+        return false;
+    if (*bits & ~(FLAG_ONLY_AST | FLAG_ANNOTATIONS | FLAGS_OF_OLD_FEATURES | FLAGS_LACKING))
+        return fail(&ValueError, "compile(): unrecognised flags");
+    if (*bits & FLAGS_LACKING)
+        return !is_null(raise_unsupported(&ValueError, "compile() flags %#x are not supported",
+                                          (unsigned)(*bits & FLAGS_LACKING)));
+    *mode = (*bits & FLAG_ANNOTATIONS ? COMPILE_POSTPONED_ANNOTATIONS : 0) |
+            (level > 0 ? COMPILE_WITHOUT_ASSERTS : 0) |
+            (level > 1 ? COMPILE_WITHOUT_DOCSTRINGS : 0);
+    return (level >= -1 && level <= 2) || fail(&ValueError, "compile(): invalid optimize value");
+}
+
+// Code never inherits its caller's future features, whatever `dont_inherit` says.
 static Value builtin_compile(const Value *args) {
-    if (!is_str(args[1]) || !is_str(args[2]))
-        return raise_error(&TypeError, "compile() takes a file name and a mode, both strings");
-    const char *mode = str_text(args[2]);
-    if (strcmp(mode, "single") == 0)
+    OWNED Value path = path_encode(args[1]);
+    int64_t flags = 0;
+    CompileMode mode = COMPILE_MODULE;
+    if (is_null(path) || !read_options(args[3], args[5], &flags, &mode))
+        return NULL_VALUE;
+    if (!is_str(args[2]))
+        return raise_error(&TypeError, "compile() argument 'mode' must be str");
+    if (flags & FLAG_ONLY_AST)
+        return call_library("ast", "parse", (Args){args, 3});
+    const char *kind = str_text(args[2]);
+    if (strcmp(kind, "single") == 0)
         return raise_unsupported(&ValueError, "compile() mode 'single' is not supported");
-    if (strcmp(mode, "exec") != 0 && strcmp(mode, "eval") != 0)
+    if (strcmp(kind, "eval") == 0)
+        mode |= COMPILE_EXPRESSION;
+    else if (strcmp(kind, "exec") != 0)
         return raise_error(&ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
-    return compile_text(args[0], str_text(args[1]),
-                        mode[1] == 'x' ? COMPILE_MODULE : COMPILE_EXPRESSION);
+    OWNED Value text = is_source_text(args[0]) ? retain(args[0]) : text_of_tree(args[0]);
+    return is_null(text) ? NULL_VALUE : compile_text(text, path_text(path), mode);
 }
 
 static Value evaluate(const Value *args, CompileMode mode) {
@@ -163,7 +214,8 @@ void add_vm_builtins(Value module) {
     static const NativeDef functions[] = {
         {"__build_class__", build_class, "body, name, /, *bases, **keywords", PURE},
         {"__import__", builtin_import, "name, globals=, locals=, fromlist=, level=", PURE},
-        {"compile", builtin_compile, "source, filename, mode", PURE},
+        {"compile", builtin_compile,
+         "source, filename, mode, flags=, dont_inherit=, optimize=", PURE},
         {"eval", builtin_eval, "source, globals=, locals=, /", PURE},
         {"exec", builtin_exec, "source, globals=, locals=, /", PURE},
         {"globals", builtin_globals, "", PURE},

@@ -36,10 +36,13 @@ test_a_syntax_error_shows_file_line_and_caret_and_nothing_runs() {
 SyntaxError: invalid syntax'
 }
 
-test_unsupported_syntax_is_refused_by_name() {
-    runs_to 3 '\nasync def f(): pass'
-    has stderr '"a.py", line 2' "'async' is not supported" "no verdict"
-    runs_to 3 'try: pass\nexcept* ValueError: pass'
+test_unsupported_syntax_is_refused_by_name_when_it_is_reached() {
+    runs_to 0 'async def f(): await g()'
+    runs_to 3 '\nasync def f(): pass\nf()'
+    has stderr '"a.py", line 2' '"a.py", line 3' "'async def' is not supported" "no verdict"
+    runs_to 3 '(x async for x in [])'
+    has stderr '"a.py", line 1' "an asynchronous comprehension is not supported"
+    runs_to 3 'try: 1 / 0\nexcept* ValueError: pass'
     has stderr '"a.py", line 2' "'except*' is not supported"
 }
 

@@ -103,17 +103,6 @@ static void bad_indentation_has_its_own_kinds(void **state) {
     assert_refusals(tabs, COUNT_OF(tabs), DIAGNOSTIC_TAB);
 }
 
-static void missing_features_are_named(void **state) {
-    static const Refusal refusals[] = {
-        {"@d\nasync def f(): pass", 2, 0, "'async'"},
-        {"def f(): return await g()", 1, 16, "'await'"},
-        {"[x async for x in y]", 1, 3, "'async'"},
-        {"try: pass\nexcept* E: pass", 2, 0, "'except*'"},
-        {"'\\N{DASH}'", 1, 2, "\\N{...}"},
-    };
-    assert_refusals(refusals, COUNT_OF(refusals), DIAGNOSTIC_UNSUPPORTED);
-}
-
 static void a_nul_byte_is_refused_with_its_line(void **state) {
     static const char source[] = "x = 1\ny = \0 2";
     Diagnostic diagnostic = {0};
@@ -192,7 +181,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(syntax_errors_point_at_their_cause),
         cmocka_unit_test(bad_indentation_has_its_own_kinds),
-        cmocka_unit_test(missing_features_are_named),
         cmocka_unit_test(a_nul_byte_is_refused_with_its_line),
         cmocka_unit_test(a_long_message_is_cut_between_characters),
         cmocka_unit_test(files_parse_however_they_were_saved),

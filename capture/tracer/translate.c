@@ -4,11 +4,15 @@
 //
 // The entry keeps the guards that the first trace added during that last instruction. They are why
 // it broke or raised, and a call that does not meet them may well get further.
+//
+// A trace that outgrows its budget is abandoned too. If a loop is to blame, the second trace stops
+// after that loop's first turn, so that no vast graph is compiled for a loop that is cut anyway.
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
 #include "capture/observer.h"
 #include "capture/promises.h"
+#include "capture/tracer/budget.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/error.h"
 #include "interp/object/str.h"
@@ -54,6 +58,8 @@ static struct {
     int64_t steps;     // instructions begun by the outermost loop, which is the one that can stop
     int64_t all_steps; // and by those under C code too
     int64_t stop_at;
+    int64_t cut_at; // the step at which a loop is to be cut, or 0
+    const char *cut_detail;
     Obstacle obstacle;
     Tape abandoned; // that of the attempt before, of which this one's is the beginning
 } attempt;
@@ -109,7 +115,11 @@ static void note_obstacle(BreakReason reason, const char *detail) {
 static void on_break(BreakReason reason, const char *detail) {
     if (error_is_abort())
         return;
-    note_obstacle(reason, detail);
+    bool is_too_long = reason == BREAK_UNROLL && !(detail && strcmp(detail, "recursion") == 0);
+    if (is_too_long && (attempt.cut_at = budget_step_to_cut(attempt.steps)))
+        attempt.cut_detail = detail;
+    else
+        note_obstacle(reason, detail);
     error_begin_abort();
 }
 
@@ -122,9 +132,12 @@ static void watch_call(const Frame *callee) {
 }
 
 static bool watch_nested(Watcher *self, Frame *frame) {
+    bool is_affordable = budget_spend(frame, frame == attempt.stoppable ? attempt.steps : 0);
     if (attempt.all_steps == capture_options.forced_break)
         on_break(BREAK_FORCED, NULL);
-    else if (attempt.all_steps > 2 * (int64_t)LIMIT_UNROLL_STEPS)
+    else if (attempt.all_steps > LIMIT_TRACE_STEPS)
+        on_break(BREAK_UNROLL, "the length of its trace");
+    else if (!is_affordable)
         on_break(BREAK_UNROLL, NULL);
     else if (frame->pc == 0 && frame != attempt.root)
         watch_call(frame);
@@ -136,14 +149,13 @@ static bool watch_nested(Watcher *self, Frame *frame) {
 
 static bool watch_outermost(Watcher *self, Frame *frame) {
     attempt.stoppable = frame;
+    if (attempt.steps + 1 == attempt.cut_at) {
+        note_obstacle(BREAK_UNROLL, attempt.cut_detail);
+        return false;
+    }
     if (attempt.steps == attempt.stop_at ||
         (frame == attempt.root && ends_segment(frame, trace.real->pc)))
         return false;
-    if (attempt.all_steps > LIMIT_UNROLL_STEPS &&
-        current_instruction(frame).opcode == OPCODE_JUMP_BACKWARD) {
-        note_obstacle(BREAK_UNROLL, NULL);
-        return false;
-    }
     attempt.steps++;
     return watch_nested(self, frame);
 }
@@ -252,6 +264,7 @@ static Entry *end(Frame *real, unsigned depth, bool stopped) {
     frame_free(attempt.root);
     HASH_CLEAR(hh, trace.outside);
     trace_forget_facts();
+    budget_forget();
     recorder_free(trace.recorder);
     arena_free(&trace.arena);
     number_hooks = NULL;
@@ -294,6 +307,7 @@ static bool load_missing_module(void) {
 Entry *translate(Frame *frame) {
     enum { NO_STOP = -1 };
     Entry *entry;
+    attempt.cut_at = 0;
     for (int64_t stop_at = NO_STOP; !(entry = run_attempt(frame, stop_at));) {
         stop_at = attempt.steps - 1;
         if (attempt.obstacle.module && load_missing_module())

@@ -14,9 +14,10 @@
     X(INT_BITS, 1 << 26, "bits in an integer")                                           \
     X(TENSOR_RANK, 9, "axes of a tensor")                                                \
     X(TENSOR_GIBIBYTES, 1024, "GiB in one tensor, if the machine has as much")           \
-    X(GRAPH_OPS, 100000, "ops in one graph before its trace is cut")                     \
+    X(GRAPH_OPS, 500000, "ops in one graph before its trace is cut")                     \
     X(ENTRIES_PER_KEY, 20, "cached translations that start at one instruction")          \
-    X(UNROLL_STEPS, 200000, "instructions in one trace before a loop is cut")
+    X(UNROLL_STEPS, 200000, "instructions of one call's own before its loop is cut")     \
+    X(TRACE_STEPS, 50000000, "instructions in one trace, those of the library included")
 
 enum {
 #define X(name, value, meaning) LIMIT_##name = (value),

@@ -133,8 +133,9 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "import settings\n\n" DEF("x")
         "    return x * settings.SCALE\n" CALL},
     [BREAK_UNROLL] = {
-        "A trace writes out every turn of a loop. Past the limit UNROLL_STEPS it stops, and each "
-        "further turn runs under an entry of its own.",
+        "A trace writes out every turn of a loop. One that passes the limit UNROLL_STEPS is cut "
+        "after its first turn, and each further turn runs under an entry of its own. The functions "
+        "that it calls count only towards the far higher TRACE_STEPS and GRAPH_OPS.",
         "replace the loop with a tensor op, or capture only its body and loop outside",
         PADDLE DEF("x")
         "    total = 0\n"

@@ -58,9 +58,9 @@ test_huge_sequences_and_tensors_are_refused() {
 test_a_graph_that_is_too_large_is_cut() {
     capped 4000000 0 'import paddle, sotto
 x = paddle.ones([1])
-print(paddle.jit.to_static(lambda xs: sum(xs))([x] * 100_001).item())
+print(paddle.jit.to_static(lambda xs: sum(xs))([x] * 500_001).item())
 print([(row.code, row.detail) for row in sotto.events().breaks])'
-    is stdout "100001.0
+    is stdout "500001.0
 [('unroll-budget', 'the size of its graph')]"
 }
 

@@ -75,6 +75,7 @@ static void apply(const EntryEffect *effect, Value target, Value key, Value *val
     case EFFECT_ADVANCE:
         frame->pc = (uint32_t)effect->number;
         frame->top = effect->top;
+        frame->has_lost_variables |= effect->loses_variables;
         break;
     case EFFECT_ENTER: frame_push(frame_new(as_object(target))); break;
     case EFFECT_FIELD:

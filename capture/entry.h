@@ -25,6 +25,7 @@ typedef struct {
     uint32_t top;
     int64_t number;
     Value target, key, value;
+    bool loses_variables; // of an ADVANCE
 } EntryEffect;
 
 typedef VEC(EntryEffect) Effects;

@@ -126,4 +126,4 @@ void roll_back(Effects *effects);
 
 // Leaving (snapshot.c): adds the effects that turn the real frame into the traced ones, from the
 // innermost down to `root`.
-void snapshot_frames(const Frame *root, Effects *effects);
+void snapshot_frames(const Frame *root, bool keeps_all, Effects *effects);

@@ -223,7 +223,8 @@ static bool is_incidental(const Obstacle *obstacle) {
 static void complete_entry(Entry *entry) {
     if (!is_incidental(&attempt.obstacle))
         keep_abandoned_guards(&entry->tape);
-    snapshot_frames(attempt.root, &entry->effects);
+    bool is_inspected = attempt.obstacle.happened && attempt.obstacle.reason == BREAK_INTROSPECTION;
+    snapshot_frames(attempt.root, is_inspected, &entry->effects);
     roll_back(&entry->effects);
     TemplateBuilder *builder = template_begin(&entry->template, trace.recorder, ref_of_outside);
     VEC_EACH (effect, &entry->effects) {

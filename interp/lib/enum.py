@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import _sotto
 
 TYPE_CHECKING = False
@@ -164,7 +166,7 @@ class EnumType(type):
 
     def __call__(cls: Any, value: Any, names: Any = None, **options: Any) -> Any:
         if names is not None:
-            options.setdefault("module", _sotto.caller(1)[0].get("__name__"))
+            options.setdefault("module", sys._getframe(1).f_globals.get("__name__"))
             return _define(cls, value, names, **options)
         found = value if type(value) is cls else _find(cls, value)
         if found is None:

@@ -247,12 +247,11 @@ class FileHandler(StreamHandler):
 
 def _call_site(stacklevel: int) -> tuple[str, int]:
     """The file and line that is `stacklevel` frames outside this module."""
-    for depth in range(1, sys.getrecursionlimit()):
-        scope, filename, line = _sotto.caller(depth)
-        stacklevel -= scope.get("__name__") != __name__
-        if stacklevel <= 0:
-            break
-    return filename, line
+    frame = sys._getframe()
+    while stacklevel > 0 and (caller := frame.f_back):
+        frame = caller
+        stacklevel -= frame.f_globals.get("__name__") != __name__
+    return frame.f_code.co_filename, frame.f_lineno
 
 
 def _at_level(level: int, **preset: Any) -> Any:

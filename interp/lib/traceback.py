@@ -16,12 +16,12 @@ _ABSENT: Any = object()
 
 
 class FrameSummary:
-    def __init__(self, filename: str, lineno: int, name: str) -> None:
-        self.filename, self.lineno, self.name = filename, lineno, name
+    def __init__(self, filename: str, lineno: int, name: str, *, line: str | None = None) -> None:
+        self.filename, self.lineno, self.name, self._line = filename, lineno, name, line
 
     @property
     def line(self) -> str:
-        return getline(self.filename, self.lineno).strip()
+        return (getline(self.filename, self.lineno) if self._line is None else self._line).strip()
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.filename, self.lineno, self.name, self.line))
@@ -29,16 +29,71 @@ class FrameSummary:
     def __getitem__(self, index: int) -> Any:
         return tuple(self)[index]
 
+    def __len__(self) -> int:
+        return 4
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (FrameSummary, tuple)) and tuple(self) == tuple(other)
+
     def __repr__(self) -> str:
         return f"<FrameSummary file {self.filename}, line {self.lineno} in {self.name}>"
 
 
-def extract_tb(tb: Any, limit: int | None = None) -> list[FrameSummary]:
-    frames = []
+class StackSummary(list):
+    @classmethod
+    def extract(cls, frame_gen: Iterable[Any], *, limit: int | None = None) -> StackSummary:
+        return _summary([(frame.f_code, lineno) for frame, lineno in frame_gen], limit)
+
+    @classmethod
+    def from_list(cls, a_list: Iterable[Any]) -> StackSummary:
+        return cls([FrameSummary(*place, line=line) for *place, line in a_list])
+
+    def format(self) -> list[str]:
+        return format_list(self)
+
+
+def _summary(places: list[tuple[Any, int]], limit: int | None) -> StackSummary:
+    kept = places[limit:] if limit is not None and limit < 0 else places[:limit]
+    return StackSummary([FrameSummary(code.co_filename, line, code.co_name) for code, line in kept])
+
+
+def walk_stack(f: Any) -> Iterator[tuple[Any, int]]:
+    frame = sys._getframe(1) if f is None else f
+    places = []
+    while frame is not None:
+        places.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    return iter(places)
+
+
+def _entries_from(tb: Any) -> Iterator[Any]:
     while tb is not None:
-        frames.append(FrameSummary(tb.tb_code.co_filename, tb.tb_lineno, tb.tb_code.co_name))
+        yield tb
         tb = tb.tb_next
-    return frames[limit:] if limit is not None and limit < 0 else frames[:limit]
+
+
+def walk_tb(tb: Any) -> Iterator[tuple[Any, int]]:
+    return iter([(entry.tb_frame, entry.tb_lineno) for entry in _entries_from(tb)])
+
+
+def extract_tb(tb: Any, limit: int | None = None) -> StackSummary:
+    return _summary([(entry.tb_code, entry.tb_lineno) for entry in _entries_from(tb)], limit)
+
+
+def extract_stack(f: Any = None, limit: int | None = None) -> StackSummary:
+    return StackSummary(StackSummary.extract(walk_stack(f or sys._getframe(1)), limit=limit)[::-1])
+
+
+def format_stack(f: Any = None, limit: int | None = None) -> list[str]:
+    return format_list(extract_stack(f or sys._getframe(1), limit))
+
+
+def print_stack(f: Any = None, limit: int | None = None, file: Any = None) -> None:
+    print_list(extract_stack(f or sys._getframe(1), limit), file)
+
+
+def print_list(extracted_list: Iterable[Any], file: Any = None) -> None:
+    (file or sys.stderr).write("".join(format_list(extracted_list)))
 
 
 def format_list(extracted_list: Iterable[Any]) -> list[str]:
@@ -53,7 +108,7 @@ def format_tb(tb: Any, limit: int | None = None) -> list[str]:
 
 
 def print_tb(tb: Any, limit: int | None = None, file: Any = None) -> None:
-    (file or sys.stderr).write("".join(format_tb(tb, limit)))
+    print_list(extract_tb(tb, limit), file)
 
 
 def format_exception_only(exc: Any, /, value: Any = _ABSENT) -> list[str]:

@@ -17,8 +17,6 @@ from types import (  # type: ignore[attr-defined]
     _variables_in,
 )
 
-import _sotto
-
 TYPE_CHECKING = False
 
 
@@ -123,7 +121,7 @@ class TypeVarTuple(_Form):
 class NewType(_Form):
     def __init__(self, name: str, tp: object) -> None:
         self.__name__, self.__supertype__ = name, tp
-        self.__module__ = _sotto.caller(1)[0].get("__name__", "__main__")
+        self.__module__ = sys._getframe(1).f_globals.get("__name__", "__main__")
 
     def __call__(self, value: object) -> object:
         return value
@@ -435,7 +433,7 @@ class _NamedTupleType(_RecordType):
 
     def __call__(cls, typename: str, fields: tuple = (), /, **named: object) -> type:
         return cls._define(
-            _sotto.caller(1)[0].get("__name__", "__main__"), typename, dict(fields, **named)
+            sys._getframe(1).f_globals.get("__name__", "__main__"), typename, dict(fields, **named)
         )
 
 
@@ -470,7 +468,7 @@ class _TypedDictType(_RecordType):
             return dict(*args, **named)
         name, *fields = args
         total = named.pop("total", True)
-        module = _sotto.caller(1)[0].get("__name__", "__main__")
+        module = sys._getframe(1).f_globals.get("__name__", "__main__")
         return cls._define(module, name, dict(*fields, **named), total=total)
 
     def __instancecheck__(cls, candidate: object) -> bool:

@@ -20,8 +20,16 @@ filters: list[tuple[str, Any, type, Any, int]] = [
     ("ignore", None, ImportWarning, None, 0),
     ("ignore", None, ResourceWarning, None, 0),
 ]
-# What has been shown since the filters last changed.
-_shown: set[tuple[Any, ...]] = set()
+defaultaction = "default"
+# A registry holds what has been shown since the filters last changed. Each module has one.
+onceregistry: dict[Any, Any] = {}
+_registries: dict[str, dict[Any, Any]] = {}
+_version = 0
+
+
+def _filters_mutated() -> None:
+    global _version
+    _version += 1
 
 
 class WarningMessage:
@@ -33,8 +41,9 @@ class WarningMessage:
         lineno: int,
         file: Any = None,
         line: str | None = None,
+        source: Any = None,
     ) -> None:
-        self.message, self.category = message, category
+        self.message, self.category, self.source = message, category, source
         self.filename, self.lineno, self.file, self.line = filename, lineno, file, line
 
 
@@ -66,7 +75,7 @@ def _add_filter(row: tuple[str, Any, type, Any, int], append: bool) -> None:
         filters[:] = [row, *[other for other in filters if other != row]]
     elif row not in filters:
         filters.append(row)
-    _shown.clear()
+    _filters_mutated()
 
 
 def simplefilter(
@@ -94,7 +103,7 @@ def filterwarnings(
 
 def resetwarnings() -> None:
     filters.clear()
-    _shown.clear()
+    _filters_mutated()
 
 
 def _fits(pattern: Any, text: str) -> bool:
@@ -106,34 +115,49 @@ def _action_for(warning: Warning, module: str, lineno: int) -> str:
         if isinstance(warning, category) and line in (0, lineno):
             if _fits(text, str(warning)) and _fits(place, module):
                 return action
-    return "default"
+    return defaultaction
+
+
+def _is_first(registry: dict[Any, Any], key: tuple[Any, ...]) -> bool:
+    if registry.get("version") != _version:
+        registry.clear()
+    is_first = key not in registry
+    registry.update({"version": _version, key: True})
+    return is_first
 
 
 def warn_explicit(
-    message: Any, category: Any, filename: str, lineno: int, module: str | None = None
+    message: Any,
+    category: Any,
+    filename: str,
+    lineno: int,
+    module: str | None = None,
+    registry: dict[Any, Any] | None = None,
+    module_globals: object = None,
+    source: object = None,
 ) -> None:
     warning = message if isinstance(message, Warning) else category(message)
-    module = module or filename.removesuffix(".py")
-    action = _action_for(warning, module, lineno)
+    action = _action_for(warning, module or filename.removesuffix(".py"), lineno)
     if action == "error":
         raise warning
-    if action == "ignore":
-        return
-    if action != "always":
-        scope = {"default": (module, lineno), "module": (module,), "once": ()}[action]
-        key = (str(warning), type(warning), *scope)
-        if key in _shown:
-            return
-        _shown.add(key)
-    showwarning(warning, type(warning), filename, lineno)
+    if action == "once":
+        registry = onceregistry
+    key = str(warning), type(warning), lineno if action == "default" else 0
+    if action != "ignore" and (action == "always" or registry is None or _is_first(registry, key)):
+        showwarning(warning, type(warning), filename, lineno, None, None)
 
 
 def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = None) -> None:
     category = type(message) if isinstance(message, Warning) else category or UserWarning
     if not (isinstance(category, type) and issubclass(category, Warning)):
         raise TypeError(f"category must be a Warning subclass, not '{type(category).__name__}'")
-    scope, filename, lineno = _sotto.caller(max(stacklevel, 1))
-    warn_explicit(message, category, filename, lineno, scope.get("__name__", "<string>"))
+    try:
+        frame = sys._getframe(max(stacklevel, 1))
+        filename, lineno = frame.f_code.co_filename, frame.f_lineno
+        module = frame.f_globals.get("__name__", "<string>")
+    except ValueError:
+        filename, lineno, module = "sys", 1, "sys"
+    warn_explicit(message, category, filename, lineno, module, _registries.setdefault(module, {}))
 
 
 class catch_warnings:
@@ -141,17 +165,20 @@ class catch_warnings:
         self,
         *,
         record: bool = False,
+        module: object = None,
         action: str | None = None,
         category: type = Warning,
         lineno: int = 0,
         append: bool = False,
     ) -> None:
+        if module not in (None, sys.modules[__name__]):
+            raise _sotto.unsupported("catch_warnings() for another module")
         self._record = record
         self._filter = None if action is None else (action, category, lineno, append)
 
     def __enter__(self) -> list[WarningMessage] | None:
         self._saved = filters[:], showwarning
-        _shown.clear()
+        _filters_mutated()
         if self._filter:
             simplefilter(*self._filter)
         if not self._record:
@@ -162,4 +189,4 @@ class catch_warnings:
 
     def __exit__(self, *failure: Any) -> None:
         filters[:], globals()["showwarning"] = self._saved
-        _shown.clear()
+        _filters_mutated()

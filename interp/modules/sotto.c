@@ -2,13 +2,17 @@
 // `gc`.
 #include "interp/modules/modules.h"
 #include "interp/object/builtin_types.h"
+#include "interp/object/bytes.h"
 #include "interp/object/cell.h"
 #include "interp/object/exception.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
+#include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/syntax/coding.h"
+#include "interp/syntax/lexer.h"
 #include "interp/vm/generator.h"
 
 static Value unsupported(const Value *args) {
@@ -32,16 +36,57 @@ static Value format_exception(const Value *args) {
     return result;
 }
 
-static Value caller(const Value *args) {
-    int64_t depth;
-    if (!to_int64(args[0], &depth))
-        return NULL_VALUE;
-    Frame *frame = vm.frame;
-    for (; depth > 0 && frame->caller; depth--)
-        frame = frame->caller;
-    Position at = code_position(frame->code, frame->pc);
-    OWNED Value file = str_from_system(at.file);
-    return TUPLE(frame_globals(frame), file, int_of(at.span.line));
+static Value raise_unreadable(const Diagnostic *diagnostic) {
+    return raise_error(&SyntaxError, "%s (line %u)", diagnostic->message, diagnostic->span.line);
+}
+
+// A file's bytes as the lexer sees them.
+static Value source_text(const Value *args) {
+    if (!is_bytes(args[0]))
+        return raise_error(&TypeError, "expected bytes, not %s", type_name(args[0]));
+    Arena arena = {0};
+    Diagnostic diagnostic = {0};
+    Cursor cursor;
+    size_t size;
+    const char *text = bytes_contents(args[0], &size);
+    text = decode_source(&arena, text, &size, &diagnostic);
+    Value result = source_open(&arena, text, size, &cursor, &diagnostic)
+                       ? str_new(cursor.at, (size_t)(cursor.end - cursor.at))
+                       : raise_unreadable(&diagnostic);
+    arena_free(&arena);
+    return result;
+}
+
+static Value list_logical_lines(const Tokens *tokens) {
+    Value lines = list_new(NULL, 0);
+    const Token *first = NULL;
+    VEC_EACH (token, tokens) {
+        if (token->kind == TOKEN_NEWLINE && first) {
+            OWNED Value line = TUPLE(int_of(first->span.line - 1), int_of(token->span.line),
+                                     int_of(first->span.column));
+            list_append(as_object(lines), line);
+            first = NULL;
+        } else if (!first && token->kind > TOKEN_DEDENT) {
+            first = token;
+        }
+    }
+    return lines;
+}
+
+// For each logical line of a text: its bounds as a slice of the real lines, and its column.
+static Value logical_lines(const Value *args) {
+    if (!is_str(args[0]))
+        return raise_error(&TypeError, "expected str, not %s", type_name(args[0]));
+    Arena arena = {0};
+    Diagnostic diagnostic = {0};
+    Cursor cursor;
+    Tokens tokens = {0};
+    bool ok = source_open(&arena, str_text(args[0]), as_str(args[0])->size, &cursor, &diagnostic) &&
+              tokenize(cursor, false, &tokens, &diagnostic);
+    Value lines = ok ? list_logical_lines(&tokens) : raise_unreadable(&diagnostic);
+    vec_free(&tokens);
+    arena_free(&arena);
+    return lines;
 }
 
 // What `\N{name}` stands for.
@@ -68,7 +113,8 @@ void _sotto_module_init(Value module) {
         {"unsupported", unsupported, "what, /", PURE},
         {"is_unsupported", is_unsupported, "exception, /", PURE},
         {"format_exception", format_exception, "exception, /", BREAKS},
-        {"caller", caller, "depth, /", BREAKS},
+        {"source_text", source_text, "data, /", PURE},
+        {"logical_lines", logical_lines, "text, /", PURE},
         {"constant", constant, "value, /", PURE},
         {"named_character", named_character, "name, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
@@ -84,6 +130,7 @@ void _sotto_module_init(Value module) {
         {"ModuleType", &module_type},
         {"CodeType", &code_type},
         {"CellType", &cell_type},
+        {"FrameType", &frame_type},
         {"GeneratorType", &generator_type},
         {"TracebackType", &traceback_type},
         {"MappingProxyType", &mappingproxy_type},

@@ -8,7 +8,7 @@
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/vm.h"
+#include "interp/vm/frame.h"
 
 // The version of the language that Sotto implements.
 enum { PYTHON_MAJOR = 3, PYTHON_MINOR = 11 };
@@ -28,6 +28,17 @@ static Value sys_exc_info(const Value *args) {
     OWNED Value traceback = get_attr(exception, NAME("__traceback__"));
     return is_null(traceback) ? NULL_VALUE
                               : TUPLE(value_of(type_of(exception)), exception, traceback);
+}
+
+static Value sys_getframe(const Value *args) {
+    int64_t depth = 0;
+    if (trace_breaks(BREAK_INTROSPECTION, "sys._getframe") ||
+        (!is_null(args[0]) && !to_int64(args[0], &depth)))
+        return NULL_VALUE;
+    Frame *frame = vm.frame;
+    for (; frame && depth > 0; depth--)
+        frame = frame->caller;
+    return frame ? frame_object(frame) : raise_error(&ValueError, "call stack is not deep enough");
 }
 
 static Value sys_getrecursionlimit(const Value *args) {
@@ -84,6 +95,7 @@ static const NativeDef functions[] = {
     {"exit", sys_exit, "status=, /", PURE},
     {"exception", sys_exception, "", PURE},
     {"exc_info", sys_exc_info, "", PURE},
+    {"_getframe", sys_getframe, "depth=, /", PURE},
     {"getrecursionlimit", sys_getrecursionlimit, ""},
     {"setrecursionlimit", sys_setrecursionlimit, "limit, /"},
     {"get_int_max_str_digits", sys_get_int_max_str_digits, ""},

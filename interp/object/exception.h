@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Object head;
     Value code, next;
+    Value globals; // or null
     uint32_t pc;
 } Traceback;
 
@@ -48,7 +49,11 @@ Value stop_iteration_value(Value exception);
 // Records that `exception` was raised while `handled` was being handled, unless that makes a cycle.
 void exception_set_context(Value exception, Value handled);
 
-void exception_add_frame(Value exception, Code *code, uint32_t pc);
+// Lends the new entry.
+Traceback *exception_add_frame(Value exception, Code *code, uint32_t pc);
+
+// `tb_frame` (vm/frame_object.c).
+Value traceback_frame(Value traceback);
 
 // Raises what the compiler reported about `source`.
 Value raise_diagnostic(const Diagnostic *diagnostic, const Source *source);

@@ -10,13 +10,14 @@
 
 enum { MOST_REPEATS_SHOWN = 3, LONGEST_CHAIN_SHOWN = 50 };
 
-void exception_add_frame(Value exception, Code *code, uint32_t pc) {
+Traceback *exception_add_frame(Value exception, Code *code, uint32_t pc) {
     Traceback *entry = object_new(&traceback_type, 0);
     OWNED Value traceback = value_of(entry);
     entry->code = retain(value_of(code));
     entry->next = retain(EXCEPTION_FIELD(exception, traceback));
     entry->pc = pc;
     SET_EXCEPTION_FIELD(exception, traceback, traceback);
+    return entry;
 }
 
 static Position position_of(const Traceback *entry) {
@@ -38,12 +39,13 @@ static Value get_line(Value self) {
 Type traceback_type = {
     NATIVE_TYPE("traceback", Traceback),
     .flags = TYPE_PARTIAL,
-    .field_count = 2,
+    .field_count = 3,
     .properties =
         (const PropertyDef[]){
             {FIELD_PROPERTY("tb_next", Traceback, next)},
             {FIELD_PROPERTY("tb_code", Traceback, code)},
             {"tb_lineno", get_line},
+            {"tb_frame", traceback_frame},
             {0},
         },
 };

@@ -75,8 +75,7 @@ bool implicit_super_arguments(Value *class, Value *self) {
     return !is_null(*self) || fail(&RuntimeError, "super(): arg[0] deleted");
 }
 
-Value current_locals(void) {
-    Frame *frame = vm.frame;
+Value frame_locals(Frame *frame) {
     Value namespace = frame_slot(frame, SLOT_NAMESPACE);
     if (!is_null(namespace))
         return retain(namespace);

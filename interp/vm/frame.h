@@ -24,6 +24,8 @@ struct Frame {
     uint32_t top;      // how many slots are in use; stale while an instruction runs
     bool begins_trace; // a copy of a real frame, whose slots are holes until they are first used
     bool is_eager;     // it asked not to be captured from here on
+    bool has_lost_variables; // a trace left out some that it would not read again
+    uint32_t object_number;  // 0 until the program looks at it (frame_object.c)
     Value slots[];
 };
 
@@ -53,8 +55,18 @@ static inline Frame *frame_new(Code *code) {
     return frame_awaiting(code, 0);
 }
 
+extern Type frame_type;
+
+// What the program sees of a frame, or None for NULL. No trace may be running.
+Value frame_object(Frame *frame);
+
+// Leaves that object on its own, when the frame has been popped for the last time.
+void frame_detach(Frame *frame);
+
 ALWAYS_INLINE void frame_free(Frame *frame) {
     Code *code = frame->code;
+    if (UNLIKELY(frame->object_number))
+        frame_detach(frame);
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < FIRST_VARIABLE; i++)
         release(frame->slots[i]);
@@ -83,6 +95,9 @@ static inline Value frame_globals(Frame *frame) {
     const Function *function = as_object(frame_slot(frame, SLOT_FUNCTION));
     return field_get(function, &function->globals);
 }
+
+// What `locals()` returns in the frame.
+Value frame_locals(Frame *frame);
 
 // Raises RecursionError, or breaks a trace, and returns false.
 bool fail_too_many_frames(void);

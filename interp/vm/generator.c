@@ -233,6 +233,12 @@ static Value get_running(Value self) {
                                   : bool_of(((Generator *)as_object(self))->is_running);
 }
 
+static Value get_frame(Value self) {
+    return trace_breaks(BREAK_INTROSPECTION, "gi_frame")
+               ? NULL_VALUE
+               : frame_object(((Generator *)as_object(self))->frame);
+}
+
 static Value generator_repr(Value self) {
     if (!address_is_usable(self))
         return NULL_VALUE;
@@ -261,6 +267,7 @@ Type generator_type = {
         (const PropertyDef[]){
             {"__name__", get_name},
             {"__qualname__", get_qualified_name},
+            {"gi_frame", get_frame},
             {"gi_running", get_running},
             {FIELD_PROPERTY("gi_code", Generator, code)},
             {0},

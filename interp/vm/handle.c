@@ -77,11 +77,11 @@ Value exit_context(Value exit, Value exception) {
 }
 
 // An exception that C code has just made gets its context here, where a frame first meets it.
-static void note_passing(Value exception, const Frame *frame) {
+static void note_passing(Value exception, Frame *frame) {
     if (is_null(EXCEPTION_FIELD(exception, traceback)) &&
         is_null(EXCEPTION_FIELD(exception, context)))
         exception_set_context(exception, handled_exception());
-    exception_add_frame(exception, frame->code, frame->pc);
+    exception_add_frame(exception, frame->code, frame->pc)->globals = retain(frame_globals(frame));
 }
 
 static void cut_stack(Frame *frame, uint32_t depth) {

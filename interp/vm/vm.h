@@ -53,9 +53,6 @@ Value handled_exception(void);
 // Lends the globals of the innermost frame, which must exist.
 Dict *current_globals(void);
 
-// What `locals()` returns there.
-Value current_locals(void);
-
 // Lends the class and the instance that `super()` means in the innermost frame.
 bool implicit_super_arguments(Value *class, Value *self);
 

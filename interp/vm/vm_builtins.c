@@ -174,7 +174,7 @@ static Value evaluate(const Value *args, CompileMode mode) {
     Value globals = is_given(args[1]) ? args[1] : frame_globals(vm.frame);
     OWNED Value namespace = is_given(args[2])   ? retain(args[2])
                             : is_given(args[1]) ? retain(globals)
-                                                : current_locals();
+                                                : frame_locals(vm.frame);
     return run_code(code, globals, namespace);
 }
 
@@ -192,11 +192,11 @@ static Value builtin_globals(const Value *args) {
 }
 
 static Value builtin_locals(const Value *args) {
-    return current_locals();
+    return frame_locals(vm.frame);
 }
 
 static Value builtin_vars(const Value *args) {
-    Value dict = is_null(args[0]) ? current_locals() : find_attr(args[0], NAME("__dict__"));
+    Value dict = is_null(args[0]) ? frame_locals(vm.frame) : find_attr(args[0], NAME("__dict__"));
     if (is_null(dict) && !error_pending())
         fail(&TypeError, "vars() argument must have __dict__ attribute");
     return dict;
@@ -204,7 +204,7 @@ static Value builtin_vars(const Value *args) {
 
 static Value builtin_dir(const Value *args) {
     OWNED Value names =
-        is_null(args[0]) ? current_locals() : call_special(args[0], NAME("__dir__"), NO_ARGS);
+        is_null(args[0]) ? frame_locals(vm.frame) : call_special(args[0], NAME("__dir__"), NO_ARGS);
     OWNED Value list = is_null(names) ? NULL_VALUE : list_from_iterable(names);
     return !is_null(list) && list_sort(as_object(list), NULL_VALUE, false) ? take(&list)
                                                                            : NULL_VALUE;

@@ -152,7 +152,8 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "Ctrl-C abandons a trace, so that the interpreter can raise KeyboardInterrupt.",
         "run the program again"},
     [BREAK_INTROSPECTION] = {
-        "`compile`, and `eval` or `exec` of a string, make code that no guard can vouch for.",
+        "`compile`, and `eval` or `exec` of a string, make code that no guard can vouch for. "
+"`sys._getframe`, which `inspect`, `logging` and `warnings` use, needs real frames.",
         "write the code as a function, and choose among functions with a dict",
         PADDLE DEF("x")
         "    return eval(\"x * 2\")\n" CALL,

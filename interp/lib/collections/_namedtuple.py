@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+import sys
 from keyword import iskeyword
-
-import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +85,7 @@ def namedtuple(
     new.__defaults__ = fallbacks or None
 
     members = {
-        "__module__": module or _sotto.caller(1)[0].get("__name__", "__main__"),
+        "__module__": module or sys._getframe(1).f_globals.get("__name__", "__main__"),
         "__doc__": f"{typename}({', '.join(fields)})",
         "__slots__": (),
         "__match_args__": fields,

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import sys
 from collections import namedtuple
 from enum import IntEnum
 from functools import partial
 
 import _sotto
 
+from ._frames import *  # noqa: F403
+from ._frames import CO_VARARGS, CO_VARKEYWORDS
+from ._sources import *  # noqa: F403
+from ._sources import unwrap
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-CO_VARARGS = 0x04
-CO_VARKEYWORDS = 0x08
 CO_GENERATOR = 0x20
 CO_COROUTINE = 0x80
 CO_ASYNC_GENERATOR = 0x200
@@ -30,6 +32,7 @@ _is_native = _test_for(_sotto.BuiltinFunctionType, type(list.append), type(int._
 
 isclass = _test_for(type)
 iscode = _test_for(_sotto.CodeType)
+isframe = _test_for(_sotto.FrameType)
 isfunction = _test_for(_sotto.FunctionType)
 isgenerator = _test_for(_sotto.GeneratorType)
 ismodule = _test_for(_sotto.ModuleType)
@@ -78,10 +81,6 @@ def getmro(cls: type) -> tuple[type, ...]:
     return cls.__mro__
 
 
-def getmodule(object: Any) -> Any:
-    return object if ismodule(object) else sys.modules.get(getattr(object, "__module__", ""))
-
-
 def getmembers(object: Any, predicate: Callable[[Any], Any] | None = None) -> list[tuple[str, Any]]:
     members = [(name, getattr(object, name)) for name in dir(object) if hasattr(object, name)]
     return [(name, value) for name, value in members if predicate is None or predicate(value)]
@@ -103,14 +102,6 @@ def getdoc(object: Any) -> str | None:
         if source is not None and isinstance(doc := getattr(source, "__doc__", None), str):
             return cleandoc(doc)
     return None
-
-
-def unwrap(func: Any, *, stop: Callable[[Any], Any] | None = None) -> Any:
-    for _ in range(sys.getrecursionlimit()):
-        if not hasattr(func, "__wrapped__") or (stop and stop(func)):
-            return func
-        func = func.__wrapped__
-    raise ValueError(f"wrapper loop when unwrapping {func!r}")
 
 
 class _empty:

@@ -20,7 +20,8 @@ static void print_roff(const char *text) {
 
 static void print_item(const char *prefix, const char *name, const char *value,
                        const char *meaning) {
-    printf(".TP\n\\fB%s", prefix);
+    fputs(".TP\n\\fB", stdout);
+    print_roff(prefix);
     print_roff(name);
     fputs("\\fR \\fI", stdout);
     print_roff(value ?: "");
@@ -36,7 +37,7 @@ static void print_choices(const Choice *choices) {
 
 static void print_option_items(const Option *options) {
     for (const Option *option = options; option && option->name; option++) {
-        print_item("\\-\\-", option->name, option->value, option->meaning);
+        print_item(option_dashes(option), option->name, option->value, option->meaning);
         if (!option->choices)
             continue;
         puts(".RS");
@@ -62,6 +63,7 @@ static void print_manual(void) {
         print_roff(command->summary + 1);
         puts(".");
         print_option_items(command->options);
+        print_option_items(command->runs_program ? program_options : NULL);
         if (command->notes) {
             puts(".PP");
             print_roff(command->notes);
@@ -81,10 +83,10 @@ static void print_manual(void) {
 
 static void print_completions(const char *command, const Option *options) {
     for (const Option *option = options; option && option->name; option++) {
-        printf("_sotto_options['%s ']+=' --%s'\n", command, option->name);
+        printf("_sotto_options['%s ']+=' %s%s'\n", command, option_dashes(option), option->name);
         if (!option->value)
             continue;
-        printf("_sotto_values['%s --%s']='", command, option->name);
+        printf("_sotto_values['%s %s%s']='", command, option_dashes(option), option->name);
         for (const Choice *choice = option->choices; choice && choice->name; choice++)
             printf(" %s", choice->name);
         puts(strcmp(option->name, "backend") == 0 ? "orc gccjit replay'" : "'");
@@ -100,6 +102,7 @@ static void print_tables(void) {
         printf("_sotto_commands+=' %s'\n_sotto_options['%s ']=--help\n", name, name);
         print_completions(name, common_options);
         print_completions(name, (*each)->options);
+        print_completions(name, (*each)->runs_program ? program_options : NULL);
     }
 }
 

@@ -1,8 +1,8 @@
 // `sotto dump`: shows one stage of the way from source to machine code.
 #include "capture/observer.h"
-#include "interp/base/file.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "src/launch.h"
 #include "src/program.h"
 #include "src/terminal.h"
 
@@ -30,13 +30,8 @@ static const Choice stages[STAGE_COUNT + 1] = {
 static int stage = STAGE_COUNT;
 static FILE *listing;
 
-static int dump_bytecode(const char *path) {
-    Buffer text = {0};
-    OWNED Value code =
-        file_read(path, LIMIT_SOURCE_BYTES, &text)
-            ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
-            : raise_from_errno(path);
-    vec_free(&text);
+static int dump_bytecode(const Options *options) {
+    OWNED Value code = compile_program(options);
     if (!is_null(code))
         bytecode_print(((Code *)as_object(code))->bytecode, stdout);
     return conclude();
@@ -103,10 +98,9 @@ static int dump(const Options *options) {
         complain("dump needs --stage");
         return EXIT_NO_VERDICT;
     }
-    if (!check_readable(options->operands[0]))
+    if (!check_program(options))
         return EXIT_NO_VERDICT;
-    return stage == STAGE_BYTECODE ? dump_bytecode(options->operands[0])
-                                   : dump_translations(options);
+    return stage == STAGE_BYTECODE ? dump_bytecode(options) : dump_translations(options);
 }
 
 static const Option dump_options[] = {
@@ -114,5 +108,6 @@ static const Option dump_options[] = {
     {0},
 };
 
-const Command dump_command = {"dump", "--stage STAGE FILE [ARG...]",
-                              "show one stage of capturing a program", dump, dump_options};
+const Command dump_command = {
+    "dump",       "--stage STAGE FILE [ARG...]", "show one stage of capturing a program", dump,
+    dump_options, .runs_program = true};

@@ -29,7 +29,8 @@ static void print_row(int used, const char *meaning) {
 
 static void print_options(const Option *options) {
     for (const Option *option = options; option && option->name; option++) {
-        print_row(printf("  --%s %s", option->name, option->value ?: ""), option->meaning);
+        print_row(printf("  %s%s %s", option_dashes(option), option->name, option->value ?: ""),
+                  option->meaning);
         for (const Choice *choice = option->choices; choice && choice->name; choice++)
             print_row(printf("      %s", choice->name), choice->meaning);
     }
@@ -45,9 +46,10 @@ static void print_overview(void) {
 static void print_command(const Command *command) {
     printf("Usage: sotto %s [OPTION...] %s\n\n%c%s.\n", command->name, command->operands,
            toupper(*command->summary), command->summary + 1);
-    if (command->options)
+    if (command->options || command->runs_program)
         puts("\nOptions:");
     print_options(command->options);
+    print_options(command->runs_program ? program_options : NULL);
 }
 
 void print_help(const Command *command) {

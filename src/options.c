@@ -31,6 +31,20 @@ const Option common_options[] = {
     {0},
 };
 
+const Option program_options[] = {
+    {"m", "MODULE", "in place of FILE: run this module, as python -m does", .replaces_file = true,
+     .text = &options.module},
+    {"c", "CODE", "in place of FILE: run this text, as python -c does", .replaces_file = true,
+     .text = &options.code},
+    {0},
+};
+
+static bool is_file_replaced;
+
+const char *option_dashes(const Option *option) {
+    return option->name[1] ? "--" : "-";
+}
+
 static bool take_count(const Option *option, const char *text) {
     char *end;
     errno = 0;
@@ -60,6 +74,7 @@ static bool take_choice(const Option *option, const char *text) {
 }
 
 static bool take_option(const Option *option, const char *text) {
+    is_file_replaced |= option->replaces_file;
     if (option->count)
         return take_count(option, text);
     if (option->choice)
@@ -101,9 +116,10 @@ static void learn(Known *known, const Option *table) {
 
 // Returns false if there is nothing to run. `*is_wrong` then says whether that is a mistake.
 static bool take_words(int argc, char **argv, Known *known, bool *is_wrong) {
-    while (!*is_wrong && optind < argc) {
+    while (!*is_wrong && optind < argc && !options.module && !options.code) {
         const char *word = argv[optind];
-        int found = getopt_long(argc, argv, "+:h", known->names.items, NULL);
+        const char *letters = options.command && options.command->runs_program ? "+:hm:c:" : "+:h";
+        int found = getopt_long(argc, argv, letters, known->names.items, NULL);
         if (found == 'h' || found == 'v') {
             found == 'h' ? print_help(options.command) : (void)puts("sotto " SOTTO_VERSION);
             return false;
@@ -112,6 +128,8 @@ static bool take_words(int argc, char **argv, Known *known, bool *is_wrong) {
             break;
         if (found >= FIRST_OPTION)
             *is_wrong = !take_option(known->meanings.items[found - FIRST_OPTION], optarg);
+        else if (found == 'm' || found == 'c')
+            take_option(&program_options[found == 'c'], optarg);
         else if (found == ':')
             *is_wrong = !complain("%s needs a value", word);
         else if (found != -1)
@@ -127,7 +145,7 @@ static bool is_complete(void) {
     if (!command)
         return complain("a command is needed");
     bool takes_none = !*command->operands, needs_some = !takes_none && *command->operands != '[';
-    if (options.operand_count ? takes_none : needs_some)
+    if (options.operand_count ? takes_none : needs_some && !is_file_replaced)
         return complain("usage: sotto %s %s", command->name, command->operands);
     return true;
 }

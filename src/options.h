@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     const char *value; // what the help calls its value; NULL for a flag
     const char *meaning;
+    bool replaces_file; // with it, the command needs no operand
     bool *flag;
     const char **text;
     Words *texts; // for an option that may be repeated
@@ -33,6 +34,7 @@ typedef struct {
     int (*run)(const Options *options); // returns an ExitCode, or the program's own
     const Option *options;              // NULL, or ending with a row that has no name
     const char *notes;                  // NULL, or lines that end the command's help
+    bool runs_program;                  // its FILE may be replaced by one of `program_options`
 } Command;
 
 // What every command is given.
@@ -42,6 +44,7 @@ struct Options {
     const char *python;  // likewise
     const char *report;
     int64_t threads, forced_break;
+    const char *module, *code; // of -m and -c; with either, every operand is the program's own
     char **operands;
     int operand_count;
 };
@@ -64,6 +67,9 @@ const Options *options_parse(int argc, char **argv, ExitCode *code);
 COMMANDS(X)
 #undef X
 
-// Both end with a null row.
+// Each ends with a null row.
 extern const Command *const commands[];
-extern const Option common_options[];
+extern const Option common_options[], program_options[];
+
+// What is typed before its name: one dash if that is a letter, and otherwise two.
+const char *option_dashes(const Option *option);

@@ -14,6 +14,7 @@
 #include "interp/tensor/kernels/kernels.h"
 #include "jit/jit.h"
 #include "src/compare.h"
+#include "src/launch.h"
 #include "src/opcheck/module.h"
 #include "src/paddle/watch.h"
 #include "src/report.h"
@@ -62,11 +63,9 @@ static void append_folder(const char *folder) {
     free(absolute);
 }
 
-static void set_search_path(const char *script) {
-    char *resolved = realpath(script, NULL) ?: xstrdup(script);
+void set_search_path(const char *first) {
     empty(vm.path);
-    append_text(vm.path, dirname(resolved));
-    free(resolved);
+    append_text(vm.path, first);
 
     char *extra = xstrdup(getenv("PYTHONPATH") ?: "");
     for (char *rest = *extra ? extra : NULL; rest;)
@@ -74,11 +73,22 @@ static void set_search_path(const char *script) {
     free(extra);
 }
 
-Value run_file(const char *name, char **arguments, int count) {
+void set_arguments(const char *first, char **rest, int count) {
     empty(vm.argv);
+    append_text(vm.argv, first);
     for (int i = 0; i < count; i++)
-        append_text(vm.argv, arguments[i]);
-    set_search_path(arguments[0]);
+        append_text(vm.argv, rest[i]);
+}
+
+void enter_file(char **arguments, int count) {
+    set_arguments(arguments[0], arguments + 1, count - 1);
+    char *resolved = realpath(arguments[0], NULL) ?: xstrdup(arguments[0]);
+    set_search_path(dirname(resolved));
+    free(resolved);
+}
+
+Value run_file(const char *name, char **arguments, int count) {
+    enter_file(arguments, count);
     return import_file(arguments[0], name);
 }
 
@@ -130,7 +140,7 @@ static void capture_by_convention(Value module) {
 }
 
 int run_capturing(const Options *options) {
-    OWNED Value module = run_file("__main__", options->operands, options->operand_count);
+    OWNED Value module = run_main(options);
     if (!is_null(module) && !events.translations)
         capture_by_convention(module);
     int code = conclude();
@@ -138,7 +148,7 @@ int run_capturing(const Options *options) {
         return code;
     complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` "
              "and `inputs`",
-             options->operands[0]);
+             program_name(options));
     return EXIT_NO_VERDICT;
 }
 

@@ -24,7 +24,15 @@ char *absolute_path(const char *path);
 // The name that importing this file would give it. The caller frees it.
 char *module_name_of(const char *path);
 
-// Runs a file as the module `name`, with `sys.argv` and `sys.path` set as Python sets them.
+// Sets `sys.path` to `first`, and then the folders that every program has.
+void set_search_path(const char *first);
+
+void set_arguments(const char *first, char **rest, int count);
+
+// Sets `sys.argv` and `sys.path` as Python does for the file `arguments[0]`.
+void enter_file(char **arguments, int count);
+
+// Enters that file, and runs it as the module `name`.
 Value run_file(const char *name, char **arguments, int count);
 
 // Takes the pending exception, if any, shows it as Python would, and returns the exit code.
@@ -33,7 +41,7 @@ int conclude(void);
 // Calls what the program has registered with `atexit`, and forgets it.
 void run_exit_functions(void);
 
-// Runs the command's FILE as the main module, and concludes. If that captures nothing, calls its
+// Runs the command's program as the main module, and concludes. If that captures nothing, calls its
 // `fn` on what its `inputs` returns; if it has neither, complains.
 int run_capturing(const Options *options);
 

@@ -1,11 +1,13 @@
 // `sotto run`: runs a program as `python` would.
+#include "src/launch.h"
 #include "src/program.h"
 
 static int run(const Options *options) {
-    if (!check_readable(options->operands[0]))
+    if (!check_program(options))
         return EXIT_NO_VERDICT;
-    release(run_file("__main__", options->operands, options->operand_count));
+    release(run_main(options));
     return conclude();
 }
 
-const Command run_command = {"run", "FILE [ARG...]", "run a program, as python would", run};
+const Command run_command = {"run", "FILE [ARG...]", "run a program, as python would", run,
+                             .runs_program = true};

@@ -1,38 +1,99 @@
-"""What `sotto check` does for `--capture`, `--model` and `--input`."""
+"""What `sotto check` does for `--capture`. A target is the index of a name that was given."""
 
 from __future__ import annotations
 
-import re
+import sys
+from functools import wraps
 
 import _capture
-import paddle
+import _targets
 from _sotto import FunctionType
-from paddle.jit import to_static
+from paddle import Tensor
 from paddle.jit.sot import symbolic_translate
 from paddle.nn import Layer
-from paddle.tensor.random import randint, randn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
     from typing import Any
 
-_FLOATS = ("float16", "bfloat16", "float32", "float64")
-_INTEGER_BITS = {"int8": 7, "uint8": 8, "int16": 15, "int32": 31, "int64": 63}
-_DTYPES = (*_FLOATS, *_INTEGER_BITS, "bool")
-_STRING_OR_TENSOR = r"""'[^']*'|"[^"]*"|(\w+)\s*\[([^\[\]]*)\](?:\s*:\s*(\d+))?"""
+
+def _is_wrapped_for(target: int, function: Any) -> bool:
+    return target in getattr(function, "_capture_targets", ())
 
 
-def capture(function: Any) -> Any:
+def _mark(target: int, wrapper: Any) -> Any:
+    wrapper._capture_targets = (*getattr(wrapper, "_capture_targets", ()), target)
+    return wrapper
+
+
+def _capture_for(target: int, function: Any) -> Any:
     """Always a new wrapper, so that each name that asked for one hears of its own calls."""
-    if not isinstance(function, _capture.Captured):
-        return symbolic_translate(function)
-    outer = _capture.Captured(function)
-    vars(outer).update(vars(function))
-    return outer
+    captured = _targets.watch(target, function)
+    vars(captured).update(vars(symbolic_translate(function)))
+    return _mark(target, captured)
 
 
-def capture_method(cls: type, name: str | None) -> Any:
+def _is_users(definition: Any) -> bool:
+    module = sys.modules.get(definition.__module__)
+    return not getattr(module, "__file__", "<sotto>").startswith("<sotto>")
+
+
+def _names_a_layer_class(function: Any, seen: set[Any]) -> bool:
+    """Whether it, or a function of the user's that it names, names a class of layers."""
+    seen.add(function)
+    names = function.__code__.co_names
+    values = [function.__globals__.get(name) for name in names]
+    for module in [each for each in values if type(each) is type(sys)]:
+        values += [vars(module).get(name) for name in names]
+    return any(
+        issubclass(each, Layer)
+        if issubclass(type(each), type)
+        else type(each) is FunctionType
+        and each not in seen
+        and _is_users(each)
+        and _names_a_layer_class(each, seen)
+        for each in values
+    )
+
+
+def _has_tensor(value: Any) -> bool:
+    if isinstance(value, (dict, list, tuple)):
+        return any(map(_has_tensor, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Tensor)
+
+
+def _may_be_factory(function: Any) -> bool:
+    return (
+        type(function) is FunctionType
+        and "." not in function.__qualname__.rpartition("<locals>.")[2]
+        and _targets.returns_value(function)
+        and _names_a_layer_class(function, set())
+    )
+
+
+def capture_function(target: int, function: Any) -> Any:
+    """A factory is not captured itself: the layers that it returns are."""
+    if not _may_be_factory(function):
+        return _capture_for(target, function)
+    inlined = _targets.watch(target, lambda args, kwargs: function(*args, **kwargs))
+
+    @wraps(function)
+    def factory(*args: Any, **kwargs: Any) -> Any:
+        if _capture.in_trace():
+            return inlined(args, kwargs)
+        if _has_tensor((args, kwargs)):
+            return _capture_for(target, function)(*args, **kwargs)
+        layer = function(*args, **kwargs)
+        if isinstance(layer, Layer):
+            object.__setattr__(layer, "forward", _capture_for(target, layer.forward))
+        else:
+            _targets.misjudged(target)
+        return layer
+
+    return _mark(target, factory)
+
+
+def capture_method(target: int, cls: type, name: str | None) -> Any:
     """Captures a method, by default the one that calling an instance runs, or gives None."""
     name = name or ("forward" if issubclass(cls, Layer) else "__call__")
     owner = next((each for each in cls.__mro__ if name in vars(each)), None)
@@ -41,76 +102,21 @@ def capture_method(cls: type, name: str | None) -> Any:
         return None
     if isinstance(method, (staticmethod, classmethod)):
         return None  # Its function was offered as it was defined.
-    captured = capture(method)
+    captured = _capture_for(target, method)
     setattr(cls, name, captured)
     return captured
 
 
-class _TensorSpec:
-    def __init__(self, dtype: str, sizes: str, bound: str | None) -> None:
-        if dtype not in _DTYPES:
-            raise ValueError(f"there is no dtype '{dtype}'; choose among {', '.join(_DTYPES)}")
-        if not re.fullmatch(r"\s*([0-9]+\s*(,\s*[0-9]+\s*)*,?\s*)?", sizes):
-            raise ValueError(f"sizes are whole numbers with commas between them, not '{sizes}'")
-        if bound is not None and dtype not in _INTEGER_BITS:
-            raise ValueError("only an integer dtype takes a bound")
-        self.dtype = dtype
-        self.shape = [int(size) for size in sizes.split(",") if size.strip()]
-        self.bound = 2 if bound is None else int(bound)
-        if not 1 <= self.bound <= 2 ** _INTEGER_BITS.get(dtype, 1):
-            raise ValueError(f"the bound {bound} does not suit {dtype}")
-
-    def make(self) -> Any:
-        if self.dtype in _FLOATS:
-            return randn(self.shape).astype(self.dtype)
-        return randint(0, self.bound, self.shape).astype(self.dtype)
-
-
-def _parse(text: str) -> Any:
-    """A SPEC is a Python literal in which tensors may stand."""
-    specs: list[_TensorSpec] = []
-
-    def stand_in(match: Any) -> Any:
-        if match[1] is None:
-            return match[0]
-        specs.append(_TensorSpec(*match.groups()))
-        return f"specs[{len(specs) - 1}]"
-
-    expression = re.sub(_STRING_OR_TENSOR, stand_in, text.strip())
-    try:
-        return eval(expression, {"__builtins__": {}, "specs": specs})
-    except (SyntaxError, NameError):
-        raise ValueError("expected a tensor such as float32[2,3], or a Python literal") from None
-
-
-def parse_inputs(texts: list[str]) -> tuple[list[Any], dict[str, Any]]:
-    args, kwargs = [], {}
-    for text in texts:
-        keyword = re.match(r"\s*(\w+)\s*=(?!=)", text)
-        try:
-            if keyword is None:
-                args.append(_parse(text))
-            elif keyword[1] in kwargs:
-                raise ValueError(f"{keyword[1]} is given twice")
-            else:
-                kwargs[keyword[1]] = _parse(text[keyword.end() :])
-        except Exception as error:
-            raise ValueError(f"bad --input '{text}': {error}") from None
-    return args, kwargs
-
-
-def _make(spec: Any) -> Any:
-    if isinstance(spec, (list, tuple)):
-        return type(spec)(map(_make, spec))
-    if isinstance(spec, dict):
-        return {key: _make(value) for key, value in spec.items()}
-    return spec.make() if isinstance(spec, _TensorSpec) else spec
-
-
-def run_model(module: ModuleType, expression: str, inputs: Any) -> None:
-    names = {"paddle": paddle, **vars(module)}
-    model = eval(compile(expression.strip(), "<--model>", "eval"), names)
-    if isinstance(model, type):
-        raise TypeError(f"--model gives the class {model.__name__}; call it to make an instance")
-    args, kwargs = _make(inputs)
-    to_static(model)(*args, **kwargs)
+def capture_export(target: int, names: dict[str, Any], path: str) -> Any:
+    """Captures what `Class`, `Class.method` or `function` means in a module, or gives None."""
+    name, _, method = path.partition(".")
+    value = names[name]
+    if issubclass(type(value), type) and _is_users(value):
+        usual = "forward" if issubclass(value, Layer) else "__call__"
+        is_done = _is_wrapped_for(target, getattr(value, method or usual, None))
+        return None if is_done else capture_method(target, value, method)
+    if method or type(value) is not FunctionType or not _is_users(value):
+        return None
+    if not _is_wrapped_for(target, value):
+        names[name] = capture_function(target, value)
+    return names[name]

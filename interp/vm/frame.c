@@ -3,6 +3,7 @@
 #include "interp/object/cell.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/vm/hooks.h"
 
 // How deep the stack is differs between calls, so a trace must not see this error.
 bool fail_too_many_frames(void) {
@@ -21,7 +22,10 @@ Value run_code(Value code, Value globals, Value namespace) {
     Frame *frame = frame_new(as_object(code));
     frame->slots[SLOT_FUNCTION] = function_new(code, globals);
     frame->slots[SLOT_NAMESPACE] = retain(is_null(namespace) ? globals : namespace);
-    return frame_complete(frame);
+    OWNED Value result = frame_complete(frame);
+    if (program_hooks.ran && !is_null(result) && !program_hooks.ran(as_object(globals)))
+        return NULL_VALUE;
+    return take(&result);
 }
 
 Dict *current_globals(void) {

@@ -1,13 +1,16 @@
 // Where a command can step into the running of a program.
 #pragma once
 
-#include "interp/object/value.h"
+#include "interp/object/dict.h"
 
 // Any member may be NULL.
 typedef struct {
     // Sees each function and class as it is made, before any decorator does. It consumes that, and
     // returns what is to stand in its place.
     Value (*defined)(Value definition);
+    // Lends the globals in which module-like code has just run to its end. Returns false if it
+    // fails.
+    bool (*ran)(Dict *globals);
     // Lends an exception that a handler is about to get. A trace may be running.
     void (*catching)(Value exception);
 } ProgramHooks;

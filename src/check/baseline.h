@@ -15,7 +15,8 @@ typedef struct {
 typedef VEC(BaselineEntry) BaselineEntries;
 
 typedef struct {
-    const char *path, *program;
+    const char *path;
+    const char *program; // NULL if it is no FILE; its folder is then the working one
     BaselineEntries entries;
 } Baseline;
 

@@ -7,6 +7,7 @@
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/check/targets.h"
+#include "src/launch.h"
 #include "src/paddle/verdict.h"
 #include "src/program.h"
 #include "src/terminal.h"
@@ -52,18 +53,18 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     gather_start();
     if (given.asks_paddle)
         paddle_verdict_start();
-    targets_start(&given.captures, options->operands[0]);
+    targets_start(&given.captures, options);
     capture_options.checks_agreement = !given.has_shapes_only;
     if (given.has_shapes_only)
         shapes_only_begin();
     if (given.model)
         run_model(options, given.model, inputs);
     else
-        release(run_file("__main__", options->operands, options->operand_count));
+        release(run_main(options));
     const DataNeeded *needed = given.has_shapes_only ? shapes_only_end() : NULL;
     if (needed)
         gather_early_stop(findings, needed);
-    return gather_ending(findings, options->operands[0]);
+    return gather_ending(findings, program_name(options));
 }
 
 static void add_budget(Findings *findings, const char *program) {
@@ -98,9 +99,9 @@ static void find_all(Findings *findings, const char *program) {
 }
 
 static int judge(const Options *options, Value inputs, Baseline *baseline, FILE *out) {
-    const char *program = options->operands[0];
     Findings findings = {0};
     bool is_interrupted = run_program(options, inputs, &findings) == EXIT_INTERRUPTED;
+    const char *program = program_name(options);
     find_all(&findings, program);
     if (given.updates_baseline)
         baseline_update(baseline, &findings);
@@ -118,11 +119,27 @@ static int judge(const Options *options, Value inputs, Baseline *baseline, FILE 
     return outcome.exit_code;
 }
 
-static int check(const Options *options) {
-    if (!options_agree() || !check_readable(options->operands[0]))
+// With `--model`, FILE may be a dotted name, which counts as `-m`, or may be left out.
+static Options name_program(Options options) {
+    if (!given.model || !program_is_file(&options))
+        return options;
+    if (!options.operand_count) {
+        options.code = "";
+    } else if (is_dotted_name(options.operands[0])) {
+        options.module = *options.operands++;
+        options.operand_count--;
+    }
+    return options;
+}
+
+static int check(const Options *typed) {
+    static Options named;
+    named = name_program(*typed);
+    const Options *options = &named;
+    if (!options_agree() || !check_program(options))
         return EXIT_NO_VERDICT;
     OWNED Value inputs = given.model ? parse_inputs(&given.inputs) : NONE;
-    Baseline baseline = {given.baseline, options->operands[0]};
+    Baseline baseline = {given.baseline, program_is_file(options) ? options->operands[0] : NULL};
     int code = EXIT_NO_VERDICT;
     if (!is_null(inputs) && (!given.baseline || baseline_read(&baseline, given.updates_baseline))) {
         // What the program prints would spoil a format that is meant to be parsed.
@@ -141,10 +158,11 @@ const Command check_command = {
     "report every break and retranslation of a program",
     check,
     (const Option[]){
-        {"capture", "NAME", "also capture this function, method or layer class; may be repeated",
+        {"capture", "NAME",
+         "also capture this function, method, layer class or factory; may be repeated",
          .texts = &given.captures},
-        {"model", "EXPR", "import FILE, and capture one call of what EXPR gives",
-         .text = &given.model},
+        {"model", "EXPR", "import FILE, if any, and capture one call of what EXPR gives",
+         .replaces_file = true, .text = &given.model},
         {"input", "SPEC", "an argument of that call, such as 'float32[2,3]'; may be repeated",
          .texts = &given.inputs},
         {"shapes-only", NULL, "give tensors no elements, so that a model of any size fits",
@@ -161,8 +179,10 @@ const Command check_command = {
          .flag = &given.is_verbose},
         {0},
     },
+    "With --model, FILE may be a dotted name, or be left out: --model 'pkg.models.Net(10)'.\n"
     "A SPEC is a tensor (float32[2,3], bool[4], int64[1,8]:50000 for values below 50000), a "
     "Python\n"
     "literal (3, 0.5, True, None), or a list or tuple of those. NAME=SPEC is a keyword argument.\n"
     "'sotto explain CODE' explains a finding.",
+    .runs_program = true,
 };

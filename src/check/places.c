@@ -57,7 +57,8 @@ static char *resolved_path(const char *file) {
 }
 
 char *path_from_neighbour(const char *file, const char *neighbour) {
-    char *to = resolved_path(file), *from = resolved_path(neighbour);
+    char *to = resolved_path(file),
+         *from = neighbour ? resolved_path(neighbour) : xstrdup(start_folder);
     Buffer path = {0};
     if (to && from) {
         size_t shared = 0;

@@ -22,7 +22,8 @@ int compare_positions(Position a, Position b);
 // The path from the starting folder if the file lies under it, or else the path as it is. Lent.
 const char *shown_path(const char *file);
 
-// The caller frees these. The second leads to `file` from the folder that holds `neighbour`.
+// The caller frees these. The second leads to `file` from the folder that holds `neighbour`, or
+// from where the check began if that is NULL.
 char *path_from_start(const char *file);
 char *path_from_neighbour(const char *file, const char *neighbour);
 

@@ -5,8 +5,9 @@
 #include "src/check/finding.h"
 #include "src/options.h"
 
-// From now on, wraps each function and class that has one of these names, as it is defined.
-void targets_start(const Words *names, const char *program);
+// From now on, wraps each function and class that has one of these names, as it is defined, or
+// else once a module that exports it under that name has loaded.
+void targets_start(const Words *names, const Options *options);
 
 // Adds a finding for each name that matched nothing, or nothing that was called.
 void targets_add_findings(Findings *findings);

@@ -1,6 +1,7 @@
 // `sotto trace`: shows translation one instruction at a time, as text or as a page.
 #include <errno.h>
 
+#include "src/launch.h"
 #include "src/program.h"
 #include "src/terminal.h"
 #include "src/trace/story.h"
@@ -40,7 +41,7 @@ static int trace_program(const Options *options) {
         complain("--brief shortens the text, so it does not go with --html");
         return EXIT_NO_VERDICT;
     }
-    if (!check_readable(options->operands[0]) || (!page_path && !(out = take_over_stdout())))
+    if (!check_program(options) || (!page_path && !(out = take_over_stdout())))
         return EXIT_NO_VERDICT;
     char *page = page_path ? absolute_path(page_path) : NULL;
     chosen.is_for_page = page;
@@ -53,7 +54,7 @@ static int trace_program(const Options *options) {
     if (!is_told && chosen.function && story.translations.count) {
         complain_of_no_such_function();
     } else if (is_told && page) {
-        is_told = write_page(page, options->operands[0]);
+        is_told = write_page(page, program_name(options));
     } else if (is_told) {
         fflush(stdout);
         story_print(out, wants_colour(out));
@@ -84,4 +85,5 @@ const Command trace_command = {
     trace_options,
     "Each row is an instruction and the stack after it, with the top on the right. %3:f32[2,4] is\n"
     "a tensor, made by node 3 of the graph; s0 is a number that may vary from call to call.\n"
-    "Without --html, what the program prints goes to stderr."};
+    "Without --html, what the program prints goes to stderr.",
+    .runs_program = true};

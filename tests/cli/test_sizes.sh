@@ -55,7 +55,8 @@ END
 }
 
 test_fifty_depthwise_layers_pass() {
-    passes_whole 'stack(50, lambda: unit(32, 32, 7, groups=32))' 'float32[2,32,8,8]'
+    passes_whole 'stack(50, lambda: nn.Sequential(unit(8, 8, 3, groups=8), unit(8, 8, 1)))' \
+        'float32[2,8,8,8]'
 }
 
 test_densenet_121_passes() {

@@ -24,7 +24,8 @@ def print(*args: Any, **kwargs: Any) -> None:
 
 
 def _code_of(fn: Any) -> Any:
-    return fn.__wrapped__.__code__ if isinstance(fn, _capture.Captured) else fn.__code__
+    is_ours = isinstance(fn, _capture.Captured) or fn.__code__.co_filename.startswith("<sotto>")
+    return (getattr(fn, "__wrapped__", fn) if is_ours else fn).__code__
 
 
 def check_no_breakgraph(fn: Any) -> Any:

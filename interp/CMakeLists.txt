@@ -6,7 +6,7 @@ add_subdirectory(tensor)
 add_executable(sotto-embed compile/main.c)
 target_link_libraries(sotto-embed compiler)
 set(library "${CMAKE_CURRENT_SOURCE_DIR}/lib")
-file(GLOB_RECURSE library_names CONFIGURE_DEPENDS RELATIVE "${library}" lib/*.py)
+file(GLOB_RECURSE library_names CONFIGURE_DEPENDS RELATIVE "${library}" lib/*.py lib/*.txt)
 list(TRANSFORM library_names PREPEND "${library}/" OUTPUT_VARIABLE library_paths)
 add_custom_command(
   OUTPUT library_files.c library_files.bin

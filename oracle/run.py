@@ -14,6 +14,7 @@ COMMANDS = {
     "calls": True,
     "language": True,
     "models": True,
+    "names": True,
     "verdicts": True,
 }
 

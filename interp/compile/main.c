@@ -1,6 +1,6 @@
 // A step of the build: `sotto-embed OUTPUT ROOT FILE...` compiles the library's Python files, which
 // are named from ROOT. It writes their texts and images to OUTPUT.bin, and to OUTPUT.c the table
-// `library_files` (modules/modules.h), which takes that file in.
+// `library_files` (modules/modules.h), which takes that file in. A table has a text and no image.
 #include "interp/base/file.h"
 #include "interp/compile/compile.h"
 #include "interp/compile/image.h"
@@ -17,6 +17,10 @@ static bool embed(const char *path, const char *name, Buffer *contents, Buffer *
         return false;
     size_t size = contents->count - start;
     buffer_add_char(contents, '\0');
+    if (strcmp(strrchr(name, '.'), ".txt") == 0) {
+        buffer_printf(table, "    {\"%s\", contents + %zu, %zu},\n", name, start, size);
+        return true;
+    }
 
     Arena arena = {0};
     Diagnostic diagnostic;

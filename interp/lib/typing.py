@@ -23,8 +23,10 @@ TYPE_CHECKING = False
 def _as_hint(value: object) -> object:
     if type(value) is list:
         return [_as_hint(item) for item in value]
-    if isinstance(value, str):
-        return ForwardRef(value)
+    if issubclass(type(value), str):
+        return ForwardRef(str(value))
+    if hasattr(type(value), "__sotto_hint__"):  # a stand-in, which may not be compared
+        return value.__sotto_hint__()  # type: ignore[attr-defined]
     return NoneType if value is None else value
 
 

@@ -114,13 +114,12 @@ static Value builtin_getattr(const Value *args) {
         return NULL_VALUE;
     if (is_null(args[2]))
         return get_attr(args[0], args[1]);
-    Value value = find_attr(args[0], args[1]);
+    Value value = probe_attr(args[0], args[1]);
     return is_null(value) && !error_pending() ? retain(args[2]) : value;
 }
 
 static Value builtin_hasattr(const Value *args) {
-    OWNED Value value = check_name(args[1]) ? find_attr(args[0], args[1]) : NULL_VALUE;
-    return error_pending() ? NULL_VALUE : bool_of(!is_null(value));
+    return check_name(args[1]) ? bool_from_answer(has_attr(args[0], args[1])) : NULL_VALUE;
 }
 
 static Value builtin_setattr(const Value *args) {

@@ -32,3 +32,6 @@ typedef struct {
 
 // Ends with an all-zero row.
 extern const LibraryFile library_files[];
+
+// The part of `_sotto` that reads the library's tables.
+extern const NativeDef table_functions[];

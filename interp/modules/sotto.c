@@ -136,6 +136,7 @@ void _sotto_module_init(Value module) {
         {"MappingProxyType", &mappingproxy_type},
     };
     module_add_functions(module, functions);
+    module_add_functions(module, table_functions);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         module_add(module, types[i].name, retain(value_of(types[i].type)));
 }

@@ -1,5 +1,6 @@
 // Reading and writing attributes: descriptors, instance dicts, and the hooks that override them.
 #include "interp/object/class.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/lookup.h"
 #include "interp/object/module.h"
@@ -76,30 +77,44 @@ static bool is_overridden(Type *class, Value hook) {
     return slot_wrapper_owner(type_lookup(class, hook)) != &object_type;
 }
 
+static bool is_missing(Value found) {
+    return is_null(found) && (!error_pending() || error_matches(&AttributeError));
+}
+
 // A plainly missing attribute raises nothing, so that `hasattr` and `__getattr__` cost no
 // exception.
 static Value lookup(Value owner, Value name, bool *unbound) {
     Type *type = type_of(owner);
+    Value found;
     if (!is_class(type))
-        return type->get_attr ? type->get_attr(owner, name) : generic_lookup(owner, name, unbound);
+        found = type->get_attr ? type->get_attr(owner, name) : generic_lookup(owner, name, unbound);
+    else if (is_overridden(type, NAME("__getattribute__")))
+        found = call_special(owner, NAME("__getattribute__"), ARGS(name));
+    else
+        found = generic_lookup(owner, name, unbound);
 
-    Value found = is_overridden(type, NAME("__getattribute__"))
-                      ? call_special(owner, NAME("__getattribute__"), ARGS(name))
-                      : generic_lookup(owner, name, unbound);
-    if (!is_null(found) || (error_pending() && !error_matches(&AttributeError)) ||
-        is_null(type_lookup(type, NAME("__getattr__"))))
+    if (is_missing(found))
+        found = framework_member(owner, name);
+    if (!is_missing(found) || !is_class(type) || is_null(type_lookup(type, NAME("__getattr__"))))
         return found;
     error_catch(&AttributeError);
     return call_special(owner, NAME("__getattr__"), ARGS(name));
 }
 
+static Value require(Value owner, Value name, bool *unbound) {
+    Value found = or_no_attribute(lookup(owner, name, unbound), owner, name);
+    if (is_missing(found))
+        suggest_framework_member(owner, name);
+    return found;
+}
+
 Value get_attr(Value owner, Value name) {
-    return or_no_attribute(lookup(owner, name, NULL), owner, name);
+    return require(owner, name, NULL);
 }
 
 Value get_method(Value owner, Value name, bool *needs_self) {
     *needs_self = false;
-    return or_no_attribute(lookup(owner, name, needs_self), owner, name);
+    return require(owner, name, needs_self);
 }
 
 Value find_attr(Value owner, Value name) {
@@ -107,6 +122,26 @@ Value find_attr(Value owner, Value name) {
     if (is_null(found))
         error_catch(&AttributeError);
     return found;
+}
+
+Value probe_attr(Value owner, Value name) {
+    OWNED Value found = find_attr(owner, name);
+    if (!is_null(found) && type_of(found) == type_of(owner) && is_class(type_of(owner)))
+        release(call_special(found, NAME("__sotto_probed__"), NO_ARGS));
+    return error_pending() ? NULL_VALUE : take(&found);
+}
+
+int has_attr(Value owner, Value name) {
+    OWNED Value found = probe_attr(owner, name);
+    if (!error_matches(&NotImplementedError))
+        return error_pending() ? -1 : !is_null(found);
+    OWNED Value error = error_take();
+    OWNED Value unreadable = find_attr(error, NAME("__sotto_unreadable__"));
+    if (is_str(unreadable) && str_equal(as_str(unreadable), as_str(name)))
+        return 1;
+    if (!error_pending())
+        error_restore(take(&error));
+    return -1;
 }
 
 bool generic_set_attr(Value owner, Value name, Value value) {
@@ -157,6 +192,8 @@ void renew_meaning(Meaning *meaning, Type *type, Value name) {
     *meaning = *type_meaning(type, name);
     if (meaning->routes)
         return;
-    meaning->routes = ROUTE_KNOWN | find_routes(type, *meaning->inherited, &meaning->slot);
+    meaning->routes = ROUTE_KNOWN;
+    if (type != &module_type || !is_overview(name))
+        meaning->routes |= find_routes(type, *meaning->inherited, &meaning->slot);
     *type_meaning(type, name) = *meaning;
 }

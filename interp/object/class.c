@@ -3,6 +3,7 @@
 
 #include "interp/object/builtin_types.h"
 #include "interp/object/cell.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
 #include "interp/object/list.h"
@@ -127,7 +128,7 @@ static Value linearize(Type *type) {
 static void inherit(Type *type, Type *base) {
     enum {
         FROM_LAYOUT = TYPE_SEQUENCE | TYPE_MAPPING | TYPE_MATCHES_SELF,
-        FROM_ANY_BASE = TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_PARTIAL,
+        FROM_ANY_BASE = TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_PARTIAL | TYPE_LISTED,
     };
     type->base = base;
     type->native = native_of(base);
@@ -288,6 +289,7 @@ Value class_new(Type *metaclass, Value name, Value bases, Value namespace, Value
     if (is_null(type->mro) || !adopt_namespace(type, namespace))
         return NULL_VALUE;
     ((Dict *)as_object(type->dict))->owning_type = type->name;
+    type->flags |= is_framework_running() ? TYPE_LISTED : 0;
     for (size_t i = 0; i < as_tuple(type->bases)->length; i++)
         register_with_base(type, as_object(as_tuple(type->bases)->items[i]));
     return announce(type, keywords) ? take(&result) : NULL_VALUE;

@@ -1,6 +1,7 @@
 #include "interp/object/module.h"
 
 #include "interp/object/class.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/vm/vm.h"
@@ -47,6 +48,8 @@ Value module_new(Value name) {
 }
 
 static Value module_get_attr(Value self, Value name) {
+    if (is_overview(name) && is_framework_module_to_program(self))
+        return call_library("_names", "overview", ARGS(self, name));
     Value found = generic_find_attr(self, name);
     if (!is_null(found) || error_pending())
         return found;

@@ -1,5 +1,6 @@
 // `object`, and the types of None, NotImplemented and Ellipsis.
 #include "interp/object/class.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/heap.h"
 #include "interp/object/list.h"
 #include "interp/object/module.h"
@@ -109,8 +110,9 @@ static Value object_format(const Value *args) {
 
 static Value object_dir(const Value *args) {
     OWNED Value names = set_new();
-    Value own = instance_dict(args[0]);
-    bool ok = is_null(own) || set_update(names, own);
+    OWNED Value own = is_framework_module_to_program(args[0]) ? get_attr(args[0], NAME("__dict__"))
+                                                              : retain(instance_dict(args[0]));
+    bool ok = is_null(own) ? !error_pending() : set_update(names, own);
     if (!is_a(args[0], &module_type)) {
         const Tuple *mro =
             as_tuple(type_mro(is_type(args[0]) ? as_object(args[0]) : type_of(args[0])));

@@ -92,6 +92,10 @@ bool set_attr(Value owner, Value name, Value value); // a null value deletes
 
 // As `get_attr`, but a missing attribute is null with no exception pending.
 Value find_attr(Value owner, Value name);
+// These two are for a program that asks whether an attribute exists, which a stand-in may be unable
+// to say (lib/_absent.py). The second answers 1 for one that exists but that Sotto cannot read.
+Value probe_attr(Value owner, Value name);
+int has_attr(Value owner, Value name);
 
 // What `object.__getattribute__` and `object.__setattr__` do.
 Value generic_get_attr(Value owner, Value name);

@@ -1,6 +1,7 @@
 // `super`: attribute lookup that starts partway along a method resolution order.
 #include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -43,6 +44,9 @@ static Value super_get_attr(Value value, Value name) {
     while (start < mro->length && !value_same(mro->items[start], after))
         start++;
     OWNED Value found = retain(type_lookup_from(as_object(searched), start + 1, name));
+    Value lacking = is_null(found) ? framework_member(self, name) : NULL_VALUE;
+    if (!is_null(lacking) || error_pending())
+        return lacking;
     if (is_null(found) || str_equal(as_str(name), as_str(NAME("__class__"))))
         return generic_get_attr(value, name);
     return descriptor_get(found, value_same(self, searched) ? NULL_VALUE : self, searched);

@@ -43,6 +43,7 @@ typedef enum {
     TYPE_MAPPING = 1 << 9,
     TYPE_MATCHES_SELF = 1 << 10, // `case int(x)` binds the subject itself
     TYPE_GENERIC = 1 << 11,      // `list[int]` works
+    TYPE_LISTED = 1 << 12,       // it is, or derives from, a class of a framework (frameworks.h)
 } TypeFlags;
 
 #define OP_BIT(op) (1U << (op))

@@ -1,5 +1,6 @@
 // Calls. Each kind of callable is peeled back until it yields either a result or a Python frame.
 #include "interp/object/class.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
@@ -49,11 +50,13 @@ static Value raise_under_own_name(const Function *function, Code *code, Args arg
 // A function of the library may have a `__fallback__(function, error, *args, **kwargs)`, which
 // takes over a call whose keywords did not fit. Paddle's other spellings thus cost other calls
 // nothing.
-static Value call_fallback(Value callable, Args args) {
+static Value call_fallback(Value callable, const Source *source, Args args) {
     if (!error_matches(&TypeError))
         return NULL_VALUE;
     OWNED Value error = error_take();
     OWNED Value fallback = find_attr(callable, NAME("__fallback__"));
+    if (is_null(fallback) && !error_pending() && is_framework_source(source))
+        fallback = import_attribute("_names.keywords", "refuse");
     if (is_null(fallback)) {
         if (!error_pending())
             error_restore(take(&error));
@@ -92,8 +95,8 @@ __attribute__((noinline)) static Value enter_function(Value callable, Args args,
     if (!bind_call(function, &code->parameters, args, variables)) {
         frame_free(frame);
         raise_under_own_name(function, code, args);
-        return code->source->is_library && !is_null(args.names) ? call_fallback(callable, args)
-                                                                : NULL_VALUE;
+        bool may_fall_back = code->source->is_library && !is_null(args.names);
+        return may_fall_back ? call_fallback(callable, code->source, args) : NULL_VALUE;
     }
     if (code->bytecode->flags & CODE_GENERATOR)
         return generator_new(frame);

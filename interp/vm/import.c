@@ -7,6 +7,7 @@
 #include "interp/base/file.h"
 #include "interp/base/limits.h"
 #include "interp/modules/modules.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -160,6 +161,8 @@ Value import_file(const char *path, const char *name) {
 }
 
 static Value raise_not_found(Value name) {
+    if (is_framework_name(str_text(name)))
+        return call_library("_names", "refuse_module", ARGS(name));
     raise_unsupported(&ModuleNotFoundError, "No module named '%s'", str_text(name));
     Value error = error_take();
     if (!is_null(error))
@@ -198,6 +201,8 @@ static Value find_module(Value name) {
     if (!found && !error_pending() && is_a(parent, &module_type) &&
         ((Module *)as_object(parent))->is_library)
         module = fill_gap(name);
+    if (!found && is_framework_name(text)) // its package may hold a function of the same name
+        return take(&module);
     if (dot && !is_null(module) && !set_attr(parent, str_intern(dot + 1), module))
         return NULL_VALUE;
     return take(&module);
@@ -237,6 +242,8 @@ static Value absolute_name(Value name, Value globals, int64_t level) {
 
 // The names in `from package import ...` may be submodules that nothing has loaded yet.
 static bool load_submodules(Value package, Value package_name, Value wanted) {
+    if (is_framework_module_to_program(package)) // it loads them as they are asked for
+        return true;
     if (!is_a(package, &module_type) || is_null(dict_get(module_dict(package), NAME("__path__"))))
         return true;
     FOR_EACH (name, wanted) {
@@ -280,6 +287,8 @@ Value import_from(Value module, Value name) {
     OWNED Value full_name = str_printf("%s.%s", text, str_text(name));
     if (is_given(loaded_module(full_name)))
         return retain(loaded_module(full_name));
+    if (is_framework_name(text))
+        return call_library("_names", "refuse_import", ARGS(module_name, name));
     if (is_a(module, &module_type) && ((Module *)as_object(module))->is_library)
         return raise_unsupported(&ImportError, "%s is not supported", str_text(full_name));
     return raise_error(&ImportError, "cannot import name '%s' from '%s'", str_text(name), text);

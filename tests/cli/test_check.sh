@@ -177,9 +177,9 @@ test_a_program_that_captures_nothing_or_fails_has_no_verdict() {
 test_a_lack_is_no_verdict_even_if_the_program_catches_it() {
     write_clean a.py <<<'import no_such_module'
     exits 3 check a.py
-    write_clean a.py <<<$'try: paddle.no_such_op(x)\nexcept Exception: pass'
+    write_clean a.py <<<$'try: paddle.hub.load(x)\nexcept Exception: pass'
     exits 3 check a.py
-    matches stdout '^a.py:7:6: no verdict: unsupported: .*paddle.no_such_op'
+    matches stdout '^a.py:7:6: no verdict: unsupported: .*paddle.hub.load'
     write_clean a.py <<<$'try: import no_such_module\nexcept ImportError: pass'
     exits 0 check a.py
     has stdout "warning: unsupported" "no_such_module"

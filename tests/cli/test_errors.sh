@@ -57,8 +57,8 @@ test_a_program_may_do_without_a_module() {
 }
 
 test_a_missing_paddle_api_is_named() {
-    runs_to 3 'import paddle\npaddle.distributed.init_parallel_env()'
-    has stderr '"a.py", line 2' "paddle.distributed is not supported"
+    runs_to 3 'import paddle\npaddle.onnx.export(None, "a")'
+    has stderr '"a.py", line 2' "paddle.onnx.export is not supported"
     runs_to 3 'import paddle\npaddle.ones([2, 2]).to_sparse_csr()'
     has stderr '"a.py", line 2' "Tensor.to_sparse_csr is not supported"
 }

@@ -1,7 +1,6 @@
 import math
 import unittest
 
-import _sotto
 import paddle
 from paddle import to_tensor
 
@@ -75,18 +74,6 @@ class OperatorTest(unittest.TestCase):
 
 
 class RefusalTest(unittest.TestCase):
-    def test_what_is_missing_is_unsupported_and_hasattr_says_no(self):
-        for owner, name in [
-            (paddle, "fft"),
-            (paddle.ones([1]), "cuda"),
-            (paddle.nn.Layer(), "cuda"),
-        ]:
-            self.assertFalse(hasattr(owner, name))
-            try:
-                getattr(owner, name)
-            except AttributeError as error:
-                self.assertTrue(_sotto.is_unsupported(error))
-
     def test_bad_data_is_refused(self):
         endless = []
         endless.append(endless)

@@ -34,6 +34,8 @@ class Elements:
 
     _held: Any
     dtype: Any
+    ravel: Any
+    round: Any
     _is_read_only = False
 
     def __sotto_tensor__(self) -> Tensor:
@@ -110,11 +112,6 @@ class Elements:
 
     def __deepcopy__(self, memo: object) -> Array:
         return self.copy()
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(f"'numpy.{type(self).__name__}' object has no attribute '{name}'")
-        return _tensor.lack_attribute(f"numpy.{type(self).__name__}.{name}")
 
 
 def method(definition: Any) -> Any:

@@ -29,6 +29,8 @@ class dtype:
             return found
         if given in _LACKING_NAMES or given is object or given is str:
             raise _sotto.unsupported(f"the NumPy dtype {getattr(given, '__name__', given)}")
+        if hasattr(given, "__sotto_refuse__"):
+            given.__sotto_refuse__()  # the stand-in for a scalar type
         raise TypeError(f"data type {given!r} not understood")
 
     @property

@@ -126,9 +126,6 @@ class ufunc:
         out[...] = _tensor.expand(result, out.shape)
         return out
 
-    def __getattr__(self, name: str) -> Any:
-        return _tensor.lack_attribute(f"numpy.ufunc.{name}")
-
 
 def _or_for_bools(compute: Callable[..., Tensor], for_bools: Any) -> Callable[..., Tensor]:
     return lambda a, *more: (for_bools if a.dtype is BOOL._element else compute)(a, *more)

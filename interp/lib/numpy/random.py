@@ -122,9 +122,6 @@ class _Stream:
         times = tensor_of(self.exponential(1.0 if p is None else 1 / p, count))
         return _tensor.reshape(_tensor.argsort(times, 0)[: math.prod(sizes)], sizes)
 
-    def __getattr__(self, name: str) -> Any:
-        return _tensor.lack_attribute(f"numpy.random.{type(self).__name__}.{name}")
-
 
 class Generator(_Stream):
     def integers(

@@ -6,6 +6,8 @@ function's `__fallback__`, so a call that uses none of them pays nothing.
 
 from __future__ import annotations
 
+from _names.keywords import check_spellings, refuse
+
 from paddle._api import Any, Tensor
 from paddle.device import require_cpu
 from paddle.tensor.creation import delivered
@@ -96,7 +98,8 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
     overloads = [_OVERLOADS[key] for name in given if (key := (code.co_name, name)) in _OVERLOADS]
     keywords = given if overloads else _respelled(function, parameters, given)
     if not options and not overloads and list(keywords) == list(given):
-        raise error
+        refuse(function, error, *args, **given)
+    check_spellings(function, args, [*options], [name for name in given if name not in keywords])
     require_cpu("pinned memory" if options.get("pin_memory") else options.get("device"))
     result = (overloads[0] if overloads else function)(*args, **keywords)
     out = options.get("out")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 exec("\n".join(IMPORTS.values()), {})
-for _module in ("paddle.optimizer", *vars(paddle)["_api"].deferred.values()):
+for _module in ("paddle.optimizer", *paddle._api.deferred.values()):
     __import__(_module)
 
 

@@ -111,7 +111,7 @@ static Value get_is_floating_point(Value self) {
 Type dtype_type = {
     NATIVE_TYPE("dtype", DTypeObject),
     .module = "paddle",
-    .flags = TYPE_SHARED | TYPE_PARTIAL,
+    .flags = TYPE_SHARED | TYPE_LISTED,
     .repr = dtype_repr,
     .hash = dtype_hash,
     .methods = (const NativeDef[]){{"__new__", dtype_new, "cls, dtype, /", PURE}, {0}},

@@ -293,7 +293,7 @@ static const PropertyDef properties[] = {
 Type tensor_type = {
     NATIVE_TYPE("Tensor", TensorObject),
     .module = "paddle",
-    .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_EXTENSIBLE | TYPE_PARTIAL,
+    .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_EXTENSIBLE | TYPE_LISTED,
     .guard = GUARD_TYPE,
     .destroy = tensor_destroy,
     .repr = tensor_repr,

@@ -2,5 +2,4 @@
 
 from paddle.base import libpaddle
 
-core = libpaddle
 CPUPlace = libpaddle.CPUPlace

@@ -13,10 +13,6 @@ from paddle.framework import Parameter, unique_name
 from paddle.nn.initializer import create_parameter
 from paddle.tensor.creation import to_tensor
 
-# Methods of Paddle's layers that these do not have.
-_LACKING = """create_tensor create_variable cuda register_state_dict_hook set_sublayer
-    sharded_state_dict to_static_state_dict type xpu"""
-
 
 class HookRemoveHelper:
     """A hook, and the handle that removes it."""
@@ -159,8 +155,6 @@ class Layer:
         for table in ("_parameters", "_sub_layers", "_buffers"):  # a program may write to these
             if name in vars(self).get(table, ()):
                 return vars(self)[table][name]
-        if name in _LACKING.split():
-            _tensor.lack_attribute(f"paddle.nn.Layer.{name}")
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def __delattr__(self, name: str) -> None:

@@ -1,7 +1,6 @@
 """Functions of tensors, a file for each family. Importing one publishes it (see `paddle._api`)."""
 
-import paddle
-from paddle._api import defer, deferred
+from paddle._api import defer
 from paddle.tensor import (  # noqa: F401
     attribute,
     creation,
@@ -47,10 +46,3 @@ defer(
     "paddle.tensor.statistics",
     "cummax cummin diff kthvalue logcumsumexp median nanmean nansum quantile",
 )
-
-
-def __getattr__(name: str) -> object:
-    """Programs also reach these functions as `paddle.tensor.f`."""
-    if name[0] != "_" and (name in deferred or callable(vars(paddle).get(name))):
-        return getattr(paddle, name)
-    raise AttributeError(f"module 'paddle.tensor' has no attribute '{name}'")

@@ -1,0 +1,76 @@
+#include "interp/object/frameworks.h"
+
+#include "interp/object/class.h"
+#include "interp/object/module.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/vm/frame.h"
+#include "interp/vm/vm.h"
+
+static bool begins_with(const char *text, const char *package, const char *separators) {
+    size_t length = strlen(package);
+    return strncmp(text, package, length) == 0 && strchr(separators, text[length]);
+}
+
+bool is_framework_name(const char *name) {
+    return begins_with(name, "paddle", "./") || begins_with(name, "numpy", "./");
+}
+
+static const char *path_in_library(const Source *source) {
+    return source->is_library && strchr(source->path, '/') ? strchr(source->path, '/') + 1 : "";
+}
+
+bool is_framework_source(const Source *source) {
+    return is_framework_name(path_in_library(source));
+}
+
+bool is_framework_running(void) {
+    return vm.frame && is_framework_source(vm.frame->code->source);
+}
+
+static bool is_program_running(void) {
+    return vm.frame && !is_framework_running() &&
+           !begins_with(path_in_library(vm.frame->code->source), "_names", "/");
+}
+
+bool is_framework_module_to_program(Value v) {
+    if (!is_a(v, &module_type) || !((Module *)as_object(v))->is_library || !is_program_running())
+        return false;
+    Value name = dict_get(module_dict(v), NAME("__name__"));
+    return is_str(name) && is_framework_name(str_text(name));
+}
+
+bool is_overview(Value name) {
+    const char *text = str_text(name);
+    return *text == '_' && (strcmp(text, "__all__") == 0 || strcmp(text, "__dict__") == 0);
+}
+
+// Lends the class whose real counterpart might have the attribute, or returns NULL.
+static Type *listed_class(Value owner, Value name) {
+    Type *type = is_type(owner) ? as_object(owner) : type_of(owner);
+    bool is_worth_asking = (type->flags & TYPE_LISTED) && strncmp(str_text(name), "__", 2) != 0 &&
+                           is_program_running();
+    return is_worth_asking ? type : NULL;
+}
+
+Value framework_member(Value owner, Value name) {
+    Type *type = listed_class(owner, name);
+    if (!type || (error_pending() && !is_null(type_lookup(type, name)))) // a property has failed
+        return NULL_VALUE;
+    OWNED Value error = error_take();
+    Value found = call_library("_names.members", "member",
+                               ARGS(value_of(type), name, bool_of(!is_type(owner))));
+    if (is_none(found))
+        error_restore(take(&error));
+    return is_none(found) ? NULL_VALUE : found;
+}
+
+void suggest_framework_member(Value owner, Value name) {
+    Type *type = listed_class(owner, name);
+    if (!type)
+        return;
+    OWNED Value error = error_take();
+    release(call_library("_names.members", "suggest", ARGS(error, value_of(type), name)));
+    if (!error_pending())
+        error_restore(take(&error));
+}

@@ -1,0 +1,377 @@
+"""Checks that the tables of what Paddle and NumPy have are current, or writes them.
+
+`interp/lib/_names/table.py` describes their format. They say nothing of Sotto, so only another
+version of a framework changes them.
+"""
+
+import argparse
+import ast
+import contextlib
+import difflib
+import importlib
+import inspect
+import io
+import re
+import subprocess
+import sys
+import textwrap
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+LIBRARY = Path(__file__).resolve().parent.parent / "interp/lib"
+WIDTH = 100
+
+# Programs and build tools, which do things when they are imported.
+NOT_MODULES = {"__main__", "_pyinstaller", "conftest", "distutils", "f2py", "setup", "tests"}
+PLAIN_TYPES = (str, bytes, int, float, tuple, list, dict, set, frozenset)
+
+Place = tuple[str, str]  # a heading, and a name under it
+
+
+def is_dunder(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
+
+def is_inside(package: str, module: object) -> bool:
+    return isinstance(module, str) and module.partition(".")[0] == package
+
+
+def module_names(folder: Path, name: str) -> Iterator[str]:
+    yield name
+    for path in sorted(folder.iterdir()):
+        stem = path.name.partition(".")[0]
+        if stem in NOT_MODULES or is_dunder(stem) or not stem.isidentifier():
+            continue
+        if path.is_dir() and any(path.rglob("*.py")):
+            yield from module_names(path, f"{name}.{stem}")
+        elif path.suffix == ".py":
+            yield f"{name}.{stem}"
+
+
+def load_modules(package: str) -> dict[str, ModuleType]:
+    """Every module that can be imported, and those that native code makes."""
+    root = importlib.import_module(package)
+    for name in module_names(Path(root.__path__[0]), package):
+        with contextlib.suppress(Exception, SystemExit):  # it needs a device or another package
+            importlib.import_module(name)
+    return {name: sys.modules[name] for name in sorted(sys.modules) if is_inside(package, name)}
+
+
+def contents(module: ModuleType) -> dict[str, Any]:
+    """What it holds, and what its `__getattr__` serves."""
+    found = dict(vars(module))
+    hook = found.get("__getattr__")
+    names = [*dir(module), *found.get("__all__", ()), *strings_in(getattr(hook, "__code__", None))]
+    for name in names:
+        with contextlib.suppress(Exception):
+            found.setdefault(name, getattr(module, name))
+    return {
+        name: value
+        for name, value in sorted(found.items())
+        if name.isidentifier() and not name.startswith("__") and name != "annotations"
+    }
+
+
+def strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, CodeType):
+        yield from strings_in(value.co_consts)
+    elif isinstance(value, dict):
+        yield from strings_in(list(value.items()))
+    elif isinstance(value, (list, tuple, set, frozenset)):
+        for item in value:
+            yield from strings_in(item)
+
+
+# Functions.
+
+
+def wrappers_of(function: Any) -> Iterator[Any]:
+    while hasattr(function, "__wrapped__"):
+        yield function
+        function = function.__wrapped__
+
+
+def spellings_in(wrapper: Any) -> set[str]:
+    """The keywords that a decorator may add: the words in its code and its settings."""
+    if not isinstance(wrapper, FunctionType):
+        return set()
+    held: list[Any] = [wrapper.__code__]
+    for cell in wrapper.__closure__ or ():
+        with contextlib.suppress(ValueError):
+            held.append(value := cell.cell_contents)
+            if hasattr(value, "illegal_keys"):  # Paddle's way to refuse some
+                return set()
+            if hasattr(value, "process"):  # its decorators that are objects
+                held += [*vars(value).values(), value.process.__code__]
+    words = {word for word in strings_in(held) if word.isidentifier() and not is_dunder(word)}
+    return words - {"args", "kwargs"}
+
+
+def parameters(function: Any) -> list[str]:
+    """Its keywords; then `**` if it takes any other, or `?` if it may."""
+    try:
+        declared = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        usage = re.match(r"\s*[\w.]+\((.*?)\)", inspect.getdoc(function) or "", re.DOTALL)
+        words = re.findall(r"(?:^|,)\s*([A-Za-z_]\w*)", usage[1]) if usage else []
+        return [*(word for word in dict.fromkeys(words) if not re.match(r"self$|arg\d", word)), "?"]
+    named = [
+        each.name
+        for each in declared
+        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+        and each.name not in ("self", "cls")
+    ]
+    added = set().union(*map(spellings_in, wrappers_of(function))) - set(named)
+    if any(each.kind is each.VAR_KEYWORD for each in declared):
+        return [*named, "**"]
+    disguises = ("__signature__", "__wrapped__")
+    is_exact = isinstance(function, FunctionType) and not vars(function).keys() & disguises
+    return [*named, *sorted(added), *([] if is_exact else ["?"])]
+
+
+def identity(value: object) -> int:
+    """Many functions of Paddle only hand their arguments to a native one, and so count as that."""
+    if isinstance(value, FunctionType) and value.__code__.co_varnames == ("args", "kwargs"):
+        match value.__code__.co_names:
+            case ("_C_ops", name) if value.__name__.lstrip("_") == name:
+                return id(getattr(sys.modules["paddle._C_ops"], name))
+    return id(value)
+
+
+def is_function(value: object) -> bool:
+    is_routine = inspect.isroutine(value) or hasattr(type(value), "__wrapped__")
+    return callable(value) and (is_routine or "__wrapped__" in getattr(value, "__dict__", ()))
+
+
+# Classes.
+
+
+def assigned(statements: Iterable[ast.AST]) -> set[str]:
+    return {
+        node.attr
+        for statement in statements
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Attribute)
+        and isinstance(node.ctx, ast.Store)
+        and ast.unparse(node.value) == "self"
+    }
+
+
+def always_assigned(statements: list[ast.stmt]) -> set[str]:
+    found: set[str] = set()
+    for statement in statements:
+        if isinstance(statement, ast.If):
+            ways = [statement.body, statement.orelse]
+            ways = [way for way in ways if not (way and isinstance(way[-1], ast.Raise))]
+            found |= set.intersection(*map(always_assigned, ways)) if ways else set()
+        elif isinstance(statement, (ast.Assign, ast.AnnAssign, ast.With)):
+            found |= assigned([statement])
+    return found
+
+
+def instance_attributes(cls: type) -> tuple[set[str], set[str]]:
+    """Those that `__init__` always sets, and those that it may."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(vars(cls)["__init__"])))
+    except (KeyError, OSError, SyntaxError, TypeError):
+        return set(), set()
+    body = tree.body[0].body  # type: ignore[attr-defined]
+    return always_assigned(body), assigned(body) - always_assigned(body)
+
+
+def kind_of_value(value: object, is_member: bool) -> str:
+    if value is None or isinstance(value, bool):
+        return "value" if is_member else repr(value)
+    if getattr(type(value), "__module__", "") in ("typing", "typing_extensions", "types"):
+        return "hint"
+    plain = [kind.__name__ for kind in PLAIN_TYPES if isinstance(value, kind)]
+    if plain:
+        return plain[0]
+    is_enumerated = hasattr(type(value), "__members__") and not is_member
+    return "token" if is_enumerated or type(value).__eq__ is object.__eq__ else "value"
+
+
+class Table:
+    def __init__(self, package: str) -> None:
+        self.package = package
+        self.modules = load_modules(package)
+        self.sample = self.modules[package].ones([1])
+        self.contents: dict[str, dict[str, Any]] = {}
+        self.places: dict[int, list[Place]] = defaultdict(list)
+        self.rows: dict[str, dict[str, list[str]]] = {}
+        for name, module in self.modules.items():
+            self.survey(name, module)
+        for places in self.places.values():
+            places.sort(key=self.obscurity)
+        for name in self.contents:
+            self.describe_module(name)
+
+    def survey(self, name: str, module: ModuleType) -> None:
+        self.contents[name] = contents(module)
+        for key, value in self.contents[name].items():
+            if not self.is_module(value):
+                self.places[identity(value)].append((name, key))
+
+    def is_module(self, value: object) -> bool:
+        return isinstance(value, ModuleType) and value.__name__ in sys.modules
+
+    def exports(self, module: str) -> list[str] | None:
+        return vars(self.modules[module]).get("__all__")
+
+    def obscurity(self, place: Place) -> tuple[object, ...]:
+        module, name = place
+        value = self.contents[module][name]
+        return (
+            name not in (self.exports(module) or ()),
+            name.lstrip("_") != str(getattr(value, "__name__", "")).lstrip("_"),
+            name.startswith("_"),
+            name != str(getattr(value, "name", "")).lower(),
+            "._" in module,
+            module != getattr(value, "__module__", None) and not self.is_package(module),
+            module.count("."),
+            place,
+        )
+
+    def is_package(self, module: str) -> bool:
+        return "__path__" in vars(self.modules[module])
+
+    def is_home(self, place: Place) -> bool:
+        """Whether this is one of the object's proper names, and no mere import."""
+        module, name = place
+        is_defined = module == getattr(self.contents[module][name], "__module__", None)
+        return is_defined or self.is_package(module) or name in (self.exports(module) or ())
+
+    def foreign_place(self, value: object) -> Place | None:
+        module, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+        if isinstance(module, str) and isinstance(name, str):
+            is_there = getattr(sys.modules.get(module), name, None) is value
+            if is_there and not is_inside(self.package, module):
+                return module, name
+        return None
+
+    def add(self, heading: str, start: str, *words: str) -> None:
+        self.rows[heading].setdefault(start, []).extend(words)
+
+    def describe_module(self, module: str) -> None:
+        self.rows[module] = {}
+        if self.is_package(module):
+            self.add(module, "package")
+        if (exports := self.exports(module)) is not None:
+            self.add(module, "all", *[name for name in exports if name in self.contents[module]])
+        for name, value in self.contents[module].items():
+            if self.is_module(value):
+                is_child = self.modules.get(f"{module}.{name}") is value
+                self.add(module, "module", name if is_child else f"{name}={value.__name__}")
+                continue
+            # Equal numbers and strings may be one object by chance.
+            is_shared = value is None or isinstance(value, (str, bytes, int, float, tuple))
+            places = [(module, name)] if is_shared else self.places[identity(value)]
+            home, original = self.foreign_place(value) or places[0]
+            if (home, original) != (module, name):
+                self.add(module, f"from {home}", name if name == original else f"{name}={original}")
+                continue
+            self.describe(module, name, value)
+            others = [
+                ":".join(place).removesuffix(f":{name}")
+                for place in places[1:]
+                if self.is_home(place) and (place[1] == name or place[1][0] != "_")
+            ]
+            if others:
+                self.add(module, f"also {name}", *others)
+
+    def describe(self, heading: str, name: str, value: object) -> None:
+        is_member = ":" in heading
+        if isinstance(value, type):
+            self.add(heading, "class", name)
+            self.describe_class(f"{heading}{'.' if is_member else ':'}{name}", value)
+        elif isinstance(value, (classmethod, staticmethod)):
+            self.describe(heading, name, value.__func__)
+        elif is_member and hasattr(type(value), "__get__") and not callable(value):
+            self.add(heading, "property", name)
+        elif is_function(value):
+            words = parameters(value)
+            if words == ["?"] or (name[0] == "_" and not is_dunder(name)):
+                self.add(heading, "function", name)
+            else:
+                self.add(heading, f"def {name}", *words)
+        else:
+            self.add(heading, kind_of_value(value, is_member), name)
+
+    def heading_of(self, cls: type) -> str | None:
+        if issubclass(cls, BaseException) and cls.__module__ == "builtins":
+            return f"builtins:{cls.__name__}"
+        places = self.places.get(id(cls))
+        return ":".join(places[0]) if places and not self.foreign_place(cls) else None
+
+    def describe_class(self, heading: str, cls: type) -> None:
+        """Takes in the members of those ancestors that have no heading of their own."""
+        self.rows[heading] = {}
+        listed = [base for base in cls.__mro__[1:] if self.heading_of(base)]
+        if listed:
+            self.add(heading, "bases", *[self.heading_of(base) or "" for base in listed])
+        with contextlib.suppress(TypeError):  # a TypedDict refuses the question
+            if isinstance(self.sample, cls) and cls not in type(self.sample).__mro__:
+                self.add(heading, "admits", self.heading_of(type(self.sample)) or "")
+        owners = [base for base in cls.__mro__[:-1] if not any(base in b.__mro__ for b in listed)]
+        members = {name: value for base in owners[::-1] for name, value in vars(base).items()}
+        for name, value in sorted(members.items()):
+            is_special = is_dunder(name) and name not in ("__call__", "__init__", "__new__")
+            if is_special or not name.isidentifier() or name.startswith("_abc_"):
+                continue
+            if isinstance(value, type) and not value.__qualname__.startswith(f"{cls.__name__}."):
+                self.add(heading, "value", name)
+            else:
+                self.describe(heading, name, value)
+        for base in owners:
+            for start, names in zip(("attribute", "maybe"), instance_attributes(base), strict=True):
+                new = [name for name in sorted(names) if name not in members and name[:2] != "__"]
+                members.update(dict.fromkeys(new))
+                if new:
+                    self.add(heading, start, *new)
+
+    def text(self) -> str:
+        lines = []
+        for heading in sorted(self.rows):
+            lines.append(heading)
+            for start, words in sorted(self.rows[heading].items()):
+                room = WIDTH - len(start) - 2
+                parts = textwrap.wrap(" ".join(words), room, break_long_words=False)
+                lines += [f" {start} {part}".rstrip() for part in parts or [""]]
+        return "\n".join(lines) + "\n"
+
+
+def table_of(package: str) -> str:
+    """Asks a new process, since loading every module changes a framework."""
+    done = subprocess.run([sys.executable, __file__, package], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{done.stderr}names: cannot list {package}")
+    return done.stdout
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="./dev oracle names", description=__doc__)
+    parser.add_argument("--write", action="store_true", help="replace the committed tables")
+    writes = parser.parse_args(arguments).write
+    stale = 0
+    for package in ("numpy", "paddle"):
+        path, text = LIBRARY / f"_names/{package}.txt", table_of(package)
+        if writes:
+            path.write_text(text)
+        changes = [*difflib.unified_diff(path.read_text().split("\n"), text.split("\n"), n=0)]
+        print(*changes[2:40], f"{path.name} is {'stale' if changes else 'current'}", sep="\n")
+        stale += bool(changes)
+    return 1 if stale else 0
+
+
+if __name__ == "__main__":
+    sys.path.pop(0)  # this folder has modules whose names a framework might look for
+    warnings.simplefilter("ignore")
+    with contextlib.redirect_stdout(io.StringIO()):
+        table = Table(sys.argv[1]).text()
+    print(table, end="")

@@ -125,10 +125,12 @@ static bool is_tensor_library(const Source *source) {
     return strstr(source->path, "/paddle/") || strstr(source->path, "/numpy/");
 }
 
-// The rest of such a call has no tensor ops to capture, and would only fill the cache.
-static void leave_standard_library(const Run *run) {
-    for (Frame *frame = vm.frame; frame != run->base && frame->code->source->is_library &&
-                                  !is_tensor_library(frame->code->source);
+// The rest of such a call would only fill the cache: it has no tensor ops to capture, or their
+// shapes depend on the data.
+static void leave_library(const Run *run, BreakReason reason) {
+    for (Frame *frame = vm.frame;
+         frame != run->base && frame->code->source->is_library &&
+         (reason == BREAK_TENSOR_SHAPE || !is_tensor_library(frame->code->source));
          frame = frame->caller)
         frame->is_eager = true;
 }
@@ -147,7 +149,7 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
             return abandon(run);
     }
     if (entry->event)
-        leave_standard_library(run);
+        leave_library(run, entry->reason);
     return step(run);
 }
 

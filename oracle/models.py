@@ -131,7 +131,10 @@ MODELS = [
 def layer_cases() -> list[Case]:
     lines = (HERE / "models_layers.txt").read_text().splitlines()
     rows = [line.split(" <- ") for line in lines if line and not line.startswith("#")]
-    return [Case("", call, inputs, training=True) for call, inputs in rows]
+    return [
+        Case("", call, inputs, training=True, breaks=int(breaks[0]) if breaks else 0)
+        for call, inputs, *breaks in rows
+    ]
 
 
 def start(command: list[str], job: Path, log: Path) -> subprocess.Popen[bytes]:

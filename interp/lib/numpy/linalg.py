@@ -8,7 +8,7 @@ import _sotto
 
 from numpy._api import Array, Axes, function
 from numpy._array import integers, method
-from numpy._creation import asarray, diag
+from numpy._creation import asarray, diag, eye, triu
 from numpy._manipulation import moveaxis, ravel
 from numpy._ufuncs import UFUNCS
 
@@ -59,3 +59,24 @@ def norm(
     if ord == 0:
         return (sizes != 0).sum(axis, sizes.dtype, keepdims=keepdims)
     return (sizes**ord).sum(axis, keepdims=keepdims) ** (1 / ord)
+
+
+def qr(a: Array, mode: str = "reduced") -> Array:
+    """By Householder's reflections, with the signs that LAPACK chooses."""
+    a = asarray(a)
+    if a.ndim != 2 or a.dtype.kind == "c" or mode not in ("reduced", "complete", "r"):
+        raise _sotto.unsupported(f"numpy.linalg.qr of {a.dtype}{list(a.shape)} in mode {mode!r}")
+    rows, columns = a.shape
+    q, r = eye(rows), a.astype("float64")
+    for k in range(min(rows, columns)):
+        if not r[k + 1 :, k].any():
+            continue
+        normal = r[k:, k].copy()
+        normal[0] += math.copysign(norm(normal), normal[0])
+        normal /= norm(normal)
+        r[k:] -= outer(2 * normal, dot(normal, r[k:]))
+        q[:, k:] -= outer(dot(q[:, k:], normal), 2 * normal)
+    kept = rows if mode == "complete" else min(rows, columns)
+    dtype = a.dtype if a.dtype.kind == "f" else "float64"
+    r = triu(r[:kept]).astype(dtype)
+    return r if mode == "r" else (q[:, :kept].astype(dtype), r)

@@ -76,6 +76,10 @@ def in_dynamic_mode() -> bool:
     return True
 
 
+# Paddle's internals ask the same under other names.
+in_dygraph_mode = in_dynamic_or_pir_mode = use_pir_api = in_dynamic_mode
+
+
 @function
 def disable_static(place: object = None) -> None:
     """Sotto is always in dynamic mode."""

@@ -1,6 +1,7 @@
 """Layers."""
 # ruff: noqa: F401
 
+from paddle._lazy import on_demand
 from paddle.nn import functional, initializer
 from paddle.nn.activation import (
     CELU,
@@ -121,4 +122,9 @@ from paddle.nn.vision import (
     UpsamplingBilinear2D,
     UpsamplingNearest2D,
     ZeroPad2D,
+)
+
+__getattr__ = on_demand(
+    __name__,
+    occasional="CTCLoss MaxUnPool1D MaxUnPool2D MaxUnPool3D",
 )

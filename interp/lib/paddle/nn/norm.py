@@ -135,6 +135,19 @@ class BatchNorm3D(_BatchNormBase):
 class SyncBatchNorm(_BatchNormBase):
     """With one device there is nothing to synchronise."""
 
+    @classmethod
+    def convert_sync_batchnorm(cls, layer: Layer) -> Layer:
+        """As in Paddle, the new layers are in training mode, and the older `BatchNorm` stays."""
+        result = layer
+        if isinstance(layer, _BatchNormBase) and not isinstance(layer, BatchNorm):
+            options = layer._momentum, layer._epsilon, False, False, layer._data_format
+            result = SyncBatchNorm(layer._num_features, *options)
+            result.weight, result.bias = layer.weight, layer.bias
+            result._mean, result._variance = layer._mean, layer._variance
+        for name, child in layer.named_children():
+            result.add_sublayer(name, cls.convert_sync_batchnorm(child))
+        return result
+
 
 class BatchNorm(_BatchNormBase):
     """The older spelling, which may end in an activation."""

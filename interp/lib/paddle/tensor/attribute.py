@@ -156,6 +156,7 @@ class _GeneratedName:
 
 Tensor.name, Tensor.type = _GeneratedName(), "VarType.DENSE_TENSOR"
 Tensor.persistable, Parameter.persistable = False, True
+Tensor.block = None  # which programs pass to an initializer
 Tensor.ndimension = dim
 Tensor.requires_grad = property(lambda self: not self.stop_gradient, requires_grad_)
 Tensor.itemsize = property(element_size)

@@ -1,9 +1,13 @@
 """Building blocks of models for images."""
+# ruff: noqa: F401
 
 from __future__ import annotations
 
 from paddle import nn
 from paddle._api import Any
+from paddle.vision.boxes import box_coder, prior_box, yolo_box
+from paddle.vision.sampling import DeformConv2D, RoIAlign, deform_conv2d, roi_align
+from paddle.vision.suppression import distribute_fpn_proposals, generate_proposals, matrix_nms, nms
 
 
 class ConvNormActivation(nn.Sequential):

@@ -1,6 +1,7 @@
 """What layers compute, as plain functions."""
 # ruff: noqa: F401
 
+from paddle._lazy import on_demand
 from paddle.nn.functional.activation import (
     celu,
     elu,
@@ -99,3 +100,9 @@ from paddle.nn.functional.vision import (
     upsample,
 )
 from paddle.tensor.math import sigmoid, tanh
+
+__getattr__ = on_demand(
+    __name__,
+    ctc="ctc_loss",
+    unpooling="max_unpool1d max_unpool2d max_unpool3d",
+)

@@ -146,6 +146,24 @@ def _coordinates(unit: Tensor, size: int, padding_mode: str, align_corners: bool
     return at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1)
 
 
+def sampled(x: Tensor, coordinates: list[Tensor], mode: str) -> Tensor:
+    """Reads `x`, with zeros around it, at points given as [batch, 1, count] for each axis."""
+    batch, channels, *extent = x.shape
+    count = coordinates[0].shape[2]
+    corners: list[tuple[Any, Any]] = [(0, 1)]  # each has a row-major place and a weight
+    for at, size in zip(coordinates, extent, strict=True):
+        taps = _linear_taps(at) if mode == "bilinear" else [(_tensor.rint(at), at * 0 + 1)]
+        inside = [(_index(p, size), _tensor.where((p >= 0) & (p < size), w, 0)) for p, w in taps]
+        corners = [(place * size + p, weight * w) for place, weight in corners for p, w in inside]
+
+    pixels = _tensor.reshape(widened(x), [batch, channels, math.prod(extent)])
+    terms = [
+        _tensor.gather(pixels, 2, _tensor.expand(place, [batch, channels, count])) * weight
+        for place, weight in corners
+    ]
+    return converted(sum(terms[1:], terms[0]), x.dtype)
+
+
 def grid_sample(
     x: Tensor,
     grid: Tensor,
@@ -167,20 +185,11 @@ def grid_sample(
     batch, channels, *extent = x.shape
     count = math.prod(grid.shape[1:-1])
     points = _tensor.reshape(widened(grid), [batch, 1, count, len(extent)])
-
-    corners: list[tuple[Any, Any]] = [(0, 1)]  # each has a row-major place and a weight
-    for axis, size in enumerate(extent):
-        at = _coordinates(points[..., -1 - axis], size, padding_mode, align_corners)
-        taps = _linear_taps(at) if mode == "bilinear" else [(_tensor.rint(at), at * 0 + 1)]
-        inside = [(_index(p, size), _tensor.where((p >= 0) & (p < size), w, 0)) for p, w in taps]
-        corners = [(place * size + p, weight * w) for place, weight in corners for p, w in inside]
-
-    pixels = _tensor.reshape(widened(x), [batch, channels, math.prod(extent)])
-    terms = [
-        _tensor.gather(pixels, 2, _tensor.expand(place, [batch, channels, count])) * weight
-        for place, weight in corners
+    coordinates = [
+        _coordinates(points[..., -1 - axis], size, padding_mode, align_corners)
+        for axis, size in enumerate(extent)
     ]
-    result = converted(sum(terms[1:], terms[0]), x.dtype)
+    result = sampled(x, coordinates, mode)
     return _tensor.reshape(result, [batch, channels, *grid.shape[1:-1]])
 
 

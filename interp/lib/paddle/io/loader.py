@@ -1,0 +1,124 @@
+"""Batches of tensors. They are made in this process, whatever `num_workers` asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from collections.abc import Sequence as AnySequence
+from numbers import Number
+
+from numpy import array, generic, ndarray  # type: ignore[attr-defined]
+
+from paddle._api import Any, Callable, Iterator, Tensor, refuse
+from paddle.io.datasets import IterableDataset
+from paddle.io.samplers import BatchSampler, batches
+from paddle.tensor.creation import to_tensor
+from paddle.tensor.manipulation import stack
+
+
+def get_worker_info() -> None:
+    """None, as in Paddle's main process."""
+
+
+def default_collate_fn(batch: list[Any]) -> Any:
+    """Stacks each field of the samples along a new first axis."""
+    first = batch[0]
+    if isinstance(first, Tensor):
+        return stack(batch)
+    if isinstance(first, (ndarray, generic, Number)):
+        return array(batch)
+    if isinstance(first, (str, bytes)):
+        return batch
+    if isinstance(first, Mapping):
+        return {key: default_collate_fn([sample[key] for sample in batch]) for key in first}
+    if not isinstance(first, AnySequence):
+        raise TypeError(f"a batch cannot hold a {type(first).__name__}")
+    if any(len(sample) != len(first) for sample in batch):
+        raise RuntimeError("the samples of a batch differ in their number of fields")
+    return [default_collate_fn(list(field)) for field in zip(*batch, strict=True)]
+
+
+def _with_tensors(batch: Any) -> Any:
+    if isinstance(batch, ndarray):
+        return to_tensor(batch)
+    if isinstance(batch, Mapping):
+        return {key: _with_tensors(field) for key, field in batch.items()}
+    return [_with_tensors(field) for field in batch] if isinstance(batch, (list, tuple)) else batch
+
+
+class DataLoader:
+    """The options that only tune Paddle's workers and buffers change no result."""
+
+    def __init__(
+        self,
+        dataset: Any,
+        feed_list: Any = None,
+        places: Any = None,
+        return_list: bool = True,
+        batch_sampler: Any = None,
+        batch_size: int | None = 1,
+        shuffle: bool = False,
+        drop_last: bool = False,
+        collate_fn: Callable[[Any], Any] | None = None,
+        num_workers: int = 0,
+        use_buffer_reader: bool = True,
+        reader_buffer_size: int = 2,
+        prefetch_factor: int = 2,
+        use_shared_memory: bool = True,
+        timeout: int = 0,
+        worker_init_fn: Callable[[int], None] | None = None,
+        persistent_workers: bool = False,
+    ) -> None:
+        self.dataset, self.collate_fn, self.num_workers = dataset, collate_fn, num_workers
+        self.return_list, self.worker_init_fn = return_list, worker_init_fn
+        self.batch_size, self.drop_last = batch_size, drop_last
+        if isinstance(dataset, IterableDataset):
+            if shuffle or batch_sampler is not None:
+                raise ValueError("an IterableDataset takes neither shuffle nor a batch_sampler")
+            refuse("a DataLoader of an IterableDataset", num_workers=num_workers > 1)
+        elif batch_sampler is not None:
+            is_plain = batch_size == 1 and not shuffle and not drop_last
+            assert is_plain, "a batch_sampler replaces batch_size, shuffle and drop_last"
+            self.batch_size = None
+        elif batch_size is not None:
+            batch_sampler = BatchSampler(dataset, None, shuffle, batch_size, drop_last)
+        self.batch_sampler = batch_sampler
+
+    def __len__(self) -> int:
+        if isinstance(self.dataset, IterableDataset):
+            raise ValueError("a DataLoader of an IterableDataset has no length")
+        return len(self.dataset if self.batch_sampler is None else self.batch_sampler)
+
+    def _samples(self) -> Iterator[Any]:
+        """In lists, unless there are no batches."""
+        dataset = self.dataset
+        if self.batch_sampler is not None:
+            return ([dataset[place] for place in places] for places in self.batch_sampler)
+        if not isinstance(dataset, IterableDataset):
+            return (dataset[place] for place in range(len(dataset)))
+        if self.batch_size is None:
+            return iter(dataset)
+        return batches(dataset, self.batch_size, self.drop_last)
+
+    def __iter__(self) -> _Batches:
+        if self.num_workers and self.worker_init_fn is not None:
+            self.worker_init_fn(0)
+        return _Batches(self)
+
+    __call__ = __iter__
+
+
+class _Batches:
+    def __init__(self, loader: DataLoader) -> None:
+        self._loader, self._samples = loader, loader._samples()
+        has_batches = loader.batch_sampler is not None or loader.batch_size is not None
+        self._collate = loader.collate_fn or (default_collate_fn if has_batches else None)
+
+    def __iter__(self) -> _Batches:
+        return self
+
+    def __len__(self) -> int:
+        return len(self._loader)
+
+    def __next__(self) -> Any:
+        samples = next(self._samples)
+        return _with_tensors(self._collate(samples) if self._collate else samples)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "capture/agreement/agreement.h"
+#include "interp/modules/modules.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
 #include "interp/object/protocol.h"
@@ -115,11 +116,16 @@ int conclude(void) {
         release(error_take());
         return code;
     }
-    Buffer text = {0};
-    exception_format(&text, exception);
-    fflush(stdout);
-    fputs(buffer_text(&text), stderr);
-    vec_free(&text);
+    if (exception_is_unsupported(exception) || !offer_to_excepthook(exception)) {
+        if (error_matches(&SystemExit))
+            return conclude();
+        report_ignored_error("sys.excepthook");
+        Buffer text = {0};
+        exception_format(&text, exception);
+        fflush(stdout);
+        fputs(buffer_text(&text), stderr);
+        vec_free(&text);
+    }
     if (exception_is_unsupported(exception)) {
         complain("no verdict: the program needs something that Sotto lacks");
         return EXIT_UNSUPPORTED;

@@ -16,6 +16,14 @@ def abstractmethod(function: Any) -> Any:
     return function
 
 
+def abstractclassmethod(function: Any) -> Any:
+    return classmethod(abstractmethod(function))
+
+
+def abstractstaticmethod(function: Any) -> Any:
+    return staticmethod(abstractmethod(function))
+
+
 class abstractproperty(property):
     __isabstractmethod__ = True
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from _weakref import ref
 
 import _sotto
+from _reduce import contents, native_recipe, new_arguments, override
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,73 +92,22 @@ def _recall(memo: dict[Any, Any], original: Any) -> Any:
     return _ABSENT
 
 
-def _override(cls: type, name: str) -> Any:
-    """The method of that name, unless it is missing or merely the one that all objects have."""
-    method = getattr(cls, name, None)
-    return None if method is getattr(object, name, None) else method
-
-
-def _slot_values(original: Any) -> dict[str, Any]:
-    values = {}
-    for cls in type(original).__mro__:
-        slots = cls.__dict__.get("__slots__", ())
-        for name in (slots,) if isinstance(slots, str) else slots:
-            if name.startswith("__") and not name.endswith("__"):
-                name = f"_{cls.__name__.lstrip('_')}{name}"
-            if name not in ("__dict__", "__weakref__") and hasattr(original, name):
-                values[name] = getattr(original, name)
-    return values
-
-
-def _state_of(original: Any) -> Any:
-    if _override(type(original), "__getstate__"):
-        return original.__getstate__()
-    attributes = getattr(original, "__dict__", None) or None
-    slots = _slot_values(original)
-    return (attributes, slots) if slots else attributes
-
-
 def _allocate(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     return cls.__new__(cls, *args, **kwargs)
 
 
-def _constructor_of(original: Any) -> tuple[Any, tuple[Any, ...]]:
+def _recipe(original: Any) -> Any:
+    """What `__reduce_ex__` would return, but with no need of `copyreg`."""
     cls = type(original)
-    if hasattr(cls, "__getnewargs_ex__"):
-        return _allocate, (cls, *original.__getnewargs_ex__())
-    if hasattr(cls, "__getnewargs__"):
-        return _allocate, (cls, original.__getnewargs__(), {})
-    if isinstance(original, BaseException):
-        return cls, original.args
-    if isinstance(original, (set, frozenset, bytearray)):
-        return cls, (list(original),)
-    if cls is slice:
-        return cls, (original.start, original.stop, original.step)
+    if override(cls, "__reduce_ex__") or override(cls, "__reduce__"):
+        return original.__reduce_ex__(4)
+    if recipe := native_recipe(original):
+        return recipe
     if cls is _sotto.MethodType:
         return cls, (original.__func__, original.__self__)
-    for base in (tuple, int, float, complex, str, bytes):
-        if issubclass(cls, base):
-            return _allocate, (cls, (base(original),), {})
-    if cls in (_sotto.GeneratorType, _sotto.ModuleType, _sotto.MappingProxyType):
-        raise TypeError(f"cannot pickle '{cls.__name__}' object")
     if cls.__module__ == "builtins" and cls is not object:
         raise _sotto.unsupported(f"copying a '{cls.__name__}' object")
-    return _allocate, (cls, (), {})
-
-
-def _recipe(original: Any) -> Any:
-    """How to make `original` again, in the form that `__reduce__` returns."""
-    cls = type(original)
-    if _override(cls, "__reduce_ex__"):
-        return original.__reduce_ex__(4)
-    if _override(cls, "__reduce__"):
-        return original.__reduce__()
-    return (
-        *_constructor_of(original),
-        None if cls is _sotto.MethodType else _state_of(original),
-        original if isinstance(original, list) else None,
-        original.items() if isinstance(original, dict) else None,
-    )
+    return _allocate, (cls, *new_arguments(original)), *contents(original)
 
 
 def _restore(twin: Any, state: Any) -> None:

@@ -281,6 +281,9 @@ class Enum(metaclass=EnumType):
     def __hash__(self) -> int:
         return hash(self._name_)
 
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return type(self), (self._value_,)
+
     def __copy__(self) -> Enum:
         return self
 

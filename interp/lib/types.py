@@ -22,17 +22,22 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
+    "AsyncGeneratorType",
     "BuiltinFunctionType",
     "BuiltinMethodType",
     "CellType",
     "CodeType",
+    "CoroutineType",
     "EllipsisType",
     "FrameType",
     "FunctionType",
     "GeneratorType",
     "GenericAlias",
+    "GetSetDescriptorType",
     "LambdaType",
     "MappingProxyType",
+    "MemberDescriptorType",
+    "MethodDescriptorType",
     "MethodType",
     "ModuleType",
     "NoneType",
@@ -40,7 +45,9 @@ __all__ = [
     "SimpleNamespace",
     "TracebackType",
     "UnionType",
+    "WrapperDescriptorType",
     "new_class",
+    "prepare_class",
     "resolve_bases",
 ]
 
@@ -49,6 +56,20 @@ LambdaType = FunctionType
 NoneType = type(None)
 EllipsisType = type(...)
 NotImplementedType = type(NotImplemented)
+MethodDescriptorType = type(list.append)
+WrapperDescriptorType = type(int.__add__)
+GetSetDescriptorType = type(vars(FunctionType)["__code__"])
+
+
+class _Slotted:
+    __slots__ = ("member",)
+
+
+MemberDescriptorType = type(vars(_Slotted)["member"])
+
+# Sotto refuses to call an `async def`, so these have no instances.
+CoroutineType = type("coroutine", (), {"__module__": "builtins"})
+AsyncGeneratorType = type("async_generator", (), {"__module__": "builtins"})
 
 
 class SimpleNamespace:
@@ -83,20 +104,26 @@ def resolve_bases(bases: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(resolved)
 
 
+def prepare_class(
+    name: str, bases: tuple[Any, ...] = (), kwds: dict[str, Any] | None = None
+) -> tuple[Any, Any, dict[str, Any]]:
+    options = dict(kwds or {})
+    metaclass = options.pop("metaclass", type)
+    for base in bases:
+        if isinstance(metaclass, type) and issubclass(type(base), metaclass):
+            metaclass = type(base)
+    prepare = getattr(metaclass, "__prepare__", None)
+    return metaclass, prepare(name, bases, **options) if prepare else {}, options
+
+
 def new_class(
     name: str,
     bases: tuple[Any, ...] = (),
     kwds: dict[str, Any] | None = None,
     exec_body: Callable[[Any], object] | None = None,
 ) -> Any:
-    options = dict(kwds or {})
     resolved = resolve_bases(bases)
-    metaclass = options.pop("metaclass", type)
-    for base in resolved:
-        if isinstance(metaclass, type) and issubclass(type(base), metaclass):
-            metaclass = type(base)
-    prepare = getattr(metaclass, "__prepare__", None)
-    namespace = prepare(name, resolved, **options) if prepare else {}
+    metaclass, namespace, options = prepare_class(name, resolved, kwds)
     if exec_body:
         exec_body(namespace)
     if resolved != bases:

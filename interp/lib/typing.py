@@ -390,6 +390,8 @@ def _supports(name: str) -> _ProtocolType:
 
 
 SupportsAbs = _supports("Abs")
+SupportsBytes = _supports("Bytes")
+SupportsComplex = _supports("Complex")
 SupportsFloat = _supports("Float")
 SupportsIndex = _supports("Index")
 SupportsInt = _supports("Int")
@@ -587,6 +589,7 @@ __all__ = [
         if name[0].isupper() and isinstance(value, _Form)
     ],
     *"""Any BinaryIO ForwardRef Generic IO NamedTuple NewType ParamSpec Protocol SupportsAbs
+    SupportsBytes SupportsComplex
     SupportsFloat SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO TypeVar
     TypeVarTuple TypedDict assert_never assert_type cast dataclass_transform final get_args
     get_origin get_type_hints is_typeddict no_type_check overload runtime_checkable""".split(),

@@ -22,6 +22,9 @@
 NATIVE_MODULES(X)
 #undef X
 
+// Calls the program's own `sys.excepthook`. Returns false if there is none, or if it raises.
+bool offer_to_excepthook(Value exception);
+
 // A file of interp/lib, embedded in the program.
 typedef struct {
     const char *path; // such as "paddle/nn/__init__.py"

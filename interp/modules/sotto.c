@@ -98,6 +98,12 @@ static Value named_character(const Value *args) {
     return character;
 }
 
+static Value native_base(const Value *args) {
+    return is_type(args[0])
+               ? retain(value_of(native_of(as_object(args[0]))))
+               : raise_error(&TypeError, "expected a class, not %s", type_name(args[0]));
+}
+
 static Value signature_of(const Value *args) {
     const NativeDef *def = native_def(args[0]);
     return def ? str_from_text(def->signature) : raise_error(&ValueError, "no signature found");
@@ -117,6 +123,7 @@ void _sotto_module_init(Value module) {
         {"logical_lines", logical_lines, "text, /", PURE},
         {"constant", constant, "value, /", PURE},
         {"named_character", named_character, "name, /", PURE},
+        {"native_base", native_base, "cls, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
         {0},
     };
@@ -149,18 +156,40 @@ static Value gc_collect(const Value *args) {
     return int_of((int64_t)collect_cycles());
 }
 
-static Value gc_enable(const Value *args) {
-    collector_enabled = true;
+// Sotto has no generations, and paces itself. But a first threshold of 0 stops it, as in CPython.
+static struct {
+    bool is_enabled;
+    int64_t thresholds[3];
+} settings = {true, {700, 10, 10}};
+
+static Value apply_settings(bool is_enabled) {
+    settings.is_enabled = is_enabled;
+    collector_enabled = is_enabled && settings.thresholds[0];
     return NONE;
+}
+
+static Value gc_enable(const Value *args) {
+    return apply_settings(true);
 }
 
 static Value gc_disable(const Value *args) {
-    collector_enabled = false;
-    return NONE;
+    return apply_settings(false);
 }
 
 static Value gc_is_enabled(const Value *args) {
-    return bool_of(collector_enabled);
+    return bool_of(settings.is_enabled);
+}
+
+static Value gc_get_threshold(const Value *args) {
+    const int64_t *limits = settings.thresholds;
+    return TUPLE(int_of(limits[0]), int_of(limits[1]), int_of(limits[2]));
+}
+
+static Value gc_set_threshold(const Value *args) {
+    for (size_t i = 0; i < COUNT_OF(settings.thresholds); i++)
+        if (!is_null(args[i]) && !to_int64(args[i], &settings.thresholds[i]))
+            return NULL_VALUE;
+    return apply_settings(settings.is_enabled);
 }
 
 void gc_module_init(Value module) {
@@ -168,6 +197,8 @@ void gc_module_init(Value module) {
         {"collect", gc_collect, "generation=", BREAKS},
         {"enable", gc_enable, "", BREAKS},
         {"disable", gc_disable, "", BREAKS},
+        {"get_threshold", gc_get_threshold, "", BREAKS},
+        {"set_threshold", gc_set_threshold, "first, second=, third=, /", BREAKS},
         {"isenabled", gc_is_enabled, "", BREAKS},
         {0},
     };

@@ -1,6 +1,7 @@
 #include "interp/modules/stream.h"
 
 #include <errno.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "interp/base/limits.h"
@@ -20,6 +21,7 @@ typedef struct {
     FILE *file;                     // NULL once closed
     StreamAccess access;
     Direction direction;
+    bool flushes_lines, flushes_all;
 } Stream;
 
 static bool is_text(const Stream *stream) {
@@ -160,7 +162,10 @@ static Value write_text(Value self, Value text) {
             return NULL_VALUE;
         bytes = bytes_contents(encoded, &size);
     }
-    return write_bytes(self, bytes, size) ? int_of((int64_t)str->length) : NULL_VALUE;
+    if (!write_bytes(self, bytes, size))
+        return NULL_VALUE;
+    bool flushes = stream->flushes_all || (stream->flushes_lines && memchr(bytes, '\n', size));
+    return flushes && fflush(stream->file) ? raise_from_errno(NULL) : int_of((int64_t)str->length);
 }
 
 static Value stream_write(const Value *args) {
@@ -244,6 +249,34 @@ static Value stream_truncate(const Value *args) {
                                                                    : raise_from_errno(NULL);
 }
 
+static bool read_switch(Value given, bool *on) {
+    int answer = is_given(given) ? truth(given) : *on;
+    *on = answer > 0;
+    return answer >= 0;
+}
+
+static bool is_absent_or(Value v, const char *one, const char *other) {
+    return !is_given(v) ||
+           (is_str(v) && (!strcasecmp(str_text(v), one) || !strcasecmp(str_text(v), other)));
+}
+
+static Value stream_reconfigure(const Value *args) {
+    Stream *stream = as_object(args[0]);
+    Value encoding = args[1], errors = args[2], newline = args[3];
+    if (!is_text(stream) || !is_absent_or(encoding, "utf-8", "utf8") ||
+        !is_absent_or(newline, "", "\n"))
+        return raise_unsupported(
+            &NotImplementedError,
+            "reconfigure() to anything but UTF-8 text with plain newlines is not supported");
+    if (is_given(errors) && !is_str(errors))
+        return raise_error(&TypeError, "errors must be str, not %s", type_name(errors));
+    if (is_given(errors) || is_given(encoding))
+        field_set(stream, &stream->errors, is_given(errors) ? errors : NAME("strict"));
+    bool ok =
+        read_switch(args[4], &stream->flushes_lines) && read_switch(args[5], &stream->flushes_all);
+    return ok ? stream_flush(args) : NULL_VALUE;
+}
+
 // X(name, its answer for an open `stream`)
 #define STREAM_QUESTIONS(X)                                             \
     X(fileno, int_of(fileno(stream->file)))                             \
@@ -286,6 +319,8 @@ static const NativeDef stream_methods[] = {
     {"tell", stream_tell, "self, /"},
     {"seek", stream_seek, "self, offset, whence=, /"},
     {"truncate", stream_truncate, "self, size=, /"},
+    {"reconfigure", stream_reconfigure,
+     "self, /, *, encoding=, errors=, newline=, line_buffering=, write_through="},
     {"__enter__", stream_enter, "self, /"},
     {"__exit__", stream_close, "self, /, *exception"},
 #define X(name, answer) {#name, stream_##name, "self, /"},

@@ -4,6 +4,7 @@
 #include "interp/modules/modules.h"
 #include "interp/modules/record.h"
 #include "interp/modules/stream.h"
+#include "interp/object/heap.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
@@ -91,6 +92,36 @@ static Value sys_getencoding(const Value *args) {
     return retain(NAME("utf-8"));
 }
 
+static Value sys_getfilesystemencodeerrors(const Value *args) {
+    return retain(NAME("surrogateescape"));
+}
+
+// Nothing can set a trace function or a profiler.
+static Value sys_get_no_hook(const Value *args) {
+    return NONE;
+}
+
+static Value sys_excepthook(const Value *args) {
+    return call_library("traceback", "print_exception", ARGS(args[1]));
+}
+
+static void count_reference(Value *reference, void *size) {
+    *(size_t *)size += sizeof *reference;
+}
+
+// An estimate, in Sotto's own layout: the object, and a Value for each thing that it refers to.
+static Value sys_getsizeof(const Value *args) {
+    OWNED Value declared = call_special(args[0], NAME("__sizeof__"), NO_ARGS);
+    if (!is_null(declared) || error_pending())
+        return is_null(declared) ? NULL_VALUE : to_index(declared);
+    size_t size = sizeof(Value);
+    if (is_object(args[0])) {
+        size = ((const Object *)as_object(args[0]))->size;
+        object_visit(as_object(args[0]), count_reference, &size);
+    }
+    return int_of((int64_t)size);
+}
+
 static const NativeDef functions[] = {
     {"exit", sys_exit, "status=, /", PURE},
     {"exception", sys_exception, "", PURE},
@@ -103,8 +134,47 @@ static const NativeDef functions[] = {
     {"intern", sys_intern, "string, /", PURE},
     {"getdefaultencoding", sys_getencoding, "", PURE},
     {"getfilesystemencoding", sys_getencoding, "", PURE},
+    {"getfilesystemencodeerrors", sys_getfilesystemencodeerrors, "", PURE},
+    {"gettrace", sys_get_no_hook, "", PURE},
+    {"getprofile", sys_get_no_hook, "", PURE},
+    {"excepthook", sys_excepthook, "exctype, value, traceback, /"},
+    {"__excepthook__", sys_excepthook, "exctype, value, traceback, /"},
+    {"getsizeof", sys_getsizeof, "object, default="},
     {0},
 };
+
+bool offer_to_excepthook(Value exception) {
+    Value sys = dict_get(as_object(vm.modules), NAME("sys"));
+    Value names = is_null(sys) ? NULL_VALUE : instance_dict(sys);
+    OWNED Value hook =
+        is_null(names) ? NULL_VALUE : retain(dict_get(as_object(names), NAME("excepthook")));
+    if (is_null(hook) || (native_def(hook) && native_def(hook)->function == sys_excepthook))
+        return false;
+    OWNED Value traceback = get_attr(exception, NAME("__traceback__"));
+    OWNED Value result = is_null(traceback)
+                             ? NULL_VALUE
+                             : call(hook, ARGS(value_of(type_of(exception)), exception, traceback));
+    return !is_null(result);
+}
+
+// What CPython's options would have to be for it to behave as Sotto does.
+static Value flags(void) {
+    // clang-format off
+#define FLAGS(X)                                                                                 \
+    X(0, debug, 0) X(1, inspect, 0) X(2, interactive, 0) X(3, optimize, 0)                       \
+    X(4, dont_write_bytecode, 1) X(5, no_user_site, 0) X(6, no_site, 0)                          \
+    X(7, ignore_environment, 0) X(8, verbose, 0) X(9, bytes_warning, 0) X(10, quiet, 0)          \
+    X(11, hash_randomization, 0) X(12, isolated, 0) X(13, dev_mode, 0) X(14, utf8_mode, 1)       \
+    X(15, warn_default_encoding, 0) X(16, safe_path, 0) X(17, int_max_str_digits, -1)
+    // clang-format on
+#define X(index, name, value) RECORD_FIELD(#name, index),
+    static const PropertyDef fields[] = {FLAGS(X){0}};
+#undef X
+    static Type type = RECORD_TYPE("sys", "flags", fields);
+#define X(index, name, value) int_of(value),
+    return record_new(&type, (const Value[]){FLAGS(X)});
+#undef X
+}
 
 static Value version_info(void) {
     static const PropertyDef fields[] = {
@@ -194,6 +264,8 @@ void sys_module_init(Value module) {
     module_add(module, "implementation", implementation());
     module_add(module, "executable", executable());
     module_add(module, "builtin_module_names", builtin_module_names());
+    module_add(module, "flags", flags());
+    module_add(module, "dont_write_bytecode", bool_of(true));
     module_add(module, "warnoptions", list_new(NULL, 0));
 
     module_add(module, "platform", str_from_text("linux"));

@@ -8,6 +8,7 @@
 #include "interp/object/set.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/vm.h"
 
 bool address_is_usable(Value v) {
     if (!is_tracing() || !is_object(v))
@@ -122,6 +123,18 @@ static Value object_dir(const Value *args) {
     return ok ? list_from_iterable(names) : NULL_VALUE;
 }
 
+static Value object_reduce(const Value *args) {
+    return call_library("_reduce", "reduce", ARGS(args[0]));
+}
+
+static Value object_reduce_ex(const Value *args) {
+    return call_library("_reduce", "reduce_ex", ARGS(args[0], args[1]));
+}
+
+static Value object_getstate(const Value *args) {
+    return call_library("_reduce", "default_state", ARGS(args[0]));
+}
+
 static Value get_class(Value self) {
     return retain(value_of(type_of(self)));
 }
@@ -173,6 +186,9 @@ Type object_type = {
             {"__subclasshook__", object_subclass_hook, "cls, subclass, /", PURE, CLASS_METHOD},
             {"__format__", object_format, "self, format_spec, /", PURE},
             {"__dir__", object_dir, "self, /", PURE},
+            {"__reduce__", object_reduce, "self, /", PURE},
+            {"__reduce_ex__", object_reduce_ex, "self, protocol, /", PURE},
+            {"__getstate__", object_getstate, "self, /", PURE},
             {0},
         },
     .properties = (const PropertyDef[]){{"__class__", get_class, set_class}, {0}},

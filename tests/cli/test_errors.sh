@@ -46,6 +46,22 @@ test_unsupported_syntax_is_refused_by_name_when_it_is_reached() {
     has stderr '"a.py", line 2' "'except*' is not supported"
 }
 
+test_an_excepthook_shows_a_failure_but_cannot_hide_a_gap() {
+    local hook='import sys\nsys.excepthook = lambda kind, error, tb:'
+    runs_to 1 "$hook print('got', repr(error), tb.tb_lineno)\nraise KeyError(1)"
+    has stdout "got KeyError(1) 3"
+    runs_to 7 "$hook sys.exit(7)\nraise KeyError(1)"
+    runs_to 1 "$hook 1 / 0\nraise KeyError(1)"
+    has stderr "sys.excepthook" ZeroDivisionError "KeyError: 1"
+    runs_to 3 "$hook sys.exit(0)\nasync def f(): pass\nf()"
+}
+
+test_a_reconfigured_stream_flushes_each_line() {
+    runs_to 0 'import sys\nsys.stdout.reconfigure(encoding="UTF-8", line_buffering=True)
+print("abc")\nassert open("/dev/stdout").read() == "abc\\n"'
+    runs_to 3 'import sys\nsys.stdout.reconfigure(encoding="gbk")'
+}
+
 test_an_unknown_module_is_named() {
     runs_to 3 'import os\nimport no_such_module'
     has stderr '"a.py", line 2' "No module named 'no_such_module'" "no verdict"

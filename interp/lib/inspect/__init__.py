@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import namedtuple
 from enum import IntEnum
 from functools import partial
+from types import GetSetDescriptorType, MemberDescriptorType
 
 import _sotto
 
 from ._frames import *  # noqa: F403
 from ._frames import CO_VARARGS, CO_VARKEYWORDS
 from ._sources import *  # noqa: F403
-from ._sources import unwrap
+from ._sources import getmodule, unwrap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ iscode = _test_for(_sotto.CodeType)
 isframe = _test_for(_sotto.FrameType)
 isfunction = _test_for(_sotto.FunctionType)
 isgenerator = _test_for(_sotto.GeneratorType)
+isgetsetdescriptor = _test_for(GetSetDescriptorType)
+ismemberdescriptor = _test_for(MemberDescriptorType)
 ismodule = _test_for(_sotto.ModuleType)
 istraceback = _test_for(_sotto.TracebackType)
 # Sotto refuses to call an `async def`, so no object is one of these.
@@ -75,6 +78,46 @@ def isabstract(object: Any) -> bool:
 
 def isdatadescriptor(object: Any) -> bool:
     return hasattr(type(object), "__set__") or hasattr(type(object), "__delete__")
+
+
+def ismethoddescriptor(object: Any) -> bool:
+    if isclass(object) or _is_bound(object) or isfunction(object):
+        return False
+    return hasattr(type(object), "__get__") and not hasattr(type(object), "__set__")
+
+
+def getattr_static(obj: Any, attr: str, *default: Any) -> Any:
+    """Finds an attribute without running a descriptor or `__getattr__`."""
+    on_type = [vars(base)[attr] for base in type(obj).__mro__ if attr in vars(base)]
+    if isclass(obj):
+        found = [vars(base)[attr] for base in obj.__mro__ if attr in vars(base)]
+    elif on_type and isdatadescriptor(on_type[0]):
+        found = []
+    else:
+        try:
+            found = [object.__getattribute__(obj, "__dict__")[attr]]
+        except (AttributeError, KeyError):
+            found = []
+    for value in (*found, *on_type, *default):
+        return value
+    raise AttributeError(attr)
+
+
+def get_annotations(
+    obj: Any, *, globals: Any = None, locals: Any = None, eval_str: bool = False
+) -> dict[str, Any]:
+    if isclass(obj) or ismodule(obj):
+        hints, locals = vars(obj).get("__annotations__"), locals or dict(vars(obj))
+        home = getattr(getmodule(obj), "__dict__", {})
+    elif callable(obj):
+        hints, home = getattr(obj, "__annotations__", None), getattr(unwrap(obj), "__globals__", {})
+    else:
+        raise TypeError(f"{obj!r} is not a module, class, or callable.")
+    scopes = home if globals is None else globals, locals
+    return {
+        name: eval(hint, *scopes) if eval_str and isinstance(hint, str) else hint
+        for name, hint in (hints or {}).items()
+    }
 
 
 def getmro(cls: type) -> tuple[type, ...]:
@@ -430,3 +473,11 @@ def getfullargspec(func: Any) -> FullArgSpec:
         {name: defaults[name] for name in named if name in defaults} or None,
         {name: hint for name, hint in hints.items() if hint is not _empty},
     )
+
+
+def getcallargs(func: Any, /, *positional: Any, **named: Any) -> dict[str, Any]:
+    if ismethod(func):
+        func, positional = func.__func__, (func.__self__, *positional)
+    bound = signature(func, follow_wrapped=False).bind(*positional, **named)
+    bound.apply_defaults()
+    return bound.arguments

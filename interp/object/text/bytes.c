@@ -1,5 +1,6 @@
 // The type `bytes`, and the methods that it shares with bytearray but not with str.
 #include "interp/object/text/text.h"
+#include "interp/object/tuple.h"
 
 static Value bytes_of_type(Type *type, const char *bytes, size_t size) {
     Bytes *self = object_new(type, size + 1);
@@ -187,9 +188,15 @@ bool bytes_same(const Object *a, const Object *b) {
     return first.size == second.size && memcmp(first.bytes, second.bytes, first.size) == 0;
 }
 
+static Value bytes_getnewargs(const Value *args) {
+    OWNED Value exact = bytes_exact(args);
+    return is_null(exact) ? NULL_VALUE : TUPLE(exact);
+}
+
 static const NativeDef bytes_methods[] = {
     {"__new__", bytes_instantiate, "cls, /, source=, encoding=, errors=", PURE},
     {"__bytes__", bytes_exact, "self, /", PURE},
+    {"__getnewargs__", bytes_getnewargs, "self, /", PURE},
     BYTES_ROWS,
     {0},
 };

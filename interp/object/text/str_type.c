@@ -3,6 +3,7 @@
 #include "interp/object/int.h"
 #include "interp/object/text/format_spec.h"
 #include "interp/object/text/text.h"
+#include "interp/object/tuple.h"
 
 static Value str_exact(Value self) {
     return is_exactly(self, &str_type) ? retain(self) : text_value(text_of(self));
@@ -144,9 +145,15 @@ static Value str_maketrans(const Value *args) {
     return ok ? take(&table) : NULL_VALUE;
 }
 
+static Value str_getnewargs(const Value *args) {
+    OWNED Value exact = str_exact(args[0]);
+    return TUPLE(exact);
+}
+
 static const NativeDef str_methods[] = {
     {"__new__", str_construct, "cls, /, object=, encoding=, errors=", PURE},
     {"__format__", str_apply_spec, "self, format_spec, /", PURE},
+    {"__getnewargs__", str_getnewargs, "self, /", PURE},
     {"encode", str_encode, "self, /, encoding=, errors=", PURE},
     {"translate", str_translate, "self, table, /", PURE},
     {"maketrans", str_maketrans, "x, y=, z=, /", PURE, STATIC_METHOD},

@@ -1,12 +1,13 @@
 """Compares Sotto with the programs that it imitates. `./dev oracle` runs this under CPython.
 
-    run.py                    every comparison that needs no outside files
+    run.py                    every comparison that has the outside files that it needs
     run.py COMMAND [ARG...]   one of them; see run.py COMMAND --help
 
 A command is a module or package in this folder that has `main(arguments: list[str]) -> int`.
 """
 
 import importlib
+import os
 import sys
 
 # Each command, and whether it has something to do when given no arguments.
@@ -15,6 +16,7 @@ COMMANDS = {
     "language": True,
     "models": True,
     "names": True,
+    "reach": "REFS" in os.environ,
     "verdicts": True,
 }
 

@@ -14,8 +14,10 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "jit/jit.h"
+#include "src/check/places.h"
 #include "src/compare.h"
 #include "src/launch.h"
+#include "src/missing.h"
 #include "src/opcheck/module.h"
 #include "src/paddle/watch.h"
 #include "src/report.h"
@@ -127,6 +129,7 @@ int conclude(void) {
         vec_free(&text);
     }
     if (exception_is_unsupported(exception)) {
+        list_missing_names(exception);
         complain("no verdict: the program needs something that Sotto lacks");
         return EXIT_UNSUPPORTED;
     }
@@ -206,6 +209,7 @@ int run_with_backend(const Options *options, Backend *backend) {
     capture_options.forced_break = options->forced_break;
     bool was_asked_to_compare = capture_options.checks_agreement; // `check` has its own report
     json_set_alloc_funcs(xmalloc, free);
+    places_start();
     vm_start();
     capture_start();
     register_module("_compare", compare_module_init);

@@ -7,7 +7,6 @@
 #include "capture/cache.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "src/check/places.h"
 #include "src/program.h"
 #include "src/report.h"
 #include "src/terminal.h"
@@ -158,7 +157,6 @@ static int test(const Options *options) {
     FILE *out = format == FORMAT_TEXT ? stdout : take_over_stdout();
     if (!out)
         return EXIT_NO_VERDICT;
-    places_start();
     int code = run_tests(options);
     add_hidden_failures(options->operands[0], code);
     results_add_to_report();

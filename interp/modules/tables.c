@@ -1,8 +1,11 @@
 // What `lib/_names` needs in order to be quick, and to leave no mark on a trace.
 #include <sys/param.h>
 
+#include "interp/compile/flow.h"
 #include "interp/modules/modules.h"
+#include "interp/object/code.h"
 #include "interp/object/heap.h"
+#include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
@@ -125,11 +128,37 @@ static Value library_module(const Value *args) {
     return module;
 }
 
+static Value operand_of(const Code *code, Instruction at) {
+    switch (opcode_arguments[at.opcode]) {
+    case ARG_NAME: return retain(code->names[at.argument]);
+    case ARG_CONST: return retain(code->constants[at.argument]);
+    case ARG_SLOT: return str_from_text(code->bytecode->variables[at.argument].name);
+    default: return NONE;
+    }
+}
+
+// For each instruction: its opcode, its name or constant, and the line and column where it begins.
+static Value instructions(const Value *args) {
+    if (!is_a(args[0], &code_type))
+        return raise_error(&TypeError, "expected code, not %s", type_name(args[0]));
+    const Code *code = as_object(args[0]);
+    Value rows = list_new(NULL, 0);
+    for (uint32_t pc = 0; pc < code->bytecode->instruction_count; pc++) {
+        Instruction at = code->bytecode->instructions[pc];
+        Span span = code->bytecode->spans[pc];
+        OWNED Value row = TUPLE(retain(str_intern(opcode_names[at.opcode])), operand_of(code, at),
+                                int_of(span.line), int_of(span.column));
+        list_append(as_object(rows), row);
+    }
+    return rows;
+}
+
 const NativeDef table_functions[] = {
     {"untraced", untraced, "function, /, *args", PURE},
     {"is_in_library", is_in_library, "path, /", PURE},
     {"section", section, "path, heading, /", PURE},
     {"closest", closest, "word, words, /", PURE},
     {"library_module", library_module, "name, /", PURE},
+    {"instructions", instructions, "code, /", BREAKS},
     {0},
 };

@@ -47,7 +47,6 @@ static bool options_agree(void) {
 
 // Returns the code that the program ended with.
 static int run_program(const Options *options, Value inputs, Findings *findings) {
-    places_start();
     coverage_start();
     profile_start();
     gather_start();

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 _SINGLETONS = {"None": None, "True": True, "False": False}
 _PLAIN_TYPES = (str, bytes, int, float, tuple, list, dict, set, frozenset)
 NOTHING = object()
+_titles: dict[int, str] = {}  # by the identity of a stand-in, which lasts for good
 
 
-def _load(module: str) -> Any:
+def load(module: str) -> Any:
     __import__(module)
     return sys.modules[module]
 
@@ -58,7 +59,7 @@ def held_by(module: ModuleType, name: str) -> object:
 def own(heading: str, name: str) -> object:
     """Sotto's version of the object that is described there, or NOTHING."""
     for module, other in _homes(heading, name):
-        found = held_by(_load(module), other)
+        found = held_by(load(module), other)
         if found is not NOTHING and type(found) is not _sotto.ModuleType:
             return found
     return NOTHING
@@ -66,9 +67,9 @@ def own(heading: str, name: str) -> object:
 
 def _meaning(kind: str, heading: str, name: str) -> object:
     if kind == "module":
-        return _load(heading)
+        return load(heading)
     if kind == "foreign":
-        return getattr(_load(heading), name)
+        return getattr(load(heading), name)
     found = own(heading, name)
     return stand_in(kind, heading, name) if found is NOTHING else found
 
@@ -107,18 +108,27 @@ def _make_class(title: str, heading: str, ancestors: tuple[type, ...]) -> type:
         return absent_class(title, _sotto.unsupported, (), members, admits)
 
 
-@settled
-def _make(kind: str, heading: str, name: str, *ancestors: type) -> object:
+def _make_other(title: str, kind: str) -> object:
     import _absent
 
-    title = table.title_of(heading, name)
-    if kind == "class":
-        return _make_class(title, table.heading_of(heading, name), ancestors)
     if kind == "function":
         return _absent.absent_function(title, _sotto.unsupported)
     make = {"hint": _absent.AbsentHint, "token": _absent.AbsentToken}.get(kind, _absent.AbsentValue)
     claimed = next((plain for plain in _PLAIN_TYPES if plain.__name__ == kind), None)
     return make(title, _sotto.unsupported, claimed)
+
+
+@settled
+def _make(kind: str, heading: str, name: str, *ancestors: type) -> object:
+    title, inner = table.title_of(heading, name), table.heading_of(heading, name)
+    made = _make_class(title, inner, ancestors) if kind == "class" else _make_other(title, kind)
+    _titles[id(made)] = title
+    return made
+
+
+def title_of(value: object) -> str | None:
+    """What it stands in for, if it is a stand-in."""
+    return _titles.get(id(value))
 
 
 def _ancestor(heading: str) -> object:
@@ -129,7 +139,7 @@ def _ancestor(heading: str) -> object:
 def stand_in(kind: str, heading: str, name: str) -> object:
     if kind in _SINGLETONS:  # nothing could stand for these, since `is` asks no one
         return _SINGLETONS[kind]
-    _load("_absent")  # not in `_make`, where a trace would not notice
+    load("_absent")  # not in `_make`, where a trace would not notice
     bases = table.row(table.heading_of(heading, name), "bases") if kind == "class" else None
     ancestors = [_ancestor(base) for base in bases or ()]
     return _make(kind, heading, name, *[each for each in ancestors if isinstance(each, type)])

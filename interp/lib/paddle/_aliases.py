@@ -71,6 +71,9 @@ _OVERLOADS = {
     ("transpose", "dim1"): _transpose,
 }
 
+_OPTIONS = ("device", "out", "pin_memory", "requires_grad")
+BORROWED = {*_MEANINGS, *_OPTIONS, *[keyword for _, keyword in _OVERLOADS], "dim0", "index"}
+
 
 def _respelled(function: Any, parameters: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
     keywords = {}
@@ -92,7 +95,7 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     options = {
         option: given.pop(option)
-        for option in ("device", "out", "pin_memory", "requires_grad")
+        for option in _OPTIONS
         if option in given and option not in parameters
     }
     overloads = [_OVERLOADS[key] for name in given if (key := (code.co_name, name)) in _OVERLOADS]

@@ -77,7 +77,7 @@ test_other_dtypes_and_mixed_precision_find_what_float32_hides() {
 }
 
 test_a_pass_says_how_much_it_covers() {
-    calls exp t masked_select isnan nonzero | sed 's/select(.*/select(Tensor([3],"float32"), Tensor([3],"bool"))/' >list
+    calls exp t unique isnan nonzero >list
     exits 0 opcheck list
     report_has '[.calls[0, 3].coverage]' '[["compiled", "compiled_gradients"], ["compiled", "no_gradients"]]'
     report_has '[.calls[1, 2, 4].coverage[0], .breaks[-1].line]' '["not_compiled", "partly_compiled", "not_compiled", 5]'

@@ -56,7 +56,7 @@ static Value call_fallback(Value callable, const Source *source, Args args) {
     OWNED Value error = error_take();
     OWNED Value fallback = find_attr(callable, NAME("__fallback__"));
     if (is_null(fallback) && !error_pending() && is_framework_source(source))
-        fallback = import_attribute("_names.keywords", "refuse");
+        fallback = import_attribute("_names.keywords", "fall_back");
     if (is_null(fallback)) {
         if (!error_pending())
             error_restore(take(&error));

@@ -17,6 +17,19 @@ class AliasTest(unittest.TestCase):
         self.assertEqual(paddle.cat(tensors=[self.x, self.x], dim=1).shape, [2, 4])
         self.assertEqual(self.x.reshape(shape=[4]).unsqueeze(dim=0).shape, [1, 4])
 
+    def test_layers_and_their_functions_borrow_keywords_too(self):
+        nn = paddle.nn
+        softmax = nn.functional.softmax
+        sotto.assert_same(softmax(input=self.x, dim=0), softmax(self.x, 0))
+        self.assertEqual(nn.LayerNorm(2, eps=1e-4, device="cpu")._epsilon, 1e-4)
+        self.assertEqual(nn.Softshrink(lambd=2.0)(self.x).tolist(), [[0, 0], [1, 2]])
+        self.assertEqual(nn.LayerList(modules=[nn.Linear(1, 1)]).parameters(recurse=False), [])
+        for call in (lambda: nn.Softmax(dim=1), lambda: nn.functional.relu(input=self.x)):
+            self.assertRaisesRegex(TypeError, "unexpected keyword", call)
+        sotto.assert_same(
+            symbolic_translate(lambda x: softmax(x, dim=0))(self.x), softmax(self.x, 0)
+        )
+
     def test_some_keywords_choose_another_meaning(self):
         index = paddle.to_tensor([[1], [0]])
         self.assertEqual(self.x.gather(dim=1, index=index).tolist(), [[2], [3]])

@@ -175,6 +175,10 @@ class Mistakes(Case):
 
     def test_a_keyword_that_only_sotto_lacks(self):
         self.assert_lacks("the `like` option of numpy.zeros", lambda: np.zeros(1, like=None))
+        self.assert_lacks(
+            "the `dump_backward_graph_path` option of paddle.Tensor.backward",
+            lambda: paddle.ones([]).backward(dump_backward_graph_path="."),
+        )
 
 
 class Paths(Case):
@@ -194,7 +198,8 @@ class Paths(Case):
         self.assertIs(paddle.tensor.einsum, paddle.einsum)
         self.assertIs(paddle.nn.functional.common.pad, nn.functional.pad)
         self.assertIs(paddle.base.param_attr.ParamAttr, paddle.ParamAttr)
-        self.assertIsInstance(nn.Linear(1, 1).weight, EagerParamBase)
+        self.assertIs(EagerParamBase, type(nn.Linear(1, 1).weight))
+        self.assertIs(paddle.base.data_feeder.check_type, paddle.common_ops_import.check_type)
 
     def test_a_module_as_a_whole_has_every_name(self):
         pooling = nn.layer.pooling

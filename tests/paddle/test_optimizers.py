@@ -57,6 +57,25 @@ class AgreesWithPaddle(unittest.TestCase):
             [-0.600534, -0.098179, 1.869875],
         )
 
+    def test_adagrad_and_adadelta(self):
+        self.check(
+            trained(lambda p: optimizer.Adagrad(0.1, 1e-2, p, 0.3, initial_accumulator_value=0.5)),
+            [0.708807, -0.730916, 1.752803],
+        )
+        self.check(
+            trained(lambda p: optimizer.Adadelta(0.5, 1e-2, 0.8, p, 0.3)),
+            [0.521154, -0.638638, 1.554023],
+        )
+
+    def test_rmsprop(self):
+        self.check(
+            trained(lambda p: optimizer.RMSProp(0.02, parameters=p)), [0.72937, -0.76933, 1.823105]
+        )
+        self.check(
+            trained(lambda p: optimizer.RMSProp(0.02, 0.8, 1e-2, 0.5, True, p, 0.3)),
+            [0.678249, -0.749465, 1.693976],
+        )
+
     def test_adam(self):
         self.check(
             trained(lambda p: optimizer.Adam(0.1, parameters=p, weight_decay=0.3)),

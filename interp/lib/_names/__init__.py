@@ -42,6 +42,8 @@ def _homes(heading: str, name: str) -> tuple[tuple[str, str], ...]:
     places = [(heading, name), *[(module, other or name) for module, _, other in others]]
     if heading == "paddle.tensor":  # whose functions Sotto publishes one level up
         places.append(("paddle", name))
+    if heading.startswith("paddle.nn.layer.") and table.find(heading, name)[0] == "function":  # type: ignore[index]
+        places.append((heading.replace(".layer", "", 1), name))  # where Sotto has its layers
     return tuple([place for place in places if _is_in_sotto(place[0])])
 
 

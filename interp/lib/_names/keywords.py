@@ -6,6 +6,7 @@ import _sotto
 
 from _names import load, table
 from _names.members import lineage, place_of
+from _names.table import settled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,12 +24,15 @@ def _own(function: Any) -> tuple[str, ...]:
     return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
 
-def _real(function: Any, cls: type) -> tuple[str, list[str]] | None:
+@settled
+def _real(function: Any, cls: type) -> tuple[str, tuple[str, ...]] | None:
     """The real function's name and keywords. Sotto may have one where there are two."""
     name = function.__name__
     places = [place_of(function.__module__, name)] if "." not in function.__qualname__ else []
-    if any(vars(base).get(name) is function for base in cls.__mro__) or name == "__new__":
-        spellings = ("__init__", "__new__") if name in ("__init__", "__new__") else (name,)
+    spellings = [key for base in cls.__mro__ for key, it in vars(base).items() if it is function]
+    if name == "__new__" or "__init__" in spellings:
+        spellings = ["__init__", "__new__"]
+    if spellings:
         found = [table.find(heading, each) for heading in lineage(cls) for each in spellings]
         places.append(next(filter(None, found), None))
     known = [place[1:] for place in places if place and place[0] == "function"]
@@ -36,12 +40,14 @@ def _real(function: Any, cls: type) -> tuple[str, list[str]] | None:
         return None
     rows = [table.row(heading, f"def {name}") or ("**",) for heading, name in known]
     title = table.title_of(*known[0]).removesuffix(".__init__").removesuffix(".__new__")
-    return title, [word for words in rows for word in words]
+    return title, tuple([word for words in rows for word in words])
 
 
-def _unexpected(title: str, keyword: str, taken: list[str]) -> TypeError:
-    message = f"{title}() got an unexpected keyword argument '{keyword}'"
-    return TypeError(message + table.hint(keyword, taken))
+def _check_taken(title: str, taken: tuple[str, ...], given: list[str]) -> None:
+    for keyword in given:
+        if keyword not in taken and "**" not in taken:
+            message = f"{title}() got an unexpected keyword argument '{keyword}'"
+            raise TypeError(message + table.hint(keyword, taken))
 
 
 def refuse(function: Any, error: TypeError, /, *args: Any, **given: Any) -> NoReturn:
@@ -52,23 +58,40 @@ def refuse(function: Any, error: TypeError, /, *args: Any, **given: Any) -> NoRe
     if real is None:
         raise error
     title, taken = real
-    for keyword in extra:
-        if keyword not in taken and "**" not in taken:
-            raise _unexpected(title, keyword, taken)
+    _check_taken(title, taken, extra)
     raise _sotto.unsupported(f"the `{extra[0]}` option of {title}")
+
+
+def fall_back(function: Any, error: TypeError, /, *args: Any, **given: Any) -> Any:
+    """Takes over a call of a function that has no `__fallback__` of its own."""
+    extra = [keyword for keyword in given if keyword not in _own(function)]
+    if extra and " keyword argument" in str(error) and _borrows(function):
+        _, taken = _real(function, _class_of_call(function, args)) or ("", ())
+        if all([keyword in taken for keyword in extra]):
+            return load("paddle._aliases").call(function, error, args, given)
+    refuse(function, error, *args, **given)
+
+
+def _borrows(function: Any) -> bool:
+    return table.framework_of(function.__module__) == "paddle"
+
+
+def check_constructor(constructor: Any, cls: type, given: list[str]) -> None:
+    """For one that takes any keyword, and keeps it for later."""
+    _check_taken(*_real(constructor, cls) or ("", ("**",)), given)
 
 
 def lacking(callee: Any, keyword: str) -> str | None:
     """What a call with this keyword would report as unsupported, if anything."""
-    cls = callee if isinstance(callee, type) else type(None)
-    function = callee.__init__ if cls is callee else callee
+    cls: Any = callee if isinstance(callee, type) else type(None)
+    function = cls.__init__ if cls is callee else callee
     if type(function) is not _sotto.FunctionType or function.__code__.co_flags & _TAKES_ANY:
         return None
     if keyword in _own(function):
         return None
-    if hasattr(function, "__fallback__") and keyword in load("paddle._aliases").BORROWED:
+    if _borrows(function) and load("paddle._aliases").is_understood(keyword, _own(function)):
         return None
-    title, taken = _real(function, cls) or ("", [])
+    title, taken = _real(function, cls) or ("", ())
     return f"the `{keyword}` option of {title}" if keyword in taken else None
 
 
@@ -76,7 +99,5 @@ def check_spellings(
     function: Any, args: tuple[Any, ...], options: list[str], synonyms: list[str]
 ) -> None:
     """Refuses those of PyTorch's keywords that Paddle has not borrowed for this function."""
-    title, taken = _real(function, _class_of_call(function, args)) or ("", ["**"])
-    for keyword in options if "?" in taken else options + synonyms:
-        if keyword not in taken and "**" not in taken:
-            raise _unexpected(title, keyword, taken)
+    title, taken = _real(function, _class_of_call(function, args)) or ("", ("**",))
+    _check_taken(title, taken, options if "?" in taken else options + synonyms)

@@ -65,7 +65,8 @@ class Survey:
         callees: dict[tuple[int, int], str] = {}  # by where they begin, as their calls do
         path = source = ""  # of the value on top of the stack, and of the module last imported
         start, is_from = (0, 0), False
-        before = last = None  # the operands of the two previous instructions
+        before: Any = None  # the operands of the two previous instructions
+        last: Any = None
         for opcode, operand, line, column in _sotto.instructions(code):
             if path and opcode in ("LOAD_ATTR", "LOAD_METHOD"):
                 path += f".{operand}"
@@ -93,7 +94,7 @@ class Survey:
                 self.methods.setdefault(operand, []).append(place)
             elif opcode in _CALLS and start in callees:
                 callee = callees.pop(start)
-                for keyword in last or () if opcode == "CALL_KW" else ():
+                for keyword in last if opcode == "CALL_KW" else ():
                     self.keywords.setdefault((callee, keyword), []).append(place)
             before, last = last, operand
         for constant in code.co_consts:

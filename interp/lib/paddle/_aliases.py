@@ -1,7 +1,7 @@
 """The keywords that Paddle borrows from PyTorch: `dim=`, `input=`, `out=` and the like.
 
 No function of the API names them. A call whose keywords do not fit comes here instead, through the
-function's `__fallback__`, so a call that uses none of them pays nothing.
+function's `__fallback__` or `_names.keywords`, so a call that uses none of them pays nothing.
 """
 
 from __future__ import annotations
@@ -24,22 +24,31 @@ _MEANINGS = {
     "elements": "x",
     "end": "stop",
     "end_dim": "stop_axis",
+    "eps": "epsilon",
     "exponent": "y",
     "input": "x arr values",
     "keepdims": "keepdim",
+    "lambd": "threshold lam",
     "m": "num_columns",
+    "modules": "sublayers",
     "n": "num_rows",
     "obj": "x",
     "ord": "p",
     "other": "y",
+    "persistent": "persistable",
+    "recurse": "include_sublayers",
+    "return_indices": "return_mask",
     "size": "shape shape_or_dtype",
     "sizes": "shape",
     "source": "value",
     "start_dim": "start_axis",
     "steps": "num",
+    "target": "label",
     "tensors": "x",
     "test_elements": "test_x",
     "vec2": "y",
+    "x1": "x",
+    "x2": "y",
 }
 
 # PyTorch's functions of these names return something else, so Paddle refuses its spellings.
@@ -72,7 +81,12 @@ _OVERLOADS = {
 }
 
 _OPTIONS = ("device", "out", "pin_memory", "requires_grad")
-BORROWED = {*_MEANINGS, *_OPTIONS, *[keyword for _, keyword in _OVERLOADS], "dim0", "index"}
+_OF_OVERLOADS = {*[keyword for _, keyword in _OVERLOADS], "dim0", "index"}
+
+
+def is_understood(keyword: str, parameters: tuple[str, ...]) -> bool:
+    meanings = _MEANINGS.get(keyword, "").split()
+    return keyword in (*_OPTIONS, *_OF_OVERLOADS) or any(each in parameters for each in meanings)
 
 
 def _respelled(function: Any, parameters: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:

@@ -49,3 +49,7 @@ def set_device(device: object) -> CPUPlace:
 def synchronize(device: object = None) -> None:
     """Every op has finished by the time it returns."""
     require_cpu(device)
+
+
+def get_all_custom_device_type() -> list[str]:
+    return []

@@ -158,7 +158,19 @@ def unique_name(stem: str) -> str:
 
 
 class Parameter(Tensor):
-    """A tensor that a layer learns."""
+    """A tensor that a layer learns. It shares the elements of `data`."""
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Parameter:
+        if data is not None and not isinstance(data, Tensor):
+            raise _sotto.unsupported("making a Parameter from a shape")
+        self = super().__new__(cls, [] if data is None else data)
+        self.stop_gradient = not requires_grad
+        self.optimize_attr, self.regularizer, self.need_clip = {"learning_rate": 1.0}, None, True
+        return self
+
+    @classmethod
+    def from_tensor(cls, tensor: Tensor) -> Parameter:
+        return cls(tensor)
 
     @property
     def trainable(self) -> bool:

@@ -2,6 +2,7 @@
 # ruff: noqa: F401
 
 from paddle._lazy import on_demand
+from paddle.framework import Parameter
 from paddle.nn import functional, initializer
 from paddle.nn.activation import (
     CELU,
@@ -126,5 +127,6 @@ from paddle.nn.vision import (
 
 __getattr__ = on_demand(
     __name__,
-    occasional="CTCLoss MaxUnPool1D MaxUnPool2D MaxUnPool3D",
+    "init utils",
+    occasional="CTCLoss MaxUnPool1D MaxUnPool2D MaxUnPool3D PairwiseDistance SoftMarginLoss",
 )

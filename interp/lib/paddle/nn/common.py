@@ -28,6 +28,7 @@ class Linear(Layer):
         name: Name = None,
     ) -> None:
         super().__init__()
+        self._weight_attr, self._bias_attr, self.name = weight_attr, bias_attr, name
         self.weight = self.create_parameter([in_features, out_features], weight_attr)
         self.bias = self.create_parameter([out_features], bias_attr, is_bias=True)
 
@@ -72,6 +73,8 @@ class Embedding(Layer):
         name: Name = None,
     ) -> None:
         super().__init__()
+        self._num_embeddings, self._embedding_dim = num_embeddings, embedding_dim
+        self._padding_idx = padding_idx
         self._options = padding_idx, max_norm, norm_type, sparse, scale_grad_by_freq
         self.weight = self.create_parameter([num_embeddings, embedding_dim], weight_attr)
         if padding_idx is not None:

@@ -54,6 +54,11 @@ class LayerList(_Numbered):
     def __getitem__(self, key: int | slice) -> Layer:
         return LayerList(self._layers()[key]) if isinstance(key, slice) else self._layers()[key]
 
+    def pop(self, key: int | slice) -> Layer:
+        layer = self[key]
+        del self[key]
+        return layer
+
 
 class Sequential(_Numbered):
     """Takes layers, pairs of a name and a layer, or one dict of them."""

@@ -55,12 +55,11 @@ class _ConvNd(Layer):
         else:
             shape = [out_channels, in_channels // groups]
             first_values = Normal(0.0, math.sqrt(2 / (in_channels * math.prod(self._kernel_size))))
+        self._param_attr, self._bias_attr = weight_attr, bias_attr if bias else False
         self.weight = self.create_parameter(
             shape + self._kernel_size, weight_attr, default_initializer=first_values
         )
-        self.bias = self.create_parameter(
-            [out_channels], bias_attr if bias else False, is_bias=True
-        )
+        self.bias = self.create_parameter([out_channels], self._bias_attr, is_bias=True)
 
     def forward(self, x: Tensor) -> Tensor:
         padding = self._padding

@@ -283,6 +283,9 @@ class Layer:
     def astype(self, dtype: DType = None) -> Layer:
         return self.to(dtype=dtype)
 
+    def cpu(self) -> Layer:
+        return self
+
     def clear_gradients(self, set_to_zero: bool = True) -> None:
         for parameter in self.parameters():
             parameter.clear_gradient(set_to_zero)
@@ -342,6 +345,10 @@ class FunctionLayer(Layer):
 
     def __init__(self, *options: Any, **named_options: Any) -> None:
         super().__init__()
+        if any([name not in self.compute.__code__.co_varnames for name in named_options]):
+            from _names.keywords import check_constructor
+
+            check_constructor(FunctionLayer.__init__, type(self), [*named_options])
         self._options = (options, named_options) if options or named_options else None
 
     def _apply_to(self, *tensors: Tensor) -> Any:

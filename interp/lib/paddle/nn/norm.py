@@ -94,6 +94,7 @@ class _BatchNormBase(Layer):
         super().__init__()
         self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
         self._data_format, self._use_global_stats = data_format, use_global_stats
+        self._weight_attr, self._bias_attr, self._name = weight_attr, bias_attr, name
         self.weight, self.bias = _scale_and_shift(self, num_features, weight_attr, bias_attr)
         self._mean = self.create_parameter([num_features], Constant(0.0))
         self._variance = self.create_parameter([num_features], Constant(1.0))

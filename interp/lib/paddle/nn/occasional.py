@@ -41,3 +41,17 @@ class CTCLoss(Layer):
     ) -> Tensor:
         options = self.blank, self.reduction, norm_by_times, self.zero_infinity
         return functional.ctc_loss(log_probs, labels, input_lengths, label_lengths, *options)
+
+
+class PairwiseDistance(FunctionLayer):
+    compute = staticmethod(functional.pairwise_distance)
+
+    def forward(self, x: Tensor, y: Tensor) -> Tensor:  # type: ignore[override]
+        return self._apply_to(x, y)
+
+
+class SoftMarginLoss(FunctionLayer):
+    compute = staticmethod(functional.soft_margin_loss)
+
+    def forward(self, input: Tensor, label: Tensor) -> Tensor:  # type: ignore[override]
+        return self._apply_to(input, label)

@@ -6,13 +6,21 @@ from collections import namedtuple
 
 import _tensor
 
-from paddle._api import Any, Tensor
+from paddle._api import Any, DType, Tensor
 from paddle.framework import converted
 from paddle.nn import functional
 from paddle.nn.common import Dropout, Linear
 from paddle.nn.container import LayerList
 from paddle.nn.layer import Layer
 from paddle.nn.norm import LayerNorm
+
+
+def _convert_attention_mask(attn_mask: Tensor | None, dtype: DType) -> Tensor | None:
+    """What to add to the scores. A mask of bools or integers is 1 where attention may go."""
+    if attn_mask is None:
+        return None
+    bias = converted(attn_mask, dtype)
+    return bias if attn_mask.dtype.is_floating_point or bias is attn_mask else (bias - 1) * 1e9
 
 
 class MultiHeadAttention(Layer):
@@ -37,9 +45,10 @@ class MultiHeadAttention(Layer):
             raise ValueError(f"MultiHeadAttention: {embed_dim} does not make {num_heads} heads")
         self.embed_dim, self.num_heads, self.head_dim = embed_dim, num_heads, embed_dim // num_heads
         self.dropout, self.need_weights = dropout, need_weights
+        self.kdim, self.vdim = kdim or embed_dim, vdim or embed_dim
         self.q_proj, self.k_proj, self.v_proj, self.out_proj = (
-            Linear(width or embed_dim, embed_dim, weight_attr, bias_attr)
-            for width in (embed_dim, kdim, vdim, embed_dim)
+            Linear(width, embed_dim, weight_attr, bias_attr)
+            for width in (embed_dim, self.kdim, self.vdim, embed_dim)
         )
 
     def _by_head(self, x: Tensor) -> Tensor:
@@ -76,8 +85,7 @@ class MultiHeadAttention(Layer):
 
         scores = _tensor.matmul(self._by_head(self.q_proj(query)) * self.head_dim**-0.5, keys.mT)
         if attn_mask is not None:
-            bias = converted(attn_mask, scores.dtype)
-            scores = scores + (bias if attn_mask.dtype.is_floating_point else (bias - 1) * 1e9)
+            scores = scores + _convert_attention_mask(attn_mask, scores.dtype)
         weights = functional.dropout(functional.softmax(scores), self.dropout, None, self.training)
         result = self.out_proj(_tensor.matmul(weights, values).transpose([0, 2, 1, 3]).flatten(2))
         extras = ([weights] if self.need_weights else []) + ([] if cache is None else [cache])

@@ -2,6 +2,6 @@
 
 from paddle.optimizer import lr
 from paddle.optimizer.optimizer import Optimizer
-from paddle.optimizer.rules import SGD, Adam, AdamW, Momentum
+from paddle.optimizer.rules import SGD, Adadelta, Adagrad, Adam, AdamW, Momentum, RMSProp
 
-__all__ = ["SGD", "Adam", "AdamW", "Momentum", "Optimizer", "lr"]
+__all__ = ["SGD", "Adadelta", "Adagrad", "Adam", "AdamW", "Momentum", "Optimizer", "RMSProp", "lr"]

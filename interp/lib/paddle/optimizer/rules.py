@@ -154,3 +154,87 @@ class AdamW(Adam):
         if self._decays is None or self._decays(slot.param.name):
             value = value - value * (rate * slot.options["weight_decay"])
         return value - self._descent(slot, grad, rate)
+
+
+def _blended(slot: Slot, name: str, sample: Tensor) -> Tensor:
+    """Advances the average of this name, of which a step keeps the share `rho`."""
+    average, rho = slot.kept(name, sample.shape, sample.dtype), slot.options["rho"]
+    return _renewed(average, average * rho + sample * (1 - rho))
+
+
+class Adagrad(Optimizer):
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler,
+        epsilon: float = 1e-06,
+        parameters: Any = None,
+        weight_decay: Any = None,
+        grad_clip: ClipGradBase | None = None,
+        name: Name = None,
+        initial_accumulator_value: float = 0.0,
+    ) -> None:
+        options: dict[str, Any] = {"initial_accumulator_value": initial_accumulator_value}
+        options.update(epsilon=epsilon)
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+
+    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        options = slot.options
+        grad = self._decayed(slot, value, grad, options["weight_decay"])
+        total = slot.kept("moment", grad.shape, grad.dtype, options["initial_accumulator_value"])
+        spread = _tensor.sqrt(_renewed(total, total + grad * grad)) + options["epsilon"]
+        return value - grad * rate / spread
+
+
+class Adadelta(Optimizer):
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler = 0.001,
+        epsilon: float = 1e-06,
+        rho: float = 0.95,
+        parameters: Any = None,
+        weight_decay: Any = None,
+        grad_clip: ClipGradBase | None = None,
+        name: Name = None,
+    ) -> None:
+        options: dict[str, Any] = {"epsilon": epsilon, "rho": rho}
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+
+    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        epsilon = slot.options["epsilon"]
+        grad = self._decayed(slot, value, grad, slot.options["weight_decay"])
+        square = _blended(slot, "avg_squared_grad", grad * grad)
+        past = slot.kept("avg_squared_update", grad.shape, grad.dtype)
+        update = _tensor.sqrt((past + epsilon) / (square + epsilon)) * grad
+        _blended(slot, "avg_squared_update", update * update)
+        return value - update * rate
+
+
+class RMSProp(Optimizer):
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler,
+        rho: float = 0.95,
+        epsilon: float = 1e-06,
+        momentum: float = 0.0,
+        centered: bool = False,
+        parameters: Any = None,
+        weight_decay: Any = None,
+        grad_clip: ClipGradBase | None = None,
+        name: Name = None,
+    ) -> None:
+        options: dict[str, Any] = {"rho": rho, "epsilon": epsilon, "momentum": momentum}
+        if min(options.values()) < 0:
+            raise ValueError(f"RMSProp: none of {options} may be negative")
+        options.update(centered=centered)
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+
+    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        options = slot.options
+        grad = self._decayed(slot, value, grad, options["weight_decay"])
+        square = _blended(slot, "mean_square", grad * grad)
+        if options["centered"]:
+            mean = _blended(slot, "mean_grad", grad)
+            square = square - mean * mean
+        step = grad * rate / _tensor.sqrt(square + options["epsilon"])
+        velocity = slot.kept("momentum", grad.shape, grad.dtype)
+        return value - _renewed(velocity, velocity * options["momentum"] + step)

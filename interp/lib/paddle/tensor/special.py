@@ -6,7 +6,7 @@ import math
 
 import _tensor
 
-from paddle._api import Name, Operand, Tensor, method, refuse, tensor_method
+from paddle._api import DType, Name, Operand, Tensor, method, refuse, tensor_method
 from paddle.framework import converted, finfo, float64, iinfo, int64, widened
 from paddle.tensor.math import clip, sign
 
@@ -180,3 +180,12 @@ def __lshift__(self: Tensor, other: Operand) -> Tensor:
 @tensor_method
 def __rshift__(self: Tensor, other: Operand) -> Tensor:
     return bitwise_right_shift(self, other)
+
+
+@method
+def softmax(input: Tensor, dim: int | None = None, dtype: DType = None) -> Tensor:
+    """PyTorch's, which without `dim` guesses the axis from the rank."""
+    from paddle.nn import functional
+
+    guess = 0 if input.ndim in (0, 1, 3) else 1
+    return functional.softmax(input, guess if dim is None else dim, dtype)

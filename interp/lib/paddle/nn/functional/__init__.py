@@ -61,8 +61,10 @@ from paddle.nn.functional.loss import (
     margin_ranking_loss,
     mse_loss,
     nll_loss,
+    pairwise_distance,
     sigmoid_focal_loss,
     smooth_l1_loss,
+    soft_margin_loss,
     softmax_with_cross_entropy,
     square_error_cost,
 )

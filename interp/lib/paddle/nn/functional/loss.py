@@ -66,6 +66,25 @@ def smooth_l1_loss(
     return _reduced(losses if is_huber else losses / delta, reduction)
 
 
+def pairwise_distance(
+    x: Tensor,
+    y: Tensor,
+    p: float = 2.0,
+    epsilon: float = 1e-06,
+    keepdim: bool = False,
+    name: Name = None,
+) -> Tensor:
+    return (x - y + epsilon).norm(p, -1, keepdim)
+
+
+def soft_margin_loss(
+    input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None
+) -> Tensor:
+    if input.shape != label.shape:
+        raise ValueError(f"soft_margin_loss: shapes {input.shape} and {label.shape} differ")
+    return _reduced(-log_sigmoid(input * converted(label, input.dtype)), reduction)
+
+
 def margin_ranking_loss(
     input: Tensor,
     other: Tensor,

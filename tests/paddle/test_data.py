@@ -1,0 +1,69 @@
+"""Loaders, metrics and the one process. This file passes under Paddle too."""
+
+import unittest
+
+import numpy as np
+import paddle
+from paddle import distributed, io, metric
+
+
+class Squares(io.Dataset):
+    def __len__(self):
+        return 5
+
+    def __getitem__(self, index):
+        return {"x": np.array([index], "float32"), "y": index * index}
+
+
+class Counting(io.IterableDataset):
+    def __iter__(self):
+        return (np.array([i]) for i in range(5))
+
+
+class Loading(unittest.TestCase):
+    def test_batches_keep_the_structure_of_a_sample(self):
+        loader = io.DataLoader(Squares(), batch_size=2)
+        self.assertEqual(len(loader), 3)
+        self.assertEqual([batch["y"].tolist() for batch in loader], [[0, 1], [4, 9], [16]])
+        first = next(iter(loader))
+        self.assertEqual((first["x"].shape, first["x"].dtype), ([2, 1], paddle.float32))
+
+    def test_a_stream_may_drop_its_last_batch(self):
+        loader = io.DataLoader(Counting(), batch_size=2, drop_last=True)
+        self.assertEqual([batch.tolist() for batch in loader], [[[0], [1]], [[2], [3]]])
+
+    def test_shuffling_loses_nothing(self):
+        batches = io.BatchSampler(Squares(), shuffle=True, batch_size=2)
+        self.assertEqual(sorted(sum(batches, [])), [0, 1, 2, 3, 4])
+
+    def test_ranks_get_equal_shares(self):
+        shares = [list(io.DistributedBatchSampler(Squares(), 2, 2, rank)) for rank in (0, 1)]
+        self.assertEqual(shares, [[[0, 1], [4]], [[2, 3], [0]]])
+
+    def test_datasets_made_of_others(self):
+        joined = io.ConcatDataset([Squares(), io.Subset(Squares(), [3, 1])])
+        self.assertEqual([joined[i]["y"] for i in (4, 5, -1)], [16, 9, 1])
+
+
+class Metrics(unittest.TestCase):
+    def test_accuracy(self):
+        scores = paddle.to_tensor([[0.1, 0.6, 0.3], [0.5, 0.1, 0.4]])
+        accuracy = metric.Accuracy((1, 2))
+        accuracy.update(accuracy.compute(scores, paddle.to_tensor([[1], [2]])))
+        self.assertEqual(accuracy.accumulate(), [0.5, 1])
+
+    def test_two_classes(self):
+        scores, labels = np.array([0.1, 0.7, 0.6, 0.4, 0.9]), np.array([0, 1, 0, 1, 0])
+        precision, recall, auc = metric.Precision(), metric.Recall(), metric.Auc()
+        precision.update(scores, labels)
+        recall.update(scores, labels)
+        auc.update(np.stack([1 - scores, scores], 1), labels[:, None])
+        self.assertEqual(
+            [each.accumulate() for each in (precision, recall, auc)], [1 / 3, 0.5, 0.5]
+        )
+
+
+class OneProcess(unittest.TestCase):
+    def test_it_is_the_whole_world(self):
+        self.assertEqual((distributed.get_rank(), distributed.get_world_size()), (0, 1))
+        self.assertFalse(distributed.is_initialized())

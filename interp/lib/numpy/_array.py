@@ -308,7 +308,7 @@ def _from_tensor(tensor: Tensor) -> Array:
     return array_of(_tensor.cast(tensor.detach(), dtype_of(tensor)._element))
 
 
-def _checked(value: float, target: dtype) -> Any:
+def _checked(value: float | str, target: dtype) -> Any:
     """A Python number, of the kind of `target` and within its range."""
     if target.kind not in "iu":
         return bool(value) if target is BOOL else float(value)

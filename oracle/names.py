@@ -9,8 +9,10 @@ import ast
 import contextlib
 import difflib
 import importlib
+import importlib.metadata
 import inspect
 import io
+import os
 import re
 import subprocess
 import sys
@@ -52,8 +54,26 @@ def module_names(folder: Path, name: str) -> Iterator[str]:
             yield f"{name}.{stem}"
 
 
+def hide_optional_packages(package: str) -> None:
+    """So that the table is the same whatever else is installed."""
+
+    def plain(requirement: str) -> str:
+        return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
+
+    providers = importlib.metadata.packages_distributions()
+    needed = [*map(plain, providers[package]), "setuptools"]
+    for name in needed:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            listed = importlib.metadata.requires(name) or ()
+            needed += {plain(each) for each in listed if "extra" not in each} - set(needed)
+    for module, names in providers.items():
+        if not any(plain(name) in needed for name in names):
+            sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+
+
 def load_modules(package: str) -> dict[str, ModuleType]:
     """Every module that can be imported, and those that native code makes."""
+    hide_optional_packages(package)
     root = importlib.import_module(package)
     for name in module_names(Path(root.__path__[0]), package):
         with contextlib.suppress(Exception, SystemExit):  # it needs a device or another package
@@ -209,6 +229,7 @@ class Table:
             self.survey(name, module)
         for places in self.places.values():
             places.sort(key=self.obscurity)
+        self.public = {id(each) for name in self.contents for each in self.published(name)}
         for name in self.contents:
             self.describe_module(name)
 
@@ -223,6 +244,13 @@ class Table:
 
     def exports(self, module: str) -> list[str] | None:
         return vars(self.modules[module]).get("__all__")
+
+    def published(self, module: str) -> Iterator[object]:
+        """What programs are meant to call, with the ancestors of the classes among it."""
+        is_open = self.is_package(module) and module.count(".") < 3 and "._" not in module
+        for name, value in self.contents[module].items():
+            if is_open or name in (self.exports(module) or ()):
+                yield from value.__mro__ if isinstance(value, type) else [value]
 
     def obscurity(self, place: Place) -> tuple[object, ...]:
         module, name = place
@@ -263,7 +291,7 @@ class Table:
         if self.is_package(module):
             self.add(module, "package")
         if (exports := self.exports(module)) is not None:
-            self.add(module, "all", *[name for name in exports if name in self.contents[module]])
+            self.add(module, "all", *sorted(set(exports) & set(self.contents[module])))
         for name, value in self.contents[module].items():
             if self.is_module(value):
                 is_child = self.modules.get(f"{module}.{name}") is value
@@ -276,27 +304,25 @@ class Table:
             if (home, original) != (module, name):
                 self.add(module, f"from {home}", name if name == original else f"{name}={original}")
                 continue
-            self.describe(module, name, value)
-            others = [
-                ":".join(place).removesuffix(f":{name}")
-                for place in places[1:]
-                if self.is_home(place) and (place[1] == name or place[1][0] != "_")
-            ]
-            if others:
-                self.add(module, f"also {name}", *others)
+            self.describe(module, name, value, id(value) in self.public)
+            for other_module, other in places[1:]:
+                if self.is_home((other_module, other)) and (other == name or other[0] != "_"):
+                    word = name if other == name else f"{name}={other}"
+                    self.add(module, f"also {other_module}", word)
 
-    def describe(self, heading: str, name: str, value: object) -> None:
+    def describe(self, heading: str, name: str, value: object, is_public: bool) -> None:
+        """The keywords of what is not public are left out, to keep the table short."""
         is_member = ":" in heading
         if isinstance(value, type):
             self.add(heading, "class", name)
-            self.describe_class(f"{heading}{'.' if is_member else ':'}{name}", value)
+            self.describe_class(f"{heading}{'.' if is_member else ':'}{name}", value, is_public)
         elif isinstance(value, (classmethod, staticmethod)):
-            self.describe(heading, name, value.__func__)
+            self.describe(heading, name, value.__func__, is_public)
         elif is_member and hasattr(type(value), "__get__") and not callable(value):
             self.add(heading, "property", name)
         elif is_function(value):
             words = parameters(value)
-            if words == ["?"] or (name[0] == "_" and not is_dunder(name)):
+            if words == ["?"] or not is_public or (name[0] == "_" and not is_dunder(name)):
                 self.add(heading, "function", name)
             else:
                 self.add(heading, f"def {name}", *words)
@@ -309,7 +335,7 @@ class Table:
         places = self.places.get(id(cls))
         return ":".join(places[0]) if places and not self.foreign_place(cls) else None
 
-    def describe_class(self, heading: str, cls: type) -> None:
+    def describe_class(self, heading: str, cls: type, is_public: bool) -> None:
         """Takes in the members of those ancestors that have no heading of their own."""
         self.rows[heading] = {}
         listed = [base for base in cls.__mro__[1:] if self.heading_of(base)]
@@ -327,7 +353,7 @@ class Table:
             if isinstance(value, type) and not value.__qualname__.startswith(f"{cls.__name__}."):
                 self.add(heading, "value", name)
             else:
-                self.describe(heading, name, value)
+                self.describe(heading, name, value, is_public)
         for base in owners:
             for start, names in zip(("attribute", "maybe"), instance_attributes(base), strict=True):
                 new = [name for name in sorted(names) if name not in members and name[:2] != "__"]
@@ -340,7 +366,7 @@ class Table:
         for heading in sorted(self.rows):
             lines.append(heading)
             for start, words in sorted(self.rows[heading].items()):
-                room = WIDTH - len(start) - 2
+                room = max(WIDTH - len(start) - 2, 1)
                 parts = textwrap.wrap(" ".join(words), room, break_long_words=False)
                 lines += [f" {start} {part}".rstrip() for part in parts or [""]]
         return "\n".join(lines) + "\n"
@@ -348,7 +374,9 @@ class Table:
 
 def table_of(package: str) -> str:
     """Asks a new process, since loading every module changes a framework."""
-    done = subprocess.run([sys.executable, __file__, package], capture_output=True, text=True)
+    settings = {**os.environ, "PYTHONHASHSEED": "0"}  # some names are left over from loops on sets
+    command = [sys.executable, __file__, package]
+    done = subprocess.run(command, capture_output=True, text=True, env=settings)
     if done.returncode:
         sys.exit(f"{done.stderr}names: cannot list {package}")
     return done.stdout

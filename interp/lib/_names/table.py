@@ -8,7 +8,7 @@ Under it come indented rows, and a long row goes on in another that starts the s
                             `False`, a builtin type, `token` (equal only to itself) or `value`
     module NAME[=PATH]...   submodules, and other modules
     from PATH NAME[=OTHER]...   aliases: an object is described once, under its best-known name
-    also NAME PATH[:OTHER]...   its other proper names
+    also PATH NAME[=OTHER]...   the other proper names of objects that are described here
     package; all NAME...    the module has `__path__`; its `__all__`
 
 Under a class, `property` is one, `attribute` is set by `__init__`, and `maybe` is sometimes set.
@@ -50,10 +50,13 @@ class Section:
             kind, *words = line.split()
             if kind in ("all", "package", "bases", "admits"):
                 self.lists.setdefault(kind, []).extend(words)
-            elif kind in ("def", "also"):
-                self.lists.setdefault(f"{kind} {words[0]}", []).extend(words[1:])
-                if kind == "def":
-                    self.kinds[words[0]] = "function"
+            elif kind == "def":
+                self.lists.setdefault(f"def {words[0]}", []).extend(words[1:])
+                self.kinds[words[0]] = "function"
+            elif kind == "also":
+                for word in words[1:]:
+                    name, _, other = word.partition("=")
+                    self.lists.setdefault(f"also {name}", []).append(f"{words[0]}:{other}")
             elif kind in ("from", "module"):
                 home = words.pop(0) if kind == "from" else ""
                 for word in words:
@@ -87,7 +90,7 @@ def names(heading: str) -> tuple[str, ...]:
 
 @settled
 def row(heading: str, start: str) -> tuple[str, ...] | None:
-    """The words of a row such as `all` or `def concat`."""
+    """The words of a row such as `all` or `def concat`. `also concat` gives `PATH:OTHER`s."""
     section = _section(heading)
     return tuple(section.lists[start]) if section and start in section.lists else None
 

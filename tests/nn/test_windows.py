@@ -25,6 +25,13 @@ class ConvolutionTest(Case):
         expected = convolved_by_loops(x, weight, 2, 1, 2, 2, 2, [2, 4])
         self.assert_close(F.conv2d(x, weight, None, 2, [1, 0, 2, 1], 2, 2), expected)
 
+    def test_a_kernel_may_overhang_by_less_than_its_stride(self):
+        x = learned([[[[1, 3]]]])
+        self.assert_close(F.conv2d(x, paddle.ones([1, 1, 2, 2], x.dtype), stride=2), [[[[4]]]])
+        self.assert_close(F.max_pool2d(x, 2), [[[[3]]]])
+        self.assert_close(F.avg_pool2d(x, 2, exclusive=False), [[[[2]]]])
+        self.assertRaises(ValueError, F.max_pool2d, x, 2, 1)
+
     def test_a_filter_for_each_channel_whether_small_or_large(self):
         for kernel, extent in ([3, 2], [5, 7]), ([6, 5], [2, 4]):
             x, weight = wave(1, 3, 12, 12), wave(3, 1, *kernel)

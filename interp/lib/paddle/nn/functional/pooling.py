@@ -60,8 +60,9 @@ def _average(
     windows = Windows(op, wide.shape[2:], kernel, stride, padding, 1, channel_last, ceil_mode)
     area = math.prod(windows.kernel)
     counted = area
-    if any(before or after for before, after in windows.reach) and (exclusive or ceil_mode):
-        # Windows at the edges are smaller. The overhang of `ceil_mode` never counts.
+    is_padded = any(before or after for before, after in windows.reach)
+    if is_padded and (exclusive or ceil_mode or windows.reach != windows.margins):
+        # Windows at the edges are smaller. An overhang never counts.
         ones = _tensor.fill(windows.extent, wide.dtype, 1)
         ones = padded(ones, windows.margins, 0 if exclusive else 1)
         overhang = [

@@ -108,11 +108,12 @@ class Windows:
             raise ValueError(f"{op}: padding cannot be {padding!r} here")
 
         self.counts: list[int] = []
-        self.reach: list[tuple[int, int]] = []  # the margins, and what `ceil_mode` adds to them
+        self.reach: list[tuple[int, int]] = []  # the margins, and the overhang of the last window
         for axis, (before, after) in enumerate(self.margins):
             step, span = self.stride[axis], self.dilation[axis] * (self.kernel[axis] - 1) + 1
             room = before + extent[axis] + after - span
-            overhang = -room % step if ceil_mode else 0
+            # Paddle divides towards zero, so a first window may overhang by less than a step.
+            overhang = -room % step if ceil_mode or room < 0 < extent[axis] else 0
             if room + overhang < 0:
                 raise ValueError(f"{op}: a kernel of {self.kernel} does not fit in {extent}")
             self.counts.append((room + overhang) // step + 1)

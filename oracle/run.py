@@ -13,6 +13,7 @@ import sys
 # Each command, and whether it has something to do when given no arguments.
 COMMANDS = {
     "calls": True,
+    "expressions": True,
     "language": True,
     "models": True,
     "names": True,

@@ -41,9 +41,10 @@ typedef enum {
     TYPE_PARTIAL = 1 << 7,    // Sotto has part of this API, so a missing attribute is unsupported
     TYPE_SEQUENCE = 1 << 8,   // for `match`
     TYPE_MAPPING = 1 << 9,
-    TYPE_MATCHES_SELF = 1 << 10, // `case int(x)` binds the subject itself
-    TYPE_GENERIC = 1 << 11,      // `list[int]` works
-    TYPE_LISTED = 1 << 12,       // it is, or derives from, a class of a framework (frameworks.h)
+    TYPE_MATCHES_SELF = 1 << 10,   // `case int(x)` binds the subject itself
+    TYPE_GENERIC = 1 << 11,        // `list[int]` works
+    TYPE_LISTED = 1 << 12,         // it is, or derives from, a class of a framework (frameworks.h)
+    TYPE_COMPLEX_TENSOR = 1 << 13, // a class of tensors whose last axis holds the two parts
 } TypeFlags;
 
 #define OP_BIT(op) (1U << (op))

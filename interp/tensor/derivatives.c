@@ -88,6 +88,7 @@ RULE(atan2, divide(mul(g, which ? unary(OP_NEG, a) : b), add(mul(a, a), mul(b, b
 RULE(where, which == 1 ? where(a, g, constant(in, 0)) : where(a, constant(in, 0), g))
 RULE(sum, temp(tensor_expand(column(in, g), &in->step->shape)))
 RULE(cumsum, scan_backwards(in, OP_CUMSUM, g))
+RULE(fourier, apply(OP_FOURIER, g, NULL, NULL))
 RULE(gather, apply(OP_SCATTER_ADD, zeros(in, &in->step->shape), b, g))
 RULE(scatter_add, which ? apply(OP_GATHER, g, b, NULL) : g)
 
@@ -223,6 +224,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_MIN] = {derive_extreme, {A | Y}},
     [OP_CUMSUM] = {derive_cumsum},
     [OP_CUMPROD] = {derive_cumprod, {A | Y}},
+    [OP_FOURIER] = {derive_fourier},
     [OP_GATHER] = {derive_gather, {B}},
     [OP_SCATTER] = {derive_scatter, {B, 0, B}},
     [OP_SCATTER_ADD] = {derive_scatter_add, {0, 0, B}},

@@ -18,7 +18,7 @@ typedef enum {
     FORM_SELECT,  // bool condition, a, b
     FORM_REDUCE,  // a[..., n] -> [...]
     FORM_LOCATE,  // a[..., n] -> int64[...], the first such place; NaN beats any number
-    FORM_SCAN,    // a[..., n] -> [..., n], from left to right
+    FORM_SCAN,    // a[..., n] -> [..., n], row by row
     FORM_SORT,    // a[..., n] -> int64[..., n], the stable ascending order, NaN last
     FORM_GATHER,  // a[..., n], int64 index[..., m] -> [..., m]
     FORM_SCATTER, // a[..., n], int64 index[..., m], values[..., m] -> [..., n], in index order
@@ -31,6 +31,9 @@ typedef enum {
 // `fill` converts numbers[0] as `cast` would from int64 or float64. `iota` gives each element its
 // row-major place. `random` is uniform on [0, 1): a pure function of the seed numbers[0] and of the
 // counter numbers[1] plus the element's place. `empty` leaves its result unspecified.
+// `fourier` reads a row as the imaginary parts and then the real parts of n / 2 numbers, and gives
+// the real and then the imaginary parts of their transform. That swap makes it its own transpose.
+// The last element of an odd row stays as it is.
 // `matmul` takes a `b` whose k and n each span several axes too, but has no derivative for that.
 // An index outside [0, n) and an integer division by zero are the only failures.
 #define OPS(X)                                   \
@@ -80,6 +83,7 @@ typedef enum {
     X(ARGMIN, argmin, LOCATE, ALL)               \
     X(CUMSUM, cumsum, SCAN, NUMBER)              \
     X(CUMPROD, cumprod, SCAN, NUMBER)            \
+    X(FOURIER, fourier, SCAN, FLOAT)             \
     X(ARGSORT, argsort, SORT, ALL)               \
     X(GATHER, gather, GATHER, ALL)               \
     X(SCATTER, scatter, SCATTER, ALL)            \

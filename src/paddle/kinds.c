@@ -134,6 +134,7 @@ bool is_user_function(Value v) {
 // Leaves out the modules into which Sotto happens to divide a package.
 static const char *within_package(const char *module, const char *name) {
     static const char *const inner_packages[] = {
+        "numpy.fft",     "paddle.fft",           "paddle.signal",
         "numpy.linalg",  "numpy.random",         "os.path",
         "paddle.linalg", "paddle.nn.functional", "paddle.nn.initializer",
         "paddle.nn",     "paddle.optimizer",     "paddle.vision",

@@ -3,7 +3,7 @@
 An array wraps a tensor that never has a history, and its views wrap views of that tensor. A scalar
 holds a tensor of rank 0, or else a Python number if its type is `bool`, `int64` or `float64`, so
 that a trace can use `np.sqrt(width)` as a number without reading a tensor. A `float64` is a
-`float`, and so always holds the number.
+`float` and a `complex128` a `complex`, and so they always hold the number.
 """
 
 from __future__ import annotations
@@ -17,6 +17,8 @@ import _tensor
 from numpy._api import Any, Array, DType, Iterator, Shape, Tensor, function, publish
 from numpy._dtypes import (
     BOOL,
+    COMPLEX64,
+    COMPLEX128,
     FLOAT64,
     INT64,
     RANKS,
@@ -88,6 +90,9 @@ class Elements:
 
     def __float__(self) -> float:
         return float(self._number())
+
+    def __complex__(self) -> complex:
+        return complex(self._number())
 
     def __index__(self) -> int:
         if self.dtype.kind not in "iu":
@@ -213,7 +218,7 @@ class generic(Elements):
         if cls not in spellings:
             raise TypeError(f"cannot create 'numpy.{cls.__name__}' instances")
         if isinstance(value, str) and cls.dtype is not BOOL:
-            value = float(value) if cls.dtype.kind == "f" else int(value)
+            value = {"f": float, "c": complex}.get(cls.dtype.kind, int)(value)
         if isinstance(value, (int, float)) and cls.dtype in _PYTHON_TYPES:
             return scalar_of(_checked(value, cls.dtype))
         return result_of(_tensor.cast(tensor_of(value, cls.dtype)))
@@ -244,7 +249,9 @@ def _scalar_type(name: str, *bases: type) -> Any:
 number = _scalar_type("number", generic)
 integer = _scalar_type("integer", number)
 signedinteger = _scalar_type("signedinteger", integer)
-floating = _scalar_type("floating", _scalar_type("inexact", number))
+inexact = _scalar_type("inexact", number)
+floating = _scalar_type("floating", inexact)
+complexfloating = _scalar_type("complexfloating", inexact)
 bool_ = _scalar_type("bool", generic)
 _scalar_type("uint8", _scalar_type("unsignedinteger", integer))
 _scalar_type("int8", signedinteger)
@@ -254,9 +261,12 @@ int64 = _scalar_type("int64", signedinteger)
 half = _scalar_type("float16", floating)
 single = _scalar_type("float32", floating)
 float64 = _scalar_type("float64", floating, float)
+csingle = _scalar_type("complex64", complexfloating)
+complex128 = _scalar_type("complex128", complexfloating, complex)
 
 numbers.Integral.register(integer)
 numbers.Real.register(floating)
+numbers.Complex.register(complexfloating)
 
 _PYTHON_TYPES: dict[dtype, Any] = {BOOL: bool, INT64: int, FLOAT64: float}
 
@@ -282,10 +292,12 @@ def view_of(source: Array, tensor: Tensor) -> Array:
     return view
 
 
-def scalar_of(value: float) -> Array:
-    """The scalar that holds a Python bool, int or float."""
+def scalar_of(value: complex) -> Array:
+    """The scalar that holds a Python number."""
     if isinstance(value, float):
         scalar: Any = float.__new__(float64, value)
+    elif isinstance(value, complex):
+        scalar = complex.__new__(complex128, value)
     else:
         scalar = object.__new__(bool_ if isinstance(value, bool) else int64)
     scalar._held = value
@@ -296,7 +308,7 @@ def result_of(tensor: Tensor) -> Array:
     """What a function returns for a new tensor: a scalar if its rank is 0."""
     if tensor.ndim:
         return array_of(tensor)
-    if tensor.dtype is FLOAT64._element:
+    if tensor.dtype is FLOAT64._element or tensor.dtype is COMPLEX128._element:
         return scalar_of(tensor.item())
     scalar: Any = object.__new__(dtype_of(tensor).type)
     scalar._held = tensor
@@ -308,7 +320,7 @@ def _from_tensor(tensor: Tensor) -> Array:
     return array_of(_tensor.cast(tensor.detach(), dtype_of(tensor)._element))
 
 
-def _checked(value: float | str, target: dtype) -> Any:
+def _checked(value: Any, target: dtype) -> Any:
     """A Python number, of the kind of `target` and within its range."""
     if target.kind not in "iu":
         return bool(value) if target is BOOL else float(value)
@@ -335,6 +347,8 @@ def _natural_dtype(value: object) -> dtype:
         return dtype_of(value)
     if isinstance(value, (int, float)):
         return FLOAT64 if isinstance(value, float) else BOOL if isinstance(value, bool) else INT64
+    if isinstance(value, complex):
+        return COMPLEX128
     if not isinstance(value, (list, tuple, range)):
         return _natural_dtype(_adopted(value))
     common = BOOL if len(value) else FLOAT64
@@ -353,7 +367,9 @@ def _leaves(value: Any, target: dtype) -> Any:
         value = value._held
     if isinstance(value, Tensor):
         return value
-    if not isinstance(value, (int, float, str)):
+    if isinstance(value, complex) and target.kind == "c":
+        return value
+    if not isinstance(value, (int, float, complex, str)):
         return _leaves(_adopted(value), target)
     return _checked(value, target)
 
@@ -364,7 +380,7 @@ def tensor_of(value: Array, wanted: DType = None) -> Tensor:
         tensor = value.__sotto_tensor__()
     elif isinstance(value, Tensor):
         tensor = value.detach()
-    elif not isinstance(value, (int, float, list, tuple, range, str)):
+    elif not isinstance(value, (int, float, complex, list, tuple, range, str)):
         return tensor_of(_adopted(value), wanted)
     else:
         target = _natural_dtype(value) if wanted is None else dtype(wanted)
@@ -375,7 +391,7 @@ def tensor_of(value: Array, wanted: DType = None) -> Tensor:
 
 def is_weak(value: object) -> bool:
     """Python's own numbers adopt the width of what they meet."""
-    return isinstance(value, (int, float)) and not isinstance(value, generic)
+    return isinstance(value, (int, float, complex)) and not isinstance(value, generic)
 
 
 def common_dtype(values: Any) -> dtype:
@@ -385,6 +401,8 @@ def common_dtype(values: Any) -> dtype:
             weak = promote_types(weak, _natural_dtype(value))
         else:
             strong = promote_types(strong, _natural_dtype(value))
+    if weak is COMPLEX128 and strong.kind == "f":
+        return promote_types(strong, COMPLEX64)
     return strong if RANKS[weak.kind] <= RANKS[strong.kind] else weak
 
 
@@ -400,7 +418,7 @@ def _index(item: Any) -> Any:
         return tensor_of(item, None if item else INT64)
     if isinstance(item, (float, str)):
         raise IndexError(f"a {type(item).__name__} is not a valid index")
-    if isinstance(item, Elements) and item.dtype.kind == "f":
+    if isinstance(item, Elements) and item.dtype.kind in "fc":
         raise IndexError("arrays used as indices must be of integer (or boolean) type")
     return tensor_of(item) if isinstance(item, Elements) else item
 
@@ -463,8 +481,9 @@ def issubdtype(arg1: DType, arg2: DType) -> bool:
 
 @function
 def isscalar(element: object) -> bool:
-    return isinstance(element, (generic, int, float, str, bytes))
+    return isinstance(element, (generic, int, float, complex, str, bytes))
 
 
 publish(bool_=bool_, short=short, intc=intc, half=half, single=single, double=float64)
+publish(csingle=csingle, cdouble=complex128)
 publish(int_=int64, intp=int64, long=int64, True_=scalar_of(True), False_=scalar_of(False))

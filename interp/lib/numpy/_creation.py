@@ -16,6 +16,7 @@ from numpy._array import (
     integers,
     ndarray,
     result_of,
+    result_type,
     scalar_of,
     tensor_of,
 )
@@ -70,6 +71,8 @@ def copy(a: Array) -> Array:
 
 @array_method
 def astype(self: Array, dtype: DType, *, copy: bool = True) -> Array:
+    if self.dtype.kind == "c" and result_type(dtype or FLOAT64).kind not in "bc":
+        self, copy = self.real, True
     if isinstance(self, generic):
         return result_of(tensor_of(self, dtype or FLOAT64))
     return array(self, dtype or FLOAT64, copy=copy or None)
@@ -145,7 +148,7 @@ def linspace(
     values = places * step + first
     if intervals > 0:
         values = _tensor.where(places == intervals, last, values)
-    if element_of(dtype) is not values.dtype and not element_of(dtype).is_floating_point:
+    if result_type(dtype or FLOAT64).kind in "iu":
         values = _tensor.floor(values)
     samples = array_of(tensor_of(values, dtype))
     if not retstep:

@@ -11,7 +11,7 @@ from numpy._api import Any, DType, function
 spellings: dict[object, dtype] = {}
 _by_element: dict[object, dtype] = {}
 
-_LACKING_NAMES = "uint16 uint32 uint64 complex64 complex128 object str bytes O U S".split()
+_LACKING_NAMES = "uint16 uint32 uint64 object str bytes O U S".split()
 
 
 @function
@@ -82,8 +82,10 @@ INT64 = _define("int64", "i", "l", int, "int", "long")
 FLOAT16 = _define("float16", "f", "e", "half")
 FLOAT32 = _define("float32", "f", "f", "single")
 FLOAT64 = _define("float64", "f", "d", float, "float", "double", None)
+COMPLEX64 = _define("complex64", "c", "F", "csingle")
+COMPLEX128 = _define("complex128", "c", "D", complex, "complex", "cdouble")
 
-RANKS = {"b": 0, "u": 1, "i": 1, "f": 2}
+RANKS = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 3}
 
 
 def fits_int64(value: int) -> bool:
@@ -100,7 +102,7 @@ def dtype_of(tensor: Any) -> dtype:
 
 def float_holding(given: dtype) -> dtype:
     """The narrowest float in which to compute with `given`."""
-    if given.kind == "f":
+    if given.kind in "fc":
         return given
     return FLOAT16 if given.itemsize == 1 else FLOAT32 if given is INT16 else FLOAT64
 
@@ -112,6 +114,9 @@ def promote_types(type1: DType, type2: DType) -> dtype:
         return a
     if a is BOOL:
         return b
+    if a.kind == "c" or b.kind == "c":
+        is_wide = {float_holding(a), float_holding(b)} & {FLOAT64, COMPLEX128}
+        return COMPLEX128 if is_wide else COMPLEX64
     if a.kind == "f" or b.kind == "f":
         a, b = float_holding(a), float_holding(b)
     elif a.itemsize == b.itemsize:  # int8 and uint8
@@ -125,7 +130,7 @@ def can_cast(from_: DType, to: DType, casting: str = "safe") -> bool:
     if casting == "safe":
         return promote_types(source, target) is target
     if casting == "same_kind":
-        return "buif".index(source.kind) <= "buif".index(target.kind)
+        return "buifc".index(source.kind) <= "buifc".index(target.kind)
     if casting not in ("no", "equiv", "unsafe"):
         raise ValueError(f"there is no casting rule named {casting!r}")
     return casting == "unsafe" or source is target
@@ -150,6 +155,8 @@ _FLOAT_FORMATS = {2: (10, 16, 3), 4: (23, 128, 6), 8: (52, 1024, 15)}
 class finfo:
     def __init__(self, float_type: DType) -> None:
         self.dtype = dtype(float_type)
+        if self.dtype.kind == "c":
+            self.dtype = FLOAT32 if self.dtype is COMPLEX64 else FLOAT64
         if self.dtype.kind != "f":
             raise ValueError(f"data type {self.dtype!r} not compatible with finfo")
         self.bits = 8 * self.dtype.itemsize

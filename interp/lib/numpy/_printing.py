@@ -8,7 +8,7 @@ import _tensor
 
 from numpy._api import Any, Array, Callable, function
 from numpy._array import along, array_method, generic
-from numpy._dtypes import BOOL, FLOAT64, INT64, dtype, finfo
+from numpy._dtypes import BOOL, COMPLEX128, FLOAT64, INT64, dtype, finfo
 from numpy._manipulation import concatenate
 
 _options = {"precision": 8, "threshold": 1000, "edgeitems": 3, "linewidth": 75, "suppress": False}
@@ -69,10 +69,25 @@ def _float_formatter(values: list[float], kind: dtype) -> Callable[[float], str]
     return format_one
 
 
+def _complex_formatter(values: list[complex], kind: dtype) -> Callable[[complex], str]:
+    real = _float_formatter([value.real for value in values], kind)
+    imag = _float_formatter([-abs(value.imag) for value in values], kind)
+
+    def format_one(value: complex) -> str:
+        text = imag(-abs(value.imag))
+        if math.copysign(1, value.imag) > 0:
+            text = text.replace("-", "+", 1)
+        return real(value.real) + f"{text.rstrip()}j".ljust(len(text) + 1)
+
+    return format_one
+
+
 def _formatter(a: Array) -> Callable[[Any], str]:
     values = a.ravel().tolist()
     if a.dtype.kind == "f":
         return _float_formatter(values, a.dtype)
+    if a.dtype.kind == "c":
+        return _complex_formatter(values, finfo(a.dtype).dtype)
     width = 5 if a.dtype is BOOL and a.ndim else max([len(str(value)) for value in values])
     return lambda value: str(value).rjust(width)
 
@@ -122,6 +137,8 @@ def array2string(a: Array, *, separator: str = " ", prefix: str = "", suffix: st
 
 def _scalar_text(a: Array) -> str:
     value = a.item()
+    if a.dtype.kind == "c":
+        return str(complex(*[_shortest(x, finfo(a.dtype).dtype) for x in (value.real, value.imag)]))
     if a.dtype.kind != "f" or a.dtype is FLOAT64 or not math.isfinite(value):
         return str(value)
     if value == 0 or 1e-4 <= abs(value) < 10 ** finfo(a.dtype).precision:
@@ -138,12 +155,12 @@ def __str__(self: Array) -> str:
 @array_method
 def __repr__(self: Array) -> str:
     if isinstance(self, generic):
-        return f"np.{self}_" if self.dtype is BOOL else f"np.{self.dtype}({self!s})"
+        return f"np.{self}_" if self.dtype is BOOL else f"np.{self.dtype}({str(self).strip('()')})"
     text = "array(" + array2string(self, separator=", ", prefix="array(", suffix=")")
     notes = []
     if self.size > _options["threshold"] or (self.size == 0 and self.ndim > 1):
         notes.append(f"shape={self.shape}")
-    if self.size == 0 or self.dtype not in (BOOL, INT64, FLOAT64):
+    if self.size == 0 or self.dtype not in (BOOL, INT64, FLOAT64, COMPLEX128):
         notes.append(f"dtype={self.dtype}")
     if not notes:
         return text + ")"

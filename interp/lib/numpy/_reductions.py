@@ -42,7 +42,7 @@ def _count(tensor: Tensor, axis: Axes) -> int:
 
 def _accumulating(a: Array, dtype: DType) -> Tensor:
     tensor = tensor_of(a, dtype)
-    return tensor_of(tensor, INT64) if dtype is None and dtype_of(tensor).kind != "f" else tensor
+    return tensor_of(tensor, INT64) if dtype is None and dtype_of(tensor).kind in "biu" else tensor
 
 
 def _are_small_ints(a: Array, combine: Callable[[Any], int]) -> bool:
@@ -110,8 +110,8 @@ def _averaging(a: Array, dtype: DType) -> tuple[Tensor, DType]:
     """The elements in the dtype to average in, and the dtype of the result."""
     tensor = tensor_of(a, dtype)
     own = dtype_of(tensor)
-    working = FLOAT64 if own.kind != "f" else FLOAT32 if own is FLOAT16 else own
-    return tensor_of(tensor, working), dtype or (own if own.kind == "f" else FLOAT64)
+    working = FLOAT64 if own.kind in "biu" else FLOAT32 if own is FLOAT16 else own
+    return tensor_of(tensor, working), dtype or (own if own.kind in "fc" else FLOAT64)
 
 
 @method
@@ -128,6 +128,8 @@ def var(
     tensor, final = _averaging(a, dtype)
     count = _count(tensor, axis)
     deviation = tensor - _reduce(_tensor.sum, tensor, axis, True) / count
+    if deviation.dtype.is_complex:
+        deviation, final = abs(deviation), dtype
     squares = _reduce(_tensor.sum, deviation * deviation, axis, keepdims)
     return result_of(tensor_of(squares / builtins.max(count - ddof, 0), final))
 

@@ -12,6 +12,7 @@ from numpy._api import Any, Array, Callable, DType, Tensor, function, publish
 from numpy._array import (
     Elements,
     array_method,
+    array_of,
     common_dtype,
     generic,
     is_weak,
@@ -21,6 +22,7 @@ from numpy._array import (
     result_of,
     scalar_of,
     tensor_of,
+    view_of,
 )
 from numpy._dtypes import (
     BOOL,
@@ -47,7 +49,7 @@ def _counting(common: dtype) -> dtype:
 
 
 def _dividing(common: dtype) -> dtype:
-    return common if common.kind == "f" else FLOAT64
+    return common if common.kind in "fc" else FLOAT64
 
 
 def _logical(common: dtype) -> dtype:
@@ -60,7 +62,7 @@ def _comparing(common: dtype) -> dtype:
 
 
 def _check_exponent(exponent: Array, working: DType) -> None:
-    if dtype(working).kind == "f":
+    if dtype(working).kind in "fc":
         return
     is_negative = UFUNCS["less"](exponent, 0)
     if is_negative.any() if is_negative.ndim else is_negative:
@@ -199,6 +201,14 @@ def _cathetus(x: Tensor) -> Tensor:
     return _tensor.sqrt((1 - x) * (1 + x))
 
 
+def _complex() -> Any:
+    return __import__("_complex")
+
+
+def _conjugate(x: Tensor) -> Tensor:
+    return _complex().conjugate(x) if x.dtype.is_complex else _tensor.cast(x)
+
+
 _TABLE: dict[str, tuple[Any, ...]] = {
     "add": (2, _same, _or_for_bools(_tensor.add, _tensor.bit_or), operator.add),
     "subtract": (2, _same, _or_for_bools(_tensor.sub, _no_negative_bools), operator.sub),
@@ -229,6 +239,7 @@ _TABLE: dict[str, tuple[Any, ...]] = {
     "greater_equal": (2, _comparing, operator.ge, operator.ge),
     "matmul": (2, _same, _or_for_bools(_tensor.matmul, lambda a, b: (a * 1) @ (b * 1) > 0)),
     "negative": (1, _same, _or_for_bools(_tensor.neg, _no_negative_bools), operator.neg),
+    "conjugate conj": (1, _counting, _conjugate),
     "positive": (1, _same, _tensor.cast, operator.pos),
     "absolute abs": (1, _same, _or_for_bools(_tensor.abs, _tensor.cast), abs),
     "fabs": (1, float_holding, _tensor.abs, abs),
@@ -271,7 +282,7 @@ for _names, _row in _TABLE.items():
     UFUNCS.update(dict.fromkeys(_names.split(), ufunc(_names.split()[0], *_row)))
 publish(**UFUNCS)
 
-_OPERANDS = (Elements, int, float, list, tuple, range)
+_OPERANDS = (Elements, int, float, complex, list, tuple, range)
 
 
 def _operator(stem: str, compute: ufunc, is_reflected: bool) -> Callable[..., Array]:
@@ -332,9 +343,42 @@ def __rdivmod__(self: Array, other: Array) -> tuple[Array, Array]:
     return other // self, other % self
 
 
+def _part(value: Array, which: int) -> Array:
+    part = _complex().parts(tensor_of(value))[which]
+    return view_of(value, part) if isinstance(value, ndarray) else result_of(_tensor.cast(part))
+
+
+@function
+def real(val: Array) -> Array:
+    if is_weak(val):
+        return val.real
+    if common_dtype([val]).kind == "c":
+        return _part(val, 0)
+    return val if isinstance(val, Elements) else array_of(tensor_of(val))
+
+
+@function
+def imag(val: Array) -> Array:
+    if is_weak(val):
+        return val.imag
+    if common_dtype([val]).kind == "c":
+        return _part(val, 1)
+    zeros = result_of(_tensor.fill(tensor_of(val).shape, common_dtype([val])._element, 0))
+    zeros._is_read_only = True
+    return zeros
+
+
+_elements: Any = Elements
+_elements.real = property(real, lambda self, value: real(self).__setitem__(..., value))
+_elements.imag = property(imag, lambda self, value: imag(self).__setitem__(..., value))
+_elements.conj = _elements.conjugate = _prefix(UFUNCS["conjugate"])
+
+
 @method
 def round(a: Array, decimals: int = 0) -> Array:
     given, scale = common_dtype([a]), 10.0 ** abs(decimals)
+    if given.kind == "c":
+        return round(real(a), decimals) + round(imag(a), decimals) * 1j
     if given.kind != "f" and decimals >= 0:
         return UFUNCS["positive"](a)
     grow, shrink = UFUNCS["multiply"], UFUNCS["divide"]
@@ -359,6 +403,8 @@ def nan_to_num(
     x: Array, *, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
 ) -> Array:
     tensor = _tensor.cast(tensor_of(x))
+    if tensor.dtype.is_complex:
+        _tensor.refuse_complex("nan_to_num")
     if tensor.dtype.is_floating_point:
         largest = tensor_of(finfo(dtype_of(tensor)).max)
         high, low = largest if posinf is None else posinf, -largest if neginf is None else neginf

@@ -17,7 +17,7 @@ _MEANINGS = {
     "A": "x",
     "B": "y",
     "boundaries": "sorted_sequence",
-    "dim": "axis",
+    "dim": "axis axes",
     "dimension": "axis",
     "dims": "repeat_times axis",
     "dtype": "shape_or_dtype",

@@ -23,7 +23,7 @@ else:
 
 __all__ = ["Any", "Axes", "Callable", "DType", "Iterator", "Name", "Operand", "Sequence", "Shape"]
 __all__ += ["Tensor", "also_named", "defer", "function", "method", "publish", "refuse"]
-__all__ += ["tensor_method"]
+__all__ += ["respelled", "tensor_method"]
 
 _namespace = vars(sys.modules["paddle"])
 
@@ -68,6 +68,12 @@ def _set_method(name: str, definition: Any) -> None:
     definition.__fallback__ = _call_respelled
     if name not in deferred or isinstance(vars(Tensor).get(name), _DeferredMethod):
         setattr(Tensor, name, definition)
+
+
+def respelled(definition: T) -> T:
+    """Lets a function of a submodule take PyTorch's keywords, as those of `paddle` do."""
+    definition.__fallback__ = _call_respelled  # type: ignore[attr-defined]
+    return definition
 
 
 def publish(**names: object) -> None:

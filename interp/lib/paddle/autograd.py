@@ -217,7 +217,8 @@ class _Application:
     def tap(self, output: Tensor, hub: Tensor) -> Tensor:
         place = len(self.output_kinds)
         self.output_kinds.append((output.shape, output.dtype))
-        if not output.dtype.is_floating_point or any(output is y for y in self.context._constants):
+        is_inexact = output.dtype.is_floating_point or output.dtype.is_complex
+        if not is_inexact or any(output is y for y in self.context._constants):
             return output.detach()
         noted = _tensor.after(output, hub, hub)
         _tensor.ensure_hook(noted, lambda gradient, _: self.note(place, gradient))

@@ -10,10 +10,11 @@ from _tensor import default_dtype, dtype, random_counter, random_seed
 
 from paddle._api import Any, DType, Name, Tensor, function, publish
 
-_DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64"
+_DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128"
 publish(Tensor=Tensor, dtype=dtype, **{name: dtype(name) for name in _DTYPES.split()})
 publish(half=dtype("float16"), float=dtype("float32"), double=dtype("float64"))
 publish(short=dtype("int16"), int=dtype("int32"), long=dtype("int64"))
+publish(cfloat=dtype("complex64"), cdouble=dtype("complex128"))
 publish(e=math.e, inf=math.inf, nan=math.nan, newaxis=None, pi=math.pi)
 
 boolean, int32, int64 = dtype("bool"), dtype("int32"), dtype("int64")
@@ -97,16 +98,17 @@ def save(obj: object, path: object, protocol: int = 4, **configs: object) -> Non
 
 # Bits of the fraction, and the greatest exponent.
 _FLOATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}
+_PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
 @function
 class finfo:
     def __init__(self, dtype: DType) -> None:
-        self.dtype = dtype_name(dtype)
+        self.dtype = _PARTS.get(dtype_name(dtype), dtype_name(dtype))
         if self.dtype not in _FLOATS:
             raise ValueError(f"finfo: {self.dtype} is not a float")
         fraction, exponent = _FLOATS[self.dtype]
-        self.bits = 8 * _tensor.dtype(dtype).itemsize
+        self.bits = 8 * _tensor.dtype(self.dtype).itemsize
         self.eps = 2.0**-fraction
         self.max = (2 - self.eps) * 2.0**exponent
         self.min = -self.max

@@ -39,6 +39,8 @@ def vector_norm(
     dtype: DType = None,
 ) -> Tensor:
     x = converted(x, dtype)
+    if x.dtype.is_complex:
+        x = abs(x)
     if not x.dtype.is_floating_point:
         raise TypeError(f"norm: {x.dtype} is not a float")
     size = abs(widened(x))
@@ -125,6 +127,8 @@ def multi_dot(x: Sequence[Tensor], name: Name = None) -> Tensor:
 def _order(op: str, x: Tensor) -> int:
     if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
         raise ValueError(f"{op}: shape {x.shape} is not that of square matrices")
+    if x.dtype.is_complex:
+        _tensor.refuse_complex(op)
     if not x.dtype.is_floating_point:
         raise TypeError(f"{op}: {x.dtype} is not a float")
     return x.shape[-1]

@@ -6,9 +6,12 @@
 #include "interp/object/str.h"
 
 Tensor *to_tensor_argument(const char *op, Value v) {
-    if (is_tensor(v))
+    if (is_tensor(v) && !is_complex_tensor(v))
         return as_tensor(v);
-    raise_error(&TypeError, "%s: expected a Tensor, not %s", op, type_name(v));
+    if (is_tensor(v) || is_complex(v))
+        refuse_complex(op);
+    else
+        raise_error(&TypeError, "%s: expected a Tensor, not %s", op, type_name(v));
     return NULL;
 }
 
@@ -21,8 +24,7 @@ Value lent_tensor(Value v) {
         return NULL_VALUE;
     OWNED Value lend = find_attr(v, str_intern("__sotto_tensor__"));
     OWNED Value lent = is_null(lend) ? NULL_VALUE : call(lend, NO_ARGS);
-    return is_null(lent) || !to_tensor_argument("__sotto_tensor__", lent) ? NULL_VALUE
-                                                                          : retain(lent);
+    return is_null(lent) || !to_tensor_argument("an array", lent) ? NULL_VALUE : retain(lent);
 }
 
 bool to_scalar(Value v, Number *number) {
@@ -30,6 +32,8 @@ bool to_scalar(Value v, Number *number) {
         *number = is_bool(v) ? number_of_int(bool_value(v)) : as_number(v);
         return true;
     }
+    if (is_complex(v) || is_complex_tensor(v))
+        return refuse_complex("a number as an argument");
     *number = is_int(v) ? number_of_int(0) : number_of_float(0);
     return is_int(v) ? to_int64(v, &number->unguarded.i) : to_double(v, &number->unguarded.f);
 }

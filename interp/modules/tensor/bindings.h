@@ -6,6 +6,7 @@
 #pragma once
 
 #include "interp/object/cell.h"
+#include "interp/object/complex.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
 #include "interp/object/tensor_object.h"
@@ -13,17 +14,43 @@
 
 // Results (tensor_type.c).
 
+// The function of the library that the running primitive is a step of, or NULL.
+const char *outermost_composite(void);
+
 // Raises what interp/tensor recorded, if that is why a call failed.
 Value raise_tensor_error(void);
 
 // Consumes `tensor`, or passes on the failure that NULL reports. No two objects share a Tensor.
 Value tensor_result(Tensor *tensor);
 
+// The same, as an instance of a subclass.
+Value tensor_result_as(Type *type, Tensor *tensor);
+
 // The same, closing `scope` first.
 Value scoped_result(TempScope scope, Tensor *tensor);
 
 // None, or the failure that `done` reports.
 Value none_or_tensor_error(bool done);
+
+// complex.c
+
+static inline bool is_complex_tensor(Value v) {
+    return type_of(v)->flags & TYPE_COMPLEX_TENSOR;
+}
+
+// Raises that `op` does not support complex numbers, and returns false.
+bool refuse_complex(const char *op);
+
+enum { MOST_EXTENDED_ARGUMENTS = 5 };
+
+// Calls `function`, or if that refuses a complex argument, the rule of this name in `_complex`.
+Value extended(const char *name, Value (*function)(const Value *), const Value *args, int count);
+
+// Defines `extended_NAME` for a function of `count` arguments.
+#define EXTEND(name, count)                           \
+    static Value extended_##name(const Value *args) { \
+        return extended(#name, name, args, count);    \
+    }
 
 // dtype_type.c
 extern Type dtype_type;
@@ -71,8 +98,8 @@ Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error);
 
 // primitives.c
 
-// Either operand may be a number.
-Value apply_binary(Op op, Value a, Value b);
+// Calls `_tensor`'s function for an op, with as many arguments as its form has.
+Value apply_primitive(Op op, const Value *args);
 
 // subscript.c
 Value tensor_subscript(Value self, Value key);
@@ -80,4 +107,5 @@ bool tensor_store_subscript(Value self, Value key, Value value);
 
 // The module's functions, by file.
 extern const NativeDef primitive_functions[], shape_functions[], autograd_functions[];
+extern const NativeDef complex_functions[];
 extern Cell grad_enabled, random_seed, random_counter;

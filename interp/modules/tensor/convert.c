@@ -88,6 +88,8 @@ static bool gather_leaves(Nest *nest, Value data, int depth) {
     OWNED Value lent = lent_tensor(data);
     if (!is_null(lent) || error_pending())
         return !is_null(lent) && gather_array(nest, lent, depth);
+    if (is_complex(data) || is_complex_tensor(data))
+        return refuse_complex("to_tensor");
     if (is_scalar(data)) {
         if (data.tag == TAG_INT || data.tag == TAG_FLOAT) {
             data = value_of_number(number_settle(as_number(data)));

@@ -6,7 +6,8 @@
 
 typedef struct {
     Object head;
-    DType dtype;
+    DType dtype; // of each part, if it is complex
+    const char *complex_name;
 } DTypeObject;
 
 static DTypeObject instances[] = {
@@ -14,6 +15,9 @@ static DTypeObject instances[] = {
     DTYPES(X)
 #undef X
 };
+
+static DTypeObject complex_instances[] = {{IMMORTAL(&dtype_type), DTYPE_FLOAT32, "complex64"},
+                                          {IMMORTAL(&dtype_type), DTYPE_FLOAT64, "complex128"}};
 
 Cell default_dtype = {.head = IMMORTAL(&cell_type), .name = "the default dtype"};
 
@@ -23,6 +27,14 @@ Value dtype_value(DType dtype) {
 
 static DType dtype_of(Value v) {
     return ((const DTypeObject *)as_object(v))->dtype;
+}
+
+static bool is_complex_dtype(Value v) {
+    return ((const DTypeObject *)as_object(v))->complex_name;
+}
+
+static const char *name_of(Value v) {
+    return ((const DTypeObject *)as_object(v))->complex_name ?: dtype_name(dtype_of(v));
 }
 
 DType default_float_dtype(void) {
@@ -37,55 +49,61 @@ static const struct {
 } c_names[] = {{"short", DTYPE_INT16},  {"int", DTYPE_INT64},     {"long", DTYPE_INT64},
                {"half", DTYPE_FLOAT16}, {"float", DTYPE_FLOAT64}, {"double", DTYPE_FLOAT64}};
 
-static bool dtype_named(const char *name, DType *dtype) {
-    for (*dtype = 0; *dtype < DTYPE_COUNT; ++*dtype)
-        if (strcmp(name, dtype_name(*dtype)) == 0)
-            return true;
-    for (size_t i = 0; i < COUNT_OF(c_names); i++) {
-        *dtype = c_names[i].dtype;
+static Value dtype_named(const char *name) {
+    for (DType dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        if (strcmp(name, dtype_name(dtype)) == 0)
+            return dtype_value(dtype);
+    for (size_t i = 0; i < COUNT_OF(c_names); i++)
         if (strcmp(name, c_names[i].name) == 0)
-            return true;
-    }
+            return dtype_value(c_names[i].dtype);
+    for (size_t i = 0; i < COUNT_OF(complex_instances); i++)
+        if (strcmp(name, complex_instances[i].complex_name) == 0)
+            return retain(value_of(&complex_instances[i]));
     if (strstr(name, "complex") == name || strstr(name, "float8") == name)
-        return !is_null(raise_unsupported(&NotImplementedError, "the dtype %s", name));
-    return fail(&TypeError, "there is no dtype named '%s'", name);
+        return raise_unsupported(&NotImplementedError, "the dtype %s", name);
+    return raise_error(&TypeError, "there is no dtype named '%s'", name);
 }
 
 // NumPy's dtypes and scalar types say which of these they stand for.
-static bool to_foreign_dtype(Value v, DType *dtype) {
+static Value foreign_dtype(Value v) {
     OWNED Value own = find_attr(v, str_intern("__sotto_dtype__"));
-    if (is_null(own) || !is_exactly(own, &dtype_type))
-        return !error_pending() &&
-               fail(&TypeError, "expected a dtype or its name, not %s", type_name(v));
-    *dtype = dtype_of(own);
-    return true;
+    if (!is_null(own) && is_exactly(own, &dtype_type))
+        return retain(own);
+    return error_pending()
+               ? NULL_VALUE
+               : raise_error(&TypeError, "expected a dtype or its name, not %s", type_name(v));
+}
+
+static Value dtype_meant(Value v) {
+    if (is_str(v))
+        return dtype_named(str_text(v));
+    if (is_exactly(v, &dtype_type))
+        return retain(value_of(as_object(v)));
+    if (identical(v, value_of(&bool_type)))
+        return dtype_value(DTYPE_BOOL);
+    if (identical(v, value_of(&int_type)))
+        return dtype_value(DTYPE_INT64);
+    if (identical(v, value_of(&float_type)))
+        return dtype_value(DTYPE_FLOAT64);
+    return identical(v, value_of(&complex_type)) ? dtype_named("complex128") : foreign_dtype(v);
 }
 
 bool to_dtype(Value v, DType *dtype) {
     if (!is_given(v))
         return true;
-    if (is_str(v))
-        return dtype_named(str_text(v), dtype);
-    if (is_exactly(v, &dtype_type))
-        *dtype = dtype_of(v);
-    else if (identical(v, value_of(&bool_type)))
-        *dtype = DTYPE_BOOL;
-    else if (identical(v, value_of(&int_type)))
-        *dtype = DTYPE_INT64;
-    else if (identical(v, value_of(&float_type)))
-        *dtype = DTYPE_FLOAT64;
-    else
-        return to_foreign_dtype(v, dtype);
-    return true;
+    OWNED Value meant = dtype_meant(v);
+    if (is_null(meant))
+        return false;
+    *dtype = dtype_of(meant);
+    return !is_complex_dtype(meant) || refuse_complex("a dtype as an argument");
 }
 
 static Value dtype_new(const Value *args) {
-    DType dtype = default_float_dtype();
-    return to_dtype(args[1], &dtype) ? dtype_value(dtype) : NULL_VALUE;
+    return is_given(args[1]) ? dtype_meant(args[1]) : dtype_value(default_float_dtype());
 }
 
 static Value dtype_repr(Value self) {
-    return str_printf("paddle.%s", dtype_name(dtype_of(self)));
+    return str_printf("paddle.%s", name_of(self));
 }
 
 static bool dtype_hash(Value self, int64_t *hash) {
@@ -95,17 +113,21 @@ static bool dtype_hash(Value self, int64_t *hash) {
 
 static Value get_name(Value self) {
     Buffer name = {0};
-    for (const char *c = dtype_name(dtype_of(self)); *c; c++)
+    for (const char *c = name_of(self); *c; c++)
         buffer_add_char(&name, (char)toupper(*c));
     return str_from_buffer(&name);
 }
 
 static Value get_itemsize(Value self) {
-    return int_of((int64_t)dtype_size(dtype_of(self)));
+    return int_of((int64_t)dtype_size(dtype_of(self)) << is_complex_dtype(self));
 }
 
 static Value get_is_floating_point(Value self) {
-    return bool_of(dtype_is_float(dtype_of(self)));
+    return bool_of(dtype_is_float(dtype_of(self)) && !is_complex_dtype(self));
+}
+
+static Value get_is_complex(Value self) {
+    return bool_of(is_complex_dtype(self));
 }
 
 Type dtype_type = {
@@ -118,5 +140,6 @@ Type dtype_type = {
     .properties = (const PropertyDef[]){{"name", get_name},
                                         {"itemsize", get_itemsize},
                                         {"is_floating_point", get_is_floating_point},
+                                        {"is_complex", get_is_complex},
                                         {0}},
 };

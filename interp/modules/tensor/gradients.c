@@ -1,36 +1,50 @@
 // The backward pass and its hooks, as functions of `_tensor`.
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/list.h"
+#include "interp/object/tuple.h"
 #include "interp/tensor/autograd.h"
 #include "interp/tensor/history.h"
 
 Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "paddle.is_grad_enabled()"};
 
-static Value run_backward(const BackwardPass *pass) {
+// The gradient of a complex tensor is that of its pairs, so as an input it needs no rule.
+static Value run_backward(const BackwardPass *pass, const Tuple *inputs) {
     Tensor **gradients = xcalloc(pass->input_count + 1, sizeof *gradients);
     Value list = tensor_backward(pass, gradients) ? list_new(NULL, 0) : raise_tensor_error();
     for (size_t i = 0; i < pass->input_count && !is_null(list); i++) {
-        OWNED Value gradient = gradients[i] ? tensor_result(gradients[i]) : NONE;
+        Type *type = is_complex_tensor(inputs->items[i]) ? type_of(inputs->items[i]) : &tensor_type;
+        OWNED Value gradient = gradients[i] ? tensor_result_as(type, gradients[i]) : NONE;
         list_append(as_object(list), gradient);
     }
     free(gradients);
     return list;
 }
 
+static bool to_inputs(const Tuple *given, TensorList *inputs) {
+    for (size_t i = 0; i < given->length; i++) {
+        if (!is_tensor(given->items[i]) && !to_tensor_argument("backward", given->items[i]))
+            return false;
+        vec_push(inputs, as_tensor(given->items[i]));
+    }
+    return true;
+}
+
 // Returns a gradient or None for each input. If there are no inputs, it accumulates in the leaves.
 static Value backward(const Value *args) {
+    OWNED Value given = tuple_from_iterable(args[2]);
+    if (is_null(given))
+        return NULL_VALUE;
     TempScope scope = temp_open();
     TensorList outputs = {0}, seeds = {0}, inputs = {0};
     Value result = NULL_VALUE;
     int retains = truth(args[3]), creates = retains < 0 ? -1 : truth(args[4]);
     if (creates >= 0 && to_tensor_list("backward", args[0], false, &outputs) &&
-        to_tensor_list("backward", args[1], true, &seeds) &&
-        to_tensor_list("backward", args[2], false, &inputs)) {
+        to_tensor_list("backward", args[1], true, &seeds) && to_inputs(as_tuple(given), &inputs)) {
         BackwardPass pass = {outputs.items, seeds.items, outputs.count, inputs.items,
                              inputs.count,  retains,     creates};
         result =
             seeds.count == outputs.count
-                ? run_backward(&pass)
+                ? run_backward(&pass, as_tuple(given))
                 : raise_error(&ValueError, "backward: %zu gradients were given for %zu outputs",
                               seeds.count, outputs.count);
     }
@@ -83,8 +97,11 @@ static Value after(const Value *args) {
     return tensor_object_new(result);
 }
 
+EXTEND(backward, 5)
+
 const NativeDef autograd_functions[] = {
-    {"backward", backward, "outputs, seeds, inputs, retain_graph, create_graph, /", GRAPH_OP},
+    {"backward", extended_backward, "outputs, seeds, inputs, retain_graph, create_graph, /",
+     GRAPH_OP},
     {"ensure_hook", ensure_hook, "x, hook, /", BREAKS},
     {"after", after, "x, a, b, /", BREAKS},
     {0},

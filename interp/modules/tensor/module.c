@@ -51,6 +51,7 @@ void _tensor_module_init(Value module) {
     module_add_functions(module, primitive_functions);
     module_add_functions(module, shape_functions);
     module_add_functions(module, autograd_functions);
+    module_add_functions(module, complex_functions);
 
     OWNED Value float32 = dtype_value(DTYPE_FLOAT32);
     add_cell(module, "default_dtype", &default_dtype, float32);

@@ -13,7 +13,8 @@ static bool is_square(Op op, Value base, Value exponent) {
            number_compare(COMPARE_EQ, as_number(exponent), number_of_int(2));
 }
 
-Value apply_binary(Op op, Value a, Value b) {
+// Either operand may be a number.
+static Value apply_binary(Op op, Value a, Value b) {
     if (is_square(op, a, b))
         return apply_binary(OP_MUL, a, a);
     TempScope scope = temp_open();
@@ -148,9 +149,18 @@ static Value call_primitive(Op op, const Value *args) {
 #define SIGNATURE_WRITE "target, values, /"
 #define SIGNATURE_MATMUL SIGNATURE_BINARY
 
-#define X(constant, name, form, dtypes)                \
-    static Value primitive_##name(const Value *args) { \
-        return call_primitive(OP_##constant, args);    \
+static const int argument_counts[] = {
+    [FORM_SOURCE] = 3, [FORM_CAST] = 2,    [FORM_UNARY] = 1,  [FORM_BINARY] = 2, [FORM_COMPARE] = 2,
+    [FORM_SELECT] = 3, [FORM_REDUCE] = 3,  [FORM_LOCATE] = 3, [FORM_SCAN] = 2,   [FORM_SORT] = 2,
+    [FORM_GATHER] = 3, [FORM_SCATTER] = 4, [FORM_WRITE] = 2,  [FORM_MATMUL] = 2,
+};
+
+#define X(constant, name, form, dtypes)                                          \
+    static Value real_##name(const Value *args) {                                \
+        return call_primitive(OP_##constant, args);                              \
+    }                                                                            \
+    static Value primitive_##name(const Value *args) {                           \
+        return extended(#name, real_##name, args, argument_counts[FORM_##form]); \
     }
 OPS(X)
 #undef X
@@ -161,3 +171,7 @@ const NativeDef primitive_functions[] = {
 #undef X
         {0},
 };
+
+Value apply_primitive(Op op, const Value *args) {
+    return primitive_functions[op].function(args);
+}

@@ -155,25 +155,34 @@ static Value concat(const Value *args) {
 }
 
 static Value share_storage(const Value *args) {
-    const Tensor *a = to_tensor_argument("shares_memory", args[0]);
-    const Tensor *b = a ? to_tensor_argument("shares_memory", args[1]) : NULL;
-    return b ? bool_of(a->storage == b->storage) : NULL_VALUE;
+    if (!is_tensor(args[0]) || !is_tensor(args[1]))
+        return raise_error(&TypeError, "share_storage: expected two tensors");
+    const Tensor *a = as_tensor(args[0]), *b = as_tensor(args[1]);
+    return bool_of(a->storage == b->storage);
 }
 
+EXTEND(from_data, 2)
+EXTEND(from_bytes, 2)
+EXTEND(to_bytes, 1)
+EXTEND(reshape, 2)
+EXTEND(expand, 2)
+EXTEND(permute, 2)
+EXTEND(concat, 2)
+
 const NativeDef shape_functions[] = {
-    {"from_data", from_data, "data, dtype=, /", GRAPH_OP},
-    {"from_bytes", from_bytes, "data, dtype, /", GRAPH_OP},
-    {"to_bytes", to_bytes, "x, /", PURE},
+    {"from_data", extended_from_data, "data, dtype=, /", GRAPH_OP},
+    {"from_bytes", extended_from_bytes, "data, dtype, /", GRAPH_OP},
+    {"to_bytes", extended_to_bytes, "x, /", PURE},
     {"nonzero", nonzero, "x, op=, /", GRAPH_OP},
     {"read_sizes", read_sizes, "x, op, /", PURE},
     {"check_index", check_index, "index, size, /", GRAPH_OP},
     {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},
-    {"reshape", reshape, "x, shape, /", GRAPH_OP},
-    {"expand", expand, "x, shape, /", GRAPH_OP},
-    {"permute", permute, "x, order, /", GRAPH_OP},
+    {"reshape", extended_reshape, "x, shape, /", GRAPH_OP},
+    {"expand", extended_expand, "x, shape, /", GRAPH_OP},
+    {"permute", extended_permute, "x, order, /", GRAPH_OP},
     {"matmul_reshaped", matmul_reshaped, "a, b, shape, /", GRAPH_OP},
     {"strided", strided, "x, shape, strides, offset, /", GRAPH_OP},
-    {"concat", concat, "parts, axis, /", GRAPH_OP},
+    {"concat", extended_concat, "parts, axis, /", GRAPH_OP},
     {"share_storage", share_storage, "a, b, /", PURE},
     {0},
 };

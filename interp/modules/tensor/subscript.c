@@ -51,6 +51,8 @@ static bool read_item(Value key, IndexItem *item) {
     *item = (IndexItem){INDEX_INTEGER};
     if (is_slice(key))
         return read_slice(as_object(key), item);
+    if (is_complex_tensor(key))
+        return refuse_complex("an index");
     if (is_bool(key) && !bool_value(key))
         return !is_null(raise_unsupported(&NotImplementedError, "False as an index of a tensor"));
     if (is_tensor(key) && as_tensor(key)->dtype == DTYPE_BOOL && as_tensor(key)->layout.rank == 0)
@@ -96,7 +98,7 @@ Value tensor_subscript(Value self, Value key) {
 static Tensor *to_values(Value v, DType dtype) {
     Number number;
     if (is_tensor(v))
-        return as_tensor(v);
+        return to_tensor_argument("assignment to a real tensor", v);
     if (is_scalar(v))
         return to_scalar(v, &number) ? temp(tensor_scalar(dtype, number)) : NULL;
     OWNED Value wanted = dtype_value(dtype);

@@ -19,14 +19,24 @@
 static bool is_tensor_library(const Source *source) {
     return source->is_library &&
            (strstr(source->path, "/paddle/tensor/") || strstr(source->path, "/paddle/linalg.py") ||
-            strstr(source->path, "/paddle/nn/functional/"));
+            strstr(source->path, "/paddle/nn/functional/") || strstr(source->path, "/fft.py") ||
+            strstr(source->path, "/paddle/signal.py"));
 }
 
-// The composite that the running primitive is a step of, or NULL.
-static const char *outermost_composite(void) {
+// Whether it only takes steps on behalf of such functions.
+static bool is_groundwork(const Source *source) {
+    return source->is_library &&
+           (strstr(source->path, "/_complex.py") || strstr(source->path, "/_fourier.py") ||
+            strstr(source->path, "/paddle/framework.py"));
+}
+
+const char *outermost_composite(void) {
     const char *found = NULL;
-    for (Frame *frame = vm.frame; frame && is_tensor_library(frame->code->source);
-         frame = frame->caller) {
+    for (Frame *frame = vm.frame; frame; frame = frame->caller) {
+        if (is_groundwork(frame->code->source))
+            continue;
+        if (!is_tensor_library(frame->code->source))
+            break;
         const char *name = str_text(frame->code->qualified_name);
         if (name[0] != '_' && !strchr(name, '<'))
             found = name;
@@ -62,15 +72,19 @@ Value tensor_object_new(Tensor *tensor) {
     return instance_of(&tensor_type, tensor);
 }
 
-Value tensor_result(Tensor *tensor) {
+Value tensor_result_as(Type *type, Tensor *tensor) {
     if (UNLIKELY(!tensor))
         return raise_tensor_error();
     if (LIKELY(tensor->refcount == 1))
-        return tensor_object_new(tensor);
+        return instance_of(type, tensor);
     Tensor *twin = tensor_detach(tensor);
     history_extend(twin, STEP_RESHAPE, &tensor, 1);
     tensor_release(tensor);
-    return tensor_object_new(twin);
+    return instance_of(type, twin);
+}
+
+Value tensor_result(Tensor *tensor) {
+    return tensor_result_as(&tensor_type, tensor);
 }
 
 Value scoped_result(TempScope scope, Tensor *tensor) {
@@ -86,12 +100,16 @@ static void tensor_destroy(Object *self) {
 }
 
 // Given a tensor, the new one shares its elements but not its history. A list gives floats.
-static Value tensor_construct(const Value *args) {
+static Value construct(const Value *args) {
+    if (is_complex_tensor(args[1]) && !refuse_complex("Tensor"))
+        return NULL_VALUE;
     OWNED Value dtype = is_list(args[1]) || is_tuple(args[1]) ? dtype_value(DTYPE_FLOAT32) : NONE;
     Tensor *tensor =
         is_tensor(args[1]) ? tensor_detach(as_tensor(args[1])) : tensor_from_value(args[1], dtype);
     return tensor ? instance_of(as_object(args[0]), tensor) : raise_tensor_error();
 }
+
+EXTEND(construct, 2)
 
 static Value tensor_repr(Value self) {
     const Tensor *tensor = as_tensor(self);
@@ -116,18 +134,23 @@ static const Op binary_primitives[BINARY_OP_COUNT] = {
 };
 
 static bool is_operand(Value v) {
-    return is_number(v) || is_tensor(v) || is_scalar(v);
+    return is_number(v) || is_tensor(v) || is_scalar(v) || is_complex(v);
 }
 
 static Value tensor_operator(BinaryOp op, Value left, Value right) {
     if (!is_operand(left) || !is_operand(right))
         return retain(NOT_IMPLEMENTED);
-    return apply_binary(binary_primitives[op], left, right);
+    return apply_primitive(binary_primitives[op], (Value[]){left, right});
 }
 
 static Value tensor_comparison(CompareOp op, Value self, Value other) {
     if (!is_operand(other))
         return retain(NOT_IMPLEMENTED);
+    if (op == COMPARE_EQ)
+        return apply_primitive(OP_EQUAL, (Value[]){self, other});
+    if (op == COMPARE_NE &&
+        (is_complex_tensor(self) || is_complex_tensor(other) || is_complex(other)))
+        return call_library("_complex", "not_equal", ARGS(self, other));
     TempScope scope = temp_open();
     Tensor *a, *b;
     bool read = to_operands(compare_symbols[op], self, other, &a, &b);
@@ -138,7 +161,7 @@ static Value tensor_prefix(UnaryOp op, Value self) {
     if (op == UNARY_POSITIVE)
         return retain(self);
     Op primitive = op == UNARY_NEGATIVE ? OP_NEG : op == UNARY_INVERT ? OP_NOT : OP_ABS;
-    return tensor_result(tensor_unary(primitive, as_tensor(self)));
+    return apply_primitive(primitive, &self);
 }
 
 static Value tensor_length(Value self) {
@@ -188,10 +211,17 @@ static Value tensor_float(const Value *args) {
     return is_null(element) ? NULL_VALUE : float_from_number(element);
 }
 
+// For a call such as `Tensor.detach(z)`, which passes over the method of a complex tensor's class.
+static Value call_override(Value self, const char *name, Args args) {
+    return call_method(self, str_intern(name), args);
+}
+
 // Takes no index, a row-major one, or one for each axis.
 static Value tensor_item(const Value *args) {
     Tensor *tensor = as_tensor(args[0]);
     size_t count = as_tuple(args[1])->length;
+    if (is_complex_tensor(args[0]))
+        return call_override(args[0], "item", (Args){as_tuple(args[1])->items, count});
     if (count == 0)
         return tensor_to_scalar(tensor, "Tensor.item", &ValueError);
     Shape flat = {1, {layout_count(&tensor->layout)}};
@@ -202,10 +232,14 @@ static Value tensor_item(const Value *args) {
 }
 
 static Value tensor_tolist(const Value *args) {
+    if (is_complex_tensor(args[0]))
+        return call_override(args[0], "tolist", NO_ARGS);
     return tensor_to_list(as_tensor(args[0]));
 }
 
 static Value tensor_detached(const Value *args) {
+    if (is_complex_tensor(args[0]))
+        return call_override(args[0], "detach", NO_ARGS);
     return tensor_object_new(tensor_detach(as_tensor(args[0])));
 }
 
@@ -268,7 +302,7 @@ static bool set_grad(Value self, Value value) {
 }
 
 static const NativeDef methods[] = {
-    {"__new__", tensor_construct, "cls, data", GRAPH_OP},
+    {"__new__", extended_construct, "cls, data", GRAPH_OP},
     {"__int__", tensor_int, "self, /", PURE},
     {"__index__", tensor_index, "self, /", PURE},
     {"__float__", tensor_float, "self, /", PURE},

@@ -8,6 +8,7 @@ bool run_pointwise(const KernelCall *call, const Walk *result, KernelFault *faul
 void run_reduce(const KernelCall *call, const Walk *result);
 void run_locate(const KernelCall *call, const Walk *result);
 void run_scan(const KernelCall *call, const Walk *result);
+void run_fourier(const KernelCall *call, const Walk *result);
 void run_sort(const KernelCall *call, const Walk *result);
 void run_gather(const KernelCall *call, const Walk *result);
 void run_scatter(const KernelCall *call, const Walk *result);

@@ -23,6 +23,7 @@ defer(
     """broadcast_shape broadcast_tensors column_stack dstack hstack row_stack tril_indices
     triu_indices vstack""",
 )
+defer("paddle.tensor.complex", "angle as_complex as_real conj imag isreal polar real", "complex")
 defer("paddle.tensor.contraction", "inner tensordot", "einsum")
 defer("paddle.linalg", "cross dist inverse matrix_power norm", "cdist")
 defer(

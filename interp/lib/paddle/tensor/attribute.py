@@ -21,12 +21,12 @@ def is_floating_point(x: Tensor) -> bool:
 
 @method
 def is_integer(x: Tensor) -> bool:
-    return not x.dtype.is_floating_point and x.dtype is not boolean
+    return not x.dtype.is_floating_point and not x.dtype.is_complex and x.dtype is not boolean
 
 
 @method
 def is_complex(x: Tensor) -> bool:
-    return False
+    return x.dtype.is_complex
 
 
 @method
@@ -54,14 +54,20 @@ def tolist(x: Tensor) -> object:
     return x.tolist()
 
 
+def _kept(x: Tensor, dtype: DType) -> Tensor:
+    """Only a conversion that the program asks for may drop an imaginary part."""
+    drops = x.dtype.is_complex and dtype is not None and not _tensor.dtype(dtype).is_complex
+    return x.real() if drops and _tensor.dtype(dtype) is not boolean else x
+
+
 @method
 def cast(x: Tensor, dtype: DType) -> Tensor:
-    return _tensor.cast(x, dtype)
+    return _tensor.cast(_kept(x, dtype), dtype)
 
 
 @tensor_method
 def astype(self: Tensor, dtype: DType) -> Tensor:
-    return converted(self, dtype)
+    return converted(_kept(self, dtype), dtype)
 
 
 @tensor_method
@@ -93,7 +99,7 @@ def contiguous(self: Tensor) -> Tensor:
 
 @tensor_method
 def type_as(self: Tensor, other: Tensor) -> Tensor:
-    return converted(self, other.dtype)
+    return astype(self, other.dtype)
 
 
 @tensor_method
@@ -103,9 +109,9 @@ def to(self: Tensor, *targets: Any, blocking: Any = None, **named: Any) -> Tenso
     named.pop("non_blocking", None)
     for target in (*targets, named.pop("dtype", None), named.pop("other", None)):
         if isinstance(target, Tensor):
-            self = converted(self, target.dtype)
+            self = astype(self, target.dtype)
         elif isinstance(target, _tensor.dtype) or (isinstance(target, str) and _is_dtype(target)):
-            self = converted(self, target)
+            self = astype(self, target)
         elif not isinstance(target, bool):
             require_cpu(target)
     if named.pop("copy", False):
@@ -120,7 +126,7 @@ def _is_dtype(name: str) -> bool:
 
 
 def _conversion(dtype: str) -> Any:
-    return lambda self: converted(self, dtype)
+    return lambda self: astype(self, dtype)
 
 
 @tensor_method
@@ -139,6 +145,11 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
     copy = type(self)(_tensor.cast(self.detach()))
     copy.stop_gradient = self.stop_gradient
     return copy
+
+
+@tensor_method
+def __complex__(self: Tensor) -> complex:
+    return complex(self.item())
 
 
 class _GeneratedName:
@@ -166,3 +177,4 @@ Tensor.char, Tensor.short = _conversion("int8"), _conversion("int16")
 Tensor.int, Tensor.long = _conversion("int32"), _conversion("int64")
 Tensor.half, Tensor.bfloat16 = _conversion("float16"), _conversion("bfloat16")
 Tensor.float, Tensor.double = _conversion("float32"), _conversion("float64")
+Tensor.cfloat, Tensor.cdouble = _conversion("complex64"), _conversion("complex128")

@@ -40,6 +40,8 @@ def full(shape: Shape, fill_value: Any, dtype: DType = None, name: Name = None) 
         return _tensor.cast(_tensor.expand(value, shape), dtype or get_default_dtype())
     if dtype is None and isinstance(fill_value, bool):
         dtype = boolean
+    if dtype is None and isinstance(fill_value, complex):
+        dtype = "complex128"
     if isinstance(fill_value, str):
         fill_value = float(fill_value)
     return _tensor.fill(shape, dtype, fill_value)

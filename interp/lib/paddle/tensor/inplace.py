@@ -19,6 +19,8 @@ def _publish_in_place(name: str) -> None:
             # The derivative may have saved `x`, which is about to change. Give it a copy instead.
             old = _tensor.cast(x)
             result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
+        if x.dtype.is_complex and not result.dtype.is_complex:
+            raise _sotto.unsupported(f"{name}_ of a complex tensor, which changes its dtype,")
         if result.shape != x.shape or result.dtype is not x.dtype:
             raise ValueError(
                 f"{name}_: {result.dtype}{result.shape} does not fit {x.dtype}{x.shape}"

@@ -109,7 +109,7 @@ def isclose(
     equal_nan: bool = False,
     name: Name = None,
 ) -> Tensor:
-    if not x.dtype.is_floating_point:
+    if not (x.dtype.is_floating_point or x.dtype.is_complex):
         x, y = _tensor.cast(x, float64), _tensor.cast(y, float64)
     close = (x == y) | (isfinite(y) & (abs(x - y) <= atol + rtol * abs(y)))
     return close | (isnan(x) & isnan(y)) if equal_nan else close

@@ -147,6 +147,8 @@ def frac(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def sign(x: Tensor, name: Name = None) -> Tensor:
+    if x.dtype.is_complex:
+        return x / _tensor.where(x == 0, 1, abs(x))
     # Zero and NaN are their own signs; rounding them gives a gradient of zero.
     return _tensor.where(x > 0, 1, _tensor.where(x < 0, -1, _tensor.floor(x)))
 
@@ -206,10 +208,14 @@ def remainder(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     return _tensor.remainder(x, y)
 
 
+def _is_exact(x: Tensor) -> bool:
+    return not x.dtype.is_floating_point and not x.dtype.is_complex
+
+
 @method
 def pow(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     """Unlike `x ** y`, this truncates a Python float that is the exponent of integers."""
-    return _tensor.pow(x, int(y) if isinstance(y, float) and not x.dtype.is_floating_point else y)
+    return _tensor.pow(x, int(y) if isinstance(y, float) and _is_exact(x) else y)
 
 
 @method
@@ -238,7 +244,7 @@ def scale(
 ) -> Tensor:
     refuse("paddle.scale", act=act)
     scale = _bound(x, scale) if isinstance(scale, Tensor) else scale
-    if not x.dtype.is_floating_point:  # Paddle converts the factors, not the result
+    if _is_exact(x):  # Paddle converts the factors, not the result
         scale, bias = _tensor.from_data(scale, x.dtype), _tensor.from_data(bias, x.dtype)
     return converted(x * scale + bias if bias_after_scale else (x + bias) * scale, x.dtype)
 

@@ -17,6 +17,8 @@ _INDENT = len("Tensor(")
 
 
 def _element(value: Any) -> str:
+    if isinstance(value, complex):
+        return f"({value.real:.8f}{value.imag:+.8f}j)"
     if not isinstance(value, float):
         return str(value)
     return f"{value:.0f}." if math.isinf(value) or value.is_integer() else f"{value:.8f}"
@@ -38,12 +40,12 @@ def _elements(x: Tensor) -> str:
             x = _tensor.concat(edges, axis)
     nested = x.tolist()
     width = max(len(_element(value)) for value in _leaves(nested))
-    is_signed = any(value < 0 for value in _leaves(nested))
+    is_signed = any(value.real < 0 for value in _leaves(nested))
 
     def lay_out(item: Any, axis: int) -> str:
         if axis == x.ndim:
             text = _element(item)
-            leaves_room = is_signed and not item < 0 and len(text) < width
+            leaves_room = is_signed and not item.real < 0 and len(text) < width
             return (" " + text if leaves_room else text).ljust(width)
         parts = [lay_out(each, axis + 1) for each in item]
         if is_cut[axis]:

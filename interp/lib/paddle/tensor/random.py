@@ -29,7 +29,8 @@ def uniform(
     name: Name = None,
 ) -> Tensor:
     refuse("paddle.uniform", seed=seed)
-    return _tensor.random(shape, dtype) * (max - min) + min
+    unit = _tensor.random(shape, dtype)
+    return unit * (max - min) + (min * (1 + 1j) if unit.dtype.is_complex else min)
 
 
 @function
@@ -38,6 +39,9 @@ def randn(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> T
     if more:
         shape, dtype = sizes_and_dtype(shape, more, dtype)
     dtype = _tensor.dtype(dtype or get_default_dtype())
+    if dtype.is_complex:
+        unit = _tensor.random(shape, dtype)
+        return _tensor.sqrt(-_tensor.log(1 - unit.real())).polar(unit.imag() * math.tau)
     if not dtype.is_floating_point:
         raise TypeError(f"randn: {dtype} is not a float")
     wide = float64 if dtype is float64 else float32

@@ -46,6 +46,8 @@ def mean(
     x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None, *, dtype: DType = None
 ) -> Tensor:
     x = converted(x, dtype)
+    if x.dtype.is_complex:
+        return _tensor.sum(x, axis, keepdim) / _count(x, axis)
     wide = widened(x) if x.dtype.is_floating_point else _tensor.cast(x, "float64")
     return converted(_tensor.sum(wide, axis, keepdim) / _count(x, axis), x.dtype)
 
@@ -127,7 +129,8 @@ def logsumexp(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = 
 
 @method
 def cumsum(x: Tensor, axis: int | None = None, dtype: DType = None, name: Name = None) -> Tensor:
-    x = converted(x, int64 if dtype is None and not x.dtype.is_floating_point else dtype)
+    is_exact = not (x.dtype.is_floating_point or x.dtype.is_complex)
+    x = converted(x, int64 if dtype is None and is_exact else dtype)
     return _tensor.cumsum(_tensor.reshape(x, -1), 0) if axis is None else _tensor.cumsum(x, axis)
 
 

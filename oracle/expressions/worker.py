@@ -1,0 +1,97 @@
+"""Prints the outcome of each expression of a list, as JSON. It runs under CPython and Sotto."""
+
+import json
+import math
+import os
+import sys
+from typing import Any
+
+import numpy as np
+
+
+def wavy(seed: int, *shape: int) -> Any:
+    """Values with no pattern, which need no random generator."""
+    values = [
+        2 * math.sin(seed + place * (place + seed) * 0.7) for place in range(math.prod(shape))
+    ]
+    return np.array(values).reshape(shape)
+
+
+def arrays() -> dict[str, Any]:
+    return {
+        "v": wavy(1, 5),
+        "u": wavy(2, 5),
+        "x": wavy(3, 3, 4),
+        "y": wavy(4, 3, 4),
+        "m": wavy(5, 3, 3),
+        "t": wavy(6, 2, 5, 6),
+        "signal": wavy(7, 2, 67),
+        "z": wavy(8, 3, 4) + 1j * wavy(9, 3, 4),
+        "w": wavy(10, 3, 4) + 1j * wavy(11, 3, 4),
+        "c": wavy(12, 2, 5, 6) + 1j * wavy(13, 2, 5, 6),
+        "i": np.array([2, 0, 1, 2]),
+    }
+
+
+def described(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return [described(each) for each in value]
+    if hasattr(value, "dtype") and hasattr(value, "shape"):
+        array = value.numpy() if hasattr(value, "numpy") else value
+        kind = "array" if isinstance(array, np.ndarray) else "scalar"
+        return [kind, str(array.dtype), list(array.shape), described(array.tolist())]
+    if isinstance(value, complex):
+        return ["complex", value.real, value.imag]
+    return value if isinstance(value, (int, float)) else str(value)
+
+
+def after(target: Any, key: Any, value: Any) -> Any:
+    """An assignment as an expression."""
+    target[key] = value
+    return target
+
+
+def of_numpy(text: str) -> Any:
+    return eval(text, {"np": np, "after": after, **arrays()})
+
+
+def of_paddle(text: str) -> Any:
+    """The result, and the gradients of a weighted sum of its parts."""
+    import paddle
+
+    names = {"paddle": paddle, "fft": paddle.fft, "S": paddle.signal, "np": np, "after": after}
+    tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
+    function = eval(f"lambda {', '.join(tensors)}: {text}", names)
+    result = function(**tensors)
+    if "--captured" in sys.argv:
+        import sotto
+
+        sotto.assert_same(paddle.jit.to_static(function)(**tensors), result)
+    if not isinstance(result, paddle.Tensor) or result.stop_gradient:
+        return result
+    parts = paddle.as_real(result) if result.is_complex() else result
+    (parts * paddle.to_tensor(wavy(0, *parts.shape)).astype(parts.dtype)).sum().backward()
+    return [result, *[each.grad for each in tensors.values() if each.grad is not None]]
+
+
+def outcome(evaluate: Any, text: str) -> Any:
+    try:
+        return described(evaluate(text))
+    except (ValueError, TypeError, IndexError) as error:
+        return [
+            kind.__name__ for kind in (ValueError, TypeError, IndexError) if isinstance(error, kind)
+        ]
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+
+
+def main(path: str) -> None:
+    evaluate = of_numpy if os.path.basename(path).startswith("numpy") else of_paddle
+    with open(path) as file:
+        lines = [line for line in file.read().splitlines() if line and not line.startswith("#")]
+    texts = [text for line in lines for text in line.split("; ")]
+    print(json.dumps({text: outcome(evaluate, text) for text in texts}))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

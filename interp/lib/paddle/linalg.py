@@ -10,14 +10,14 @@ import math
 
 import _sotto
 import _tensor
+from _elimination import eliminate
 from _tensor import resolve_axis
 
 from paddle._api import Any, Axes, DType, Name, Sequence, Tensor, function, method
-from paddle.framework import converted, int64, require, widened
+from paddle.framework import converted, require, widened
 from paddle.tensor import reduction
 from paddle.tensor.arrangement import broadcast_shape
 from paddle.tensor.creation import eye
-from paddle.tensor.indexing import take_along_axis
 from paddle.tensor.linalg import matmul as matmul
 from paddle.tensor.manipulation import integers, roll, squeeze, stack
 from paddle.tensor.math import sign
@@ -134,29 +134,12 @@ def _order(op: str, x: Tensor) -> int:
     return x.shape[-1]
 
 
-def _eliminate(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Gauss-Jordan elimination of [A B] with partial pivoting. Gives the solution X of A X = B, and
-    factors whose product is the determinant of A."""
-    size = rows.shape[-2]
-    places = _tensor.iota((size, 1), int64)
-    factors = [_tensor.fill(rows.shape[:-2], rows.dtype, 1)]
-    for k in range(size):
-        best = _tensor.argmax(abs(rows[..., k:, k : k + 1]), -2, True) + k
-        swap = _tensor.where(places == k, best, _tensor.where(places == best, k, places))
-        rows = take_along_axis(rows, swap, -2)
-        pivot = rows[..., k : k + 1, k : k + 1]
-        factors.append(_tensor.where(best == k, pivot, -pivot)[..., 0, 0])
-        unit = rows[..., k : k + 1, :] / _tensor.where(pivot == 0, 1, pivot)
-        rows = _tensor.where(places == k, unit, rows - rows[..., k : k + 1] * unit)
-    return rows[..., size:], stack(factors, -1)
-
-
 def _solved(op: str, x: Tensor, y: Tensor) -> Tensor:
     if y.ndim < 2 or y.shape[-2] != _order(op, x):
         raise ValueError(f"{op}: shapes {x.shape} and {y.shape} do not fit")
     batch = broadcast_shape(x.shape[:-2], y.shape[:-2])
     both = [_tensor.expand(widened(part), [*batch, -1, -1]) for part in (x, y)]
-    solution, factors = _eliminate(_tensor.concat(both, -1))
+    solution, factors = eliminate(_tensor.concat(both, -1))
     require(factors != 0, f"{op}: the matrix is singular")
     return _tensor.cast(solution, x.dtype)
 
@@ -179,12 +162,12 @@ inv = inverse
 
 def det(x: Tensor, name: Name = None) -> Tensor:
     _order("det", x)
-    return converted(_tensor.prod(_eliminate(widened(x))[1], -1), x.dtype)
+    return converted(_tensor.prod(eliminate(widened(x))[1], -1), x.dtype)
 
 
 def slogdet(x: Tensor, name: Name = None) -> Tensor:
     _order("slogdet", x)
-    factors = _eliminate(widened(x))[1]
+    factors = eliminate(widened(x))[1]
     parts = [_tensor.prod(sign(factors), -1), _tensor.sum(_tensor.log(abs(factors)), -1)]
     return converted(stack(parts), x.dtype)
 

@@ -25,9 +25,12 @@ static bool is_tensor_library(const Source *source) {
 
 // Whether it only takes steps on behalf of such functions.
 static bool is_groundwork(const Source *source) {
-    return source->is_library &&
-           (strstr(source->path, "/_complex.py") || strstr(source->path, "/_fourier.py") ||
-            strstr(source->path, "/paddle/framework.py"));
+    static const char *const files[] = {"/_complex.py", "/_einsum.py", "/_elimination.py",
+                                        "/_fourier.py", "/paddle/framework.py"};
+    for (size_t i = 0; i < COUNT_OF(files) && source->is_library; i++)
+        if (strstr(source->path, files[i]))
+            return true;
+    return false;
 }
 
 const char *outermost_composite(void) {

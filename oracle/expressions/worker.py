@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+MISUSES = (ValueError, TypeError, IndexError)
+
 
 def wavy(seed: int, *shape: int) -> Any:
     """Values with no pattern, which need no random generator."""
@@ -29,6 +31,7 @@ def arrays() -> dict[str, Any]:
         "z": wavy(8, 3, 4) + 1j * wavy(9, 3, 4),
         "w": wavy(10, 3, 4) + 1j * wavy(11, 3, 4),
         "c": wavy(12, 2, 5, 6) + 1j * wavy(13, 2, 5, 6),
+        "n": np.where(wavy(14, 3, 4) + [9, 0, 0, 0] > 1, np.nan, wavy(15, 3, 4)),
         "i": np.array([2, 0, 1, 2]),
     }
 
@@ -77,10 +80,8 @@ def of_paddle(text: str) -> Any:
 def outcome(evaluate: Any, text: str) -> Any:
     try:
         return described(evaluate(text))
-    except (ValueError, TypeError, IndexError) as error:
-        return [
-            kind.__name__ for kind in (ValueError, TypeError, IndexError) if isinstance(error, kind)
-        ]
+    except MISUSES as error:
+        return next(kind.__name__ for kind in MISUSES if isinstance(error, kind))
     except Exception as error:
         return f"{type(error).__name__}: {error}"
 

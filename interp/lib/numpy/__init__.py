@@ -5,14 +5,15 @@ Each family of functions has a file, and publishes its own names here.
 
 import math
 
-import _sotto
-
 from numpy import (  # noqa: F401
     _creation,
+    _files,
+    _indices,
     _manipulation,
     _printing,
     _reductions,
     _searching,
+    _statistics,
     _ufuncs,
     linalg,
     random,
@@ -24,7 +25,3 @@ __version__ = "2.4.0"
 
 e, inf, nan, pi = math.e, math.inf, math.nan, math.pi
 newaxis = None
-
-
-def load(file: object, *args: object, **kwargs: object) -> object:
-    raise _sotto.unsupported("numpy.load")

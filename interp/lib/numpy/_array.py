@@ -199,8 +199,8 @@ class ndarray(Elements):
         if write is not None:
             self._is_read_only = not write
 
-    def copy(self) -> Array:
-        return array_of(_tensor.cast(self._held))
+    def copy(self, order: str = "C") -> Array:
+        return array_of(laid_out(self._held, order))
 
     def __class_getitem__(cls, parameters: object) -> type:
         return cls
@@ -313,6 +313,26 @@ def result_of(tensor: Tensor) -> Array:
     scalar: Any = object.__new__(dtype_of(tensor).type)
     scalar._held = tensor
     return scalar
+
+
+def is_fortran(order: str | None, tensor: Tensor) -> bool:
+    """Whether the first axis is to change fastest."""
+    if order in ("A", "K") and not tensor.is_contiguous():
+        return reversed_axes(tensor).is_contiguous()
+    if order not in (None, "A", "C", "F", "K"):
+        raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
+    return order == "F"
+
+
+def reversed_axes(tensor: Tensor) -> Tensor:
+    return _tensor.permute(tensor, range(tensor.ndim)[::-1])
+
+
+def laid_out(tensor: Tensor, order: str | None) -> Tensor:
+    """A dense copy."""
+    if is_fortran(order, tensor):
+        return reversed_axes(_tensor.cast(reversed_axes(tensor)))
+    return _tensor.cast(tensor)
 
 
 def _from_tensor(tensor: Tensor) -> Array:

@@ -24,7 +24,10 @@ from numpy._dtypes import FLOAT64, INT64, dtype_of
 
 
 @function
-def asarray(a: Array, dtype: DType = None) -> Array:
+def asarray(a: Array, dtype: DType = None, order: str | None = None) -> Array:
+    if order not in (None, "A", "K"):
+        a = asarray(a, dtype)
+        return a if (a.T if order == "F" else a).flags.c_contiguous else a.copy(order)
     if not isinstance(a, (ndarray, list, tuple, Tensor)) and hasattr(a, "__array__"):
         a = a.__array__()
     if isinstance(a, ndarray):
@@ -33,7 +36,20 @@ def asarray(a: Array, dtype: DType = None) -> Array:
 
 
 @function
-def array(object: Array, dtype: DType = None, *, copy: bool | None = True, ndmin: int = 0) -> Array:
+def array(
+    object: Array,
+    dtype: DType = None,
+    *,
+    copy: bool | None = True,
+    order: str | None = None,
+    ndmin: int = 0,
+) -> Array:
+    if order is not None:
+        given = array(object, dtype, copy=None if copy else copy, ndmin=ndmin)
+        result = given.copy(order) if copy else asarray(given, None, order)
+        if copy is False and result is not given:
+            raise ValueError("Unable to avoid copy while creating an array as requested.")
+        return result
     if not copy and isinstance(object, ndarray) and object.ndim >= ndmin:
         if copy is not None and dtype is not None and object.dtype != dtype:
             raise ValueError("Unable to avoid copy while creating an array as requested.")
@@ -48,6 +64,19 @@ def array(object: Array, dtype: DType = None, *, copy: bool | None = True, ndmin
 def ascontiguousarray(a: Array, dtype: DType = None) -> Array:
     is_dense = isinstance(a, ndarray) and a._held.is_contiguous()
     return array(a, dtype, copy=None if is_dense else True, ndmin=1)
+
+
+@function
+def asfortranarray(a: Array, dtype: DType = None) -> Array:
+    return array(a, dtype, copy=None, order="F", ndmin=1)
+
+
+@function
+def fromiter(iter: Any, dtype: DType, count: int = -1) -> Array:
+    items = list(iter) if count < 0 else [item for _, item in zip(range(count), iter, strict=False)]
+    if len(items) < count:
+        raise ValueError(f"iterator too short: Expected {count} but had only {len(items)} items.")
+    return array(items, dtype)
 
 
 @function

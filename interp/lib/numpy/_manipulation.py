@@ -7,7 +7,7 @@ import math
 import _sotto
 import _tensor
 
-from numpy._api import Any, Array, Axes, DType, Shape, function
+from numpy._api import Any, Array, Axes, DType, Shape, function, publish
 from numpy._array import (
     Elements,
     along,
@@ -16,6 +16,7 @@ from numpy._array import (
     common_dtype,
     flat_unless_axis,
     integers,
+    is_fortran,
     method,
     resolve_axes,
     resolve_axis,
@@ -41,8 +42,10 @@ def size(a: Array, axis: int | None = None) -> int:
 
 
 @function
-def reshape(a: Array, shape: Shape) -> Array:
+def reshape(a: Array, shape: Shape, order: str = "C") -> Array:
     tensor, sizes = tensor_of(a), integers(shape)
+    if order != "C" and is_fortran(order, tensor):
+        return transpose(reshape(transpose(a), sizes[::-1]))
     if 0 in sizes and tensor.size:  # which `_tensor` would take to mean "as it was"
         raise ValueError(f"cannot reshape array of size {tensor.size} into shape {tuple(sizes)}")
     return view_of(a, _tensor.reshape(tensor, sizes))
@@ -56,7 +59,9 @@ def transpose(a: Array, axes: Axes = None) -> Array:
 
 
 _elements: Any = Elements
-_elements.reshape = lambda self, first, *more: reshape(self, (first, *more) if more else first)
+_elements.reshape = lambda self, first, *more, order="C": reshape(
+    self, (first, *more) if more else first, order
+)
 _elements.transpose = lambda self, *axes: transpose(
     self, axes[0] if len(axes) == 1 else axes or None
 )
@@ -64,14 +69,18 @@ _elements.T = property(transpose)
 
 
 @method
-def ravel(a: Array) -> Array:
+def ravel(a: Array, order: str = "C") -> Array:
     a = asarray(a)
+    if order != "C" and is_fortran(order, a._held):
+        a = a.T
+    elif order == "K" and not a._held.is_contiguous():
+        raise _sotto.unsupported("the order 'K' for an array that is not contiguous")
     return reshape(a if a._held.is_contiguous() else array(a), -1)
 
 
 @array_method
-def flatten(self: Array) -> Array:
-    return reshape(array(self), -1)
+def flatten(self: Array, order: str = "C") -> Array:
+    return array(reshape(self, -1) if order == "C" else ravel(self, order))
 
 
 @method
@@ -119,6 +128,11 @@ def atleast_1d(a: Array) -> Array:
 @function
 def atleast_2d(a: Array) -> Array:
     return asarray(a) if ndim(a) >= 2 else reshape(a, (1, size(a)))
+
+
+@function
+def atleast_3d(a: Array) -> Array:
+    return asarray(a) if ndim(a) >= 3 else atleast_2d(a)[..., None]
 
 
 @function
@@ -175,6 +189,11 @@ def hstack(tup: Any) -> Array:
 
 
 @function
+def dstack(tup: Any) -> Array:
+    return concatenate([atleast_3d(part) for part in tup], 2)
+
+
+@function
 def column_stack(tup: Any) -> Array:
     return concatenate([part if ndim(part) > 1 else atleast_2d(part).T for part in tup], 1)
 
@@ -204,6 +223,16 @@ def split(ary: Array, indices_or_sections: Any, axis: int = 0) -> list[Array]:
     if ndim(indices_or_sections) == 0 and shape(ary)[axis] % int(indices_or_sections):
         raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
+
+
+@function
+def hsplit(ary: Array, indices_or_sections: Any) -> list[Array]:
+    return split(ary, indices_or_sections, 1 if ndim(ary) > 1 else 0)
+
+
+@function
+def vsplit(ary: Array, indices_or_sections: Any) -> list[Array]:
+    return split(ary, indices_or_sections, resolve_axes((0, 1), ndim(ary))[0])
 
 
 @function
@@ -237,6 +266,23 @@ def flip(m: Array, axis: Axes = None) -> Array:
     rank = ndim(m)
     axes = range(rank) if axis is None else resolve_axes(axis, rank)
     return asarray(m)[tuple([slice(None, None, -1 if each in axes else 1) for each in range(rank)])]
+
+
+@function
+def flipud(m: Array) -> Array:
+    return flip(m, 0)
+
+
+@function
+def fliplr(m: Array) -> Array:
+    return flip(m, 1)
+
+
+@function
+def rot90(m: Array, k: int = 1, axes: Axes = (0, 1)) -> Array:
+    first, second = resolve_axes(axes, ndim(m))
+    flipped = flip(m, [(), second, (first, second), first][k % 4])
+    return swapaxes(flipped, first, second) if k % 2 else flipped
 
 
 @function
@@ -294,29 +340,4 @@ def pad(array: Array, pad_width: Any, mode: str = "constant", *, constant_values
     return result
 
 
-@method
-def take(a: Array, indices: Array, axis: int | None = None) -> Array:
-    tensor, axis = flat_unless_axis(a, axis)
-    return array_of(tensor)[along(axis, asarray(indices, "int64"))]
-
-
-@function
-def take_along_axis(arr: Array, indices: Array, axis: int | None = -1) -> Array:
-    tensor, axis = flat_unless_axis(arr, axis)
-    if ndim(indices) != tensor.ndim:
-        raise ValueError("`indices` and `arr` must have the same number of dimensions")
-    key = [
-        indices
-        if each == axis
-        else reshape(arange(count), [count] + [1] * (tensor.ndim - 1 - each))
-        for each, count in enumerate(tensor.shape)
-    ]
-    return array_of(tensor)[tuple(key)]
-
-
-@function
-def delete(arr: Array, obj: Any, axis: int | None = None) -> Array:
-    tensor, axis = flat_unless_axis(arr, axis)
-    is_kept = full(tensor.shape[axis], True)
-    is_kept[obj] = False
-    return array_of(tensor)[along(axis, is_kept)]
+publish(row_stack=vstack)

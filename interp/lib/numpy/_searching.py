@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 import _tensor
 
-from numpy._api import Any, Array, function
+from numpy._api import Any, Array, Shape, function
 from numpy._array import (
     array_of,
     flat_unless_axis,
+    integers,
     method,
     promoted,
     result_of,
@@ -15,7 +18,8 @@ from numpy._array import (
 )
 from numpy._creation import asarray, full, zeros
 from numpy._dtypes import BOOL, FLOAT64, INT64
-from numpy._manipulation import append, ravel
+from numpy._indices import take_along_axis
+from numpy._manipulation import append, moveaxis, ravel
 
 
 @function
@@ -54,6 +58,33 @@ def sort(a: Array, axis: int | None = -1, kind: str | None = None) -> Array:
     return array_of(_tensor.gather(tensor, axis, _tensor.argsort(tensor, axis)))
 
 
+@function
+def lexsort(keys: Any) -> Array:
+    """Stable sorts, of which the last decides most."""
+    order = None
+    for key in map(asarray, keys):
+        ranks = argsort(key if order is None else take_along_axis(key, order))
+        order = ranks if order is None else take_along_axis(order, ranks)
+    if order is None:
+        raise TypeError("need sequence of keys with len > 0 in lexsort")
+    return order
+
+
+@method
+def argpartition(a: Array, kth: Shape, axis: int | None = -1) -> Array:
+    """A whole sort, since any order is allowed on each side of the `kth`."""
+    tensor, axis = flat_unless_axis(a, axis)
+    for k in integers(kth):
+        if tensor.size and not -tensor.shape[axis] <= k < tensor.shape[axis]:
+            raise ValueError(f"kth(={k}) out of bounds ({tensor.shape[axis]})")
+    return argsort(tensor, axis)
+
+
+@function
+def partition(a: Array, kth: Shape, axis: int | None = -1) -> Array:
+    return take_along_axis(a, argpartition(a, kth, axis), axis)
+
+
 @method
 def searchsorted(a: Array, v: Array, side: str = "left") -> Array:
     if side not in ("left", "right"):
@@ -68,27 +99,63 @@ def searchsorted(a: Array, v: Array, side: str = "left") -> Array:
 
 
 @function
+def digitize(x: Array, bins: Array, right: bool = False) -> Array:
+    bins, side = asarray(bins), "left" if right else "right"
+    if (bins[1:] >= bins[:-1]).all():
+        return searchsorted(bins, x, side)
+    if (bins[1:] <= bins[:-1]).all():
+        return len(bins) - searchsorted(bins[::-1], x, side)
+    raise ValueError("bins must be monotonically increasing or decreasing")
+
+
+@function
 def unique(
-    ar: Array, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False
+    ar: Array,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
 ) -> Any:
     ar = asarray(ar)
-    order = argsort(ar, None)
-    ordered, is_first = ravel(ar)[order], full(ar.size, True)
-    is_first[1:] = (ordered[1:] != ordered[:-1]) & (ordered[:-1] == ordered[:-1])
+    items = ravel(ar) if axis is None else moveaxis(ar, axis, 0)
+    rows = items.reshape(len(items), math.prod(items.shape[1:]))
+    order = lexsort(rows.T[::-1])
+    ordered, is_first = rows[order], full(len(rows), True)
+    is_first[1:] = (ordered[1:] != ordered[:-1]).any(1)
+    if items.ndim == 1:  # which keeps one NaN
+        is_first[1:] &= ordered[:-1, 0] == ordered[:-1, 0]
     starts = flatnonzero(is_first)
-    results = [ordered[starts]]
+    results = [moveaxis(items[order[starts]], 0, axis or 0)]
     if return_index:
         results.append(order[starts])
     if return_inverse:
-        results.append((is_first.cumsum() - 1)[argsort(order)].reshape(ar.shape))
+        inverse = (is_first.cumsum() - 1)[argsort(order)]
+        results.append(inverse.reshape(ar.shape) if axis is None else inverse)
     if return_counts:
-        results.append(append(starts, ar.size)[1:] - starts)
+        results.append(append(starts, len(rows))[1:] - starts)
     return tuple(results) if len(results) > 1 else results[0]
 
 
 @function
 def isin(element: Array, test_elements: Array, *, invert: bool = False) -> Array:
     return asarray((asarray(element)[..., None] == ravel(test_elements)).any(-1) != invert)
+
+
+@function
+def union1d(ar1: Array, ar2: Array) -> Array:
+    return unique(append(ar1, ar2))
+
+
+@function
+def intersect1d(ar1: Array, ar2: Array, assume_unique: bool = False) -> Array:
+    both = sort(append(ar1, ar2) if assume_unique else append(unique(ar1), unique(ar2)))
+    return both[:-1][both[1:] == both[:-1]]
+
+
+@function
+def setdiff1d(ar1: Array, ar2: Array, assume_unique: bool = False) -> Array:
+    first = ravel(ar1) if assume_unique else unique(ar1)
+    return first[isin(first, ar2, invert=True)]
 
 
 @function

@@ -11,14 +11,17 @@ import _tensor
 from numpy._api import Any, Array, Callable, DType, Tensor, function, publish
 from numpy._array import (
     Elements,
+    along,
     array_method,
     array_of,
     common_dtype,
+    flat_unless_axis,
     generic,
     is_weak,
     method,
     ndarray,
     promoted,
+    resolve_axis,
     result_of,
     scalar_of,
     tensor_of,
@@ -87,11 +90,20 @@ class ufunc:
     def __repr__(self) -> str:
         return f"<ufunc '{self.__name__}'>"
 
-    def __call__(self, *operands: Array, out: Array = None, dtype: DType = None) -> Array:
+    def __call__(
+        self, *operands: Array, out: Array = None, dtype: DType = None, where: Array = True
+    ) -> Array:
         if len(operands) == self.nin + 1 and out is None:
             operands, out = operands[:-1], operands[-1]
         if len(operands) != self.nin:
             raise TypeError(f"{self.__name__}() takes {self.nin} operands, not {len(operands)}")
+        if where is not True:
+            values = tensor_of(self(*operands, dtype=dtype))
+            kept = False if out is None else tensor_of(out)
+            if out is not None:
+                values = tensor_of(self._store(values, out.copy()))
+            values = _tensor.where(tensor_of(where, BOOL), values, kept)
+            return result_of(values) if out is None else self._store(values, out)
         working = self._rule(common_dtype(operands)) if dtype is None else dtype
         if self._on_tensors is _tensor.pow:
             _check_exponent(operands[1], working)
@@ -103,6 +115,34 @@ class ufunc:
             return scalar_of(number)
         result = self._on_tensors(*[tensor_of(operand, working) for operand in operands])
         return result_of(result) if out is None else self._store(result, out)
+
+    def outer(self, A: Array, B: Array) -> Array:
+        b = tensor_of(B)
+        return self(tensor_of(A)[(..., *[None] * b.ndim)], b)
+
+    def _running(self, array: Array, axis: int, dtype: DType) -> list[Array]:
+        """The result so far, at each place along an axis."""
+        tensor = tensor_of(array, dtype)
+        working = self._rule(dtype_of(tensor))
+        if dtype is None and self.__name__ in ("add", "multiply") and working.kind in "biu":
+            working = INT64
+        if self.nin != 2:
+            raise ValueError(f"{self.__name__} is not a binary function")
+        tensor, axis = tensor_of(tensor, working), resolve_axis(axis, tensor.ndim)
+        if tensor.shape[axis] == 0:
+            raise _sotto.unsupported(f"running numpy.{self.__name__} along an empty axis")
+        totals = [tensor[along(axis, 0)]]
+        for place in range(1, tensor.shape[axis]):
+            totals.append(self._on_tensors(totals[-1], tensor[along(axis, place)]))
+        return totals
+
+    def reduce(self, array: Array, axis: int | None = 0, dtype: DType = None) -> Array:
+        return result_of(_tensor.cast(self._running(*flat_unless_axis(array, axis), dtype)[-1]))
+
+    def accumulate(self, array: Array, axis: int = 0, dtype: DType = None) -> Array:
+        tensor, axis = flat_unless_axis(array, axis)
+        totals = self._running(tensor, axis, dtype)
+        return array_of(_tensor.concat([each[along(axis, None)] for each in totals], axis))
 
     def _number(self, operands: tuple[Array, ...], working: dtype) -> Any:
         """The result, if Python's own arithmetic gives it."""
@@ -197,6 +237,10 @@ def _logaddexp(a: Tensor, b: Tensor) -> Tensor:
     return _tensor.maximum(a, b) + _tensor.log1p(_tensor.exp(-gap))
 
 
+def _heaviside(x: Tensor, at_zero: Tensor) -> Tensor:
+    return _tensor.where(x == 0, at_zero, _tensor.where(x > 0, 1, _tensor.where(x < 0, 0, x)))
+
+
 def _cathetus(x: Tensor) -> Tensor:
     return _tensor.sqrt((1 - x) * (1 + x))
 
@@ -219,6 +263,9 @@ _TABLE: dict[str, tuple[Any, ...]] = {
     "power pow": (2, _counting, _tensor.pow, _number_power),
     "maximum": (2, _same, _tensor.maximum, lambda a, b: a if a >= b or a != a else b),
     "minimum": (2, _same, _tensor.minimum, lambda a, b: a if a <= b or a != a else b),
+    "fmax": (2, _same, lambda a, b: _tensor.where((a >= b) | (b != b), a, b)),
+    "fmin": (2, _same, lambda a, b: _tensor.where((a <= b) | (b != b), a, b)),
+    "heaviside": (2, float_holding, _heaviside),
     "arctan2 atan2": (2, float_holding, _tensor.atan2, math.atan2),
     "hypot": (2, float_holding, lambda a, b: _tensor.sqrt(a * a + b * b), math.hypot),
     "logaddexp": (2, float_holding, _logaddexp),
@@ -368,6 +415,17 @@ def imag(val: Array) -> Array:
     return zeros
 
 
+@function
+def iscomplexobj(x: Array) -> bool:
+    return common_dtype([x]).kind == "c"
+
+
+@function
+def angle(z: Array, deg: bool = False) -> Array:
+    turn = UFUNCS["arctan2"](imag(z), real(z))
+    return turn * (180 / math.pi) if deg else turn
+
+
 _elements: Any = Elements
 _elements.real = property(real, lambda self, value: real(self).__setitem__(..., value))
 _elements.imag = property(imag, lambda self, value: imag(self).__setitem__(..., value))
@@ -389,9 +447,10 @@ def round(a: Array, decimals: int = 0) -> Array:
 
 
 @method
-def clip(a: Array, a_min: Array = None, a_max: Array = None, **named: Array) -> Array:
+def clip(
+    a: Array, a_min: Array = None, a_max: Array = None, out: Array = None, **named: Array
+) -> Array:
     low, high = named.pop("min", a_min), named.pop("max", a_max)
-    out = named.pop("out", None)
     if named:
         raise TypeError(f"clip() got an unexpected keyword argument '{next(iter(named))}'")
     raised = UFUNCS["positive"](a) if low is None else UFUNCS["maximum"](a, low)
@@ -400,7 +459,11 @@ def clip(a: Array, a_min: Array = None, a_max: Array = None, **named: Array) -> 
 
 @function
 def nan_to_num(
-    x: Array, *, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+    x: Array,
+    copy: bool = True,
+    nan: float = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
 ) -> Array:
     tensor = _tensor.cast(tensor_of(x))
     if tensor.dtype.is_complex:
@@ -411,7 +474,10 @@ def nan_to_num(
         finite = _tensor.where(tensor == -math.inf, low, tensor)
         finite = _tensor.where(tensor == math.inf, high, finite)
         tensor = _tensor.where(tensor != tensor, nan, finite)
-    return result_of(tensor)
+    if copy or not isinstance(x, ndarray):
+        return result_of(tensor)
+    x[...] = tensor
+    return x
 
 
 @function
@@ -436,6 +502,12 @@ class errstate:
 
     def __exit__(self, *exception: object) -> None:
         pass
+
+
+@function
+def seterr(**responses: str) -> dict[str, str]:
+    errstate(**responses)
+    return dict.fromkeys(("divide", "over", "under", "invalid"), "ignore")
 
 
 publish(around=round)

@@ -1,15 +1,16 @@
-"""Products and norms. `numpy` itself has the products."""
+"""Products, norms and the algebra of small matrices. `numpy` itself has the products."""
 
 from __future__ import annotations
 
 import math
 
 import _sotto
+import _tensor
 
-from numpy._api import Array, Axes, function
-from numpy._array import integers, method
-from numpy._creation import asarray, diag, eye, triu
-from numpy._manipulation import moveaxis, ravel
+from numpy._api import Any, Array, Axes, Tensor, function
+from numpy._array import integers, method, promoted, resolve_axes, result_of, tensor_of
+from numpy._creation import arange, asarray, diag, eye, triu, zeros
+from numpy._manipulation import broadcast_shapes, moveaxis, pad, ravel, stack
 from numpy._ufuncs import UFUNCS
 
 matmul = UFUNCS["matmul"]
@@ -38,6 +39,64 @@ def outer(a: Array, b: Array) -> Array:
     return ravel(a)[:, None] * ravel(b)
 
 
+@function
+def einsum(subscripts: str, *operands: Array, optimize: Any = False) -> Array:
+    from _einsum import contract
+
+    if not isinstance(subscripts, str):
+        raise _sotto.unsupported("numpy.einsum with lists of axes")
+    return result_of(contract(subscripts, *promoted(*map(asarray, operands))))
+
+
+@function
+def tensordot(a: Array, b: Array, axes: Any = 2) -> Array:
+    a, b = asarray(a), asarray(b)
+    ours, theirs = (range(-axes, 0), range(axes)) if isinstance(axes, int) else axes
+    ours, theirs = resolve_axes(ours, a.ndim), resolve_axes(theirs, b.ndim)
+    sizes = [a.shape[axis] for axis in ours]
+    if sizes != [b.shape[axis] for axis in theirs]:
+        raise ValueError("shape-mismatch for sum")
+    a, b = moveaxis(a, ours, range(-len(ours), 0)), moveaxis(b, theirs, range(len(ours)))
+    rows, columns, inner = a.shape[: a.ndim - len(ours)], b.shape[len(ours) :], math.prod(sizes)
+    product = a.reshape(math.prod(rows), inner) @ b.reshape(inner, math.prod(columns))
+    return product.reshape(rows + columns)
+
+
+@function
+def kron(a: Array, b: Array) -> Array:
+    a, b = asarray(a), asarray(b)
+    rank = max(a.ndim, b.ndim)
+    ours, theirs = [(1,) * (rank - each.ndim) + each.shape for each in (a, b)]
+    left = a.reshape([each for size in ours for each in (size, 1)])
+    right = b.reshape([each for size in theirs for each in (1, size)])
+    return (left * right).reshape([m * n for m, n in zip(ours, theirs, strict=True)])
+
+
+@function
+def cross(a: Array, b: Array, *, axis: int = -1) -> Array:
+    u, v = [list(moveaxis(each, axis, 0)) for each in (a, b)]
+    if len(u) not in (2, 3) or len(v) not in (2, 3):
+        raise ValueError("incompatible dimensions for cross product (dimension must be 2 or 3)")
+    last = u[0] * v[1] - u[1] * v[0]
+    if len(u) == len(v) == 2:
+        return asarray(last)
+    u, v = [*u, 0], [*v, 0]
+    return stack([u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], last], axis)
+
+
+@function
+def convolve(a: Array, v: Array, mode: str = "full") -> Array:
+    short, long = sorted([asarray(v), asarray(a)], key=lambda each: each.size)
+    if short.size == 0 or short.ndim > 1 or long.ndim > 1:
+        raise ValueError("convolve needs two vectors that are not empty")
+    n = short.size
+    margins = {"full": (n - 1, n - 1), "same": (n // 2, (n - 1) // 2), "valid": (0, 0)}
+    if mode not in margins:
+        raise ValueError(f"mode must be one of 'valid', 'same', or 'full' (got {mode!r})")
+    padded = pad(ravel(long), margins[mode])
+    return padded[arange(len(padded) - n + 1)[:, None] + arange(n)] @ ravel(short)[::-1]
+
+
 @method
 def trace(a: Array, offset: int = 0) -> Array:
     if asarray(a).ndim != 2:
@@ -59,6 +118,73 @@ def norm(
     if ord == 0:
         return (sizes != 0).sum(axis, sizes.dtype, keepdims=keepdims)
     return (sizes**ord).sum(axis, keepdims=keepdims) ** (1 / ord)
+
+
+def multi_dot(arrays: Any) -> Array:
+    """From left to right."""
+    if len(arrays) < 2:
+        raise ValueError("Expecting at least two arrays.")
+    return dot(arrays[0] if len(arrays) == 2 else multi_dot(arrays[:-1]), arrays[-1])
+
+
+class LinAlgError(ValueError):
+    pass
+
+
+def _square(op: str, a: Array) -> Array:
+    a = asarray(a)
+    if a.ndim < 2 or a.shape[-1] != a.shape[-2]:
+        raise LinAlgError("Last 2 dimensions of the array must be square")
+    if a.dtype.kind == "c":
+        _tensor.refuse_complex(f"numpy.linalg.{op}")
+    return a
+
+
+def _narrowed(result: Array, *operands: Array) -> Array:
+    """All is computed in float64, as in NumPy."""
+    is_single = all([each.dtype == "float32" for each in operands])
+    return result_of(tensor_of(result, "float32" if is_single else "float64"))
+
+
+def _eliminated(a: Array, b: Array) -> tuple[Tensor, Tensor]:
+    from _elimination import eliminate
+
+    batch = broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    both = [_tensor.expand(tensor_of(each, "float64"), [*batch, -1, -1]) for each in (a, b)]
+    return eliminate(_tensor.concat(both, -1))
+
+
+def solve(a: Array, b: Array) -> Array:
+    a, b = _square("solve", a), asarray(b)
+    if b.ndim == 1:
+        return solve(a, b[:, None])[..., 0]
+    solution, factors = _eliminated(a, b)
+    try:  # A graph can check an index, and so needs no break here.
+        _tensor.check_index(tensor_of(factors == 0, "int64"), 1)
+    except IndexError:
+        raise LinAlgError("Singular matrix") from None
+    return _narrowed(solution, a, b)
+
+
+def inv(a: Array) -> Array:
+    a = _square("inv", a)
+    return solve(a, eye(a.shape[-1], dtype=a.dtype))
+
+
+def det(a: Array) -> Array:
+    a = _square("det", a)
+    return _narrowed(_tensor.prod(_eliminated(a, a[..., :0])[1], -1), a)
+
+
+def cholesky(a: Array) -> Array:
+    a = _square("cholesky", a)
+    lower = zeros(a.shape)
+    for k in range(a.shape[-1]):
+        column = a[..., k:, k] - (lower[..., k:, :k] * lower[..., k : k + 1, :k]).sum(-1)
+        if not (column[..., 0] > 0).all():
+            raise LinAlgError("Matrix is not positive definite")
+        lower[..., k:, k] = column / UFUNCS["sqrt"](column[..., :1])
+    return _narrowed(lower, a)
 
 
 def qr(a: Array, mode: str = "reduced") -> Array:

@@ -91,6 +91,50 @@ class _Stream:
         trials = self._unit([n, *_sizes(size, p)]) < tensor_of(p, FLOAT64)
         return _drawn(_tensor.sum(tensor_of(trials, INT64), 0), size)
 
+    def _log_gamma(self, shape: Array, sizes: list[int]) -> Tensor:
+        """By Marsaglia and Tsang's rejection, as a logarithm, since a small shape gives numbers
+        that vanish. A draw for `shape + 1` is scaled down, which serves shapes below 1 too."""
+        shape = tensor_of(shape, FLOAT64)
+        if not array_of(shape >= 0).all():
+            raise ValueError("the shape of a gamma distribution is negative or NaN")
+        d = shape + 2 / 3
+        drawn = _tensor.fill(sizes, shape.dtype, math.nan)
+        while array_of((drawn != drawn) & (d < math.inf)).any():
+            x = self._gaussian(sizes)
+            v = (1 + x / _tensor.sqrt(9 * d)) ** 3
+            fits = _tensor.log(self._unit(sizes)) < x * x / 2 + d * (1 - v + _tensor.log(v))
+            drawn = _tensor.where(fits & (drawn != drawn), _tensor.log(d * v), drawn)
+        return _tensor.expand(drawn + _tensor.log1p(-self._unit(sizes)) / shape, sizes)
+
+    def gamma(self, shape: Array, scale: Array = 1.0, size: Shape = None) -> Any:
+        drawn = _tensor.exp(self._log_gamma(shape, _sizes(size, shape, scale)))
+        return _drawn(drawn * tensor_of(scale, FLOAT64), size)
+
+    def beta(self, a: Array, b: Array, size: Shape = None) -> Any:
+        if not ((asarray(a) > 0) & (asarray(b) > 0)).all():
+            raise ValueError("a and b must be positive")
+        sizes = _sizes(size, a, b)
+        odds = _tensor.exp(self._log_gamma(b, sizes) - self._log_gamma(a, sizes))
+        return _drawn(1 / (1 + odds), size)
+
+    def dirichlet(self, alpha: Array, size: Shape = None) -> Array:
+        logs = self._log_gamma(alpha, [*_sizes(size), len(alpha)])
+        shares = _tensor.exp(logs - _tensor.max(logs, -1, True))
+        return array_of(shares / _tensor.sum(shares, -1, True))
+
+    def poisson(self, lam: Array = 1.0, size: Shape = None) -> Any:
+        """Counts the events of a process of unit rate until the time `lam`."""
+        left = _tensor.expand(tensor_of(lam, FLOAT64), _sizes(size, lam))
+        if not array_of((left >= 0) & (left < 1e18)).all():
+            raise ValueError("lam is negative, too large or NaN")
+        count = _tensor.fill(left.shape, INT64._element, 0)
+        while array_of(left > 0).any():
+            # So many events all but surely fit, and the time that they take is one gamma draw.
+            many = _tensor.maximum(_tensor.floor(left - 9 * _tensor.sqrt(abs(left))), 1)
+            left = left - _tensor.exp(self._log_gamma(many, left.shape))
+            count = count + tensor_of(many, INT64) - tensor_of(left < 0, INT64)
+        return _drawn(count, size)
+
     def permutation(self, x: Array) -> Array:
         items = asarray(x) if ndim(x) else arange(x)
         return items[_tensor.argsort(self._unit([len(items)]), 0)]
@@ -166,6 +210,8 @@ def default_rng(seed: Any = None) -> Generator:
 
 
 _shared = RandomState()
-_FUNCTIONS = """binomial choice exponential get_state normal permutation rand randint randn random
-    random_sample seed set_state shuffle standard_normal uniform"""
+sample = ranf = _shared.random
+_FUNCTIONS = """beta binomial choice dirichlet exponential gamma get_state normal permutation
+    poisson rand randint randn random random_sample seed set_state shuffle standard_normal
+    uniform"""
 globals().update({name: getattr(_shared, name) for name in _FUNCTIONS.split()})

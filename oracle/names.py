@@ -16,6 +16,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import textwrap
 import warnings
 from collections import defaultdict
@@ -375,8 +376,9 @@ class Table:
 def table_of(package: str) -> str:
     """Asks a new process, since loading every module changes a framework."""
     settings = {**os.environ, "PYTHONHASHSEED": "0"}  # some names are left over from loops on sets
-    command = [sys.executable, __file__, package]
-    done = subprocess.run(command, capture_output=True, text=True, env=settings)
+    command = [sys.executable, os.path.abspath(__file__), package]
+    with tempfile.TemporaryDirectory() as folder:  # one of Paddle's modules opens a log
+        done = subprocess.run(command, capture_output=True, text=True, env=settings, cwd=folder)
     if done.returncode:
         sys.exit(f"{done.stderr}names: cannot list {package}")
     return done.stdout

@@ -36,13 +36,26 @@ static json_t *json_row(const Value *row) {
     return json_with_position(fields, place_of(row));
 }
 
+// Lends the exception, or the one that a handler turned into it. A handler of a failed import is
+// doing its job.
+static Value gap_behind(Value exception) {
+    enum { LONGEST_CHAIN = 100 }; // a program can make a cycle
+    for (int i = 0; i < LONGEST_CHAIN && is_given(exception); i++) {
+        if (exception_is_unsupported(exception) && (i == 0 || !is_a(exception, &ImportError)))
+            return exception;
+        exception = EXCEPTION_FIELD(exception, context);
+    }
+    return NULL_VALUE;
+}
+
 void list_missing_names(Value exception) {
-    Position at = exception_position(exception);
+    OWNED Value gap = retain(gap_behind(exception));
+    Position at = is_null(gap) ? (Position){0} : exception_position(gap);
     if (!at.file)
         return;
     OWNED Value place = TUPLE(str_from_system(at.file), str_from_system(at.function),
                               int_of(at.span.line), int_of(at.span.column));
-    OWNED Value rows = call_library("_names.survey", "missing", ARGS(exception, place));
+    OWNED Value rows = call_library("_names.survey", "missing", ARGS(exception, gap, place));
     if (is_null(rows)) {
         report_ignored_error("the search for missing names");
         return;

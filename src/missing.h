@@ -3,5 +3,5 @@
 
 #include "interp/object/value.h"
 
-// Prints the list to stderr and adds it to the report, marking what raised this exception.
+// If a gap is what led to this exception, prints the list to stderr and adds it to the report.
 void list_missing_names(Value exception);

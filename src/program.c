@@ -128,8 +128,8 @@ int conclude(void) {
         fputs(buffer_text(&text), stderr);
         vec_free(&text);
     }
+    list_missing_names(exception);
     if (exception_is_unsupported(exception)) {
-        list_missing_names(exception);
         complain("no verdict: the program needs something that Sotto lacks");
         return EXIT_UNSUPPORTED;
     }

@@ -37,6 +37,7 @@ test_one_run_lists_every_missing_name() {
         exits 3 sotto "$command" --report report.json main.py
         has stderr 'main.py:3:5: paddle.onnx.export  <- stopped the run' \
             'pkg/net.py:10:16: paddle.static.nn.fc, in 2 places'
+        # shellcheck disable=SC2016 # the backquotes are part of a message
         report_has '[.missing[] | [.name, .line, .stopped]]' '[
             ["paddle.onnx.export", 3, true], ["numpy.busday_count", 14, false],
             ["paddle.Tensor.to_sparse_csr", 9, false], ["paddle.hub.load", 13, false],
@@ -51,6 +52,17 @@ test_a_module_that_did_not_finish_loading_is_listed() {
     exits 3 sotto run -c 'import half, paddle; paddle.hub.help()'
     has stderr 'half.py:2:1: paddle.hub.load  <- stopped' 'half.py:3:1: paddle.hub.list' \
         '<string>:1:22: paddle.hub.help'
+}
+
+test_a_gap_that_a_builder_reports_as_its_own_error_is_listed() {
+    write a.py <<'END'
+import paddle
+try: paddle.hub.load()
+except Exception: raise RuntimeError("cannot build")
+paddle.hub.list()
+END
+    exits 3 sotto check a.py
+    has stderr 'a.py:2:6: paddle.hub.load  <- stopped' 'a.py:4:1: paddle.hub.list'
 }
 
 test_an_error_that_says_it_all_gets_no_list() {

@@ -150,13 +150,15 @@ def _order(place: Place) -> tuple[object, ...]:
     return place[0], place[2:]
 
 
-def missing(error: BaseException, stop: Place) -> tuple[tuple[object, ...], ...]:
-    """Rows of a name, its first place, its number of places, and whether it raised `error`."""
+def missing(
+    error: BaseException, gap: BaseException, stop: Place
+) -> tuple[tuple[object, ...], ...]:
+    """Rows of a name, its first place, its number of places, and whether it raised `gap`."""
     survey = Survey()
     for code, held in _loaded_files(error):
         survey.read(code, _framework_modules(held))
     found = survey.lacking()
-    culprit = str(error).removesuffix(" is not supported")
+    culprit = str(gap).removesuffix(" is not supported")
     first = culprit, *stop, len({*found.pop(culprit, [stop])}), True
     places = sorted(found.items())
     return first, *[(name, *min(at, key=_order), len({*at}), False) for name, at in places]

@@ -82,6 +82,16 @@ def load_modules(package: str) -> dict[str, ModuleType]:
     return {name: sys.modules[name] for name in sorted(sys.modules) if is_inside(package, name)}
 
 
+def loop_variables(module: ModuleType) -> set[str]:
+    """Those of its top level. After a loop on a set, they hold something else on each run."""
+    try:
+        body = ast.parse(inspect.getsource(module)).body
+    except (OSError, TypeError):
+        return set()
+    targets = [node for each in body if isinstance(each, ast.For) for node in ast.walk(each.target)]
+    return {node.id for node in targets if isinstance(node, ast.Name)}
+
+
 def contents(module: ModuleType) -> dict[str, Any]:
     """What it holds, and what its `__getattr__` serves."""
     found = dict(vars(module))
@@ -90,6 +100,7 @@ def contents(module: ModuleType) -> dict[str, Any]:
     for name in names:
         with contextlib.suppress(Exception):
             found.setdefault(name, getattr(module, name))
+    found.update({name: object() for name in loop_variables(module) if name in found})
     return {
         name: value
         for name, value in sorted(found.items())
@@ -375,7 +386,7 @@ class Table:
 
 def table_of(package: str) -> str:
     """Asks a new process, since loading every module changes a framework."""
-    settings = {**os.environ, "PYTHONHASHSEED": "0"}  # some names are left over from loops on sets
+    settings = {**os.environ, "PYTHONHASHSEED": "0"}  # for the order of sets of names
     command = [sys.executable, os.path.abspath(__file__), package]
     with tempfile.TemporaryDirectory() as folder:  # one of Paddle's modules opens a log
         done = subprocess.run(command, capture_output=True, text=True, env=settings, cwd=folder)

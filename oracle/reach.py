@@ -109,6 +109,7 @@ def run(launcher: list[str], driver: Driver, refs: Path) -> Run:
         "REFS": str(refs),
         "MIN_GRAPH_SIZE": "0",
         "PYTHONPYCACHEPREFIX": str(WORK / "bytecode"),
+        "NUMBA_CACHE_DIR": str(WORK / "numba"),
     }
     with tempfile.TemporaryDirectory() as scratch:
         words = driver.entry.get("arguments", [])

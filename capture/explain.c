@@ -1,6 +1,9 @@
 // The tape in the user's words: the names of its loads, its guards, and why one failed.
+#include <ctype.h>
+
 #include "capture/tape.h"
 #include "interp/object/dict.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -68,6 +71,28 @@ static void describe_key(const Tape *tape, const TapeInstruction *load, Buffer *
     buffer_add_char(out, ']');
 }
 
+// Whether the load found a member of a layer, which the user knows as an attribute.
+static bool is_member(const Tape *tape, Ref ref) {
+    const TapeInstruction *load = &tape->code.items[ref], *table = &tape->code.items[load->a];
+    bool is_absent =
+        ref + 1 < tape->code.count && load[1].op == TAPE_GUARD_TYPE && load[1].number == TAG_NULL;
+    return table->op == TAPE_KEY && is_member_table(table->constant) && !is_absent &&
+           tape->code.items[table->a].op == TAPE_FIELD && is_str(load->constant) &&
+           !isdigit((unsigned char)*str_text(load->constant));
+}
+
+// Whether the load looked for such a member among the layer's own attributes first, in vain.
+static bool precedes_member(const Tape *tape, Ref ref) {
+    enum { FARTHEST = 64 }; // the loads of the tables and of the hook come between
+    const TapeInstruction *code = tape->code.items;
+    for (Ref later = ref + 1; later <= ref + FARTHEST && later < tape->code.count; later++)
+        if (code[later].op == TAPE_KEY && is_member(tape, later) &&
+            code[code[later].a].a == code[ref].a &&
+            value_same(code[later].constant, code[ref].constant))
+            return true;
+    return false;
+}
+
 // Expands a pattern in which `a` and `b` after a dollar sign stand for the operands.
 static void expand(const Tape *tape, const TapeInstruction *it, Buffer *out, int depth,
                    char *pattern) {
@@ -108,6 +133,12 @@ static void describe(const Tape *tape, Ref ref, Buffer *out, int depth) {
         buffer_add_text(out, "...");
     else if (it->op == TAPE_CONSTANT)
         describe_value(it->constant, out, 0);
+    else if (it->op == TAPE_KEY && is_member(tape, ref))
+        describe_key(
+            tape, &(TapeInstruction){TAPE_KEY, tape->code.items[it->a].a, .constant = it->constant},
+            out, depth + 1);
+    else if (it->op == TAPE_KEY && precedes_member(tape, ref))
+        expand(tape, it, out, depth + 1, xformat("$a['%s']", str_text(it->constant)));
     else if (it->op == TAPE_KEY)
         describe_key(tape, it, out, depth + 1);
     else

@@ -93,6 +93,8 @@ static Value lookup(Value owner, Value name, bool *unbound) {
     else
         found = generic_lookup(owner, name, unbound);
 
+    if (is_null(found) && !error_pending())
+        found = retain(layer_member(owner, name));
     if (is_missing(found))
         found = framework_member(owner, name);
     if (!is_missing(found) || !is_class(type) || is_null(type_lookup(type, NAME("__getattr__"))))

@@ -1,6 +1,7 @@
 #include "interp/object/frameworks.h"
 
 #include "interp/object/class.h"
+#include "interp/object/dict.h"
 #include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -73,4 +74,34 @@ void suggest_framework_member(Value owner, Value name) {
     release(call_library("_names.members", "suggest", ARGS(error, value_of(type), name)));
     if (!error_pending())
         error_restore(take(&error));
+}
+
+enum { MEMBER_TABLES = 3 };
+
+static Value member_table(int index) {
+    return index == 0 ? NAME("_parameters") : index == 1 ? NAME("_sub_layers") : NAME("_buffers");
+}
+
+bool is_member_table(Value name) {
+    for (int i = 0; i < MEMBER_TABLES; i++)
+        if (is_str(name) && str_equal(as_str(name), as_str(member_table(i))))
+            return true;
+    return false;
+}
+
+Value layer_member(Value owner, Value name) {
+    Type *type = type_of(owner);
+    if (!(type->flags & TYPE_LISTED) || !is_class(type))
+        return NULL_VALUE;
+    Value hook = type_lookup(type, NAME("__sotto_members__"));
+    if (is_null(hook) || as_object(hook) != as_object(type_lookup(type, NAME("__getattr__"))))
+        return NULL_VALUE;
+    Value attributes = instance_dict(owner), found = NULL_VALUE;
+    for (int i = 0; i < MEMBER_TABLES && is_null(found) && !is_null(attributes); i++) {
+        Value table = dict_get(as_object(attributes), member_table(i));
+        if (!is_dict(table))
+            break;
+        found = dict_get(as_object(table), name);
+    }
+    return found;
 }

@@ -23,3 +23,11 @@ bool is_overview(Value name);
 // "did you mean" to the pending error.
 Value framework_member(Value owner, Value name);
 void suggest_framework_member(Value owner, Value name);
+
+// A layer keeps its members in dicts among its attributes, and its `__getattr__` looks there. If
+// the class names that very hook `__sotto_members__` too, this lends what it would find, with no
+// call. Otherwise, or if there is no such member, it returns null.
+Value layer_member(Value owner, Value name);
+
+// Whether `name` is the attribute that holds one of those dicts.
+bool is_member_table(Value name);

@@ -193,9 +193,17 @@ static const char *tensor_method_name(Value function) {
     return NULL;
 }
 
+static bool has_hooks(Value layer) {
+    Value tables = peek_attribute(layer, NAME("_hooks")), name, table;
+    for (size_t at = 0; is_dict(tables) && dict_next(as_object(tables), &at, &name, &table);)
+        if (is_dict(table) && dict_length(as_object(table)))
+            return true;
+    return false;
+}
+
 static void add_layer(const Call *call, Constructs *out) {
     Type *type = type_of(call->callee), *ancestor = library_ancestor(type);
-    if (is_given(peek_attribute(call->callee, NAME("_hooks"))))
+    if (has_hooks(call->callee))
         ADD(out, "call a layer with hooks");
     Value forward = type_lookup(type, NAME("forward"));
     if (is_user_function(forward) || derives_from(type, "Sequential"))

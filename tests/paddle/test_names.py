@@ -125,7 +125,7 @@ class Members(Case):
         for owner, title in (
             (paddle.ones([1]), "paddle.Tensor.process_mesh"),
             (nn.ReLU(), "paddle.nn.Layer._op_recorder"),
-            (nn.Conv2D(1, 1, 1), "paddle.nn.layer.conv._ConvNd._use_cudnn"),
+            (nn.Conv2D(1, 1, 1), "paddle.nn.layer.conv._ConvNd._device"),
             (paddle.optimizer.SGD(parameters=nn.Linear(1, 1).parameters()), "_opti_name_list"),
         ):
             name = title.rpartition(".")[2]

@@ -29,6 +29,7 @@ _MEANINGS = {
     "input": "x arr values",
     "keepdims": "keepdim",
     "lambd": "threshold lam",
+    "logit": "input",
     "m": "num_columns",
     "modules": "sublayers",
     "n": "num_rows",
@@ -47,8 +48,8 @@ _MEANINGS = {
     "tensors": "x",
     "test_elements": "test_x",
     "vec2": "y",
-    "x1": "x",
-    "x2": "y",
+    "x1": "x input",
+    "x2": "y label",
 }
 
 # PyTorch's functions of these names return something else, so Paddle refuses its spellings.

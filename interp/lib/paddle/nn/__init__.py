@@ -66,6 +66,7 @@ from paddle.nn.loss import (
     MSELoss,
     NLLLoss,
     SmoothL1Loss,
+    SoftMarginLoss,
 )
 from paddle.nn.norm import (
     BatchNorm,
@@ -128,5 +129,5 @@ from paddle.nn.vision import (
 __getattr__ = on_demand(
     __name__,
     "init utils",
-    occasional="CTCLoss MaxUnPool1D MaxUnPool2D MaxUnPool3D PairwiseDistance SoftMarginLoss",
+    occasional="CTCLoss MaxUnPool1D MaxUnPool2D MaxUnPool3D PairwiseDistance",
 )

@@ -3,109 +3,85 @@
 from __future__ import annotations
 
 from paddle._api import Any, Name, Tensor
-from paddle.nn import functional
+from paddle.nn import functional as F
 from paddle.nn.initializer import Constant
-from paddle.nn.layer import FunctionLayer, Layer
+from paddle.nn.layer import Layer
+from paddle.nn.options import FunctionLayer
 
 
-class ELU(FunctionLayer):
-    compute = staticmethod(functional.elu)
+class CELU(FunctionLayer, of=F.celu, keeps="_alpha _name"): ...
 
 
-class GELU(FunctionLayer):
-    compute = staticmethod(functional.gelu)
+class ELU(FunctionLayer, of=F.elu, keeps="_alpha _name"): ...
 
 
-class Hardtanh(FunctionLayer):
-    compute = staticmethod(functional.hardtanh)
+class GELU(FunctionLayer, of=F.gelu, keeps="_approximate _name"): ...
 
 
-class Hardsigmoid(FunctionLayer):
-    compute = staticmethod(functional.hardsigmoid)
+class GLU(FunctionLayer, of=F.glu, keeps="_axis _name", dim="_axis"): ...
 
 
-class Hardswish(FunctionLayer):
-    compute = staticmethod(functional.hardswish)
+class Hardshrink(FunctionLayer, of=F.hardshrink, keeps="_threshold _name", lambd="_threshold"): ...
 
 
-class LeakyReLU(FunctionLayer):
-    compute = staticmethod(functional.leaky_relu)
+class Hardsigmoid(FunctionLayer, of=F.hardsigmoid, keeps="name"): ...
 
 
-class LogSigmoid(FunctionLayer):
-    compute = staticmethod(functional.log_sigmoid)
+class Hardswish(FunctionLayer, of=F.hardswish, keeps="_name"): ...
 
 
-class LogSoftmax(FunctionLayer):
-    compute = staticmethod(functional.log_softmax)
+class Hardtanh(FunctionLayer, of=F.hardtanh, keeps="_min _max _name"): ...
 
 
-class Mish(FunctionLayer):
-    compute = staticmethod(functional.mish)
+class LeakyReLU(FunctionLayer, of=F.leaky_relu, keeps="_negative_slope _name"): ...
 
 
-class ReLU(FunctionLayer):
-    compute = staticmethod(functional.relu)
+class LogSigmoid(FunctionLayer, of=F.log_sigmoid, keeps="_name"): ...
 
 
-class ReLU6(FunctionLayer):
-    compute = staticmethod(functional.relu6)
+class LogSoftmax(FunctionLayer, of=F.log_softmax, keeps="_axis _name"): ...
 
 
-class Sigmoid(FunctionLayer):
-    compute = staticmethod(functional.sigmoid)
+class Mish(FunctionLayer, of=F.mish, keeps="_name"): ...
 
 
-class Silu(FunctionLayer):
-    compute = staticmethod(functional.silu)
+class ReLU(FunctionLayer, of=F.relu, keeps="_name"): ...
 
 
-class Softmax(FunctionLayer):
-    compute = staticmethod(functional.softmax)
+class ReLU6(FunctionLayer, of=F.relu6, keeps="_name"): ...
 
 
-class Softplus(FunctionLayer):
-    compute = staticmethod(functional.softplus)
+class SELU(FunctionLayer, of=F.selu, keeps="_scale _alpha _name"): ...
 
 
-class Swish(FunctionLayer):
-    compute = staticmethod(functional.swish)
+class Sigmoid(FunctionLayer, of=F.sigmoid, keeps="name"): ...
 
 
-class Tanh(FunctionLayer):
-    compute = staticmethod(functional.tanh)
+class Silu(FunctionLayer, of=F.silu, keeps="_inplace _name"): ...
 
 
-class CELU(FunctionLayer):
-    compute = staticmethod(functional.celu)
+class Softmax(FunctionLayer, of=F.softmax, keeps="_axis _name"): ...
 
 
-class GLU(FunctionLayer):
-    compute = staticmethod(functional.glu)
+class Softplus(FunctionLayer, of=F.softplus, keeps="_beta _threshold _name"): ...
 
 
-class Hardshrink(FunctionLayer):
-    compute = staticmethod(functional.hardshrink)
+class Softshrink(FunctionLayer, of=F.softshrink, keeps="_threshold _name", lambd="_threshold"): ...
 
 
-class SELU(FunctionLayer):
-    compute = staticmethod(functional.selu)
+class Softsign(FunctionLayer, of=F.softsign, keeps="_name"): ...
 
 
-class Softshrink(FunctionLayer):
-    compute = staticmethod(functional.softshrink)
+class Swish(FunctionLayer, of=F.swish, keeps="_name"): ...
 
 
-class Softsign(FunctionLayer):
-    compute = staticmethod(functional.softsign)
+class Tanh(FunctionLayer, of=F.tanh, keeps="_name"): ...
 
 
-class Tanhshrink(FunctionLayer):
-    compute = staticmethod(functional.tanhshrink)
+class Tanhshrink(FunctionLayer, of=F.tanhshrink, keeps="_name"): ...
 
 
-class ThresholdedReLU(FunctionLayer):
-    compute = staticmethod(functional.thresholded_relu)
+class ThresholdedReLU(FunctionLayer, of=F.thresholded_relu, keeps="_threshold _value _name"): ...
 
 
 class PReLU(Layer):
@@ -118,10 +94,11 @@ class PReLU(Layer):
         name: Name = None,
     ) -> None:
         super().__init__()
-        self._data_format = data_format
+        self._num_parameters, self._init, self._weight_attr = num_parameters, init, weight_attr
+        self._data_format, self._name = data_format, name
         self._weight = self.create_parameter(
             [num_parameters], weight_attr, default_initializer=Constant(init)
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        return functional.prelu(x, self._weight, self._data_format)
+        return F.prelu(x, self._weight, self._data_format)

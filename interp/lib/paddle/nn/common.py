@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from paddle._api import Any, Axes, Name, Tensor
+from paddle._api import Any, Axes, DType, Name, Tensor
 from paddle.autograd import no_grad
-from paddle.framework import dtype_name
+from paddle.framework import dtype_name, get_default_dtype
 from paddle.nn.functional import bilinear, dropout, dropout2d, dropout3d, embedding, linear
 from paddle.nn.layer import Layer
+from paddle.nn.options import alias
 from paddle.tensor.manipulation import flatten
 
 
@@ -27,7 +28,7 @@ class Linear(Layer):
         bias_attr: Any = None,
         name: Name = None,
     ) -> None:
-        super().__init__()
+        super().__init__(dtype=get_default_dtype())
         self._weight_attr, self._bias_attr, self.name = weight_attr, bias_attr, name
         self.weight = self.create_parameter([in_features, out_features], weight_attr)
         self.bias = self.create_parameter([out_features], bias_attr, is_bias=True)
@@ -50,7 +51,10 @@ class Bilinear(Layer):
         bias_attr: Any = None,
         name: Name = None,
     ) -> None:
-        super().__init__()
+        super().__init__(dtype=get_default_dtype())
+        self._in1_features, self._in2_features = in1_features, in2_features
+        self._out_features, self._name = out_features, name
+        self._weight_attr, self._bias_attr = weight_attr, bias_attr
         self.weight = self.create_parameter([out_features, in1_features, in2_features], weight_attr)
         self.bias = self.create_parameter([1, out_features], bias_attr, is_bias=True)
 
@@ -59,6 +63,8 @@ class Bilinear(Layer):
 
 
 class Embedding(Layer):
+    padding_idx = alias("_padding_idx")
+
     def __init__(
         self,
         num_embeddings: int,
@@ -69,20 +75,28 @@ class Embedding(Layer):
         *,
         scale_grad_by_freq: bool = False,
         sparse: bool = False,
+        dtype: DType = None,
         weight_attr: Any = None,
         name: Name = None,
     ) -> None:
-        super().__init__()
+        super().__init__(dtype=dtype or get_default_dtype())
+        if num_embeddings < 1 or embedding_dim < 1:
+            raise ValueError(f"Embedding: {num_embeddings} by {embedding_dim} has no elements")
+        if padding_idx is not None and not -num_embeddings <= padding_idx < num_embeddings:
+            raise ValueError(f"Embedding: padding_idx {padding_idx} is not one of its rows")
         self._num_embeddings, self._embedding_dim = num_embeddings, embedding_dim
-        self._padding_idx = padding_idx
-        self._options = padding_idx, max_norm, norm_type, sparse, scale_grad_by_freq
-        self.weight = self.create_parameter([num_embeddings, embedding_dim], weight_attr)
+        self._padding_idx, self._max_norm, self._norm_type = padding_idx, max_norm, norm_type
+        self._sparse, self._scale_grad_by_freq = sparse, scale_grad_by_freq
+        self._size, self._weight_attr = [num_embeddings, embedding_dim], weight_attr
+        self._name = name
+        self.weight = self.create_parameter(self._size, weight_attr, dtype)
         if padding_idx is not None:
             with no_grad():
                 self.weight[padding_idx] = 0
 
     def forward(self, x: Tensor) -> Tensor:
-        return embedding(x, self.weight, *self._options)
+        options = self._max_norm, self._norm_type, self._sparse, self._scale_grad_by_freq
+        return embedding(x, self.weight, self._padding_idx, *options)
 
 
 class Dropout(Layer):
@@ -95,7 +109,7 @@ class Dropout(Layer):
         name: Name = None,
     ) -> None:
         super().__init__()
-        self.p, self.inplace, self.axis, self.mode = p, inplace, axis, mode
+        self.p, self.inplace, self.axis, self.mode, self.name = p, inplace, axis, mode, name
 
     def forward(self, input: Tensor) -> Tensor:
         return dropout(input, self.p, self.axis, self.training, self.inplace, self.mode)
@@ -104,7 +118,7 @@ class Dropout(Layer):
 class Dropout2D(Layer):
     def __init__(self, p: float = 0.5, data_format: str = "NCHW", name: Name = None) -> None:
         super().__init__()
-        self.p, self.data_format = p, data_format
+        self.p, self.data_format, self.name = p, data_format, name
 
     def forward(self, input: Tensor) -> Tensor:
         return dropout2d(input, self.p, self.training, self.data_format)
@@ -113,7 +127,7 @@ class Dropout2D(Layer):
 class Dropout3D(Layer):
     def __init__(self, p: float = 0.5, data_format: str = "NCDHW", name: Name = None) -> None:
         super().__init__()
-        self.p, self.data_format = p, data_format
+        self.p, self.data_format, self.name = p, data_format, name
 
     def forward(self, input: Tensor) -> Tensor:
         return dropout3d(input, self.p, self.training, self.data_format)

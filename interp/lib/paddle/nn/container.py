@@ -6,30 +6,20 @@ from paddle._api import Any, Iterator, Tensor
 from paddle.nn.layer import Layer
 
 
+def _place(layer: _Numbered, index: Any) -> str:
+    if isinstance(index, int) and not -len(layer) <= index < len(layer):
+        raise IndexError(f"index {index} is out of range for {len(layer)} layers")
+    return str(index + len(layer) if isinstance(index, int) and index < 0 else index)
+
+
 class _Numbered(Layer):
     """Holds its sublayers as a sequence."""
-
-    def _layers(self) -> list[Layer]:
-        return list(self._sub_layers.values())
-
-    def _renumber(self, layers: list[Layer]) -> None:
-        for name in list(self._sub_layers):
-            delattr(self, name)
-        self.extend(layers)
 
     def __len__(self) -> int:
         return len(self._sub_layers)
 
     def __iter__(self) -> Iterator[Layer]:
-        return iter(self._layers())
-
-    def __setitem__(self, key: int | str, layer: Layer) -> None:
-        self.add_sublayer(key if isinstance(key, str) else list(self._sub_layers)[key], layer)
-
-    def __delitem__(self, key: int | slice) -> None:
-        layers = self._layers()
-        del layers[key]
-        self._renumber(layers)
+        return iter(self._sub_layers.values())
 
     def append(self, sublayer: Layer) -> _Numbered:
         self.add_sublayer(str(len(self)), sublayer)
@@ -41,9 +31,11 @@ class _Numbered(Layer):
         return self
 
     def insert(self, index: int, sublayer: Layer) -> None:
-        layers = self._layers()
+        layers = list(self._sub_layers.values())
+        if not -len(layers) <= index <= len(layers):
+            raise IndexError(f"index {index} is out of range for {len(layers)} layers")
         layers.insert(index, sublayer)
-        self._renumber(layers)
+        self._sub_layers = {str(place): layer for place, layer in enumerate(layers)}
 
 
 class LayerList(_Numbered):
@@ -52,7 +44,23 @@ class LayerList(_Numbered):
         self.extend(sublayers or ())
 
     def __getitem__(self, key: int | slice) -> Layer:
-        return LayerList(self._layers()[key]) if isinstance(key, slice) else self._layers()[key]
+        if isinstance(key, slice):
+            return type(self)(list(self._sub_layers.values())[key])
+        return self._sub_layers[_place(self, key)]
+
+    def __setitem__(self, key: int, sublayer: Layer) -> None:
+        setattr(self, _place(self, key), sublayer)
+
+    def __delitem__(self, key: int | slice) -> None:
+        layers = list(self._sub_layers.values())
+        del layers[key]
+        self._sub_layers = {str(place): layer for place, layer in enumerate(layers)}
+
+    def __iadd__(self, sublayers: Any) -> Any:
+        return self.extend(sublayers)
+
+    def __add__(self, other: Any) -> Any:
+        return LayerList([*self, *other])
 
     def pop(self, key: int | slice) -> Layer:
         layer = self[key]
@@ -73,12 +81,20 @@ class Sequential(_Numbered):
                 self.append(layer)
 
     def __getitem__(self, key: int | str | slice) -> Layer:
-        if isinstance(key, slice):
-            return Sequential(*self._layers()[key])
-        return self._sub_layers[key] if isinstance(key, str) else self._layers()[key]
+        if isinstance(key, str):
+            return self._sub_layers[key]
+        layers = list(self._sub_layers.values())
+        return type(self)(*layers[key]) if isinstance(key, slice) else layers[key]
+
+    def __setitem__(self, name: int | str, layer: Layer) -> None:
+        """As in Paddle, an int is a name here, so -1 adds a layer."""
+        self.add_sublayer(str(name), layer)
+
+    def __delitem__(self, name: int | str) -> None:
+        del self._sub_layers[str(name)]
 
     def forward(self, input: Any) -> Any:
-        for layer in self._layers():
+        for layer in self._sub_layers.values():
             input = layer(input)
         return input
 
@@ -92,14 +108,10 @@ class LayerDict(Layer):
         return self._sub_layers[key]
 
     def __setitem__(self, key: str, sublayer: Layer) -> None:
-        if hasattr(type(self), key):  # a key such as "values" must not hide the method
-            self._sub_layers[key] = sublayer
-        else:
-            self.add_sublayer(key, sublayer)
+        self.add_sublayer(key, sublayer)
 
     def __delitem__(self, key: str) -> None:
         del self._sub_layers[key]
-        vars(self).pop(key, None)
 
     def __len__(self) -> int:
         return len(self._sub_layers)
@@ -143,7 +155,8 @@ class ParameterList(Layer):
         return list(self._parameters.values())[index]
 
     def __setitem__(self, index: int, parameter: Tensor) -> None:
-        self.add_parameter(list(self._parameters)[index], parameter)
+        """As in Paddle, the parameter that is there stays, and takes the values."""
+        self[index].set_value(parameter)
 
     def __len__(self) -> int:
         return len(self._parameters)

@@ -5,18 +5,28 @@ from __future__ import annotations
 import math
 
 from paddle._api import Any, DType, Shape, Tensor
-from paddle.nn import functional
+from paddle.nn import functional as F
 from paddle.nn.functional.conv import convolve, convolve_transposed
-from paddle.nn.functional.windows import FORMATS, per_axis
+from paddle.nn.functional.windows import FORMATS, margins_of, per_axis
 from paddle.nn.initializer import Normal
-from paddle.nn.layer import FunctionLayer, Layer
+from paddle.nn.layer import Layer
+from paddle.nn.options import FunctionLayer, derived
+
+
+def _explicit(op: str, padding: Any, rank: int, channel_last: bool) -> tuple[list[int], str]:
+    """A number for each axis, or for each side if those differ; and the name of the rule."""
+    if isinstance(padding, str):
+        if padding.upper() not in ("SAME", "VALID"):
+            raise ValueError(f"{op}: there is no padding {padding!r}")
+        return [0] * rank, padding.upper()
+    sides = [side for pair in margins_of(op, padding, rank, channel_last) for side in pair]
+    return sides[::2] if sides[::2] == sides[1::2] else sides, "EXPLICIT"
 
 
 class _ConvNd(Layer):
-    """Model files read these private attributes, so they have Paddle's names."""
-
     _rank: int
     _transposed = False
+    _channel_dim = derived("_channel_dim", lambda conv: conv._data_format.index("C"))
 
     def __init__(
         self,
@@ -27,11 +37,11 @@ class _ConvNd(Layer):
         padding: Any = 0,
         dilation: Shape = 1,
         groups: int = 1,
+        *,
         padding_mode: str = "zeros",
         weight_attr: Any = None,
         bias_attr: Any = None,
         data_format: str | None = None,
-        *,
         bias: bool = True,
         dtype: DType = None,
     ) -> None:
@@ -49,6 +59,20 @@ class _ConvNd(Layer):
         self._dilation = per_axis(op, "dilation", dilation, self._rank)
         self._padding, self._padding_mode = padding, padding_mode
         self._data_format = data_format or FORMATS[self._rank][0]
+        if not any([self._data_format in formats for formats in FORMATS.values()]):
+            raise ValueError(f"{op}: there is no data_format {data_format!r}")
+        if padding_mode != "zeros":
+            if not isinstance(padding, int):
+                raise TypeError(f"{op}: padding_mode {padding_mode!r} needs an int as padding")
+            self._reversed_padding_repeated_twice, padding = [padding] * (2 * self._rank), 0
+        if self._rank > 1:
+            self._updated_padding, self._padding_algorithm = _explicit(
+                op, padding, self._rank, self._channel_dim != 1
+            )
+        is_depthwise = self._rank == 2 and in_channels == groups > 1
+        self._op_type = "depthwise_conv2d" if is_depthwise else f"conv{self._rank}d"
+        self.output_padding: Shape = 0
+        self._use_cudnn = False
 
         if self._transposed:
             shape, first_values = [in_channels, out_channels // groups], None
@@ -57,16 +81,20 @@ class _ConvNd(Layer):
             first_values = Normal(0.0, math.sqrt(2 / (in_channels * math.prod(self._kernel_size))))
         self._param_attr, self._bias_attr = weight_attr, bias_attr if bias else False
         self.weight = self.create_parameter(
-            shape + self._kernel_size, weight_attr, default_initializer=first_values
+            shape + self._kernel_size, weight_attr, dtype, default_initializer=first_values
         )
-        self.bias = self.create_parameter([out_channels], self._bias_attr, is_bias=True)
+        self.bias = self.create_parameter([out_channels], self._bias_attr, dtype, is_bias=True)
 
     def forward(self, x: Tensor) -> Tensor:
-        padding = self._padding
-        if self._padding_mode != "zeros":
-            margins = per_axis(type(self).__name__, "padding", padding, self._rank, 0)
-            sides = [n for n in reversed(margins) for _ in range(2)]
-            x, padding = functional.pad(x, sides, self._padding_mode, 0, self._data_format), 0
+        is_padded = self._padding_mode != "zeros"
+        if is_padded:
+            sides = self._reversed_padding_repeated_twice
+            x = F.pad(x, sides, self._padding_mode, 0, self._data_format)
+        if self._rank == 1:
+            padding = 0 if is_padded else self._padding
+        else:  # where Paddle does not read `_padding` again
+            rule = self._padding_algorithm
+            padding = self._updated_padding if rule == "EXPLICIT" else rule
         options = self._stride, padding, self._dilation, self._groups, self._data_format
         return convolve(self._rank, x, self.weight, self.bias, *options)
 
@@ -103,8 +131,10 @@ class _ConvNdTranspose(_ConvNd):
         bias_attr: Any = None,
         data_format: str | None = None,
     ) -> None:
-        options = stride, padding, dilation, groups, "zeros", weight_attr, bias_attr, data_format
-        super().__init__(in_channels, out_channels, kernel_size, *options)
+        sizes = in_channels, out_channels, kernel_size, stride, padding, dilation, groups
+        super().__init__(
+            *sizes, weight_attr=weight_attr, bias_attr=bias_attr, data_format=data_format
+        )
         self.output_padding = output_padding
 
     def forward(self, x: Tensor, output_size: Shape = None) -> Tensor:
@@ -145,32 +175,16 @@ class Conv3DTranspose(_ConvNdTranspose):
     _rank = 3
 
 
-class Unfold(FunctionLayer):
-    """Unlike the function, it takes `dilations` first and `strides` last."""
-
-    compute = staticmethod(functional.unfold)
-
-    def __init__(
-        self,
-        kernel_sizes: Shape,
-        dilations: Shape = 1,
-        paddings: Shape = 0,
-        strides: Shape = 1,
-        name: str | None = None,
-    ) -> None:
-        super().__init__(kernel_sizes, strides, paddings, dilations)
+class Unfold(FunctionLayer, of=F.unfold, keeps="kernel_sizes dilations paddings strides name"): ...
 
 
-class Fold(FunctionLayer):
-    compute = staticmethod(functional.fold)
-
-    def __init__(
-        self,
-        output_sizes: Shape,
-        kernel_sizes: Shape,
-        dilations: Shape = 1,
-        paddings: Shape = 0,
-        strides: Shape = 1,
-        name: str | None = None,
-    ) -> None:
-        super().__init__(output_sizes, kernel_sizes, strides, paddings, dilations)
+class Fold(
+    FunctionLayer,
+    of=F.fold,
+    keeps="output_sizes kernel_sizes dilations paddings strides name",
+    output_size="output_sizes",
+    kernel_size="kernel_sizes",
+    dilation="dilations",
+    padding="paddings",
+    stride="strides",
+): ...

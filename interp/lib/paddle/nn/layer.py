@@ -1,7 +1,7 @@
 """`Layer`: a tree of parameters, buffers and sublayers, with a `forward`.
 
-Members are ordinary attributes, so reading one costs a trace a single guard. `__setattr__` also
-lists each under its kind, which is what the methods that walk the tree follow.
+As in Paddle, a member is in one of the dicts `_parameters`, `_sub_layers` and `_buffers`, and
+nowhere else, so a program may write to those.
 """
 
 from __future__ import annotations
@@ -10,19 +10,11 @@ import _tensor
 
 from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
 from paddle.framework import Parameter, unique_name
+from paddle.nn.hooks import HookRemoveHelper, call_with_hooks, hook_table, register
 from paddle.nn.initializer import create_parameter
 from paddle.tensor.creation import to_tensor
 
-
-class HookRemoveHelper:
-    """A hook, and the handle that removes it."""
-
-    def __init__(self, layer: Layer, hook: Any, is_before: bool, with_kwargs: bool) -> None:
-        self.layer, self.hook = layer, hook
-        self.is_before, self.with_kwargs = is_before, with_kwargs
-
-    def remove(self) -> None:
-        self.layer._hooks = [each for each in self.layer._hooks or () if each is not self] or None
+_TABLES = ("_parameters", "_sub_layers", "_buffers")
 
 
 def _snake_case(name: str) -> str:
@@ -57,21 +49,73 @@ def _converted_member(old: Tensor, dtype: DType) -> Tensor:
     return new
 
 
-class Layer:
-    _hooks: list[HookRemoveHelper] | None
-    _full_name: str | None
+def _walk(layer: Layer, prefix: str, recurses: bool = True) -> list[tuple[str, Layer]]:
+    found = [(prefix, layer)]
+    for name, child in layer._sub_layers.items() if recurses else ():
+        if child is not None:
+            found += _walk(child, _joined(prefix, name))
+    return found
 
-    def __init__(self, name_scope: Name = None, dtype: DType = None) -> None:
+
+def _members(root: Layer, table: str, prefix: str, recurses: bool, distinct: bool) -> Iterator[Any]:
+    named = [
+        (_joined(path, name), member)
+        for path, layer in _walk(root, prefix, recurses)
+        for name, member in getattr(layer, table).items()
+        if member is not None
+    ]
+    return iter(_distinct(named) if distinct else named)
+
+
+def _table_for(layer: Layer, name: str, value: Any) -> dict[str, Any] | None:
+    """Where the attribute belongs, if it is a member."""
+    if isinstance(value, Parameter):
+        return layer._parameters
+    for table, kind in (
+        (layer._parameters, ()),
+        (layer._sub_layers, Layer),
+        (layer._buffers, Tensor),
+    ):
+        if isinstance(value, kind) or (value is None and name in table):
+            return table
+        if name in table:
+            raise TypeError(f"member '{name}' cannot be replaced by {type(value).__name__}")
+    return None
+
+
+def _add_tensor(layer: Layer, table: dict[str, Any], name: str, value: Any, kind: type) -> None:
+    if not isinstance(name, str):
+        raise TypeError(f"the name of a member must be a str, not {type(name).__name__}")
+    if not name or "." in name:
+        raise KeyError(f"{name!r} cannot be the name of a member")
+    if name not in table and hasattr(layer, name):
+        raise KeyError(f"there is an attribute '{name}' already")
+    if value is not None and not isinstance(value, kind):
+        raise TypeError(f"'{name}' must be a {kind.__name__}, not {type(value).__name__}")
+    table[name] = value
+
+
+class Layer:
+    _sub_layers: dict[str, Any]
+    _hooks: dict[str, Any] | None
+    _numbered_name: str | None
+
+    _forward_pre_hooks = hook_table("before")
+    _forward_post_hooks = hook_table("after")
+    _forward_pre_hooks_with_kwargs_flag = hook_table("before with kwargs")
+    _forward_post_hooks_with_kwargs_flag = hook_table("after with kwargs")
+
+    def __init__(self, name_scope: Name = None, dtype: DType = "float32") -> None:
         vars(self).update(
             training=True,
             _dtype=dtype,
             _parameters={},
             _buffers={},
             _sub_layers={},
-            _transient_buffers={},
+            _non_persistable_buffer_names_set=set(),
             _hooks=None,  # a call that finds None here needs no other guard
             _name_scope=name_scope,
-            _full_name=None,
+            _numbered_name=None,
         )
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
@@ -80,103 +124,89 @@ class Layer:
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
         if self._hooks is None:
             return self.forward(*inputs, **kwargs)
-        for each in [each for each in self._hooks if each.is_before]:
-            changed = each.hook(self, inputs, *([kwargs] if each.with_kwargs else []))
-            if changed is not None and each.with_kwargs:
-                inputs, kwargs = changed
-            elif changed is not None:
-                inputs = changed if isinstance(changed, tuple) else (changed,)
-        result = self.forward(*inputs, **kwargs)
-        for each in [each for each in self._hooks or () if not each.is_before]:
-            changed = each.hook(self, inputs, *([kwargs] if each.with_kwargs else []), result)
-            result = result if changed is None else changed
-        return result
-
-    def _add_hook(self, handle: HookRemoveHelper, prepend: bool) -> HookRemoveHelper:
-        others = self._hooks or []
-        self._hooks = [handle, *others] if prepend else [*others, handle]
-        return handle
+        return call_with_hooks(self, inputs, kwargs)
 
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> HookRemoveHelper:
-        return self._add_hook(HookRemoveHelper(self, hook, True, with_kwargs), prepend)
+        flags = self._forward_pre_hooks_with_kwargs_flag
+        return register(self._forward_pre_hooks, flags, hook, prepend, with_kwargs)
 
     def register_forward_post_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> HookRemoveHelper:
-        return self._add_hook(HookRemoveHelper(self, hook, False, with_kwargs), prepend)
+        flags = self._forward_post_hooks_with_kwargs_flag
+        return register(self._forward_post_hooks, flags, hook, prepend, with_kwargs)
 
     register_forward_hook = register_forward_post_hook
 
-    def full_name(self) -> str:
+    @property
+    def _full_name(self) -> str:
         """Numbered when first needed, so that making a plain layer in a trace reads no counter."""
-        if self._full_name is None:
-            self._full_name = unique_name(self._name_scope or _snake_case(type(self).__name__))
+        if self._numbered_name is None:
+            self._numbered_name = unique_name(self._name_scope or _snake_case(type(self).__name__))
+        return self._numbered_name
+
+    @_full_name.setter
+    def _full_name(self, name: str) -> None:
+        self._numbered_name = name
+
+    def full_name(self) -> str:
         return self._full_name
 
     # Members.
 
-    def _table_for(self, name: str, value: Any) -> dict[str, Any] | None:
-        """Where the attribute belongs, if it is a member."""
-        if isinstance(value, Parameter):
-            return self._parameters
-        if isinstance(value, Layer):
-            return self._sub_layers
-        for table in (self._parameters, self._sub_layers, self._buffers):
-            if name not in table:
-                continue
-            if value is None or (table is self._buffers and isinstance(value, Tensor)):
-                return table
-            raise TypeError(f"member '{name}' cannot be replaced by {type(value).__name__}")
-        if isinstance(value, Tensor):
-            self._transient_buffers[name] = True
-            return self._buffers
-        return None
-
-    def _list_member(self, name: str, value: Any, home: dict[str, Any] | None) -> None:
-        for table in (self._parameters, self._sub_layers, self._buffers):
-            if table is not home and name in table:
-                del table[name]
-        if home is not None:
-            home[name] = value
-
     def __setattr__(self, name: str, value: Any) -> None:
+        home = None
         if "_parameters" not in vars(self):
-            if isinstance(value, (Parameter, Layer)):
+            if isinstance(value, (Tensor, Layer)):
                 raise ValueError(f"call super().__init__() before setting '{name}'")
         elif not isinstance(getattr(type(self), name, None), property):
-            home = self._table_for(name, value)
-            if home is not None:
-                self._list_member(name, value, home)
-        object.__setattr__(self, name, value)
+            home = _table_for(self, name, value)
+        if home is None:
+            object.__setattr__(self, name, value)
+            return
+        if home is self._buffers and name not in home:
+            self._non_persistable_buffer_names_set.add(name)
+        for table in (vars(self), self._parameters, self._sub_layers, self._buffers):
+            if table is not home and name in table:
+                del table[name]
+        home[name] = value
 
     def __getattr__(self, name: str) -> Any:
-        for table in ("_parameters", "_sub_layers", "_buffers"):  # a program may write to these
+        for table in _TABLES:
             if name in vars(self).get(table, ()):
                 return vars(self)[table][name]
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
-    def __delattr__(self, name: str) -> None:
-        object.__delattr__(self, name)
-        self._list_member(name, None, None)
+    __sotto_members__ = __getattr__  # which the interpreter then need not call
 
-    def _add_member(self, name: str, value: Any, kind: type, home: dict[str, Any]) -> Any:
-        if value is not None and not isinstance(value, kind):
-            raise TypeError(f"'{name}' must be a {kind.__name__}, not {type(value).__name__}")
-        self._list_member(name, value, home)
-        object.__setattr__(self, name, value)
-        return value
+    def __delattr__(self, name: str) -> None:
+        for table in _TABLES:
+            if name in vars(self)[table]:
+                del vars(self)[table][name]
+                self._non_persistable_buffer_names_set.discard(name)
+                return
+        object.__delattr__(self, name)
+
+    def __dir__(self) -> list[str]:
+        members = [name for table in _TABLES for name in vars(self)[table]]
+        return [*dir(type(self)), *vars(self), *members]
 
     def add_sublayer(self, name: str, sublayer: Layer) -> Layer:
-        return self._add_member(name, sublayer, Layer, self._sub_layers)
+        if sublayer is not None and not isinstance(sublayer, Layer):
+            raise TypeError(f"'{name}' must be a Layer, not {type(sublayer).__name__}")
+        self._sub_layers[name] = sublayer
+        return sublayer
 
     def add_parameter(self, name: str, parameter: Tensor) -> Tensor:
-        return self._add_member(name, parameter, Parameter, self._parameters)
+        _add_tensor(self, self._parameters, name, parameter, Parameter)
+        return parameter
 
     def register_buffer(self, name: str, tensor: Tensor, persistable: bool = True) -> None:
-        self._add_member(name, tensor, Tensor, self._buffers)
-        self._transient_buffers[name] = not persistable
+        _add_tensor(self, self._buffers, name, tensor, Tensor)
+        transient = self._non_persistable_buffer_names_set
+        (transient.discard if persistable else transient.add)(name)
 
     def create_parameter(
         self,
@@ -189,9 +219,7 @@ class Layer:
         name = (
             None if attr is False else unique_name(f"{self.full_name()}.{'b' if is_bias else 'w'}")
         )
-        return create_parameter(
-            shape, dtype or self._dtype, name, attr, is_bias, default_initializer
-        )
+        return create_parameter(shape, dtype, name, attr, is_bias, default_initializer)
 
     def get_sublayer(self, target: str) -> Any:
         found = self
@@ -203,40 +231,24 @@ class Layer:
 
     # Walking the tree.
 
-    def _walk(self, prefix: str, recurses: bool = True) -> list[tuple[str, Layer]]:
-        found = [(prefix, self)]
-        for name, child in self._sub_layers.items() if recurses else ():
-            if child is not None:
-                found += child._walk(_joined(prefix, name))
-        return found
-
-    def _members(self, table: str, prefix: str, recurses: bool, distinct: bool) -> Iterator[Any]:
-        named = [
-            (_joined(path, name), member)
-            for path, layer in self._walk(prefix, recurses)
-            for name, member in getattr(layer, table).items()
-            if member is not None
-        ]
-        return iter(_distinct(named) if distinct else named)
-
     def named_children(self) -> Iterator[tuple[str, Layer]]:
-        return self._members("_sub_layers", "", False, True)
+        return _members(self, "_sub_layers", "", False, True)
 
     def named_sublayers(
         self, prefix: str = "", include_self: bool = False, *, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Layer]]:
-        named = self._walk(prefix)[0 if include_self else 1 :]
+        named = _walk(self, prefix)[0 if include_self else 1 :]
         return iter(_distinct(named) if remove_duplicate else named)
 
     def named_parameters(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
-        return self._members("_parameters", prefix, include_sublayers, remove_duplicate)
+        return _members(self, "_parameters", prefix, include_sublayers, remove_duplicate)
 
     def named_buffers(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
-        return self._members("_buffers", prefix, include_sublayers, remove_duplicate)
+        return _members(self, "_buffers", prefix, include_sublayers, remove_duplicate)
 
     def children(self) -> Iterator[Layer]:
         return iter([child for _, child in self.named_children()])
@@ -257,7 +269,7 @@ class Layer:
         return self
 
     def train(self, mode: bool = True) -> Layer:
-        for _, layer in self._walk(""):
+        for _, layer in _walk(self, ""):
             layer.training = mode
         return self
 
@@ -299,8 +311,9 @@ class Layer:
         structured_name_prefix: str = "",
     ) -> dict[str, Tensor]:
         state = {} if destination is None else destination
-        for path, layer in self._walk("", include_sublayers):
-            lasting = [b for b in layer._buffers.items() if not layer._transient_buffers.get(b[0])]
+        for path, layer in _walk(self, "", include_sublayers):
+            transient = layer._non_persistable_buffer_names_set
+            lasting = [each for each in layer._buffers.items() if each[0] not in transient]
             for name, tensor in [*layer._parameters.items(), *lasting]:
                 if tensor is not None:
                     state[structured_name_prefix + _joined(path, name)] = tensor
@@ -336,26 +349,3 @@ class Layer:
         lines = [f"({name}): {child!r}" for name, child in self._sub_layers.items()]
         body = "".join("\n" + line for line in lines).replace("\n", "\n  ")
         return f"{type(self).__name__}({self.extra_repr()}{body}" + ("\n)" if lines else ")")
-
-
-class FunctionLayer(Layer):
-    """A function as a layer. Its arguments are those that `compute` takes after the tensors."""
-
-    compute: Callable[..., Any]
-
-    def __init__(self, *options: Any, **named_options: Any) -> None:
-        super().__init__()
-        if any([name not in self.compute.__code__.co_varnames for name in named_options]):
-            from _names.keywords import check_constructor
-
-            check_constructor(FunctionLayer.__init__, type(self), [*named_options])
-        self._options = (options, named_options) if options or named_options else None
-
-    def _apply_to(self, *tensors: Tensor) -> Any:
-        if self._options is None:  # which costs one guard, not four
-            return self.compute(*tensors)
-        options, named_options = self._options
-        return self.compute(*tensors, *options, **named_options)
-
-    def forward(self, x: Tensor) -> Any:
-        return self._apply_to(x)

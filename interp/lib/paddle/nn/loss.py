@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from paddle._api import Tensor
-from paddle.nn import functional
-from paddle.nn.layer import FunctionLayer
+from paddle.nn import functional as F
+from paddle.nn.options import FunctionLayer
 
 
 class _Measure(FunctionLayer):
@@ -12,44 +12,51 @@ class _Measure(FunctionLayer):
         return self._apply_to(input, label)
 
 
-class BCELoss(_Measure):
-    compute = staticmethod(functional.binary_cross_entropy)
+class _Loss(_Measure):
+    """One whose constructor checks the reduction."""
+
+    def _accept_options(self) -> None:
+        reduction = getattr(self, self._keeps["reduction"])
+        if reduction not in ("sum", "mean", "none"):
+            raise ValueError(f"{type(self).__name__}: there is no reduction {reduction!r}")
 
 
-class BCEWithLogitsLoss(_Measure):
-    compute = staticmethod(functional.binary_cross_entropy_with_logits)
+class BCELoss(_Loss, of=F.binary_cross_entropy, keeps="weight reduction name"): ...
 
 
-class CrossEntropyLoss(_Measure):
-    compute = staticmethod(functional.cross_entropy)
+class BCEWithLogitsLoss(
+    _Loss, of=F.binary_cross_entropy_with_logits, keeps="weight reduction pos_weight name"
+): ...
 
 
-class KLDivLoss(_Measure):
-    compute = staticmethod(functional.kl_div)
+class L1Loss(_Loss, of=F.l1_loss, keeps="reduction name"): ...
 
 
-class L1Loss(_Measure):
-    compute = staticmethod(functional.l1_loss)
+class MSELoss(_Loss, of=F.mse_loss, keeps="reduction"): ...
 
 
-class MSELoss(_Measure):
-    compute = staticmethod(functional.mse_loss)
+class NLLLoss(_Loss, of=F.nll_loss, keeps="_weight _ignore_index _reduction _name"): ...
 
 
-class NLLLoss(_Measure):
-    compute = staticmethod(functional.nll_loss)
+class SoftMarginLoss(_Loss, of=F.soft_margin_loss, keeps="reduction name"): ...
 
 
-class SmoothL1Loss(_Measure):
-    compute = staticmethod(functional.smooth_l1_loss)
+class CrossEntropyLoss(
+    _Measure,
+    of=F.cross_entropy,
+    keeps="weight ignore_index reduction soft_label axis use_softmax label_smoothing name",
+): ...
 
 
-class CosineSimilarity(_Measure):
-    compute = staticmethod(functional.cosine_similarity)
+class KLDivLoss(_Measure, of=F.kl_div, keeps="reduction log_target"): ...
 
 
-class MarginRankingLoss(FunctionLayer):
-    compute = staticmethod(functional.margin_ranking_loss)
+class SmoothL1Loss(_Measure, of=F.smooth_l1_loss, keeps="reduction delta is_huber name"): ...
 
+
+class CosineSimilarity(_Measure, of=F.cosine_similarity, keeps="_axis _eps", dim="_axis"): ...
+
+
+class MarginRankingLoss(_Loss, of=F.margin_ranking_loss, keeps="margin reduction name"):
     def forward(self, input: Tensor, other: Tensor, label: Tensor) -> Tensor:  # type: ignore[override]
         return self._apply_to(input, other, label)

@@ -4,21 +4,40 @@ from __future__ import annotations
 
 import math
 
-from paddle._api import Any, DType, Name, Shape, Tensor, refuse
+from paddle._api import Any, DType, Name, Shape, Tensor
+from paddle.framework import get_default_dtype
 from paddle.nn import functional
 from paddle.nn.initializer import Constant
-from paddle.nn.layer import FunctionLayer, Layer
+from paddle.nn.layer import Layer
+from paddle.nn.options import FunctionLayer
 from paddle.tensor.manipulation import integers
 
 
 def _scale_and_shift(layer: Layer, size: int, weight_attr: Any, bias_attr: Any) -> tuple[Any, Any]:
-    scale = layer.create_parameter([size], weight_attr, default_initializer=Constant(1.0))
-    return scale, layer.create_parameter([size], bias_attr, is_bias=True)
+    layer._weight_attr, layer._bias_attr = weight_attr, bias_attr
+    scale = layer.create_parameter([size], weight_attr, layer._dtype, False, Constant(1.0))
+    return scale, layer.create_parameter([size], bias_attr, layer._dtype, True)
 
 
-def _check_rank(layer: Any, x: Tensor) -> None:
-    if x.ndim not in layer._ranks:
-        raise ValueError(f"{type(layer).__name__}: shape {x.shape} has the wrong number of axes")
+def _add_statistics(layer: Layer, size: int) -> None:
+    """They are parameters that do not train."""
+    layer._mean = layer.create_parameter([size], Constant(0.0), layer._dtype)
+    layer._variance = layer.create_parameter([size], Constant(1.0), layer._dtype)
+    layer._mean.trainable = layer._variance.trainable = False
+
+
+def _at_least_single(dtype: DType) -> DType:
+    return "float32" if dtype == "float16" else dtype
+
+
+class _Ranked(Layer):
+    _ranks: tuple[int, ...] = (2, 3, 4, 5)
+    _first_format = "NCHW"
+
+    def _check_input_dim(self, input: Tensor) -> None:
+        if input.ndim not in self._ranks:
+            op = type(self).__name__
+            raise ValueError(f"{op}: shape {input.shape} has the wrong number of axes")
 
 
 class LayerNorm(Layer):
@@ -26,15 +45,15 @@ class LayerNorm(Layer):
         self,
         normalized_shape: Shape,
         epsilon: float = 1e-05,
+        *,
         weight_attr: Any = None,
         bias_attr: Any = None,
         name: Name = None,
-        *,
         elementwise_affine: bool = True,
         bias: bool = True,
         dtype: DType = None,
     ) -> None:
-        super().__init__(dtype=dtype)
+        super().__init__(dtype=dtype or get_default_dtype())
         self._normalized_shape = integers(normalized_shape)
         self._epsilon = epsilon
         size = math.prod(self._normalized_shape)
@@ -54,17 +73,19 @@ class GroupNorm(Layer):
         num_groups: int,
         num_channels: int,
         epsilon: float = 1e-05,
+        *,
         weight_attr: Any = None,
         bias_attr: Any = None,
         data_format: str = "NCHW",
         name: Name = None,
-        *,
         affine: bool = True,
         dtype: DType = None,
     ) -> None:
-        super().__init__(dtype=dtype)
+        super().__init__(dtype=dtype or get_default_dtype())
         self._num_groups, self._num_channels = num_groups, num_channels
-        self._epsilon, self._data_format = epsilon, data_format
+        if data_format not in ("NCL", "NCHW", "NCDHW", "NLC", "NHWC", "NDHWC"):
+            raise ValueError(f"GroupNorm: there is no data_format {data_format!r}")
+        self._epsilon, self._data_format = epsilon, "NCHW" if data_format[1] == "C" else "NHWC"
         if not affine:
             weight_attr = bias_attr = False
         self.weight, self.bias = _scale_and_shift(self, num_channels, weight_attr, bias_attr)
@@ -75,11 +96,7 @@ class GroupNorm(Layer):
         )
 
 
-class _BatchNormBase(Layer):
-    """The running statistics are parameters that do not train, under Paddle's names for them."""
-
-    _ranks: tuple[int, ...] = (2, 3, 4, 5)
-
+class _BatchNormBase(_Ranked):
     def __init__(
         self,
         num_features: int,
@@ -87,21 +104,19 @@ class _BatchNormBase(Layer):
         epsilon: float = 1e-05,
         weight_attr: Any = None,
         bias_attr: Any = None,
-        data_format: str = "NCHW",
+        data_format: str | None = None,
         use_global_stats: bool | None = None,
         name: Name = None,
     ) -> None:
-        super().__init__()
+        super().__init__(dtype=_at_least_single(get_default_dtype()))
         self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
-        self._data_format, self._use_global_stats = data_format, use_global_stats
-        self._weight_attr, self._bias_attr, self._name = weight_attr, bias_attr, name
+        self._data_format = data_format or self._first_format
+        self._use_global_stats, self._name = use_global_stats, name
         self.weight, self.bias = _scale_and_shift(self, num_features, weight_attr, bias_attr)
-        self._mean = self.create_parameter([num_features], Constant(0.0))
-        self._variance = self.create_parameter([num_features], Constant(1.0))
-        self._mean.trainable = self._variance.trainable = False
+        _add_statistics(self, num_features)
 
     def forward(self, input: Tensor) -> Tensor:
-        _check_rank(self, input)
+        self._check_input_dim(input)
         return functional.batch_norm(
             input,
             self._mean,
@@ -122,7 +137,7 @@ class _BatchNormBase(Layer):
 
 
 class BatchNorm1D(_BatchNormBase):
-    _ranks = (2, 3)
+    _ranks, _first_format = (2, 3), "NCL"
 
 
 class BatchNorm2D(_BatchNormBase):
@@ -130,7 +145,7 @@ class BatchNorm2D(_BatchNormBase):
 
 
 class BatchNorm3D(_BatchNormBase):
-    _ranks = (5,)
+    _ranks, _first_format = (5,), "NCDHW"
 
 
 class SyncBatchNorm(_BatchNormBase):
@@ -140,17 +155,18 @@ class SyncBatchNorm(_BatchNormBase):
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:
         """As in Paddle, the new layers are in training mode, and the older `BatchNorm` stays."""
         result = layer
-        if isinstance(layer, _BatchNormBase) and not isinstance(layer, BatchNorm):
+        if isinstance(layer, _BatchNormBase):
             options = layer._momentum, layer._epsilon, False, False, layer._data_format
             result = SyncBatchNorm(layer._num_features, *options)
             result.weight, result.bias = layer.weight, layer.bias
+            result._weight_attr, result._bias_attr = layer._weight_attr, layer._bias_attr
             result._mean, result._variance = layer._mean, layer._variance
         for name, child in layer.named_children():
             result.add_sublayer(name, cls.convert_sync_batchnorm(child))
         return result
 
 
-class BatchNorm(_BatchNormBase):
+class BatchNorm(Layer):
     """The older spelling, which may end in an activation."""
 
     def __init__(
@@ -171,19 +187,24 @@ class BatchNorm(_BatchNormBase):
         use_global_stats: bool = False,
         trainable_statistics: bool = False,
     ) -> None:
-        fixed = True if use_global_stats else False if trainable_statistics else None
-        super().__init__(num_channels, momentum, epsilon, param_attr, bias_attr, data_layout, fixed)
-        self._act = act and getattr(functional, act)
-        refuse("BatchNorm", dtype=dtype != "float32")
+        super().__init__(dtype=_at_least_single(dtype))
+        self._act, self._momentum, self._epsilon = act, momentum, epsilon
+        self._param_attr, self._data_layout, self._in_place = param_attr, data_layout, in_place
+        self._use_global_stats, self._trainable_statistics = use_global_stats, trainable_statistics
+        self._is_test, self.training = is_test, not is_test
+        self.weight, self.bias = _scale_and_shift(self, num_channels, param_attr, bias_attr)
+        _add_statistics(self, num_channels)
 
     def forward(self, input: Tensor) -> Tensor:
-        result = super().forward(input)
-        return self._act(result) if self._act else result
+        measures = (self.training or self._trainable_statistics) and not self._use_global_stats
+        tensors = self._mean, self._variance, self.weight, self.bias
+        result = functional.batch_norm(
+            input, *tensors, measures, self._momentum, self._epsilon, self._data_layout
+        )
+        return result if self._act is None else getattr(functional, self._act)(result)
 
 
-class _InstanceNormBase(Layer):
-    _ranks: tuple[int, ...]
-
+class _InstanceNormBase(_Ranked):
     def __init__(
         self,
         num_features: int,
@@ -191,15 +212,18 @@ class _InstanceNormBase(Layer):
         momentum: float = 0.9,
         weight_attr: Any = None,
         bias_attr: Any = None,
-        data_format: str = "NCHW",
+        data_format: str | None = None,
         name: Name = None,
     ) -> None:
-        super().__init__()
-        self._epsilon, self._data_format = epsilon, data_format
+        super().__init__(dtype=get_default_dtype())
+        if (weight_attr is False) != (bias_attr is False):
+            raise AssertionError("weight_attr and bias_attr must both be False, or neither")
+        self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
+        self._data_format = data_format or self._first_format
         self.scale, self.bias = _scale_and_shift(self, num_features, weight_attr, bias_attr)
 
     def forward(self, input: Tensor) -> Tensor:
-        _check_rank(self, input)
+        self._check_input_dim(input)
         return functional.instance_norm(
             input,
             weight=self.scale,
@@ -210,7 +234,7 @@ class _InstanceNormBase(Layer):
 
 
 class InstanceNorm1D(_InstanceNormBase):
-    _ranks = (2, 3)
+    _ranks, _first_format = (2, 3), "NCL"
 
 
 class InstanceNorm2D(_InstanceNormBase):
@@ -218,8 +242,9 @@ class InstanceNorm2D(_InstanceNormBase):
 
 
 class InstanceNorm3D(_InstanceNormBase):
-    _ranks = (5,)
+    _ranks, _first_format = (5,), "NCDHW"
 
 
-class LocalResponseNorm(FunctionLayer):
-    compute = staticmethod(functional.local_response_norm)
+class LocalResponseNorm(
+    FunctionLayer, of=functional.local_response_norm, keeps="size alpha beta k data_format name"
+): ...

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from paddle._api import Tensor
-from paddle.nn import functional
-from paddle.nn.layer import FunctionLayer, Layer
+from paddle._api import Shape, Tensor
+from paddle.nn import functional as F
+from paddle.nn.layer import Layer
+from paddle.nn.options import FunctionLayer
+
+_UNPOOL = "ksize stride padding data_format output_size name"
 
 
 class _MaxUnPool(FunctionLayer):
-    def forward(self, x: Tensor, indices: Tensor) -> Tensor:  # type: ignore[override]
-        return self._apply_to(x, indices)
+    def forward(self, x: Tensor, indices: Tensor, output_size: Shape = None) -> Tensor:  # type: ignore[override]
+        return self._apply_to(x, indices, output_size=output_size or self.output_size)
 
 
-class MaxUnPool1D(_MaxUnPool):
-    compute = staticmethod(functional.max_unpool1d)
+class MaxUnPool1D(_MaxUnPool, of=F.max_unpool1d, keeps=_UNPOOL): ...
 
 
-class MaxUnPool2D(_MaxUnPool):
-    compute = staticmethod(functional.max_unpool2d)
+class MaxUnPool2D(_MaxUnPool, of=F.max_unpool2d, keeps=_UNPOOL): ...
 
 
-class MaxUnPool3D(_MaxUnPool):
-    compute = staticmethod(functional.max_unpool3d)
+class MaxUnPool3D(_MaxUnPool, of=F.max_unpool3d, keeps=_UNPOOL): ...
 
 
 class CTCLoss(Layer):
@@ -40,18 +40,11 @@ class CTCLoss(Layer):
         norm_by_times: bool = False,
     ) -> Tensor:
         options = self.blank, self.reduction, norm_by_times, self.zero_infinity
-        return functional.ctc_loss(log_probs, labels, input_lengths, label_lengths, *options)
+        return F.ctc_loss(log_probs, labels, input_lengths, label_lengths, *options)
 
 
-class PairwiseDistance(FunctionLayer):
-    compute = staticmethod(functional.pairwise_distance)
-
+class PairwiseDistance(
+    FunctionLayer, of=F.pairwise_distance, keeps="p epsilon keepdim name", eps="epsilon", norm="p"
+):
     def forward(self, x: Tensor, y: Tensor) -> Tensor:  # type: ignore[override]
         return self._apply_to(x, y)
-
-
-class SoftMarginLoss(FunctionLayer):
-    compute = staticmethod(functional.soft_margin_loss)
-
-    def forward(self, input: Tensor, label: Tensor) -> Tensor:  # type: ignore[override]
-        return self._apply_to(input, label)

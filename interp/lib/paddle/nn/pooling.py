@@ -1,52 +1,72 @@
 """Pooling as layers."""
 
-from paddle.nn import functional
-from paddle.nn.layer import FunctionLayer
+from paddle.nn import functional as F
+from paddle.nn.options import FunctionLayer
+
+_AVERAGE = "ksize stride padding ceil_mode exclusive divisor data_format name"
+_MAXIMUM = "ksize stride padding return_mask ceil_mode data_format name"
 
 
-class AvgPool1D(FunctionLayer):
-    compute = staticmethod(functional.avg_pool1d)
+class AvgPool1D(
+    FunctionLayer, of=F.avg_pool1d, keeps="kernel_size stride padding exclusive ceil_mode name"
+): ...
 
 
-class AvgPool2D(FunctionLayer):
-    compute = staticmethod(functional.avg_pool2d)
+class AvgPool2D(FunctionLayer, of=F.avg_pool2d, keeps=_AVERAGE): ...
 
 
-class AvgPool3D(FunctionLayer):
-    compute = staticmethod(functional.avg_pool3d)
+class AvgPool3D(FunctionLayer, of=F.avg_pool3d, keeps=_AVERAGE): ...
 
 
-class MaxPool1D(FunctionLayer):
-    compute = staticmethod(functional.max_pool1d)
+class MaxPool1D(
+    FunctionLayer, of=F.max_pool1d, keeps="kernel_size stride padding return_mask ceil_mode name"
+): ...
 
 
-class MaxPool2D(FunctionLayer):
-    compute = staticmethod(functional.max_pool2d)
+class MaxPool2D(FunctionLayer, of=F.max_pool2d, keeps=_MAXIMUM): ...
 
 
-class MaxPool3D(FunctionLayer):
-    compute = staticmethod(functional.max_pool3d)
+class MaxPool3D(FunctionLayer, of=F.max_pool3d, keeps=_MAXIMUM): ...
 
 
-class AdaptiveAvgPool1D(FunctionLayer):
-    compute = staticmethod(functional.adaptive_avg_pool1d)
+class AdaptiveAvgPool1D(FunctionLayer, of=F.adaptive_avg_pool1d, keeps="output_size name"): ...
 
 
-class AdaptiveAvgPool2D(FunctionLayer):
-    compute = staticmethod(functional.adaptive_avg_pool2d)
+class AdaptiveAvgPool2D(
+    FunctionLayer,
+    of=F.adaptive_avg_pool2d,
+    keeps="_output_size _data_format _name",
+    output_size="_output_size",
+): ...
 
 
-class AdaptiveAvgPool3D(FunctionLayer):
-    compute = staticmethod(functional.adaptive_avg_pool3d)
+class AdaptiveAvgPool3D(
+    FunctionLayer,
+    of=F.adaptive_avg_pool3d,
+    keeps="_output_size _data_format _name",
+    output_size="_output_size",
+): ...
 
 
-class AdaptiveMaxPool1D(FunctionLayer):
-    compute = staticmethod(functional.adaptive_max_pool1d)
+class AdaptiveMaxPool1D(
+    FunctionLayer,
+    of=F.adaptive_max_pool1d,
+    keeps="output_size return_mask name",
+    return_indices="return_mask",
+): ...
 
 
-class AdaptiveMaxPool2D(FunctionLayer):
-    compute = staticmethod(functional.adaptive_max_pool2d)
+class AdaptiveMaxPool2D(
+    FunctionLayer,
+    of=F.adaptive_max_pool2d,
+    keeps="_output_size _return_mask _name",
+    return_indices="_return_mask",
+): ...
 
 
-class AdaptiveMaxPool3D(FunctionLayer):
-    compute = staticmethod(functional.adaptive_max_pool3d)
+class AdaptiveMaxPool3D(
+    FunctionLayer,
+    of=F.adaptive_max_pool3d,
+    keeps="_output_size _return_mask _name",
+    return_indices="_return_mask",
+): ...

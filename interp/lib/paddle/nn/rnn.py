@@ -9,6 +9,7 @@ from paddle.nn.container import LayerList
 from paddle.nn.functional import dropout, linear, relu, sigmoid, tanh
 from paddle.nn.initializer import Constant, Uniform
 from paddle.nn.layer import Layer
+from paddle.nn.options import derived
 from paddle.tensor.manipulation import split, stack, unbind
 
 
@@ -23,6 +24,43 @@ def _filled(shape: Any, batch: int, dtype: DType, value: float) -> Any:
     if isinstance(shape[0], int):
         return _tensor.fill([batch, *(shape[1:] if shape[0] == -1 else shape)], dtype, value)
     return tuple([_filled(each, batch, dtype, value) for each in shape])
+
+
+# The rules of a step. `given` comes from the inputs, and `recall` weighs a hidden state.
+
+
+def _simple(given: Tensor, hidden: Tensor, recall: Any, _: Any, squash: Any) -> tuple[Tensor, Any]:
+    hidden = squash(given + recall(hidden))
+    return hidden, hidden
+
+
+def _gru(given: Tensor, hidden: Tensor, recall: Any, gate: Any, squash: Any) -> tuple[Tensor, Any]:
+    new, old = split(given, 3, -1), split(recall(hidden), 3, -1)
+    reset, keep = gate(new[0] + old[0]), gate(new[1] + old[1])
+    candidate = squash(new[2] + reset * old[2])
+    hidden = (hidden - candidate) * keep + candidate
+    return hidden, hidden
+
+
+def _lstm(given: Tensor, states: Any, recall: Any, gate: Any, squash: Any) -> tuple[Tensor, Any]:
+    hidden, memory = states
+    admit, keep, candidate, reveal = split(given + recall(hidden), 4, -1)
+    memory = gate(keep) * memory + gate(admit) * squash(candidate)
+    hidden = gate(reveal) * squash(memory)
+    return hidden, (hidden, memory)
+
+
+def _stepper(rule: Any, weights: Any, gate: Any, squash: Any) -> Callable[[Tensor, Any], Any]:
+    weight_ih, weight_hh, bias_ih, bias_hh = weights
+
+    def recall(hidden: Tensor) -> Tensor:
+        return linear(hidden, weight_hh.T, bias_hh)
+
+    return lambda x, states: rule(linear(x, weight_ih.T, bias_ih), states, recall, gate, squash)
+
+
+def _unprojected(layer: Layer) -> int:
+    return 0
 
 
 class RNNCellBase(Layer):
@@ -62,6 +100,7 @@ class _GatedCell(RNNCellBase):
         if hidden_size < 1:
             raise ValueError(f"{type(self).__name__}: hidden_size {hidden_size} is not positive")
         self.input_size, self.hidden_size = input_size, hidden_size
+        self._gate_activation, self._activation = sigmoid, tanh
         rows = self._gates * hidden_size
         self.weight_ih = self._parameter([rows, input_size], weight_ih_attr, 1.0)
         self.weight_hh = self._parameter([rows, hidden_size], weight_hh_attr, 1.0)
@@ -84,10 +123,9 @@ class _GatedCell(RNNCellBase):
     def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
         if states is None:
             states = self.get_initial_states(inputs)
-        return self._step(linear(inputs, self.weight_ih.T, self.bias_ih), states)
-
-    def _recalled(self, hidden: Tensor) -> Tensor:
-        return linear(hidden, self.weight_hh.T, self.bias_hh)
+        weights = self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh
+        rule, gate, squash = self._recurrence()
+        return _stepper(rule, weights, gate, squash)(inputs, states)
 
     def extra_repr(self) -> str:
         return f"{self.input_size}, {self.hidden_size}"
@@ -102,37 +140,29 @@ class SimpleRNNCell(_GatedCell):
         super().__init__(input_size, hidden_size, *rest, **named)
         if activation not in ("tanh", "relu"):
             raise ValueError(f"SimpleRNNCell: there is no activation {activation!r}")
-        self.activation = activation
+        self.activation, self._activation_fn = activation, tanh if activation == "tanh" else relu
 
-    def _step(self, given: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        hidden = (tanh if self.activation == "tanh" else relu)(given + self._recalled(hidden))
-        return hidden, hidden
+    def _recurrence(self) -> tuple[Any, Any, Any]:
+        return _simple, None, self._activation_fn
 
 
 class GRUCell(_GatedCell):
     _gates = 3
 
-    def _step(self, given: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        new, old = split(given, 3, -1), split(self._recalled(hidden), 3, -1)
-        reset, keep = sigmoid(new[0] + old[0]), sigmoid(new[1] + old[1])
-        candidate = tanh(new[2] + reset * old[2])
-        hidden = (hidden - candidate) * keep + candidate
-        return hidden, hidden
+    def _recurrence(self) -> tuple[Any, Any, Any]:
+        return _gru, self._gate_activation, self._activation
 
 
 class LSTMCell(_GatedCell):
     _gates = 4
+    proj_size = derived("proj_size", _unprojected)
 
     @property
     def state_shape(self) -> Any:
         return (self.hidden_size,), (self.hidden_size,)
 
-    def _step(self, given: Tensor, states: Any) -> tuple[Tensor, Any]:
-        hidden, memory = states
-        admit, keep, candidate, reveal = split(given + self._recalled(hidden), 4, -1)
-        memory = sigmoid(keep) * memory + sigmoid(admit) * tanh(candidate)
-        hidden = sigmoid(reveal) * tanh(memory)
-        return hidden, (hidden, memory)
+    def _recurrence(self) -> tuple[Any, Any, Any]:
+        return _lstm, self._gate_activation, self._activation
 
 
 def _advanced(is_live: Tensor, new: Any, old: Any) -> Any:
@@ -163,7 +193,7 @@ class RNN(Layer):
 
 def _scan(
     owner: Layer,
-    cell: Layer,
+    cell: Any,
     is_reverse: bool,
     inputs: Tensor,
     states: Any,
@@ -201,13 +231,25 @@ class BiRNN(Layer):
         return _each(lambda *pair: _tensor.concat(pair, -1), ahead, back), (first, last)
 
 
+_MODES = {
+    "RNN_TANH": (_simple, tanh),
+    "RNN_RELU": (_simple, relu),
+    "GRU": (_gru, tanh),
+    "LSTM": (_lstm, tanh),
+}
+
+
 class RNNBase(LayerList):
     """A stack of loops. Its states are [layer * direction, batch, hidden].
 
     Each parameter has a second name such as `weight_ih_l0_reverse`; Paddle's states list both.
+    Like Paddle's fused kernel, a call goes by `mode` and `_all_weights` and passes the loops by,
+    unless `could_use_cudnn` is false.
     """
 
     _cell: type[_GatedCell]
+    proj_size = derived("proj_size", _unprojected)
+    state_components = derived("state_components", lambda rnn: 2 if rnn.mode == "LSTM" else 1)
 
     def __init__(
         self,
@@ -240,9 +282,39 @@ class RNNBase(LayerList):
                 if is_one_way
                 else BiRNN(cells[0], cells[1], time_major)
             )
+        if isinstance(cells[0], SimpleRNNCell):
+            self.activation = cells[0].activation
+            self.mode = f"RNN_{self.activation.upper()}"
+        else:
+            self.mode = self._cell.__name__.removesuffix("Cell")
+        self.could_use_cudnn = True
+        self.flatten_parameters()
 
     def flatten_parameters(self) -> None:
-        """It would only arrange memory for a GPU."""
+        """Lists the weights of all cells, and then their biases."""
+        found = self.parameters(include_sublayers=False)
+        if len(found) != 4 * self.num_layers * self.num_directions:  # some are switched off
+            found = [parameter for loop in self for parameter in loop.parameters()]
+        self._all_weights = [each for place, each in enumerate(found) if place % 4 < 2]
+        self._all_weights += [each for place, each in enumerate(found) if place % 4 >= 2]
+
+    def _fused_loop(self, depth: int, inputs: Tensor, states: Any, lengths: Any) -> tuple[Any, Any]:
+        (rule, squash), listed = _MODES[self.mode], self._all_weights
+        shape: Any = ((self.hidden_size,),) * 2 if rule is _lstm else (self.hidden_size,)
+        batch = inputs.shape[1 if self.time_major else 0]
+        outputs, finals = [], []
+        for way in range(self.num_directions):
+            at = 2 * (depth * self.num_directions + way)
+            weights = [listed[at + half + k] for half in (0, len(listed) // 2) for k in (0, 1)]
+            if states is None:
+                first = _filled(shape, batch, inputs.dtype, 0.0)
+            else:
+                first = states if self.num_directions == 1 else states[way]
+            step = _stepper(rule, weights, sigmoid, squash)
+            output, final = _scan(self, step, way == 1, inputs, first, lengths, {})
+            outputs.append(output)
+            finals.append(final)
+        return (output, final) if len(outputs) == 1 else (_tensor.concat(outputs, -1), finals)
 
     def _states_of(self, states: Any, depth: int) -> Any:
         if states is None:
@@ -257,12 +329,15 @@ class RNNBase(LayerList):
         self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
     ) -> tuple[Tensor, Any]:
         finals: list[Any] = []
-        for depth, loop in enumerate(self):
+        for depth in range(self.num_layers if self.could_use_cudnn else len(self)):
             if depth:
                 inputs = dropout(inputs, self.dropout, training=self.training)
-            inputs, final = loop(inputs, self._states_of(initial_states, depth), sequence_length)
+            given = inputs, self._states_of(initial_states, depth), sequence_length
+            inputs, final = (
+                self._fused_loop(depth, *given) if self.could_use_cudnn else self[depth](*given)
+            )
             finals += [final] if self.num_directions == 1 else final
-        if sequence_length is not None:
+        if sequence_length is not None and self.could_use_cudnn:
             steps = inputs.shape[0 if self.time_major else 1]
             is_live = _tensor.iota([steps, 1], sequence_length.dtype) < sequence_length
             inputs = _tensor.where(

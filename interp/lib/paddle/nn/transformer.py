@@ -96,7 +96,6 @@ class _Block(Layer):
     """Some attentions and then a perceptron, each inside a residual connection with a norm."""
 
     _attentions: tuple[str, ...]
-    _arguments: tuple[Any, ...]
 
     def __init__(
         self,
@@ -113,8 +112,11 @@ class _Block(Layer):
         layer_norm_eps: float = 1e-05,
     ) -> None:
         super().__init__()
-        self._arguments = (d_model, nhead, dim_feedforward, dropout, activation, attn_dropout)
-        self._arguments += (act_dropout, normalize_before, weight_attr, bias_attr, layer_norm_eps)
+        self._config: dict[str, Any] = {"d_model": d_model, "nhead": nhead}
+        self._config.update(dropout=dropout, activation=activation, attn_dropout=attn_dropout)
+        self._config.update(act_dropout=act_dropout, normalize_before=normalize_before)
+        self._config.update(weight_attr=weight_attr, bias_attr=bias_attr)
+        self._config.update(dim_feedforward=dim_feedforward, layer_norm_eps=layer_norm_eps)
         parts = len(self._attentions) + 1
         weights, biases = (
             attr if isinstance(attr, (list, tuple)) else [attr] * parts
@@ -199,7 +201,7 @@ class _Stack(Layer):
 
     def __init__(self, first: Any, num_layers: int, norm: Layer | None) -> None:
         super().__init__()
-        rest = [type(first)(*first._arguments) for _ in range(num_layers - 1)]
+        rest = [type(first)(**first._config) for _ in range(num_layers - 1)]
         self.layers = LayerList([first, *rest])
         self.num_layers, self.norm = num_layers, norm
 

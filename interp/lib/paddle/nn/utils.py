@@ -11,7 +11,7 @@ from paddle.framework import Parameter
 from paddle.nn.common import Linear
 from paddle.nn.conv import Conv1DTranspose, Conv2DTranspose, Conv3DTranspose
 from paddle.nn.functional import normalize
-from paddle.nn.layer import HookRemoveHelper, Layer
+from paddle.nn.layer import Layer
 
 
 class _Derived:
@@ -21,13 +21,13 @@ class _Derived:
         self.name, self.dim = name, dim
 
     @classmethod
-    def handle_in(cls, layer: Layer, name: str) -> HookRemoveHelper | None:
-        found = [each for each in layer._hooks or () if type(each.hook) is cls]
-        return next((each for each in found if each.hook.name == name), None)
+    def key_in(cls, layer: Layer, name: str) -> int | None:
+        hooks = layer._forward_pre_hooks.items()
+        return next((key for key, hook in hooks if type(hook) is cls and hook.name == name), None)
 
     def install(self, layer: Layer) -> Tensor:
         """Takes the parameter out of the layer, and returns it."""
-        if self.handle_in(layer, self.name):
+        if self.key_in(layer, self.name) is not None:
             raise RuntimeError(f"the parameter '{self.name}' has this norm already")
         weight = layer._parameters[self.name]
         delattr(layer, self.name)
@@ -74,14 +74,13 @@ def weight_norm(layer: Layer, name: str = "weight", dim: int | None = 0) -> Laye
 
 
 def remove_weight_norm(layer: Layer, name: str = "weight") -> Layer:
-    handle = _WeightNorm.handle_in(layer, name)
-    if handle is None:
+    key = _WeightNorm.key_in(layer, name)
+    if key is None:
         raise ValueError(f"remove_weight_norm: '{name}' of {type(layer).__name__} has none")
-    weight = handle.hook.weight(layer)
+    weight = layer._forward_pre_hooks.pop(key).weight(layer)
     for member in (name, f"{name}_g", f"{name}_v"):
         delattr(layer, member)
     layer.add_parameter(name, Parameter(weight))
-    handle.remove()
     return layer
 
 

@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-from paddle._api import Any, Name, Shape
-from paddle.nn import functional
-from paddle.nn.layer import FunctionLayer
+from paddle._api import Any, Name, Shape, Tensor
+from paddle.nn import functional as F
+from paddle.nn.functional.windows import FORMATS
+from paddle.nn.layer import Layer
+from paddle.nn.options import FunctionLayer
 
 
-class Upsample(FunctionLayer):
-    compute = staticmethod(functional.interpolate)
+class Upsample(
+    FunctionLayer,
+    of=F.interpolate,
+    keeps="size scale_factor mode align_corners align_mode data_format recompute_scale_factor name",
+):
+    mode: str
+
+    def _accept_options(self) -> None:
+        self.mode = self.mode.lower()
 
 
-class PixelShuffle(FunctionLayer):
-    compute = staticmethod(functional.pixel_shuffle)
-
-
-class PixelUnshuffle(FunctionLayer):
-    compute = staticmethod(functional.pixel_unshuffle)
-
-
-class ChannelShuffle(FunctionLayer):
-    compute = staticmethod(functional.channel_shuffle)
-
-
-class ZeroPad2D(FunctionLayer):
-    compute = staticmethod(functional.zeropad2d)
-
-
-class UpsamplingNearest2D(Upsample):
+class _Upsampling2D(Layer):
     def __init__(
         self,
         size: Shape = None,
@@ -35,23 +28,44 @@ class UpsamplingNearest2D(Upsample):
         data_format: str = "NCHW",
         name: Name = None,
     ) -> None:
-        super().__init__(size, scale_factor, "nearest", data_format=data_format)
+        super().__init__()
+        self.size = [size, size] if isinstance(size, int) else size
+        self.scale_factor, self.data_format, self.name = scale_factor, data_format, name
 
 
-class UpsamplingBilinear2D(Upsample):
-    def __init__(
-        self,
-        size: Shape = None,
-        scale_factor: Any = None,
-        data_format: str = "NCHW",
-        name: Name = None,
-    ) -> None:
-        super().__init__(size, scale_factor, "bilinear", True, data_format=data_format)
+class UpsamplingNearest2D(_Upsampling2D):
+    def forward(self, x: Tensor) -> Tensor:
+        return F.interpolate(x, self.size, self.scale_factor, data_format=self.data_format)
 
 
-class _Pad(FunctionLayer):
-    compute = staticmethod(functional.pad)
-    _rank: int
+class UpsamplingBilinear2D(_Upsampling2D):
+    def forward(self, x: Tensor) -> Tensor:
+        return F.interpolate(x, self.size, self.scale_factor, "bilinear", True, 0, self.data_format)
+
+
+class _Shuffle(FunctionLayer):
+    def _accept_options(self) -> None:
+        op, (argument, attribute) = type(self).__name__, self._reads[0]
+        factor = getattr(self, attribute)
+        if not isinstance(factor, int):
+            raise TypeError(f"{op}: {argument} must be an int, not {type(factor).__name__}")
+        if factor < 1 or self._data_format not in FORMATS[2]:
+            raise ValueError(f"{op}: cannot shuffle by {factor} in format {self._data_format!r}")
+
+
+class PixelShuffle(_Shuffle, of=F.pixel_shuffle, keeps="_upscale_factor _data_format _name"): ...
+
+
+class PixelUnshuffle(
+    _Shuffle, of=F.pixel_unshuffle, keeps="_downscale_factor _data_format _name"
+): ...
+
+
+class ChannelShuffle(_Shuffle, of=F.channel_shuffle, keeps="_groups _data_format _name"): ...
+
+
+class _PadnD(Layer):
+    _n_dim: int
 
     def __init__(
         self,
@@ -61,17 +75,27 @@ class _Pad(FunctionLayer):
         data_format: str | None = None,
         name: Name = None,
     ) -> None:
-        sides = [padding] * (2 * self._rank) if isinstance(padding, int) else padding
-        super().__init__(sides, mode, value, data_format)
+        super().__init__()
+        self.padding = [padding] * (2 * self._n_dim) if isinstance(padding, int) else padding
+        self._mode, self.value, self._name = mode, value, name
+        self._data_format = data_format or FORMATS[self._n_dim][0]
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.pad(x, self.padding, self._mode, self.value, self._data_format)
 
 
-class Pad1D(_Pad):
-    _rank = 1
+class Pad1D(_PadnD):
+    _n_dim = 1
 
 
-class Pad2D(_Pad):
-    _rank = 2
+class Pad2D(_PadnD):
+    _n_dim = 2
 
 
-class Pad3D(_Pad):
-    _rank = 3
+class Pad3D(_PadnD):
+    _n_dim = 3
+
+
+class ZeroPad2D(Pad2D):
+    def __init__(self, padding: Shape, data_format: str = "NCHW", name: Name = None) -> None:
+        super().__init__(padding, "constant", 0.0, data_format, name)

@@ -8,6 +8,7 @@
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/translate.h"
+#include "interp/host/host.h"
 #include "interp/object/protocol.h"
 
 CaptureOptions capture_options = {
@@ -219,6 +220,8 @@ static void remember(Entry *entry) {
 }
 
 static Entry *translate_and_compile(void) {
+    if (!host_refresh())
+        return NULL;
     record_miss(cache_line(vm.frame));
     Entry *entry = translate(vm.frame);
     if (!compile(entry)) {
@@ -238,6 +241,8 @@ static Entry *translate_and_compile(void) {
 }
 
 static RunStatus advance(Run *run) {
+    if (UNLIKELY(host_is_watched) && !host_refresh())
+        return abandon(run);
     CacheLine *line = cache_line(vm.frame);
     EntryOutcome outcome = ENTRY_MISSED;
     const Frame *start = vm.frame;

@@ -62,8 +62,8 @@ static void describe_key(const Tape *tape, const TapeInstruction *load, Buffer *
         describe(tape, style == KEYS_ARE_ATTRIBUTES && dict->op == TAPE_FIELD ? dict->a : load->a,
                  out, depth);
     if (style != KEYS_ARE_ITEMS) {
-        buffer_printf(out, "%s%s", style == KEYS_ARE_ATTRIBUTES ? "." : "",
-                      str_text(load->constant));
+        const char *key = str_text(load->constant); // a proxy keeps its items among its attributes
+        buffer_printf(out, "%s%s", style == KEYS_ARE_ATTRIBUTES && *key != '[' ? "." : "", key);
         return;
     }
     buffer_add_char(out, '[');

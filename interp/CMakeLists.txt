@@ -16,6 +16,6 @@ add_custom_command(
 
 sotto_library(interp
   FOLDERS interp/object interp/object/text interp/object/numbers interp/object/containers
-          interp/vm interp/modules interp/modules/tensor
+          interp/vm interp/host interp/modules interp/modules/tensor
   LINKS compiler tensor gmp)
 target_sources(interp PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.c)

@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "interp/base/file.h"
-#include "interp/base/limits.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
@@ -78,15 +76,6 @@ static Value compile_module(const char *wanted) {
         return raise_no_module(str_text(name), wanted);
     found.file = str_text(str_intern(((Code *)as_object(code))->source->path));
     return take(&code);
-}
-
-static Value compile_file(const char *path) {
-    Buffer text = {0};
-    Value code = file_read(path, LIMIT_SOURCE_BYTES, &text)
-                     ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
-                     : raise_from_errno(path);
-    vec_free(&text);
-    return code;
 }
 
 Value compile_program(const Options *options) {

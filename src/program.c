@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "capture/agreement/agreement.h"
+#include "interp/host/host.h"
 #include "interp/modules/modules.h"
 #include "interp/object/exception.h"
 #include "interp/object/int.h"
@@ -179,6 +180,7 @@ void run_exit_functions(void) {
     if (is_given(module))
         release(call_method(module, NAME("_run_exitfuncs"), NO_ARGS));
     report_ignored_error("an exit function");
+    host_finish();
 }
 
 static void print_disagreements(void) {
@@ -189,6 +191,10 @@ static void print_disagreements(void) {
 
 // A program cannot hide these by catching an exception or by choosing its own exit code.
 static int overrule(int code) {
+    if (host_failure) {
+        complain("no verdict: %s", host_failure);
+        return EXIT_NO_VERDICT;
+    }
     if (events.backend_error) {
         complain("no verdict: the %s back end failed: %s", capture_options.backend->name,
                  events.backend_error);
@@ -216,10 +222,12 @@ int run_with_backend(const Options *options, Backend *backend) {
     register_module("_constructs", constructs_module_init);
     register_opcheck_module(options);
 
-    int code = options->command->run(options);
+    bool is_ready = !options->python || host_choose(options->python);
+    int code = is_ready ? options->command->run(options) : EXIT_NO_VERDICT;
     run_exit_functions();
     capture_stop();
     vm_stop();
+    host_stop();
 
     if (was_asked_to_compare)
         print_disagreements();

@@ -4,6 +4,7 @@
 #include "interp/object/heap.h"
 #include "interp/object/tensor_object.h"
 #include "interp/tensor/apply.h"
+#include "interp/tensor/shared.h"
 
 static Journal *open_journal;
 static const ReasonText *broken_by;
@@ -197,7 +198,7 @@ static void undo(Change *change) {
     case CHANGE_ELEMENTS:
         EXCHANGE(storage->version, change->version);
         if (change->copy)
-            EXCHANGE(storage->data, change->copy->storage->data);
+            storage_exchange(storage, change->copy->storage);
         break;
     }
 }

@@ -4,6 +4,7 @@
 #include "capture/graph/schedule.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/shared.h"
 
 void program_free(Program *program) {
     if (!program)
@@ -202,9 +203,7 @@ static void commit_storage(const StoragePlan *plan, const LiveStorage *live) {
     if (is_hollow(computed)) {
         storage_hollow_out(storage);
     } else if (computed->bytes == storage->bytes) {
-        void *old = storage->data;
-        storage->data = computed->data;
-        computed->data = old;
+        storage_exchange(storage, computed);
     } else {
         memcpy((char *)storage->data + live->base * (int64_t)dtype_size(plan->dtype),
                computed->data, computed->bytes);

@@ -14,6 +14,7 @@
 #include "capture/promises.h"
 #include "capture/tracer/budget.h"
 #include "capture/tracer/trace.h"
+#include "interp/host/host.h"
 #include "interp/object/error.h"
 #include "interp/object/str.h"
 
@@ -49,7 +50,7 @@ typedef struct {
     BreakReason reason;
     BreakEvent *event;
     Values codes;
-    char *module; // one of the library's, which only needs loading
+    char *module; // one that only needs loading
 } Obstacle;
 
 static struct {
@@ -102,7 +103,7 @@ static void note_obstacle(BreakReason reason, const char *detail) {
     obstacle->happened = true;
     obstacle->reason = refine(reason);
     TracePause pause = trace_pause();
-    if (reason == BREAK_IMPORT && is_library_module(detail))
+    if (reason == BREAK_IMPORT && is_incidental_import(detail))
         obstacle->module = xstrdup(detail);
     else if (is_reported(obstacle->reason))
         obstacle->event = events_break_here(
@@ -292,17 +293,17 @@ static Entry *run_attempt(Frame *real, int64_t stop_at) {
     return end(real, depth, stopped);
 }
 
-// Loading a module of the library is no break: it is done here, and the trace starts again. If it
-// cannot be loaded, the instruction will say so when it runs eagerly.
+// Loading a module of the library, or one that was put off, is no break: it is done here, and the
+// trace starts again. If it cannot be loaded, the instruction will say so when it runs eagerly.
 static bool load_missing_module(void) {
     char *name = attempt.obstacle.module;
     attempt.obstacle.module = NULL;
     forget_obstacle();
     tape_free(&attempt.abandoned);
-    OWNED Value module = import_module(name);
+    bool is_loaded = finish_incidental_import(name) && host_refresh();
     release(error_take());
     free(name);
-    return !is_null(module);
+    return is_loaded;
 }
 
 Entry *translate(Frame *frame) {

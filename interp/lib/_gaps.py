@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _host
 import _tensor
 
 TYPE_CHECKING = False
@@ -10,16 +11,41 @@ if TYPE_CHECKING:
 
 _FRAMEWORKS = ("numpy", "paddle")
 
+# CPython's version of these would look at its own frames, modules or state, and not the program's.
+_OWN = frozenset(
+    "abc atexit builtins dataclasses gc importlib inspect linecache logging random sotto sys"
+    " traceback types unittest warnings weakref".split()
+)
+_HOSTED_ANYWAY = frozenset(
+    "importlib.metadata importlib.resources logging.handlers sys.abiflags sys.base_exec_prefix"
+    " sys.base_prefix sys.exec_prefix sys.hash_info sys.int_info sys.platlibdir sys.prefix"
+    " sys.stdlib_module_names".split()
+)
+
+
+def _is_for_the_host(name: str) -> bool:
+    top = name.partition(".")[0]
+    return name in _HOSTED_ANYWAY or not (top in _OWN or top.startswith(("_", "opcheck", "sotto")))
+
+
+def _hosted(name: str) -> object:
+    """To a trace, this is an import of the library's, and so no break."""
+    from _outside import standard
+
+    return _host.watch(standard, name) if _host.is_tracing() else standard(name)
+
 
 def attribute(module: ModuleType, name: str) -> object:
     """Gives what stands for the attribute, or raises AttributeError."""
     if module.__name__.partition(".")[0] in _FRAMEWORKS:
         return __import__("_names").attribute(module.__name__, name)
-    return _tensor.lack_attribute(f"{module.__name__}.{name}")
+    full_name = f"{module.__name__}.{name}"
+    hosted = _hosted(module.__name__) if _is_for_the_host(full_name) else None
+    return _tensor.lack_attribute(full_name) if hosted is None else getattr(hosted, name)
 
 
 def submodule(name: str) -> object:
     """Gives what stands for the module of this dotted name, or None if there is no such thing."""
     if name.partition(".")[0] in _FRAMEWORKS:
         return __import__("_names").submodule(name)
-    return None
+    return _hosted(name) if _is_for_the_host(name) else None

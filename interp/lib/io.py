@@ -5,6 +5,7 @@ from __future__ import annotations
 import _io
 from abc import ABCMeta
 
+import _host
 import _os
 import _sotto
 
@@ -444,8 +445,13 @@ def _open(
 ) -> Any:
     """The body of the builtin `open`."""
     _check_mode(mode)
-    if opener is not None:
-        raise _sotto.unsupported("the `opener` argument of open()")
+    if opener is not None or _host.has_descriptor(file):
+        from _outside import standard
+
+        hosted = standard("io")
+        if hosted is None:
+            raise _sotto.unsupported("with no Python, the `opener` argument of open()")
+        return hosted.open(file, mode, buffering, encoding, errors, newline, closefd, opener)
     if not isinstance(file, int):
         file = _os.fspath(file)
         if not closefd:

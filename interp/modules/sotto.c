@@ -1,6 +1,7 @@
 // `_sotto`: what the library written in Python needs from the interpreter. Also `_weakref` and
 // `gc`.
 #include "interp/modules/modules.h"
+#include "interp/modules/path.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/bytes.h"
 #include "interp/object/cell.h"
@@ -14,6 +15,7 @@
 #include "interp/syntax/coding.h"
 #include "interp/syntax/lexer.h"
 #include "interp/vm/generator.h"
+#include "interp/vm/search.h"
 
 static Value unsupported(const Value *args) {
     OWNED Value what = to_str(args[0]);
@@ -98,6 +100,26 @@ static Value named_character(const Value *args) {
     return character;
 }
 
+static Value compile_program_file(const Value *args) {
+    OWNED Value path = path_encode(args[0]);
+    return is_null(path) ? NULL_VALUE : compile_file(path_text(path));
+}
+
+// None if there is no such module, True if the host has it, or else its file and its folder.
+static Value origin_of(const Value *args) {
+    if (!is_str(args[0]))
+        return raise_error(&TypeError, "expected str, not %s", type_name(args[0]));
+    Origin origin = find_origin_by_name(str_text(args[0]));
+    OWNED Value file = origin.file ? str_from_system(origin.file) : NONE;
+    OWNED Value folder = origin.folder ? str_from_system(origin.folder) : NONE;
+    Value answer = error_pending()           ? NULL_VALUE
+                   : !is_null(origin.loader) ? bool_of(true)
+                   : is_found(&origin)       ? TUPLE(file, folder)
+                                             : NONE;
+    origin_free(&origin);
+    return answer;
+}
+
 static Value native_base(const Value *args) {
     return is_type(args[0])
                ? retain(value_of(native_of(as_object(args[0]))))
@@ -123,6 +145,8 @@ void _sotto_module_init(Value module) {
         {"logical_lines", logical_lines, "text, /", PURE},
         {"constant", constant, "value, /", PURE},
         {"named_character", named_character, "name, /", PURE},
+        {"compile_file", compile_program_file, "path, /", BREAKS},
+        {"find_origin", origin_of, "name, /", BREAKS},
         {"native_base", native_base, "cls, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
         {0},

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "interp/base/limits.h"
+#include "interp/host/host.h"
 #include "interp/object/bytes.h"
 #include "interp/object/list.h"
 #include "interp/object/native.h"
@@ -19,6 +20,7 @@ typedef struct {
     Value name, mode;
     Value buffer, encoding, errors; // null in a binary stream
     FILE *file;                     // NULL once closed
+    int shared_descriptor;          // or 0
     StreamAccess access;
     Direction direction;
     bool flushes_lines, flushes_all;
@@ -200,6 +202,8 @@ static Value stream_flush(const Value *args) {
 static bool close_file(Stream *stream) {
     bool ok = !stream->file ||
               (stream->access.owns_file ? fclose(stream->file) == 0 : flush_written(stream));
+    if (stream->file && stream->shared_descriptor)
+        host_close_descriptor(stream->shared_descriptor);
     stream->file = NULL;
     return ok;
 }
@@ -279,7 +283,6 @@ static Value stream_reconfigure(const Value *args) {
 
 // X(name, its answer for an open `stream`)
 #define STREAM_QUESTIONS(X)                                             \
-    X(fileno, int_of(fileno(stream->file)))                             \
     X(isatty, bool_of(isatty(fileno(stream->file))))                    \
     X(seekable, bool_of(lseek(fileno(stream->file), 0, SEEK_CUR) >= 0)) \
     X(readable, bool_of(stream->access.readable))                       \
@@ -292,6 +295,20 @@ static Value stream_reconfigure(const Value *args) {
     }
 STREAM_QUESTIONS(X)
 #undef X
+
+// The number may be passed to the host, which has the standard streams already.
+static Value stream_fileno(const Value *args) {
+    Stream *stream = as_object(args[0]);
+    if (!ready_file(args[0], IDLE))
+        return NULL_VALUE;
+    int descriptor = fileno(stream->file);
+    if (descriptor <= STDERR_FILENO)
+        return int_of(descriptor);
+    descriptor = stream->shared_descriptor ?: host_share_descriptor(descriptor);
+    if (descriptor < 0)
+        return raise_from_errno(NULL);
+    return int_of(stream->shared_descriptor = descriptor);
+}
 
 static Value stream_closed(Value self) {
     if (trace_breaks(BREAK_NATIVE_CALL, "closed"))
@@ -321,6 +338,7 @@ static const NativeDef stream_methods[] = {
     {"truncate", stream_truncate, "self, size=, /"},
     {"reconfigure", stream_reconfigure,
      "self, /, *, encoding=, errors=, newline=, line_buffering=, write_through="},
+    {"fileno", stream_fileno, "self, /"},
     {"__enter__", stream_enter, "self, /"},
     {"__exit__", stream_close, "self, /, *exception"},
 #define X(name, answer) {#name, stream_##name, "self, /"},

@@ -5,6 +5,7 @@
 #include "interp/object/lookup.h"
 #include "interp/object/module.h"
 #include "interp/object/str.h"
+#include "interp/vm/vm.h"
 
 Value raise_no_attribute(Value owner, Value name) {
     const Type *type = is_type(owner) ? as_object(owner) : type_of(owner);
@@ -147,6 +148,11 @@ int has_attr(Value owner, Value name) {
 }
 
 bool generic_set_attr(Value owner, Value name, Value value) {
+    if (UNLIKELY(is_proxy(owner))) {
+        OWNED Value result = call_library("_bridge.in_sotto.side", "set_plainly",
+                                          (Args){(Value[]){owner, name, value}, 3 - is_null(value)});
+        return !is_null(result);
+    }
     OWNED Value inherited = retain(type_lookup(type_of(owner), name));
     if (!is_null(inherited) && is_data_descriptor(inherited))
         return descriptor_set(inherited, owner, value);

@@ -1,5 +1,6 @@
 #include "interp/object/code.h"
 
+#include "interp/base/file.h"
 #include "interp/compile/image.h"
 #include "interp/object/bytes.h"
 #include "interp/object/complex.h"
@@ -143,6 +144,24 @@ Value code_compile(const char *text, size_t size, const char *path, CompileMode 
         return raise_diagnostic(&diagnostic, source);
     OWNED Value code = code_new(source, bytecode);
     return error_pending() ? NULL_VALUE : take(&code);
+}
+
+Value code_elsewhere(const char *path, uint32_t line, const char *function) {
+    Source *source = source_new("", 0, path, false);
+    OWNED Value source_object = value_of(source);
+    source->is_hosted = true;
+    Buffer text = {0};
+    if (file_read(path, LIMIT_SOURCE_BYTES, &text)) {
+        source->text = arena_text(&source->arena, buffer_text(&text), text.count);
+        source->size = text.count;
+    }
+    vec_free(&text);
+    Span *span = arena_alloc(&source->arena, sizeof *span);
+    Bytecode *bytecode = arena_alloc(&source->arena, sizeof *bytecode);
+    *span = (Span){line, 0, line, UINT32_MAX};
+    const char *name = str_text(str_intern(function));
+    *bytecode = (Bytecode){name, name, .first_line = line, .flags = CODE_FUNCTION, .spans = span};
+    return code_new(source, bytecode);
 }
 
 Position code_position(const Code *code, uint32_t pc) {

@@ -16,6 +16,7 @@ typedef struct {
     const char *text;
     size_t size;
     bool is_library; // Sotto's own, so tracebacks and events look past it
+    bool is_hosted;  // it runs in the host, and is here only for tracebacks
 } Source;
 
 typedef struct {
@@ -49,6 +50,9 @@ Value code_compile(const char *text, size_t size, const char *path, CompileMode 
 
 // A module of the library. Its text and image last as long as the process.
 Value code_from_image(const char *text, size_t size, const char *path, const char *image);
+
+// Stands in a traceback for a line that the host has run.
+Value code_elsewhere(const char *path, uint32_t line, const char *function);
 
 // Most code never runs, so its caches and `simple_call_arity` wait for its first frame.
 void code_prepare(Code *code);

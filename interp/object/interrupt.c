@@ -6,6 +6,7 @@
 #include "interp/object/error.h"
 
 volatile sig_atomic_t interrupt_requested;
+bool keyboard_is_held;
 const char *stack_floor;
 
 static void on_interrupt(int signal_number) {
@@ -32,6 +33,8 @@ bool fail_too_deep(void) {
 }
 
 bool fail_interrupted(void) {
+    if (keyboard_is_held && interrupt_requested == INTERRUPT_KEYBOARD)
+        return true;
     if (trace_breaks(BREAK_INTERRUPT, NULL))
         return false;
     Type *type = interrupt_requested & INTERRUPT_KEYBOARD ? &KeyboardInterrupt : &MemoryError;

@@ -8,6 +8,7 @@
 enum { INTERRUPT_KEYBOARD = 1, INTERRUPT_MEMORY = 2 };
 
 extern volatile sig_atomic_t interrupt_requested;
+extern bool keyboard_is_held; // while this is set, Ctrl-C waits
 extern const char *stack_floor;
 
 // Call this near the bottom of the stack.
@@ -15,7 +16,7 @@ void watch_for_interruptions(void);
 
 void interrupt_for_memory(void);
 
-// Each raises, and returns false.
+// Each raises, and returns false; but the first returns true if all that is due is held.
 bool fail_interrupted(void);
 bool fail_too_deep(void);
 

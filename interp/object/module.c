@@ -4,7 +4,7 @@
 #include "interp/object/frameworks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/vm.h"
+#include "interp/vm/deferred.h"
 
 Dict *module_dict(Value module) {
     return as_object(instance_dict(module));
@@ -50,7 +50,11 @@ Value module_new(Value name) {
 static Value module_get_attr(Value self, Value name) {
     if (is_overview(name) && is_framework_module_to_program(self))
         return call_library("_names", "overview", ARGS(self, name));
+    if (strcmp(str_text(name), "__dict__") == 0 && !settle_deferred(instance_dict(self)))
+        return NULL_VALUE;
     Value found = generic_find_attr(self, name);
+    if (is_null(found) && !error_pending())
+        found = find_deferred(module_dict(self), name);
     if (!is_null(found) || error_pending())
         return found;
     OWNED Value fallback = retain(dict_get(module_dict(self), NAME("__getattr__")));
@@ -62,6 +66,8 @@ static Value module_get_attr(Value self, Value name) {
     }
     if (is_library && strncmp(str_text(name), "__", 2) != 0)
         return call_library("_gaps", "attribute", ARGS(self, name));
+    if (strcmp(str_text(name), "__spec__") == 0)
+        return call_library("importlib.util", "_spec_of", ARGS(self));
     return raise_error(&AttributeError, "module '%s' has no attribute '%s'", module_name(self),
                        str_text(name));
 }

@@ -54,7 +54,7 @@ Position exception_position(Value exception) {
     Position position = {0};
     for (const Traceback *entry = traceback_in(EXCEPTION_FIELD(exception, traceback)); entry;
          entry = traceback_in(entry->next))
-        if (!source_of(entry)->is_library)
+        if (!source_of(entry)->is_library && !source_of(entry)->is_hosted)
             position = position_of(entry);
     return position;
 }

@@ -45,6 +45,7 @@ typedef enum {
     TYPE_GENERIC = 1 << 11,        // `list[int]` works
     TYPE_LISTED = 1 << 12,         // it is, or derives from, a class of a framework (frameworks.h)
     TYPE_COMPLEX_TENSOR = 1 << 13, // a class of tensors whose last axis holds the two parts
+    TYPE_PROXY = 1 << 14,          // its instances stand for objects of the host
 } TypeFlags;
 
 #define OP_BIT(op) (1U << (op))
@@ -120,6 +121,10 @@ static inline const char *type_name(Value v) {
 
 static inline bool is_class(const Type *type) {
     return type->flags & TYPE_CLASS;
+}
+
+static inline bool is_proxy(Value v) {
+    return type_of(v)->flags & TYPE_PROXY;
 }
 
 // Whether a program can give the type special methods, so that its slots are not the whole truth.

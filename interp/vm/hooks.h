@@ -3,7 +3,7 @@
 
 #include "interp/object/dict.h"
 
-// Any member may be NULL.
+// Any function may be NULL.
 typedef struct {
     // Sees each function and class as it is made, before any decorator does. It consumes that, and
     // returns what is to stand in its place.
@@ -13,6 +13,7 @@ typedef struct {
     bool (*ran)(Dict *globals);
     // Lends an exception that a handler is about to get. A trace may be running.
     void (*catching)(Value exception);
+    bool defers_imports; // see deferred.h
 } ProgramHooks;
 
 extern ProgramHooks program_hooks;

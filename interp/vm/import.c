@@ -1,123 +1,28 @@
-// Finding, loading and binding modules.
-//
-// A name is looked for among the native modules, then along `sys.path`, then in the embedded
-// library. `paddle` is the exception: it is always Sotto's own, whatever else is installed.
-#include <sys/stat.h>
-
+// Loading and binding modules.
 #include "interp/base/file.h"
 #include "interp/base/limits.h"
-#include "interp/modules/modules.h"
 #include "interp/object/frameworks.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/deferred.h"
+#include "interp/vm/search.h"
 #include "interp/vm/steps.h"
 
-#define LIBRARY_ROOT "<sotto>"
-
-typedef struct {
-    const char *name;
-    void (*init)(Value module);
-} NativeModule;
-
-static VEC(NativeModule) native_modules;
-
-void register_module(const char *name, void (*init)(Value module)) {
-    vec_push(&native_modules, (NativeModule){name, init});
-}
-
-// Where a module is. One that has only a `folder` is a namespace package.
-typedef struct {
-    void (*init)(Value module);
-    const LibraryFile *embedded;
-    char *file, *folder;
-} Origin;
-
-static void origin_free(Origin *origin) {
-    free(origin->file);
-    free(origin->folder);
-}
-
-static const LibraryFile *embedded_file(const char *path) {
-    for (const LibraryFile *file = library_files; file->path; file++)
-        if (strcmp(file->path, path + strlen(LIBRARY_ROOT "/")) == 0)
-            return file;
-    return NULL;
-}
-
-static bool is_kind(const char *path, mode_t kind) {
-    struct stat status;
-    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == kind;
-}
-
-static bool look_in(const char *directory, const char *leaf, Origin *origin) {
-    bool is_embedded = strncmp(directory, LIBRARY_ROOT, strlen(LIBRARY_ROOT)) == 0;
-    char *folder = xformat("%s/%s", *directory ? directory : ".", leaf);
-    for (int is_package = 1; is_package >= 0; is_package--) {
-        char *file = xformat(is_package ? "%s/__init__.py" : "%s.py", folder);
-        origin->embedded = is_embedded ? embedded_file(file) : NULL;
-        if (is_embedded ? origin->embedded != NULL : is_kind(file, S_IFREG)) {
-            free(origin->folder);
-            origin->folder = is_package ? xstrdup(folder) : NULL;
-            origin->file = file;
-            break;
-        }
-        free(file);
-    }
-    if (!origin->file && !origin->folder && !is_embedded && is_kind(folder, S_IFDIR))
-        origin->folder = xstrdup(folder);
-    free(folder);
-    return origin->file;
-}
-
-static bool look_along(Value directories, const char *leaf, Origin *origin) {
-    FOR_EACH (directory, directories)
-        if (is_str(directory) && look_in(str_text(directory), leaf, origin))
-            return true;
-    return false;
-}
-
-static Value loaded_module(Value name) {
-    return dict_get(as_object(vm.modules), name);
-}
-
-// A program may have rebound `sys.path`.
-static Value search_path(void) {
-    Value sys = loaded_module(NAME("sys"));
-    return is_null(sys) ? retain(vm.path) : get_attr(sys, NAME("path"));
-}
-
-static Origin find_top_level(const char *name) {
-    Origin origin = {0};
-    VEC_EACH (native, &native_modules)
-        if (strcmp(native->name, name) == 0)
-            return (Origin){.init = native->init};
-    OWNED Value path = search_path();
-    if (strcmp(name, "paddle") == 0 || is_null(path) || !look_along(path, name, &origin))
-        look_in(LIBRARY_ROOT, name, &origin);
-    return origin;
-}
-
-bool is_library_module(const char *name) {
-    char *top = xformat("%.*s", (int)strcspn(name, "."), name);
-    Origin origin = find_top_level(top);
-    origin_free(&origin);
-    free(top);
-    return origin.init || origin.embedded;
+Value compile_file(const char *path) {
+    Buffer text = {0};
+    Value code = file_read(path, LIMIT_SOURCE_BYTES, &text)
+                     ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
+                     : raise_from_errno(path);
+    vec_free(&text);
+    return code;
 }
 
 static Value compile_origin(const Origin *origin) {
-    if (origin->embedded)
-        return code_from_image(origin->embedded->source, origin->embedded->size, origin->file,
-                               origin->embedded->image);
-    Buffer text = {0};
-    Value code =
-        file_read(origin->file, LIMIT_SOURCE_BYTES, &text)
-            ? code_compile(buffer_text(&text), text.count, origin->file, COMPILE_MODULE, false)
-            : raise_from_errno(origin->file);
-    vec_free(&text);
-    return code;
+    const LibraryFile *file = origin->embedded;
+    return file ? code_from_image(file->source, file->size, origin->file, file->image)
+                : compile_file(origin->file);
 }
 
 static void describe(Value module, const char *name, const Origin *origin) {
@@ -133,8 +38,16 @@ static void describe(Value module, const char *name, const Origin *origin) {
     }
 }
 
+static Value keep(Value name, Value module) {
+    if (is_given(module))
+        dict_set(as_object(vm.modules), name, module);
+    return is_none(module) ? NULL_VALUE : module;
+}
+
 // The module is registered before it runs, so that imports may go in a circle.
 static Value load(Value name, const Origin *origin) {
+    if (!is_null(origin->loader))
+        return keep(name, call(origin->loader, NO_ARGS));
     OWNED Value code = origin->file ? compile_origin(origin) : NONE;
     if (is_null(code))
         return NULL_VALUE;
@@ -161,21 +74,8 @@ Value import_file(const char *path, const char *name) {
 }
 
 static Value raise_not_found(Value name) {
-    if (is_framework_name(str_text(name)))
-        return call_library("_names", "refuse_module", ARGS(name));
-    raise_unsupported(&ModuleNotFoundError, "No module named '%s'", str_text(name));
-    Value error = error_take();
-    if (!is_null(error))
-        set_attr(error, NAME("name"), name);
-    error_restore(error);
-    return NULL_VALUE;
-}
-
-static Value fill_gap(Value name) {
-    Value module = call_library("_gaps", "submodule", ARGS(name));
-    if (is_given(module))
-        dict_set(as_object(vm.modules), name, module);
-    return is_none(module) ? NULL_VALUE : module;
+    bool is_frameworks = is_framework_name(str_text(name));
+    return call_library(is_frameworks ? "_names" : "_outside", "refuse_module", ARGS(name));
 }
 
 // Returns null, with no exception pending, if the last part of the name does not exist.
@@ -191,19 +91,17 @@ static Value find_module(Value name) {
     if (trace_breaks(BREAK_IMPORT, text))
         return NULL_VALUE;
 
-    Origin origin = dot ? (Origin){0} : find_top_level(text);
-    OWNED Value directories = dot ? find_attr(parent, NAME("__path__")) : NULL_VALUE;
-    if (!is_null(directories))
-        look_along(directories, dot + 1, &origin);
-    bool found = (origin.init || origin.file || origin.folder) && !error_pending();
+    Origin origin = find_origin(name, parent);
+    bool found = is_found(&origin) && !error_pending();
     OWNED Value module = found ? load(name, &origin) : NULL_VALUE;
     origin_free(&origin);
     if (!found && !error_pending() && is_a(parent, &module_type) &&
         ((Module *)as_object(parent))->is_library)
-        module = fill_gap(name);
+        module = keep(name, call_library("_gaps", "submodule", ARGS(name)));
     if (!found && is_framework_name(text)) // its package may hold a function of the same name
         return take(&module);
-    if (dot && !is_null(module) && !set_attr(parent, str_intern(dot + 1), module))
+    if (dot && !is_null(module) && !is_proxy(parent) &&
+        !set_attr(parent, str_intern(dot + 1), module))
         return NULL_VALUE;
     return take(&module);
 }
@@ -276,6 +174,11 @@ Value import_name(Value name, Value globals, Value wanted, int64_t level) {
     return import_module(str_text(top));
 }
 
+Value import_statement(Frame *frame, Value name, Value wanted, int64_t level) {
+    Value deferred = level ? NONE : defer_import(frame, name, wanted);
+    return is_none(deferred) ? import_name(name, frame_globals(frame), wanted, level) : deferred;
+}
+
 Value import_from(Value module, Value name) {
     Value value = find_attr(module, name);
     OWNED Value module_name =
@@ -287,6 +190,9 @@ Value import_from(Value module, Value name) {
     OWNED Value full_name = str_printf("%s.%s", text, str_text(name));
     if (is_given(loaded_module(full_name)))
         return retain(loaded_module(full_name));
+    Value hosted = is_proxy(module) ? find_module(full_name) : NULL_VALUE;
+    if (!is_null(hosted) || error_pending())
+        return hosted;
     if (is_framework_name(text))
         return call_library("_names", "refuse_import", ARGS(module_name, name));
     if (is_a(module, &module_type) && ((Module *)as_object(module))->is_library)
@@ -297,7 +203,10 @@ Value import_from(Value module, Value name) {
 bool import_star(Frame *frame, Value module) {
     OWNED Value names = find_attr(module, NAME("__all__"));
     bool public_only = is_null(names);
-    if (public_only && !error_pending() && !is_null(instance_dict(module)))
+    if (public_only && !error_pending() && is_proxy(module))
+        names = call_special(module, NAME("__dir__"), NO_ARGS);
+    else if (public_only && !error_pending() && !is_null(instance_dict(module)) &&
+             copy_deferred(instance_dict(module), frame))
         names = list_from_iterable(instance_dict(module));
     if (is_null(names))
         return !error_pending();
@@ -306,7 +215,7 @@ bool import_star(Frame *frame, Value module) {
             return fail(&TypeError, "Item in __all__ must be str, not %s", type_name(name));
         if (public_only && str_text(name)[0] == '_')
             continue;
-        OWNED Value value = get_attr(module, name);
+        OWNED Value value = is_proxy(module) ? import_from(module, name) : get_attr(module, name);
         if (is_null(value) || !store_name(frame, name, value, NULL))
             return false;
     }
@@ -314,14 +223,10 @@ bool import_star(Frame *frame, Value module) {
 }
 
 Value find_module_code(const char *name, bool *is_package) {
-    const char *dot = strrchr(name, '.');
-    OWNED Value parent_name = dot ? str_new(name, (size_t)(dot - name)) : NULL_VALUE;
-    OWNED Value parent = dot ? import_module(str_text(parent_name)) : NULL_VALUE;
-    OWNED Value directories = is_null(parent) ? NULL_VALUE : find_attr(parent, NAME("__path__"));
-    Origin origin = dot ? (Origin){0} : find_top_level(name);
-    if (!is_null(directories))
-        look_along(directories, dot + 1, &origin);
+    Origin origin = find_origin_by_name(name);
     *is_package = origin.folder;
+    if (!is_null(origin.loader))
+        raise_unsupported(&ImportError, "running %s as a program is not supported", name);
     Value code = error_pending() ? NULL_VALUE : origin.file ? compile_origin(&origin) : NONE;
     origin_free(&origin);
     return code;

@@ -374,7 +374,7 @@ YIELD_VALUE:
 LOAD_BUILD_CLASS:
     PRODUCE(0, load_build_class(frame));
 IMPORT_NAME:
-    PRODUCE(2, import_name(THE_NAME, frame_globals(frame), PEEK(1), pinned(PEEK(2)).raw.i));
+    PRODUCE(2, import_statement(frame, THE_NAME, PEEK(1), pinned(PEEK(2)).raw.i));
 IMPORT_FROM:
     PRODUCE(0, import_from(PEEK(1), THE_NAME));
 IMPORT_STAR:

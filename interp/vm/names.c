@@ -3,6 +3,8 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/deferred.h"
+#include "interp/vm/search.h"
 #include "interp/vm/steps.h"
 
 bool fail_undefined(Value name) {
@@ -12,6 +14,17 @@ bool fail_undefined(Value name) {
         if (strcmp(str_text(name), lacking[i]) == 0)
             return !is_null(raise_unsupported(&NameError, "%s is not supported", lacking[i]));
     return fail(&NameError, "name '%s' is not defined", str_text(name));
+}
+
+Value load_missing_global(Dict *globals, Value name) {
+    Value value = find_deferred(globals, name);
+    Value module_name = dict_get(globals, NAME("__name__"));
+    if (strcmp(str_text(name), "__spec__") == 0 && is_str(module_name) &&
+        !is_null(loaded_module(module_name)))
+        return get_attr(loaded_module(module_name), name);
+    if (is_null(value) && !error_pending())
+        fail_undefined(name);
+    return value;
 }
 
 // The globals given to `eval` may bring builtins of their own, or None for none.
@@ -26,9 +39,12 @@ Value load_build_class(Frame *frame) {
 
 bool store_global(Frame *frame, Value name, Value value, NameCache *cache) {
     Dict *globals = as_object(frame_globals(frame));
+    if (UNLIKELY(is_exactly(value, deferred_class)))
+        return bind_deferred(frame, name, value);
     if (!is_null(value))
         return dict_set_hinted(globals, name, value, &cache->in_globals);
-    return dict_delete(globals, name) > 0 || fail_undefined(name);
+    bool was_deferred = forget_deferred(globals, name);
+    return dict_delete(globals, name) > 0 || was_deferred || fail_undefined(name);
 }
 
 // Null with no exception pending if the name is absent.

@@ -17,6 +17,7 @@ void copy_free_variables(Frame *frame, uint32_t count);
 bool set_up_annotations(Frame *frame);
 Value raise_unbound(const Frame *frame, uint32_t variable);
 bool fail_undefined(Value name);
+Value load_missing_global(Dict *globals, Value name);
 
 // Lends the dict that a value of `__builtins__` stands for, or returns null.
 Value builtins_chosen_by(Value choice);
@@ -30,9 +31,7 @@ ALWAYS_INLINE Value load_global(Frame *frame, Value name, NameCache *cache) {
     Value builtins = LIKELY(is_null(choice)) ? vm.builtins : builtins_chosen_by(choice);
     if (!is_null(builtins))
         value = dict_get_hinted(as_object(builtins), name, &cache->in_builtins);
-    if (UNLIKELY(is_null(value)))
-        fail_undefined(name);
-    return retain(value);
+    return UNLIKELY(is_null(value)) ? load_missing_global(globals, name) : retain(value);
 }
 
 static inline Cell *cell_of(Frame *frame, uint32_t variable) {
@@ -74,5 +73,6 @@ Value match_class(Value subject, Value class, Value names, uint32_t positional);
 
 // Imports (import.c).
 Value import_name(Value name, Value globals, Value wanted, int64_t level);
+Value import_statement(Frame *frame, Value name, Value wanted, int64_t level);
 Value import_from(Value module, Value name);
 bool import_star(Frame *frame, Value module);

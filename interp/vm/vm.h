@@ -35,6 +35,15 @@ Value import_module(const char *name);
 // Whether importing this absolute name would run only Sotto's own code.
 bool is_library_module(const char *name);
 
+// Whether the program's own code has, or would get, a module of Sotto's for this top-level name.
+bool is_program_module(const char *name);
+
+// Some imports that stop a trace are no break: the trace starts again once they are done.
+bool is_incidental_import(const char *name);
+bool finish_incidental_import(const char *name);
+
+Value compile_file(const char *path);
+
 // Runs a file as the module `name`, which it returns.
 Value import_file(const char *path, const char *name);
 

@@ -8,6 +8,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/deferred.h"
 #include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
@@ -188,23 +189,26 @@ static Value builtin_exec(const Value *args) {
 }
 
 static Value builtin_globals(const Value *args) {
-    return retain(frame_globals(vm.frame));
+    return settle_deferred(frame_globals(vm.frame)) ? retain(frame_globals(vm.frame)) : NULL_VALUE;
 }
 
 static Value builtin_locals(const Value *args) {
-    return frame_locals(vm.frame);
+    return settle_deferred(frame_slot(vm.frame, SLOT_NAMESPACE)) ? frame_locals(vm.frame)
+                                                                 : NULL_VALUE;
 }
 
 static Value builtin_vars(const Value *args) {
-    Value dict = is_null(args[0]) ? frame_locals(vm.frame) : find_attr(args[0], NAME("__dict__"));
+    Value dict = is_null(args[0]) ? builtin_locals(args) : find_attr(args[0], NAME("__dict__"));
     if (is_null(dict) && !error_pending())
         fail(&TypeError, "vars() argument must have __dict__ attribute");
     return dict;
 }
 
 static Value builtin_dir(const Value *args) {
+    if (is_a(args[0], &module_type) && !settle_deferred(instance_dict(args[0])))
+        return NULL_VALUE;
     OWNED Value names =
-        is_null(args[0]) ? frame_locals(vm.frame) : call_special(args[0], NAME("__dir__"), NO_ARGS);
+        is_null(args[0]) ? builtin_locals(args) : call_special(args[0], NAME("__dir__"), NO_ARGS);
     OWNED Value list = is_null(names) ? NULL_VALUE : list_from_iterable(names);
     return !is_null(list) && list_sort(as_object(list), NULL_VALUE, false) ? take(&list)
                                                                            : NULL_VALUE;

@@ -1,6 +1,7 @@
 #include "src/check/gather.h"
 
 #include "capture/agreement/agreement.h"
+#include "interp/host/host.h"
 #include "interp/object/exception.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -32,11 +33,12 @@ static Lack *lack_at(Position at) {
     return NULL;
 }
 
-// One that never reached the user's code is the library's own business.
+// One that never reached the user's code is the library's own business. A program may well do
+// without a module, as it would under Python.
 static void note_lack(Value exception) {
     TracePause pause = trace_pause();
     Position at =
-        exception_is_unsupported(exception) ? exception_position(exception) : (Position){0};
+        exception_is_unsupported(exception) && !is_a(exception, &ModuleNotFoundError) ? exception_position(exception) : (Position){0};
     if (at.file && !lack_at(at))
         vec_push(&lacks, (Lack){at, exception_summary(exception), is_a(exception, &ImportError)});
     trace_continue(pause);
@@ -44,11 +46,11 @@ static void note_lack(Value exception) {
 
 void gather_start(void) {
     program_hooks.catching = note_lack;
+    program_hooks.defers_imports = true;
     hidden_breaks_start();
 }
 
-// A program may well do without a module, as it would under Python. It is another matter if an op
-// was missing: the handler then ran where Paddle would not have run it.
+// The handler ran where Python or Paddle would not have run it.
 static void add_caught_lacks(Findings *findings, Position uncaught) {
     VEC_EACH (lack, &lacks) {
         if (compare_positions(lack->position, uncaught) != 0)
@@ -58,6 +60,16 @@ static void add_caught_lacks(Findings *findings, Position uncaught) {
         free(lack->message);
     }
     vec_free(&lacks);
+}
+
+static void add_absent_packages(Findings *findings, const char *program) {
+    if (is_null(dict_get(as_object(vm.modules), NAME("_deferred"))))
+        return;
+    OWNED Value note = call_library("_deferred", "absent_packages", NO_ARGS);
+    if (is_str(note))
+        add(findings, CHECK_NOT_INSTALLED, SEVERITY_NOTE, whole_file(program),
+            xstrdup(str_text(note)));
+    report_ignored_error("listing the packages that are not installed");
 }
 
 static bool is_broken_promise(Value exception) {
@@ -75,7 +87,7 @@ static void add_ending(Findings *findings, Value exception, int code, Position a
     } else if (is_broken_promise(exception)) {
         add(findings, CHECK_PROMISE, SEVERITY_ERROR, at, exception_summary(exception));
         vec_last(findings).cuts_run_short = true;
-    } else if (!events.backend_error) {
+    } else if (!events.backend_error && !host_failure) {
         add(findings, CHECK_PROGRAM_FAILED, SEVERITY_NO_VERDICT, at, exception_summary(exception));
     }
 }
@@ -102,7 +114,10 @@ int gather_ending(Findings *findings, const char *program) {
         at = exception_place(exception, program);
         add_ending(findings, exception, code, at);
     }
+    if (host_failure)
+        add(findings, CHECK_HOST, SEVERITY_NO_VERDICT, at, xstrdup(host_failure));
     add_caught_lacks(findings, at);
+    add_absent_packages(findings, program);
     return code;
 }
 

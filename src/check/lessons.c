@@ -77,6 +77,17 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "    return y + 1, y\n\n"
         "result, y = f(paddle.ones([3]))\n"
         "print(y)\n"},
+    [BREAK_HOST_CALL] = {
+        "A module that Sotto does not bring runs in CPython, where no trace can follow. A trace "
+        "can read what one of its objects plainly holds, such as `args.scale`, but any call, write "
+        "or computed attribute is made by Python itself.",
+        "make the call outside the captured function, and pass its result in",
+        "import statistics\n" PADDLE DEF("x, sizes")
+        "    return x * statistics.mean(sizes)\n\n"
+        "f(paddle.ones([3]), [2, 4])\n",
+        "import statistics\n" PADDLE DEF("x, scale")
+        "    return x * scale\n\n"
+        "f(paddle.ones([3]), statistics.mean([2, 4]))\n"},
     [BREAK_IDENTITY] = {
         "An object made in a trace is made anew on each call, at another address. `id`, and the "
         "hash and `repr` that objects have by default, depend on that address.",
@@ -325,14 +336,27 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         PADDLE DEF("x")
         "    return x.reshape([3, 1])\n" CALL},
     [CHECK_UNSUPPORTED] = {
-        "Sotto has only part of Python's library and of Paddle. A program that catches the error "
-        "goes on by a path that it would not take under Paddle, so that gives no verdict either. "
-        "A failed import that is caught is only a warning.",
+        "Sotto has only part of Paddle and NumPy, and with no Python installed, only part of "
+        "Python's library. A program that catches the error goes on by a path that it would not "
+        "take under Paddle, so that gives no verdict either.",
         "do without it, or leave it out of the check with `--model` or a smaller driver",
-        "import socket\n" PADDLE DEF("x")
+        "import sys\n" PADDLE "sys.settrace(None)\n\n" DEF("x")
         "    return x * 2\n" CALL,
         PADDLE DEF("x")
         "    return x * 2\n" CALL},
+    [CHECK_NOT_INSTALLED] = {
+        "Python would stop at such an import. A check goes on, so that a model can be checked "
+        "without the packages that only its training or plotting needs, and fails if one is used.",
+        "install them, or choose with `--python` an environment that has them",
+        "import visualdl_plugins\n" PADDLE DEF("x")
+        "    return x * 2\n" CALL,
+        PADDLE DEF("x")
+        "    return x * 2\n" CALL},
+    [CHECK_HOST] = {
+        "Modules that Sotto does not bring run in a Python process beside it. Without that "
+        "process, what the program did next says nothing about what it would do under Python.",
+        "see whether the same call works under that Python alone, or choose another with "
+        "`--python`"},
     [CHECK_BACKEND] = {
         "Sotto never switches to another back end by itself.",
         "keep the plug-ins beside the program, or choose another `--backend`"},

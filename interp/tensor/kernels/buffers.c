@@ -7,6 +7,7 @@
 #include <sys/sysinfo.h>
 
 #include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/shared.h"
 
 enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, SLACK_BYTES = 512 << 20, CLASS_COUNT = 4 * 64 };
 
@@ -118,6 +119,8 @@ void *elements_alloc(size_t bytes) {
 }
 
 void elements_free(void *data, size_t bytes) {
+    if (UNLIKELY(shared_region_count) && shared_elements_free(data, bytes))
+        return;
     if (!RECYCLING || !data) {
         free(data);
         return;

@@ -1,0 +1,237 @@
+#include "interp/host/module.h"
+
+#include "interp/host/descriptors.h"
+#include "interp/host/process.h"
+#include "interp/modules/modules.h"
+#include "interp/object/bytes.h"
+#include "interp/object/exception.h"
+#include "interp/object/heap.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/tensor/apply.h"
+#include "interp/vm/steps.h"
+
+#define BRIDGE_FOLDER "_bridge/"
+#define SOTTOS_SIDE "_bridge.in_sotto.side"
+
+bool host_is_watched;
+static bool is_connected, has_crossed;
+
+// Starting.
+
+static Value bridge_sources(void) {
+    OWNED Value sources = dict_new();
+    for (const LibraryFile *file = library_files; file->path; file++) {
+        if (strncmp(file->path, BRIDGE_FOLDER, strlen(BRIDGE_FOLDER)) != 0)
+            continue;
+        OWNED Value text = str_new(file->source, file->size);
+        dict_set(as_object(sources), str_intern(file->path), text);
+    }
+    OWNED Value items = call_method(sources, NAME("items"), NO_ARGS);
+    return tuple_from_iterable(items);
+}
+
+// None, or why there is no Python.
+static Value start(const Value *args) {
+    int answer = process_start();
+    if (answer <= 0)
+        return answer ? NULL_VALUE : str_from_system(process_absence());
+    OWNED Value sources = is_connected ? NULL_VALUE : bridge_sources();
+    OWNED Value reply = is_connected ? NONE : process_exchange(sources);
+    is_connected = !is_null(reply);
+    return none_if(is_connected);
+}
+
+static Value exchange(const Value *args) {
+    return process_exchange(args[0]);
+}
+
+// Crossing. The bridge's own code must not be stopped halfway through a message, so while it runs,
+// Ctrl-C waits and there is room for its calls. Nor are its steps any of the program's breaks.
+
+typedef struct {
+    bool is_in_bridge;
+    unsigned depth_limit;
+    void (*eager_break_hook)(BreakReason, const char *);
+} Mode;
+
+static Mode programs_mode;
+
+static Mode switch_to(Mode mode) {
+    Mode previous = {keyboard_is_held, vm.depth_limit, eager_break_hook};
+    keyboard_is_held = mode.is_in_bridge;
+    vm.depth_limit = mode.depth_limit;
+    eager_break_hook = mode.eager_break_hook;
+    return previous;
+}
+
+static Value call_in_bridge(Value function, Args args) {
+    enum { ROOM = 10000 };
+    Mode outer = programs_mode, previous = switch_to((Mode){true, vm.depth + ROOM});
+    if (!previous.is_in_bridge)
+        programs_mode = previous;
+    Value result = call(function, args);
+    switch_to(previous.is_in_bridge ? previous : programs_mode);
+    programs_mode = outer;
+    return result;
+}
+
+static Args args_in(Value tuple) {
+    return (Args){as_tuple(tuple)->items, as_tuple(tuple)->length};
+}
+
+// An interpreted stretch counts what would have broken a trace, and a read might not have.
+static Value cross(const Value *args) {
+    const char *title = str_text(args[0]), *outer_errand = process_errand;
+    if ((break_hook || !bool_value(args[1])) && trace_breaks(BREAK_HOST_CALL, title))
+        return NULL_VALUE;
+    process_errand = title;
+    has_crossed = true;
+    Value result = call_in_bridge(args[2], args_in(args[3]));
+    process_errand = outer_errand;
+    return result;
+}
+
+// Runs the program's code for the host.
+static Value perform(const Value *args) {
+    Mode bridges = switch_to(programs_mode);
+    Value result = call(args[0], args_in(args[1]));
+    programs_mode = switch_to(bridges);
+    has_crossed = true;
+    return result;
+}
+
+static Value is_idle(const Value *args) {
+    return bool_of(!is_tracing() && !keyboard_is_held && process_is_running());
+}
+
+// Traces.
+
+static Value tracing(const Value *args) {
+    return bool_of(is_tracing());
+}
+
+// Calls a function behind the back of the trace, which learns nothing of its arguments. Whatever it
+// leaves for the trace to read, `host_refresh` keeps true.
+static Value watch(const Value *args) {
+    const Tuple *given = as_tuple(args[1]);
+    Value *values = xcalloc(given->length, sizeof *values), function = pinned(args[0]);
+    for (size_t i = 0; i < given->length; i++) {
+        values[i] = given->items[i];
+        values[i].ref = 0;
+    }
+    TracePause pause = trace_pause();
+    const RecorderHooks *recorder = recorder_hooks;
+    Frame *frame = vm.frame;
+    bool collects = collector_enabled;
+    recorder_hooks = NULL;
+    vm.frame = NULL;
+    collector_enabled = false;
+    Value result = call_in_bridge(function, (Args){values, given->length});
+    collector_enabled = collects;
+    vm.frame = frame;
+    recorder_hooks = recorder;
+    trace_continue(pause);
+    free(values);
+    host_is_watched = true;
+    return result;
+}
+
+bool host_refresh(void) {
+    if (!is_connected || !process_is_running())
+        return true;
+    OWNED Value refresh = import_attribute("_bridge.reads", "refresh");
+    OWNED Value result =
+        is_null(refresh) ? NULL_VALUE : call_in_bridge(refresh, ARGS(bool_of(has_crossed)));
+    has_crossed = is_null(result);
+    return !is_null(result);
+}
+
+void host_finish(void) {
+    if (is_connected && process_is_running())
+        release(call_library(SOTTOS_SIDE, "finish", NO_ARGS));
+    report_ignored_error("the host's exit functions");
+}
+
+// Objects.
+
+static Value dict_of_proxy(const Value *args) {
+    Value dict = instance_dict(args[0]);
+    return is_null(dict) ? dict_new() : retain(dict);
+}
+
+static Value mark_mirror(const Value *args) {
+    ((Type *)as_object(args[0]))->flags |= TYPE_PROXY;
+    return NONE;
+}
+
+static Value references(const Value *args) {
+    return int_of(((const Object *)as_object(args[0]))->refs);
+}
+
+static Value same_items(const Value *args) {
+    const Tuple *these = as_tuple(args[0]), *those = as_tuple(args[1]);
+    bool same = these->length == those->length;
+    for (size_t i = 0; same && i < these->length; i++)
+        same = these->items[i].tag == those->items[i].tag &&
+               (is_none(these->items[i]) || these->items[i].raw.i == those->items[i].raw.i);
+    return bool_of(same);
+}
+
+static Value foreign_code(const Value *args) {
+    return code_elsewhere(str_text(args[0]), (uint32_t)args[1].raw.i, str_text(args[2]));
+}
+
+static Value add_frame(const Value *args) {
+    exception_add_frame(args[0], as_object(args[1]), 0);
+    return NONE;
+}
+
+static Value mark_unsupported(const Value *args) {
+    SET_EXCEPTION_FIELD(args[0], is_unsupported, bool_of(true));
+    return NONE;
+}
+
+static Value has_descriptor(const Value *args) {
+    int64_t number = args[0].tag == TAG_INT ? args[0].raw.i : 0;
+    return bool_of(is_connected && number > 2 && number < LOWEST_SHARED_DESCRIPTOR);
+}
+
+static Value proxy_test(const Value *args) {
+    return bool_of(is_proxy(args[0]));
+}
+
+static Value from_module(const Value *args) {
+    return import_from(args[0], args[1]);
+}
+
+static Value is_programs(const Value *args) {
+    return bool_of(is_program_module(str_text(args[0])));
+}
+
+void _host_module_init(Value module) {
+    static const NativeDef functions[] = {
+        {"start", start, ""},
+        {"exchange", exchange, "message, /"},
+        {"cross", cross, "title, is_read, function, /, *args", PURE},
+        {"perform", perform, "function, /, *args"},
+        {"is_idle", is_idle, "", PURE},
+        {"is_tracing", tracing, "", PURE},
+        {"watch", watch, "function, /, *args", PURE},
+        {"own_dict", dict_of_proxy, "proxy, /", PURE},
+        {"mark_mirror", mark_mirror, "cls, /"},
+        {"references", references, "value, /"},
+        {"same_items", same_items, "these, those, /"},
+        {"foreign_code", foreign_code, "file, line, name, /"},
+        {"add_frame", add_frame, "error, code, /"},
+        {"mark_unsupported", mark_unsupported, "error, /"},
+        {"has_descriptor", has_descriptor, "file, /"},
+        {"is_proxy", proxy_test, "value, /", PURE},
+        {"import_from", from_module, "module, name, /"},
+        {"is_program_module", is_programs, "name, /"},
+        {0},
+    };
+    module_add_functions(module, functions);
+    module_add_functions(module, host_array_functions);
+}

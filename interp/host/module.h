@@ -1,0 +1,7 @@
+// The module `_host`: what the bridge needs of Sotto that Python cannot say.
+#pragma once
+
+#include "interp/object/native.h"
+
+// Its functions for arrays (arrays.c).
+extern const NativeDef host_array_functions[];

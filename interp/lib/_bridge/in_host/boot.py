@@ -1,0 +1,52 @@
+"""The host's main program. It starts with `sources`, the texts of this package by their paths."""
+
+from __future__ import annotations
+
+import sys
+from _frozen_importlib import ModuleSpec
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+    sources: dict[str, str] = {}
+
+
+class Loader:
+    @staticmethod
+    def find_spec(name: str, *unused: Any) -> Any:
+        stem = name.replace(".", "/")
+        for path in (f"{stem}/__init__.py", f"{stem}.py"):
+            if path in sources:
+                return ModuleSpec(name, Loader, origin=path, is_package="__init__" in path)
+        return None
+
+    @staticmethod
+    def create_module(spec: Any) -> None:
+        return None
+
+    @staticmethod
+    def exec_module(module: ModuleType) -> None:
+        path = module.__spec__.origin  # type: ignore[union-attr]
+        exec(compile(sources[path], f"<sotto>/{path}", "exec", optimize=0), vars(module))
+
+
+def main() -> None:
+    import faulthandler
+    import os
+
+    sys.meta_path.insert(0, Loader)
+    from _bridge import link
+    from _bridge.in_host import packages, peek, side  # noqa: F401
+
+    for descriptor in (side.CHANNEL, side.MEMORY):
+        os.set_inheritable(descriptor, False)
+    if sys.stderr is not None:
+        faulthandler.enable()
+    side.listen_for_interrupts()
+    link.serve(side.exchange(("ready",)))
+    side.hang_up()
+
+
+main()

@@ -1,0 +1,1 @@
+"""The half of the bridge that only Sotto runs."""

@@ -1,0 +1,118 @@
+"""Imports that cost nothing until they are used, as `sotto check` makes them.
+
+The interpreter comes here only for an import statement of the program's whose error nothing would
+catch. A package that is not installed gets a stand-in, which fails when it is used. One that the
+host runs is imported when a name that the statement binds is first read. But if the file never
+reads that name, the import is there for its effects, and is not put off.
+"""
+
+from __future__ import annotations
+
+import builtins
+import sys
+
+import _host
+import _outside
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_TABLE = "__deferred__"
+
+_absent: dict[str, Any] = {}
+_submodules: dict[str, list[str]] = {}  # what `import a.b` has promised that `a` will have
+
+
+class Deferred:
+    """On its way from the statement to a table. `from` and `as` take attributes of it."""
+
+    def __init__(self, module: str, path: tuple[str, ...]) -> None:
+        self.__sotto_import__ = module, path
+
+    def __getattr__(self, name: str) -> Deferred:
+        module, path = self.__sotto_import__
+        return Deferred(module, (*path, name))
+
+
+def _stand_in(name: str, wanted: tuple[str, ...] | None) -> Any:
+    from _absent import absent
+
+    top, *rest = name.split(".")
+    if top not in _absent:
+        _absent[top] = absent(top, lambda used: _outside.not_found(top))
+    found = _absent[top]
+    for part in rest if wanted else ():
+        found = getattr(found, part)
+    return found
+
+
+def postpone(name: str, wanted: tuple[str, ...] | None, is_found: bool, is_global: bool) -> Any:
+    top = name.partition(".")[0]
+    if not is_found:
+        return _stand_in(name, wanted)
+    if top in sys.modules and not wanted:  # Another file may have `a`, and count on `a.b`.
+        return None
+    if not is_global or (wanted and any(it == "*" or it.startswith("__") for it in wanted)):
+        return None
+    if not wanted:
+        _submodules.setdefault(top, []).append(name)
+    return Deferred(name if wanted else top, ())
+
+
+def _load(name: str) -> None:
+    """`sys.path` may have changed since the statement, so it is not searched again."""
+    top = name.partition(".")[0]
+    if top not in sys.modules and (module := _outside.load(top)) is not None:
+        sys.modules[top] = module
+    __import__(name)
+
+
+def _import(module: str, path: tuple[str, ...]) -> Any:
+    _load(module)
+    if not path:
+        promised = _submodules.get(module, [])
+        while promised:
+            _load(promised[0])
+            del promised[0]
+    found = sys.modules[module]
+    for name in path:
+        found = _host.import_from(found, name)
+    return found
+
+
+def bind(names: dict[str, Any], name: str, deferred: Deferred, is_read: bool) -> None:
+    module, path = deferred.__sotto_import__
+    if path and ".".join((module, *path)) in _submodules.get(module, ()):  # `import a.b as c`
+        _submodules[module].remove(".".join((module, *path)))
+    if is_read and not hasattr(builtins, name):
+        names.pop(name, None)
+        names.setdefault(_TABLE, {})[name] = module, path
+    else:
+        names[name] = _import(module, path)
+
+
+def resolve(names: dict[str, Any], name: str | None) -> None:
+    """Imports what one name is waiting for, or what all are."""
+    table = names[_TABLE]
+    for each in list(table) if name is None else [name]:
+        if each not in names:
+            names[each] = _import(*table[each])
+        table.pop(each, None)
+    if not table:
+        names.pop(_TABLE, None)
+
+
+def copy(source: dict[str, Any], names: dict[str, Any]) -> None:
+    """`from ... import *`."""
+    for name, waiting in list(source[_TABLE].items()):
+        if name not in source and not name.startswith("_"):
+            names.pop(name, None)
+            names.setdefault(_TABLE, {})[name] = waiting
+
+
+def absent_packages() -> str | None:
+    if not _absent:
+        return None
+    listed = ", ".join(sorted(_absent))
+    return f"imported, but not installed: {listed}"

@@ -1,0 +1,58 @@
+"""Descriptions of modules, and the loader of source files."""
+
+from __future__ import annotations
+
+import sys
+
+from _sotto import ModuleType, compile_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SOURCE_SUFFIXES = [".py"]
+
+
+class ModuleSpec:
+    def __init__(
+        self,
+        name: str,
+        loader: Any,
+        *,
+        origin: str | None = None,
+        loader_state: object = None,
+        is_package: bool | None = None,
+    ) -> None:
+        self.name, self.loader, self.origin, self.loader_state = name, loader, origin, loader_state
+        self.submodule_search_locations: list[str] | None = [] if is_package else None
+        self.has_location, self.cached = False, None
+
+    @property
+    def parent(self) -> str:
+        is_package = self.submodule_search_locations is not None
+        return self.name if is_package else self.name.rpartition(".")[0]
+
+    def __repr__(self) -> str:
+        return f"ModuleSpec(name={self.name!r}, loader={self.loader!r}, origin={self.origin!r})"
+
+
+class SourceFileLoader:
+    def __init__(self, fullname: str, path: str) -> None:
+        self.name, self.path = fullname, path
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def get_filename(self, name: str | None = None) -> str:
+        return self.path
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(compile_file(self.path), vars(module))
+
+    def load_module(self, name: str | None = None) -> ModuleType:
+        from importlib.util import module_from_spec, spec_from_loader
+
+        module = sys.modules.get(self.name) or module_from_spec(spec_from_loader(self.name, self))
+        sys.modules[self.name] = module
+        self.exec_module(module)
+        return module

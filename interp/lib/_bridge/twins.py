@@ -57,7 +57,9 @@ class Twin:
 class DictTwin(Twin):
     def look(self, twin: Any) -> Any:
         keys = tuple(self.native.__iter__(twin))
-        if self.native is dict:
+        if dict.__contains__(twin, "__builtins__"):  # `eval` adds them, and each side has its own
+            keys = tuple([key for key in keys if type(key) is not str or key != "__builtins__"])
+        elif self.native is dict:
             return keys, tuple(dict.values(twin))
         return keys, tuple([dict.__getitem__(twin, key) for key in keys])
 

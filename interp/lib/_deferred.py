@@ -2,8 +2,11 @@
 
 The interpreter comes here only for an import statement of the program's whose error nothing would
 catch. A package that is not installed gets a stand-in, which fails when it is used. One that the
-host runs is imported when a name that the statement binds is first read. But if the file never
-reads that name, the import is there for its effects, and is not put off.
+host runs is imported when a name that the statement binds is first read.
+
+If the file never reads that name, the import may be there for its effects, as a plug-in's is. So it
+is not put off, unless it is of a standard module or a large library. Those are taken to affect only
+themselves, and wait until something else of theirs is imported.
 """
 
 from __future__ import annotations
@@ -21,18 +24,17 @@ if TYPE_CHECKING:
 _TABLE = "__deferred__"
 
 _absent: dict[str, Any] = {}
-_submodules: dict[str, list[str]] = {}  # what `import a.b` has promised that `a` will have
 
 
 class Deferred:
     """On its way from the statement to a table. `from` and `as` take attributes of it."""
 
-    def __init__(self, module: str, path: tuple[str, ...]) -> None:
-        self.__sotto_import__ = module, path
+    def __init__(self, module: str, base: str, path: tuple[str, ...]) -> None:
+        self.__sotto_import__ = module, base, path
 
     def __getattr__(self, name: str) -> Deferred:
-        module, path = self.__sotto_import__
-        return Deferred(module, (*path, name))
+        module, base, path = self.__sotto_import__
+        return Deferred(module, base, (*path, name))
 
 
 def _stand_in(name: str, wanted: tuple[str, ...] | None) -> Any:
@@ -55,41 +57,31 @@ def postpone(name: str, wanted: tuple[str, ...] | None, is_found: bool, is_globa
         return None
     if not is_global or (wanted and any(it == "*" or it.startswith("__") for it in wanted)):
         return None
-    if not wanted:
-        _submodules.setdefault(top, []).append(name)
-    return Deferred(name if wanted else top, ())
+    return Deferred(name, name if wanted else top, ())
 
 
-def _load(name: str) -> None:
+def _import(module: str, base: str, path: tuple[str, ...]) -> Any:
     """`sys.path` may have changed since the statement, so it is not searched again."""
-    top = name.partition(".")[0]
-    if top not in sys.modules and (module := _outside.load(top)) is not None:
-        sys.modules[top] = module
-    __import__(name)
-
-
-def _import(module: str, path: tuple[str, ...]) -> Any:
-    _load(module)
-    if not path:
-        promised = _submodules.get(module, [])
-        while promised:
-            _load(promised[0])
-            del promised[0]
-    found = sys.modules[module]
+    top = module.partition(".")[0]
+    if top not in sys.modules and (package := _outside.load(top)) is not None:
+        sys.modules[top] = package
+    __import__(module)
+    found = sys.modules[base]
     for name in path:
         found = _host.import_from(found, name)
     return found
 
 
 def bind(names: dict[str, Any], name: str, deferred: Deferred, is_read: bool) -> None:
-    module, path = deferred.__sotto_import__
-    if path and ".".join((module, *path)) in _submodules.get(module, ()):  # `import a.b as c`
-        _submodules[module].remove(".".join((module, *path)))
-    if is_read and not hasattr(builtins, name):
-        names.pop(name, None)
-        names.setdefault(_TABLE, {})[name] = module, path
-    else:
-        names[name] = _import(module, path)
+    waiting = module, base, path = deferred.__sotto_import__
+    top = module.partition(".")[0]
+    if hasattr(builtins, name) or not (is_read or _outside.is_self_contained(top)):
+        names[name] = _import(*waiting)
+        return
+    names.pop(name, None)
+    names.setdefault(_TABLE, {})[name] = waiting
+    if not is_read or (module != base and not path):  # `import a.b` gives `a` a `b` for everyone
+        _outside.when_loaded(top, lambda: _import(*waiting))
 
 
 def resolve(names: dict[str, Any], name: str | None) -> None:

@@ -20,6 +20,7 @@ _side: Any = None
 _absence: str | None = None
 _places: dict[tuple[str, str | None, bool], Any] = {}
 _modules: dict[str, Any] = {}
+_chores: dict[str, list[Callable[[], object]]] = {}
 
 
 def _connect() -> None:
@@ -50,7 +51,20 @@ def load(name: str) -> Any:
         return absent(name, _sotto.unsupported)
     if _modules.get(name) is None:
         _modules[name] = _ask("load", name)
+        for chore in _chores.pop(name, ()):
+            chore()
     return _modules[name]
+
+
+def when_loaded(name: str, chore: Callable[[], object]) -> None:
+    if _modules.get(name) is None:
+        _chores.setdefault(name, []).append(chore)
+    else:
+        chore()
+
+
+def is_self_contained(name: str) -> bool:
+    return bool(_ask("is_self_contained", name))
 
 
 def standard(name: str) -> Any:

@@ -1,6 +1,7 @@
 // Loading and binding modules.
 #include "interp/base/file.h"
 #include "interp/base/limits.h"
+#include "interp/object/exception.h"
 #include "interp/object/frameworks.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
@@ -179,6 +180,15 @@ Value import_statement(Frame *frame, Value name, Value wanted, int64_t level) {
     return is_none(deferred) ? import_name(name, frame_globals(frame), wanted, level) : deferred;
 }
 
+// Whether it is only Sotto's version of the module that has no such name.
+static bool is_lacking(Value module, Value name) {
+    if (!is_a(module, &module_type) || !((Module *)as_object(module))->is_library)
+        return false;
+    release(get_attr(module, name));
+    OWNED Value error = error_take();
+    return !is_null(error) && exception_is_unsupported(error);
+}
+
 Value import_from(Value module, Value name) {
     Value value = find_attr(module, name);
     OWNED Value module_name =
@@ -195,7 +205,7 @@ Value import_from(Value module, Value name) {
         return hosted;
     if (is_framework_name(text))
         return call_library("_names", "refuse_import", ARGS(module_name, name));
-    if (is_a(module, &module_type) && ((Module *)as_object(module))->is_library)
+    if (is_lacking(module, name))
         return raise_unsupported(&ImportError, "%s is not supported", str_text(full_name));
     return raise_error(&ImportError, "cannot import name '%s' from '%s'", str_text(name), text);
 }

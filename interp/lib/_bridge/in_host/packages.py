@@ -7,6 +7,7 @@ import os
 import sys
 from _frozen_importlib import ModuleSpec, module_from_spec
 from _frozen_importlib_external import EXTENSION_SUFFIXES, spec_from_file_location
+from itertools import accumulate
 
 from _bridge import common, values
 from _bridge.in_host import side
@@ -22,6 +23,7 @@ _NEEDS_NO_HOST = frozenset(
     b"__future__ abc collections dataclasses enum functools itertools math numbers operator"
     b" typing".split()
 )
+_LARGE = 1 << 20  # bytes
 
 _frameworks: dict[str, bool] = {}  # whether Sotto has its own
 
@@ -139,6 +141,14 @@ def locate(name: str, site: str | None, has_folder: bool, is_brought: Any) -> An
             return True
     test = _NEEDS_NO_HOST.__contains__ if site is None else is_brought
     return tuple(map(os.path.dirname, places)) if _is_for_sotto(name, spec, test) else True
+
+
+@service
+def is_self_contained(name: str) -> bool:
+    """Whether it is standard, or too large to be a plug-in for another package."""
+    spec = None if name in sys.stdlib_module_names else _spec_of(name)
+    sizes = () if spec is None else map(os.path.getsize, filter(os.path.isfile, _files(spec)))
+    return spec is None or any(size > _LARGE for size in accumulate(sizes))
 
 
 @service

@@ -22,6 +22,10 @@ sotto_unit_tests(graph graph)
 sotto_unit_tests(jit jit)
 sotto_unit_tests(src commands)
 
+# The environments that `./dev test` has made for the tests of the host.
+set(hosts "${PROJECT_SOURCE_DIR}/build-environments")
+file(GLOB host_kinds CONFIGURE_DEPENDS RELATIVE "${hosts}" "${hosts}/*")
+
 # Each Python file named test_*.py runs through `sotto test`, the samples among them. Those that
 # test capture run once on each back end, and on one they show that the agreement check raises no
 # false alarm.
@@ -36,6 +40,11 @@ foreach(file IN LISTS files)
     endforeach()
     add_test(NAME ${name}:replay
              COMMAND sotto test --backend replay --agreement "${PROJECT_SOURCE_DIR}/${file}")
+  elseif(name MATCHES "^host/")
+    foreach(kind IN LISTS host_kinds)
+      add_test(NAME ${name}:${kind} COMMAND sotto test --agreement --python "${hosts}/${kind}"
+                                            "${PROJECT_SOURCE_DIR}/${file}")
+    endforeach()
   else()
     add_test(NAME ${name} COMMAND sotto test "${PROJECT_SOURCE_DIR}/${file}")
   endif()

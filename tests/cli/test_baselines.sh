@@ -93,7 +93,7 @@ test_a_run_with_no_verdict_writes_nothing() {
     cp b.json before.json
     sed -i '3d' app/parts.py
     exits 4 "$build/tests/sotto-wrong" check --baseline b.json --update-baseline app/a.py
-    echo 'import no_such_module' >>app/a.py
+    echo 'import sys; sys.settrace(None)' >>app/a.py
     exits 3 check --update-baseline
     lacks stdout "is fixed"
     echo 'pass' >app/a.py

@@ -175,14 +175,14 @@ test_a_program_that_captures_nothing_or_fails_has_no_verdict() {
 }
 
 test_a_lack_is_no_verdict_even_if_the_program_catches_it() {
-    write_clean a.py <<<'import no_such_module'
+    write_clean a.py <<<'import sys; sys.settrace(None)'
     exits 3 check a.py
     write_clean a.py <<<$'try: paddle.hub.load(x)\nexcept Exception: pass'
     exits 3 check a.py
     matches stdout '^a.py:7:6: no verdict: unsupported: .*paddle.hub.load'
-    write_clean a.py <<<$'try: import no_such_module\nexcept ImportError: pass'
+    write_clean a.py <<<$'try: from sys import settrace\nexcept ImportError: pass'
     exits 0 check a.py
-    has stdout "warning: unsupported" "no_such_module"
+    has stdout "warning: unsupported" "sys.settrace"
 }
 
 test_a_unittest_file_is_judged_by_its_tests_and_then_by_its_breaks() {

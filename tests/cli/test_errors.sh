@@ -63,8 +63,8 @@ print("abc")\nassert open("/dev/stdout").read() == "abc\\n"'
 }
 
 test_an_unknown_module_is_named() {
-    runs_to 3 'import os\nimport no_such_module'
-    has stderr '"a.py", line 2' "No module named 'no_such_module'" "no verdict"
+    runs_to 1 'import os\nimport no_such_module'
+    has stderr '"a.py", line 2' "No module named 'no_such_module'"
 }
 
 test_a_program_may_do_without_a_module() {

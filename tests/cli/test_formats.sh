@@ -26,7 +26,7 @@ class Case(unittest.TestCase):
     def test_passes(self): print("<noise> {")
     def test_skips(self): self.skipTest('not "now" <')
     def test_fails(self): self.fail('"quoted" <b> 50%\nnext\x1b')
-    def test_lacks(self): import no_such_module
+    def test_lacks(self): __import__('sys').settrace(None)
 END
     write test_b.py <<<'x = ('
 }

@@ -26,7 +26,7 @@ test_pythonpath_is_searched_in_order_after_the_scripts_folder() {
     done
     PYTHONPATH="absent:first:$PWD/sécond one" exits 0 sotto run app/main.py
     is stdout "app first sécond one"
-    exits 3 sotto run app/main.py
+    exits 1 sotto run app/main.py
     has stderr "No module named 'b'"
 }
 

@@ -87,10 +87,10 @@ test_plug_ins_are_found_through_a_link_to_the_program() {
 }
 
 test_a_lack_is_no_verdict_unless_another_test_fails() {
-    write_case test_a.py <<<'import no_such_module'
+    write_case test_a.py <<<'import sys; sys.settrace(None)'
     write_case test_b.py <<<'self.fail()'
     exits 3 sotto test test_a.py
-    has stdout "LACKS Case.test_it" "no_such_module"
+    has stdout "LACKS Case.test_it" "sys.settrace"
     exits 1 sotto test test_a.py test_b.py
 }
 

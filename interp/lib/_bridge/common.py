@@ -5,6 +5,8 @@ from __future__ import annotations
 import builtins
 import sys
 
+from _bridge import IN_SOTTO
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -115,6 +117,8 @@ def take_apart(value: Any) -> tuple[Any, ...] | None:
     module, name = type.__getattribute__(kind, "__module__"), kind.__name__
     if module == "builtins" and name == "complex":
         return kind, value.real, value.imag
+    if IN_SOTTO and (module, name) == ("re", "Pattern"):
+        return "pattern", value.pattern, value.flags
     if (module, name) in (("builtins", "memoryview"), ("pickle", "PickleBuffer")):
         return bytes, bytes(value)
     return _take_hint_apart(value) if module in ("typing", "types") else None
@@ -124,6 +128,7 @@ _BUILDERS = {
     "forward": lambda text: find("typing", "ForwardRef")(text),
     "hint": _hint,
     "method": Method,
+    "pattern": lambda text, flags: find("re", "compile")(text, flags),
     "native method": _native_method,
 }
 

@@ -184,6 +184,7 @@ class Generator(_Stream):
 class RandomState(_Stream):
     def seed(self, seed: Any = None) -> None:
         self._restart(seed)
+        self._seeding = (self._seed % 2**32,)  # for the host, whose own generator follows suit
 
     def get_state(self) -> tuple[int, int]:
         return self._seed, self._counter

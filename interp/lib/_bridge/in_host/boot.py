@@ -45,6 +45,7 @@ def main() -> None:
     if sys.stderr is not None:
         faulthandler.enable()
     side.listen_for_interrupts()
+    side.hand_over_warnings()
     link.serve(side.exchange(("ready",)))
     side.hang_up()
 

@@ -8,6 +8,7 @@ import marshal
 import mmap
 import os
 import sys
+import warnings
 from _thread import get_ident
 from operator import is_
 from types import TracebackType
@@ -31,6 +32,7 @@ _home = os.getpid(), get_ident()
 _is_performing = False
 _refusal: tuple[str, ...] = ()
 _environ: tuple[Any, dict[str, str]] = None, {}
+_seeds: dict[str, tuple[int]] = {}
 _frames: dict[tuple[str, int, str], FrameType] = {}
 _streams = sys.stdout, sys.stderr
 _main = sys.modules["__main__"]  # It goes on running when Sotto's has taken its name.
@@ -89,11 +91,28 @@ def listen_for_interrupts() -> None:
     _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGINT])
 
 
+def hand_over_warnings() -> None:
+    show = warnings.showwarning
+
+    def hand_over(message: Any, category: Any, file: str, line: int, *rest: Any) -> None:
+        if not can_ask():
+            return show(message, category, file, line, *rest)
+        frame: Any = sys._getframe()
+        while frame is not None and frame.f_code.co_filename != file:
+            frame = frame.f_back
+        module = file if frame is None else frame.f_globals.get("__name__")
+        ask("warn", "warn", message, category, file, line, module)
+
+    warnings.showwarning = hand_over  # type: ignore[assignment]
+    warnings.defaultaction = "always"  # type: ignore[attr-defined]
+
+
 def perform(service: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     global _is_performing
     try:
         _is_performing = True
         _on_interrupt()
+        plant_seeds()
         return service(*args)
     finally:
         _is_performing = False
@@ -213,6 +232,12 @@ def settings() -> dict[str, Any]:
     return {"environ": _environ[1], "argv": sys.argv, "refusal": _refusal, **streams}
 
 
+def plant_seeds() -> None:
+    """Seeds the generators as the program has seeded its own, once their packages are loaded."""
+    for name in [name for name in _seeds if name.partition(".")[0] in sys.modules]:
+        __import__(name, fromlist=["seed"]).seed(*_seeds.pop(name))
+
+
 def adopt(changed: dict[str, Any]) -> None:
     for name in ("argv", "stdin", "stdout", "stderr"):
         if name in changed:
@@ -222,5 +247,6 @@ def adopt(changed: dict[str, Any]) -> None:
         for name in os.environ.keys() - variables.keys():
             del os.environ[name]
         os.environ.update({key: it for key, it in variables.items() if os.environ.get(key) != it})
+    _seeds.update({name: changed[name] for name in ("random", "numpy.random") if changed.get(name)})
     if changed.get("main") is not None:
         sys.modules["__main__"] = changed["main"]

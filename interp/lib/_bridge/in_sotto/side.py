@@ -143,6 +143,20 @@ def make_exception(cls: type, native: Any, args: Any, attributes: Any) -> BaseEx
     return error
 
 
+def _seeding(module: str) -> object:
+    generator = own_dict(sys.modules.get(module)).get("_shared")
+    return own_dict(generator).get("_seeding")
+
+
+@service
+def warn(message: Any, category: type, file: str, line: int, module: str) -> None:
+    """The program's filters decide what becomes of the host's warnings."""
+    import warnings
+
+    registry = warnings._registries.setdefault(module, {})  # type: ignore[attr-defined]
+    warnings.warn_explicit(message, category, file, line, module, registry)
+
+
 def settings() -> dict[str, Any]:
     """What the two processes keep alike. The kernel shares their working folder and umask."""
     return {
@@ -152,6 +166,8 @@ def settings() -> dict[str, Any]:
         "stdout": sys.stdout,
         "stderr": sys.stderr,
         "main": sys.modules.get("__main__"),
+        "random": _seeding("random"),
+        "numpy.random": _seeding("numpy.random"),
     }
 
 

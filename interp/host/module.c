@@ -103,7 +103,7 @@ static Value perform(const Value *args) {
 }
 
 static Value is_idle(const Value *args) {
-    return bool_of(!is_tracing() && !keyboard_is_held && process_is_running());
+    return bool_of(!is_tracing() && !keyboard_is_held && is_connected && process_is_running());
 }
 
 // Traces.

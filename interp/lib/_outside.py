@@ -72,6 +72,16 @@ def standard(name: str) -> Any:
     return _modules[name] if name in _modules else load(name)
 
 
+def open_there(*arguments: Any) -> Any:
+    if not has_host():
+        raise _sotto.unsupported("with no Python, the `opener` argument of open()")
+    return _side.ask("open", "open_file", *arguments)
+
+
+def catch_up() -> None:
+    _side.catch_up()
+
+
 def find_spec(name: str) -> Any:
     return _ask("find_spec", name)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _sotto import MethodType
+from _sotto import MethodType, awaits_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -188,9 +188,13 @@ class _CacheInfo(tuple):
 
 
 class _Memoized:
-    """A function with its results, the least recently used first."""
+    """A function with its results, the least recently used first.
 
-    __slots__ = ("__dict__", "__weakref__", "_hits", "_limit", "_misses", "_results", "_typed")
+    An object that a trace has made has no address to hash yet. A result for it waits in a list,
+    as do those that follow, until a later call can file them.
+    """
+
+    __slots__ = "__dict__ __weakref__ _hits _limit _misses _results _typed _unfiled".split()
     __wrapped__: Callable[..., Any]
 
     def __init__(self, function: Callable[..., Any], limit: int | None, typed: bool) -> None:
@@ -205,17 +209,29 @@ class _Memoized:
         elif len(key) == 1 and type(key[0]) in (int, str):
             key = key[0]
         results = self._results
-        result = results.get(key, _ABSENT)
-        if result is not _ABSENT:
+        while self._unfiled and not awaits_address(self._unfiled[0][0]):
+            self._file(*self._unfiled.pop(0))
+        result = _ABSENT if awaits_address(key) else results.get(key, _ABSENT)
+        for other, waiting in self._unfiled:
+            result = waiting if other == key else result
+        if result is _ABSENT:
+            self._misses += 1
+            result = self.__wrapped__(*args, **kwargs)
+        else:
             self._hits += 1
-            if self._limit is not None and len(results) > 1:
-                results[key] = results.pop(key)
-            return result
-        self._misses += 1
-        result = results[key] = self.__wrapped__(*args, **kwargs)
-        if self._limit is not None and len(results) > self._limit:
-            del results[next(iter(results))]
+            if not self._unfiled and (self._limit is None or len(results) == 1):
+                return result
+        if self._unfiled or awaits_address(key):
+            self._unfiled.append((key, result))
+        else:
+            self._file(key, result)
         return result
+
+    def _file(self, key: Any, result: Any) -> None:
+        self._results.pop(key, None)
+        self._results[key] = result
+        if self._limit is not None and len(self._results) > self._limit:
+            del self._results[next(iter(self._results))]
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)
@@ -225,9 +241,12 @@ class _Memoized:
 
     def cache_clear(self) -> None:
         self._results: dict[Any, Any] = {}
+        self._unfiled: list[tuple[Any, Any]] = []
         self._hits = self._misses = 0
 
     def cache_info(self) -> _CacheInfo:
+        while self._unfiled:
+            self._file(*self._unfiled.pop(0))
         return _CacheInfo((self._hits, self._misses, self._limit, len(self._results)))
 
     def cache_parameters(self) -> dict[str, Any]:

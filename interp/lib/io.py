@@ -446,12 +446,11 @@ def _open(
     """The body of the builtin `open`."""
     _check_mode(mode)
     if opener is not None or _host.has_descriptor(file):
-        from _outside import standard
+        from _outside import open_there
 
-        hosted = standard("io")
-        if hosted is None:
-            raise _sotto.unsupported("with no Python, the `opener` argument of open()")
-        return hosted.open(file, mode, buffering, encoding, errors, newline, closefd, opener)
+        return open_there(file, mode, buffering, encoding, errors, newline, closefd, opener)
+    if _host.is_idle():  # The host may still hold the file open for an object that has gone.
+        __import__("_outside").catch_up()
     if not isinstance(file, int):
         file = _os.fspath(file)
         if not closefd:

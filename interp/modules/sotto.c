@@ -5,6 +5,7 @@
 #include "interp/object/builtin_types.h"
 #include "interp/object/bytes.h"
 #include "interp/object/cell.h"
+#include "interp/object/class.h"
 #include "interp/object/exception.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
@@ -131,6 +132,21 @@ static Value signature_of(const Value *args) {
     return def ? str_from_text(def->signature) : raise_error(&ValueError, "no signature found");
 }
 
+// Whether hashing it would need the address of an instance that the present trace has made.
+static bool hashes_new_address(Value v) {
+    if (!is_object(v) || is_outside(as_object(v)))
+        return false;
+    for (size_t i = 0; is_tuple(v) && i < as_tuple(v)->length; i++)
+        if (hashes_new_address(as_tuple(v)->items[i]))
+            return true;
+    Value hash = is_class(type_of(v)) ? type_lookup(type_of(v), NAME("__hash__")) : NONE;
+    return slot_wrapper_owner(hash) == &object_type;
+}
+
+static Value awaits_address(const Value *args) {
+    return bool_of(is_tracing() && hashes_new_address(args[0]));
+}
+
 // Under a trace, the value is guarded, and so is never symbolic.
 static Value constant(const Value *args) {
     return retain(pinned(args[0]));
@@ -147,6 +163,7 @@ void _sotto_module_init(Value module) {
         {"named_character", named_character, "name, /", PURE},
         {"compile_file", compile_program_file, "path, /", BREAKS},
         {"find_origin", origin_of, "name, /", BREAKS},
+        {"awaits_address", awaits_address, "key, /", PURE},
         {"native_base", native_base, "cls, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
         {0},

@@ -119,6 +119,7 @@ static Source *source_new(const char *text, size_t size, const char *path, bool 
     source->text = text;
     source->size = size;
     source->is_library = is_library;
+    source->is_bridge = is_library && strstr(path, "/_bridge/");
     return source;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     size_t size;
     bool is_library; // Sotto's own, so tracebacks and events look past it
     bool is_hosted;  // it runs in the host, and is here only for tracebacks
+    bool is_bridge;  // to the host, which tracebacks leave out and Ctrl-C does not stop
 } Source;
 
 typedef struct {

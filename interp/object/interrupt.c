@@ -4,6 +4,7 @@
 
 #include "interp/base/breaks.h"
 #include "interp/object/error.h"
+#include "interp/vm/frame.h"
 
 volatile sig_atomic_t interrupt_requested;
 bool keyboard_is_held;
@@ -33,7 +34,8 @@ bool fail_too_deep(void) {
 }
 
 bool fail_interrupted(void) {
-    if (keyboard_is_held && interrupt_requested == INTERRUPT_KEYBOARD)
+    bool is_held = keyboard_is_held || (vm.frame && vm.frame->code->source->is_bridge);
+    if (is_held && interrupt_requested == INTERRUPT_KEYBOARD)
         return true;
     if (trace_breaks(BREAK_INTERRUPT, NULL))
         return false;

@@ -201,6 +201,10 @@ void report_ignored_error(const char *where) {
     OWNED Value exception = error_take();
     if (is_null(exception) || trace_breaks(BREAK_FINALIZER, NULL))
         return;
+    if (is_a(exception, &KeyboardInterrupt)) { // it goes on to the program
+        interrupt_requested |= INTERRUPT_KEYBOARD;
+        return;
+    }
     Buffer text = {0};
     exception_format(&text, exception);
     fflush(stdout);

@@ -176,13 +176,16 @@ static Value type_list_mro(const Value *args) {
     return list_from_iterable(type_mro(as_object(args[0])));
 }
 
+// A trace keeps alive whatever it has read a field of, so only a new subclass changes the answer.
 static Value type_subclasses(const Value *args) {
-    Value references = ((Type *)as_object(args[0]))->subclasses;
-    Value result = list_new(NULL, 0);
+    const Type *type = as_object(args[0]);
+    Value references = field_get(type, &type->subclasses), result = list_new(NULL, 0);
     for (size_t i = 0; !is_null(references) && i < list_length(as_object(references)); i++) {
-        Value subclass = weakref_target(list_item(as_object(references), i));
-        if (!is_none(subclass))
-            list_append(as_object(result), subclass);
+        Value subclass = weakref_target(pinned(list_item(as_object(references), i)));
+        if (is_none(subclass))
+            continue;
+        field_get(as_object(subclass), &((const Type *)as_object(subclass))->bases);
+        list_append(as_object(result), subclass);
     }
     return result;
 }
@@ -226,7 +229,7 @@ Type type_type = {
             {"__init__", type_init, "self, /, *args, **kwargs", PURE},
             {"__prepare__", type_prepare, "cls, /, *args, **kwargs", PURE, CLASS_METHOD},
             {"mro", type_list_mro, "self, /", PURE},
-            {"__subclasses__", type_subclasses, "self, /", BREAKS},
+            {"__subclasses__", type_subclasses, "self, /", PURE},
             {"__instancecheck__", type_instance_check, "self, instance, /", PURE},
             {"__subclasscheck__", type_subclass_check, "self, subclass, /", PURE},
             {0},

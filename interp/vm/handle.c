@@ -81,7 +81,9 @@ static void note_passing(Value exception, Frame *frame) {
     if (is_null(EXCEPTION_FIELD(exception, traceback)) &&
         is_null(EXCEPTION_FIELD(exception, context)))
         exception_set_context(exception, handled_exception());
-    exception_add_frame(exception, frame->code, frame->pc)->globals = retain(frame_globals(frame));
+    if (!frame->code->source->is_bridge || getenv("SOTTO_LIBRARY_FRAMES"))
+        exception_add_frame(exception, frame->code, frame->pc)->globals =
+            retain(frame_globals(frame));
 }
 
 static void cut_stack(Frame *frame, uint32_t depth) {

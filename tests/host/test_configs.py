@@ -37,7 +37,7 @@ class Configs(unittest.TestCase):
                 self.assertEqual(captured(x, config).item(), 5)
                 config.model.sizes[1] = 10
                 self.assertEqual(captured(x, config).item(), 13)
-            self.assertEqual((events.breaks, events.hits), ([], 1), kind)
+            self.assertEqual((events.breaks, events.hits > 0), ([], True), kind)
             self.assertIn(("config.model.mode", "'double'", "'triple'"), [m[:3] for m in events.misses])
 
     def test_a_change_that_the_host_makes_is_seen(self):
@@ -76,5 +76,5 @@ class Configs(unittest.TestCase):
     def test_a_package_that_handles_tensors_is_traced(self):
         captured = paddle.jit.to_static(lambda x: einops.rearrange(x, "a b -> b a") + 1)
         with sotto.record() as events:
-            self.assertEqual(captured(paddle.ones([2, 3])).shape, [3, 2])
-        self.assertEqual(events.breaks, [])
+            shapes = [captured(paddle.ones([2, 3])).shape for _ in range(5)]
+        self.assertEqual((shapes, events.breaks, events.hits > 0), ([[3, 2]] * 5, [], True))

@@ -114,6 +114,9 @@ def take_apart(value: Any) -> tuple[Any, ...] | None:
                 own = getattr(native, value.__name__, None)
                 if own is not None and own.__get__(value.__self__, native) == value:
                     return "native method", native, value.__name__, value.__self__
+        unbound = getattr(type(value.__self__), value.__name__, None) if not IN_SOTTO else None
+        if type(unbound) is type(list.append) and unbound.__get__(value.__self__) == value:
+            return "method", unbound, value.__self__  # so its owner's proxy lives as long
     module, name = type.__getattribute__(kind, "__module__"), kind.__name__
     if module == "builtins" and name == "complex":
         return kind, value.real, value.imag

@@ -37,6 +37,7 @@ class computed:
 
 _questions: dict[int, dict[Any, Any]] = {}  # by the address of a mirror, for its instances
 _class_questions: dict[int, tuple[type, dict[Any, Any]]] = {}  # and for the mirror itself
+_has_new_question = False
 
 
 def _answers(proxy: Any) -> Any:
@@ -53,12 +54,15 @@ def _put(rows: list[tuple[Any, Any, Any]]) -> None:
 
 def _learn(proxy: Any, key: Any, *question: Any) -> bool:
     """Runs outside the trace. The host can't answer for a twin that the trace has changed."""
+    global _has_new_question
     if twins.changed():
         return False
     if issubclass(type(proxy), type):
-        _class_questions.setdefault(id(proxy), (proxy, {}))[1][key] = question
+        questions = _class_questions.setdefault(id(proxy), (proxy, {}))[1]
     else:
-        _questions.setdefault(id(type(proxy)), {})[key] = question
+        questions = _questions.setdefault(id(type(proxy)), {})
+    if key not in questions:
+        questions[key], _has_new_question = question, True
     if key not in _answers(proxy):
         link.quietly(_put, [(proxy, key, question)])
     return True
@@ -76,7 +80,9 @@ def _rows() -> list[tuple[Any, Any, Any]]:
 
 def refresh(has_crossed: bool) -> None:
     """Brings the twins and the answers up to date. An answer may be a proxy that has none yet."""
-    if (has_crossed and (_questions or _class_questions)) or twins.changed():
+    global _has_new_question
+    if _has_new_question or (has_crossed and (_questions or _class_questions)) or twins.changed():
+        _has_new_question = False
         _put(_rows())
         while rows := [row for row in _rows() if row[1] not in _answers(row[0])]:
             _put(rows)

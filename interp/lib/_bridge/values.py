@@ -191,6 +191,10 @@ def is_unused(handle: int) -> bool:
     return _references(objects, handle) == _ALONE
 
 
+def has_released() -> bool:
+    return bool(_released)
+
+
 def sweep() -> tuple[tuple[int, int], ...]:
     """The proxies that have gone since the last time, and how often each had been received."""
     global _sweep_at

@@ -68,6 +68,11 @@ def nothing() -> None:
 
 
 @service
+def open_file(*arguments: Any) -> Any:
+    return open(*arguments)
+
+
+@service
 def finish() -> None:
     """What CPython does as it ends, while the program is still there to be called back."""
     if "threading" in sys.modules:

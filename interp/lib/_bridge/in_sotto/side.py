@@ -102,7 +102,12 @@ def proxy_layout(bases: tuple[type, ...]) -> dict[str, Any]:
 def proxy_died(mirror: type) -> None:
     """A file that the host has open must be closed by the time that the program reads it."""
     facts = vars(mirror).get("__mirror__")
-    if facts is not None and facts.finalizes and _host.is_idle():
+    if facts is not None and facts.finalizes:
+        catch_up()
+
+
+def catch_up() -> None:
+    if _host.is_idle() and link.values.has_released():
         read("a finalizer", "nothing")
 
 

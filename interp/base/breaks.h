@@ -11,7 +11,7 @@
     X(TENSOR_ALIAS, "aliased-write", "a write reaches memory that two inputs share")              \
     X(AUTOGRAD, "autograd", "autograd needs state from outside the trace")                        \
     X(NATIVE_CALL, "native-call", "a native function has effects that a trace cannot defer")      \
-    X(HOST_CALL, "host-call", "code that runs in the project's own Python is called") \
+    X(HOST_CALL, "host-call", "code that runs in the project's own Python is called")             \
     X(IDENTITY, "object-identity", "the result depends on the address of a new object")           \
     X(ITERATOR, "outside-iterator", "an iterator made outside the trace is advanced")             \
     X(FINALIZER, "finalizer", "an object with a `__del__` method is created")                     \

@@ -39,7 +39,7 @@ static struct {
     const char *origin; // of that name, if it is the user's
     pid_t pid, parent;
     int channel;
-    bool has_program; // which the first message is
+    bool has_program;                // which the first message is
     volatile char *interrupt_is_due; // in memory that the host has too
 } host;
 

@@ -7,7 +7,6 @@ from abc import ABCMeta
 
 import _host
 import _os
-import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

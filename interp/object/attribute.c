@@ -149,8 +149,9 @@ int has_attr(Value owner, Value name) {
 
 bool generic_set_attr(Value owner, Value name, Value value) {
     if (UNLIKELY(is_proxy(owner))) {
-        OWNED Value result = call_library("_bridge.in_sotto.side", "set_plainly",
-                                          (Args){(Value[]){owner, name, value}, 3 - is_null(value)});
+        OWNED Value result =
+            call_library("_bridge.in_sotto.side", "set_plainly",
+                         (Args){(Value[]){owner, name, value}, 3 - is_null(value)});
         return !is_null(result);
     }
     OWNED Value inherited = retain(type_lookup(type_of(owner), name));

@@ -67,7 +67,8 @@ Value defer_import(Frame *frame, Value name, Value wanted) {
     if (error_pending() || (exists && !is_hosted))
         return none_if(!error_pending());
     Value is_global = bool_of(value_same(frame->slots[SLOT_NAMESPACE], frame_globals(frame)));
-    Value deferred = call_library("_deferred", "postpone", ARGS(name, wanted, bool_of(exists), is_global));
+    Value deferred =
+        call_library("_deferred", "postpone", ARGS(name, wanted, bool_of(exists), is_global));
     if (is_given(deferred) && strcmp(type_name(deferred), "Deferred") == 0)
         deferred_class = type_of(deferred);
     return deferred;

@@ -133,7 +133,8 @@ bool is_program_module(const char *name) {
     return is_a(module, &module_type) && !((Module *)as_object(module))->is_library;
 }
 
-// The answer is a loader, or the directories in which Sotto is to look, or None to leave it at that.
+// The answer is a loader, or the directories in which Sotto is to look, or None to leave it at
+// that.
 static void ask_outside(Value name, Value parent, Value directories, Value site, Origin *origin) {
     OWNED Value answer = call_library("_outside", "locate", ARGS(name, parent, directories, site));
     if (is_none(answer))

@@ -37,8 +37,9 @@ static Lack *lack_at(Position at) {
 // without a module, as it would under Python.
 static void note_lack(Value exception) {
     TracePause pause = trace_pause();
-    Position at =
-        exception_is_unsupported(exception) && !is_a(exception, &ModuleNotFoundError) ? exception_position(exception) : (Position){0};
+    Position at = exception_is_unsupported(exception) && !is_a(exception, &ModuleNotFoundError)
+                      ? exception_position(exception)
+                      : (Position){0};
     if (at.file && !lack_at(at))
         vec_push(&lacks, (Lack){at, exception_summary(exception), is_a(exception, &ImportError)});
     trace_continue(pause);

@@ -40,8 +40,9 @@ static const Frame *hidden_frame(void) {
 
 // The other reasons turn on which objects are the trace's own, and here there is no trace.
 static bool breaks_any_trace(BreakReason reason) {
-    return reason == BREAK_NATIVE_CALL || reason == BREAK_HOST_CALL || reason == BREAK_TENSOR_VALUE ||
-           reason == BREAK_TENSOR_SHAPE || reason == BREAK_CLASS || reason == BREAK_EXPLICIT;
+    return reason == BREAK_NATIVE_CALL || reason == BREAK_HOST_CALL ||
+           reason == BREAK_TENSOR_VALUE || reason == BREAK_TENSOR_SHAPE || reason == BREAK_CLASS ||
+           reason == BREAK_EXPLICIT;
 }
 
 static void note_break(BreakReason reason, const char *detail) {

@@ -22,8 +22,8 @@
     X(TARGET, "missing-target", "what `--capture` names was never defined, or never called")       \
     X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0")  \
     X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                  \
-    X(NOT_INSTALLED, "not-installed", "the program imports packages that are not installed") \
-    X(HOST, "host-failed", "the project's Python could not be started, or crashed") \
+    X(NOT_INSTALLED, "not-installed", "the program imports packages that are not installed")       \
+    X(HOST, "host-failed", "the project's Python could not be started, or crashed")                \
     X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")         \
     X(BASELINE, "baseline", "the baseline is out of date, or could not be written")
 

@@ -38,7 +38,9 @@ class Configs(unittest.TestCase):
                 config.model.sizes[1] = 10
                 self.assertEqual(captured(x, config).item(), 13)
             self.assertEqual((events.breaks, events.hits > 0), ([], True), kind)
-            self.assertIn(("config.model.mode", "'double'", "'triple'"), [m[:3] for m in events.misses])
+            self.assertIn(
+                ("config.model.mode", "'double'", "'triple'"), [m[:3] for m in events.misses]
+            )
 
     def test_a_change_that_the_host_makes_is_seen(self):
         config = OmegaConf.create({"base": 2, "scale": "${base}"})
@@ -59,7 +61,9 @@ class Configs(unittest.TestCase):
         captured = paddle.jit.to_static(lambda x: x * settings.counted)
         with sotto.record() as events:
             self.assertEqual([captured(paddle.ones([1])).item() for _ in range(3)], [1, 2, 3])
-        self.assertEqual([(it.code, it.detail) for it in events.breaks], [("host-call", "Settings.counted")])
+        self.assertEqual(
+            [(it.code, it.detail) for it in events.breaks], [("host-call", "Settings.counted")]
+        )
 
     def test_a_call_breaks_under_its_own_code_and_name(self):
         def suffixed(x, settings):

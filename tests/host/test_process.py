@@ -107,7 +107,9 @@ class Settings(unittest.TestCase):
 class Modules(unittest.TestCase):
     def test_a_name_that_sottos_module_lacks_is_cpythons(self):
         self.assertTrue(os.path.samefile(".", os.getcwd()) and os.getuid() >= 0)
-        self.assertEqual(json.loads(json.dumps(ast.literal_eval("{'a': (1, -2.5)}"))), {"a": [1, -2.5]})
+        self.assertEqual(
+            json.loads(json.dumps(ast.literal_eval("{'a': (1, -2.5)}"))), {"a": [1, -2.5]}
+        )
         self.assertTrue(os.path.isdir(sys.prefix))
 
     def test_a_name_that_cpython_lacks_too_is_the_ordinary_error(self):

@@ -71,7 +71,9 @@ class Values(unittest.TestCase):
         box = Box([1])
         guest.do("b.items.append(2); b.label += '!'; b.extra = 3", b=box)
         self.assertEqual((box, box.extra), (Box([1, 2], "box!"), 3))
-        self.assertEqual(guest.run("(p.x, p[1], isinstance(p, tuple))", p=Point(1, 2)), (1, 2, True))
+        self.assertEqual(
+            guest.run("(p.x, p[1], isinstance(p, tuple))", p=Point(1, 2)), (1, 2, True)
+        )
 
     def test_operators_reach_the_original(self):
         third = fractions.Fraction(1, 3)

@@ -1,4 +1,4 @@
-"""What both interpreters have: objects that cross by name, and immutable ones that cross in parts."""
+"""What both sides have: objects that cross by name, and immutable ones that cross in parts."""
 
 from __future__ import annotations
 
@@ -52,7 +52,9 @@ def share(module: str, names: Any) -> None:
 def builtin_names() -> tuple[str, ...]:
     """Those that mean the same wherever they are called from."""
     looks_at_frames = ("dir", "eval", "exec", "globals", "locals", "super", "vars")
-    return tuple([name for name in vars(builtins) if name[0] != "_" and name not in looks_at_frames])
+    return tuple(
+        [name for name in vars(builtins) if name[0] != "_" and name not in looks_at_frames]
+    )
 
 
 def name_of(value: object) -> tuple[str, str] | None:
@@ -70,7 +72,7 @@ class _Sample:
 
 
 Method: Any = type(_Sample().method)
-_Native = type([].append)
+_Native: Any = type([].append)
 
 
 def _native_method(kind: type, name: str, owner: object) -> Any:

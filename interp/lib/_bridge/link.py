@@ -56,7 +56,16 @@ def _pack(verb: str, payload: Any, is_loud: bool) -> tuple[Any, ...]:
     contents = twins.contents_to_send(is_loud)
     dropped = twins.sweep() if is_loud else ()
     released = values.sweep() if is_loud else ()
-    return verb, is_loud, values.definitions_to_send(), contents, settings, payload, dropped, released
+    return (
+        verb,
+        is_loud,
+        values.definitions_to_send(),
+        contents,
+        settings,
+        payload,
+        dropped,
+        released,
+    )
 
 
 def _unpack(message: tuple[Any, ...]) -> Any:

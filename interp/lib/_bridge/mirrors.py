@@ -141,7 +141,7 @@ def describe_instance(value: Any) -> tuple[Any, ...]:
     """Its class, and what the native base of that class is made from."""
     native = native_base(type(value))
     if issubclass(native, BaseException):
-        state = side.describe_exception(value, native)
+        state: Any = side.describe_exception(value, native)
     elif native in _EXACT:
         state = _EXACT[native](value)
     else:
@@ -401,7 +401,10 @@ def make_class(bases: Any, names: Any, members: Any, traits: Any) -> type:
     cell: list[Any] = []
     namespace: dict[str, Any] = {"__module__": module, "__qualname__": qualified_name}
     properties = {
-        key for base in bases if isinstance(base, Mirror) for key in own(base, "__mirror__").properties
+        key
+        for base in bases
+        if isinstance(base, Mirror)
+        for key in own(base, "__mirror__").properties
     }
     for key, kind, value in members:
         properties.discard(key)

@@ -93,7 +93,7 @@ def ask(cls: Any, name: str, proxy: Any, args: tuple[Any, ...]) -> Any:
 
 
 def attribute(proxy: Any, name: str) -> Any:
-    found = _recall(proxy, name, "__getattribute__", name) if side.is_tracing() else computed
+    found: Any = _recall(proxy, name, "__getattribute__", name) if side.is_tracing() else computed
     if found is missing:
         raise AttributeError(f"'{type(proxy).__name__}' object has no attribute '{name}'")
     if found is computed:

@@ -52,7 +52,8 @@ class SourceFileLoader:
     def load_module(self, name: str | None = None) -> ModuleType:
         from importlib.util import module_from_spec, spec_from_loader
 
-        module = sys.modules.get(self.name) or module_from_spec(spec_from_loader(self.name, self))
+        spec: Any = spec_from_loader(self.name, self)
+        module = sys.modules.get(self.name) or module_from_spec(spec)
         sys.modules[self.name] = module
         self.exec_module(module)
         return module

@@ -54,7 +54,7 @@ def find_spec(name: str, package: str | None = None) -> Any:
 
 def spec_from_loader(name: str, loader: Any, **options: Any) -> ModuleSpec:
     if isinstance(loader, SourceFileLoader):
-        return spec_from_file_location(name, loader.path, loader=loader)  # type: ignore[no-any-return]
+        return spec_from_file_location(name, loader.path, loader=loader)
     return ModuleSpec(name, loader, **options)
 
 
@@ -70,7 +70,9 @@ def spec_from_file_location(
     folder, _, leaf = file.rpartition("/")
     if submodule_search_locations is ...:
         submodule_search_locations = [folder] if leaf == "__init__.py" else None
-    spec = _describe(name, file, [folder] if submodule_search_locations == [] else submodule_search_locations)
+    spec = _describe(
+        name, file, [folder] if submodule_search_locations == [] else submodule_search_locations
+    )
     spec.loader = loader or spec.loader
     return spec
 

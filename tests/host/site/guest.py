@@ -1,4 +1,4 @@
-"""An installed package, which the host runs because it imports a module that Sotto does not bring."""
+"""An installed package. The host runs it, since it imports what Sotto does not bring."""
 
 import platform
 import random

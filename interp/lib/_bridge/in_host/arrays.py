@@ -13,14 +13,14 @@ import mmap
 import sys
 from weakref import WeakValueDictionary
 
-import numpy
-
 from _bridge import twins, values
 from _bridge.in_host import side
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+numpy: Any = __import__("numpy")
 
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 float32 float64".split()
 _ALWAYS_WHOLE = 16 << 20  # bytes of an array that cross for the sake of any view of it
@@ -75,7 +75,9 @@ def _twin_of(array: Any, is_whole: bool) -> list[int]:
     buffer = Buffer(array, is_whole)
     if is_whole:
         _buffers[id(array)] = buffer
-    return [twins.pair(buffer, BufferTwin(None, True), "array", "buffer", array.dtype.name, array.size)]
+    return [
+        twins.pair(buffer, BufferTwin(None, True), "array", "buffer", array.dtype.name, array.size)
+    ]
 
 
 def _encode_array(array: Any) -> list[Any]:

@@ -7,19 +7,18 @@ from _frozen_importlib import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
     from typing import Any
 
     sources: dict[str, str] = {}
 
 
 class Loader:
-    @staticmethod
-    def find_spec(name: str, *unused: Any) -> Any:
+    @classmethod
+    def find_spec(cls: Any, name: str, *unused: Any) -> Any:
         stem = name.replace(".", "/")
         for path in (f"{stem}/__init__.py", f"{stem}.py"):
             if path in sources:
-                return ModuleSpec(name, Loader, origin=path, is_package="__init__" in path)
+                return ModuleSpec(name, cls, origin=path, is_package="__init__" in path)
         return None
 
     @staticmethod
@@ -27,8 +26,8 @@ class Loader:
         return None
 
     @staticmethod
-    def exec_module(module: ModuleType) -> None:
-        path = module.__spec__.origin  # type: ignore[union-attr]
+    def exec_module(module: Any) -> None:
+        path = module.__spec__.origin
         exec(compile(sources[path], f"<sotto>/{path}", "exec", optimize=0), vars(module))
 
 

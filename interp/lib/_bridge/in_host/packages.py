@@ -31,8 +31,8 @@ _frameworks: dict[str, bool] = {}  # whether Sotto has its own
 class ProgramFinder:
     """Gives hosted code the program's own modules and Sotto's frameworks, as proxies."""
 
-    @staticmethod
-    def find_spec(name: str, path: Any = None, target: Any = None) -> Any:
+    @classmethod
+    def find_spec(cls: Any, name: str, path: Any = None, target: Any = None) -> Any:
         top = name.partition(".")[0]
         if top in _frameworks and not _frameworks[top] and _spec_of(top) is not None:
             raise side.lacking(ImportError(f"{top} is not supported", name=top))
@@ -41,7 +41,7 @@ class ProgramFinder:
         if top == name or values.is_proxy(sys.modules.get(top)):
             module = side.ask(name, "program_module", name, top in _frameworks)
             if module is not None:
-                return ModuleSpec(name, ProgramFinder, loader_state=module)
+                return ModuleSpec(name, cls, loader_state=module)
         return None
 
     @staticmethod
@@ -102,7 +102,9 @@ def _imports(text: bytes, word: bytes) -> Iterator[bytes]:
     while at >= 0:
         end = text.find(b"\n", at) % (len(text) + 1)
         words = text[text.rfind(b"\n", 0, at) + 1 : end].partition(b"#")[0].split(None, 1)
-        if len(words) == 2 and (words[0] == b"import" or words[0] == b"from" and b" import" in words[1]):
+        if len(words) == 2 and (
+            words[0] == b"import" or words[0] == b"from" and b" import" in words[1]
+        ):
             for clause in words[1].split(b",") if words[0] == b"import" else words[1:]:
                 yield (clause.split() or [b""])[0].partition(b".")[0]
         at = text.find(word, end)
@@ -180,7 +182,7 @@ def load_extension(name: str, stem: str) -> Any:
     """A module of native code in an interpreted package, if there is one built for this Python."""
     for file in (stem + suffix for suffix in EXTENSION_SUFFIXES):
         if os.path.isfile(file):
-            spec = spec_from_file_location(name, file)
+            spec: Any = spec_from_file_location(name, file)
             module = sys.modules[name] = module_from_spec(spec)
             spec.loader.exec_module(module)
             return module

@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from types import DynamicClassAttribute, MethodType, ModuleType
+from types import (
+    BuiltinMethodType,
+    DynamicClassAttribute,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+)
 
 from _bridge import mirrors, reads
 from _bridge.link import service
@@ -58,7 +64,7 @@ def _read(owner: Any, name: str, args: tuple[Any, ...]) -> Any:
 def _is_same(a: Any, b: Any) -> bool:
     if type(a) is tuple and type(b) is tuple:
         return len(a) == len(b) and all(map(_is_same, a, b))
-    is_value = type(a) in (int, float, str, bytes, MethodType, type(len), type(len.__call__))
+    is_value = type(a) in (int, float, str, bytes, MethodType, BuiltinMethodType, MethodWrapperType)
     return a is b or (is_value and type(a) is type(b) and a == b)
 
 
@@ -76,5 +82,5 @@ def _answer(owner: Any, name: str, *args: Any) -> Any:
 
 @service
 def peek(*questions: Any) -> tuple[Any, ...]:
-    """For each, a tuple of the answer, an empty one if it is missing, or None if it is not plain."""
+    """For each: the answer in a tuple, an empty one if it is missing, or None if not plain."""
     return tuple([_answer(*question) for question in questions])

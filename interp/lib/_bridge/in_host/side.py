@@ -168,7 +168,9 @@ entitle = mark_mirror = proxy_died = _ignore
 def proxy_layout(bases: tuple[type, ...]) -> dict[str, Any]:
     """With no dict, a proxy refuses a write that goes around its hooks."""
     own = type.__getattribute__
-    has_room = not any(own(base, "__weakrefoffset__") or own(base, "__itemsize__") for base in bases)
+    has_room = not any(
+        own(base, "__weakrefoffset__") or own(base, "__itemsize__") for base in bases
+    )
     return {"__slots__": ("__weakref__",) if has_room else ()}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import _host
 import _tensor
-import numpy
 from numpy._array import array_of, element_of
 
 from _bridge import twins, values
@@ -12,6 +11,8 @@ from _bridge import twins, values
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+numpy: Any = __import__("numpy")
 
 _buffers: dict[int, int] = {}  # the handle of each twin, by the address of its storage
 

@@ -1,4 +1,4 @@
-"""What the bridge needs of its interpreter, as Sotto does it. `in_host/side.py` has the same names."""
+"""What the bridge needs of its interpreter, as Sotto does it. The host has the same names."""
 
 from __future__ import annotations
 
@@ -92,7 +92,11 @@ def title(proxy: Any, name: str, *args: Any) -> str:
         owner = proxy.__name__
     else:
         owner = own_dict(proxy).get(_TITLE) or type(proxy).__name__
-    return owner if name == "__call__" else f"{owner}.{args[0] if name == '__getattribute__' else name}"
+    return (
+        owner
+        if name == "__call__"
+        else f"{owner}.{args[0] if name == '__getattribute__' else name}"
+    )
 
 
 def proxy_layout(bases: tuple[type, ...]) -> dict[str, Any]:

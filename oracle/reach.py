@@ -109,6 +109,7 @@ def run(launcher: list[str], driver: Driver, refs: Path) -> Run:
         "REFS": str(refs),
         "MIN_GRAPH_SIZE": "0",
         "PYTHONPYCACHEPREFIX": str(WORK / "bytecode"),
+        "PYTHONDONTWRITEBYTECODE": "",
         "NUMBA_CACHE_DIR": str(WORK / "numba"),
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sotto VERSION 0.1.0 LANGUAGES C)
+project(sotto VERSION 0.2.0 LANGUAGES C)
 
 option(SOTTO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SOTTO_WITH_ORC "Build the orc back end, which needs LLVM" ON)

@@ -28,6 +28,18 @@ test_the_manual_page_has_every_command_and_option() {
     done
 }
 
+test_the_version_is_the_same_everywhere() {
+    local version
+    version=$(grep -oP '^project\(sotto VERSION \K\S+' "$project/CMakeLists.txt")
+    exits 0 "$prefix/bin/sotto" --version
+    is stdout "sotto $version"
+    exits 0 gzip -dc "$prefix/share/man/man1/sotto.1.gz"
+    has stdout "\"sotto $version\""
+    exits 0 grep -F "CPACK_PACKAGE_VERSION \"$version\"" "$build/CPackConfig.cmake"
+    sotto check --format sarif -c pass >report.json || true
+    report_has '.runs[0].tool.driver | [.version, .semanticVersion] | unique' "[\"$version\"]"
+}
+
 # completes WORD... : prints what bash offers for the last word.
 completes() {
     # shellcheck source=/dev/null

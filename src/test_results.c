@@ -14,6 +14,8 @@
 typedef struct {
     const char *file, *verdict; // interned
     char *class_name, *name, *message, *details;
+    const char *raised; // the class of its exception, if any; interned
+    bool is_unexpected; // that is no failed assertion
     Position position;
     double seconds;
     size_t translations, breaks, fallbacks;
@@ -44,6 +46,8 @@ static Result *add_result(const char *file, const char *class_name, const char *
 
 static void blame(Result *result, Value exception) {
     result->message = exception_summary(exception);
+    result->raised = str_text(str_intern(type_name(exception)));
+    result->is_unexpected = !is_a(exception, &AssertionError);
     result->position = exception_place(exception, result->file);
 }
 
@@ -91,10 +95,10 @@ void results_add_to_report(void) {
 }
 
 static JunitResult junit_result(const Result *result) {
-    return strcmp(result->verdict, "ok") == 0     ? JUNIT_PASSED
-           : strcmp(result->verdict, "skip") == 0 ? JUNIT_SKIPPED
-           : strcmp(result->verdict, "FAIL") == 0 ? JUNIT_FAILURE
-                                                  : JUNIT_ERROR;
+    return strcmp(result->verdict, "ok") == 0                               ? JUNIT_PASSED
+           : strcmp(result->verdict, "skip") == 0                           ? JUNIT_SKIPPED
+           : strcmp(result->verdict, "FAIL") == 0 && !result->is_unexpected ? JUNIT_FAILURE
+                                                                            : JUNIT_ERROR;
 }
 
 void results_print_junit(FILE *out) {
@@ -103,8 +107,8 @@ void results_print_junit(FILE *out) {
         if (!suites.count || vec_last(&suites).name != it->file)
             vec_push(&suites, (JunitSuite){it->file});
         vec_push(&vec_last(&suites).cases,
-                 (JunitCase){it->class_name, it->name, it->seconds, junit_result(it), it->verdict,
-                             it->message, it->details});
+                 (JunitCase){it->class_name, it->name, it->seconds, junit_result(it),
+                             it->raised ?: it->verdict, it->message, it->details});
     }
     junit_print(out, suites.items, suites.count);
     VEC_EACH (suite, &suites)

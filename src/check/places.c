@@ -49,11 +49,17 @@ char *path_from_start(const char *file) {
     return xformat("%s%s", *file == '/' ? "" : start_folder, file);
 }
 
-// NULL for what is no file, such as "<string>".
-static char *resolved_path(const char *file) {
+char *resolved_path(const char *file) {
     char *path = path_from_start(file), *resolved = realpath(path, NULL);
     free(path);
     return resolved;
+}
+
+char *resolved_folder(const char *folder) {
+    char *path = resolved_path(folder);
+    char *result = path ? xformat("%s/", path[1] ? path : "") : NULL;
+    free(path);
+    return result;
 }
 
 char *path_from_neighbour(const char *file, const char *neighbour) {

@@ -27,6 +27,11 @@ const char *shown_path(const char *file);
 char *path_from_start(const char *file);
 char *path_from_neighbour(const char *file, const char *neighbour);
 
+// Absolute and free of links; a folder ends with a slash. NULL for what does not exist, such as
+// "<string>". The caller frees them.
+char *resolved_path(const char *file);
+char *resolved_folder(const char *folder);
+
 // Appends `file:line:column`, or the file alone for line 0.
 void add_place(Buffer *out, Position at);
 

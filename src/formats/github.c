@@ -1,7 +1,9 @@
 #include "src/formats/github.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "src/formats/repository.h"
 #include "src/json.h"
 
 static void print_escaped(FILE *out, const char *text, const char *special) {
@@ -15,7 +17,9 @@ void github_annotate(FILE *out, const char *level, const char *file, Span span, 
                      const char *message) {
     static const char in_data[] = "%\r\n", in_property[] = "%\r\n:,";
     fprintf(out, "::%s file=", level);
-    print_escaped(out, file, in_property);
+    char *path = repository_path(file);
+    print_escaped(out, path, in_property);
+    free(path);
     if (span.line)
         fprintf(out, ",line=%u,col=%u", span.line, span.column + 1);
     if (span.line == span.end_line && span.end_column > span.column)

@@ -6,6 +6,6 @@
 #include "interp/base/position.h"
 
 // `level` is "error", "warning" or "notice". A span on line 0 stands for the whole file. Whatever
-// the texts hold, this prints one line.
+// the texts hold, this prints one line. It gives `file` from the root of the repository.
 void github_annotate(FILE *out, const char *level, const char *file, Span span, const char *title,
                      const char *message);

@@ -11,7 +11,7 @@ project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-unset PYTHONPATH SOTTO_LIBRARY_FRAMES
+unset GITHUB_WORKSPACE PYTHONPATH SOTTO_LIBRARY_FRAMES
 # A sanitizer would exit with 1, which is also how a test or a program fails.
 export ASAN_OPTIONS=${ASAN_OPTIONS-}:exitcode=99 UBSAN_OPTIONS=${UBSAN_OPTIONS-}:exitcode=99
 

@@ -50,11 +50,96 @@ test_sarif_encodes_paths_and_describes_its_rules() {
     cp ../stdout report.json
     report_has '.runs[0] | [.results[] | [.ruleId, .level]]' \
         '[["program-failed", "error"], ["native-call", "error"], ["retranslation", "warning"]]'
-    report_has '.runs[0] | [.tool.driver.rules[].id] == [.results[].ruleId]' true
+    report_has '.runs[0] | [.results[].ruleId] - [.tool.driver.rules[].id]' '[]'
+    report_has '.runs[0].tool.driver.rules | length == (unique_by(.id) | length)' true
+    report_has '[.runs[0].tool.driver.rules[] | .shortDescription, .fullDescription, .help
+                 | .text | length] | min > 0 and max <= 1024' true
     report_has '.runs[0].invocations[0].executionSuccessful' false
     report_has '.runs[0].results[1].locations[0].physicalLocation' \
-        '{"artifactLocation": {"uri": "a%20%22b%22%20%3Cc%3E%26100%25%2Cd%3A%0A%C3%A9.py"},
+        '{"artifactLocation": {"uri": "a%20%22b%22%20%3Cc%3E%26100%25%2Cd%3A%0A%C3%A9.py",
+                               "uriBaseId": "%SRCROOT%"},
           "region": {"startLine": 4, "startColumn": 5, "endLine": 4, "endColumn": 32}}'
+}
+
+write_breaks() {
+    write "$1" <<'END'
+import paddle
+@paddle.jit.to_static
+def f(x):
+    return float(x.sum())
+f(paddle.ones([1]))
+END
+}
+
+# sarif CODE ARG...
+sarif() {
+    exits "$1" sotto check --backend replay --format sarif "${@:2}"
+    cp ../stdout report.json
+}
+
+test_each_sarif_result_has_a_region_and_a_fingerprint_that_follows_its_line() {
+    write_breaks a.py
+    sarif 1 --max-translations 0 a.py
+    report_has '[.runs[0].results[].locations[0].physicalLocation.region | map(.)]' \
+        '[[1, 1, 1, 1], [4, 12, 4, 26]]'
+    local hashes='[.runs[0].results[].partialFingerprints.primaryLocationLineHash]' before
+    report_has "$hashes | unique | map(test(\"^[0-9a-f]+:1$\"))" '[true, true]'
+    before=$(jq "$hashes | .[1:]" report.json)
+    sed -i -e '1i # Moved.' -e 's/    /\t/' -e 's/$/\r/' a.py
+    sarif 1 a.py
+    report_has "$hashes" "$before"
+}
+
+test_all_sarif_results_have_suppressions_or_none() {
+    write_breaks a.py
+    sarif 1 a.py
+    report_has '.runs[0].results | map(has("suppressions"))' '[false]'
+    sarif 0 --baseline b.json --update-baseline a.py
+    sed -i 's/return /return int(x.sum()) + /' a.py
+    sarif 1 --baseline b.json a.py
+    report_has '[.runs[0].results[] | select(.ruleId == "tensor-value") | [.level, (.suppressions | length)]]' \
+        '[["error", 0], ["note", 1]]'
+    report_has '.runs[0].results | all(has("suppressions"))' true
+}
+
+test_sarif_messages_hold_no_placeholder_or_link() {
+    sarif 2 -c 'raise ValueError("{0} a[0](1)")'
+    report_has '.runs[0].results[0].message.text | split("\n")[0]' '"ValueError: {{0}} a\\[0\\](1)"'
+}
+
+# marks PATH COMMAND...: run in repo/sub, the command annotates PATH.
+marks() {
+    (cd repo/sub && sotto "$2" --backend replay --format github "${@:3}") >../stdout 2>../stderr || true
+    has stdout "::error file=$1,line="
+}
+
+test_annotations_and_sarif_count_from_the_root_of_the_repository() {
+    write_breaks repo/lib/a.py
+    write repo/sub/test_b.py <<<'1 / 0'
+    ln -s ../lib/a.py repo/sub/link.py
+    GITHUB_WORKSPACE=$PWD/repo marks sub/test_b.py test test_b.py # an unpacked archive
+    mkdir repo/.git
+    marks lib/a.py check ../lib/a.py
+    marks lib/a.py check link.py
+    GITHUB_WORKSPACE=$PWD marks lib/a.py check "$PWD/repo/lib/a.py" # above the checkout
+    (cd repo/sub && sotto check --backend replay --format sarif link.py) >report.json || true
+    report_has '.runs[0] | [.originalUriBaseIds["%SRCROOT%"].uri,
+                            .results[0].locations[0].physicalLocation.artifactLocation.uri]' \
+        "[\"file://$(realpath repo)/\", \"lib/a.py\"]"
+    touch repo/sub/.git # a submodule
+    GITHUB_WORKSPACE=$PWD/repo marks sub/test_b.py test test_b.py
+    marks "$(realpath repo/lib/a.py)" check link.py
+}
+
+test_junit_tells_exceptions_from_failed_assertions() {
+    write test_a.py <<'END'
+import unittest
+class Case(unittest.TestCase):
+    def test_asserts(self): assert 1 == 2
+    def test_raises(self): {}["a"]
+END
+    exits 1 sotto test --format junit test_a.py
+    xpath_is 'concat(//@failures, //failure/@type, //@errors, //error/@type)' 1AssertionError1KeyError
 }
 
 test_junit_keeps_quotes_brackets_and_newlines() {
@@ -84,7 +169,7 @@ test_the_results_of_tests_come_in_each_format() {
     write_odd_tests
     exits 1 sotto test --format junit test_a.py test_b.py absent.py
     has stderr "<noise>" "1 passed, 3 failed, 1 skipped"
-    xpath_is 'concat(count(//testsuite), count(//testcase), count(//failure), count(//error))' 3622
+    xpath_is 'concat(count(//testsuite), count(//testcase), count(//failure), count(//error))' 3613
     xpath_is 'string(//testcase[@name="test_fails"][@classname="test_a.Case"]/failure/@message)' \
         $'AssertionError: "quoted" <b> 50%\nnext\\x1b'
     xpath_is 'string(//skipped/@message)' 'not "now" <'

@@ -32,6 +32,7 @@ class AbsentClass(ABCMeta):
     """The type of a class that can have no instances, and of the classes derived from it."""
 
     __sotto_refuse__: Callable[[], NoReturn]
+    __sotto_yields__ = True  # to the metaclass of another base
 
     def __call__(cls, /, *args: object, **kwargs: object) -> NoReturn:
         cls.__sotto_refuse__()

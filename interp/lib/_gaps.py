@@ -16,6 +16,7 @@ _OWN = frozenset(
     "abc atexit builtins dataclasses gc importlib inspect linecache logging random sotto sys"
     " traceback types unittest warnings weakref".split()
 )
+_TWINS = ("_io", "_operator", "_weakref")  # CPython's hold most of what their public halves do
 _HOSTED_ANYWAY = frozenset(
     "importlib.metadata importlib.resources logging.handlers sys.abiflags sys.base_exec_prefix"
     " sys.base_prefix sys.exec_prefix sys.hash_info sys.int_info sys.platlibdir sys.prefix"
@@ -40,6 +41,8 @@ def attribute(module: ModuleType, name: str) -> object:
     if module.__name__.partition(".")[0] in _FRAMEWORKS:
         return __import__("_names").attribute(module.__name__, name)
     full_name = f"{module.__name__}.{name}"
+    if module.__name__ in _TWINS and name[0] != "_":
+        return getattr(__import__(module.__name__[1:]), name)
     hosted = _hosted(module.__name__) if _is_for_the_host(full_name) else None
     return _tensor.lack_attribute(full_name) if hosted is None else getattr(hosted, name)
 

@@ -116,6 +116,15 @@ def prepare_class(
     return metaclass, prepare(name, bases, **options) if prepare else {}, options
 
 
+def _join_metaclasses(given: type, bases: tuple[Any, ...]) -> type | None:
+    """Settles a conflict that is only with the metaclass of a stand-in or of a hosted class."""
+    found = list(dict.fromkeys([given, *map(type, bases)]))
+    leaves = [a for a in found if not any(a is not b and issubclass(b, a) for b in found)]
+    artificial = [each for each in leaves if hasattr(each, "__sotto_yields__")]
+    real = [each for each in leaves if each not in artificial]
+    return type(leaves[0].__name__, (*artificial, *real), {}) if len(real) < 2 else None
+
+
 def new_class(
     name: str,
     bases: tuple[Any, ...] = (),

@@ -34,7 +34,13 @@ static Value take_metaclass(Value bases, Dict *keywords) {
     if (!is_type(given))
         return take(&given);
     Type *chosen = choose_metaclass(as_object(given), bases);
-    return chosen ? retain(value_of(chosen)) : NULL_VALUE;
+    if (chosen)
+        return retain(value_of(chosen));
+    OWNED Value conflict = error_take();
+    OWNED Value joined = call_library("types", "_join_metaclasses", ARGS(given, bases));
+    if (is_none(joined))
+        error_restore(take(&conflict));
+    return is_none(joined) ? NULL_VALUE : take(&joined);
 }
 
 static Value prepare_namespace(Value metaclass, Value name, Value bases, Value keywords) {

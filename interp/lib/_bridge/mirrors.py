@@ -169,11 +169,14 @@ def invoke(cls: Any, name: str, instance: Any, args: Any, keywords: Any) -> Any:
     if cls is None and name in _PROTOCOLS:
         return _PROTOCOLS[name](instance, *args, **dict(keywords))
     method = _bind(inherited(cls or type(instance), name), instance, type(instance))
-    return method(*args, **dict(keywords))
+    return _call(method, *args, **dict(keywords))
 
+
+# Code that looks at its caller finds this frame, which says nothing.
+_call = lambda function, /, *args, **keywords: function(*args, **keywords)  # noqa: E731
 
 _PROTOCOLS: dict[str, Callable[..., Any]] = {
-    "__call__": lambda function, /, *args, **keywords: function(*args, **keywords),
+    "__call__": _call,
     "__getattribute__": getattr,
     "__getitem__": lambda container, key: container[key],
     "__setattr__": setattr,
@@ -296,7 +299,8 @@ def _as_mixin(mirror: type) -> type:
 def _derive(metaclass: Any, name: str, bases: Any, namespace: Any, keywords: Any) -> Any:
     import types
 
-    if any(not isinstance(base, Mirror) and common.name_of(base) is None for base in bases):
+    own_parts = [part for part in (*bases, keywords.get("metaclass", type)) if not isinstance(part, Mirror)]
+    if any(common.name_of(part) is None for part in own_parts):
         mixed = tuple([_as_mixin(base) for base in bases])
         return types.new_class(name, mixed, keywords, lambda made: made.update(namespace))
     members = dict(namespace)
@@ -321,7 +325,12 @@ class Facts:
 
 
 class Mirror(ABCMeta):
+    __sotto_yields__ = True  # to the metaclass of another base
+
     def __new__(mcls, name: str, bases: Any, namespace: Any, /, **keywords: Any) -> Any:
+        joined = [each for each in mcls.__bases__ if not issubclass(each, Mirror)]
+        if mcls is not Mirror and not isinstance(mcls, Mirror) and joined:
+            keywords["metaclass"] = joined[0]
         return _derive(None, name, bases, namespace, keywords)
 
     def __init__(cls, /, *args: Any, **keywords: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from operator import index
 
 import _sotto
 import _tensor
@@ -169,6 +170,16 @@ def solve(a: Array, b: Array) -> Array:
 def inv(a: Array) -> Array:
     a = _square("inv", a)
     return solve(a, eye(a.shape[-1], dtype=a.dtype))
+
+
+def matrix_power(a: Array, n: int) -> Array:
+    a, n = _square("matrix_power", a), index(n)
+    if n < 0:
+        return matrix_power(inv(a), -n)
+    if n < 2:
+        return a if n else zeros(a.shape, a.dtype) + eye(a.shape[-1], dtype=a.dtype)
+    half = matrix_power(a, n // 2)
+    return half @ half @ a if n % 2 else half @ half
 
 
 def det(a: Array) -> Array:

@@ -61,6 +61,8 @@ class TruncatedNormal(Normal):
             return full(shape, self._mean, dtype)
         unit = self._std * math.sqrt(2)
         low, high = (math.erf((end - self._mean) / unit) for end in (self._low, self._high))
+        if high - low == 2:  # No draw could tell that the tails are gone.
+            return super().values(shape, dtype).clip(self._low, self._high)
         drawn = _inverse_erf(uniform(shape, "float64", low, high)) * unit + self._mean
         return drawn.clip(self._low, self._high).astype(dtype)
 
@@ -158,6 +160,19 @@ class KaimingUniform(KaimingNormal):
     is_uniform = True
 
 
+_global: list[Initializer | None] = [None, None]  # for weights, and for biases
+
+
+def set_global_initializer(
+    weight_init: Initializer | None, bias_init: Initializer | None = None
+) -> None:
+    """These take the place of each layer's own default, but not of what a `ParamAttr` gives."""
+    for given in (weight_init, bias_init):
+        if given is not None and not isinstance(given, Initializer):
+            raise TypeError(f"expected an Initializer or None, not {type(given).__name__}")
+    _global[:] = weight_init, bias_init
+
+
 @function
 def create_parameter(
     shape: Shape,
@@ -174,7 +189,7 @@ def create_parameter(
         initializer = attr if isinstance(attr, Initializer) else None
         attr = ParamAttr(attr if isinstance(attr, str) else None, initializer)
     parameter = Parameter(zeros(shape, dtype))
-    initialize = attr.initializer or default_initializer
+    initialize = attr.initializer or _global[bool(is_bias)] or default_initializer
     if initialize is not None or not is_bias:
         (initialize or XavierUniform())(parameter)
     parameter.trainable = attr.trainable

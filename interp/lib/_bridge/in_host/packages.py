@@ -81,6 +81,9 @@ def finish() -> None:
 
 
 def _spec_of(name: str) -> Any:
+    # Looking for pip makes setuptools refuse to load later. Under Paddle it is loaded already.
+    if name == "pip" and _spec_of("setuptools") is not None:
+        __import__("setuptools")
     for finder in sys.meta_path:
         if finder is not ProgramFinder and (spec := finder.find_spec(name, None)) is not None:
             return spec

@@ -1,0 +1,1 @@
+"""Custom operators, which Sotto cannot build. Programs ask on import where CUDA is."""

@@ -1,0 +1,3 @@
+"""There is no GPU."""
+
+CUDA_HOME: str | None = None

@@ -140,6 +140,23 @@ class Subclasses(unittest.TestCase):
         self.assertEqual(derived([1, 2]).size(), 2)
         self.assertIsInstance(derived([]), Record)
 
+    def test_the_host_rebuilds_a_class_under_another_metaclass(self):
+        class Meta(type):
+            pass
+
+        text = "M(R.__name__, R.__bases__, {k: v for k, v in vars(R).items() if callable(v)})"
+        rebuilt = guest.run(text, M=Meta, R=Record)
+        self.assertEqual((type(rebuilt), rebuilt([1]).values), (Meta, [1]))
+
+    def test_a_base_with_its_own_metaclass_mixes_with_a_hosted_one(self):
+        class Meta(type):
+            pass
+
+        class Both(Meta("Base", (), {"area": lambda self: 1}), guest.Shape):
+            pass
+
+        self.assertEqual((type(Both), Both("b").describe()), (Meta, "b: 0 sides, area 1"))
+
     def test_a_hosted_exception_can_be_derived_from(self):
         class Firm(guest.Refusal):
             pass

@@ -42,7 +42,7 @@ _NOT_MIRRORED = frozenset(
     " __subclasshook__ __weakref__ _abc_impl _abc_registered".split()
 ) | frozenset(_HOOKS)
 _OWN_TO_A_MIRROR = frozenset(
-    "__abstractmethods__ __base__ __bases__ __class__ __dict__ __module__ __mro__ __name__"
+    "__abstractmethods__ __base__ __bases__ __class__ __module__ __mro__ __name__"
     " __qualname__ __subclasses__ _abc_impl _abc_registered mro".split()
 )
 _OWN_TO_AN_EXCEPTION = frozenset(

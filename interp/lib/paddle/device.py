@@ -53,3 +53,8 @@ def synchronize(device: object = None) -> None:
 
 def get_all_custom_device_type() -> list[str]:
     return []
+
+
+@function
+def disable_signal_handler() -> None:
+    """Paddle's handlers print a native stack on a crash. Sotto has none."""

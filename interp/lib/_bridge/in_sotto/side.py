@@ -105,7 +105,7 @@ def proxy_layout(bases: tuple[type, ...]) -> dict[str, Any]:
 
 def proxy_died(mirror: type) -> None:
     """A file that the host has open must be closed by the time that the program reads it."""
-    facts = vars(mirror).get("__mirror__")
+    facts = type.__getattribute__(mirror, "__dict__").get("__mirror__")
     if facts is not None and facts.finalizes:
         catch_up()
 

@@ -299,7 +299,9 @@ def _as_mixin(mirror: type) -> type:
 def _derive(metaclass: Any, name: str, bases: Any, namespace: Any, keywords: Any) -> Any:
     import types
 
-    own_parts = [part for part in (*bases, keywords.get("metaclass", type)) if not isinstance(part, Mirror)]
+    own_parts = [
+        part for part in (*bases, keywords.get("metaclass", type)) if not isinstance(part, Mirror)
+    ]
     if any(common.name_of(part) is None for part in own_parts):
         mixed = tuple([_as_mixin(base) for base in bases])
         return types.new_class(name, mixed, keywords, lambda made: made.update(namespace))

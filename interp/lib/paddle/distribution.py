@@ -48,7 +48,9 @@ class Normal(Distribution):
 
     def sample(self, shape: Sequence[int] = (), seed: int = 0) -> Tensor:
         refuse("Normal.sample", seed=seed or None)
-        return self.loc + self.scale * randn([*shape, *(self.loc + self.scale).shape], self.loc.dtype)
+        return self.loc + self.scale * randn(
+            [*shape, *(self.loc + self.scale).shape], self.loc.dtype
+        )
 
     def rsample(self, shape: Sequence[int] = ()) -> Tensor:
         return self.loc + self.scale * randn([*shape, *self.batch_shape], self.loc.dtype)
@@ -85,4 +87,6 @@ class Uniform(Distribution):
 
     def probs(self, value: Tensor) -> Tensor:
         value = value.astype(self.low.dtype)
-        return ((self.low < value) & (value < self.high)).astype(value.dtype) / (self.high - self.low)
+        return ((self.low < value) & (value < self.high)).astype(value.dtype) / (
+            self.high - self.low
+        )

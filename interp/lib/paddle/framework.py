@@ -162,6 +162,8 @@ def unique_name(stem: str) -> str:
 class Parameter(Tensor):
     """A tensor that a layer learns. It shares the elements of `data`."""
 
+    is_distributed, do_model_average = False, None
+
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Parameter:
         if data is not None and not isinstance(data, Tensor):
             raise _sotto.unsupported("making a Parameter from a shape")

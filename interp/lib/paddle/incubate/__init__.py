@@ -1,0 +1,1 @@
+"""What Paddle has not yet settled."""

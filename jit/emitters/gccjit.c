@@ -2,6 +2,7 @@
 #include "jit/emitters/gccjit.h"
 
 #include <errno.h>
+#include <setjmp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -33,11 +34,6 @@ static gcc_jit_context *context_for(const Unit *unit) {
     return context;
 }
 
-static char *describe_failure(gcc_jit_context *context) {
-    const char *message = gcc_jit_context_get_first_error(context);
-    return xformat("libgccjit: %s", message ? message : "compilation failed");
-}
-
 static bool is_on_path(const char *program) {
     bool is_found = false;
     for (const char *next = getenv("PATH"); next && !is_found;) {
@@ -50,14 +46,55 @@ static bool is_on_path(const char *program) {
     return is_found;
 }
 
+// GCC calls `exit` at a fatal error, such as a full disk. The only way back is from an exit
+// handler. Its lock is still held then, so libgccjit can never be used again.
+static struct {
+    jmp_buf way_back;
+    pid_t compiling; // the process, while it is in GCC
+    bool has_died;
+} rescue;
+
+static void come_back(void) {
+    if (rescue.compiling == getpid())
+        longjmp(rescue.way_back, 1);
+}
+
+static char *describe_failure(gcc_jit_context *context) {
+    if (rescue.has_died)
+        return xformat("libgccjit stopped at a fatal error; can it write files in %s?",
+                       getenv("TMPDIR") ?: "/tmp");
+    const char *message = gcc_jit_context_get_first_error(context);
+    return xformat("libgccjit: %s", message ? message : "compilation failed");
+}
+
+// With a `listing`, it writes assembly to that path, and has no result.
+static gcc_jit_result *run_gcc(gcc_jit_context *context, const char *listing) {
+    static bool is_registered;
+    is_registered = is_registered || atexit(come_back) == 0;
+    if (rescue.has_died)
+        return NULL;
+    if (setjmp(rescue.way_back)) {
+        rescue.compiling = 0;
+        rescue.has_died = true;
+        return NULL;
+    }
+    rescue.compiling = getpid();
+    gcc_jit_result *result = NULL;
+    if (listing)
+        gcc_jit_context_compile_to_file(context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, listing);
+    else
+        result = gcc_jit_context_compile(context);
+    rescue.compiling = 0;
+    return result;
+}
+
 static void *compile(const Unit *unit, char **error) {
-    // libgccjit would end the process on finding that out.
     if (!is_on_path("as") || !is_on_path("ld")) {
         *error = xstrdup("the gccjit back end needs the programs `as` and `ld` on the PATH");
         return NULL;
     }
     gcc_jit_context *context = context_for(unit);
-    gcc_jit_result *result = gcc_jit_context_compile(context);
+    gcc_jit_result *result = run_gcc(context, NULL);
     if (!result)
         *error = describe_failure(context);
     gcc_jit_context_release(context);
@@ -92,8 +129,9 @@ static char *list(const Unit *unit, Listing listing, char **error) {
     if (listing == LISTING_IR)
         gcc_jit_context_dump_to_file(context, path, false);
     else
-        gcc_jit_context_compile_to_file(context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, path);
-    char *text = gcc_jit_context_get_first_error(context) ? NULL : read_whole(file);
+        run_gcc(context, path);
+    char *text =
+        rescue.has_died || gcc_jit_context_get_first_error(context) ? NULL : read_whole(file);
     if (!text)
         *error = describe_failure(context);
     gcc_jit_context_release(context);

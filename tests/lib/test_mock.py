@@ -20,6 +20,12 @@ class Mocks(unittest.TestCase):
         self.assertRaises(AssertionError, thing.part.run.assert_called_with, 2)
         self.assertRaises(AssertionError, thing.assert_called)
 
+    def test_a_misspelt_assertion_is_an_error(self):
+        for name in ("assret_called", "asert_called", "aseert_x", "assrt_x", "assert_caled"):
+            self.assertRaises(AttributeError, getattr, mock.MagicMock(), name)
+            self.assertIsInstance(getattr(mock.Mock(unsafe=True), name), mock.Mock)
+            self.assertIsInstance(getattr(mock.Mock(spec=[name]), name), mock.Mock)
+
     def test_side_effects_answer_in_turn(self):
         step = mock.Mock(side_effect=[1, KeyError])
         self.assertEqual(step(), 1)

@@ -39,6 +39,7 @@ class _Anything:
 sentinel = _Sentinels()
 DEFAULT: Any = sentinel.DEFAULT
 ANY = _Anything()
+_LIKE_ASSERT = ("assert", "assret", "asert", "aseert", "assrt")
 
 
 class _Call(tuple):
@@ -72,9 +73,9 @@ class Mock:
         name: str | None = None,
         **attributes: Any,
     ) -> None:
-        for option in ("spec_set", "unsafe"):
-            if option in attributes:
-                raise _sotto.unsupported(f"the `{option}` option of Mock")
+        if "spec_set" in attributes:
+            raise _sotto.unsupported("the `spec_set` option of Mock")
+        vars(self)["_is_unsafe"] = attributes.pop("unsafe", False)
         names = spec if spec is None or isinstance(spec, (list, tuple)) else dir(spec)
         vars(self).update(_allowed=names, _wraps=wraps, _name=name or "mock", call_args_list=[])
         if names is not spec:
@@ -115,8 +116,10 @@ class Mock:
         if name in ("mock_calls", "method_calls", "attach_mock", "mock_add_spec"):
             raise _sotto.unsupported(f"Mock.{name}")
         unlisted = self._allowed is not None and name not in self._allowed
-        if unlisted or _is_special(name) or name.startswith("assert"):
+        if unlisted or _is_special(name):
             raise AttributeError(f"Mock object has no attribute {name!r}")
+        if name.startswith(_LIKE_ASSERT) and self._allowed is None and not self._is_unsafe:
+            raise AttributeError(f"{name!r} is not a valid assertion. Use a spec if it is meant.")
         return self._child(name, wraps=None if self._wraps is None else getattr(self._wraps, name))
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -3,6 +3,7 @@
 #include "capture/agreement/agreement.h"
 #include "capture/capture.h"
 #include "capture/observer.h"
+#include "capture/promises.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/tuple.h"
 
@@ -368,8 +369,9 @@ static Family *family_of(const Outline *outline) {
     return family;
 }
 
-static bool decline(FallbackReason reason) {
+static bool decline(Stretch *stretch, FallbackReason reason) {
     events_add_fallback(reason, current_position());
+    stretch->has_failed = !check_fallback_allowed(reason, NULL);
     return false;
 }
 
@@ -380,20 +382,21 @@ static bool run_outlined(const Outline *outline, Stretch *stretch) {
         outcome = run_variant(&family->variants.items[i], outline, stretch);
     if (outcome == ENTRY_MISSED) {
         if (family->variants.count >= LIMIT_ENTRIES_PER_KEY)
-            return decline(FALLBACK_CACHE_FULL);
+            return decline(stretch, FALLBACK_CACHE_FULL);
         outcome = add_variant(family, outline, stretch)
                       ? run_variant(&vec_last(&family->variants), outline, stretch)
                       : ENTRY_FAULTED;
     }
     if (outcome != ENTRY_RAN)
-        return decline(outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
+        return decline(stretch,
+                       outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
     events.backward_runs++;
     return true;
 }
 
 bool backward_run(Stretch *stretch) {
     if (stretch->creates_graph)
-        return decline(FALLBACK_CREATE_GRAPH);
+        return decline(stretch, FALLBACK_CREATE_GRAPH);
     Outline outline = outline_of(stretch);
     bool done = run_outlined(&outline, stretch);
     outline_free(&outline);

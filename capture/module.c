@@ -37,7 +37,8 @@ static Value captured_call(Value value, Args args) {
         return capture_run(frame);
     if (is_exactly(result, &generator_type)) {
         events_add_fallback(FALLBACK_GENERATOR, current_position());
-        if (!check_fallback_allowed(FALLBACK_GENERATOR, NULL))
+        OWNED Value code = get_attr(result, NAME("gi_code"));
+        if (!check_generator_allowed(as_object(code)))
             replace(&result, NULL_VALUE);
     }
     return result;

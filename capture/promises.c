@@ -69,6 +69,13 @@ bool check_fallback_allowed(FallbackReason reason, const Frame *base) {
                                          fallback_reasons[reason].meaning);
 }
 
+bool check_generator_allowed(const Code *generator) {
+    if (!(generator->promises & PROMISE_WHOLE))
+        return check_fallback_allowed(FALLBACK_GENERATOR, NULL);
+    return raise_broken_promise(generator, "fall back", current_position(),
+                                fallback_reasons[FALLBACK_GENERATOR].meaning);
+}
+
 static Budget *budget_of(const Code *code) {
     VEC_EACH (budget, &budgets)
         if (budget->code == code)

@@ -26,5 +26,8 @@ void promise_budget(Code *code, size_t translations);
 bool check_break_allowed(const Entry *entry, const Frame *base);
 bool check_fallback_allowed(FallbackReason reason, const Frame *base);
 
+// The same for a captured generator function, which has left its code unrun.
+bool check_generator_allowed(const Code *generator);
+
 // Charges the budgets for the translation that has just been made, and raises if one is overdrawn.
 bool check_translation_allowed(void);

@@ -5,6 +5,7 @@
 
 #include "capture/capture.h"
 #include "src/help.h"
+#include "src/outputs.h"
 #include "src/terminal.h"
 
 enum { MOST_THREADS = 1024 };
@@ -23,7 +24,7 @@ const Option common_options[] = {
     {"threads", "N", "threads for kernels (default: one for each core)", .count = &options.threads,
      .least = 1, .most = MOST_THREADS},
     {"report", "OUT.json", "write the counts, breaks and misses of the run",
-     .text = &options.report},
+     .writes = &report_output, .text = &options.report},
     {"agreement", NULL, "compare each run of a translation with eager, as check does",
      .flag = &capture_options.checks_agreement},
     {"break-at", "N", "force a break in every trace after N instructions",

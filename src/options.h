@@ -16,7 +16,8 @@ typedef struct {
     const char *name;
     const char *value; // what the help calls its value; NULL for a flag
     const char *meaning;
-    bool replaces_file; // with it, the command needs no operand
+    bool replaces_file;              // with it, the command needs no operand
+    const struct OutputKind *writes; // if `text` names a file that the command replaces
     bool *flag;
     const char **text;
     Words *texts; // for an option that may be repeated

@@ -18,10 +18,13 @@
 #include "src/check/places.h"
 #include "src/compare.h"
 #include "src/launch.h"
+#include "src/misplaced.h"
 #include "src/missing.h"
 #include "src/opcheck/module.h"
+#include "src/outputs.h"
 #include "src/paddle/watch.h"
 #include "src/report.h"
+#include "src/swallowed.h"
 #include "src/terminal.h"
 
 Backend *find_backend(const char *name) {
@@ -114,6 +117,7 @@ int conclude(void) {
     OWNED Value exception = error_take();
     if (is_null(exception))
         return EXIT_PASSED;
+    swallowed_forget(exception);
     if (is_a(exception, &SystemExit)) {
         int code = conclude_exit(exception);
         release(error_take());
@@ -207,7 +211,23 @@ static int overrule(int code) {
     return code;
 }
 
+static int run_command_watched(const Options *options) {
+    if (options->command->runs_program && !misplaced_watch(options))
+        return conclude();
+    int code = options->command->run(options);
+    char *complaint = code == EXIT_PASSED || code == EXIT_FAILED ? misplaced_complaint() : NULL;
+    if (complaint) {
+        complain("%s", complaint);
+        code = code == EXIT_PASSED ? EXIT_NO_VERDICT : code;
+    }
+    free(complaint);
+    run_exit_functions();
+    return code;
+}
+
 int run_with_backend(const Options *options, Backend *backend) {
+    if (!outputs_are_safe(options))
+        return EXIT_NO_VERDICT;
     // The program may change its working folder.
     char *report = options->report ? absolute_path(options->report) : NULL;
     kernel_set_threads((int)options->threads);
@@ -221,25 +241,30 @@ int run_with_backend(const Options *options, Backend *backend) {
     register_module("_compare", compare_module_init);
     register_module("_constructs", constructs_module_init);
     register_opcheck_module(options);
+    const Command *command = options->command;
+    swallowed_start(command->runs_program || command == &test_command);
 
     bool is_ready = !options->python || host_choose(options->python);
-    int code = is_ready ? options->command->run(options) : EXIT_NO_VERDICT;
-    run_exit_functions();
+    int code = is_ready ? run_command_watched(options) : EXIT_NO_VERDICT;
     capture_stop();
     vm_stop();
     host_stop();
 
     if (was_asked_to_compare)
         print_disagreements();
-    code = overrule(code);
+    code = overrule(swallowed_overrule(code));
     if (fflush(stdout) != 0 && code == EXIT_PASSED) {
         complain("cannot write the output: %s", strerror(errno));
         code = EXIT_NO_VERDICT;
     }
-    if (report && !report_write(report)) {
-        complain("cannot write %s: %s", options->report, strerror(errno));
-        code = code == EXIT_PASSED ? EXIT_NO_VERDICT : code;
-    }
+    bool is_reported =
+        !report || (output_may_replace(report, &report_output) &&
+                    (report_write(report) ||
+                     complain("cannot write %s: %s", options->report, strerror(errno))));
     free(report);
-    return code;
+    if (keyboard_is_pending() && code != EXIT_INTERRUPTED) {
+        complain("interrupted");
+        return EXIT_INTERRUPTED;
+    }
+    return is_reported || code != EXIT_PASSED ? code : EXIT_NO_VERDICT;
 }

@@ -26,8 +26,7 @@ bool wants_colour(FILE *file) {
     return isatty(fileno(file)) && !(refusal && *refusal);
 }
 
-// /dev/stdout may lead to a regular file, and replacing that would lose what the program printed.
-static FILE *standard_stream_at(const char *path) {
+FILE *standard_stream_at(const char *path) {
     FILE *streams[] = {stdout, stderr};
     struct stat named, opened;
     for (size_t i = 0; i < COUNT_OF(streams); i++)
@@ -37,6 +36,7 @@ static FILE *standard_stream_at(const char *path) {
     return NULL;
 }
 
+// /dev/stdout may lead to a regular file, and replacing that would lose what the program printed.
 bool store_output(const char *path, const char *contents) {
     FILE *stream = standard_stream_at(path);
     if (stream)

@@ -11,6 +11,9 @@ bool complain(const char *format, ...) PRINTF_LIKE(1, 2);
 // Whether `file` is a terminal, and NO_COLOR is not set.
 bool wants_colour(FILE *file);
 
+// Whichever of stdout and stderr `path` leads to, or NULL.
+FILE *standard_stream_at(const char *path);
+
 // Replaces a file that the user asked for, or sets `errno` and returns false.
 bool store_output(const char *path, const char *contents);
 

@@ -7,6 +7,7 @@ import unittest
 
 import _capture
 import _sotto
+import _swallowed
 import sotto
 
 TYPE_CHECKING = False
@@ -49,8 +50,14 @@ class _Result(unittest.TestResult):
         self.running = None
 
     def show(self, test: Any, seconds: float = 0.0, counts: tuple[int, ...] = (0, 0, 0)) -> None:
+        for problem in self.problems:
+            _sotto.expect(problem)
+        swallowed = _swallowed.take()
+        self.problems += swallowed
         if self.problems:
-            verdict = "LACKS" if all(map(_sotto.is_unsupported, self.problems)) else "FAIL"
+            lacks = map(_sotto.is_unsupported, self.problems)
+            is_misled = any(map(_sotto.is_unsupported, swallowed))
+            verdict = "LACKS" if is_misled or all(lacks) else "FAIL"
         else:
             verdict = "ok" if self.skip_reason is None else "skip"
         note = ", ".join(

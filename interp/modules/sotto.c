@@ -16,6 +16,7 @@
 #include "interp/syntax/coding.h"
 #include "interp/syntax/lexer.h"
 #include "interp/vm/generator.h"
+#include "interp/vm/hooks.h"
 #include "interp/vm/search.h"
 
 static Value unsupported(const Value *args) {
@@ -25,8 +26,18 @@ static Value unsupported(const Value *args) {
     return is_null(message) ? NULL_VALUE : unsupported_new(&NotImplementedError, message);
 }
 
+static Value expect(const Value *args) {
+    if (is_exception(args[0]) && program_hooks.expecting)
+        program_hooks.expecting(args[0]);
+    return NONE;
+}
+
+// A program that asks this can tell a gap from an error, and so is not misled by catching one.
 static Value is_unsupported(const Value *args) {
-    return bool_of(is_exception(args[0]) && exception_is_unsupported(args[0]));
+    bool is_gap = is_exception(args[0]) && exception_is_unsupported(args[0]);
+    if (is_gap && vm.frame && !vm.frame->code->source->is_library)
+        expect(args);
+    return bool_of(is_gap);
 }
 
 static Value format_exception(const Value *args) {
@@ -156,6 +167,7 @@ void _sotto_module_init(Value module) {
     static const NativeDef functions[] = {
         {"unsupported", unsupported, "what, /", PURE},
         {"is_unsupported", is_unsupported, "exception, /", PURE},
+        {"expect", expect, "exception, /", PURE},
         {"format_exception", format_exception, "exception, /", BREAKS},
         {"source_text", source_text, "data, /", PURE},
         {"logical_lines", logical_lines, "text, /", PURE},

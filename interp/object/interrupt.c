@@ -7,7 +7,7 @@
 #include "interp/vm/frame.h"
 
 volatile sig_atomic_t interrupt_requested;
-bool keyboard_is_held;
+bool keyboard_is_held, keyboard_is_unanswered;
 const char *stack_floor;
 
 static void on_interrupt(int signal_number) {
@@ -20,6 +20,7 @@ void interrupt_for_memory(void) {
 
 void watch_for_interruptions(void) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    signal(SIGXFSZ, SIG_IGN); // as in Python, a file that grows too large is an error of the write
 
     // A quarter of the stack is kept for whatever runs between checks, LLVM included.
     const rlim_t assumed_at_most = (rlim_t)256 << 20;
@@ -40,6 +41,7 @@ bool fail_interrupted(void) {
     if (trace_breaks(BREAK_INTERRUPT, NULL))
         return false;
     Type *type = interrupt_requested & INTERRUPT_KEYBOARD ? &KeyboardInterrupt : &MemoryError;
+    keyboard_is_unanswered |= type == &KeyboardInterrupt;
     interrupt_requested = 0;
     raise_with(type, NULL_VALUE);
     return false;

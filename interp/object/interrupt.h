@@ -8,13 +8,19 @@
 enum { INTERRUPT_KEYBOARD = 1, INTERRUPT_MEMORY = 2 };
 
 extern volatile sig_atomic_t interrupt_requested;
-extern bool keyboard_is_held; // while this is set, Ctrl-C waits
+extern bool keyboard_is_held;       // while this is set, Ctrl-C waits
+extern bool keyboard_is_unanswered; // it was raised, and no handler of the user's has had it
 extern const char *stack_floor;
 
 // Call this near the bottom of the stack.
 void watch_for_interruptions(void);
 
 void interrupt_for_memory(void);
+
+// Whether there has been a Ctrl-C that the program has not seen.
+static inline bool keyboard_is_pending(void) {
+    return keyboard_is_unanswered || (interrupt_requested & INTERRUPT_KEYBOARD);
+}
 
 // Each raises, and returns false; but the first returns true if all that is due is held.
 bool fail_interrupted(void);

@@ -7,6 +7,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
+#include "interp/vm/hooks.h"
 
 enum { MOST_REPEATS_SHOWN = 3, LONGEST_CHAIN_SHOWN = 50 };
 
@@ -205,6 +206,8 @@ void report_ignored_error(const char *where) {
         interrupt_requested |= INTERRUPT_KEYBOARD;
         return;
     }
+    if (program_hooks.catching)
+        program_hooks.catching(exception);
     Buffer text = {0};
     exception_format(&text, exception);
     fflush(stdout);

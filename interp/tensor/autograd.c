@@ -240,13 +240,14 @@ static bool add_link(Gathering *gathering, Flow *flow) {
 
 // Returns whether `stretch_hook` has propagated the gradients of `count` flows. A stretch that
 // would fail is not offered to it, so that the error comes at its own step.
-static bool offer_stretch(const BackwardPass *pass, Flow *flows, size_t count) {
+static bool offer_stretch(const BackwardPass *pass, Flow *flows, size_t count, bool *has_failed) {
     Gathering gathering = {pass, flows, {pass->creates_graph}};
     Stretch *stretch = &gathering.stretch;
     bool done = true;
     for (size_t i = count; done && i-- > 0;)
         done = !flows[i].propagates || add_link(&gathering, &flows[i]);
     done = done && stretch->links.count && stretch_hook(stretch);
+    *has_failed = stretch->has_failed;
     for (size_t i = 0; i < gathering.sources.count; i++) {
         Flow *flow = gathering.sources.items[i];
         Tensor *sum = stretch->sums.items[i].tensor;
@@ -275,8 +276,11 @@ static bool visit_all(const Walk *walk) {
         if (!call_hook(walk, &flows[end - 1]))
             return false;
         size_t start = stretch_start(flows, end - 1);
+        bool has_failed = false;
         bool is_propagated = flows[start].history->run && stretch_hook &&
-                             offer_stretch(walk->pass, flows + start, end - start);
+                             offer_stretch(walk->pass, flows + start, end - start, &has_failed);
+        if (has_failed)
+            return false;
         while (end > start)
             if (!visit(walk->pass, &flows[--end], is_propagated))
                 return false;

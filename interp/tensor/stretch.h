@@ -22,6 +22,7 @@ typedef struct {
     bool creates_graph;
     VEC(Link) links; // in the order of the pass
     VEC(Sum) sums;
+    bool has_failed; // the hook has raised, so the pass must stop
 } Stretch;
 
 // Adds the gradient of each operand to its sum, unless that is NULL. The caller has a scope open.

@@ -11,8 +11,13 @@ typedef struct {
     // Lends the globals in which module-like code has just run to its end. Returns false if it
     // fails.
     bool (*ran)(Dict *globals);
-    // Lends an exception that a handler is about to get. A trace may be running.
+    // Lends an exception that a handler is about to get, or that a finalizer has let out. A trace
+    // may be running.
     void (*catching)(Value exception);
+    // Lends one that the program has shown it expects: it names the class in `assertRaises`, or
+    // asks
+    // `_sotto.is_unsupported`.
+    void (*expecting)(Value exception);
     bool defers_imports; // see deferred.h
 } ProgramHooks;
 

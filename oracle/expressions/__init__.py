@@ -20,7 +20,7 @@ def results(command: list[str], file: Path, *options: str) -> dict[str, Any]:
     worker = [*command, str(HERE / "worker.py"), str(file.resolve()), *options]
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(worker, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode and not done.stdout.endswith("}\n"):  # A caught gap gives 3 at the end.
         sys.exit(f"{command[0]} failed on {file.name}:\n{done.stderr[-2000:]}")
     return json.loads(done.stdout.splitlines()[-1])
 

@@ -91,6 +91,7 @@ static void find_all(Findings *findings, const char *program) {
     paddle_verdict_add_findings(findings);
     add_budget(findings, program);
     if (ran_to_the_end) {
+        profile_add_failures(findings);
         coverage_add_findings(findings);
         targets_add_findings(findings);
     }

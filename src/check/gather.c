@@ -10,57 +10,41 @@
 #include "src/check/lessons.h"
 #include "src/check/places.h"
 #include "src/failure.h"
+#include "src/misplaced.h"
 #include "src/program.h"
-
-// Something that Sotto lacks, of which a handler was told.
-typedef struct {
-    Position position;
-    char *message;
-    bool is_import;
-} Lack;
-
-static VEC(Lack) lacks;
+#include "src/swallowed.h"
 
 static void add(Findings *findings, CheckReason reason, Severity severity, Position at,
                 char *message) {
     vec_push(findings, lesson_finding(lesson_of(reason), severity, at, message));
 }
 
-static Lack *lack_at(Position at) {
-    VEC_EACH (lack, &lacks)
-        if (compare_positions(lack->position, at) == 0)
-            return lack;
-    return NULL;
-}
-
-// One that never reached the user's code is the library's own business. A program may well do
-// without a module, as it would under Python.
-static void note_lack(Value exception) {
-    TracePause pause = trace_pause();
-    Position at = exception_is_unsupported(exception) && !is_a(exception, &ModuleNotFoundError)
-                      ? exception_position(exception)
-                      : (Position){0};
-    if (at.file && !lack_at(at))
-        vec_push(&lacks, (Lack){at, exception_summary(exception), is_a(exception, &ImportError)});
-    trace_continue(pause);
-}
-
 void gather_start(void) {
-    program_hooks.catching = note_lack;
     program_hooks.defers_imports = true;
     hidden_breaks_start();
 }
 
-// The handler ran where Python or Paddle would not have run it.
-static void add_caught_lacks(Findings *findings, Position uncaught) {
-    VEC_EACH (lack, &lacks) {
-        if (compare_positions(lack->position, uncaught) != 0)
-            add(findings, CHECK_UNSUPPORTED,
-                lack->is_import ? SEVERITY_WARNING : SEVERITY_UNSUPPORTED, lack->position,
-                xformat("the program went on after %s", lack->message));
-        free(lack->message);
+// A handler of a gap ran where Python or Paddle would not have run it.
+static void add_swallowed(Findings *findings, bool has_failed) {
+    static const struct {
+        CheckReason reason;
+        Severity severity;
+    } fates[] = {
+        [SWALLOWED_IMPORT] = {CHECK_UNSUPPORTED, SEVERITY_WARNING},
+        [SWALLOWED_GAP] = {CHECK_UNSUPPORTED, SEVERITY_UNSUPPORTED},
+        [SWALLOWED_PROMISE] = {CHECK_PROMISE, SEVERITY_ERROR},
+        [SWALLOWED_TEST] = {CHECK_PROGRAM_FAILED, SEVERITY_NO_VERDICT},
+    };
+    VEC_EACH (it, &swallowed) {
+        bool is_test = it->kind == SWALLOWED_TEST;
+        if (is_test && has_failed)
+            continue;
+        add(findings, fates[it->kind].reason, fates[it->kind].severity, it->position,
+            xformat("the program went on after %s%s", is_test ? "a test failed with " : "",
+                    it->summary));
+        vec_last(findings).cuts_run_short = it->kind == SWALLOWED_PROMISE;
     }
-    vec_free(&lacks);
+    swallowed_clear();
 }
 
 static void add_absent_packages(Findings *findings, const char *program) {
@@ -71,12 +55,6 @@ static void add_absent_packages(Findings *findings, const char *program) {
         add(findings, CHECK_NOT_INSTALLED, SEVERITY_NOTE, whole_file(program),
             xstrdup(str_text(note)));
     report_ignored_error("listing the packages that are not installed");
-}
-
-static bool is_broken_promise(Value exception) {
-    Value module = dict_get(as_object(vm.modules), NAME("sotto"));
-    OWNED Value class = is_given(module) ? find_attr(module, NAME("BrokenPromise")) : NULL_VALUE;
-    return is_type(class) && is_a(exception, as_object(class));
 }
 
 static void add_ending(Findings *findings, Value exception, int code, Position at) {
@@ -108,6 +86,7 @@ int gather_ending(Findings *findings, const char *program) {
     if (!is_null(exception))
         error_restore(retain(exception));
     int code = conclude();
+    char *misplaced = code == EXIT_PASSED ? misplaced_complaint() : NULL;
     run_exit_functions();
 
     Position at = whole_file(program);
@@ -117,7 +96,13 @@ int gather_ending(Findings *findings, const char *program) {
     }
     if (host_failure)
         add(findings, CHECK_HOST, SEVERITY_NO_VERDICT, at, xstrdup(host_failure));
-    add_caught_lacks(findings, at);
+    if (misplaced)
+        add(findings, CHECK_MISPLACED, SEVERITY_NO_VERDICT, at, misplaced);
+    if (keyboard_is_pending() && code != EXIT_INTERRUPTED) {
+        add(findings, CHECK_PROGRAM_FAILED, SEVERITY_NO_VERDICT, at, xstrdup("KeyboardInterrupt"));
+        code = EXIT_INTERRUPTED;
+    }
+    add_swallowed(findings, code != EXIT_PASSED);
     add_absent_packages(findings, program);
     return code;
 }

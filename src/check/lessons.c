@@ -304,8 +304,8 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "first needs one, and the check does not pass.",
         "remove the use of the value, or check a small model without `--shapes-only`"},
     [CHECK_PROMISE] = {
-        "These raise `sotto.BrokenPromise`. If the program does not catch it, it ends there and the "
-        "rest goes unchecked.",
+        "These raise `sotto.BrokenPromise`, which counts even if the program catches it. The rest "
+        "of that call goes unchecked.",
         "remove the break or the retranslation that the message names",
         "import sotto\n" PADDLE "@sotto.no_breaks\n" DEF("x")
         "    return x / x.max().item()\n" CALL,
@@ -323,6 +323,22 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "    return x * 2\n" CALL,
         PADDLE DEF("x")
         "    return x * 2\n" CALL},
+    [CHECK_ALWAYS_RAISED] = {
+        "The program caught the exception each time, so what follows the line that raises was never "
+        "checked.",
+        "call the function at least once with inputs that it accepts",
+        PADDLE DEF("x")
+        "    return x.reshape([-1, 5000])\n"
+        "try:\n"
+        "    f(paddle.ones([2]))\n"
+        "except ValueError:\n"
+        "    pass\n",
+        PADDLE DEF("x")
+        "    return x.reshape([-1, 1])\n" CALL},
+    [CHECK_MISPLACED] = {
+        "Whatever follows FILE belongs to the program. This one never looked at its arguments, so "
+        "the option had no effect.",
+        "put the option before FILE"},
     [CHECK_TARGET] = {
         "NAME is matched against the end of `module.Class.function`, for each `def` and `class` "
         "that your own modules run.",

@@ -16,9 +16,11 @@
     X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")      \
     X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                   \
     X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value")  \
-    X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` stopped the run")  \
+    X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` was not kept")     \
     X(MISMATCH, "mismatch", "captured and eager results differ")                                   \
     X(NOTHING_CAPTURED, "nothing-captured", "the program translated nothing")                      \
+    X(ALWAYS_RAISED, "always-raised", "a captured function raised on every call")                  \
+    X(MISPLACED, "misplaced-option", "an option of Sotto's came after FILE, and was never read")   \
     X(TARGET, "missing-target", "what `--capture` names was never defined, or never called")       \
     X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0")  \
     X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                  \

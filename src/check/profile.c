@@ -3,10 +3,14 @@
 #include <time.h>
 
 #include "capture/observer.h"
+#include "interp/object/exception.h"
 #include "interp/object/function.h"
+#include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "src/check/lessons.h"
 #include "src/check/places.h"
+#include "src/failure.h"
+#include "src/swallowed.h"
 
 enum { MOST_VALUES_SHOWN = 6 };
 
@@ -78,7 +82,24 @@ static void begin_call(const Frame *frame) {
     vec_push(&calls, (Call){i, ++call_count});
 }
 
+// A gap or a broken promise has a finding of its own, and an exit is no failure.
+static void note_failure(FunctionProfile *function, Value exception) {
+    if (!is_a(exception, &Exception) || exception_is_unsupported(exception) ||
+        is_broken_promise(exception) || function->failures++)
+        return;
+    Position at = exception_position(exception);
+    char *summary = exception_summary(exception);
+    function->failure = str_text(str_intern(summary));
+    function->failure_position = at.file ? at : function->position;
+    free(summary);
+}
+
 static void end_call(const Frame *frame) {
+    Value exception = error_take();
+    if (!is_null(exception)) {
+        note_failure(current_function(), exception);
+        error_restore(exception);
+    }
     calls.count--;
 }
 
@@ -173,6 +194,15 @@ static void blame_break_for(Finding *retranslation, const Findings *findings) {
             return;
         }
     }
+}
+
+void profile_add_failures(Findings *findings) {
+    VEC_EACH (function, &function_profiles)
+        if (function->failures == function->calls)
+            vec_push(findings, lesson_finding(lesson_of(CHECK_ALWAYS_RAISED), SEVERITY_NO_VERDICT,
+                                              function->failure_position,
+                                              xformat("every call of %s raised; the first, %s",
+                                                      function->name, function->failure)));
 }
 
 void profile_add_findings(Findings *findings) {

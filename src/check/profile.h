@@ -8,8 +8,11 @@ typedef struct {
     const char *name; // interned
     Position position;
     size_t calls, hits, translations;
-    size_t graphs, ops; // a translation with no tensor op has no graph
-    double seconds;     // spent translating and compiling
+    size_t graphs, ops;  // a translation with no tensor op has no graph
+    size_t failures;     // calls that raised
+    const char *failure; // what the first of those raised; interned
+    Position failure_position;
+    double seconds; // spent translating and compiling
 } FunctionProfile;
 
 typedef VEC(FunctionProfile) FunctionProfiles;
@@ -19,6 +22,9 @@ extern FunctionProfiles function_profiles;
 
 // Call this before the program runs.
 void profile_start(void);
+
+// Adds a finding for each function of which no call returned.
+void profile_add_failures(Findings *findings);
 
 // Adds a warning for each cause of retranslation. The breaks are among `findings` already.
 void profile_add_findings(Findings *findings);

@@ -1,6 +1,5 @@
 #include "src/fuzz/finding.h"
 
-#include <errno.h>
 #include <math.h>
 
 #include "interp/object/error.h"
@@ -8,6 +7,7 @@
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "src/outputs.h"
 #include "src/progress.h"
 #include "src/terminal.h"
 
@@ -64,17 +64,16 @@ Value finding_reduce(Finding *finding, double timeout) {
 
 bool finding_save(Finding *finding, Value source, const char *folder) {
     const char *verdict = trial_verdict_names[finding->trial.verdict];
-    char *path = xformat("%s/%s_%ld.py", folder, verdict, (long)finding->seed);
+    char *name = xformat("%s_%ld.py", verdict, (long)finding->seed);
     char *text = xformat("# sotto fuzz, program %ld: %s on %s\n%s", (long)finding->seed, verdict,
                          finding->trial.backend->name, str_text(source));
     make_folders(folder); // if it fails, so will writing there
-    bool is_saved =
-        store_output(path, text) || complain("cannot write %s: %s", path, strerror(errno));
+    bool is_saved = folder_store(folder, name, text);
     for (const char *next = text; *next; next++)
         finding->lines += *next == '\n';
-    finding->path = is_saved ? xstrdup(path) : NULL;
+    finding->path = is_saved ? xformat("%s/%s", folder, name) : NULL;
     free(text);
-    free(path);
+    free(name);
     return is_saved;
 }
 

@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "interp/base/file.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/vm/vm.h"
+#include "src/outputs.h"
 #include "src/program.h"
 #include "src/terminal.h"
 
@@ -53,16 +53,16 @@ static bool cannot_write(const char *path) {
     return complain("cannot write %s: %s", path, strerror(errno));
 }
 
-// Consumes `path`, here and in `write_text`.
+// Consumes `path`, as `write_text` does `name`.
 static bool make_folder(char *path) {
     bool is_made = make_folders(path) || cannot_write(path);
     free(path);
     return is_made;
 }
 
-static bool write_text(char *path, const char *text) {
-    bool is_written = file_replace(path, text, strlen(text)) || cannot_write(path);
-    free(path);
+static bool write_text(const Results *results, char *name, const char *text) {
+    bool is_written = folder_store(results->folder, name, text);
+    free(name);
     return is_written;
 }
 
@@ -83,28 +83,34 @@ static bool write_reproducer(const Results *results, json_t *row) {
         return conclude() != EXIT_INTERRUPTED;
     }
     Buffer path = {0};
-    buffer_printf(&path, "%s/reproducers/%s_", results->folder, row_text(row, "verdict"));
+    buffer_printf(&path, "reproducers/%s_", row_text(row, "verdict"));
     if (row_count(row, "list") > 1)
         buffer_printf(&path, "%zu_", row_count(row, "list"));
     buffer_printf(&path, "%zu.py", row_count(row, "line"));
-    json_object_set_new(row, "reproducer", json_text(buffer_text(&path)));
-    return write_text(buffer_take(&path), str_text(source));
+    char *whole = xformat("%s/%s", results->folder, buffer_text(&path));
+    json_object_set_new(row, "reproducer", json_text(whole));
+    free(whole);
+    return write_text(results, buffer_take(&path), str_text(source));
 }
 
 // Those of an earlier sweep would pass for this one's. Files of other names are the user's.
-static void remove_reproducers(const Results *results) {
+static bool remove_reproducers(const Results *results) {
+    bool are_removed = true;
     char *path = xformat("%s/reproducers", results->folder);
     DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
         for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
             char *pattern = xformat("%s_+([0-9_]).py", verdicts[verdict].name);
+            char *name = xformat("reproducers/%s", entry->d_name);
             if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0)
-                unlinkat(dirfd(folder), entry->d_name, 0);
+                are_removed &= folder_remove(results->folder, name);
+            free(name);
             free(pattern);
         }
     if (folder)
         closedir(folder);
     free(path);
+    return are_removed;
 }
 
 static bool has_verdict(const json_t *row, const char *name) {
@@ -117,8 +123,7 @@ static bool write_list(const Results *results, const char *place, const char *na
     VEC_EACH (row, &results->rows)
         if (*row && belongs(*row, name))
             buffer_printf(&text, "%s\n", row_text(*row, "call"));
-    bool is_written =
-        write_text(xformat("%s/%s%s.txt", results->folder, place, name), buffer_text(&text));
+    bool is_written = write_text(results, xformat("%s%s.txt", place, name), buffer_text(&text));
     vec_free(&text);
     return is_written;
 }
@@ -265,15 +270,16 @@ static bool open_journal(Results *results, const char *path, bool resumes) {
         return cannot_write(path);
     if (kept)
         return true;
-    remove_reproducers(results);
-    return log_line(results,
+    return remove_reproducers(results) &&
+           log_line(results,
                     json_pack("{si sO}", "version", FORMAT_VERSION, "settings", results->settings));
 }
 
 bool results_open(Results *results, bool resumes) {
     char *journal = xformat("%s/journal.jsonl", results->folder);
     char *report = xformat("%s/report.json", results->folder);
-    bool is_open = make_folder(xformat("%s/reproducers", results->folder)) &&
+    bool is_open = output_may_replace(report, &report_output) &&
+                   make_folder(xformat("%s/reproducers", results->folder)) &&
                    open_journal(results, journal, resumes);
     if (is_open) // if this sweep is killed, a merge must not find the last one's
         unlink(report);

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "src/launch.h"
+#include "src/outputs.h"
 #include "src/program.h"
 #include "src/terminal.h"
 #include "src/trace/story.h"
@@ -30,7 +31,8 @@ static void complain_of_no_such_function(void) {
 static bool write_page(const char *path, const char *title) {
     char *page = story_page(title);
     bool is_written =
-        store_output(path, page) || complain("cannot write %s: %s", page_path, strerror(errno));
+        output_may_replace(path, &page_output) &&
+        (store_output(path, page) || complain("cannot write %s: %s", page_path, strerror(errno)));
     free(page);
     return is_written;
 }
@@ -66,7 +68,8 @@ static int trace_program(const Options *options) {
 }
 
 static const Option trace_options[] = {
-    {"html", "OUT", "write a page to step through, in place of the text", .text = &page_path},
+    {"html", "OUT", "write a page to step through, in place of the text", .writes = &page_output,
+     .text = &page_path},
     {"function", "NAME", "show only this function and what it calls, as in forward or Net.forward",
      .text = &chosen.function},
     {"brief", NULL, "print only the calls, misses and breaks, and no instructions",

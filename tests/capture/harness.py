@@ -4,6 +4,7 @@ import functools
 import itertools
 import unittest
 
+import _sotto
 import sotto
 from paddle.jit.sot import symbolic_translate
 from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
@@ -14,6 +15,7 @@ def attempt(function, *args):
     try:
         return function(*args)
     except Exception as error:
+        _sotto.expect(error)
         chain = error.__cause__, error.__context__
         return type(error).__name__, str(error), [repr(link) for link in chain]
 

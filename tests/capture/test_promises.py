@@ -70,6 +70,18 @@ class NoBreaks(unittest.TestCase):
         self.assertRaisesRegex(sotto.BrokenPromise, "fall back", driver, lambda x: psdb.fallback())
         self.assertRaisesRegex(sotto.BrokenPromise, "generator", driver, lambda x: (yield x))
 
+    def test_it_covers_a_marked_generator_and_a_backward_pass(self):
+        marked = to_static(sotto.no_breaks(lambda x: (yield x)))
+        self.assertRaisesRegex(sotto.BrokenPromise, "generator", marked, X)
+
+        @sotto.no_breaks
+        def slope(x, **options):
+            return paddle.grad(to_static(lambda x: (x * x).sum())(x), x, **options)[0]
+
+        x = paddle.to_tensor([1.0], stop_gradient=False)
+        self.assertRaisesRegex(sotto.BrokenPromise, "builds a graph", slope, x, create_graph=True)
+        self.assertEqual(slope(x).tolist(), [2.0])
+
     def test_a_block_lists_all_its_breaks(self):
         pattern = r"tensor-branch in branch, 2x\n.*tensor-value"
         with self.assertRaisesRegex(sotto.BrokenPromise, pattern), sotto.no_breaks:

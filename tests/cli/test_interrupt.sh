@@ -68,6 +68,24 @@ END
     has stderr "in spin" KeyboardInterrupt
 }
 
+# A finalizer passes it on to the program, which by then has no instruction left that looks for it.
+test_it_is_not_lost_at_the_end() {
+    write a.py <<'END'
+import paddle
+paddle.jit.to_static(lambda x: x + 1)(paddle.ones([1]))
+class Late:
+    def __del__(self):
+        print("ready", flush=True)
+        while True: pass
+late = Late()
+del late
+END
+    exits 130 interrupted run --backend replay a.py
+    rm pipe
+    exits 130 interrupted check --backend replay --report report.json a.py
+    report_has '[.verdict, .exit_code]' '["no verdict", 130]'
+}
+
 test_no_more_tests_run() {
     write test_a.py <<'END'
 import unittest

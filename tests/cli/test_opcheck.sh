@@ -124,7 +124,7 @@ test_shards_merge_into_the_whole() {
     has stderr "2 of the 5 calls have no verdict"
     exits 4 faulty opcheck --shard 2/3 list
     exits 4 sotto opcheck --merge opcheck-out/shard-{1,3}-of-3 report.json
-    diff -r -x 'shard-*' -x 'journal.jsonl' -x report.json whole opcheck-out
+    diff -r -x .written -x 'shard-*' -x 'journal.jsonl' -x report.json whole opcheck-out
     exits 2 sotto opcheck --merge whole report.json
     has stderr "repeats line 2 of list"
     jq '.version = 2' report.json >future.json

@@ -2,6 +2,7 @@
 
 import math
 
+import _sotto
 import paddle
 import paddle.nn.functional as F
 from closeness import Case, learned, wave
@@ -113,5 +114,5 @@ class ParameterTest(Case):
         try:  # assertRaises does not catch what Sotto lacks
             paddle.vision.models.resnet18(pretrained=True)
         except NotImplementedError as error:
-            refusal = str(error)
+            refusal = str(error) if _sotto.is_unsupported(error) else ""
         self.assertIn("`pretrained`", refusal)

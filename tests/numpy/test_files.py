@@ -1,6 +1,7 @@
 import unittest
 from io import BytesIO
 
+import _sotto
 import numpy as np
 
 # As NumPy writes np.array([[1, 2], [3, 4]], "uint8", order="F"), but for the padding.
@@ -25,7 +26,7 @@ class Files(unittest.TestCase):
         try:
             outcome = np.load(BytesIO(COLUMNS.replace(b"'|u1', ", b"'|O', ")), allow_pickle=True)
         except NotImplementedError as error:
-            outcome = str(error)
+            outcome = _sotto.is_unsupported(error) and str(error)
         self.assertEqual(outcome, "numpy.load of the dtype O is not supported")
 
     def test_raw_bytes_and_text(self):

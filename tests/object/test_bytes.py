@@ -1,5 +1,7 @@
 import unittest
 
+import _sotto
+
 
 class BytesTest(unittest.TestCase):
     def test_construction(self):
@@ -72,6 +74,7 @@ class CodecTest(unittest.TestCase):
         try:
             outcome = "a".encode("no-such-codec")
         except LookupError as error:
+            _sotto.expect(error)
             outcome = str(error)
         self.assertIn("unknown encoding: no-such-codec", outcome)
 

@@ -127,6 +127,8 @@ class _Raises(_Expectation):
         # A test must not pass because Sotto lacks a feature.
         if not issubclass(kind, self.expected) or _sotto.is_unsupported(error):
             return False
+        if kind is self.expected or (isinstance(self.expected, tuple) and kind in self.expected):
+            _sotto.expect(error)
         self.exception = error.with_traceback(None)
         if not self.matches(error):
             self.fail_mismatch(error)

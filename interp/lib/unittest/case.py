@@ -119,6 +119,7 @@ class _Run:
         # What Sotto lacks is never the failure that a test expects.
         excused = self.expects_failure and not _sotto.is_unsupported(error)
         if excused and not isinstance(error, SkipTest):
+            _sotto.expect(error)
             self.expected_failure = error
             return
         self.problems += 1

@@ -158,6 +158,10 @@ class TextTestRunner:
         return result
 
 
+def _is_letters(word: str) -> bool:
+    return word.startswith("-") and not word.startswith("--")
+
+
 class TestProgram:
     def __init__(
         self,
@@ -207,8 +211,12 @@ class TestProgram:
             elif word == "-k":
                 pattern = next(words, "")
                 patterns.append(pattern if "*" in pattern else f"*{pattern}*")
-            elif word.startswith("-"):
+            elif word in ("--locals", "--catch", "--buffer", "--help") or _is_letters(word):
                 raise _sotto.unsupported(f"the unittest option {word}")
+            elif word.startswith("-"):
+                hint = "Sotto's own options come before the file"
+                print(f"{argv[0]}: error: unrecognized arguments: {word}; {hint}", file=sys.stderr)
+                raise SystemExit(2)
             else:
                 names.append(word)
         if patterns:

@@ -2,3 +2,4 @@
 
 void (*break_hook)(BreakReason reason, const char *detail);
 void (*eager_break_hook)(BreakReason reason, const char *detail);
+EagerCall eager_call;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // X(constant, code, what happened). The codes are stable: reports and baselines store them.
 #define BREAK_REASONS(X)                                                                          \
@@ -37,6 +38,18 @@ extern void (*break_hook)(BreakReason reason, const char *detail);
 
 // If set, hears of what would have been a break had a trace been running.
 extern void (*eager_break_hook)(BreakReason reason, const char *detail);
+
+// While that hook listens, what a trace would have taken for its own. Otherwise both are 0.
+typedef struct {
+    uint32_t stamp;   // the part OBJECT_STAMP of the flags of each object that the call has made
+    uint64_t horizon; // the latest history that was born before the call
+} EagerCall;
+
+extern EagerCall eager_call;
+
+static inline bool is_in_eager_call(void) {
+    return eager_call.stamp && !break_hook;
+}
 
 // Call this before doing what a trace cannot. If it returns true, the trace is being abandoned: do
 // nothing more and return failure, with no error of your own. The instruction will run again,

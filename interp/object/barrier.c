@@ -16,6 +16,9 @@ void trace_continue(TracePause pause) {
 
 bool advancing_breaks(Value iterator) {
     const Object *object = as_object(iterator);
+    if (is_in_eager_call() && !(object->flags & OBJECT_CLONED) &&
+        (object->flags & OBJECT_STAMP) != eager_call.stamp)
+        return trace_breaks(BREAK_ITERATOR, type_name(iterator));
     if (!is_outside(object))
         return false;
     bool left_by_a_trace = object->flags & OBJECT_CLONED;

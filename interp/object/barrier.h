@@ -71,6 +71,11 @@ static inline void field_set(void *owner, Value *field, Value value) {
 // traces.
 bool advancing_breaks(Value iterator);
 
+// Whether a trace runs, or `eager_break_hook` is to hear what would have broken one.
+static inline bool breaks_are_heard(void) {
+    return is_tracing() || eager_call.stamp;
+}
+
 // Call this before changing an object whose policy is GUARD_CONTENTS.
 static inline void before_rewrite(void *object) {
     if (is_outside(object))

@@ -32,7 +32,7 @@ static inline void enrol(Object *object, size_t prefix) {
 
 ALWAYS_INLINE Object *allocate(Type *type, size_t prefix, size_t size) {
     Object *object = (Object *)((char *)pool_alloc(prefix + size) + prefix);
-    object->flags = barriers ? OBJECT_TRACED : 0;
+    object->flags = barriers ? OBJECT_TRACED : eager_call.stamp;
     object->size = size;
     object->type = type;
     enrol(object, prefix);

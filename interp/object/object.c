@@ -11,6 +11,9 @@
 #include "interp/vm/vm.h"
 
 bool address_is_usable(Value v) {
+    if (is_in_eager_call() && is_object(v) &&
+        (((const Object *)as_object(v))->flags & OBJECT_STAMP) == eager_call.stamp)
+        return !trace_breaks(BREAK_IDENTITY, type_name(v));
     if (!is_tracing() || !is_object(v))
         return true;
     if (((const Object *)as_object(v))->flags & OBJECT_TRACED)

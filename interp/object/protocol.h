@@ -63,7 +63,7 @@ static inline Value iter_advance(Value iterator) {
     if (!type->next)
         return iter_advance_by_method(iterator);
     bool may_go_on =
-        !(is_tracing() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
+        !(breaks_are_heard() && advancing_breaks(iterator)) && check_stack() && check_interrupt();
     return may_go_on ? type->next(iterator) : NULL_VALUE;
 }
 

@@ -43,9 +43,10 @@ enum {
     OBJECT_WEAKLY_HELD = 4,
     OBJECT_FINALIZED = 8,
     OBJECT_INTERNED = 16,
-    OBJECT_REACHED = 32, // by the collector
-    OBJECT_CLONED = 64,  // made by a cache hit, after one that a trace made
-    OBJECT_MARKED = 128, // for the length of one guard
+    OBJECT_REACHED = 32,       // by the collector
+    OBJECT_CLONED = 64,        // made by a cache hit, after one that a trace made
+    OBJECT_MARKED = 128,       // for the length of one guard
+    OBJECT_STAMP = 0x7FFF0000, // see `eager_call`
 };
 
 struct Object {

@@ -22,7 +22,10 @@ static bool is_outside(const History *history) {
 }
 
 static bool is_out_of_reach(const History *history, const char *detail) {
-    return is_outside(history) && !history->step.is_leaf && trace_breaks(BREAK_AUTOGRAD, detail);
+    bool is_older = history && is_in_eager_call() && history->birth <= eager_call.horizon &&
+                    history->step.kind != STEP_LEAF;
+    return (is_older || is_outside(history)) && !history->step.is_leaf &&
+           trace_breaks(BREAK_AUTOGRAD, detail);
 }
 
 // Call this before touching `history->grad`.

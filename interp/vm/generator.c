@@ -31,7 +31,7 @@ static void finish(Generator *self) {
 }
 
 static inline bool check_can_resume(Generator *self) {
-    if (is_tracing() && advancing_breaks(value_of(self)))
+    if (breaks_are_heard() && advancing_breaks(value_of(self)))
         return false;
     return !self->is_running || fail(&ValueError, "generator already executing");
 }

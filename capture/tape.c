@@ -130,6 +130,10 @@ ALWAYS_INLINE bool execute(TapeInstruction *it, const Frame *frame, const Value 
     }
 }
 
+bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *registers) {
+    return execute(&tape->code.items[ref], frame, registers, &registers[ref]);
+}
+
 // Nearly half of a tape is the type guards that follow its loads, so those skip the switch.
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers) {
     TapeInstruction *it = tape->code.items + 1, *end = tape->code.items + tape->code.count;

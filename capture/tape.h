@@ -91,6 +91,9 @@ void tape_free(Tape *tape);
 // room for one value for each instruction.
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers);
 
+// The same for one instruction, whose operands must be what it expects. Returns whether it holds.
+bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *registers);
+
 // What sort of thing changed, which decides what the user can do about it.
 typedef enum {
     MISS_VALUE, // a string, or the like

@@ -1,151 +1,140 @@
+// Entries are rows of JSON, as in the file. An index is an object that holds them by their keys.
 #include "src/check/baseline.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
+#include <unistd.h>
 
-#include "interp/base/file.h"
-#include "interp/base/limits.h"
+#include "src/check/baseline_file.h"
 #include "src/check/lessons.h"
 #include "src/check/places.h"
-#include "src/json.h"
+#include "src/check/profile.h"
+#include "src/check/variations.h"
 #include "src/terminal.h"
 
-enum { BASELINE_VERSION = 1 };
+// Which entries a finding needs: those of today, or the one that version 1 would have written.
+typedef enum { KEYS_OF_VERSION_1, KEYS_OF_TODAY } Keys;
 
-// The count of an entry that gives none.
-static const size_t ANY_COUNT = SIZE_MAX;
+static char *folder_of(const char *file) {
+    char *path = resolved_path(file) ?: path_from_start(file);
+    char *folder = resolved_folder(dirname(path)) ?: path_from_start("");
+    free(path);
+    return folder;
+}
 
-static void free_entry(BaselineEntry *entry) {
-    free(entry->file);
-    free(entry->function);
-    free(entry->code);
-    free(entry->subject);
+Baseline baseline_at(const char *path, const char *program) {
+    return (Baseline){path, folder_of(path), program ? folder_of(program) : path_from_start("")};
 }
 
 void baseline_free(Baseline *baseline) {
-    VEC_EACH (entry, &baseline->entries)
-        free_entry(entry);
-    vec_free(&baseline->entries);
+    free(baseline->folder);
+    free(baseline->old_folder);
+    free(baseline->name);
+    json_decref(baseline->document);
 }
 
-// Spaces do not count, so that a formatter may move them.
-static int compare_subjects(const char *a, const char *b) {
-    for (;; a++, b++) {
-        a += strspn(a, " ");
-        b += strspn(b, " ");
-        if (*a != *b || !*a)
-            return (unsigned char)*a - (unsigned char)*b;
-    }
+static json_t *own_check(const Baseline *baseline) {
+    return json_object_get(json_object_get(baseline->document, "checks"), baseline->name);
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const BaselineEntry *a = left, *b = right;
-    return strcmp(a->file, b->file)
-               ?: strcmp(a->function, b->function)
-               ?: strcmp(a->code, b->code) ?: compare_subjects(a->subject, b->subject);
+static json_t *inherited_rows(const Baseline *baseline) {
+    return json_object_get(baseline->document, "version_1");
 }
 
-static BaselineEntry *find_entry(const Baseline *baseline, const BaselineEntry *key) {
-    VEC_EACH (entry, &baseline->entries)
-        if (compare_entries(entry, key) == 0)
-            return entry;
-    return NULL;
+static void add_quoted(Buffer *out, const char *text) {
+    buffer_printf(out, "%s`%s`", out->count ? ", " : "", text);
 }
 
-// Consumes `entry`.
-static void add_entry(Baseline *baseline, BaselineEntry entry) {
-    BaselineEntry *known = find_entry(baseline, &entry);
-    if (!known) {
-        vec_push(&baseline->entries, entry);
-        return;
-    }
-    known->sites += entry.sites;
-    if (__builtin_add_overflow(known->count, entry.count, &known->count))
-        known->count = ANY_COUNT;
-    free_entry(&entry);
+bool baseline_read(Baseline *baseline, const char *name, bool will_be_updated) {
+    json_t *storable = json_text(name);
+    baseline->name = xstrdup(json_string_value(storable));
+    json_decref(storable);
+    baseline->document = baseline_file_read(baseline->path, baseline->path, will_be_updated);
+    if (!baseline->document || will_be_updated || own_check(baseline) || inherited_rows(baseline))
+        return baseline->document;
+    Buffer others = {0};
+    json_t *checks = json_object_get(baseline->document, "checks");
+    for (void *at = json_object_iter(checks); at; at = json_object_iter_next(checks, at))
+        add_quoted(&others, json_object_iter_key(at));
+    complain("the baseline %s has no check `%s`%s%s; --update-baseline adds it, and "
+             "--baseline-name picks another",
+             baseline->path, name, others.count ? ", only " : "", buffer_text(&others));
+    vec_free(&others);
+    return false;
 }
 
-static bool refuse(const Baseline *baseline, const char *why, const char *detail) {
-    return complain("the baseline %s is damaged: %s%s; repair or delete it", baseline->path, why,
-                    detail);
+// Entries
+
+static const char *text_in(const json_t *row, const char *field) {
+    return json_string_value(json_object_get(row, field)) ?: "";
 }
 
-static bool read_entry(Baseline *baseline, json_t *row) {
-    const char *file, *function, *code, *subject;
-    json_int_t sites, count = 0;
-    json_error_t error;
-    if (json_unpack_ex(row, &error, 0, "{ss ss ss ss sI s?I !}", "file", &file, "function",
-                       &function, "code", &code, "subject", &subject, "sites", &sites, "count",
-                       &count) != 0)
-        return refuse(baseline, "in an entry, ", error.text);
-    if (sites < 1 || count < 0)
-        return refuse(baseline, "a number is too small in the entry for ", subject);
-    add_entry(baseline, (BaselineEntry){xstrdup(file), xstrdup(function), xstrdup(code),
-                                        xstrdup(subject), (size_t)sites,
-                                        json_object_get(row, "count") ? (size_t)count : ANY_COUNT});
-    return true;
+// A number that is left out is no limit.
+static size_t number_in(const json_t *row, const char *field) {
+    const json_t *number = json_object_get(row, field);
+    return number ? (size_t)json_integer_value(number) : SIZE_MAX;
 }
 
-static bool read_document(Baseline *baseline, json_t *document) {
-    json_int_t version = json_integer_value(json_object_get(document, "version"));
-    json_t *rows = json_object_get(document, "accepted");
-    if (version > BASELINE_VERSION)
-        return complain("the baseline %s has version %lld, which needs a newer Sotto",
-                        baseline->path, version);
-    if (version < 1)
-        return refuse(baseline, "it needs a `version`, which is a whole number", "");
-    if (!json_is_array(rows) || json_object_size(document) != 2)
-        return refuse(baseline, "besides its version, it must hold just a list named `accepted`",
-                      "");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!read_entry(baseline, json_array_get(rows, i)))
-            return false;
-    return true;
+// Spaces in a subject do not count, so that a formatter may move them.
+static char *key_of(const json_t *row) {
+    Buffer key = {0};
+    buffer_printf(&key, "%s\1%s\1%s\1", text_in(row, "file"), text_in(row, "function"),
+                  text_in(row, "code"));
+    for (const char *c = text_in(row, "subject"); *c; c++)
+        if (*c != ' ')
+            buffer_add_char(&key, *c);
+    return buffer_take(&key);
 }
 
-static bool parse(Baseline *baseline, Buffer *text) {
-    size_t mark = strncmp(buffer_text(text), "\uFEFF", strlen("\uFEFF")) ? 0 : strlen("\uFEFF");
-    json_error_t error;
-    json_t *document =
-        json_loadb(text->items + mark, text->count - mark, JSON_REJECT_DUPLICATES, &error);
-    char *where = xformat("line %d is not JSON in UTF-8: ", error.line);
-    bool is_read =
-        document ? read_document(baseline, document) : refuse(baseline, where, error.text);
-    free(where);
-    json_decref(document);
-    return is_read;
+static json_t *find_like(const json_t *index, const json_t *row) {
+    char *key = key_of(row);
+    json_t *known = json_object_get(index, key);
+    free(key);
+    return known;
 }
 
-bool baseline_read(Baseline *baseline, bool may_be_missing) {
-    Buffer text = {0};
-    bool is_read;
-    if (file_read(baseline->path, LIMIT_SOURCE_BYTES, &text))
-        is_read = parse(baseline, &text);
+static void add_number(json_t *sum, const json_t *row, const char *field) {
+    size_t total;
+    if (__builtin_add_overflow(number_in(sum, field), number_in(row, field), &total) ||
+        total > INT64_MAX)
+        json_object_del(sum, field);
     else
-        is_read = (errno == ENOENT && may_be_missing) ||
-                  complain("cannot read the baseline %s: %s%s", baseline->path, strerror(errno),
-                           errno == ENOENT ? "; --update-baseline writes it" : "");
-    vec_free(&text);
-    return is_read;
+        json_object_set_new(sum, field, json_count(total));
 }
 
-// As it will read when it comes back from the file.
-static char *storable(const char *text) {
-    json_t *string = json_text(text);
-    char *copy = xstrdup(json_string_value(string));
-    json_decref(string);
-    return copy;
+// Rows with one key add up.
+static json_t *index_of(const json_t *rows) {
+    json_t *index = json_object();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i), *known = find_like(index, row);
+        char *key = key_of(row);
+        if (known) {
+            add_number(known, row, "sites");
+            add_number(known, row, "count");
+            json_array_extend(json_object_get(known, "values"), json_object_get(row, "values"));
+        } else {
+            json_object_set_new(index, key, json_deep_copy(row));
+        }
+        free(key);
+    }
+    return index;
 }
 
-static BaselineEntry entry_for(const Baseline *baseline, const Finding *finding) {
-    char *file = path_from_neighbour(finding->position.file, baseline->program);
-    BaselineEntry entry = {storable(file),
-                           storable(qualified_function(finding->position)),
-                           storable(finding->code),
-                           storable(finding->subject),
-                           1,
-                           finding->count};
-    free(file);
-    return entry;
+// In an order that does not depend on the program's.
+static json_t *rows_in(json_t *index) {
+    json_t *rows = sorted_keys(index);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_array_set(rows, i, json_object_get(index, json_string_value(json_array_get(rows, i))));
+    return rows;
+}
+
+static json_t *function_row(const char *folder, const char *file, const char *function) {
+    char *path = path_from_folder(file, folder);
+    json_t *row = json_pack("{so so}", "file", json_text(path), "function", json_text(function));
+    free(path);
+    return row;
 }
 
 static bool needs_entry(const Finding *finding) {
@@ -153,30 +142,108 @@ static bool needs_entry(const Finding *finding) {
            (finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING);
 }
 
-static Baseline baseline_of(const Baseline *like, const Findings *findings) {
-    Baseline found = {like->path, like->program};
-    VEC_EACH (finding, findings)
-        if (needs_entry(finding))
-            add_entry(&found, entry_for(like, finding));
-    return found;
+static json_t *rows_for(const Baseline *baseline, const Finding *finding, Keys keys) {
+    const char *folder = keys == KEYS_OF_TODAY ? baseline->folder : baseline->old_folder;
+    json_t *rows = json_array();
+    if (keys == KEYS_OF_TODAY && finding->variations.count) {
+        VEC_EACH (variation, &finding->variations) {
+            Position at = (*variation)->position;
+            json_t *row = function_row(folder, at.file, qualified_function(at));
+            json_object_update_new(row, json_pack("{ss so so}", "code", finding->code, "values",
+                                                  sorted_keys((*variation)->values), "count",
+                                                  json_count((*variation)->count)));
+            json_array_append_new(rows, row);
+        }
+    } else if (needs_entry(finding)) {
+        json_t *row =
+            function_row(folder, finding->position.file, qualified_function(finding->position));
+        json_object_update_new(row, json_pack("{ss so si so}", "code", finding->code, "subject",
+                                              json_text(finding->subject), "sites", 1, "count",
+                                              json_count(finding->count)));
+        json_array_append_new(rows, row);
+    }
+    return rows;
 }
 
-// Sites that share an entry cannot be told apart, so they are accepted or refused together.
-static void judge(Finding *finding, const BaselineEntry *found, const BaselineEntry *allowed) {
-    finding->is_accepted =
-        allowed && found->sites <= allowed->sites && found->count <= allowed->count;
-    if (finding->is_accepted)
-        return;
-    char *message = finding->message;
+// All the retranslations of a function give the same row, which is a sum already.
+static json_t *index_of_findings(const Baseline *baseline, const Findings *findings, Keys keys) {
+    json_t *places = json_array(), *variations = json_object();
+    VEC_EACH (finding, findings) {
+        json_t *rows = rows_for(baseline, finding, keys);
+        if (keys == KEYS_OF_TODAY && finding->variations.count)
+            json_object_update_new(variations, index_of(rows));
+        else
+            json_array_extend(places, rows);
+        json_decref(rows);
+    }
+    json_t *index = index_of(places);
+    json_object_update_new(index, variations);
+    json_decref(places);
+    return index;
+}
+
+static json_t *index_of_captured(const Baseline *baseline) {
+    json_t *rows = json_array();
+    VEC_EACH (function, &function_profiles)
+        json_array_append_new(
+            rows, function_row(baseline->folder, function->position.file, function->name));
+    json_t *index = index_of(rows);
+    json_decref(rows);
+    return index;
+}
+
+// Judging
+
+// Appends the values that `row` lists and `other` does not.
+static void add_values_beyond(Buffer *out, const json_t *row, const json_t *other) {
+    const json_t *values = json_object_get(row, "values"),
+                 *known = json_object_get(other, "values");
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        const json_t *value = json_array_get(values, i);
+        size_t k = 0;
+        while (k < json_array_size(known) && !json_equal(json_array_get(known, k), value))
+            k++;
+        if (k == json_array_size(known))
+            add_quoted(out, json_string_value(value));
+    }
+}
+
+// NULL if there is none. Sites that share an entry cannot be told apart, so they are accepted or
+// refused together.
+static char *objection_to(const json_t *found, const json_t *allowed) {
     if (!allowed)
-        finding->message = xformat("%s; not in the baseline", message);
-    else if (found->sites > allowed->sites)
-        finding->message = xformat("%s; %zu such places, but the baseline accepts %zu", message,
-                                   found->sites, allowed->sites);
-    else
-        finding->message = xformat("%s; %zu times, but the baseline accepts %zu", message,
-                                   found->count, allowed->count);
+        return xstrdup("not in the baseline");
+    Buffer values = {0};
+    add_values_beyond(&values, found, allowed);
+    char *objection = NULL;
+    if (values.count)
+        objection = xformat("the baseline does not accept that %s is retranslated for %s",
+                            text_in(found, "function"), buffer_text(&values));
+    else if (number_in(found, "sites") > number_in(allowed, "sites"))
+        objection = xformat("%zu such places, but the baseline accepts %zu",
+                            number_in(found, "sites"), number_in(allowed, "sites"));
+    else if (number_in(found, "count") > number_in(allowed, "count"))
+        objection = xformat("%zu time%s%s, but the baseline accepts %zu", number_in(found, "count"),
+                            number_in(found, "count") == 1 ? "" : "s",
+                            json_object_get(found, "values") ? " for a new variant" : "",
+                            number_in(allowed, "count"));
+    vec_free(&values);
+    return objection;
+}
+
+static void judge(Finding *finding, const json_t *rows, const json_t *found,
+                  const json_t *allowed) {
+    char *objection = NULL, *message = finding->message;
+    for (size_t i = 0; i < json_array_size(rows) && !objection; i++) {
+        const json_t *row = json_array_get(rows, i);
+        objection = objection_to(find_like(found, row), find_like(allowed, row));
+    }
+    finding->is_accepted = json_array_size(rows) && !objection;
+    if (!objection)
+        return;
+    finding->message = xformat("%s; %s", message, objection);
     finding->severity = SEVERITY_ERROR;
+    free(objection);
     free(message);
 }
 
@@ -186,48 +253,163 @@ static void add_remark(const Baseline *baseline, Findings *findings, Severity se
                                  whole_file(baseline->path), .message = message});
 }
 
-static void point_out_fixed(const Baseline *baseline, const Baseline *found, Findings *findings) {
-    VEC_EACH (allowed, &baseline->entries) {
-        const BaselineEntry *now = find_entry(found, allowed);
-        if (now && now->sites >= allowed->sites)
-            continue;
-        add_remark(baseline, findings, SEVERITY_NOTE,
-                   xformat("%s at `%s` in %s (%s) is %sfixed; run with --update-baseline",
-                           allowed->code, allowed->subject, allowed->function, allowed->file,
-                           now ? "partly " : ""));
+static void point_out_fixed(const Baseline *baseline, json_t *allowed, const json_t *found,
+                            Findings *findings) {
+    for (void *at = json_object_iter(allowed); at; at = json_object_iter_next(allowed, at)) {
+        const json_t *row = json_object_iter_value(at), *now = find_like(found, row);
+        Buffer gone = {0};
+        if (json_object_get(row, "values"))
+            add_values_beyond(&gone, row, now);
+        else if (!now || number_in(now, "sites") < number_in(row, "sites"))
+            add_quoted(&gone, text_in(row, "subject"));
+        if (gone.count || !now)
+            add_remark(baseline, findings, SEVERITY_NOTE,
+                       xformat("%s%s%s in %s (%s) is %sfixed; run with --update-baseline",
+                               text_in(row, "code"), gone.count ? " at " : "", buffer_text(&gone),
+                               text_in(row, "function"), text_in(row, "file"),
+                               now && json_object_get(row, "sites") ? "partly " : ""));
+        vec_free(&gone);
     }
+}
+
+// Its breaks are gone with it, which would otherwise pass for a fix.
+static void add_lost_captures(const Baseline *baseline, Findings *findings) {
+    json_t *rows = json_object_get(own_check(baseline), "captured"),
+           *captured = index_of_captured(baseline);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (find_like(captured, row))
+            continue;
+        char *joined = xformat("%s%s", baseline->folder, text_in(row, "file")),
+             *file = resolved_path(joined);
+        vec_push(findings, lesson_finding(lesson_of(CHECK_CAPTURE_LOST), SEVERITY_ERROR,
+                                          whole_file(file ?: baseline->path),
+                                          xformat("`%s` is captured according to the baseline, but "
+                                                  "was not in this run",
+                                                  text_in(row, "function"))));
+        free(file);
+        free(joined);
+    }
+    json_decref(captured);
+}
+
+// Version 1 knew some retranslations by a name in Sotto's own library, which may have changed
+// since. Such an entry goes to the first in its function that has none.
+static void reassign_internal_names(json_t *allowed, json_t *found) {
+    for (void *at = json_object_iter(found); at; at = json_object_iter_next(found, at)) {
+        const json_t *row = json_object_iter_value(at);
+        if (find_like(allowed, row) ||
+            strcmp(text_in(row, "code"), lesson_of(CHECK_RETRANSLATION).code) != 0)
+            continue;
+        const char *key = json_object_iter_key(at);
+        size_t shared = (size_t)(strrchr(key, '\1') + 1 - key);
+        for (void *old = json_object_iter(allowed); old;
+             old = json_object_iter_next(allowed, old)) {
+            const char *old_key = json_object_iter_key(old);
+            if (strncmp(key, old_key, shared) == 0 && old_key[shared] == '_' &&
+                !json_object_get(found, old_key)) {
+                json_object_set(allowed, key, json_object_iter_value(old));
+                json_object_set(json_object_iter_value(old), "subject",
+                                json_object_get(row, "subject"));
+                json_object_del(allowed, old_key);
+                break;
+            }
+        }
+    }
+}
+
+// What the baseline held for this check, given what it finds.
+static json_t *index_of_allowed(const Baseline *baseline, const Findings *findings) {
+    if (own_check(baseline))
+        return index_of(json_object_get(own_check(baseline), "accepted"));
+    json_t *allowed = index_of(inherited_rows(baseline)),
+           *found = index_of_findings(baseline, findings, KEYS_OF_VERSION_1);
+    reassign_internal_names(allowed, found);
+    json_decref(found);
+    return allowed;
 }
 
 void baseline_apply(const Baseline *baseline, Findings *findings) {
-    Baseline found = baseline_of(baseline, findings);
+    const json_t *check = own_check(baseline);
+    Keys keys = check ? KEYS_OF_TODAY : KEYS_OF_VERSION_1;
+    json_t *found = index_of_findings(baseline, findings, keys),
+           *allowed = index_of_allowed(baseline, findings);
     VEC_EACH (finding, findings) {
-        if (!needs_entry(finding))
-            continue;
-        BaselineEntry key = entry_for(baseline, finding);
-        judge(finding, find_entry(&found, &key), find_entry(baseline, &key));
-        free_entry(&key);
+        json_t *rows = rows_for(baseline, finding, keys);
+        judge(finding, rows, found, allowed);
+        json_decref(rows);
     }
-    if (findings_are_complete(findings))
-        point_out_fixed(baseline, &found, findings);
-    baseline_free(&found);
+    if (findings_are_complete(findings)) {
+        point_out_fixed(baseline, allowed, found, findings);
+        add_lost_captures(baseline, findings);
+    }
+    if (!check && inherited_rows(baseline))
+        add_remark(baseline, findings, SEVERITY_NOTE,
+                   xstrdup("its entries are of version 1, which cannot tell that a function is no "
+                           "longer captured or that a second value varies; run with "
+                           "--update-baseline"));
+    json_decref(allowed);
+    json_decref(found);
 }
 
-// One line for each entry, in an order that does not depend on the program's.
-static char *text_of(const Baseline *baseline) {
-    Buffer text = {0};
-    buffer_printf(&text, "{\n  \"version\": %d,\n  \"accepted\": [", BASELINE_VERSION);
-    VEC_EACH (entry, &baseline->entries) {
-        json_t *row = json_pack("{ss ss ss ss so so*}", "file", entry->file, "function",
-                                entry->function, "code", entry->code, "subject", entry->subject,
-                                "sites", json_count(entry->sites), "count",
-                                entry->count == ANY_COUNT ? NULL : json_count(entry->count));
-        char *line = json_dumps(row, 0);
-        buffer_printf(&text, "%s\n    %s", entry == baseline->entries.items ? "" : ",", line);
-        free(line);
-        json_decref(row);
+// Updating
+
+// A count that the user has deleted stays so. How many calls a full cache turns away depends on
+// which came first, so that count is left out until the user adds one.
+static void drop_counts(const Baseline *baseline, const Findings *findings, const json_t *found) {
+    const json_t *check = own_check(baseline);
+    json_t *before = index_of_allowed(baseline, findings);
+    VEC_EACH (finding, findings) {
+        json_t *rows = rows_for(baseline, finding, KEYS_OF_TODAY),
+               *old_rows = rows_for(baseline, finding, KEYS_OF_VERSION_1);
+        for (size_t i = 0; i < json_array_size(rows); i++) {
+            const json_t *row = json_array_get(rows, i),
+                         *old = find_like(before, check ? row : json_array_get(old_rows, 0));
+            if (old ? !json_object_get(old, "count")
+                    : strcmp(finding->code, fallback_reasons[FALLBACK_CACHE_FULL].code) == 0)
+                json_object_del(find_like(found, row), "count");
+        }
+        json_decref(old_rows);
+        json_decref(rows);
     }
-    buffer_add_text(&text, "\n  ]\n}\n");
-    return buffer_take(&text);
+    json_decref(before);
+}
+
+// Only a check that finds all that version 1 listed is surely the one that it was written for.
+static void settle_inheritance(const Baseline *baseline, Findings *findings) {
+    json_t *allowed = index_of_allowed(baseline, findings),
+           *found = index_of_findings(baseline, findings, KEYS_OF_VERSION_1);
+    bool finds_all = !own_check(baseline);
+    for (void *at = json_object_iter(allowed); at; at = json_object_iter_next(allowed, at))
+        finds_all &= json_object_get(found, json_object_iter_key(at)) != NULL;
+    json_decref(allowed);
+    if (finds_all)
+        json_object_del(baseline->document, "version_1");
+    else if (inherited_rows(baseline))
+        add_remark(baseline, findings, SEVERITY_NOTE,
+                   xstrdup("`version_1` is kept, as it may be another check's; delete it once all "
+                           "are updated"));
+    json_decref(found);
+}
+
+static void store_check(Baseline *baseline, const char *path, Findings *findings) {
+    json_t *found = index_of_findings(baseline, findings, KEYS_OF_TODAY),
+           *captured = index_of_captured(baseline);
+    size_t count = json_object_size(found);
+    drop_counts(baseline, findings, found);
+    settle_inheritance(baseline, findings);
+    json_object_set_new(
+        json_object_get(baseline->document, "checks"), baseline->name,
+        json_pack("{so so}", "captured", rows_in(captured), "accepted", rows_in(found)));
+    if (baseline_file_write(path, baseline->document))
+        add_remark(baseline, findings, SEVERITY_NOTE,
+                   xformat("written, with %zu %s for `%s`", count, count == 1 ? "entry" : "entries",
+                           baseline->name));
+    else
+        add_remark(baseline, findings, SEVERITY_NO_VERDICT,
+                   xformat("cannot be written: %s", strerror(errno)));
+    json_decref(captured);
+    json_decref(found);
 }
 
 void baseline_update(Baseline *baseline, Findings *findings) {
@@ -236,23 +418,22 @@ void baseline_update(Baseline *baseline, Findings *findings) {
                    xstrdup("not written, because the check did not finish cleanly"));
         return;
     }
-    Baseline found = baseline_of(baseline, findings);
-    VEC_EACH (entry, &found.entries) {
-        const BaselineEntry *old = find_entry(baseline, entry);
-        entry->count = old && old->count == ANY_COUNT ? ANY_COUNT : entry->count;
-    }
-    size_t count = found.entries.count;
-    if (count)
-        qsort(found.entries.items, count, sizeof(BaselineEntry), compare_entries);
-    char *path = path_from_start(baseline->path), *text = text_of(&found);
-    baseline_free(baseline);
-    baseline->entries = found.entries;
-    if (file_replace(path, text, strlen(text)))
-        add_remark(baseline, findings, SEVERITY_NOTE,
-                   xformat("written, with %zu %s", count, count == 1 ? "entry" : "entries"));
-    else
+    // Other checks may have updated the file meanwhile, or be about to. It is replaced whole, so
+    // the lock is on its folder. Some file systems have no locks, and that is no reason to stop.
+    int folder = open(baseline->folder, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0)
+        flock(folder, LOCK_EX);
+    char *path = path_from_start(baseline->path);
+    json_t *latest = baseline_file_read(path, baseline->path, true);
+    if (latest) {
+        json_decref(baseline->document);
+        baseline->document = latest;
+        store_check(baseline, path, findings);
+    } else {
         add_remark(baseline, findings, SEVERITY_NO_VERDICT,
-                   xformat("cannot be written: %s", strerror(errno)));
-    free(text);
+                   xstrdup("not written, because it can no longer be read"));
+    }
     free(path);
+    if (folder >= 0)
+        close(folder);
 }

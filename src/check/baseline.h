@@ -1,33 +1,33 @@
-// The findings that a project has agreed to live with.
+// The findings that a project has agreed to live with, for each of its checks.
 //
 // An entry names a file, a function, a code and a subject, but never a line, and its file is given
-// from the folder of the program that is checked. So neither moving code nor running from another
-// folder changes it.
+// from the baseline's folder. So neither moving code nor running from another folder changes it.
 #pragma once
 
 #include "src/check/finding.h"
+#include "src/json.h"
 
-typedef struct {
-    char *file, *function, *code, *subject;
-    size_t sites, count; // how many places in the function, and how often they happen in all
-} BaselineEntry;
-
-typedef VEC(BaselineEntry) BaselineEntries;
-
+// It owns all but `path`.
 typedef struct {
     const char *path;
-    const char *program; // NULL if it is no FILE; its folder is then the working one
-    BaselineEntries entries;
+    char *folder;     // that holds it
+    char *old_folder; // from which version 1 gave its files
+    char *name;       // of this check
+    json_t *document; // see baseline_file.h
 } Baseline;
 
-// Reads the file at `baseline->path`. Complains and returns false unless all of it is understood.
-bool baseline_read(Baseline *baseline, bool may_be_missing);
+// `program` is NULL if it is no FILE.
+Baseline baseline_at(const char *path, const char *program);
 void baseline_free(Baseline *baseline);
 
-// Accepts the findings that the baseline covers, makes errors of the warnings that it does not, and
-// adds a note for each entry that is no longer needed.
+// Reads the file, for the check of this name. Complains and returns false unless all of it is
+// understood, and it has that check or is about to get it.
+bool baseline_read(Baseline *baseline, const char *name, bool will_be_updated);
+
+// Accepts the findings that the baseline covers, makes errors of the warnings that it does not and
+// of the functions that are no longer captured, and adds a note for each entry that is not needed.
 void baseline_apply(const Baseline *baseline, Findings *findings);
 
-// Makes the baseline and its file cover these findings, unless the run was incomplete. Adds a
-// finding that says which it did.
+// Makes this check's part of the baseline and its file cover these findings, unless the run was
+// incomplete. Adds a finding that says which it did.
 void baseline_update(Baseline *baseline, Findings *findings);

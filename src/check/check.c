@@ -1,4 +1,6 @@
 // `sotto check`: runs a program, and reports all that stands between it and whole, reused graphs.
+#include <ctype.h>
+
 #include "src/check/baseline.h"
 #include "src/check/coverage.h"
 #include "src/check/gather.h"
@@ -7,6 +9,7 @@
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/check/targets.h"
+#include "src/check/variations.h"
 #include "src/launch.h"
 #include "src/paddle/verdict.h"
 #include "src/program.h"
@@ -32,7 +35,7 @@ enum { NO_BUDGET = -1 };
 
 static struct {
     Words captures, inputs;
-    const char *model, *baseline;
+    const char *model, *baseline, *baseline_name;
     int64_t budget;
     int format;
     bool updates_baseline, has_shapes_only, asks_paddle, is_verbose;
@@ -41,6 +44,8 @@ static struct {
 static bool options_agree(void) {
     if (given.inputs.count && !given.model)
         return complain("--input goes with --model");
+    if (given.baseline_name && !given.baseline)
+        return complain("--baseline-name needs --baseline FILE");
     return !given.updates_baseline || given.baseline ||
            complain("--update-baseline needs --baseline FILE");
 }
@@ -50,6 +55,8 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     coverage_start();
     profile_start();
     gather_start();
+    if (given.baseline)
+        variations_start();
     if (given.asks_paddle)
         paddle_verdict_start();
     targets_start(&given.captures, options);
@@ -132,6 +139,58 @@ static Options name_program(Options options) {
     return options;
 }
 
+// Quotes it as a shell would need, so that no two command lines read the same.
+static void add_word(Buffer *out, const char *option, const char *word) {
+    bool is_plain = *word;
+    for (const unsigned char *c = (const unsigned char *)word; *c; c++)
+        is_plain &= *c >= 0x80 || isalnum(*c) || strchr("%+,-./:=@_", *c);
+    buffer_printf(out, "%s%s%s%s", out->count ? " " : "", option, *option ? " " : "",
+                  is_plain ? "" : "'");
+    for (; *word; word++)
+        buffer_printf(out, *word == '\'' ? "'\\%c'" : "%c", *word);
+    buffer_add_text(out, is_plain ? "" : "'");
+}
+
+static int compare_words(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// The command line, with only the options that decide what is found, and with paths from `folder`.
+static char *name_of_check(const Options *options, const char *folder) {
+    Buffer name = {0};
+    bool is_file = program_is_file(options);
+    char *path = path_from_folder(is_file ? options->operands[0] : "", folder);
+    if (!is_file && *path)
+        add_word(&name, "cd", path);
+    buffer_add_text(&name, name.count ? ";" : "");
+    if (given.captures.count)
+        qsort((void *)given.captures.items, given.captures.count, sizeof(char *), compare_words);
+    VEC_EACH (capture, &given.captures)
+        add_word(&name, "--capture", *capture);
+    if (given.model)
+        add_word(&name, "--model", given.model);
+    VEC_EACH (input, &given.inputs)
+        add_word(&name, "--input", *input);
+    if (given.has_shapes_only)
+        add_word(&name, "", "--shapes-only");
+    if (given.asks_paddle)
+        add_word(&name, "", "--paddle");
+    if (options->module || (options->code && *options->code))
+        add_word(&name, options->module ? "-m" : "-c", options->module ?: options->code);
+    for (int i = 0; i < options->operand_count; i++)
+        add_word(&name, "", is_file && i == 0 ? path : options->operands[i]);
+    free(path);
+    return buffer_take(&name);
+}
+
+static bool open_baseline(Baseline *baseline, const Options *options) {
+    *baseline = baseline_at(given.baseline, program_is_file(options) ? options->operands[0] : NULL);
+    char *name = name_of_check(options, baseline->folder);
+    bool is_read = baseline_read(baseline, given.baseline_name ?: name, given.updates_baseline);
+    free(name);
+    return is_read;
+}
+
 static int check(const Options *typed) {
     static Options named;
     named = name_program(*typed);
@@ -139,9 +198,9 @@ static int check(const Options *typed) {
     if (!options_agree() || !check_program(options))
         return EXIT_NO_VERDICT;
     OWNED Value inputs = given.model ? parse_inputs(&given.inputs) : NONE;
-    Baseline baseline = {given.baseline, program_is_file(options) ? options->operands[0] : NULL};
+    Baseline baseline = {0};
     int code = EXIT_NO_VERDICT;
-    if (!is_null(inputs) && (!given.baseline || baseline_read(&baseline, given.updates_baseline))) {
+    if (!is_null(inputs) && (!given.baseline || open_baseline(&baseline, options))) {
         // What the program prints would spoil a format that is meant to be parsed.
         FILE *out = renderers[given.format] == render_text ? stdout : take_over_stdout();
         code = out ? judge(options, inputs, &baseline, out) : code;
@@ -173,7 +232,10 @@ const Command check_command = {
          .count = &given.budget, .most = INT64_MAX},
         {"baseline", "FILE", "accept the findings in FILE, and fail on any other",
          .text = &given.baseline},
-        {"update-baseline", NULL, "write that file from this run", .flag = &given.updates_baseline},
+        {"update-baseline", NULL, "write this check's part of that file from this run",
+         .flag = &given.updates_baseline},
+        {"baseline-name", "NAME", "what the file calls this check (default: its command line)",
+         .text = &given.baseline_name},
         {"format", "NAME", "how to print the outcome", .choice = &given.format, .choices = formats},
         {"verbose", NULL, "show every note, and what the baseline accepts",
          .flag = &given.is_verbose},

@@ -12,6 +12,7 @@ void findings_free(Findings *findings) {
         free(finding->fix);
         free(finding->subject);
         vec_free(&finding->calls);
+        vec_free(&finding->variations);
     }
     vec_free(findings);
 }

@@ -39,7 +39,8 @@ typedef struct {
     // What a baseline knows it by, within its function: usually `source_text(position)`. It must
     // not depend on line numbers. No baseline can accept a finding that has none.
     char *subject;
-    bool is_accepted;    // by the baseline, so that it fails nothing
+    VEC(const struct Variation *) variations; // that a retranslation is known by instead; lent
+    bool is_accepted;                         // by the baseline, so that it fails nothing
     bool cuts_run_short; // the rest went unchecked, as it does with any severity above ERROR
 } Finding;
 

@@ -376,6 +376,10 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
     [CHECK_BACKEND] = {
         "Sotto never switches to another back end by itself.",
         "keep the plug-ins beside the program, or choose another `--backend`"},
+    [CHECK_CAPTURE_LOST] = {
+        "A function that runs uncaptured has no findings, which would look like a fix. So a "
+        "baseline lists the captured functions that its check called.",
+        "capture and call it again, or if the change is meant, run with `--update-baseline`"},
     [CHECK_BASELINE] = {
         "An entry that no longer matches anything would let the same problem come back unnoticed.",
         "run again with `--update-baseline`"},

@@ -27,6 +27,7 @@
     X(NOT_INSTALLED, "not-installed", "the program imports packages that are not installed")       \
     X(HOST, "host-failed", "the project's Python could not be started, or crashed")                \
     X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")         \
+    X(CAPTURE_LOST, "capture-lost", "a function that the baseline lists is no longer captured")    \
     X(BASELINE, "baseline", "the baseline is out of date, or could not be written")
 
 // clang-format off

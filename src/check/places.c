@@ -62,11 +62,10 @@ char *resolved_folder(const char *folder) {
     return result;
 }
 
-char *path_from_neighbour(const char *file, const char *neighbour) {
-    char *to = resolved_path(file),
-         *from = neighbour ? resolved_path(neighbour) : xstrdup(start_folder);
+char *path_from_folder(const char *file, const char *from) {
+    char *to = *file ? resolved_path(file) : xstrdup(start_folder);
     Buffer path = {0};
-    if (to && from) {
+    if (to) {
         size_t shared = 0;
         for (size_t i = 0; to[i] && to[i] == from[i]; i++)
             shared = to[i] == '/' ? i + 1 : shared;
@@ -76,7 +75,6 @@ char *path_from_neighbour(const char *file, const char *neighbour) {
     }
     buffer_add_text(&path, file);
     free(to);
-    free(from);
     return buffer_take(&path);
 }
 

@@ -22,10 +22,10 @@ int compare_positions(Position a, Position b);
 // The path from the starting folder if the file lies under it, or else the path as it is. Lent.
 const char *shown_path(const char *file);
 
-// The caller frees these. The second leads to `file` from the folder that holds `neighbour`, or
-// from where the check began if that is NULL.
+// The caller frees these. The second leads to `file` from a resolved folder; for "", to where
+// the check began.
 char *path_from_start(const char *file);
-char *path_from_neighbour(const char *file, const char *neighbour);
+char *path_from_folder(const char *file, const char *from);
 
 // Absolute and free of links; a folder ends with a slash. NULL for what does not exist, such as
 // "<string>". The caller frees them.

@@ -9,6 +9,7 @@
 #include "interp/object/str.h"
 #include "src/check/lessons.h"
 #include "src/check/places.h"
+#include "src/check/variations.h"
 #include "src/failure.h"
 #include "src/swallowed.h"
 
@@ -16,9 +17,10 @@ enum { MOST_VALUES_SHOWN = 6 };
 
 // The misses at one source of one function, and those that merely followed from them.
 typedef struct {
-    const Code *code;         // only its address is used
-    Miss first;               // lent by `events.misses`
-    VEC(const char *) values; // what was expected, and then what each miss found
+    const Code *code;                  // only its address is used
+    Miss first;                        // lent by `events.misses`
+    VEC(const char *) values;          // what was expected, and then what each miss found
+    VEC(const Variation *) variations; // of the functions that missed
     size_t count;
     double seconds;
     size_t latest_call;
@@ -134,6 +136,11 @@ static Cause *cause_of(const Miss *miss, const Frame *frame) {
 static void note_miss(const Miss *miss, const Frame *frame) {
     translation.cause = cause_of(miss, frame);
     translation.cause->count++;
+    const Variation *variation = current_variation();
+    VEC_EACH (known, &translation.cause->variations)
+        if (*known == variation)
+            return;
+    vec_push(&translation.cause->variations, variation);
 }
 
 static void begin_trace(const Frame *frame) {
@@ -213,6 +220,8 @@ void profile_add_findings(Findings *findings) {
         finding.count = cause->count;
         finding.seconds = cause->seconds;
         finding.subject = xstrdup(cause->first.source);
+        VEC_EACH (variation, &cause->variations)
+            vec_push(&finding.variations, *variation);
         blame_break_for(&finding, findings);
         vec_push(findings, finding);
     }

@@ -89,14 +89,15 @@ test_every_command_and_format_takes_a_module_or_code() {
     done
 }
 
-test_the_baseline_of_a_module_or_code_counts_from_the_working_folder() {
+test_a_module_and_code_are_checks_of_their_own_in_a_baseline() {
     write pkg/train.py <<<"$breaks"
     exits 0 check --baseline b.json --update-baseline -m pkg.train
     grep -q '"file": "pkg/train.py"' b.json
-    exits 0 check --baseline b.json -c 'import pkg.train'
-    exits 1 check --baseline b.json -c "$breaks"
+    exits 0 check --baseline b.json --baseline-name '-m pkg.train' -c 'import pkg.train'
+    exits 2 check --baseline b.json -c "$breaks"
     exits 0 check --baseline b.json --update-baseline -c "$breaks"
     exits 0 check --baseline b.json -c "$breaks"
+    exits 0 check --baseline b.json -m pkg.train
 }
 
 layer='import paddle

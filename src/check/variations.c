@@ -1,0 +1,228 @@
+#include "src/check/variations.h"
+
+#include <uthash.h>
+
+#include "capture/cache.h"
+#include "capture/observer.h"
+#include "interp/object/tensor_object.h"
+#include "interp/tensor/tensor.h"
+#include "src/check/places.h"
+
+// How an entry relies on a value, the loosest first.
+typedef enum { UNUSED, BY_TYPE, BY_NUMBER, BY_VALUE, BY_STRUCTURE } Reliance;
+
+// What is known of an entry, by its address. A new entry there replaces it.
+typedef struct {
+    const Entry *entry;
+    uint64_t path; // a hash of the user's instructions that it covers
+    bool is_replaced;
+    UT_hash_handle hh;
+} Record;
+
+// An entry that the pending miss did not fit.
+typedef struct {
+    Record *record;
+    json_t *differences; // a Reliance for each value
+} Misfit;
+
+static VEC(Variation *) variations;
+static Record *records;
+static VEC(Misfit) misfits;
+static uint64_t path;
+
+Variation *current_variation(void) {
+    Position here = current_position();
+    const char *function = qualified_function(here);
+    VEC_EACH (known, &variations)
+        if ((*known)->position.file == here.file &&
+            strcmp(qualified_function((*known)->position), function) == 0)
+            return *known;
+    vec_push(&variations, xmemdup(&(Variation){here, json_object()}, sizeof(Variation)));
+    return vec_last(&variations);
+}
+
+static Record *record_of(const Entry *entry) {
+    Record *record = NULL;
+    HASH_FIND_PTR(records, &entry, record);
+    if (!record) {
+        record = xmemdup(&(Record){entry}, sizeof *record);
+        HASH_ADD_PTR(records, entry, record);
+    }
+    return record;
+}
+
+// Naming values
+
+static Reliance reliance_on(const json_t *set, const char *name) {
+    return (Reliance)json_integer_value(json_object_get(set, name));
+}
+
+// The members of a model's lists go by one name, `self.blocks[*].training`, whatever its depth.
+static void add_name(Buffer *out, const Tape *tape, Ref ref) {
+    Buffer full = {0};
+    tape_describe(tape, ref, &full);
+    bool is_member = false;
+    for (const char *c = buffer_text(&full); *c; c++) {
+        if (strncmp(c, "._sub_layers[", strlen("._sub_layers[")) == 0) {
+            c += strlen("._sub_layers");
+            is_member = true;
+        }
+        size_t digits = *c == '[' ? strspn(c + 1, "'0123456789") : 0;
+        is_member |= *c == '.';
+        buffer_add_char(out, *c);
+        if (is_member && digits && c[-1] != ')' && c[digits + 1] == ']') {
+            buffer_add_char(out, '*');
+            c += digits;
+        }
+    }
+    vec_free(&full);
+}
+
+enum { NO_AXIS = -1 };
+
+static void add_load(json_t *set, const Tape *tape, Ref ref, int axis, Reliance reliance) {
+    Buffer name = {0};
+    add_name(&name, tape, ref);
+    if (axis != NO_AXIS)
+        buffer_printf(&name, ".shape[%d]", axis);
+    json_t *valid = json_text(buffer_text(&name));
+    if (reliance > reliance_on(set, json_string_value(valid)))
+        json_object_set_new(set, json_string_value(valid), json_integer(reliance));
+    json_decref(valid);
+    vec_free(&name);
+}
+
+// Arithmetic has no name of its own. Its operands are symbolic, so an earlier miss has named them.
+static void add_value(json_t *set, const Tape *tape, Ref ref, Reliance reliance) {
+    const TapeInstruction *it = &tape->code.items[ref];
+    if (it->op == TAPE_DIM)
+        add_load(set, tape, it->a, (int)it->number, reliance);
+    else if (ref && it->op != TAPE_BINARY && it->op != TAPE_APPLY)
+        add_load(set, tape, ref, NO_AXIS, reliance);
+}
+
+static Reliance reliance_of(const TapeInstruction *guard) {
+    return guard->op != TAPE_GUARD_VALUE                             ? BY_STRUCTURE
+           : is_number(guard->constant) && !is_bool(guard->constant) ? BY_NUMBER
+                                                                     : BY_VALUE;
+}
+
+// Comparing
+
+static void add_sizes_that_differ(json_t *set, const Tape *tape, const TapeInstruction *guard,
+                                  const Tensor *tensor) {
+    const ExpectedShape *shape = guard->details;
+    for (int axis = 0; axis < shape->rank && axis < tensor->layout.rank; axis++)
+        if (shape->sizes[axis] != ANY_SIZE &&
+            shape->sizes[axis] != tensor->layout.shape[axis].unguarded)
+            add_load(set, tape, guard->a, axis, BY_NUMBER);
+}
+
+// Whether what follows may still look into the operand of this guard, although it has failed.
+static bool leaves_operand_safe(const TapeInstruction *guard) {
+    return guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_COMPARE ||
+           guard->op == TAPE_GUARD_ALIAS || (guard->op == TAPE_GUARD_IDENTITY && guard->outcome);
+}
+
+// Runs the whole tape, leaving out what depends on a guard that failed. The key "" stands for a
+// difference that is no one value's.
+static json_t *differences_from(const Tape *tape, const Frame *frame) {
+    json_t *set = json_object();
+    Value *registers = xcalloc(tape->code.count, sizeof *registers);
+    bool *is_lost = xcalloc(tape->code.count, sizeof *is_lost), has_failed = false;
+    for (Ref ref = 1; ref < tape->code.count; ref++) {
+        const TapeInstruction *it = &tape->code.items[ref];
+        is_lost[ref] =
+            is_lost[it->a] || is_lost[it->b] || (it->op == TAPE_GUARD_APART && has_failed) ||
+            (it->op == TAPE_DIM && it->number >= as_tensor(registers[it->a])->layout.rank);
+        if (!is_lost[ref] && it->op == TAPE_GUARD_SHAPE) // the rank may differ too
+            add_sizes_that_differ(set, tape, it, as_tensor(registers[it->a]));
+        if (is_lost[ref] || it->op == TAPE_GUARD_SHAPE || tape_run_one(tape, ref, frame, registers))
+            continue;
+        is_lost[ref] = has_failed = true;
+        is_lost[it->a] = it->a && !leaves_operand_safe(it);
+        if (it->op == TAPE_GUARD_COMPARE || it->op == TAPE_GUARD_APART || it->op == TAPE_BINARY ||
+            it->op == TAPE_APPLY)
+            json_object_set_new(set, "", json_integer(BY_STRUCTURE));
+        else
+            add_value(set, tape, it->a, reliance_of(it));
+    }
+    free(is_lost);
+    free(registers);
+    return set;
+}
+
+// All that a tape loads, and which of that it pins.
+static json_t *reliances_of(const Tape *tape) {
+    json_t *set = json_object();
+    VEC_EACH (it, &tape->code) {
+        if (it->op == TAPE_GUARD_SHAPE) {
+            const ExpectedShape *shape = it->details;
+            for (int axis = 0; axis < shape->rank; axis++)
+                add_load(set, tape, it->a, axis,
+                         shape->sizes[axis] == ANY_SIZE ? BY_TYPE : BY_NUMBER);
+        } else if (it->op == TAPE_GUARD_VALUE) {
+            add_value(set, tape, it->a, reliance_of(it));
+        } else if (it->op < TAPE_GUARD_TYPE) {
+            add_value(set, tape, (Ref)(it - tape->code.items), BY_TYPE);
+        }
+    }
+    return set;
+}
+
+static void note_miss(const Miss *miss, const Frame *frame) {
+    VEC_EACH (entry, &cache_line(frame)->entries)
+        vec_push(&misfits, (Misfit){record_of(*entry), differences_from(&(*entry)->tape, frame)});
+}
+
+// Adds the differences that matter to the new entry too. Returns whether all are in numbers that
+// it has made symbolic.
+static bool add_differences(Variation *variation, json_t *differences, const json_t *reliances) {
+    bool is_generalized = json_object_size(differences) > 0;
+    for (void *at = json_object_iter(differences); at;
+         at = json_object_iter_next(differences, at)) {
+        const char *name = json_object_iter_key(at);
+        Reliance before = reliance_on(differences, name), now = reliance_on(reliances, name);
+        is_generalized &= before == BY_NUMBER && now == BY_TYPE;
+        if (now != UNUSED && !(before == BY_VALUE && now == BY_TYPE))
+            json_object_set_new(variation->values, name, json_null());
+    }
+    return is_generalized;
+}
+
+static void note_translation(const Entry *entry, const Frame *frame) {
+    Record *own = record_of(entry);
+    own->path = path;
+    own->is_replaced = false;
+    if (!misfits.count)
+        return;
+    Variation *variation = current_variation();
+    json_t *reliances = reliances_of(&entry->tape);
+    bool replaces = false;
+    VEC_EACH (misfit, &misfits) {
+        if (add_differences(variation, misfit->differences, reliances) && !replaces &&
+            misfit->record->path == path && !misfit->record->is_replaced)
+            replaces = misfit->record->is_replaced = true;
+        json_decref(misfit->differences);
+    }
+    variation->count += !replaces;
+    misfits.count = 0;
+    json_decref(reliances);
+}
+
+static void begin_path(const Frame *frame) {
+    path = 0;
+}
+
+static void extend_path(const Frame *frame) {
+    if (!frame->code->source->is_library)
+        path = (path ^ frame->pc) * 0x100000001B3 + 1;
+}
+
+void variations_start(void) {
+    static Observer observer = {.missed = note_miss,
+                                .trace_began = begin_path,
+                                .tracing = extend_path,
+                                .translated = note_translation};
+    observe(&observer);
+}

@@ -5,10 +5,12 @@
 #include "capture/agreement/agreement.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
+#include "capture/expiry.h"
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/translate.h"
 #include "interp/host/host.h"
+#include "interp/object/heap.h"
 #include "interp/object/protocol.h"
 
 CaptureOptions capture_options = {
@@ -137,6 +139,8 @@ static void leave_library(const Run *run, BreakReason reason) {
 }
 
 static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
+    if (outcome == ENTRY_WOULD_FINALIZE)
+        return fall_back(run, FALLBACK_FINALIZER);
     if (outcome != ENTRY_RAN)
         return fall_back(run, outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
     if (entry->breaks && entry->reason == BREAK_FALLBACK)
@@ -155,7 +159,12 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
 }
 
 static EntryOutcome run_entry(Entry *entry) {
-    return UNLIKELY(capture_options.checks_agreement) ? entry_run_checked(entry) : entry_run(entry);
+    size_t deaths = noticed_deaths;
+    EntryOutcome outcome =
+        UNLIKELY(capture_options.checks_agreement) ? entry_run_checked(entry) : entry_run(entry);
+    if (UNLIKELY(noticed_deaths != deaths))
+        note_late_finalizer(entry);
+    return outcome;
 }
 
 // Returns the entry that fitted, held for the caller, or NULL.
@@ -216,6 +225,7 @@ static void remember(Entry *entry) {
     if (entry->breaks && (entry->reason == BREAK_IMPORT || entry->reason == BREAK_INTERRUPT))
         return;
     entry->users++;
+    entry_hold_weakly(entry);
     vec_push(&cache_line(vm.frame)->entries, entry);
 }
 

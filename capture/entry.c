@@ -1,5 +1,7 @@
 #include "capture/entry.h"
 
+#include "capture/deaths.h"
+#include "capture/expiry.h"
 #include "interp/object/dict.h"
 #include "interp/object/heap.h"
 #include "interp/object/tensor_object.h"
@@ -7,8 +9,10 @@
 void entry_release(Entry *entry) {
     if (--entry->users)
         return;
+    entry_forget_weak_places(entry);
     VEC_EACH (effect, &entry->effects) {
         release(effect->target);
+        release(effect->sought);
         release(effect->key);
         release(effect->value);
     }
@@ -96,8 +100,8 @@ static void apply(const EntryEffect *effect, Value target, Value key, Value *val
 }
 
 static void commit(const Entry *entry, const Scratch *scratch) {
-    Filling filling = {scratch->registers, scratch->clones};
-    template_instantiate(&entry->template, &filling, scratch->results);
+    Filling filling = {&entry->template, scratch->registers, scratch->clones};
+    template_instantiate(&filling, scratch->results);
 
     // The registers only borrow, so every operand is retained before anything changes.
     Value *operand = scratch->operands;
@@ -124,6 +128,8 @@ static bool gather_inputs(const Entry *entry, const Scratch *scratch) {
 static EntryOutcome run_in(const Entry *entry, const Scratch *scratch) {
     if (tape_run(&entry->tape, vm.frame, scratch->registers) || !gather_inputs(entry, scratch))
         return ENTRY_MISSED;
+    if (entry_would_finalize(entry, scratch->registers))
+        return ENTRY_WOULD_FINALIZE;
     size_t count;
     const Ref *arguments = program_arguments(entry->program, &count);
     for (size_t i = 0; i < count; i++)
@@ -136,6 +142,8 @@ static EntryOutcome run_in(const Entry *entry, const Scratch *scratch) {
 }
 
 EntryOutcome entry_run(Entry *entry) {
+    if (entry_has_expired(entry))
+        return ENTRY_MISSED;
     Value local[512];
     size_t size = scratch_size(entry);
     void *block = size <= sizeof local ? local : xmalloc(size);
@@ -146,14 +154,35 @@ EntryOutcome entry_run(Entry *entry) {
     return outcome;
 }
 
+// The miss of an entry whose guards all hold.
+static Miss explain_unguarded(const Entry *entry) {
+    const Type *class = entry_redefined_class(entry);
+    if (class)
+        return (Miss){xformat("the name or metaclass of %s", class->name), xstrdup("as traced"),
+                      xstrdup("changed"), current_position(), MISS_TYPE};
+    if (entry->has_lost_object)
+        return (Miss){xstrdup("an object that was used by its identity"), xstrdup("alive"),
+                      xstrdup("gone"), current_position(), MISS_IDENTITY};
+    return (Miss){xstrdup("a tensor that is changed in place or differentiated"),
+                  xstrdup("separate"), xstrdup("shared"), current_position(), MISS_ALIAS};
+}
+
+// Nothing can be loaded from an object that is gone, so the tape is run only as far as that.
+static Tape usable_part(const Tape *tape) {
+    Tape part = *tape;
+    for (size_t i = part.code.count; i-- > 0;)
+        if (tape->code.items[i].op == TAPE_CONSTANT &&
+            is_exactly(tape->code.items[i].constant, lost_object.type))
+            part.code.count = i;
+    return part;
+}
+
 Miss entry_explain_miss(const Entry *entry, size_t *progress) {
     Value *registers = xcalloc(entry->tape.code.count, sizeof(Value));
-    Ref failed = tape_run(&entry->tape, vm.frame, registers);
-    *progress = failed ?: entry->tape.code.count;
-    Miss miss =
-        failed ? tape_explain(&entry->tape, failed, registers)
-               : (Miss){xstrdup("a tensor that is changed in place or differentiated"),
-                        xstrdup("separate"), xstrdup("shared"), current_position(), MISS_ALIAS};
+    Tape usable = usable_part(&entry->tape);
+    Ref failed = tape_run(&usable, vm.frame, registers);
+    *progress = failed ?: usable.code.count;
+    Miss miss = failed ? tape_explain(&entry->tape, failed, registers) : explain_unguarded(entry);
     free(registers);
     return miss;
 }

@@ -15,7 +15,7 @@ typedef enum {
     EFFECT_ENTER,   // pushes an empty frame for the code `target`
     EFFECT_FIELD,   // sets the field at offset `number` in `target`
     EFFECT_APPEND,  // to the list `target`
-    EFFECT_KEY,     // sets a key of the dict `target`, or deletes it if the value is null
+    EFFECT_KEY,     // sets a key (whose hash is `number`) of the dict `target`; null deletes it
     EFFECT_REWRITE, // gives `target` the contents of `value`
 } EffectKind;
 
@@ -25,6 +25,7 @@ typedef struct {
     uint32_t top;
     int64_t number;
     Value target, key, value;
+    Value sought;         // of the first KEY for each key: an equal one, with no holes in it
     bool loses_variables; // of an ADVANCE
 } EntryEffect;
 
@@ -41,6 +42,10 @@ typedef struct {
     int64_t steps; // instructions that it stands for, not counting those under C code
     bool has_disagreed;
 
+    VEC(Value *) weak_places; // these three are expiry.h's
+    bool has_lost_object;
+    uint64_t redefinitions;
+
     bool breaks;
     BreakReason reason;
     BreakEvent *event;   // NULL for a break that merely follows from another
@@ -49,7 +54,12 @@ typedef struct {
 
 void entry_release(Entry *entry);
 
-typedef enum { ENTRY_RAN, ENTRY_MISSED, ENTRY_FAULTED } EntryOutcome;
+typedef enum {
+    ENTRY_RAN,
+    ENTRY_MISSED,
+    ENTRY_FAULTED,
+    ENTRY_WOULD_FINALIZE, // see deaths.h
+} EntryOutcome;
 
 // Runs the entry on the innermost frame. Unless it ran, nothing has changed.
 EntryOutcome entry_run(Entry *entry);

@@ -97,6 +97,11 @@ ALWAYS_INLINE bool has_identity(const Value *v, const TapeInstruction *guard) {
     return is_object(*v) && (intptr_t)as_object(*v) == guard->number;
 }
 
+static bool are_like_nans(Value a, Value b) {
+    return is_nan_value(a) && is_nan_value(b) &&
+           as_number(a).unguarded.i == as_number(b).unguarded.i;
+}
+
 // A type guard follows each load before anything else uses it, so the casts here are safe.
 ALWAYS_INLINE bool execute(TapeInstruction *it, const Frame *frame, const Value *registers,
                            Value *result) {
@@ -114,7 +119,7 @@ ALWAYS_INLINE bool execute(TapeInstruction *it, const Frame *frame, const Value 
     case TAPE_BINARY:
     case TAPE_APPLY: return compute(it, *a, *b, result);
     case TAPE_GUARD_TYPE: return has_type(a, it);
-    case TAPE_GUARD_VALUE: return value_same(*a, it->constant);
+    case TAPE_GUARD_VALUE: return value_same(*a, it->constant) || are_like_nans(*a, it->constant);
     case TAPE_GUARD_IDENTITY: return has_identity(a, it);
     case TAPE_GUARD_CONTENTS: return type_of(*a)->same(as_object(*a), as_object(it->constant));
     case TAPE_GUARD_ARITY: return as_tuple(*a)->length == (size_t)it->number;

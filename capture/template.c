@@ -74,6 +74,7 @@ void template_absorb(TemplateBuilder *builder, Value *place) {
 }
 
 void template_end(TemplateBuilder *builder) {
+    builder->template->nan_count = next_nan_serial - builder->template->first_nan;
     HASH_CLEAR(hh, builder->seen);
     arena_free(&builder->arena);
     free(builder);
@@ -86,12 +87,14 @@ void template_free(Template *template) {
 }
 
 static void fill_hole(Value *place, void *filling) {
-    if (place->tag == TAG_HOLE)
+    if (place->tag == TAG_HOLE || place->tag == TAG_FLOAT)
         *place = retain(template_value(filling, *place));
 }
 
-void template_instantiate(const Template *template, const Filling *filling,
-                          Tensor *const *results) {
+void template_instantiate(Filling *filling, Tensor *const *results) {
+    const Template *template = filling->template;
+    filling->first_nan = next_nan_serial;
+    next_nan_serial += template->nan_count;
     for (size_t i = 0; i < template->patterns.count; i++) {
         const Pattern *pattern = &template->patterns.items[i];
         Object *clone = object_clone(pattern->object);
@@ -101,7 +104,7 @@ void template_instantiate(const Template *template, const Filling *filling,
         filling->clones[i] = value_of(clone);
     }
     for (size_t i = 0; i < template->patterns.count; i++)
-        object_visit(as_object(filling->clones[i]), fill_hole, (void *)filling);
+        object_visit(as_object(filling->clones[i]), fill_hole, filling);
     for (size_t i = 0; i < template->result_count; i++)
         tensor_release(results[i]);
 }

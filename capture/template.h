@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     VEC(Pattern) patterns;
     size_t result_count;
+    uint32_t first_nan, nan_count; // the serial numbers of the NaNs that the trace made
 } Template;
 
 // Builds a template once the trace has ended. `ref_of` gives the load of an outside object, or 0.
@@ -30,15 +31,20 @@ void template_free(Template *template);
 
 // What holes stand for during one hit.
 typedef struct {
+    const Template *template;
     const Value *registers;
-    Value *clones; // room for one for each pattern; the caller releases them
+    Value *clones;      // room for one for each pattern; the caller releases them
+    uint32_t first_nan; // of those that the hit makes
 } Filling;
 
 // Makes the clones. They take over the `results`.
-void template_instantiate(const Template *template, const Filling *filling, Tensor *const *results);
+void template_instantiate(Filling *filling, Tensor *const *results);
 
 // Lends the value that a constant or a hole stands for.
 static inline Value template_value(const Filling *filling, Value v) {
+    uint32_t nan = nan_serial(v) - filling->template->first_nan;
+    if (UNLIKELY(is_nan_value(v)) && nan < filling->template->nan_count)
+        return nan_with_serial(v, filling->first_nan + nan);
     if (v.tag != TAG_HOLE)
         return v;
     return v.ref ? filling->registers[v.ref] : filling->clones[v.raw.i];

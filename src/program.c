@@ -250,7 +250,7 @@ int run_with_backend(const Options *options, Backend *backend) {
     vm_stop();
     host_stop();
 
-    if (was_asked_to_compare)
+    if (was_asked_to_compare || !capture_options.checks_agreement)
         print_disagreements();
     code = overrule(swallowed_overrule(code));
     if (fflush(stdout) != 0 && code == EXIT_PASSED) {

@@ -76,7 +76,9 @@ endif()
 if(NOT SOTTO_SANITIZE)
   add_executable(sotto-planted fuzz/planted.c fuzz/planted_kernels.c)
   target_link_libraries(sotto-planted commands
-                        -Wl,--wrap=translate,--wrap=program_compile,--wrap=ir_verify)
+                        -Wl,--wrap=translate,--wrap=program_compile,--wrap=ir_verify
+                        -Wl,--wrap=entry_would_finalize,--wrap=entry_hold_weakly
+                        -Wl,--wrap=entry_redefined_class)
   set_target_properties(sotto-planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_test(NAME fuzz/each_fault_is_found
            COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/each_fault_is_found.sh"

@@ -3,8 +3,11 @@
 #include "capture/agreement/blame.h"
 #include "capture/agreement/likeness.h"
 #include "capture/capture.h"
+#include "capture/deaths.h"
+#include "capture/expiry.h"
 #include "capture/tracer/translate.h"
 #include "interp/object/exception.h"
+#include "interp/object/heap.h"
 #include "interp/object/tensor_object.h"
 
 Disagreements disagreements;
@@ -116,6 +119,8 @@ static void record(Entry *entry, const Witness *witness, Difference difference) 
 }
 
 static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers) {
+    if (entry_would_finalize(entry, registers)) // once the journal holds things, none would die
+        return ENTRY_WOULD_FINALIZE;
     Journal journal = {0};
     uint64_t first_birth = history_births + 1;
     Rehearsal rehearsal = rehearse(entry, registers, &journal);
@@ -138,7 +143,7 @@ static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers) {
 }
 
 EntryOutcome entry_run_checked(Entry *entry) {
-    if (entry->has_disagreed)
+    if (entry->has_disagreed || entry_has_expired(entry))
         return entry_run(entry);
     Value *registers = xcalloc(entry->tape.code.count, sizeof(Value));
     EntryOutcome outcome = tape_run(&entry->tape, vm.frame, registers)
@@ -146,6 +151,15 @@ EntryOutcome entry_run_checked(Entry *entry) {
                                : run_after_rehearsal(entry, registers);
     free(registers);
     return outcome;
+}
+
+void note_late_finalizer(Entry *entry) {
+    if (!entry->has_disagreed)
+        record(entry, NULL,
+               (Difference){xformat("the clean-up of a %s runs only after this point when "
+                                    "captured, but before it when eager",
+                                    latest_noticed_death),
+                            current_position()});
 }
 
 bool backward_run_checked(Entry *entry, Tensor *const *inputs, const Number *arguments,

@@ -23,6 +23,10 @@ extern size_t agreement_runs;
 // As `entry_run`.
 EntryOutcome entry_run_checked(Entry *entry);
 
+// Records that an object's death ran the program's code while the entry ran. The interpreter would
+// have run that code in the middle of the segment. This needs no rehearsal, so it is always on.
+void note_late_finalizer(Entry *entry);
+
 // As `program_run` for the program of a backward graph, whose results should be `expected`.
 bool backward_run_checked(Entry *entry, Tensor *const *inputs, const Number *arguments,
                           Tensor **results, Tensor *const *expected);

@@ -371,13 +371,11 @@ static bool frames_agree(Walk *walk, const Frame *a, const Frame *b) {
     if (a->code != b->code || a->pc != b->pc || a->top != b->top)
         return differ(walk, &(Path){.name = "the function", .position = at},
                       xstrdup("takes another path when captured"));
-    const Bytecode *bytecode = a->code->bytecode;
-    bool *live = arena_alloc(&walk->arena, bytecode->variable_count + 1);
-    bytecode_live_variables(bytecode, a->pc, live);
+    // Nothing runs between a return and the end of the frame's variables.
+    bool returns = current_instruction(b).opcode == OPCODE_RETURN_VALUE;
     for (uint32_t slot = 0; slot < a->top; slot++) {
-        uint32_t variable = slot - FIRST_VARIABLE;
-        bool is_dropped =
-            is_null(a->slots[slot]) && variable < bytecode->variable_count && !live[variable];
+        bool is_dropped = returns && is_null(a->slots[slot]) && slot >= FIRST_VARIABLE &&
+                          slot < stack_base(a->code);
         if (!is_dropped)
             queue(walk, NULL, (Path){.name = slot_name(a, slot), .position = at}, a->slots[slot],
                   b->slots[slot]);

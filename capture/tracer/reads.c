@@ -77,6 +77,16 @@ static bool is_pure_value(Value v) {
            (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
 }
 
+// Keys and the items of sets are constants of the trace, but an instance can change its class.
+static void guard_class_within(Value *place, void *unused) {
+    if (!is_object(*place))
+        return;
+    if (is_class(type_of(*place)) || is_type(*place))
+        outside_record(as_object(*place));
+    else if (is_pure_value(*place))
+        object_visit(as_object(*place), guard_class_within, NULL);
+}
+
 static void guard_object(Ref ref, Value v) {
     const Type *type = type_of(v);
     GuardPolicy policy = native_of(type_of(v))->next ? GUARD_TYPE : type->guard;
@@ -85,9 +95,10 @@ static void guard_object(Ref ref, Value v) {
     if (policy != GUARD_IDENTITY || (is_class(type) && !is_type(v)))
         guard_type(ref, v);
     if (policy == GUARD_CONTENTS) {
-        Object *copy = object_clone(as_object(v));
-        copy->flags |= OBJECT_FINALIZED;
+        Object *copy = object_clone_contents(as_object(v));
         trace_guard((TapeInstruction){TAPE_GUARD_CONTENTS, ref, .constant = value_of(copy)});
+        if (type->visit)
+            type->visit(as_object(v), guard_class_within, NULL);
     }
 }
 
@@ -250,6 +261,7 @@ void read_dict_keys(Dict *dict) {
         keys->items[i] = retain(key);
     trace_continue(pause);
     trace_guard((TapeInstruction){TAPE_GUARD_KEYS, record->ref, .constant = value_of(keys)});
+    object_visit(&keys->head, guard_class_within, NULL);
 }
 
 // The cells of a closure go by the names of their variables.

@@ -2,27 +2,41 @@
 // for each call that was still in progress.
 #include "capture/tracer/trace.h"
 #include "interp/object/heap.h"
+#include "interp/object/tensor_object.h"
 
-enum { DEEPEST_SEARCH = 4 };
+enum { MOST_OBJECTS_SEARCHED = 4096 };
 
 typedef struct {
-    int depth;
+    int depth, objects;
     bool found;
 } Search;
 
+// What an object from outside holds may differ on the next call, unless it is one of these.
+static bool is_inert(Value v) {
+    const Type *type = type_of(v);
+    return is_exactly(v, &tensor_type) || is_type(v) || (type->flags & TYPE_SHARED);
+}
+
 static void search_for_finalizer(Value *place, void *context) {
+    enum { DEEPEST = 8 };
     Search *search = context;
     Object *object = is_object(*place) ? as_object(*place) : NULL;
-    if (search->found || !object || !(object->flags & OBJECT_TRACED))
+    if (search->found || !object)
         return;
-    search->found = object->type->finalize != NULL;
-    if (search->depth++ < DEEPEST_SEARCH)
-        object_visit(object, search_for_finalizer, search);
+    if (!(object->flags & OBJECT_TRACED)) {
+        search->found = !is_inert(*place);
+        return;
+    }
+    search->found = death_runs_code(object) || search->depth == DEEPEST ||
+                    search->objects++ == MOST_OBJECTS_SEARCHED;
+    search->depth++;
+    object_visit(object, search_for_finalizer, search);
     search->depth--;
 }
 
-// A variable that nothing reads again is left out, so that its tensor need not be an output of the
-// graph. It is kept if the program could notice it going early, as it could a suspended generator.
+// A frame that is about to return leaves out its variables, so that their tensors need not be
+// outputs of the graph; but not those that the program could notice going early. At any other stop
+// it keeps them all, since whatever it goes on to call may look at them.
 static bool can_drop(Value v) {
     if (!is_object(v))
         return true;
@@ -39,17 +53,16 @@ static bool is_unchanged(const Frame *frame, uint32_t slot) {
     return v.tag == TAG_HOLE || (v.ref && load->op == TAPE_SLOT && load->number == slot);
 }
 
-static void snapshot_frame(const Frame *frame, bool keeps_all, Effects *effects) {
+static void snapshot_frame(const Frame *frame, Effects *effects) {
     const Bytecode *bytecode = frame->code->bytecode;
-    bool *live = xcalloc(bytecode->variable_count, sizeof *live);
-    bytecode_live_variables(bytecode, frame->pc, live);
+    bool returns = current_instruction(frame).opcode == OPCODE_RETURN_VALUE;
     if (!frame->begins_trace)
         vec_push(effects, (EntryEffect){EFFECT_ENTER, .target = retain(value_of(frame->code))});
 
     bool loses_variables = false;
     for (uint32_t slot = 0; slot < frame->top; slot++) {
         uint32_t variable = slot - FIRST_VARIABLE;
-        bool is_dead = !keeps_all && variable < bytecode->variable_count && !live[variable] &&
+        bool is_dead = returns && variable < bytecode->variable_count &&
                        bytecode->variables[variable].kind == VARIABLE_LOCAL;
         Value v = is_dead && can_drop(frame->slots[slot]) ? NULL_VALUE : frame->slots[slot];
         loses_variables |= is_null(v) && !is_null(frame->slots[slot]);
@@ -60,16 +73,15 @@ static void snapshot_frame(const Frame *frame, bool keeps_all, Effects *effects)
         vec_push(effects, (EntryEffect){EFFECT_SLOT, .number = slot});
     vec_push(effects, (EntryEffect){EFFECT_ADVANCE, frame->top, frame->pc,
                                     .loses_variables = loses_variables});
-    free(live);
 }
 
-void snapshot_frames(const Frame *root, bool keeps_all, Effects *effects) {
+void snapshot_frames(const Frame *root, Effects *effects) {
     VEC(const Frame *) callees = {0};
     for (const Frame *frame = vm.frame; frame != root; frame = frame->caller)
         vec_push(&callees, frame);
     trace.entry->frames_entered = (uint32_t)callees.count;
-    snapshot_frame(root, keeps_all, effects);
+    snapshot_frame(root, effects);
     while (callees.count)
-        snapshot_frame(callees.items[--callees.count], keeps_all, effects);
+        snapshot_frame(callees.items[--callees.count], effects);
     vec_free(&callees);
 }

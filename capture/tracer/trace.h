@@ -30,6 +30,8 @@ typedef struct {
 
 typedef struct {
     Value key, value; // owned; a null value deletes
+    Value sought;     // owned; as in EntryEffect
+    int64_t hash;
 } KeyWrite;
 
 typedef struct {
@@ -126,4 +128,4 @@ void roll_back(Effects *effects);
 
 // Leaving (snapshot.c): adds the effects that turn the real frame into the traced ones, from the
 // innermost down to `root`.
-void snapshot_frames(const Frame *root, bool keeps_all, Effects *effects);
+void snapshot_frames(const Frame *root, Effects *effects);

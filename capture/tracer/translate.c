@@ -188,6 +188,8 @@ static void begin(const Frame *real, int64_t stop_at) {
     static Watcher nested = {watch_nested};
     trace = (Trace){xcalloc(1, sizeof(Entry)), cache_line(real), real, recorder_new(&host)};
     trace.entry->users = 1;
+    trace.entry->template.first_nan = next_nan_serial;
+    trace.entry->redefinitions = class_redefinitions;
     trace_emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
     barriers = &trace_barriers;
     number_hooks = &symbol_hooks;
@@ -224,8 +226,7 @@ static bool is_incidental(const Obstacle *obstacle) {
 static void complete_entry(Entry *entry) {
     if (!is_incidental(&attempt.obstacle))
         keep_abandoned_guards(&entry->tape);
-    bool is_inspected = attempt.obstacle.happened && attempt.obstacle.reason == BREAK_INTROSPECTION;
-    snapshot_frames(attempt.root, is_inspected, &entry->effects);
+    snapshot_frames(attempt.root, &entry->effects);
     roll_back(&entry->effects);
     TemplateBuilder *builder = template_begin(&entry->template, trace.recorder, ref_of_outside);
     VEC_EACH (effect, &entry->effects) {

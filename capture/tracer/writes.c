@@ -8,6 +8,7 @@
 #include "interp/object/dict.h"
 #include "interp/object/heap.h"
 #include "interp/object/int.h"
+#include "interp/object/protocol.h"
 
 void write_field(Object *owner, Value *field) {
     Outside *record = outside_record(owner);
@@ -20,16 +21,20 @@ void write_field(Object *owner, Value *field) {
 
 static Outside *set_aside(void *object) {
     Outside *record = outside_record(object);
-    if (!record->before) {
-        record->before = object_clone(object);
-        record->before->flags |= OBJECT_FINALIZED;
-    }
+    if (!record->before)
+        record->before = object_clone_contents(object);
     return record;
 }
 
 void write_list_end(List *list) {
     set_aside(list);
     NOTIFY(changing, &(Change){EFFECT_APPEND, &list->head});
+}
+
+// The dict is about to let go of the value, which must then be free to die.
+static void forget_value(KeyWrite *write) {
+    if (!is_null(write->value))
+        replace(&write->value, NONE);
 }
 
 // Only the last value of a key matters, unless the key was deleted in between, which moves it.
@@ -46,8 +51,12 @@ void write_dict_key(Dict *dict, Value key, Value value) {
         replace(&earlier->value, retain(value));
         return;
     }
+    KeyWrite write = {retain(key), retain(value), earlier ? NULL_VALUE : constant_copy(key)};
+    hash_value(key, &write.hash);
+    if (earlier)
+        forget_value(earlier);
     dict_set(as_object(record->key_index), key, int_of((int64_t)record->keys.count));
-    vec_push(&record->keys, (KeyWrite){retain(key), retain(value)});
+    vec_push(&record->keys, write);
 }
 
 // A load lends the same object with a ref, so storing it back leaves the counts as they were.
@@ -72,6 +81,8 @@ void rewrite_object(Object *object) {
     else if (is_dict(value_of(object)))
         load_all_values((Dict *)object);
     record->is_rewritten = true;
+    VEC_EACH (write, &record->keys)
+        forget_value(write);
 }
 
 static bool is_written(const Outside *record) {
@@ -114,6 +125,7 @@ static void add_effect(Effects *effects, const Outside *record, EntryEffect effe
     effect.target = retain(value_of(record->object));
     effect.target.ref = record->ref;
     retain(effect.key);
+    retain(effect.sought);
     retain(effect.value);
     vec_push(effects, effect);
 }
@@ -132,7 +144,8 @@ static void roll_back_contents(Outside *record, Effects *effects) {
     } else {
         VEC_EACH (write, &record->keys)
             add_effect(effects, record,
-                       (EntryEffect){EFFECT_KEY, .key = write->key, .value = write->value});
+                       (EntryEffect){EFFECT_KEY, .number = write->hash, .key = write->key,
+                                     .value = write->value, .sought = write->sought});
     }
     release(value_of(after));
 }
@@ -152,6 +165,7 @@ void roll_back(Effects *effects) {
         }
         VEC_EACH (write, &record->keys) {
             release(write->key);
+            release(write->sought);
             release(write->value);
         }
         release(record->key_index);

@@ -53,10 +53,6 @@ struct Bytecode {
 // The handler that covers instruction `pc`, or NULL.
 const Handler *bytecode_handler(const Bytecode *code, uint32_t pc);
 
-// Sets `live[v]` for each variable that may be read from instruction `pc` on, handlers included.
-// Code that can reach its variables by name (`locals`, `eval`, `super`) keeps them all alive.
-void bytecode_live_variables(const Bytecode *code, uint32_t pc, bool *live);
-
 // Prints the code and, after it, the code nested in it.
 void bytecode_print(const Bytecode *code, FILE *out);
 

@@ -36,7 +36,8 @@ void wire_write(Buffer *out, Value v) {
         write_big(out, VIEW(v));
     } else if (v.tag == TAG_FLOAT) {
         buffer_add_char(out, 'g');
-        buffer_add(out, (const char *)&v.raw.f, sizeof v.raw.f);
+        double f = as_number(v).unguarded.f;
+        buffer_add(out, (const char *)&f, sizeof f);
     } else if (is_str(v) || is_bytes(v)) {
         size_t size = is_str(v) ? as_str(v)->size : 0;
         const char *bytes = is_str(v) ? str_text(v) : bytes_contents(v, &size);

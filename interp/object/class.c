@@ -147,10 +147,11 @@ static void inherit(Type *type, Type *base) {
     type->destroy = base->destroy;
     type->copy = base->copy;
     type->finalize = base->finalize;
+    type->needs_finalizing = base->needs_finalizing;
     type->same = base->same;
 }
 
-static bool add_slot(Type *type, Value name) {
+static bool add_slot(Type *type, Dict *namespace, Value name) {
     if (!is_str(name))
         return fail(&TypeError, "__slots__ items must be strings, not '%s'", type_name(name));
     const char *text = str_text(name);
@@ -163,23 +164,24 @@ static bool add_slot(Type *type, Value name) {
         length > 2 && strncmp(text, "__", 2) == 0 && strcmp(text + length - 2, "__") != 0;
     OWNED Value key =
         is_private ? str_printf("_%s%s", type->name + strspn(type->name, "_"), text) : retain(name);
-    if (!is_null(dict_get(as_object(type->dict), key)))
-        return fail(&ValueError, "'%s' in __slots__ conflicts with class variable", text);
+    if (!is_null(dict_get(as_object(type->dict), key))) // unless it is only named twice
+        return is_null(dict_get(namespace, key)) ||
+               fail(&ValueError, "'%s' in __slots__ conflicts with class variable", text);
     OWNED Value member = member_new(type, key, type->slot_count++);
     return dict_set(as_object(type->dict), key, member);
 }
 
-static bool add_storage(Type *type) {
+static bool add_storage(Type *type, Dict *namespace) {
     Dict *dict = as_object(type->dict);
     OWNED Value slots = retain(dict_get(dict, NAME("__slots__")));
     if (is_null(slots)) {
         // A type keeps its attributes in a dict of its own.
         type->flags |= TYPE_WEAKREFABLE | (type->native == &type_type ? 0 : TYPE_HAS_DICT);
     } else if (is_str(slots)) {
-        add_slot(type, slots);
+        add_slot(type, namespace, slots);
     } else {
         FOR_EACH (name, slots)
-            if (!add_slot(type, name))
+            if (!add_slot(type, namespace, name))
                 break;
     }
     if (error_pending())
@@ -229,7 +231,7 @@ static bool adopt_namespace(Type *type, Value namespace) {
         set_default(dict, NAME("__module__"), dict_get(current_globals(), NAME("__name__")));
     if (!is_null(dict_get(dict, NAME("__eq__"))))
         set_default(dict, NAME("__hash__"), NONE);
-    return add_storage(type);
+    return add_storage(type, as_object(namespace));
 }
 
 static void register_with_base(Type *type, Type *base) {

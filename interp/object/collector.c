@@ -112,6 +112,13 @@ size_t collect_cycles(void) {
     return count;
 }
 
+void hide_from_collector(Object *object) {
+    Link *link = link_of(object);
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    *link = (Link){link, link};
+}
+
 void collector_forget_all(void) {
     Objects all = all_objects();
     VEC_EACH (object, &all)

@@ -18,6 +18,13 @@ Value function_new(Value code_value, Value globals) {
     return value_of(function);
 }
 
+bool is_programs_callback(Value callback) {
+    if (!is_function(callback))
+        return !is_null(callback);
+    const Code *code = as_object(((const Function *)as_object(callback))->code);
+    return !code->source->is_bridge;
+}
+
 Value bind_to_instance(Value callable, Value instance, Value owner) {
     return is_null(instance) ? retain(callable) : method_new(callable, instance);
 }

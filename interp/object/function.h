@@ -38,3 +38,6 @@ Value call_with_self(Value callable, Value self, Args args);
 
 // Reads a type's attribute for an instance, through its `__get__` if it has one.
 Value descriptor_get(Value attribute, Value instance, Value owner);
+
+// Whether there is a `callback`, and it is not one of the bridge's. This passes no barrier.
+bool is_programs_callback(Value callback);

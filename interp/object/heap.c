@@ -2,6 +2,7 @@
 
 #include "interp/object/dict.h"
 #include "interp/object/exception.h"
+#include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 
@@ -40,6 +41,8 @@ ALWAYS_INLINE Object *allocate(Type *type, size_t prefix, size_t size) {
 }
 
 void *object_new(Type *type, size_t extra) {
+    if (is_tracing() && is_class(type)) // a trace depends on what happens when the object dies
+        type_lookup(type, NAME("__del__"));
     Object *object = allocate(type, prefix_size(type), type->size + extra);
     if (type->flags & TYPE_HAS_DICT)
         *dict_place(object) = value_of(allocate(&dict_type, sizeof(Link), sizeof(Dict)));
@@ -77,6 +80,14 @@ Object *object_clone(Object *object) {
     return clone;
 }
 
+Object *object_clone_contents(Object *object) {
+    Object *clone = object_clone(object);
+    clone->flags |= OBJECT_FINALIZED;
+    for (unsigned i = 0; i < values_before(clone->type); i++)
+        release(take(dict_place(clone) - i));
+    return clone;
+}
+
 void object_swap(Object *a, Object *b) {
     type_dicts_version += a->type == &dict_type && ((Dict *)a)->owning_type;
     char *x = (char *)(a + 1), *y = (char *)(b + 1);
@@ -87,15 +98,36 @@ void object_swap(Object *a, Object *b) {
     }
 }
 
-static bool has_del_method(Type *type) {
+// Lends `__del__`, or returns null.
+static Value del_method(Type *type) {
     if (!is_class(type))
-        return false;
+        return NULL_VALUE;
     if (!is_tracing())
-        return !is_null(type_lookup(type, NAME("__del__")));
+        return type_lookup(type, NAME("__del__"));
     TracePause pause = trace_pause();
-    bool found = has_del_method(type);
+    Value found = del_method(type);
     trace_continue(pause);
     return found;
+}
+
+static bool has_del_method(Type *type) {
+    return !is_null(del_method(type));
+}
+
+static bool needs_finalizing(const Object *object) {
+    return object->type->finalize && object->type->needs_finalizing(object);
+}
+
+size_t noticed_deaths;
+const char *latest_noticed_death;
+
+static bool finalizer_is_programs(Object *object) {
+    return needs_finalizing(object) || is_programs_callback(del_method(object->type));
+}
+
+bool death_runs_code(Object *object) {
+    return (!(object->flags & OBJECT_FINALIZED) && finalizer_is_programs(object)) ||
+           ((object->flags & OBJECT_WEAKLY_HELD) && weakrefs_call_program(object));
 }
 
 bool object_finalize(Object *object) {
@@ -104,11 +136,15 @@ bool object_finalize(Object *object) {
     if ((object->flags & OBJECT_FINALIZED) || imaginary)
         return false;
     object->flags |= OBJECT_FINALIZED;
-    if (!object->type->finalize && !has_del_method(object->type))
+    if (!needs_finalizing(object) && !has_del_method(object->type))
         return false;
+    if (!is_tracing() && finalizer_is_programs(object)) {
+        noticed_deaths++;
+        latest_noticed_death = object->type->name;
+    }
 
     Value interrupted = error_take();
-    if (object->type->finalize)
+    if (needs_finalizing(object))
         object->type->finalize(value_of(object));
     if (has_del_method(object->type))
         release(call_special(value_of(object), NAME("__del__"), NO_ARGS));

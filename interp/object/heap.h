@@ -28,12 +28,24 @@ void object_visit(Object *object, Visit *visit, void *context);
 // A shallow copy that no trace made. The caller owns it.
 Object *object_clone(Object *object);
 
+// The same without the `__dict__` and the `__slots__`, for the program never to see. It is never
+// finalized.
+Object *object_clone_contents(Object *object);
+
 // Exchanges the native contents of two objects of one layout, leaving dicts and slots in place.
 void object_swap(Object *a, Object *b);
 
 // Runs `__del__` or its native counterpart, once in an object's life. Returns whether there was
 // one.
 bool object_finalize(Object *object);
+
+// Whether the program would get control if the object died now: through `__del__`, a weak
+// reference's callback or a generator's clean-up. The bridge's own housekeeping does not count.
+bool death_runs_code(Object *object);
+
+// How many such deaths there have been, and the name of the latest one's type.
+extern size_t noticed_deaths;
+extern const char *latest_noticed_death;
 
 // Releases all that the object refers to.
 void object_clear(Object *object);
@@ -53,6 +65,9 @@ static inline bool is_collection_due(void) {
 // Frees unreachable cycles, and returns how many objects they held.
 size_t collect_cycles(void);
 
+// From now on, what the object holds counts as held from outside the heap.
+void hide_from_collector(Object *object);
+
 // Lets go of the chain, so that a leak checker sees what nothing else points at.
 void collector_forget_all(void);
 
@@ -62,3 +77,12 @@ Value weakref_target(Value reference); // lends it, or returns None
 
 // Clears the references to `object`, and calls their callbacks.
 void weakrefs_clear(Object *object);
+
+// Whether one of those callbacks is the program's.
+bool weakrefs_call_program(Object *object);
+
+// Makes the reference in `place`, which is not the last, a weak one. When its object dies, `place`
+// gets `lost_object` instead and `*is_lost` is set. Removing it leaves None there.
+void weak_place_add(Value *place, bool *is_lost);
+void weak_place_remove(Value *place);
+extern Object lost_object;

@@ -147,6 +147,8 @@ static bool set_class(Value self, Value class) {
         return fail(&TypeError, "__class__ can only be assigned a class with the same layout");
     if (trace_breaks(BREAK_CLASS, "__class__"))
         return false;
+    if (is_type(self))
+        note_redefinition(as_object(self));
     OWNED Value previous = value_of(type_of(self));
     ((Object *)as_object(self))->type = as_object(retain(class));
     return true;

@@ -157,6 +157,8 @@ bool identical(Value a, Value b) {
         return false;
     if (a.tag == TAG_INT)
         return number_compare(COMPARE_EQ, as_number(a), as_number(b));
+    if (is_nan_value(a) && is_nan_value(b)) // no guard looks at their serial numbers
+        trace_breaks(BREAK_IDENTITY, "nan");
     if (!is_object(a) || (type_of(a)->flags & TYPE_SHARED))
         return value_same(pinned(a), pinned(b));
     bool same = as_object(a) == as_object(b);

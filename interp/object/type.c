@@ -9,6 +9,8 @@
 #include "interp/object/tuple.h"
 #include "interp/vm/vm.h"
 
+uint64_t class_redefinitions;
+
 static Value own_attribute(Value type, Value name) {
     return dict_get(as_object(type_dict(as_object(type))), name);
 }
@@ -56,14 +58,17 @@ static Value get_name(Value self) {
 }
 
 // Names are read without a barrier, so a trace may not change them.
-static bool check_rename(Value name) {
+static bool begin_rename(Value self, Value name) {
     if (!is_str(name))
         return fail(&TypeError, "can only assign a string to a type's name");
-    return !trace_breaks(BREAK_CLASS, "renaming");
+    if (trace_breaks(BREAK_CLASS, "renaming"))
+        return false;
+    note_redefinition(as_object(self));
+    return true;
 }
 
 static bool set_name(Value self, Value name) {
-    if (!check_rename(name))
+    if (!begin_rename(self, name))
         return false;
     ((Type *)as_object(self))->name = str_text(str_intern(str_text(name)));
     return true;
@@ -76,7 +81,7 @@ static Value get_qualified_name(Value self) {
 }
 
 static bool set_qualified_name(Value self, Value name) {
-    if (!check_rename(name))
+    if (!begin_rename(self, name))
         return false;
     replace(&((Type *)as_object(self))->qualified_name, retain(name));
     return true;

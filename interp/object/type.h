@@ -59,6 +59,7 @@ struct Type {
     Type *native;              // of a class: the native type whose layout it extends
     unsigned flags;
     GuardPolicy guard;
+    uint64_t redefined_at; // `class_redefinitions` just after the latest one of this class
 
     size_t size;          // of the struct, without a flexible array
     unsigned field_count; // Values that directly follow the header; any may be null
@@ -67,6 +68,7 @@ struct Type {
     void (*destroy)(Object *self); // frees what is not a Value, once the Values are null
     void (*copy)(Object *copy);    // given a bytewise copy, duplicates what `destroy` frees
     void (*finalize)(Value self);  // runs once, before the object is torn down
+    bool (*needs_finalizing)(const Object *self);   // whether `finalize` has anything to do
     bool (*same)(const Object *a, const Object *b); // no program could tell their contents apart
 
     Value (*repr)(Value self);
@@ -105,6 +107,13 @@ struct Type {
     .head = IMMORTAL(&type_type), .name = (its_name), .size = sizeof(Struct)
 
 extern Type type_type, object_type, none_type, bool_type, int_type, float_type;
+
+// How often any class has been given another name or metaclass, which are read without a barrier.
+extern uint64_t class_redefinitions;
+
+static inline void note_redefinition(Type *type) {
+    type->redefined_at = ++class_redefinitions;
+}
 
 // Types are always guarded, so this needs no barrier.
 static inline Type *type_of(Value v) {

@@ -82,7 +82,14 @@ static inline Value int_of(int64_t i) {
     return (Value){.tag = TAG_INT, .raw.i = i};
 }
 
+// A NaN equals nothing, so containers go by its identity. Floats have no address to serve for that;
+// instead each NaN that is made carries a serial number in the low half of its bits.
+extern uint32_t next_nan_serial;
+double nan_renewed(double nan);
+
 static inline Value float_of(double f) {
+    if (UNLIKELY(__builtin_isnan(f)))
+        f = nan_renewed(f);
     return (Value){.tag = TAG_FLOAT, .raw.f = f};
 }
 
@@ -92,6 +99,8 @@ static inline Value value_of(const void *object) {
 }
 
 static inline Value value_of_number(Number n) {
+    if (UNLIKELY(n.is_float && __builtin_isnan(n.unguarded.f)))
+        n.unguarded.f = nan_renewed(n.unguarded.f);
     return (Value){.tag = n.is_float ? TAG_FLOAT : TAG_INT, .ref = n.ref, .raw.i = n.unguarded.i};
 }
 
@@ -135,8 +144,24 @@ static inline bool is_number(Value v) {
     return v.tag >= TAG_BOOL && v.tag <= TAG_FLOAT;
 }
 
+static inline bool is_nan_value(Value v) {
+    return v.tag == TAG_FLOAT && __builtin_isnan(v.raw.f);
+}
+
+static inline uint32_t nan_serial(Value v) {
+    return (uint32_t)v.raw.i;
+}
+
+// Its quiet bit is set, so that it stays a NaN with any serial number.
+static inline Value nan_with_serial(Value nan, uint32_t serial) {
+    nan.raw.i = (nan.raw.i & ~(int64_t)UINT32_MAX) | (int64_t)1 << 51 | serial;
+    return nan;
+}
+
 // Keeps a symbolic value symbolic.
 static inline Number as_number(Value v) {
+    if (UNLIKELY(is_nan_value(v)))
+        v = nan_with_serial(v, 0);
     return (Number){.is_float = v.tag == TAG_FLOAT, .ref = v.ref, .unguarded.i = v.raw.i};
 }
 

@@ -3,6 +3,7 @@
 
 #include "interp/object/builtin_types.h"
 #include "interp/object/exception.h"
+#include "interp/object/function.h"
 #include "interp/object/heap.h"
 #include "interp/object/list.h"
 #include "interp/object/native.h"
@@ -18,8 +19,14 @@ typedef struct {
 } Weakref;
 
 typedef struct {
+    Value *place;
+    bool *is_lost;
+} WeakPlace;
+
+typedef struct {
     Object *target;
     VEC(Weakref *) references;
+    VEC(WeakPlace) places;
     UT_hash_handle hh;
 } Referrers;
 
@@ -35,10 +42,11 @@ static void forget_target(Referrers *referrers) {
     referrers->target->flags &= ~OBJECT_WEAKLY_HELD;
     HASH_DEL(all_referrers, referrers); // NOLINT(clang-analyzer-core.NullDereference)
     vec_free(&referrers->references);
+    vec_free(&referrers->places);
     free(referrers);
 }
 
-static Value make(Type *type, Value target, Value callback) {
+static Referrers *ensure_referrers(Value target) {
     Referrers *referrers = referrers_of(as_object(target));
     if (!referrers) {
         referrers = xcalloc(1, sizeof *referrers);
@@ -46,6 +54,37 @@ static Value make(Type *type, Value target, Value callback) {
         referrers->target->flags |= OBJECT_WEAKLY_HELD;
         HASH_ADD_PTR(all_referrers, target, referrers);
     }
+    return referrers;
+}
+
+static Value lost_repr(Value self) {
+    return str_from_text("<an object that is gone>");
+}
+
+static Type lost_type = {NATIVE_TYPE("gone", Object), .repr = lost_repr};
+Object lost_object = IMMORTAL(&lost_type);
+
+void weak_place_add(Value *place, bool *is_lost) {
+    Referrers *referrers = ensure_referrers(*place);
+    vec_push(&referrers->places, (WeakPlace){place, is_lost});
+    release(*place);
+}
+
+void weak_place_remove(Value *place) {
+    Referrers *referrers = referrers_of(as_object(*place));
+    *place = NONE;
+    if (!referrers)
+        return;
+    size_t at = 0;
+    while (referrers->places.items[at].place != place)
+        at++;
+    referrers->places.items[at] = referrers->places.items[--referrers->places.count];
+    if (!referrers->places.count && !referrers->references.count)
+        forget_target(referrers);
+}
+
+static Value make(Type *type, Value target, Value callback) {
+    Referrers *referrers = ensure_referrers(target);
     bool shareable = type == &weakref_type && !is_given(callback);
     VEC_EACH (other, &referrers->references)
         if (shareable && (*other)->head.type == type && (*other)->head.refs > 0 &&
@@ -68,8 +107,20 @@ Value weakref_target(Value reference) {
     return target ? value_of(target) : NONE;
 }
 
+bool weakrefs_call_program(Object *object) {
+    const Referrers *referrers = referrers_of(object);
+    VEC_EACH (reference, &referrers->references)
+        if (is_programs_callback((*reference)->callback))
+            return true;
+    return false;
+}
+
 void weakrefs_clear(Object *object) {
     Referrers *referrers = referrers_of(object);
+    VEC_EACH (weak, &referrers->places) {
+        *weak->place = value_of(&lost_object);
+        *weak->is_lost = true;
+    }
     Values to_call = {0};
     VEC_EACH (reference, &referrers->references) {
         (*reference)->target = NULL;
@@ -82,6 +133,10 @@ void weakrefs_clear(Object *object) {
     while (to_call.count) {
         OWNED Value reference = to_call.items[--to_call.count];
         OWNED Value callback = take(&((Weakref *)as_object(reference))->callback);
+        if (is_programs_callback(callback)) {
+            noticed_deaths++;
+            latest_noticed_death = object->type->name;
+        }
         release(call(callback, ARGS(reference)));
         report_ignored_error("a weak reference's callback");
     }
@@ -99,7 +154,7 @@ static void weakref_destroy(Object *object) {
         if (*reference != self)
             referrers->references.items[kept++] = *reference;
     referrers->references.count = kept;
-    if (!kept)
+    if (!kept && !referrers->places.count)
         forget_target(referrers);
 }
 

@@ -58,7 +58,8 @@ ALWAYS_INLINE bool compute_in_place(BinaryOp op, Value *a, const Value *b) {
         a->raw.i = i;
         return true;
     }
-    if (a->tag != TAG_FLOAT || b->tag != TAG_FLOAT || !compute_floats(op, a->raw.f, b->raw.f, &f))
+    if (a->tag != TAG_FLOAT || b->tag != TAG_FLOAT || !compute_floats(op, a->raw.f, b->raw.f, &f) ||
+        UNLIKELY(__builtin_isnan(f)))
         return false;
     a->raw.f = f;
     return true;

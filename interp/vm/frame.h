@@ -24,7 +24,7 @@ struct Frame {
     uint32_t top;      // how many slots are in use; stale while an instruction runs
     bool begins_trace; // a copy of a real frame, whose slots are holes until they are first used
     bool is_eager;     // it asked not to be captured from here on
-    bool has_lost_variables; // a trace left out some that it would not read again
+    bool has_lost_variables; // an entry left them out, as it is about to return
     uint32_t object_number;  // 0 until the program looks at it (frame_object.c)
     Value slots[];
 };

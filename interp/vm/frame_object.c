@@ -97,11 +97,6 @@ static Value get_locals(Value value) {
         return NULL_VALUE;
     if (!self->frame)
         return known(self->locals, "f_locals");
-    if (self->frame->has_lost_variables)
-        return raise_unsupported(&NotImplementedError,
-                                 "f_locals of %s is not supported here: at an earlier graph break, "
-                                 "it dropped the variables that it no longer reads",
-                                 self->frame->code->bytecode->name);
     return frame_locals(self->frame);
 }
 

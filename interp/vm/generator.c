@@ -185,11 +185,14 @@ static Value generator_close(const Value *args) {
 }
 
 // Only a generator that stands inside `try`, `with` or `yield from` could notice being closed.
-static void generator_finalize(Value value) {
-    const Generator *self = as_object(value);
-    if (self->frame && (bytecode_handler(self->frame->code->bytecode, self->frame->pc) ||
-                        !is_null(delegate_of(self))))
-        release(generator_close(&value));
+static bool generator_needs_finalizing(const Object *object) {
+    const Generator *self = (const Generator *)object;
+    return self->frame && (bytecode_handler(self->frame->code->bytecode, self->frame->pc) ||
+                           !is_null(delegate_of(self)));
+}
+
+static void generator_finalize(Value self) {
+    release(generator_close(&self));
 }
 
 // A running frame's slots count as held from outside the heap, like any other frame's.
@@ -254,6 +257,7 @@ Type generator_type = {
     .destroy = generator_destroy,
     .copy = generator_copy,
     .finalize = generator_finalize,
+    .needs_finalizing = generator_needs_finalizing,
     .repr = generator_repr,
     .next = generator_next,
     .methods =

@@ -238,6 +238,22 @@ static const Advice fallback_advice[FALLBACK_REASON_COUNT] = {
         "        x = f(x)\n"
         "        yield x\n\n"
         "list(doublings(paddle.ones([3])))\n"},
+    [FALLBACK_FINALIZER] = {
+        "An entry changes everything at once, so it cannot run `__del__`, a weak reference's "
+        "callback or a suspended generator's `finally` at the line that drops the object.",
+        "let go of the object outside the captured function",
+        PADDLE "class Lease:\n"
+        "    def __del__(self):\n"
+        "        pass\n\n"
+        "leases = [Lease()]\n\n" DEF("x")
+        "    leases.clear()\n"
+        "    return x * 2\n" CALL,
+        PADDLE "class Lease:\n"
+        "    def __del__(self):\n"
+        "        pass\n\n"
+        "leases = [Lease()]\n\n" DEF("x")
+        "    return x * 2\n\n"
+        "leases.clear()" CALL},
     [FALLBACK_UNSTABLE] = {
         "Something that the trace had read changed before its entry first ran. Only a finalizer or "
         "a weak reference's callback can do that.",

@@ -2,7 +2,6 @@
 
 import collections
 import dataclasses
-import weakref
 
 import paddle
 from harness import CaptureCase, scenario
@@ -216,21 +215,6 @@ class Aliasing(CaptureCase):
         return wrap(bump)(vector(1, 2), vector(1, 2)), wrap(bump)(base, base[:]), base
 
 
-class Identity(CaptureCase):
-    def test_an_entry_keeps_alive_an_object_whose_address_it_relies_on(self):
-        class Callable:
-            def __call__(self):
-                pass
-
-        instance = Callable()
-        watcher = weakref.ref(instance)
-        symbolic_translate(lambda f: (f(), hash(f)))(instance)
-        del instance
-        self.assertIsNotNone(watcher())
-        OpcodeExecutorCache().clear()
-        self.assertIsNone(watcher())
-
-
 class Escaping(CaptureCase):
     @scenario(translations=1)
     def test_each_hit_makes_new_objects_with_sharing_and_cycles(wrap):
@@ -295,17 +279,6 @@ class Escaping(CaptureCase):
         for _ in range(2):
             wrap(abandon)(log)
         return log
-
-    @scenario(breaks=["finalizer"])
-    def test_finalizers_run_once_for_each_object(wrap):
-        def live_briefly(log):
-            Mortal(log)
-            log.append("after")
-
-        log = []
-        for _ in range(2):
-            wrap(live_briefly)(log)
-        return sorted(log)  # a finalizer waits for the end of the segment that dropped its object
 
     @scenario(translations=1)
     def test_the_cache_keeps_no_input_alive(wrap):

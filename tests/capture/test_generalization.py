@@ -91,7 +91,7 @@ class SymbolicValues(CaptureCase):
         pairs = [(1, 2), (2, 3), (-7, 2), (7, -2), (2**62, 3), (5, 0), (0, -1), (-(2**63), 1)]
         return [attempt(arithmetic, *pair) for pair in pairs]
 
-    @scenario()
+    @scenario(breaks=["object-identity"])
     def test_floats_keep_their_signs_and_nans(wrap):
         probe = wrap(lambda v: (v + 0, v * 1, -v, v == v, v < 0, bool(v), [v].count(v)))
         return [probe(v) for v in (1.5, 2.5, 0.0, -0.0, math.nan, math.inf, -1.0)]

@@ -140,4 +140,56 @@ END
     has stderr "the result[1] shares its identity differently"
 }
 
+# with_fault FAULT. The program must agree without it. A build with sanitizers has no such faults.
+with_fault() {
+    exits 0 sotto run --agreement --backend replay a.py
+    [[ -x $build/sotto-planted ]] || return 0
+    SOTTO_FAULT=$1 exits 4 "$build/sotto-planted" run --agreement --backend replay a.py
+    has stderr "$2"
+}
+
+test_a_late_finalizer_is_caught_whatever_its_kind() {
+    local maker
+    for maker in "Lease()" "started()" "watched()"; do
+        write_program <<END
+import weakref
+class Lease:
+    def __del__(self): pass
+def started():
+    def wait():
+        with paddle.enable_grad(): yield
+    generator = wait(); next(generator); return generator
+def watched(references=[]):
+    token = set(); references.append(weakref.ref(token, id)); return token
+held = {"deep": [$maker]}
+@to_static
+def f(x):
+    held["deep"] = None
+    return x + 1
+f(paddle.ones([2]))
+END
+        with_fault late-finalizer "runs only after this point when captured"
+    done
+}
+
+test_a_stale_name_of_a_class_is_caught() {
+    write_program <<'END'
+class A: pass
+f = to_static(lambda value: type(value).__name__)
+f(A()); A.__name__ = "B"; f(A())
+END
+    with_fault unnoticed-renaming "the result is 'A' when captured, but 'B' when eager"
+}
+
+test_a_lost_variable_is_caught_even_if_no_instruction_reads_it() {
+    write_program <<'END'
+@to_static
+def f(x):
+    scale = 3
+    if x.sum() > 0: pass
+f(paddle.ones([2]))
+END
+    with_fault lost-variable "scale is unset when captured, but 3 when eager"
+}
+
 run_tests

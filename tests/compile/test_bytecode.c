@@ -55,18 +55,6 @@ static const char *repeat(const char *head, const char *repeated, int count, con
     return buffer_text(&text);
 }
 
-// Checks the initials of the variables that are live before the first `opcode` of a function.
-static void assert_live(const char *source, Opcode opcode, const char *expected) {
-    const Bytecode *code = first_nested(compile(source));
-    bool live[128];
-    bytecode_live_variables(code, find(code, opcode), live);
-    char initials[COUNT_OF(live) + 1] = "";
-    for (uint32_t i = 0; i < code->variable_count; i++)
-        if (live[i])
-            initials[strlen(initials)] = code->variables[i].name[0];
-    assert_string_equal(initials, expected);
-}
-
 static void the_listing_resolves_arguments(void **state) {
     char *listing;
     size_t size;
@@ -148,21 +136,6 @@ static void unreachable_code_is_dropped(void **state) {
         first_nested(compile("def f():\n if 0: g()\n return\n h()"))->instruction_count, 3);
 }
 
-static void liveness_follows_loops_and_handlers(void **state) {
-    Opcode here = OPCODE_UNARY_NEGATIVE;
-    assert_live("def f(a, b, c):\n -a\n b = 1\n return b + c", here, "c");
-    assert_live("def f(a, b):\n while a:\n  -g", here, "a");
-    assert_live("def f(a, b):\n try: a = -g\n except E: return a", here, "a");
-    assert_live("def f(a, b):\n -g\n del b", here, "b");
-    assert_live("def f(a, b):\n -g\n a = 1\n lambda: a", here, "a");
-    assert_live(repeat("def f(", "a%d, ", 100, "z):\n -g\n return a3, z"), here, "az");
-}
-
-static void access_by_name_keeps_everything_alive(void **state) {
-    assert_live("def f(a, b):\n -g\n return locals()", OPCODE_UNARY_NEGATIVE, "ab");
-    assert_live("def f(a, b):\n -g\n return a.eval()", OPCODE_UNARY_NEGATIVE, "a");
-}
-
 static void misplaced_statements_and_names_are_refused(void **state) {
     static const char *const cases[][2] = {
         {"return", "'return' outside function"},
@@ -226,8 +199,6 @@ int main(void) {
         cmocka_unit_test(an_expression_returns_its_value),
         cmocka_unit_test(handlers_keep_what_outer_blocks_hold),
         cmocka_unit_test(unreachable_code_is_dropped),
-        cmocka_unit_test(liveness_follows_loops_and_handlers),
-        cmocka_unit_test(access_by_name_keeps_everything_alive),
         cmocka_unit_test(misplaced_statements_and_names_are_refused),
         cmocka_unit_test(long_chains_and_displays_need_little_stack),
         cmocka_unit_test(deep_nesting_is_refused),

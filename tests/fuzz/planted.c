@@ -1,7 +1,9 @@
 // Sotto with one fault planted in it: the one that SOTTO_FAULT names. With no such variable, it
-// lists them. The linker sends calls of three functions here, and a fault spoils what they pass on.
+// lists them. The linker sends calls of a few functions here, and a fault spoils what they pass on.
 #include <unistd.h>
 
+#include "capture/deaths.h"
+#include "capture/expiry.h"
 #include "capture/graph/program.h"
 #include "capture/tracer/translate.h"
 #include "planted.h"
@@ -22,6 +24,10 @@ static const char *const faults[] = {
     "lost-delete",           // of a key or an attribute
     "lost-cell-write",       // or that of any other field
     "lost-tensor-write",     // in place, to an input
+    "lost-variable",         // at a break, the last variable that was assigned
+    "late-finalizer",        // an entry runs although it drops an object that has one
+    "kept-alive",            // the cache holds the objects that it names
+    "unnoticed-renaming",    // of a class
     "shared-inputs",         // an input that is written may share its memory with another
     "frozen-scalar",         // a symbolic number keeps the value that it was traced with
     "wrong-vector-tail",     // the last, partial vector of a row is loaded from the row's start
@@ -46,6 +52,16 @@ static bool loses_effect(const EntryEffect *effect) {
            (effect->kind == EFFECT_FIELD && is_planted("lost-cell-write"));
 }
 
+static void lose_variable(Entry *entry, const Frame *frame) {
+    EntryEffect *last = NULL;
+    for (EntryEffect *it = entry->effects.items; it->kind == EFFECT_SLOT; it++)
+        if (it->number >= FIRST_VARIABLE && it->number < stack_base(frame->code) &&
+            frame->code->bytecode->variables[it->number - FIRST_VARIABLE].kind == VARIABLE_LOCAL)
+            last = it;
+    if (last)
+        replace(&last->value, NULL_VALUE);
+}
+
 static void spoil_entry(Entry *entry) {
     VEC_EACH (instruction, &entry->tape.code)
         if (drops_guard(instruction->op))
@@ -54,6 +70,7 @@ static void spoil_entry(Entry *entry) {
     VEC_EACH (effect, &entry->effects)
         if (loses_effect(effect)) {
             release(effect->key);
+            release(effect->sought);
             release(effect->value);
         } else {
             entry->effects.items[kept++] = *effect;
@@ -83,10 +100,28 @@ static void spoil_program(Program *program) {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __typeof__(translate) __real_translate, __wrap_translate;
 __typeof__(program_compile) __real_program_compile, __wrap_program_compile;
+__typeof__(entry_would_finalize) __real_entry_would_finalize, __wrap_entry_would_finalize;
+__typeof__(entry_hold_weakly) __real_entry_hold_weakly, __wrap_entry_hold_weakly;
+__typeof__(entry_redefined_class) __real_entry_redefined_class, __wrap_entry_redefined_class;
+
+bool __wrap_entry_would_finalize(const Entry *entry, const Value *registers) {
+    return !is_planted("late-finalizer") && __real_entry_would_finalize(entry, registers);
+}
+
+void __wrap_entry_hold_weakly(Entry *entry) {
+    if (!is_planted("kept-alive"))
+        __real_entry_hold_weakly(entry);
+}
+
+const Type *__wrap_entry_redefined_class(const Entry *entry) {
+    return is_planted("unnoticed-renaming") ? NULL : __real_entry_redefined_class(entry);
+}
 
 Entry *__wrap_translate(Frame *frame) {
     Entry *entry = __real_translate(frame);
     spoil_entry(entry);
+    if (entry->breaks && is_planted("lost-variable"))
+        lose_variable(entry, frame);
     return entry;
 }
 

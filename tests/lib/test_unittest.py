@@ -123,3 +123,16 @@ class Assertions(unittest.TestCase):
 
 if __name__ == "__main__":
     unittest.main()
+
+
+class PrivateNames(unittest.TestCase):
+    def test_a_test_case_adds_none_that_cpythons_lacks(self):
+        class Case(unittest.TestCase):
+            def test_it(self):
+                names.update(name for name in dir(self) if name[0] == "_" != name[1])
+
+        names = set()
+        Case("test_it").run(unittest.TestResult())
+        allowed = "_class_cleanups _cleanups _formatMessage _outcome _testMethodDoc _testMethodName"
+        self.assertLessEqual(names, {*allowed.split(), "_type_equality_funcs"})
+        self.assertIn("_outcome", names)

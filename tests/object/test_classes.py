@@ -87,6 +87,12 @@ class Attributes(unittest.TestCase):
             (owner.plain, owner.data, Owner.plain), ("own", "descriptor", "descriptor")
         )
 
+    def test_a_slot_may_be_named_twice_but_not_as_a_class_variable(self):
+        item = type("Twice", (), {"__slots__": ("a", "__b", "a", "__b")})()
+        item.a = 1
+        self.assertEqual(item.a, 1)
+        self.assertRaises(ValueError, type, "Bad", (), {"__slots__": ("a",), "a": 1})
+
     def test_slots_replace_the_dict(self):
         class Point:
             __slots__ = ("x", "__hidden")

@@ -68,6 +68,18 @@ class Arithmetic(unittest.TestCase):
         self.assertTrue(1e308 < 10**400 < INF)
         self.assertEqual([NAN < 2**80, NAN == 2**80, NAN != 2**80], [False, False, True])
 
+    def test_containers_tell_one_nan_from_another(self):
+        one, other = float("nan"), INF - INF
+        for made in other, float("nan"), one + 1.0, one * 1, -one, abs(one), sum([one]):
+            self.assertIsNot(made, one)
+            self.assertNotEqual([made], [one])
+            self.assertNotEqual({"loss": made}, {"loss": one})
+            self.assertNotIn(made, {one: 1})
+        for kept in one, float(one), max([one]), [one][0], min(one, 2.0):
+            self.assertIs(kept, one)
+            self.assertEqual([kept], [one])
+        self.assertEqual(len({one, other, one}), 2)
+
     def test_hash_is_the_value_modulo_a_prime(self):
         self.assertEqual([hash(0.5), hash(-1.0), hash(-INF)], [2**60, -2, -314159])
         self.assertEqual(hash(1e300), hash(int(1e300)))

@@ -73,7 +73,6 @@ def compare(
     witness = Witness(is_captured=True, backward=backward)
     for listener in listeners:
         listener()
-    _capture.clear_cache()
     with ExitStack() as modes:
         modes.enter_context(allow_dynamic_shape_guard(dynamic_shapes))
         if agreement:

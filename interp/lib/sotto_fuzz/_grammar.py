@@ -199,6 +199,8 @@ EXPRESSIONS = {
         $dict is not $dict
         $dict == $dict
         $pair < $pair
+        [$float] == [$float]
+        $float1 in ($float1, $float)
         $set <= $set
         $any is None
         isinstance($any, int)
@@ -501,6 +503,7 @@ STATEMENTS = """
     globals().pop("round", None)
     ! $box.__class__ = type($box)
     ! $any_var = len(locals()) > 0
+    $any_var = sorted(getattr(sys.modules["builtins"], "loc" + "als")())
     paddle.seed($small)
     paddle.set_default_dtype("float64" if $bool else "float32")
     ! print($int, $str)

@@ -12,12 +12,14 @@ from ._python import DEEPEST_BLOCK, LITERALS, LOCAL_KINDS
 from ._scope import VARYING, Dim, TensorType, Variable
 from ._templates import lines, paragraphs
 from ._tensors import TensorWriter, listed
+from ._themes import THEMES
 from ._tree import Block, Items, Node
 
 _DEFINITIONS = {
     kind: [paragraphs(source)[0] for source in sources]
     for kind, sources in grammar.DEFINITIONS.items()
 }
+_THEMES = {name: paragraphs(source)[0] for name, (source, _) in THEMES.items()}
 _BOX_MEMBERS, _BOX_FIELDS = paragraphs(grammar.BOX_MEMBERS), lines(grammar.BOX_FIELDS)
 _LAYERS = lines(tensor_grammar.LAYERS)
 _CALLS = paragraphs(grammar.CALLS)
@@ -26,6 +28,7 @@ _ODD_ARGUMENTS = {kind: table.split(" | ") for kind, table in grammar.ODD_ARGUME
 
 _MODULES = (
     "collections contextlib copy dataclasses functools heapq itertools math operator paddle sys"
+    " types weakref"
 )
 # By the text that needs each.
 IMPORTS = {f"{name}.": f"import {name}" for name in _MODULES.split()} | {
@@ -173,6 +176,10 @@ class _ProgramWriter(TensorWriter):
         for templates in _DEFINITIONS.values():
             if self.chance(0.25):
                 made.append(self.fill(self.choice(templates), "statement", 0))
+        for name, definitions in _THEMES.items():
+            if self.chance(0.15):
+                made.append(self.fill(definitions, "statement", 0))
+                self.themes.append(name)
         if self.tensor_share:
             made += self.tensor_state()
         made += [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 
 from . import _grammar as grammar
+from . import _themes as themes
 from ._scope import Scope, Variable
 from ._templates import Template, lines, paragraphs
 from ._tree import Block, Items, Node
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     Holes = dict[str, Callable[[], Node]]
 
 LITERALS = {kind: table.split(" | ") for kind, table in grammar.LITERALS.items()}
-TABLES = {kind: lines(table) for kind, table in grammar.EXPRESSIONS.items()}
+TABLES = {kind: lines(table) for kind, table in (grammar.EXPRESSIONS | themes.EXPRESSIONS).items()}
+TABLES |= {name: lines(table) for name, (_, table) in themes.THEMES.items()}
 TABLES["simple"] = lines(grammar.STATEMENTS)
 TABLES["compound"] = paragraphs(grammar.COMPOUND_STATEMENTS)
 TABLES["jump"] = paragraphs(grammar.JUMPS)
@@ -41,6 +43,7 @@ class PythonWriter:
         self.breaks = self.chance(0.45)
         self.fails = self.chance(0.15)
         self.share = self.choice((0.15, 0.3, 0.6, 1.0))
+        self.themes: list[str] = []  # those whose definitions have been written
         self.chosen: dict[str, list[Template]] = {}
 
     def chance(self, probability: float) -> bool:
@@ -181,6 +184,8 @@ class PythonWriter:
             table = "jump"
         elif self.fails and self.scope.returns and self.chance(0.1):
             table = "failing"
+        elif self.themes and self.chance(0.45):
+            table = self.choice(self.themes)
         template = table and self.pick(table)
         if template:
             return self.fill(template, "statement", 2)

@@ -298,6 +298,16 @@ WRITES = """
     $it[$first:][$mask] = $scalar
     $it[paddle.arange(len($it))[$first::2]] = $same[::2]
     $it.flatten()[::3] = $scalar
+    $it[...][...] = $part
+    $it.T[...] = $same.T
+    $it.reshape([-1])[1:][::2] = $scalar
+    $it.unsqueeze(0)[0] = $part
+    $it[None][:, $first:].zero_()
+    $it[$first::2][1:] = $same[::2][1:]
+    $it[$first:].copy_($same)
+    $it.transpose(list(range($rank))[::-1])[:1] = $scalar
+    $it.unsqueeze(-1).squeeze(-1).masked_fill_($mask, $scalar)
+    $new_tensor1 = $it[...]; $new_tensor1[..., $last:] = $scalar
     $it.copy_($same)
     $it.set_value($same)
     $it.zero_()
@@ -314,6 +324,10 @@ NUMERIC_WRITES = """
     $it.detach().add_($part.detach())
     $it[$first::2] += $scalar
     $it[..., :$last] *= $it[..., 1:]
+    $it[...].add_($part)
+    $it.T.multiply_($same.T)
+    $it[$first + 1 :][:1] -= $it[:1]
+    $it.flatten()[1::2].clip_(0, 2)
     $it_var += $part
 """
 

@@ -6,10 +6,12 @@ So after each call, whatever it could reach is copied into lists, dicts, numbers
 
 from __future__ import annotations
 
+import gc
 import io
 import itertools
 from collections import deque
 from contextlib import redirect_stdout, suppress
+from types import GeneratorType
 
 import _capture
 import _sotto
@@ -53,6 +55,13 @@ def _variables(function: Any) -> dict[str, object]:
     return variables
 
 
+def _is_mortal(value: object) -> bool:
+    """Whether the program sees it die, so that the witness must not hold it."""
+    if isinstance(value, GeneratorType):
+        return value.__name__ == "tenancy"
+    return hasattr(type(value), "is_mortal")
+
+
 class _Snapshot:
     """Copies values as they are now. `identities` numbers the objects met, and so shows sharing."""
 
@@ -64,6 +73,8 @@ class _Snapshot:
     def copy(self, value: Any) -> object:
         if type(value) in _PLAIN:
             return value
+        if _is_mortal(value):
+            return type(value).__name__
         if isinstance(value, int):
             return {type(value).__name__: int(value)}
         if isinstance(value, (tuple, frozenset)):
@@ -208,6 +219,19 @@ class Witness:
         return list(tensors)
 
     def watch(self, play: Any) -> dict[str, object]:
+        """When cycles are collected is up to no program, so that waits until the run is over."""
+        gc.disable()
+        with api.enable_grad():  # a generator may yet put back the mode that it found
+            try:
+                self.follow(play)
+            finally:
+                self.met.clear()
+                _capture.clear_cache()
+                gc.collect()
+                gc.enable()
+        return self.record
+
+    def follow(self, play: Any) -> None:
         self.file, self.globals = play.__code__.co_filename, play.__globals__
         original, dtype = dict(self.globals), api.get_default_dtype()
         api.seed(0)
@@ -223,4 +247,3 @@ class Witness:
         self.globals.clear()
         self.globals.update(original)
         api.set_default_dtype(dtype)
-        return self.record

@@ -110,11 +110,11 @@ class _Expectation:
 
     def fail_absent(self, verb: str) -> NoReturn:
         name = getattr(self.expected, "__name__", self.expected)
-        self.test._fail(self.msg, f"{name} not {verb}{self.culprit}")
+        _fail(self.test, self.msg, f"{name} not {verb}{self.culprit}")
 
     def fail_mismatch(self, event: BaseException) -> NoReturn:
         pattern: Any = self.pattern
-        self.test._fail(self.msg, f'"{pattern.pattern}" does not match "{event}"')
+        _fail(self.test, self.msg, f'"{pattern.pattern}" does not match "{event}"')
 
 
 class _Raises(_Expectation):
@@ -161,10 +161,27 @@ class _Warns(_Expectation):
         self.fail_absent("triggered")
 
 
+# These are no methods, whose names a test case might use for helpers of its own.
+def _fail(test: Assertions, msg: Any, standard: str) -> NoReturn:
+    raise test.failureException(test._formatMessage(msg, standard))
+
+
+def _fail_with_detail(test: Assertions, msg: Any, summary: str, lines: list[str]) -> NoReturn:
+    detail = "\n".join(lines)
+    if test.maxDiff is not None and len(detail) > test.maxDiff:
+        detail = f"Diff is {len(detail)} characters long. Set self.maxDiff to None to see it."
+    _fail(test, msg, f"{summary}\n{detail}")
+
+
+def _assert_both(test: Assertions, cls: type, noun: str, first: Any, second: Any) -> None:
+    test.assertIsInstance(first, cls, f"First argument is not a {noun}")
+    test.assertIsInstance(second, cls, f"Second argument is not a {noun}")
+
+
 def _relation(holds: Callable[[Any, Any], Any], complaint: str) -> Any:
     def check(self: Assertions, a: Any, b: Any, msg: Any = None) -> None:
         if not holds(a, b):
-            self._fail(msg, complaint.format(_show(a), _show(b)))
+            _fail(self, msg, complaint.format(_show(a), _show(b)))
 
     return check
 
@@ -173,7 +190,7 @@ class Assertions:
     failureException: type[BaseException] = AssertionError
     longMessage = True
     maxDiff: int | None = 640
-    _equality_checks: dict[type, Any]
+    _type_equality_funcs: dict[type, Any]
 
     def fail(self, msg: Any = None) -> NoReturn:
         raise self.failureException(msg)
@@ -183,29 +200,20 @@ class Assertions:
             return msg or standard
         return standard if msg is None else f"{standard} : {msg}"
 
-    def _fail(self, msg: Any, standard: str) -> NoReturn:
-        raise self.failureException(self._formatMessage(msg, standard))
-
-    def _fail_with_detail(self, msg: Any, summary: str, lines: list[str]) -> NoReturn:
-        detail = "\n".join(lines)
-        if self.maxDiff is not None and len(detail) > self.maxDiff:
-            detail = f"Diff is {len(detail)} characters long. Set self.maxDiff to None to see it."
-        self._fail(msg, f"{summary}\n{detail}")
-
     def assertTrue(self, expr: Any, msg: Any = None) -> None:
         if not expr:
-            self._fail(msg, f"{_show(expr)} is not true")
+            _fail(self, msg, f"{_show(expr)} is not true")
 
     def assertFalse(self, expr: Any, msg: Any = None) -> None:
         if expr:
-            self._fail(msg, f"{_show(expr)} is not false")
+            _fail(self, msg, f"{_show(expr)} is not false")
 
     def assertIsNone(self, obj: Any, msg: Any = None) -> None:
         self.assertIs(obj, None, msg)
 
     def assertIsNotNone(self, obj: Any, msg: Any = None) -> None:
         if obj is None:
-            self._fail(msg, "unexpectedly None")
+            _fail(self, msg, "unexpectedly None")
 
     assertIs = _relation(lambda a, b: a is b, "{} is not {}")
     assertIsNot = _relation(lambda a, b: a is not b, "unexpectedly identical: {}")
@@ -219,20 +227,20 @@ class Assertions:
     assertGreaterEqual = _relation(lambda a, b: a >= b, "{} not greater than or equal to {}")
 
     def addTypeEqualityFunc(self, typeobj: type, function: Callable[..., Any]) -> None:
-        self._equality_checks[typeobj] = function
+        self._type_equality_funcs[typeobj] = function
 
     def assertEqual(self, first: Any, second: Any, msg: Any = None) -> None:
         kind = type(first) if type(first) is type(second) else object
-        if kind in self._equality_checks:
-            self._equality_checks[kind](first, second, msg=msg)
+        if kind in self._type_equality_funcs:
+            self._type_equality_funcs[kind](first, second, msg=msg)
         elif kind in _EQUALITY_CHECKS:
             getattr(self, _EQUALITY_CHECKS[kind])(first, second, msg=msg)
         elif not first == second:
-            self._fail(msg, _unequal(first, second))
+            _fail(self, msg, _unequal(first, second))
 
     def assertNotEqual(self, first: Any, second: Any, msg: Any = None) -> None:
         if not first != second:
-            self._fail(msg, f"{_show(first)} == {_show(second)}")
+            _fail(self, msg, f"{_show(first)} == {_show(second)}")
 
     def assertAlmostEqual(
         self, first: Any, second: Any, places: int | None = None, msg: Any = None, delta: Any = None
@@ -241,14 +249,14 @@ class Assertions:
             return
         close, tolerance, gap = _distance(first, second, places, delta)
         if not close:
-            self._fail(msg, f"{_unequal(first, second)} {tolerance} ({_show(gap)} difference)")
+            _fail(self, msg, f"{_unequal(first, second)} {tolerance} ({_show(gap)} difference)")
 
     def assertNotAlmostEqual(
         self, first: Any, second: Any, places: int | None = None, msg: Any = None, delta: Any = None
     ) -> None:
         close, tolerance, _ = _distance(first, second, places, delta)
         if close or first == second:
-            self._fail(msg, f"{_show(first)} == {_show(second)} {tolerance}")
+            _fail(self, msg, f"{_show(first)} == {_show(second)} {tolerance}")
 
     def assertSequenceEqual(
         self, seq1: Any, seq2: Any, msg: Any = None, seq_type: type | None = None
@@ -258,13 +266,13 @@ class Assertions:
             if seq_type and not isinstance(sequence, seq_type):
                 self.fail(f"{which} sequence is not a {noun}: {_show(sequence)}")
             if not hasattr(sequence, "__len__"):
-                self._fail(msg, f"{which} {noun} has no length.    Non-sequence?")
+                _fail(self, msg, f"{which} {noun} has no length.    Non-sequence?")
         if seq1 == seq2:
             return
         difference = _first_difference(seq1, seq2, noun)
         if difference or seq_type or type(seq1) is type(seq2):
             summary = f"{noun.capitalize()}s differ: {_unequal(seq1, seq2)}"
-            self._fail(msg, f"{summary}\n\n{difference or ''}")
+            _fail(self, msg, f"{summary}\n\n{difference or ''}")
 
     def assertListEqual(self, list1: Any, list2: Any, msg: Any = None) -> None:
         self.assertSequenceEqual(list1, list2, msg, list)
@@ -281,14 +289,10 @@ class Assertions:
             if extra:
                 lines += [f"Items in the {place}:", *map(_show, extra)]
         if lines:
-            self._fail(msg, "\n".join(lines))
-
-    def _assert_both(self, cls: type, noun: str, first: Any, second: Any) -> None:
-        self.assertIsInstance(first, cls, f"First argument is not a {noun}")
-        self.assertIsInstance(second, cls, f"Second argument is not a {noun}")
+            _fail(self, msg, "\n".join(lines))
 
     def assertDictEqual(self, d1: Any, d2: Any, msg: Any = None) -> None:
-        self._assert_both(dict, "dictionary", d1, d2)
+        _assert_both(self, dict, "dictionary", d1, d2)
         if d1 != d2:
             lines = [
                 f"{sign} {_show(key)}: {_show(own[key])}"
@@ -296,10 +300,10 @@ class Assertions:
                 for sign, own, other in (("-", d1, d2), ("+", d2, d1))
                 if key in own and (key not in other or own[key] != other[key])
             ]
-            self._fail_with_detail(msg, _unequal(d1, d2), lines)
+            _fail_with_detail(self, msg, _unequal(d1, d2), lines)
 
     def assertMultiLineEqual(self, first: Any, second: Any, msg: Any = None) -> None:
-        self._assert_both(str, "string", first, second)
+        _assert_both(self, str, "string", first, second)
         if first == second:
             return
         old, new = first.split("\n"), second.split("\n")
@@ -307,7 +311,7 @@ class Assertions:
             while old and new and old[end] == new[end]:
                 del old[end], new[end]
         lines = [f"- {line}" for line in old] + [f"+ {line}" for line in new]
-        self._fail_with_detail(msg, _unequal(first, second), lines)
+        _fail_with_detail(self, msg, _unequal(first, second), lines)
 
     def assertCountEqual(self, first: Any, second: Any, msg: Any = None) -> None:
         lines = [
@@ -316,17 +320,17 @@ class Assertions:
             if a != b
         ]
         if lines:
-            self._fail_with_detail(msg, "Element counts were not equal:", lines)
+            _fail_with_detail(self, msg, "Element counts were not equal:", lines)
 
     def assertRegex(self, text: str, expected_regex: Any, msg: Any = None) -> None:
         regex = _compile(expected_regex)
         if not regex.search(text):
-            self._fail(msg, f"Regex didn't match: {regex.pattern!r} not found in {text!r}")
+            _fail(self, msg, f"Regex didn't match: {regex.pattern!r} not found in {text!r}")
 
     def assertNotRegex(self, text: str, unexpected_regex: Any, msg: Any = None) -> None:
         regex = _compile(unexpected_regex)
         if found := regex.search(text):
-            self._fail(msg, f"Regex matched: {found[0]!r} matches {regex.pattern!r} in {text!r}")
+            _fail(self, msg, f"Regex matched: {found[0]!r} matches {regex.pattern!r} in {text!r}")
 
     def assertRaises(self, expected_exception: Any, *args: Any, **kwargs: Any) -> Any:
         return _Raises(self, expected_exception).apply(args, kwargs)

@@ -159,14 +159,14 @@ class _SubTest:
         self.failureException = test_case.failureException
 
     def __enter__(self) -> None:
-        if run := self.test_case._run:
+        if run := self.test_case._outcome:
             self._outer, self._problems_before = run.subtest, run.problems
             run.subtest = self
             for name, value in self._outer.params.items() if self._outer else ():
                 self.params.setdefault(name, value)
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
-        run = self.test_case._run
+        run = self.test_case._outcome
         if run is None:
             return False
         run.subtest = self._outer
@@ -197,7 +197,7 @@ class _SubTest:
 
 
 class TestCase(Assertions):
-    _run: _Run | None = None
+    _outcome: _Run | None = None
     _class_cleanups: Cleanups = []
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -209,7 +209,7 @@ class TestCase(Assertions):
             raise ValueError(f"no such test method in {type(self)}: {methodName}")
         self._testMethodName = methodName
         self._cleanups: Cleanups = []
-        self._equality_checks = {}
+        self._type_equality_funcs = {}
 
     def setUp(self) -> None:
         pass
@@ -232,7 +232,7 @@ class TestCase(Assertions):
         return _enter(cm, self.addCleanup)
 
     def doCleanups(self) -> bool:
-        run = self._run or _Run(self, TestResult())
+        run = self._outcome or _Run(self, TestResult())
         while self._cleanups:
             run.attempt(self._cleanups.pop())
         return not run.problems
@@ -273,10 +273,10 @@ class TestCase(Assertions):
             if mark("__unittest_skip__"):
                 result.addSkip(self, mark("__unittest_skip_why__") or "")
             else:
-                self._run = _Run(self, result)
-                self._run.perform(method, bool(mark("__unittest_expecting_failure__")))
+                self._outcome = _Run(self, result)
+                self._outcome.perform(method, bool(mark("__unittest_expecting_failure__")))
         finally:
-            self._run = None
+            self._outcome = None
             result.stopTest(self)
         return result
 

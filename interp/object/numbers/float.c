@@ -11,6 +11,12 @@ typedef struct {
     double value;
 } BoxedFloat;
 
+uint32_t next_nan_serial;
+
+double nan_renewed(double nan) {
+    return nan_with_serial((Value){.tag = TAG_FLOAT, .raw.f = nan}, next_nan_serial++).raw.f;
+}
+
 Value float_exact(Value v) {
     return is_object(v) ? float_of(((const BoxedFloat *)as_object(v))->value) : v;
 }
@@ -21,14 +27,15 @@ double float_value(Value v) {
 
 Value float_from_number(Value v) {
     Number n = as_number(v);
-    if (!n.is_float)
-        number_binary(BINARY_MULTIPLY, n, number_of_float(1), &n);
+    if (n.is_float)
+        return v;
+    number_binary(BINARY_MULTIPLY, n, number_of_float(1), &n);
     return value_of_number(n);
 }
 
 static bool float_same(const Object *a, const Object *b) {
-    return float_of(((const BoxedFloat *)a)->value).raw.i ==
-           float_of(((const BoxedFloat *)b)->value).raw.i;
+    return number_of_float(((const BoxedFloat *)a)->value).unguarded.i ==
+           number_of_float(((const BoxedFloat *)b)->value).unguarded.i;
 }
 
 static Value float_repr(Value self) {
@@ -38,6 +45,8 @@ static Value float_repr(Value self) {
 }
 
 static bool float_hash(Value self, int64_t *hash) {
+    if (isnan(float_value(self)) && trace_breaks(BREAK_IDENTITY, "nan"))
+        return false;
     double f = float_value(self);
     if (!isfinite(f)) {
         *hash = isnan(f) ? 0 : signed_hash(HASH_OF_INFINITY, f < 0);

@@ -5,8 +5,6 @@ import dataclasses
 
 import paddle
 from harness import CaptureCase, scenario
-from paddle.jit.sot import symbolic_translate
-from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
 
 total = 0
 Point = collections.namedtuple("Point", "x y")

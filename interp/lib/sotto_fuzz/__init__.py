@@ -62,17 +62,20 @@ def compare(
     backward: bool = False,
     break_at: int | None = None,
     dynamic_shapes: bool = True,
+    finalizers: bool = False,
 ) -> None:
     """Runs `play(capture)` eagerly and then captured, and asserts that all it did was the same.
 
     `play` makes its own state, and wraps with `capture` the functions that it then calls. With
     `backward`, each call is followed by a backward pass from its results. `agreement` and
-    `break_at` are as the options of `sotto run`.
+    `break_at` are as the options of `sotto run`. A program that sees its objects die needs
+    `finalizers`, which keeps the collector out of each run, at the cost of a collection after it.
     """
-    eager = Witness(is_captured=False, backward=backward).watch(play)
-    witness = Witness(is_captured=True, backward=backward)
+    eager = Witness(is_captured=False, backward=backward, has_finalizers=finalizers).watch(play)
+    witness = Witness(is_captured=True, backward=backward, has_finalizers=finalizers)
     for listener in listeners:
         listener()
+    _capture.clear_cache()
     with ExitStack() as modes:
         modes.enter_context(allow_dynamic_shape_guard(dynamic_shapes))
         if agreement:
@@ -84,7 +87,7 @@ def compare(
         totals[name] = totals.get(name, 0) + count
 
     if _compare.difference(captured, eager) is not None:
-        again = Witness(is_captured=False, backward=backward).watch(play)
+        again = Witness(is_captured=False, backward=backward, has_finalizers=finalizers).watch(play)
         if _compare.difference(again, eager) is not None:
             raise RuntimeError("two eager runs differ, so the program proves nothing")
         sotto.assert_same(captured, eager)

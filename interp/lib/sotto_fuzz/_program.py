@@ -297,7 +297,7 @@ class _ProgramWriter(TensorWriter):
             play,
             "\ncompare(",
             options,
-            ")\n",
+            ", finalizers=True)\n" if "lifetimes" in self.themes else ")\n",
         )
 
 

@@ -10,7 +10,7 @@ import gc
 import io
 import itertools
 from collections import deque
-from contextlib import redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from types import GeneratorType
 
 import _capture
@@ -60,6 +60,19 @@ def _is_mortal(value: object) -> bool:
     if isinstance(value, GeneratorType):
         return value.__name__ == "tenancy"
     return hasattr(type(value), "is_mortal")
+
+
+@contextmanager
+def _own_lifetimes() -> Iterator[None]:
+    """No program decides when cycles are collected, so that waits until its run is over."""
+    gc.disable()
+    with api.enable_grad():  # a generator may yet put back the mode that it found
+        try:
+            yield
+        finally:
+            _capture.clear_cache()
+            gc.collect()
+            gc.enable()
 
 
 class _Snapshot:
@@ -141,8 +154,8 @@ class _Snapshot:
 class Witness:
     """Watches one run."""
 
-    def __init__(self, *, is_captured: bool, backward: bool) -> None:
-        self.is_captured, self.backward = is_captured, backward
+    def __init__(self, *, is_captured: bool, backward: bool, has_finalizers: bool = False) -> None:
+        self.is_captured, self.backward, self.has_finalizers = is_captured, backward, has_finalizers
         self.record: dict[str, object] = {}
         self.counts = dict.fromkeys(("calls", "returned", "unbroken", "cached", *_EVENTS), 0)
         self.numbers: dict[int, int] = {}
@@ -219,16 +232,9 @@ class Witness:
         return list(tensors)
 
     def watch(self, play: Any) -> dict[str, object]:
-        """When cycles are collected is up to no program, so that waits until the run is over."""
-        gc.disable()
-        with api.enable_grad():  # a generator may yet put back the mode that it found
-            try:
-                self.follow(play)
-            finally:
-                self.met.clear()
-                _capture.clear_cache()
-                gc.collect()
-                gc.enable()
+        with _own_lifetimes() if self.has_finalizers else nullcontext():
+            self.follow(play)
+            self.met.clear()
         return self.record
 
     def follow(self, play: Any) -> None:

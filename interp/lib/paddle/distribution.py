@@ -7,8 +7,8 @@ import math
 import _tensor
 
 from paddle._api import Any, Name, Sequence, Tensor, refuse
+from paddle.tensor.arrangement import broadcast_tensors
 from paddle.tensor.creation import to_tensor
-from paddle.tensor.manipulation import broadcast_tensors
 from paddle.tensor.random import randn, uniform
 
 

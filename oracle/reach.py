@@ -219,7 +219,8 @@ def main(arguments: list[str]) -> int:
     if options.python and not os.path.isfile(options.python):
         parser.error(f"there is no Python at {options.python}")
     drivers = read_drivers(folder, refs)
-    names = [Path(name).stem for name in options.names] or list(drivers)
+    timed = [name for name, driver in drivers.items() if options.time and driver.entry.get("timed")]
+    names = [Path(name).stem for name in options.names] or timed or list(drivers)
     if unknown := [name for name in names if name not in drivers]:
         parser.error(f"there is no driver {unknown[0]}; choose among {', '.join(drivers)}")
     python = os.path.abspath(options.python or make_environment(folder))

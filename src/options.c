@@ -102,7 +102,7 @@ typedef struct {
     VEC(const Option *) meanings;
 } Known;
 
-enum { FIRST_OPTION = 256 };
+enum { TAKEN = 255, FIRST_OPTION };
 
 static void learn(Known *known, const Option *table) {
     known->names.count--; // the row that ends them
@@ -115,27 +115,51 @@ static void learn(Known *known, const Option *table) {
     vec_push(&known->names, (struct option){0});
 }
 
+// The table that has the command's options of one letter.
+static const Option *lettered_options(void) {
+    const Command *command = options.command;
+    return !command ? NULL : command->runs_program ? program_options : command->options;
+}
+
+static int next_option(int argc, char **argv, const Known *known) {
+    Buffer letters = {0};
+    buffer_add_text(&letters, "+:h");
+    for (const Option *option = lettered_options(); option && option->name; option++)
+        if (!option->name[1])
+            buffer_printf(&letters, "%s%s", option->name, option->value ? ":" : "");
+    int found = getopt_long(argc, argv, buffer_text(&letters), known->names.items, NULL);
+    vec_free(&letters);
+    for (const Option *option = lettered_options(); option && option->name; option++)
+        if (!option->name[1] && option->name[0] == found)
+            return take_option(option, optarg) ? TAKEN : '?';
+    return found;
+}
+
+// Unless the command runs a program, an option may follow an operand.
+static VEC(char *) operands;
+
 // Returns false if there is nothing to run. `*is_wrong` then says whether that is a mistake.
 static bool take_words(int argc, char **argv, Known *known, bool *is_wrong) {
     while (!*is_wrong && optind < argc && !options.module && !options.code) {
         const char *word = argv[optind];
-        const char *letters = options.command && options.command->runs_program ? "+:hm:c:" : "+:h";
-        int found = getopt_long(argc, argv, letters, known->names.items, NULL);
+        int found = next_option(argc, argv, known);
         if (found == 'h' || found == 'v') {
             found == 'h' ? print_help(options.command) : (void)puts("sotto " SOTTO_VERSION);
             return false;
         }
-        if (found == -1 && (options.command || optind == argc))
+        bool is_operand = found == -1 && options.command;
+        if (found == -1 && (optind == argc || (is_operand && (options.command->runs_program ||
+                                                              strcmp(word, "--") == 0))))
             break;
-        if (found >= FIRST_OPTION)
+        if (is_operand)
+            vec_push(&operands, argv[optind++]);
+        else if (found >= FIRST_OPTION)
             *is_wrong = !take_option(known->meanings.items[found - FIRST_OPTION], optarg);
-        else if (found == 'm' || found == 'c')
-            take_option(&program_options[found == 'c'], optarg);
         else if (found == ':')
             *is_wrong = !complain("%s needs a value", word);
-        else if (found != -1)
+        else if (found == '?')
             *is_wrong = !complain("there is no option '%s'", word);
-        else if (!(*is_wrong = !take_command(argv[optind++])))
+        else if (found == -1 && !(*is_wrong = !take_command(argv[optind++])))
             learn(known, options.command->options);
     }
     return !*is_wrong;
@@ -161,8 +185,11 @@ const Options *options_parse(int argc, char **argv, ExitCode *code) {
     vec_free(&known.names);
     vec_free(&known.meanings);
 
-    options.operands = argv + optind;
-    options.operand_count = argc - optind;
+    while (optind < argc)
+        vec_push(&operands, argv[optind++]);
+    options.operand_count = (int)operands.count;
+    vec_push(&operands, NULL);
+    options.operands = operands.items;
     if (runs && is_complete())
         return &options;
     *code = runs || is_wrong ? EXIT_NO_VERDICT : EXIT_PASSED;

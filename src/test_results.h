@@ -5,7 +5,7 @@
 
 #include "interp/object/value.h"
 
-// Adds a row of `_test_runner.run_module`, and lends its verdict: "ok", "skip", "FAIL" or "LACKS".
+// Adds a row of `_test_runner.Session`, and lends its verdict: "ok", "skip", "FAIL" or "LACKS".
 const char *results_add_test(const char *file, Value row);
 
 // Adds a failure that belongs to no test: of a file to load, or of the run to give a verdict.

@@ -42,9 +42,7 @@ static void compile_chain(Unit *unit, const Node *node) {
 
 // Comparisons and conditions
 
-// Compares the value on the stack with the next operand, which stays beneath if more follow.
-static void compile_comparison(Unit *unit, const Node *node, const Node *comparison) {
-    compile_expression(unit, comparison->value);
+void emit_comparison(Unit *unit, const Node *node, const Node *comparison) {
     if (comparison->next) {
         emit(unit, node, OPCODE_SWAP, 2);
         emit(unit, node, OPCODE_COPY, 2);
@@ -62,7 +60,8 @@ static void compile_comparison(Unit *unit, const Node *node, const Node *compari
 static void compile_comparisons(Unit *unit, const Node *node, Opcode jump, Label failed) {
     compile_expression(unit, node->value);
     NODE_EACH (comparison, node->items) {
-        compile_comparison(unit, node, comparison);
+        compile_expression(unit, comparison->value);
+        emit_comparison(unit, node, comparison);
         if (comparison->next)
             emit(unit, node, jump, failed);
     }

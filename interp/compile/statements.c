@@ -132,18 +132,6 @@ static void compile_raise(Unit *unit, const Node *node) {
     emit(unit, node, OPCODE_RAISE_VARARGS, (node->value != NULL) + (node->operand != NULL));
 }
 
-static void compile_assert(Unit *unit, const Node *node) {
-    Label holds = new_label(unit);
-    compile_branch(unit, node->value, true, holds);
-    emit(unit, node, OPCODE_LOAD_ASSERTION_ERROR, 0);
-    if (node->operand) {
-        compile_expression(unit, node->operand);
-        emit(unit, node, OPCODE_CALL, 0);
-    }
-    emit(unit, node, OPCODE_RAISE_VARARGS, 1);
-    place(unit, holds);
-}
-
 static void compile_statement(Unit *unit, const Node *node) {
     switch (node->kind) {
     case NODE_EXPRESSION: compile_for_effect(unit, node->value); break;

@@ -100,6 +100,8 @@ void assemble(Unit *unit, Bytecode *code);
 void compile_expression(Unit *unit, const Node *node);
 // Jumps to `target` if the truth of `node` equals `when`, and otherwise falls through.
 void compile_branch(Unit *unit, const Node *node, bool when, Label target);
+// Compares the top two values. The second stays beneath the result if more comparisons follow.
+void emit_comparison(Unit *unit, const Node *node, const Node *comparison);
 // Stores the top of the stack, or deletes.
 void compile_target(Unit *unit, const Node *node, Access access);
 // Spreads the top of the stack over the items of `node`, one of which may be of `star_kind`.
@@ -123,6 +125,9 @@ void compile_comprehension(Unit *unit, const Node *node);
 
 // statements.c
 void compile_statements(Unit *unit, const Node *list);
+
+// asserts.c
+void compile_assert(Unit *unit, const Node *node);
 
 // control.c
 void compile_if(Unit *unit, const Node *node);

@@ -117,6 +117,22 @@ static Value compile_program_file(const Value *args) {
     return is_null(path) ? NULL_VALUE : compile_file(path_text(path));
 }
 
+static Value compile_tests(const Value *args) {
+    if (!is_bytes(args[0]))
+        return raise_error(&TypeError, "expected bytes, not %s", type_name(args[0]));
+    size_t size;
+    const char *text = bytes_contents(args[0], &size);
+    OWNED Value path = path_encode(args[1]);
+    return is_null(path)
+               ? NULL_VALUE
+               : code_compile(text, size, path_text(path), COMPILE_KEEPING_ASSERTED_VALUES, false);
+}
+
+static Value forget_modules(const Value *args) {
+    forget_user_modules();
+    return NONE;
+}
+
 // None if there is no such module, True if the host has it, or else its file and its folder.
 static Value origin_of(const Value *args) {
     if (!is_str(args[0]))
@@ -174,6 +190,8 @@ void _sotto_module_init(Value module) {
         {"constant", constant, "value, /", PURE},
         {"named_character", named_character, "name, /", PURE},
         {"compile_file", compile_program_file, "path, /", BREAKS},
+        {"compile_tests", compile_tests, "data, path, /", BREAKS},
+        {"forget_user_modules", forget_modules, "", BREAKS},
         {"find_origin", origin_of, "name, /", BREAKS},
         {"awaits_address", awaits_address, "key, /", PURE},
         {"native_base", native_base, "cls, /", PURE},

@@ -126,7 +126,8 @@ struct Node {
         ParameterKind parameter;
         bool is_renamed;
         bool is_starred;
-        bool is_implicit; // of a RETURN that stands for an evaluated expression
+        bool is_implicit;  // of a RETURN that stands for an evaluated expression
+        bool keeps_values; // of an ASSERT
         uint32_t level;
     };
     const char *name;

@@ -8,4 +8,5 @@ typedef enum {
     COMPILE_POSTPONED_ANNOTATIONS = 4, // as if it had imported that feature
     COMPILE_WITHOUT_ASSERTS = 8,       // and `__debug__` is false
     COMPILE_WITHOUT_DOCSTRINGS = 16,
+    COMPILE_KEEPING_ASSERTED_VALUES = 32, // see compile/asserts.c
 } CompileMode;

@@ -161,6 +161,7 @@ static Node *parse_simple_statement(Parser *parser) {
         node->value = at_expression(parser) ? parse_expression(parser) : NULL;
         node->operand = node->value && take(parser, TOKEN_FROM) ? parse_expression(parser) : NULL;
     } else if (begins(parser, node, TOKEN_ASSERT, NODE_ASSERT)) {
+        node->keeps_values = parser->mode & COMPILE_KEEPING_ASSERTED_VALUES;
         node->value = parse_expression(parser);
         node->operand = take(parser, TOKEN_COMMA) ? parse_expression(parser) : NULL;
     } else if (begins(parser, node, TOKEN_DEL, NODE_DELETE)) {

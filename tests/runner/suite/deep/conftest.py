@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def number(number):
+    return number + 10

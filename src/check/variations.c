@@ -4,6 +4,8 @@
 
 #include "capture/cache.h"
 #include "capture/observer.h"
+#include "interp/object/frameworks.h"
+#include "interp/object/str.h"
 #include "interp/object/tensor_object.h"
 #include "interp/tensor/tensor.h"
 #include "src/check/places.h"
@@ -78,10 +80,41 @@ static void add_name(Buffer *out, const Tape *tape, Ref ref) {
     vec_free(&full);
 }
 
+// Whether it loads an underscored attribute of which the user's file says nothing.
+static bool is_librarys_secret(const Tape *tape, Ref ref) {
+    const TapeInstruction *load = &tape->code.items[ref];
+    if (load->op != TAPE_KEY || !is_str(load->constant) || is_member_table(load->constant) ||
+        tape->notes.items[load->a].keys != KEYS_ARE_ATTRIBUTES ||
+        tape->code.items[load->a].op != TAPE_FIELD)
+        return false;
+    const char *name = str_text(load->constant);
+    if (*name != '_' || strstr(name, "__"))
+        return false;
+    const Source *source = source_at(tape->notes.items[ref].position);
+    return !memmem(source->text, source->size, name, strlen(name));
+}
+
+// The object, such as an optimizer, in whose private state `ref` lies; or 0.
+static Ref keeper_of(const Tape *tape, Ref ref) {
+    Ref keeper = 0;
+    for (; ref; ref = tape->code.items[ref].a)
+        if (is_librarys_secret(tape, ref))
+            keeper = tape->code.items[tape->code.items[ref].a].a;
+    return keeper;
+}
+
 enum { NO_AXIS = -1 };
+
+// What follows this in a value's name tells it from others, but is never stored.
+static const char PRIVATE[] = "\1";
 
 static void add_load(json_t *set, const Tape *tape, Ref ref, int axis, Reliance reliance) {
     Buffer name = {0};
+    Ref keeper = keeper_of(tape, ref);
+    if (keeper) {
+        add_name(&name, tape, keeper);
+        buffer_add_text(&name, PRIVATE);
+    }
     add_name(&name, tape, ref);
     if (axis != NO_AXIS)
         buffer_printf(&name, ".shape[%d]", axis);
@@ -185,7 +218,7 @@ static bool add_differences(Variation *variation, json_t *differences, const jso
         Reliance before = reliance_on(differences, name), now = reliance_on(reliances, name);
         is_generalized &= before == BY_NUMBER && now == BY_TYPE;
         if (now != UNUSED && !(before == BY_VALUE && now == BY_TYPE))
-            json_object_set_new(variation->values, name, json_null());
+            json_object_setn_new(variation->values, name, strcspn(name, PRIVATE), json_null());
     }
     return is_generalized;
 }

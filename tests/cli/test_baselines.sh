@@ -307,6 +307,25 @@ END
     is stdout '["net[*].training"]'
 }
 
+test_the_private_state_of_the_library_goes_by_its_owner() {
+    write_program <<'END'
+w = paddle.create_parameter([2], "float32")
+optimizer = paddle.optimizer.Adam(parameters=[w])
+class Config:
+    pass
+config = Config()
+@paddle.jit.to_static
+def f(x):
+    (w * x * len(config._mode + "")).sum().backward()
+    optimizer.step()
+for config._mode in "ab":
+    f(x)
+END
+    with '' 0 --update-baseline
+    exits 0 jq -c '[.checks[].accepted[].values[] | select(test("_|optimizer"))]' b.json
+    is stdout '["config._mode","optimizer"]'
+}
+
 test_one_file_serves_several_checks_and_an_update_touches_only_its_own() {
     write_app
     cp app/a.py app/b.py

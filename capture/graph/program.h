@@ -87,6 +87,12 @@ typedef struct {
     const Tensor *grad; // and this is what it was then
 } RecordedInput;
 
+// A copy that stands in for a view of `source`. It owns both storages.
+typedef struct {
+    Storage *source, *copy;
+    bool has_diverged; // one was written while the copy was in use
+} CopiedView;
+
 struct Recorder {
     RecorderHost host;
     Graph graph;
@@ -94,6 +100,8 @@ struct Recorder {
     uint32_t given_count;
     VEC(Tensor *) results;
     VEC(Storage *) written; // the real storages of the inputs written so far
+    VEC(CopiedView) copied_views;
+    size_t most_copied_views;
 };
 
 // What `tensor` itself would satisfy. The caller frees it.

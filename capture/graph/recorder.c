@@ -73,6 +73,9 @@ static bool record_write(const Application *application) {
         !operand_of(application->operands[1], &node.operands[1]) ||
         (storage->slot && !may_write_input(&active->inputs.items[storage->slot - 1])))
         return false;
+    VEC_EACH (view, &active->copied_views)
+        view->has_diverged |=
+            (storage == view->source || storage == view->copy) && view->copy->refcount > 1;
     node.layout = node.operands[0].layout = active->graph.nodes.items[storage->node].layout;
     node.region = tidy(&application->layout);
     if (covers(&node.region, &node.layout)) {
@@ -99,6 +102,24 @@ static Storage *record_constant(Storage *storage, DType dtype, const Layout *lay
 static bool recall_element(const Tensor *tensor, int64_t index, Number *element) {
     Operand operand = {tensor->storage->node, tensor->layout};
     return !tensor->storage->data && known_element(&active->graph, &operand, index, element);
+}
+
+static bool may_copy_view(Storage *source, Storage *copy) {
+    if (active->copied_views.count == active->most_copied_views)
+        return false;
+    vec_push(&active->copied_views, (CopiedView){storage_retain(source), storage_retain(copy)});
+    return true;
+}
+
+void recorder_allow_copied_views(Recorder *recorder, size_t count) {
+    recorder->most_copied_views = count;
+}
+
+size_t recorder_exposed_view(const Recorder *recorder) {
+    VEC_EACH (view, &recorder->copied_views)
+        if (view->has_diverged || view->copy->slot)
+            return (size_t)(view - recorder->copied_views.items);
+    return SIZE_MAX;
 }
 
 // Lays `real` out on a buffer that starts at its lowest element, and returns that buffer's size.
@@ -166,8 +187,8 @@ static bool reach_history(History *history, bool needs_grad) {
 }
 
 Recorder *recorder_new(const RecorderHost *host) {
-    static const RecorderHooks hooks = {record_apply, record_write, record_constant,
-                                        recall_element};
+    static const RecorderHooks hooks = {record_apply, record_write, record_constant, recall_element,
+                                        may_copy_view};
     active = xcalloc(1, sizeof *active);
     active->host = *host;
     recorder_hooks = &hooks;
@@ -185,6 +206,11 @@ void recorder_free(Recorder *recorder) {
     }
     VEC_EACH (result, &recorder->results)
         tensor_release(*result);
+    VEC_EACH (view, &recorder->copied_views) {
+        storage_release(view->source);
+        storage_release(view->copy);
+    }
+    vec_free(&recorder->copied_views);
     vec_free(&recorder->inputs);
     vec_free(&recorder->results);
     vec_free(&recorder->written);

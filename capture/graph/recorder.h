@@ -49,6 +49,14 @@ char *input_spec_describe(const InputSpec *spec);
 // Asks for a tensor made in the trace to be among the program's results, and returns its index.
 uint32_t recorder_result(Recorder *recorder, Tensor *tensor);
 
+// Where a view's place depends on data, the first `count` such views are copies instead. The rest
+// break the trace. At first that is all of them.
+void recorder_allow_copied_views(Recorder *recorder, size_t count);
+
+// After `recorder_finish`: the number of the first such copy that a write or a result would tell
+// from a view, or SIZE_MAX. If there is one, the program is wrong.
+size_t recorder_exposed_view(const Recorder *recorder);
+
 // Returns the program, which the caller frees. Call it before `recorder_free`.
 Program *recorder_finish(Recorder *recorder);
 void program_free(Program *program);

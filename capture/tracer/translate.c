@@ -7,6 +7,9 @@
 //
 // A trace that outgrows its budget is abandoned too. If a loop is to blame, the second trace stops
 // after that loop's first turn, so that no vast graph is compiled for a loop that is cut anyway.
+//
+// A finished trace is dropped if it took a copy for a view, and the difference could show. The next
+// one asks for that view's real place.
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
@@ -61,6 +64,8 @@ static struct {
     int64_t stop_at;
     int64_t cut_at; // the step at which a loop is to be cut, or 0
     const char *cut_detail;
+    size_t copied_views; // how many the trace may make,
+    size_t exposed_view; // and the first of them that it should not have
     Obstacle obstacle;
     Tape abandoned; // that of the attempt before, of which this one's is the beginning
 } attempt;
@@ -190,6 +195,7 @@ static void begin(const Frame *real, int64_t stop_at) {
     trace.entry->users = 1;
     trace.entry->template.first_nan = next_nan_serial;
     trace.entry->redefinitions = class_redefinitions;
+    recorder_allow_copied_views(trace.recorder, attempt.copied_views);
     trace_emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
     barriers = &trace_barriers;
     number_hooks = &symbol_hooks;
@@ -236,6 +242,7 @@ static void complete_entry(Entry *entry) {
     }
     template_end(builder);
     entry->program = recorder_finish(trace.recorder);
+    attempt.exposed_view = recorder_exposed_view(trace.recorder);
 
     Obstacle *obstacle = &attempt.obstacle;
     entry->steps = attempt.steps;
@@ -307,7 +314,7 @@ static bool load_missing_module(void) {
     return is_loaded;
 }
 
-Entry *translate(Frame *frame) {
+static Entry *trace_until_stopped(Frame *frame) {
     enum { NO_STOP = -1 };
     Entry *entry;
     attempt.cut_at = 0;
@@ -318,4 +325,13 @@ Entry *translate(Frame *frame) {
     }
     forget_obstacle();
     return entry;
+}
+
+Entry *translate(Frame *frame) {
+    for (attempt.copied_views = SIZE_MAX;; attempt.copied_views = attempt.exposed_view) {
+        Entry *entry = trace_until_stopped(frame);
+        if (attempt.exposed_view == SIZE_MAX)
+            return entry;
+        entry_release(entry);
+    }
 }

@@ -67,14 +67,6 @@ class ComplexTensor(Tensor):
     def grad(self, value: Tensor | None) -> None:
         Tensor.grad.__set__(self, None if value is None else pairs_of(value))
 
-    @property
-    def data(self) -> Tensor:
-        return self.detach()
-
-    @data.setter
-    def data(self, value: Tensor) -> None:
-        self.set_value(value)
-
     def detach(self) -> Tensor:
         return from_pairs(pairs_of(self).detach())
 

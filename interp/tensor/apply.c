@@ -274,7 +274,7 @@ static bool assign(Tensor *target, const Layout *region, Tensor *values, StepKin
     bool done = fitted && may_assign(target) && write_elements(target, region, fitted);
     History *history = done ? history_extend(target, kind, (Tensor *[]){target, fitted}, 2) : NULL;
     *step = history ? &history->step : NULL;
-    target->storage->version += done;
+    target->storage->version += done ? LOUD_WRITE : 0;
     temp_close(scope, NULL);
     return done;
 }
@@ -291,6 +291,15 @@ bool tensor_assign(Tensor *target, const Range *ranges, Tensor *values) {
         layout_make_dense(&step->region, &step->shape);
     if (step && ranges)
         layout_slice(&step->region, ranges);
+    return done;
+}
+
+bool tensor_assign_quietly(const Tensor *target, const Tensor *values) {
+    TempScope scope = temp_open();
+    bool done = tensor_assign(temp(tensor_detach(target)), NULL, temp(tensor_detach(values)));
+    if (done)
+        target->storage->version -= LOUD_WRITE - QUIET_WRITE;
+    temp_close(scope, NULL);
     return done;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     Storage *(*constant)(Storage *storage, DType dtype, const Layout *layout);
     // Finds the element with a row-major index, if that needs no tensor's data.
     bool (*element)(const Tensor *tensor, int64_t index, Number *element);
+    // Asks whether a copy may stand in for a view of `source`, whose place only the graph knows.
+    bool (*may_copy_view)(Storage *source, Storage *copy);
 } RecorderHooks;
 
 extern const RecorderHooks *recorder_hooks;
@@ -53,6 +55,9 @@ Tensor *tensor_as(Tensor *tensor, DType dtype);
 // `target[ranges] = values`, or the whole of it if `ranges` is NULL. The values are cast and
 // broadcast. The history of `target` follows; that of other views of its storage does not.
 bool tensor_assign(Tensor *target, const Range *ranges, Tensor *values);
+
+// The same for the whole, but unknown to autograd: a later backward pass uses the new values.
+bool tensor_assign_quietly(const Tensor *target, const Tensor *values);
 
 // Writes to a region of a dense target at offset 0. `is_vacant` says that no gradient should
 // reach what was there before in any case, which spares the derivative a copy.

@@ -72,6 +72,20 @@ bool tensor_set_grad(Tensor *tensor, const Tensor *grad) {
     return done;
 }
 
+Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data) {
+    Tensor *result = tensor_detach(data);
+    Shape shape = tensor_shape(tensor), given = tensor_shape(data);
+    if (tensor->dtype == data->dtype && shape_equal(&shape, &given)) {
+        result->history = history_retain(tensor->history);
+    } else if (tensor->history) {
+        result->history = history_new(STEP_LEAF);
+        result->history->hook = tensor->history->hook;
+        tensor->history->hook = NULL;
+    }
+    result->needs_gradient = tensor->needs_gradient;
+    return result;
+}
+
 bool tensor_retain_grad(Tensor *tensor) {
     if (is_out_of_reach(tensor->history, "Tensor.retain_grads"))
         return false;
@@ -125,7 +139,7 @@ static Tensor *as_operand(const BackwardPass *pass, const Tensor *value, History
 }
 
 static bool has_changed(const Saved *saved) {
-    return saved->tensor && saved->tensor->storage->version != saved->version;
+    return saved->tensor && saved->tensor->storage->version - saved->version >= LOUD_WRITE;
 }
 
 static bool load_saved(const BackwardPass *pass, History *history, Backward *in) {

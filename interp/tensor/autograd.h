@@ -19,6 +19,11 @@ bool tensor_get_grad(const Tensor *tensor, Tensor **grad);
 // Copies `grad` over the accumulated gradient, in place if there is one. NULL drops it.
 bool tensor_set_grad(Tensor *tensor, const Tensor *grad);
 
+// The elements of `data`, to take the place of `tensor` with its history. A history suits one dtype
+// and shape, so if those differ the result is a new leaf, and only the hook moves over. Not for
+// stand-ins.
+Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data);
+
 // Has backward passes keep the gradient of a tensor that is no leaf.
 bool tensor_retain_grad(Tensor *tensor);
 

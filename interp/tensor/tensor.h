@@ -13,12 +13,16 @@
 
 typedef struct {
     size_t refcount;
-    uint64_t version; // counts writes in place
+    uint64_t version; // counts writes in place, each as one of the steps below
     void *data;       // NULL in a stand-in
     size_t bytes;
     uint32_t node; // in a stand-in, the node that is its present value
     uint32_t slot; // 0, or its index plus 1 among a program's storages, which begin with its inputs
 } Storage;
+
+// A backward pass refuses a saved tensor that has been written since, unless the write was quiet.
+#define LOUD_WRITE ((uint64_t)1 << 32)
+#define QUIET_WRITE ((uint64_t)1)
 
 typedef struct History History;
 

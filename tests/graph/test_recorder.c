@@ -220,7 +220,7 @@ static void writes_and_views_reach_a_strided_input(void **state) {
     in[0] = rows(whole, 7, dim_of(3), -2);
     assert_true(run(in, out));
     assert_elements(whole, 0, 1, 2, 3, 4, 50, 6, 7);
-    assert_int_equal(whole->storage->version, 1);
+    assert_int_equal(whole->storage->version, LOUD_WRITE);
     assert_elements(out[0], 50, 3);
     assert_ptr_equal(out[0]->storage, whole->storage);
     assert_ptr_equal(out[1], in[1]);

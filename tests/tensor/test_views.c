@@ -32,7 +32,7 @@ static void writes_reach_every_view_and_count(void **state) {
     Tensor *x = counting(SHAPE(2, 3));
     assert_true(tensor_assign(part(transposed(x), 0, 2, 2, -2), NULL, scalar(9)));
     assert_elements(x, 9, 1, 9, 9, 4, 9);
-    assert_int_equal(x->storage->version, 1);
+    assert_int_equal(x->storage->version, LOUD_WRITE);
 }
 
 static void a_write_reads_the_old_values_of_its_own_storage(void **state) {

@@ -37,6 +37,8 @@ ANY_DTYPE = """
     $same.flatten().flip(0).reshape($shape)
     $same.unsqueeze(0).squeeze(0)
     paddle.stack([$same, $same], -1)[..., $int % 2]
+    paddle.stack([$same, $same], -1)[..., $mask.sum() % 2]
+    paddle.stack([$same, $same])[$mask.sum() % 2 - 1]
     paddle.stack([$same, $same]).max(0)
     $same.flip($axis)
     paddle.roll($same, $int % 5, $axis)
@@ -308,6 +310,8 @@ WRITES = """
     $it.transpose(list(range($rank))[::-1])[:1] = $scalar
     $it.unsqueeze(-1).squeeze(-1).masked_fill_($mask, $scalar)
     $new_tensor1 = $it[...]; $new_tensor1[..., $last:] = $scalar
+    $it[None][$mask.sum() % 1][...] = $part
+    ! $it.data = $same
     $it.copy_($same)
     $it.set_value($same)
     $it.zero_()

@@ -2,6 +2,7 @@
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/list.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/apply.h"
 #include "interp/tensor/autograd.h"
 #include "interp/tensor/history.h"
 
@@ -97,12 +98,34 @@ static Value after(const Value *args) {
     return tensor_object_new(result);
 }
 
+// Complex tensors take part as their pairs, in this and the next.
+static Value overwrite(const Value *args) {
+    if (!is_tensor(args[0]) || !is_tensor(args[1]))
+        return raise_error(&TypeError, "overwrite: expected two tensors");
+    return none_or_tensor_error(tensor_assign_quietly(as_tensor(args[0]), as_tensor(args[1])));
+}
+
+// Makes the object `x` stand for the elements of `data`, and returns the tensor that it was.
+static Value rebind(const Value *args) {
+    if (!is_tensor(args[0]) || !is_tensor(args[1]))
+        return raise_error(&TypeError, "data must be a Tensor, not %s", type_name(args[1]));
+    if (is_complex_tensor(args[0]) != is_complex_tensor(args[1]))
+        return raise_unsupported(&NotImplementedError,
+                                 "changing a tensor between real and complex in place");
+    Tensor *old = as_tensor(args[0]);
+    ((TensorObject *)as_object(args[0]))->private_tensor =
+        tensor_with_elements(old, as_tensor(args[1]));
+    return tensor_object_new(old);
+}
+
 EXTEND(backward, 5)
 
 const NativeDef autograd_functions[] = {
     {"backward", extended_backward, "outputs, seeds, inputs, retain_graph, create_graph, /",
      GRAPH_OP},
     {"ensure_hook", ensure_hook, "x, hook, /", BREAKS},
+    {"overwrite", overwrite, "target, values, /", GRAPH_OP},
+    {"rebind", rebind, "x, data, /", BREAKS},
     {"after", after, "x, a, b, /", BREAKS},
     {0},
 };

@@ -1,10 +1,14 @@
 // `tensor[key]`: from Python's subscripts to those of interp/tensor/indexing.h.
 #include "interp/modules/tensor/bindings.h"
 #include "interp/object/builtin_types.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
 #include "interp/object/slice.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/apply.h"
+#include "interp/tensor/history.h"
+#include "interp/tensor/hollow.h"
 #include "interp/tensor/indexing.h"
 
 // Each axis may be dropped, and as many added.
@@ -14,6 +18,7 @@ enum { MOST_ITEMS = 2 * LIMIT_TENSOR_RANK + 1 };
 typedef struct {
     IndexItem items[MOST_ITEMS];
     size_t count;
+    bool has_true; // which adds an axis as None does, but to a copy
 } Subscript;
 
 // A bound or step beyond any size means the same as one just beyond.
@@ -78,21 +83,92 @@ static bool read_item(Value key, IndexItem *item) {
 
 static bool read_subscript(Value key, Subscript *subscript) {
     const Tuple *tuple = is_tuple(key) ? as_tuple(key) : NULL;
+    subscript->has_true = false;
     subscript->count = tuple ? tuple->length : 1;
     if (subscript->count > MOST_ITEMS)
         return fail(&IndexError, "index: %zu indices are too many", subscript->count);
-    for (size_t i = 0; i < subscript->count; i++)
-        if (!read_item(tuple ? tuple->items[i] : key, &subscript->items[i]))
+    for (size_t i = 0; i < subscript->count; i++) {
+        Value item = tuple ? tuple->items[i] : key;
+        subscript->has_true |= is_bool(item);
+        if (!read_item(item, &subscript->items[i]))
             return false;
+    }
     return true;
+}
+
+// Whether there are index tensors, and each is one integer.
+static bool has_lone_indices(const Subscript *subscript) {
+    bool found = false;
+    for (const IndexItem *item = subscript->items; item < subscript->items + subscript->count;
+         item++) {
+        if (item->kind != INDEX_TENSOR)
+            continue;
+        if (item->tensor->layout.rank > 0 || is_hollow(item->tensor->storage))
+            return false;
+        found = true;
+    }
+    return found;
+}
+
+// The view with the integers in place of their tensors, or else with zeros. It has no history.
+static Tensor *view_at(const Tensor *source, Subscript subscript, bool reads_indices) {
+    for (IndexItem *item = subscript.items; item < subscript.items + subscript.count; item++) {
+        if (item->kind != INDEX_TENSOR)
+            continue;
+        Value index = reads_indices
+                          ? tensor_to_scalar(item->tensor, "a view by a tensor index", &IndexError)
+                          : int_of(0);
+        *item = (IndexItem){INDEX_INTEGER};
+        if (is_null(index) || !to_dim(index, &item->start))
+            return NULL;
+    }
+    return temp(tensor_get_item(temp(tensor_detach(source)), subscript.items, subscript.count));
+}
+
+// The elements of `picked` with the strides of the view, or NULL if that is not easily had.
+static Tensor *copy_like_view(const Tensor *source, const Subscript *subscript, Tensor *picked) {
+    const Tensor *first = view_at(source, *subscript, false);
+    if (first && layout_is_dense(&first->layout) && layout_is_dense(&picked->layout))
+        return temp(tensor_detach(picked));
+    if (!first || !layout_is_dense(&source->layout))
+        return NULL;
+    Shape shape = tensor_shape(source);
+    Tensor *room = temp(tensor_full(source->dtype, &shape, number_of_int(0)));
+    Tensor *copy = room ? view_at(room, *subscript, false) : NULL;
+    return copy && tensor_assign_quietly(copy, picked) ? copy : NULL;
+}
+
+// A tensor of one integer gives a view, as an int does, with the history of the copy `picked`.
+// Reading the integer would break a trace, which makes do with a copy while nothing can tell.
+static Tensor *as_view(const Tensor *source, const Subscript *subscript, const Tensor *picked) {
+    Tensor *view = NULL;
+    if (recorder_hooks) {
+        view = copy_like_view(source, subscript, temp(tensor_detach(picked)));
+        if (view && !recorder_hooks->may_copy_view(source->storage, view->storage))
+            view = NULL;
+    }
+    if (!view && !error_pending())
+        view = view_at(source, *subscript, true);
+    Tensor *result = tensor_detach(view);
+    if (result) {
+        result->history = history_retain(picked->history);
+        result->needs_gradient = picked->needs_gradient;
+    }
+    return result;
 }
 
 Value tensor_subscript(Value self, Value key) {
     TempScope scope = temp_open();
-    Subscript subscript;
+    Subscript subscript = {0};
     if (!read_subscript(key, &subscript))
         return scoped_result(scope, NULL);
-    return scoped_result(scope, tensor_get_item(as_tensor(self), subscript.items, subscript.count));
+    Tensor *source = as_tensor(self);
+    Tensor *picked = tensor_get_item(source, subscript.items, subscript.count);
+    if (subscript.has_true)
+        picked = tensor_clone(temp(picked));
+    else if (picked && has_lone_indices(&subscript) && !is_framework_running()) // `gather` copies
+        picked = as_view(source, &subscript, temp(picked));
+    return scoped_result(scope, picked);
 }
 
 static Tensor *to_values(Value v, DType dtype) {

@@ -39,14 +39,14 @@ def _distinct(named: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
     return [(name, member) for member, name in first.items()]
 
 
-def _converted_member(old: Tensor, dtype: DType) -> Tensor:
-    new = _tensor.cast(old.detach(), dtype)
-    if isinstance(old, Parameter):
-        new = Parameter(new)
-        for key, value in vars(old).items():
-            setattr(new, key, value)
-    new.stop_gradient = old.stop_gradient
-    return new
+def _convert(root: Layer, dtype: DType, tensors: list[Tensor]) -> Layer:
+    """In place, so that an optimizer still holds the parameters."""
+    for tensor in tensors:
+        if tensor.dtype is not _tensor.dtype(dtype):
+            tensor.data = _tensor.cast(tensor.detach(), dtype)
+    for layer in root.sublayers(include_self=True):
+        layer._dtype = dtype
+    return root
 
 
 def _walk(layer: Layer, prefix: str, recurses: bool = True) -> list[tuple[str, Layer]]:
@@ -277,23 +277,14 @@ class Layer:
         return Layer.train(self, False)
 
     def to(self, device: Any = None, dtype: DType = None, blocking: bool | None = None) -> Layer:
-        """A tensor keeps its dtype for life, so converted members are new objects."""
+        """As in Paddle, this converts every buffer, even of integers, and `astype` none."""
         refuse("Layer.to", device=device is not None and "cpu" not in str(device))
-        if dtype is None:
-            return self
-        dtype = _tensor.dtype(dtype)
-        replacements: dict[Tensor, Tensor] = {}  # what was shared stays shared
-        for layer in self.sublayers(include_self=True):
-            layer._dtype = dtype
-            for name, old in [*layer._parameters.items(), *layer._buffers.items()]:
-                if old is not None and old.dtype.is_floating_point and old.dtype is not dtype:
-                    if old not in replacements:
-                        replacements[old] = _converted_member(old, dtype)
-                    setattr(layer, name, replacements[old])
-        return self
+        return self if dtype is None else _convert(self, dtype, self.parameters() + self.buffers())
 
     def astype(self, dtype: DType = None) -> Layer:
-        return self.to(dtype=dtype)
+        if dtype is None:
+            raise ValueError("astype: there is no dtype None")
+        return _convert(self, _tensor.dtype(dtype), self.parameters())
 
     def cpu(self) -> Layer:
         return self

@@ -124,6 +124,8 @@ def unfold(x: Tensor, axis: int, size: int, step: int, name: Name = None) -> Ten
 def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = (0, 1), name: Name = None) -> Tensor:
     first, second = axes
     first, second = _two_axes("rot90", first, second, x.ndim)
+    if k % 4 == 0:
+        return x
     flipped = flip(x, [[], [second], [first, second], [first]][k % 4])
     return swapaxes(flipped, first, second) if k % 2 else flipped
 
@@ -146,7 +148,7 @@ def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = Non
         cuts = [part * size + min(part, longer) for part in range(num_or_indices + 1)]
     else:
         raise ValueError(f"tensor_split: cannot make {num_or_indices} parts")
-    return [narrowed(x, axis, cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)]
+    return [_tensor.cast(narrowed(x, axis, cuts[i], cuts[i + 1])) for i in range(len(cuts) - 1)]
 
 
 def _of_rank(x: Any, rank: int) -> Tensor:

@@ -110,8 +110,10 @@ def to(self: Tensor, *targets: Any, blocking: Any = None, **named: Any) -> Tenso
     for target in (*targets, named.pop("dtype", None), named.pop("other", None)):
         if isinstance(target, Tensor):
             self = astype(self, target.dtype)
-        elif isinstance(target, _tensor.dtype) or (isinstance(target, str) and _is_dtype(target)):
+        elif isinstance(target, _tensor.dtype):
             self = astype(self, target)
+        elif isinstance(target, str) and _is_dtype(target):
+            self = cast(self, target)  # by name, Paddle copies even if nothing changes
         elif not isinstance(target, bool):
             require_cpu(target)
     if named.pop("copy", False):

@@ -54,13 +54,13 @@ def zero_(self: Tensor) -> Tensor:
 
 @tensor_method
 def set_value(self: Tensor, value: Any) -> None:
+    """As in Paddle, a graph that saved this tensor goes on with the new values."""
     value = value.detach() if isinstance(value, Tensor) else creation.to_tensor(value)
     if value.shape != self.shape or value.dtype is not self.dtype:
         raise ValueError(
             f"set_value: {value.dtype}{value.shape} does not fit {self.dtype}{self.shape}"
         )
-    with no_grad():
-        _tensor.write(self, value)
+    _tensor.overwrite(self, value)
 
 
 @tensor_method
@@ -69,26 +69,31 @@ def copy_(self: Tensor, other: Tensor, blocking: bool = True) -> Tensor:
         return fill_(self, other)
 
 
+def _drawn(x: Tensor, values: Tensor) -> Tensor:
+    """What `x` was computed from gets no gradient through its new values."""
+    return copy_(x, values) if x.is_leaf else fill_(x, values)
+
+
 @tensor_method
 def uniform_(
     self: Tensor, min: float = -1.0, max: float = 1.0, seed: int = 0, name: Name = None
 ) -> Tensor:
-    return copy_(self, random.uniform(self.shape, self.dtype, min, max, seed))
+    return _drawn(self, random.uniform(self.shape, self.dtype, min, max, seed))
 
 
 @tensor_method
 def normal_(self: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None) -> Tensor:
-    return copy_(self, random.randn(self.shape, self.dtype) * std + mean)
+    return _drawn(self, random.randn(self.shape, self.dtype) * std + mean)
 
 
 @tensor_method
 def exponential_(self: Tensor, lam: float = 1.0, name: Name = None) -> Tensor:
-    return copy_(self, _tensor.log1p(-random.rand_like(self)) / -lam)
+    return _drawn(self, _tensor.log1p(-random.rand_like(self)) / -lam)
 
 
 @tensor_method
 def bernoulli_(self: Tensor, p: Operand = 0.5, name: Name = None) -> Tensor:
-    return copy_(self, random.rand(self.shape, "float32") < p)
+    return _drawn(self, random.rand(self.shape, "float32") < p)
 
 
 @tensor_method
@@ -101,4 +106,25 @@ def fill_diagonal_(
     return self
 
 
-Tensor.data = property(Tensor.detach, set_value)
+def _refuse_stale_gradient(gradient: Tensor, creates_graph: bool) -> Tensor:
+    raise _sotto.unsupported(
+        "a backward pass to a tensor that has changed its dtype or shape since"
+    )
+
+
+def _set_data(self: Tensor, data: Tensor) -> None:
+    """From now on the two share their elements. Views of the old ones keep those."""
+    if not isinstance(data, Tensor):
+        raise ValueError(f"data must be a Tensor, not {type(data).__name__}")
+    is_alike = data.dtype is self.dtype and data.shape == self.shape
+    if not is_alike and not self.is_leaf:
+        raise _sotto.unsupported("changing the dtype or shape of a computed tensor in place")
+    grad = self.grad
+    old = _tensor.rebind(self, data)
+    if not is_alike and not old.stop_gradient:
+        _tensor.ensure_hook(old, _refuse_stale_gradient)
+    if not is_alike and grad is not None and grad.shape == data.shape:
+        self.grad = grad.astype(data.dtype)
+
+
+Tensor.data = property(Tensor.detach, _set_data)

@@ -174,6 +174,68 @@ class AgreesWithPaddle(unittest.TestCase):
         )
 
 
+class Attributes(unittest.TestCase):
+    def moved(self, opt, w):
+        """How far a step with a gradient of 4 moves `w`."""
+        before = w.item()
+        (w * 4).sum().backward()
+        opt.step()
+        opt.clear_grad()
+        return round(before - w.item(), 5)
+
+    def test_each_step_reads_them(self):
+        w, late = parameter([1.0]), parameter([1.0])
+        opt = optimizer.Momentum(0.1, 0.0, [w])
+        self.assertEqual(self.moved(opt, w), 0.4)
+        opt._grad_clip = nn.ClipGradByValue(1.0)
+        self.assertEqual(self.moved(opt, w), 0.1)
+        opt._momentum = 0.5
+        self.assertEqual(self.moved(opt, w), 0.15)
+        opt._accumulators["velocity"][w.name] = paddle.zeros([1])
+        self.assertEqual(self.moved(opt, w), 0.1)
+        opt._parameter_list.append(late)
+        self.assertEqual(self.moved(opt, late), 0.1)
+
+    def test_after_the_first_step_only_set_lr_changes_a_plain_rate(self):
+        w = parameter([1.0])
+        opt = optimizer.SGD(0.1, [w])
+        opt._learning_rate = 0.2
+        self.assertEqual(self.moved(opt, w), 0.8)
+        opt._learning_rate = 0.3
+        self.assertEqual(self.moved(opt, w), 0.8)
+        opt.set_lr(0.3)
+        self.assertEqual(self.moved(opt, w), 1.2)
+
+    def test_a_group_replaces_the_share_of_its_parameters(self):
+        w = parameter([1.0], learning_rate=0.1)
+        self.assertEqual(self.moved(optimizer.SGD(0.1, [{"params": [w]}]), w), 0.4)
+
+    def test_clipping_by_global_norm_changes_the_gradient(self):
+        w = parameter([1.0])
+        (w * 4).sum().backward()
+        optimizer.SGD(0.1, [w], grad_clip=nn.ClipGradByGlobalNorm(1.0)).step()
+        self.assertEqual(w.grad.item(), 1)
+
+    def test_a_cosine_goes_on_from_its_last_rate(self):
+        schedule = lr.CosineAnnealingDecay(1.0, 10, last_epoch=4)
+        self.assertAlmostEqual(schedule(), 0.76393, places=5)
+        schedule.step(5)
+        self.assertAlmostEqual(schedule(), 0.5)
+
+    def test_what_a_step_would_get_wrong_is_refused(self):
+        class Layerwise(optimizer.AdamW):
+            def _append_optimize_op(self, block, param_and_grad): ...
+
+        twins = [parameter([1.0], name="twin") for _ in range(2)]
+        self.assertRaisesRegex(ValueError, "twin", optimizer.Adam, parameters=twins)
+        try:  # `assertRaises` lets what is unsupported pass through
+            Layerwise(parameters=twins[:1])
+        except NotImplementedError as error:
+            self.assertIn("_append_optimize_op", str(error))
+        else:
+            self.fail("the subclass's rule would be passed over")
+
+
 class Behaviour(unittest.TestCase):
     def test_training_resumes_from_a_state_dict(self):
         def make(a, b):

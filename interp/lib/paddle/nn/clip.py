@@ -18,7 +18,7 @@ def _scaled(grad: Tensor, factor: Tensor) -> Tensor:
 
 class ClipGradBase:
     def __call__(self, params_grads: list[tuple[Tensor, Tensor]]) -> list[tuple[Tensor, Tensor]]:
-        """Pairs each parameter that has a gradient with a clipped copy of it."""
+        """Pairs each parameter that has a gradient with that gradient, clipped."""
         pairs = [(param, grad) for param, grad in params_grads if grad is not None]
         places = [i for i, (param, _) in enumerate(pairs) if getattr(param, "need_clip", True)]
         if places:
@@ -62,4 +62,8 @@ class ClipGradByGlobalNorm(ClipGradByNorm):
 
     def _clip(self, grads: list[Tensor]) -> list[Tensor]:
         factor = self._factor(sum([_squared_norm(grad) for grad in grads]))
-        return [_scaled(grad, factor) for grad in grads]
+        scaled = [_scaled(grad, factor) for grad in grads]
+        for grad, values in zip(grads, scaled, strict=True):
+            if grad.ndim > 0:  # Paddle scales those in place
+                _tensor.write(grad.detach(), values.detach())
+        return scaled

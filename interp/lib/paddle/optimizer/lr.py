@@ -1,7 +1,7 @@
 """Learning rates that change with the epoch.
 
-Each is a function of `last_epoch` alone, in arithmetic that a trace keeps symbolic. So a `step()`
-within captured code costs one retranslation, and one more if the formula changes on the way.
+Each is written in arithmetic that a trace keeps symbolic. So a `step()` within captured code costs
+one retranslation, and one more if the formula changes on the way.
 """
 
 from __future__ import annotations
@@ -43,7 +43,8 @@ class LRScheduler:
 
     def step(self, epoch: int | None = None) -> None:
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        self.last_lr = self.get_lr()
+        jumps = epoch is not None and hasattr(self, "_get_closed_form_lr")
+        self.last_lr = self._get_closed_form_lr() if jumps else self.get_lr()  # type: ignore[attr-defined]
         if self.verbose:
             name = type(self).__name__
             print(f"Epoch {self.last_epoch}: {name} set learning rate to {self.last_lr}.")
@@ -133,11 +134,12 @@ class PiecewiseDecay(LRScheduler):
     ) -> None:
         _require(0 < len(boundaries) < len(values), "there must be boundaries, and more values")
         _require(list(boundaries) == sorted(boundaries), "boundaries must not decrease")
-        self.boundaries, self.values = boundaries, [*values[: len(boundaries)], values[-1]]
+        self.boundaries, self.values = boundaries, values
         super().__init__(last_epoch=last_epoch, verbose=verbose)
 
     def get_lr(self) -> float:
-        return self.values[_passed(self.last_epoch, self.boundaries)]
+        count, passed = len(self.boundaries), _passed(self.last_epoch, self.boundaries)
+        return self.values[passed + passed // count * (len(self.values) - 1 - count)]
 
 
 class LambdaDecay(LRScheduler):
@@ -210,9 +212,21 @@ class CosineAnnealingDecay(LRScheduler):
         self.T_max, self.eta_min = T_max, float(eta_min)
         super().__init__(learning_rate, last_epoch, verbose)
 
+    def _height(self, epoch: int) -> float:
+        return (1 + math.cos(math.pi * epoch / self.T_max)) / 2
+
+    def _get_closed_form_lr(self) -> float:
+        return self.eta_min + (self.base_lr - self.eta_min) * self._height(self.last_epoch)
+
     def get_lr(self) -> float:
-        height = (1 + math.cos(math.pi * self.last_epoch / self.T_max)) / 2
-        return self.eta_min + (self.base_lr - self.eta_min) * height
+        """As in Paddle, a step goes on from `last_lr`, whether or not that is on the curve."""
+        epoch = self.last_epoch
+        if epoch == 0:
+            return self.base_lr
+        if (epoch - 1) % (2 * self.T_max) == self.T_max:  # where the height before is 0
+            return self.last_lr + (self.base_lr - self.eta_min) * self._height(epoch)
+        change = self._height(epoch) / self._height(epoch - 1)
+        return self.eta_min + (self.last_lr - self.eta_min) * change
 
 
 class LinearWarmup(LRScheduler):

@@ -1,7 +1,11 @@
-"""What all optimizers share: groups of parameters, the learning rate, clipping, decay and state."""
+"""What all optimizers share: groups of parameters, the learning rate, clipping, decay and state.
+
+All of it is in the attributes where Paddle keeps it, and is read at each step.
+"""
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 
 from paddle._api import Any, Tensor, refuse
@@ -11,33 +15,25 @@ from paddle.nn.clip import ClipGradBase
 from paddle.optimizer.lr import LRScheduler
 from paddle.regularizer import L2Decay
 
-
-class Slot:
-    """One parameter, with the options of its group and the tensors kept for it between steps."""
-
-    def __init__(self, param: Tensor, options: dict[str, Any]) -> None:
-        self.param = param
-        self.options = options
-        self.state: dict[str, Tensor] = {}
-
-    def kept(self, name: str, shape: list[int], dtype: Any, start: float = 0.0) -> Tensor:
-        if name not in self.state:
-            self.state[name] = _tensor.fill(shape, dtype, start)
-        return self.state[name]
+# The steps of Paddle's `step`. Sotto's would pass over a subclass's own version of one.
+_STAGES = """_append_optimize_op _apply_optimize _create_accumulators _create_optimization_pass
+    _create_param_lr _create_regularization_of_grad _finish_update append_regularization_ops"""
 
 
-def _groups_of(parameters: Any, defaults: dict[str, Any]) -> list[dict[str, Any]]:
-    if parameters is None:
-        raise AttributeError("an optimizer needs `parameters`")
-    if isinstance(parameters, (Tensor, dict)):
-        raise TypeError(f"`parameters` must be a list, not a {type(parameters).__name__}")
-    given = list(parameters)
-    groups = given if given and isinstance(given[0], dict) else [{"params": given}]
-    return [{**defaults, **group} for group in groups]
+def regularizer_of(decay: Any) -> Any:
+    return L2Decay(float(decay)) if isinstance(decay, (int, float)) else decay
+
+
+def _attribute_of(option: str) -> str:
+    return option if option == "initial_accumulator_value" else f"_{option}"
+
+
+def _are_groups(parameters: list[Any]) -> bool:
+    return len(parameters) > 0 and isinstance(parameters[0], dict)
 
 
 class Optimizer:
-    """A subclass gives its options, which a group may override, and defines `_updated`."""
+    """A subclass defines `_updated`. Its `options` are those that a group may override."""
 
     def __init__(
         self,
@@ -53,19 +49,57 @@ class Optimizer:
             raise TypeError(f"learning_rate must be a float or an LRScheduler, not {kind}")
         if grad_clip is not None and not isinstance(grad_clip, ClipGradBase):
             raise TypeError(f"grad_clip cannot be a {type(grad_clip).__name__}")
-        self._learning_rate = learning_rate
-        options.update(weight_decay=weight_decay, grad_clip=grad_clip)
-        self._param_groups = _groups_of(parameters, options)
-        self._slots: list[list[Slot]] = []
-        for group in self._param_groups:
-            params = group["params"]
-            group["params"] = [params] if isinstance(params, Tensor) else list(params)
-            self._slots.append([Slot(param, group) for param in group["params"]])
-        self._parameter_list = [slot.param for slots in self._slots for slot in slots]
-        if sum(len(set(group["params"])) for group in self._param_groups) > len(
-            set(self._parameter_list)
-        ):
+        if parameters is None:
+            raise AttributeError("an optimizer needs `parameters`")
+        if isinstance(parameters, (Tensor, dict)):
+            raise TypeError(f"`parameters` must be a list, not a {type(parameters).__name__}")
+        for stage in _STAGES.split():
+            if hasattr(type(self), stage):
+                raise _sotto.unsupported(f"an optimizer with its own `{stage}`")
+        self._learning_rate, self._grad_clip, self._name = learning_rate, grad_clip, name
+        self._rate_in_force: float | None = None
+        self.regularization = regularizer_of(weight_decay)
+        self._multi_precision = False
+        self._accumulators: dict[str, dict[str, Tensor]] = {}  # by kind and by parameter's name
+        self._master_weights: dict[str, Tensor] = {}
+        for option, value in options.items():
+            setattr(self, _attribute_of(option), value)
+        self._default_dict = {"weight_decay": self.regularization, "grad_clip": grad_clip}
+        self._parameter_list = self._param_groups = list(parameters)
+        if _are_groups(self._parameter_list):
+            self._param_groups = []
+            for group in self._parameter_list:
+                self._add_param_group(group.copy())
+        self._default_dict.update(options)
+        self._options = tuple(options)
+        owners: dict[str, Tensor] = {}
+        for param in self._all_parameters():  # their state goes by their names
+            if owners.setdefault(param.name, param) is not param:
+                raise ValueError(f"two parameters are named '{param.name}'")
+
+    def _add_param_group(self, param_group: dict[str, Any]) -> None:
+        """As in Paddle, the group's share of the rate and its decay move into its parameters."""
+        given = param_group["params"]
+        if isinstance(given, set):
+            raise TypeError("the parameters of a group must be in order, which a set is not")
+        params = param_group["params"] = [given] if isinstance(given, Tensor) else list(given)
+        if set(params) & {param for group in self._param_groups for param in group["params"]}:
             raise ValueError("a parameter is in more than one group")
+        for option, value in self._default_dict.items():
+            param_group.setdefault(option, value)
+        for param in params:
+            param.optimize_attr = {"learning_rate": param_group.get("learning_rate", 1.0)}
+        self._take_decay(param_group)
+        self._param_groups.append(param_group)
+
+    def _take_decay(self, group: dict[str, Any]) -> None:
+        for param in group["params"]:
+            param.regularizer = regularizer_of(group["weight_decay"])
+
+    def _all_parameters(self) -> list[Tensor]:
+        if not _are_groups(self._parameter_list):
+            return self._parameter_list
+        return [param for group in self._param_groups for param in group["params"]]
 
     def get_lr(self) -> float:
         rate = self._learning_rate
@@ -76,7 +110,7 @@ class Optimizer:
             raise RuntimeError("set_lr: the learning rate is up to a scheduler")
         if not isinstance(value, (int, float)):
             raise TypeError(f"set_lr: expected a number, not {type(value).__name__}")
-        self._learning_rate = float(value)
+        self._learning_rate = self._rate_in_force = float(value)
 
     def set_lr_scheduler(self, scheduler: LRScheduler) -> None:
         if not isinstance(scheduler, LRScheduler):
@@ -84,21 +118,39 @@ class Optimizer:
         self._learning_rate = scheduler
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
-        for param in self._parameter_list:
+        for param in self._all_parameters():
             if not param.stop_gradient:
                 param.clear_gradient(set_to_zero)
 
     clear_gradients = clear_grad
 
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        self.clear_grad(not set_to_none)
+
+    def _stepped(self) -> list[Any]:
+        """The parameters or groups of a step. Without groups, both lists begin as one object."""
+        return self._param_groups
+
     def step(self) -> None:
+        # As in Paddle, a plain number is read at the first step, and later only by `set_lr`.
+        if isinstance(self._learning_rate, LRScheduler) or self._rate_in_force is None:
+            self._rate_in_force = Optimizer.get_lr(self)
+        stepped = self._stepped()
         with no_grad():
-            for group, slots in zip(self._param_groups, self._slots, strict=True):
-                live = [s for s in slots if not s.param.stop_gradient and s.param.grad is not None]
-                pairs = [(slot.param, slot.param.grad) for slot in live]
-                if group["grad_clip"] is not None:
-                    pairs = group["grad_clip"](pairs)
-                for slot, (_, grad) in zip(live, pairs, strict=True):
-                    self._update(slot, grad)
+            if not _are_groups(stepped):
+                self._step_over(stepped, self._grad_clip)
+                return
+            for group in stepped:
+                for option in self._options:
+                    setattr(
+                        self, _attribute_of(option), group.get(option, self._default_dict[option])
+                    )
+                self._step_over(group["params"], group["grad_clip"])
+
+    def _step_over(self, params: list[Tensor], clip: Any) -> None:
+        pairs = [(p, p.grad) for p in params if not p.stop_gradient and p.grad is not None]
+        for param, grad in pairs if clip is None else clip(pairs):
+            self._update(param, grad)
 
     def minimize(
         self,
@@ -111,51 +163,60 @@ class Optimizer:
         refuse("Optimizer.minimize", parameters=parameters, no_grad_set=no_grad_set)
         self.step()
 
-    def _update(self, slot: Slot, grad: Tensor) -> None:
-        param, options = slot.param, slot.options
+    def _update(self, param: Tensor, grad: Tensor) -> None:
         value = widened(param)
-        has_master = options.get("multi_precision") and value is not param
+        has_master = value is not param and self._multi_precision
         if has_master:
-            value = slot.state.setdefault("master_weight", value)
-        own_share = getattr(param, "optimize_attr", {}).get("learning_rate", 1.0)
-        rate = self.get_lr() * options.get("learning_rate", own_share)
-        updated = self._updated(slot, value, widened(grad), rate)
+            value = self._master_weights.setdefault(param.name, value)
+        share = (getattr(param, "optimize_attr", None) or {}).get("learning_rate", 1.0)
+        grad = self._decayed(param, value, widened(grad))
+        updated = self._updated(param, value, grad, self._rate_in_force * share)
         if has_master:
-            _tensor.write(value, updated)
-        _tensor.write(param, updated)
+            _tensor.overwrite(value, updated)
+        _tensor.overwrite(param, updated)
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         """The parameter's next value. `value` and `grad` are float32 at least."""
         raise NotImplementedError(f"{type(self).__name__} has no rule for a step")
 
-    def _decayed(self, slot: Slot, value: Tensor, grad: Tensor, decay: Any) -> Tensor:
-        """A parameter's own regularizer comes before `decay`."""
-        decay = getattr(slot.param, "regularizer", None) or decay
-        if isinstance(decay, (int, float)):
-            decay = L2Decay(decay)
+    def _decayed(self, param: Tensor, value: Tensor, grad: Tensor) -> Tensor:
+        """A parameter's own regularizer comes before the optimizer's."""
+        decay = getattr(param, "regularizer", None) or self.regularization
         return grad if decay is None else grad + decay(value)
 
-    def _slots_by_prefix(self) -> dict[str, Slot]:
-        slots = [slot for slots in self._slots for slot in slots]
-        return {f"param_{place}": slot for place, slot in enumerate(slots)}
+    def _kept(self, kind: str, param: Tensor, like: Tensor, start: float = 0.0) -> Tensor:
+        """A tensor that lasts from step to step."""
+        if kind not in self._accumulators:
+            self._accumulators[kind] = {}
+        table, name = self._accumulators[kind], param.name
+        if name not in table:
+            table[name] = _tensor.fill(like.shape, like.dtype, start)
+        return table[name]
+
+    def _names_by_place(self) -> dict[str, str]:
+        return {f"param_{at}": param.name for at, param in enumerate(self._all_parameters())}
 
     def state_dict(self) -> dict[str, Any]:
         """Parameters go by their place, so the state also fits another copy of the model."""
+        tables = {"master_weight": self._master_weights, **self._accumulators}
         state: dict[str, Any] = {
-            f"{prefix}.{name}": tensor
-            for prefix, slot in self._slots_by_prefix().items()
-            for name, tensor in slot.state.items()
+            f"{place}.{kind}": table[name]
+            for place, name in self._names_by_place().items()
+            for kind, table in tables.items()
+            if name in table
         }
         if isinstance(self._learning_rate, LRScheduler):
             state["LR_Scheduler"] = self._learning_rate.state_dict()
         return state
 
     def set_state_dict(self, state_dict: dict[str, Any]) -> None:
-        slots = self._slots_by_prefix()
+        names = self._names_by_place()
         for key, value in state_dict.items():
-            prefix, _, name = key.partition(".")
-            if prefix in slots:
-                slots[prefix].state[name] = _tensor.cast(Tensor(value))
+            place, _, kind = key.partition(".")
+            if place in names and kind == "master_weight":
+                self._master_weights[names[place]] = _tensor.cast(Tensor(value))
+            elif place in names:
+                self._accumulators.setdefault(kind, {})[names[place]] = _tensor.cast(Tensor(value))
             elif key != "LR_Scheduler":
                 raise ValueError(f"set_state_dict: '{key}' is for none of these parameters")
             elif isinstance(self._learning_rate, LRScheduler):

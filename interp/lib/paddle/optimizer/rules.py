@@ -10,7 +10,8 @@ import _tensor
 from paddle._api import Any, Callable, Name, Tensor, refuse
 from paddle.nn.clip import ClipGradBase
 from paddle.optimizer.lr import LRScheduler
-from paddle.optimizer.optimizer import Optimizer, Slot
+from paddle.optimizer.optimizer import Optimizer
+from paddle.regularizer import L2Decay
 
 
 def _renewed(kept: Tensor, value: Tensor) -> Tensor:
@@ -28,15 +29,31 @@ class SGD(Optimizer):
         multi_precision: bool = False,
         name: Name = None,
     ) -> None:
-        super().__init__(
-            learning_rate, parameters, weight_decay, grad_clip, multi_precision=multi_precision
-        )
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
+        self._multi_precision = multi_precision
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        return value - self._decayed(slot, value, grad, slot.options["weight_decay"]) * rate
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        return value - grad * rate
+
+
+def _fused_decay(decay: Any) -> dict[str, Any]:
+    """The options for a decay, which is part of Momentum's own rule if it is L2."""
+    coeff = decay._coeff if isinstance(decay, L2Decay) else decay
+    is_fused = isinstance(coeff, (int, float))
+    return {
+        "weight_decay": None if is_fused else decay,
+        "regularization_method": "l2_decay" if is_fused else "",
+        "regularization_coeff": float(coeff) if is_fused else 0.0,
+    }
 
 
 class Momentum(Optimizer):
+    _momentum: float
+    _use_nesterov: bool
+    _rescale_grad: float
+    _regularization_method: str
+    _regularization_coeff: float
+
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -50,22 +67,80 @@ class Momentum(Optimizer):
         use_multi_tensor: bool = False,
         name: Name = None,
     ) -> None:
-        options: dict[str, Any] = {"momentum": momentum, "use_nesterov": use_nesterov}
-        options.update(multi_precision=multi_precision, rescale_grad=rescale_grad)
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+        options = {"momentum": momentum, "use_nesterov": use_nesterov, **_fused_decay(weight_decay)}
+        super().__init__(
+            learning_rate,
+            parameters,
+            grad_clip=grad_clip,
+            name=name,
+            rescale_grad=rescale_grad,
+            **options,
+        )
+        self._multi_precision = multi_precision
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        options = slot.options
-        refuse("Momentum", rescale_grad=options["rescale_grad"] != 1)
-        grad = self._decayed(slot, value, grad, options["weight_decay"])
-        velocity = slot.kept("velocity", value.shape, value.dtype)
-        velocity = _renewed(velocity, velocity * options["momentum"] + grad)
-        if options["use_nesterov"]:
-            return value - (grad + velocity * options["momentum"]) * rate
+    def _add_param_group(self, param_group: dict[str, Any]) -> None:
+        if "weight_decay" in param_group and "regularization_method" not in param_group:
+            param_group.update(_fused_decay(param_group["weight_decay"]))
+        for option in ("regularization_method", "regularization_coeff"):
+            default = self._default_dict.get(option, getattr(self, f"_{option}"))
+            param_group.setdefault(option, default)
+        super()._add_param_group(param_group)
+
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        refuse("Momentum", rescale_grad=self._rescale_grad != 1)
+        if self._regularization_method == "l2_decay" and not getattr(param, "regularizer", None):
+            grad = grad + value * self._regularization_coeff
+        velocity = self._kept("velocity", param, value)
+        velocity = _renewed(velocity, velocity * self._momentum + grad)
+        if self._use_nesterov:
+            return value - (grad + velocity * self._momentum) * rate
         return value - velocity * rate
 
 
-class Adam(Optimizer):
+class _Adaptive(Optimizer):
+    """What Adam and AdamW share."""
+
+    _beta1: float
+    _beta2: float
+    _epsilon: float
+    _amsgrad: bool
+
+    def _check_options(self) -> None:
+        if not (0 <= self._beta1 < 1 and 0 <= self._beta2 < 1):
+            raise ValueError(f"betas must be in [0, 1), not {self._beta1} and {self._beta2}")
+        if self._epsilon < 0:
+            raise ValueError(f"epsilon cannot be negative, as {self._epsilon} is")
+
+    def _stepped(self) -> list[Any]:
+        has_groups = self._parameter_list and isinstance(self._parameter_list[0], dict)
+        return self._param_groups if has_groups else self._parameter_list
+
+    def _average(
+        self, param: Tensor, order: int, given: float, sample: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Advances a moving average. Returns it, with the share of it that is not its start at 0.
+
+        The power of beta is a tensor, so the number of steps never becomes a guard.
+        """
+        beta = _tensor.fill([], sample.dtype, given)
+        moment = self._kept(f"moment{order}", param, sample)
+        power = self._kept(f"beta{order}_pow_acc", param, beta[None], given)[0]
+        share = 1 - power
+        _tensor.write(power, power * beta)
+        return _renewed(moment, moment * beta + sample * (1 - beta)), share
+
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        mean, mean_share = self._average(param, 1, self._beta1, grad)
+        square, square_share = self._average(param, 2, self._beta2, grad * grad)
+        if self._amsgrad:
+            peak = self._kept("moment2_max", param, grad)
+            square = _renewed(peak, _tensor.maximum(peak, square))
+        correction = _tensor.sqrt(square_share)
+        spread = _tensor.sqrt(square) + correction * self._epsilon
+        return value - mean / spread * (correction / mean_share * rate)
+
+
+class Adam(_Adaptive):
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -81,43 +156,13 @@ class Adam(Optimizer):
         amsgrad: bool = False,
         name: Name = None,
     ) -> None:
-        if not (0 <= beta1 < 1 and 0 <= beta2 < 1):
-            raise ValueError(f"beta1 and beta2 must be in [0, 1), not {beta1} and {beta2}")
-        if epsilon < 0:
-            raise ValueError(f"epsilon cannot be negative, as {epsilon} is")
-        options: dict[str, Any] = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon}
-        options.update(multi_precision=multi_precision, amsgrad=amsgrad)
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
-
-    def _average(self, slot: Slot, order: int, sample: Tensor) -> tuple[Tensor, Tensor]:
-        """Advances a moving average. Returns it, with the share of it that is not its start at 0.
-
-        The power of beta is a tensor, so the number of steps never becomes a guard.
-        """
-        given = slot.options[f"beta{order}"]
-        beta = _tensor.fill([], sample.dtype, given)
-        moment = slot.kept(f"moment{order}", sample.shape, sample.dtype)
-        power = slot.kept(f"beta{order}_pow_acc", [], sample.dtype, given)
-        share = 1 - power
-        _tensor.write(power, power * beta)
-        return _renewed(moment, moment * beta + sample * (1 - beta)), share
-
-    def _descent(self, slot: Slot, grad: Tensor, rate: float) -> Tensor:
-        mean, mean_share = self._average(slot, 1, grad)
-        square, square_share = self._average(slot, 2, grad * grad)
-        if slot.options["amsgrad"]:
-            peak = slot.kept("moment2_max", grad.shape, grad.dtype)
-            square = _renewed(peak, _tensor.maximum(peak, square))
-        correction = _tensor.sqrt(square_share)
-        spread = _tensor.sqrt(square) + correction * slot.options["epsilon"]
-        return mean / spread * (correction / mean_share * rate)
-
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        grad = self._decayed(slot, value, grad, slot.options["weight_decay"])
-        return value - self._descent(slot, grad, rate)
+        options = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon, "lazy_mode": lazy_mode}
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
+        self._multi_precision, self._amsgrad = multi_precision, amsgrad
+        self._check_options()
 
 
-class AdamW(Adam):
+class AdamW(_Adaptive):
     """Adam, but its weight decay shrinks the parameter and stays out of the averages."""
 
     def __init__(
@@ -140,29 +185,38 @@ class AdamW(Adam):
         refuse("AdamW", use_lowprecision_moment=use_lowprecision_moment)
         if not isinstance(weight_decay, (int, float, Tensor)):
             raise TypeError(f"weight_decay must be a number, not {type(weight_decay).__name__}")
-        super().__init__(
-            learning_rate, beta1, beta2, epsilon, parameters, weight_decay, grad_clip,
-            multi_precision=multi_precision, amsgrad=amsgrad,
-        )  # fmt: skip
-        self._lr_ratio = lr_ratio
-        self._decays = apply_decay_param_fun
+        options = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon, "lazy_mode": lazy_mode}
+        super().__init__(learning_rate, parameters, float(weight_decay), grad_clip, name, **options)
+        self.regularization, self._options = None, (*self._options, "weight_decay")
+        self._weight_decay = self._default_dict["weight_decay"] = float(weight_decay)
+        self._multi_precision, self._amsgrad = multi_precision, amsgrad
+        for group in self._param_groups:  # which here, unlike elsewhere, take every default at once
+            if isinstance(group, dict):
+                group.update({**self._default_dict, **group})
+        self._lr_ratio, self._apply_decay_param_fun = lr_ratio, apply_decay_param_fun
+        self._check_options()
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        grad = self._decayed(slot, value, grad, None)
+    def _take_decay(self, group: dict[str, Any]) -> None:
+        if isinstance(group["weight_decay"], L2Decay):  # the default, as `Optimizer` has put it
+            group["weight_decay"] = group["weight_decay"]._coeff
+
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         if self._lr_ratio is not None:
-            rate *= self._lr_ratio(slot.param)
-        if self._decays is None or self._decays(slot.param.name):
-            value = value - value * (rate * slot.options["weight_decay"])
-        return value - self._descent(slot, grad, rate)
+            rate *= self._lr_ratio(param)
+        if self._apply_decay_param_fun is None or self._apply_decay_param_fun(param.name):
+            value = value - value * (rate * self._weight_decay)
+        return super()._updated(param, value, grad, rate)
 
 
-def _blended(slot: Slot, name: str, sample: Tensor) -> Tensor:
-    """Advances the average of this name, of which a step keeps the share `rho`."""
-    average, rho = slot.kept(name, sample.shape, sample.dtype), slot.options["rho"]
+def _blended(average: Tensor, sample: Tensor, rho: float) -> Tensor:
+    """Advances an average, of which a step keeps the share `rho`."""
     return _renewed(average, average * rho + sample * (1 - rho))
 
 
 class Adagrad(Optimizer):
+    _epsilon: float
+    initial_accumulator_value: float
+
     def __init__(
         self,
         learning_rate: float | LRScheduler,
@@ -175,17 +229,18 @@ class Adagrad(Optimizer):
     ) -> None:
         options: dict[str, Any] = {"initial_accumulator_value": initial_accumulator_value}
         options.update(epsilon=epsilon)
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        options = slot.options
-        grad = self._decayed(slot, value, grad, options["weight_decay"])
-        total = slot.kept("moment", grad.shape, grad.dtype, options["initial_accumulator_value"])
-        spread = _tensor.sqrt(_renewed(total, total + grad * grad)) + options["epsilon"]
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        total = self._kept("moment", param, grad, self.initial_accumulator_value)
+        spread = _tensor.sqrt(_renewed(total, total + grad * grad)) + self._epsilon
         return value - grad * rate / spread
 
 
 class Adadelta(Optimizer):
+    _epsilon: float
+    _rho: float
+
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -197,19 +252,22 @@ class Adadelta(Optimizer):
         name: Name = None,
     ) -> None:
         options: dict[str, Any] = {"epsilon": epsilon, "rho": rho}
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        epsilon = slot.options["epsilon"]
-        grad = self._decayed(slot, value, grad, slot.options["weight_decay"])
-        square = _blended(slot, "avg_squared_grad", grad * grad)
-        past = slot.kept("avg_squared_update", grad.shape, grad.dtype)
-        update = _tensor.sqrt((past + epsilon) / (square + epsilon)) * grad
-        _blended(slot, "avg_squared_update", update * update)
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        square = _blended(self._kept("_avg_squared_grad", param, grad), grad * grad, self._rho)
+        past = self._kept("_avg_squared_update", param, grad)
+        update = _tensor.sqrt((past + self._epsilon) / (square + self._epsilon)) * grad
+        _blended(past, update * update, self._rho)
         return value - update * rate
 
 
 class RMSProp(Optimizer):
+    _epsilon: float
+    _rho: float
+    _momentum: float
+    _centered: bool
+
     def __init__(
         self,
         learning_rate: float | LRScheduler,
@@ -226,15 +284,14 @@ class RMSProp(Optimizer):
         if min(options.values()) < 0:
             raise ValueError(f"RMSProp: none of {options} may be negative")
         options.update(centered=centered)
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, **options)
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
 
-    def _updated(self, slot: Slot, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        options = slot.options
-        grad = self._decayed(slot, value, grad, options["weight_decay"])
-        square = _blended(slot, "mean_square", grad * grad)
-        if options["centered"]:
-            mean = _blended(slot, "mean_grad", grad)
+    def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
+        square = _blended(self._kept("mean_square", param, grad), grad * grad, self._rho)
+        mean = self._kept("mean_grad", param, grad)
+        if self._centered:
+            mean = _blended(mean, grad, self._rho)
             square = square - mean * mean
-        step = grad * rate / _tensor.sqrt(square + options["epsilon"])
-        velocity = slot.kept("momentum", grad.shape, grad.dtype)
-        return value - _renewed(velocity, velocity * options["momentum"] + step)
+        step = grad * rate / _tensor.sqrt(square + self._epsilon)
+        velocity = self._kept("momentum", param, grad)
+        return value - _renewed(velocity, velocity * self._momentum + step)

@@ -12,6 +12,7 @@ import sys
 
 # Each command, and whether it has something to do when given no arguments.
 COMMANDS = {
+    "attributes": True,
     "calls": True,
     "expressions": True,
     "language": True,

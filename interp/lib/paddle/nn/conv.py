@@ -65,7 +65,7 @@ class _ConvNd(Layer):
             if not isinstance(padding, int):
                 raise TypeError(f"{op}: padding_mode {padding_mode!r} needs an int as padding")
             self._reversed_padding_repeated_twice, padding = [padding] * (2 * self._rank), 0
-        if self._rank > 1:
+        if self._rank > 1 or padding_mode != "zeros":
             self._updated_padding, self._padding_algorithm = _explicit(
                 op, padding, self._rank, self._channel_dim != 1
             )

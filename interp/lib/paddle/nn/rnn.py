@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 
 from paddle._api import Any, Callable, DType, Name, Tensor, refuse
@@ -300,6 +301,8 @@ class RNNBase(LayerList):
 
     def _fused_loop(self, depth: int, inputs: Tensor, states: Any, lengths: Any) -> tuple[Any, Any]:
         (rule, squash), listed = _MODES[self.mode], self._all_weights
+        if len(listed) != 4 * self.num_layers * self.num_directions:
+            raise _sotto.unsupported("changing the number of a recurrent layer's cells")
         shape: Any = ((self.hidden_size,),) * 2 if rule is _lstm else (self.hidden_size,)
         batch = inputs.shape[1 if self.time_major else 0]
         outputs, finals = [], []

@@ -2,6 +2,7 @@
 
 import unittest
 
+import _sotto
 import paddle
 from paddle import nn, optimizer, regularizer
 from paddle.optimizer import lr
@@ -231,6 +232,7 @@ class Attributes(unittest.TestCase):
         try:  # `assertRaises` lets what is unsupported pass through
             Layerwise(parameters=twins[:1])
         except NotImplementedError as error:
+            self.assertTrue(_sotto.is_unsupported(error))
             self.assertIn("_append_optimize_op", str(error))
         else:
             self.fail("the subclass's rule would be passed over")

@@ -2,6 +2,7 @@
 
 import unittest
 
+import _sotto
 import paddle
 import sotto
 from paddle import nn, optimizer
@@ -38,6 +39,7 @@ class Data(unittest.TestCase):
         try:  # `assertRaises` lets what is unsupported pass through
             stale.backward()
         except NotImplementedError as error:
+            self.assertTrue(_sotto.is_unsupported(error))
             self.assertIn("changed its dtype or shape", str(error))
         else:
             self.fail("the gradient was lost")

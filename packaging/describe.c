@@ -52,7 +52,7 @@ static void print_manual(void) {
          "\\fBsotto\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR...] \\fIOPERAND\\fR...\n.SH DESCRIPTION");
     print_roff(introduction);
     puts("\nIt runs the programs that it is given, and is no sandbox.\n"
-         ".SH OPTIONS\nEvery command takes these. All options come before the operands.");
+         ".SH OPTIONS\nEvery command takes these. Whatever follows a FILE is the program's.");
     print_option_items(common_options);
     puts(".SH COMMANDS");
     for (const Command *const *each = commands; *each; each++) {

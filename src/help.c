@@ -54,7 +54,7 @@ static void print_command(const Command *command) {
 
 void print_help(const Command *command) {
     command ? print_command(command) : print_overview();
-    puts("\nOptions of every command. All options come before the operands:");
+    puts("\nOptions of every command. Whatever follows a FILE is the program's:");
     print_options(common_options);
     puts("  --help, --version");
     if (command && command->notes)

@@ -7,7 +7,7 @@
 typedef struct OutputKind {
     const char *name, *suffix;
     bool (*is_ours)(const char *text);
-    bool (*is_document)(const char *text); // whole and in that format, so worth keeping
+    bool (*is_document)(const char *text); // whole, so worth keeping; asked if `suffix` fits
 } OutputKind;
 
 extern const OutputKind report_output, page_output;

@@ -275,10 +275,19 @@ static bool open_journal(Results *results, const char *path, bool resumes) {
                     json_pack("{si sO}", "version", FORMAT_VERSION, "settings", results->settings));
 }
 
+// A sweep may have been killed while it wrote the head.
+static bool is_journal(const char *text) {
+    const char *head = "{\"version\":";
+    return strncmp(text, head, strnlen(text, strlen(head))) == 0;
+}
+
+static const OutputKind journal_output = {"journal", "", is_journal};
+
 bool results_open(Results *results, bool resumes) {
     char *journal = xformat("%s/journal.jsonl", results->folder);
     char *report = xformat("%s/report.json", results->folder);
-    bool is_open = output_may_replace(report, &report_output) &&
+    bool is_open = output_may_replace(journal, &journal_output) &&
+                   output_may_replace(report, &report_output) &&
                    make_folder(xformat("%s/reproducers", results->folder)) &&
                    open_journal(results, journal, resumes);
     if (is_open) // if this sweep is killed, a merge must not find the last one's

@@ -82,8 +82,11 @@ test_opcheck_keeps_what_it_did_not_write() {
     done
     exits 0 grep -H '^# [fs]' out/kept/*
     has stdout "/eager_error_1.py:# first" "/2_eager_error_1.py:# second" "/pass.txt:# first"
-    echo '{"mine": 1}' >out/report.json
-    spares out/report.json "${sweep[@]:1}" good.txt
+    for file in out/report.json out/journal.jsonl; do
+        echo '{"mine": 1}' >$file
+        spares $file "${sweep[@]:1}" good.txt
+        rm $file
+    done
 }
 
 run_tests

@@ -139,6 +139,7 @@ for _ in range(2):
 END
     sed -i 6d a.py
     # The limit would apply to the files that keep the output, too.
+    # shellcheck disable=SC2317 # `exits` calls it
     limited() { (ulimit -f 1 && TMPDIR=$PWD sotto "$@" 2>/dev/null) | cat >report.json; }
     set -o pipefail
     exits 2 limited check --backend gccjit --format json a.py

@@ -54,8 +54,9 @@ def _describe(source: str, whole: str, kept: list[tuple[Any, str]]) -> list[str]
             pieces += [source[at:start], shown]
             outer.append(value)
             at = end
-        is_plain = text.replace('"', "'") == shown or (is_outer and text.isidentifier())
-        if not is_plain:
+        is_literal = text.replace('"', "'").replace(" ", "") == shown.replace(" ", "")
+        is_plain = is_literal or (is_outer and text.isidentifier())
+        if not is_plain and not isinstance(value, _sotto.GeneratorType):
             details.append(f"where {text} = {shown}")
     if gaps[1:] == ["=="]:
         details += _first_difference(*outer)

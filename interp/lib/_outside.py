@@ -72,10 +72,24 @@ def standard(name: str) -> Any:
     return _modules[name] if name in _modules else load(name)
 
 
-def open_there(*arguments: Any) -> Any:
+def recode(verb: str, value: Any, encoding: str, errors: str) -> Any:
     if not has_host():
+        error = LookupError(f"unknown encoding: {encoding} (Sotto has UTF-8, ASCII and Latin-1)")
+        _host.mark_unsupported(error)
+        raise error
+    return _side.ask(verb, "recode", verb, value, encoding, errors)
+
+
+def open_there(file: Any, mode: str, buffering: int, encoding: str | None, *rest: Any) -> Any:
+    if not has_host():
+        "".encode(encoding or "utf-8")
         raise _sotto.unsupported("with no Python, the `opener` argument of open()")
-    return _side.ask("open", "open_file", *arguments)
+    return _side.ask("open", "open_file", file, mode, buffering, encoding, *rest)
+
+
+def as_array(proxy: Any) -> Any:
+    """What the host's NumPy makes of an object, such as an image. It is None if there is none."""
+    return _side.ask("numpy.asarray", "as_array", proxy)
 
 
 def catch_up() -> None:

@@ -28,6 +28,7 @@ class _Marker:
 
 MISSING: Any = _Marker("MISSING")
 KW_ONLY: Any = _Marker("KW_ONLY")
+_FIELD = _Marker("_FIELD")  # by which CPython's own `dataclasses` knows a field
 _FROM_FACTORY = _Marker("<factory>")
 
 
@@ -54,6 +55,7 @@ class Field:
     kw_only: Any
     # "field", or the name of the annotation that makes it something else: InitVar or ClassVar.
     _role = "field"
+    _field_type = property(lambda self: _FIELD if self._role == "field" else self._role)
 
     def __init__(self, **options: Any) -> None:
         vars(self).update(name=None, type=None, **options)

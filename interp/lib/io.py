@@ -7,6 +7,7 @@ from abc import ABCMeta
 
 import _host
 import _os
+import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -318,6 +319,8 @@ class TextIOWrapper(TextIOBase):
     ) -> None:
         self.buffer = buffer
         self.encoding = self._codec = "UTF-8" if encoding in (None, "locale") else str(encoding)
+        if not _sotto.has_codec(self._codec):
+            raise _sotto.unsupported(f"io.TextIOWrapper with the encoding {encoding}")
         self.errors = self._errors = errors or "strict"
         self.line_buffering, self.write_through = line_buffering, write_through
         self._newline = _checked_newline(newline)
@@ -444,7 +447,8 @@ def _open(
 ) -> Any:
     """The body of the builtin `open`."""
     _check_mode(mode)
-    if opener is not None or _host.has_descriptor(file):
+    is_foreign = encoding != "locale" and not _sotto.has_codec(encoding)
+    if opener is not None or is_foreign or _host.has_descriptor(file):
         from _outside import open_there
 
         return open_there(file, mode, buffering, encoding, errors, newline, closefd, opener)

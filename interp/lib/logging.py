@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 import time
 
+import _os
 import _sotto
 
 TYPE_CHECKING = False
@@ -61,7 +62,15 @@ class LogRecord:
     asctime: str
 
     def __init__(
-        self, name: str, level: int, pathname: str, lineno: int, msg: Any, args: Any, exc_info: Any
+        self,
+        name: str,
+        level: int,
+        pathname: str,
+        lineno: int,
+        msg: Any,
+        args: Any,
+        exc_info: Any,
+        func: str | None = None,
     ) -> None:
         self.name, self.levelno, self.levelname = name, level, getLevelName(level)
         self.pathname, self.lineno = pathname, lineno
@@ -73,6 +82,8 @@ class LogRecord:
         self.msecs = float(int(self.created % 1 * 1000))
         self.relativeCreated = (self.created - _started) * 1000
         self.threadName, self.processName = "MainThread", "MainProcess"
+        self.thread = self.process = _os.getpid()
+        self.funcName, self.exc_text, self.stack_info, self.taskName = func, None, None, None
 
     def getMessage(self) -> str:
         return str(self.msg) % self.args if self.args else str(self.msg)
@@ -113,8 +124,6 @@ class Formatter:
         try:
             return self._fmt % fields if self._style == "%" else self._fmt.format(**fields)
         except KeyError as missing:
-            if missing.args[0] in ("funcName", "process", "thread"):
-                raise _sotto.unsupported(f"the log record field {missing}") from None
             raise ValueError(f"Formatting field not found in record: {missing}") from None
 
     def format(self, record: LogRecord) -> str:
@@ -245,13 +254,13 @@ class FileHandler(StreamHandler):
         self.stream, self.mode = None, "a"
 
 
-def _call_site(stacklevel: int) -> tuple[str, int]:
-    """The file and line that is `stacklevel` frames outside this module."""
+def _call_site(stacklevel: int) -> tuple[str, int, str]:
+    """The file, line and function that is `stacklevel` frames outside this module."""
     frame = sys._getframe()
     while stacklevel > 0 and (caller := frame.f_back):
         frame = caller
         stacklevel -= frame.f_globals.get("__name__") != __name__
-    return frame.f_code.co_filename, frame.f_lineno
+    return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
 
 
 def _at_level(level: int, **preset: Any) -> Any:
@@ -323,7 +332,8 @@ class Logger(Filterer, _LevelMethods):
             exc_info = type(exc_info), exc_info, exc_info.__traceback__
         elif exc_info and not isinstance(exc_info, tuple):
             exc_info = sys.exc_info()
-        record = LogRecord(self.name, level, *_call_site(stacklevel), msg, args, exc_info)
+        file, line, function = _call_site(stacklevel)
+        record = LogRecord(self.name, level, file, line, msg, args, exc_info, function)
         for key, value in (extra or {}).items():
             if key in ("message", "asctime") or key in vars(record):
                 raise KeyError(f"Attempt to overwrite {key!r} in LogRecord")

@@ -12,6 +12,7 @@
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/object/text/text.h"
 #include "interp/object/tuple.h"
 #include "interp/syntax/coding.h"
 #include "interp/syntax/lexer.h"
@@ -148,6 +149,10 @@ static Value origin_of(const Value *args) {
     return answer;
 }
 
+static Value knows_codec(const Value *args) {
+    return bool_of(!is_str(args[0]) || has_codec(str_text(args[0])));
+}
+
 static Value native_base(const Value *args) {
     return is_type(args[0])
                ? retain(value_of(native_of(as_object(args[0]))))
@@ -194,6 +199,7 @@ void _sotto_module_init(Value module) {
         {"forget_user_modules", forget_modules, "", BREAKS},
         {"find_origin", origin_of, "name, /", BREAKS},
         {"awaits_address", awaits_address, "key, /", PURE},
+        {"has_codec", knows_codec, "name, /", PURE},
         {"native_base", native_base, "cls, /", PURE},
         {"signature_of", signature_of, "function, /", PURE},
         {0},

@@ -81,6 +81,10 @@ class Arrays(unittest.TestCase):
     def test_the_host_reads_a_tensor_as_an_array(self):
         self.assertEqual(guest.run("numpy.asarray(x).tolist()", x=paddle.ones([2])), [1, 1])
 
+    def test_what_numpy_can_view_becomes_an_array(self):
+        viewed = np.array(guest.run("__import__('array').array('f', [1, 2])"))
+        self.assertEqual((viewed.dtype, viewed.tolist()), (np.float32, [1, 2]))
+
     def test_an_array_survives_pickling(self):
         array = pickle.loads(pickle.dumps({"a": np.eye(2, dtype="float32")}))["a"]
         array[0, 1] = 2

@@ -58,11 +58,18 @@ class InAFolder(unittest.TestCase):
     def test_a_hosted_handler_takes_the_programs_records(self):
         logger = logging.getLogger("rotating")
         handler = logging.handlers.RotatingFileHandler("log", maxBytes=1000, backupCount=1)
-        handler.setFormatter(logging.Formatter("%(levelname)s %(message)s"))
+        handler.setFormatter(logging.Formatter("%(levelname)s %(funcName).6s %(message)s"))
         logger.addHandler(handler)
         logger.error("%d%%", 5)
         handler.close()
-        self.assertEqual(open("log").read(), "ERROR 5%\n")
+        self.assertEqual(open("log").read(), "ERROR test_a 5%\n")
+
+    def test_other_encodings_are_the_hosts(self):
+        with open("text", "w", encoding="utf-16") as file:
+            file.write("中\n")
+        data = open("text", "rb").read()
+        self.assertEqual((data, data.decode("utf-16")), (b"\xff\xfe-N\n\0", "中\n"))
+        self.assertEqual("中".encode("gbk"), b"\xd6\xd0")
 
     def test_a_module_is_imported_from_a_file(self):
         pathlib.Path("plan.py").write_text("import sys\nWHO = sys.implementation.name, __name__")

@@ -8,6 +8,7 @@ import enum
 import fractions
 import gc
 import pathlib
+import pickle
 import re
 import sys
 import unittest
@@ -74,6 +75,12 @@ class Values(unittest.TestCase):
         self.assertEqual(
             guest.run("(p.x, p[1], isinstance(p, tuple))", p=Point(1, 2)), (1, 2, True)
         )
+
+    def test_the_host_knows_standard_classes_for_what_they_are(self):
+        text = "__import__('dataclasses').asdict(b)"
+        self.assertEqual(guest.run(text, b=Box([1])), {"items": [1], "label": "box"})
+        counter = collections.Counter("aab")
+        self.assertEqual(pickle.loads(pickle.dumps(counter)), counter)
 
     def test_operators_reach_the_original(self):
         third = fractions.Fraction(1, 3)

@@ -16,16 +16,18 @@ ABSTRACT_CONTAINERS = "Mapping MutableMapping Sequence MutableSequence Set Mutab
 # A module is looked at once something else has loaded it. The builtins are those that Sotto has.
 _waiting = {
     "abc": "ABC ABCMeta",
-    "collections": "OrderedDict defaultdict deque",
+    "collections": "Counter OrderedDict defaultdict deque",
     "collections.abc": ABSTRACT_CONTAINERS + " Callable Collection Container Generator Hashable"
     " Iterable Iterator Sized",
+    "dataclasses": "MISSING _FIELD",
     "enum": "Enum Flag IntEnum IntFlag",
+    "functools": "partial",
     "numbers": "Complex Integral Number Rational Real",
     "numpy": "bool_ dtype float16 float32 float64 floating generic int16 int32 int64 int8 integer"
     " ndarray number uint8",
     "os": "PathLike environ",
     "sys": "__stderr__ __stdin__ __stdout__ __stderr__.buffer __stdin__.buffer __stdout__.buffer",
-    "types": "FunctionType GeneratorType MethodType ModuleType NoneType",
+    "types": "FunctionType GeneratorType MethodType ModuleType NoneType SimpleNamespace",
     "typing": "Annotated Any Callable ClassVar Dict Final Generic Iterable List Literal Mapping"
     " NoReturn Optional Sequence Set Tuple Type Union",
 }

@@ -11,6 +11,7 @@ from __future__ import annotations
 import numbers
 from operator import index
 
+import _host
 import _sotto
 import _tensor
 
@@ -352,7 +353,10 @@ def _checked(value: Any, target: dtype) -> Any:
 
 def _adopted(value: Any) -> Any:
     """An array or a list, for an object of another library that stands for one."""
-    if hasattr(value, "__array__") and isinstance(array := value.__array__(), (Elements, Tensor)):
+    if _host.is_proxy(value):
+        if isinstance(array := __import__("_outside").as_array(value), Elements):
+            return array
+    elif hasattr(value, "__array__") and isinstance(array := value.__array__(), (Elements, Tensor)):
         return array
     is_sequence = hasattr(value, "__len__") and hasattr(value, "__getitem__")
     if not is_sequence or isinstance(value, (str, bytes, dict)):

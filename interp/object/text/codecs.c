@@ -2,6 +2,7 @@
 #include <utf8proc.h>
 
 #include "interp/object/text/text.h"
+#include "interp/vm/vm.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -57,10 +58,11 @@ static const Codec *find_codec(const char *name) {
         if (strstr(codecs[i].aliases, buffer_text(&key)))
             found = &codecs[i];
     vec_free(&key);
-    if (!found)
-        raise_unsupported(&LookupError, "unknown encoding: %s (Sotto has UTF-8, ASCII and Latin-1)",
-                          name);
     return found;
+}
+
+bool has_codec(const char *name) {
+    return find_codec(name);
 }
 
 static bool check_name(Value name, const char *parameter) {
@@ -68,6 +70,13 @@ static bool check_name(Value name, const char *parameter) {
            fail(&TypeError, "argument '%s' must be str, not %s", parameter, type_name(name));
 }
 
+static Value code_in_host(const char *verb, Value source, Value encoding, Value errors) {
+    return call_library("_outside", "recode",
+                        ARGS(str_intern(verb), source, encoding,
+                             is_null(errors) ? NAME("strict") : errors));
+}
+
+// Fails with no exception pending for a codec that is not one of Sotto's.
 static bool coder_open(Coder *coder, Value source, Value encoding, Value errors) {
     *coder = (Coder){.codec = codecs, .source = source, .errors = errors};
     if (!check_name(encoding, "encoding") || !check_name(errors, "errors"))
@@ -148,7 +157,7 @@ static bool encode_character(Coder *coder, int32_t c) {
 Value text_encode(Value str, Value encoding, Value errors) {
     Coder coder;
     if (!coder_open(&coder, str, encoding, errors))
-        return NULL_VALUE;
+        return error_pending() ? NULL_VALUE : code_in_host("encode", str, encoding, errors);
     if (coder.codec->has_mark)
         buffer_add_text(&coder.out, BYTE_ORDER_MARK);
     Text text = text_of(str);
@@ -226,7 +235,7 @@ static bool decode(Coder *coder, Text text, bool allow_surrogates) {
 Value text_decode(Value bytes, Value encoding, Value errors) {
     Coder coder;
     if (!coder_open(&coder, bytes, encoding, errors))
-        return NULL_VALUE;
+        return error_pending() ? NULL_VALUE : code_in_host("decode", bytes, encoding, errors);
     Text text = text_of(bytes);
     if (coder.codec->has_mark && strncmp(text.bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         text = text_between(text, strlen(BYTE_ORDER_MARK), text.size);

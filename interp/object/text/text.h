@@ -121,6 +121,7 @@ Value text_interpolate(Value template, Value arguments);
 
 // Codecs (codecs.c). A null `encoding` is UTF-8, and null `errors` are strict.
 Value text_encode(Value str, Value encoding, Value errors);
+bool has_codec(const char *name); // The host has the others.
 Value text_decode(Value bytes, Value encoding, Value errors);
 
 // Classes of characters (letters.c). Outside a str, only ASCII belongs to any.

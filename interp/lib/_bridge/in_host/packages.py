@@ -73,6 +73,16 @@ def open_file(*arguments: Any) -> Any:
 
 
 @service
+def recode(verb: str, value: Any, encoding: str, errors: str) -> Any:
+    return getattr(value, verb)(encoding, errors)
+
+
+@service
+def as_array(value: Any) -> Any:
+    return None if load("numpy") is None else sys.modules["numpy"].asarray(value)
+
+
+@service
 def finish() -> None:
     """What CPython does as it ends, while the program is still there to be called back."""
     if "threading" in sys.modules:

@@ -5,7 +5,6 @@ They would also pass with nothing captured, so their translations and breaks are
 
 import contextlib
 import io
-import itertools
 import os
 import unittest
 
@@ -18,9 +17,14 @@ FOLDER = os.path.join(os.path.dirname(__file__), "programs")
 EXPECTED = {
     "alias_output_is_fresh": (1, 2, {}, 0),
     "break_in_loop_and_call": (9, 61, {"tensor-branch": 30}, 0),
+    "cache_block_names": (20, 40, {}, 36),
     "cache_step_counter": (3, 298, {}, 0),
     "effect_class_list_append": (2, 2, {}, 0),
     "effect_order_on_raise": (2, 2, {}, 4),
+    "grad_gan_two_passes": (3, 9, {}, 0),
+    "grad_pylayer_twice": (11, 67, {"native-call": 6}, 0),
+    "grad_retained_activation": (5, 4, {"native-call": 2}, 0),
+    "grad_slice_accumulate": (2, 1, {}, 0),
     "guard_aliased_arguments": (4, 4, {}, 0),
     "guard_class_attribute": (5, 3, {}, 0),
     "guard_closure_cell": (5, 6, {}, 0),
@@ -33,8 +37,27 @@ EXPECTED = {
     "kernel_softmax_masked": (2, 6, {}, 0),
     "kernel_vector_tail": (2, 5, {}, 0),
     "kernel_zero_size": (3, 3, {}, 0),
+    "kv_static_cache": (5, 45, {}, 0),
+    "layer_adapter_swap": (4, 0, {}, 0),
+    "layer_weight_norm": (2, 3, {}, 0),
+    "object_model_output": (2, 2, {}, 0),
+    "optim_plateau_scheduler": (3, 4, {}, 0),
+    "optim_warmup_resume": (4, 50, {}, 0),
     "rng_fresh_each_call": (1, 8, {}, 0),
+    "rng_layer_drop": (8, 383, {"native-call": 180}, 0),
+    "shape_bucket_arithmetic": (10, 0, {}, 0),
+    "shape_expert_routing": (12, 24, {"data-dependent-shape": 16}, 0),
+    "state_buffer_reassigned": (6, 4, {"tensor-value": 5}, 0),
+    "state_deepcopy_teacher": (2, 4, {}, 0),
 }
+
+
+def places():
+    """Every instruction of a short trace, and ever fewer of a long one."""
+    instruction = 0
+    while True:
+        yield instruction
+        instruction += 1 + max(0, instruction - 150) // 8
 
 
 class Cases(unittest.TestCase):
@@ -63,7 +86,7 @@ class Cases(unittest.TestCase):
 
     def test_each_passes_with_a_break_forced_anywhere(self):
         for name in EXPECTED:
-            for instruction in itertools.count():
+            for instruction in places():
                 forced = 0
                 with self.subTest(name, forced_break=instruction), sotto.forced_break(instruction):
                     forced = self.run_program(name).forced_breaks

@@ -266,3 +266,63 @@ class LinearWarmup(LRScheduler):
         super().set_state_dict(state_dict)
         if isinstance(self.learning_rate, LRScheduler):
             self.learning_rate.set_state_dict(state_dict["LinearWarmup_LR"])
+
+
+class ReduceOnPlateau(LRScheduler):
+    """The exception: its rate depends on the metrics that `step` has been given."""
+
+    def __init__(
+        self,
+        learning_rate: float,
+        mode: str = "min",
+        factor: float = 0.1,
+        patience: int = 10,
+        threshold: float = 1e-4,
+        threshold_mode: str = "rel",
+        cooldown: int = 0,
+        min_lr: float = 0,
+        epsilon: float = 1e-8,
+        verbose: bool = False,
+    ) -> None:
+        self.mode, self.threshold_mode = mode.lower(), threshold_mode.lower()
+        _require(self.mode in ("min", "max"), f"mode must be 'min' or 'max', not '{mode}'")
+        _require(self.threshold_mode in ("rel", "abs"), "threshold_mode must be 'rel' or 'abs'")
+        _require(factor < 1, "factor must be less than 1")
+        if not isinstance(learning_rate, (int, float)):
+            raise TypeError(f"learning_rate must be a number, not {type(learning_rate).__name__}")
+        self.factor, self.patience, self.threshold = factor, patience, threshold
+        self.cooldown, self.min_lr, self.epsilon = cooldown, min_lr, epsilon
+        self.base_lr = self.last_lr = float(learning_rate)
+        self.last_epoch = self.cooldown_counter = self.num_bad_epochs = 0
+        self.best: Any = None
+        self.verbose = verbose
+
+    def state_keys(self) -> None:
+        self.keys = ["cooldown_counter", "best", "num_bad_epochs", "last_epoch", "last_lr"]
+
+    def _is_better(self, current: Any, best: Any) -> Any:
+        margin = best * self.threshold if self.threshold_mode == "rel" else self.threshold
+        return current < best - margin if self.mode == "min" else current > best + margin
+
+    def step(self, metrics: Any, epoch: int | None = None) -> None:  # type: ignore[override]
+        self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
+        if not isinstance(metrics, (int, float)):
+            if not hasattr(metrics, "dtype"):
+                raise TypeError(f"metrics must be a number or a tensor, not {type(metrics)}")
+            if metrics.size != 1:
+                raise AssertionError(f"metrics must have one element, not {metrics.size}")
+        if self.cooldown_counter > 0:
+            self.cooldown_counter -= 1
+            return
+        self.num_bad_epochs += 1
+        if self.best is None or self._is_better(metrics, self.best):
+            self.best, self.num_bad_epochs = metrics, 0
+        if self.num_bad_epochs <= self.patience:
+            return
+        self.cooldown_counter, self.num_bad_epochs = self.cooldown, 0
+        lower = max(self.last_lr * self.factor, self.min_lr)
+        if self.last_lr - lower > self.epsilon:
+            self.last_lr = lower
+            if self.verbose:
+                name = type(self).__name__
+                print(f"Epoch {self.last_epoch}: {name} set learning rate to {self.last_lr}.")

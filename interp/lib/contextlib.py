@@ -106,29 +106,29 @@ class closing(nullcontext):
 
 class suppress:
     def __init__(self, *exceptions: type[BaseException]) -> None:
-        self._kinds = exceptions
+        self.__kinds = exceptions
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
-        return kind is not None and issubclass(kind, self._kinds)
+        return kind is not None and issubclass(kind, self.__kinds)
 
 
 class redirect_stdout:
     _stream = "stdout"
 
     def __init__(self, new_target: Any) -> None:
-        self._target = new_target
-        self._replaced: list[Any] = []
+        self.__target = new_target
+        self.__replaced: list[Any] = []
 
     def __enter__(self) -> Any:
-        self._replaced.append(getattr(sys, self._stream))
-        setattr(sys, self._stream, self._target)
-        return self._target
+        self.__replaced.append(getattr(sys, self._stream))
+        setattr(sys, self._stream, self.__target)
+        return self.__target
 
     def __exit__(self, *failure: Any) -> None:
-        setattr(sys, self._stream, self._replaced.pop())
+        setattr(sys, self._stream, self.__replaced.pop())
 
 
 class redirect_stderr(redirect_stdout):
@@ -147,7 +147,7 @@ def _chain(newer: BaseException, older: BaseException | None, handled: Any) -> N
 
 class ExitStack:
     def __init__(self) -> None:
-        self._exits: list[Callable[..., Any]] = []
+        self.__exits: list[Callable[..., Any]] = []
 
     def enter_context(self, manager: Any) -> Any:
         cls = type(manager)
@@ -162,19 +162,19 @@ class ExitStack:
 
     def push(self, exit: Any) -> Any:
         method = getattr(type(exit), "__exit__", None)
-        self._exits.append(partial(method, exit) if method else exit)
+        self.__exits.append(partial(method, exit) if method else exit)
         return exit
 
     def callback(self, callback: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         def call_back(*failure: Any) -> None:
             callback(*args, **kwargs)
 
-        self._exits.append(call_back)
+        self.__exits.append(call_back)
         return callback
 
     def pop_all(self) -> ExitStack:
         heir = type(self)()
-        heir._exits, self._exits = self._exits, []
+        heir.__exits, self.__exits = self.__exits, []
         return heir
 
     def close(self) -> None:
@@ -185,8 +185,8 @@ class ExitStack:
 
     def __exit__(self, kind: Any, original: Any, traceback: Any) -> bool:
         error = original
-        while self._exits:
-            leave = self._exits.pop()
+        while self.__exits:
+            leave = self.__exits.pop()
             try:
                 if error is None:
                     leave(None, None, None)

@@ -107,7 +107,7 @@ class Formatter:
         if style not in ("%", "{"):
             raise _sotto.unsupported(f"the logging format style {style!r}")
         self._fmt = fmt or ("%(message)s" if style == "%" else "{message}")
-        self.datefmt, self._style, self._defaults = datefmt, style, defaults or {}
+        self.datefmt, self._style, self.__defaults = datefmt, style, defaults or {}
 
     def usesTime(self) -> bool:
         return "asctime" in self._fmt
@@ -120,7 +120,7 @@ class Formatter:
         return "NoneType: None" if ei[1] is None else _sotto.format_exception(ei[1]).rstrip("\n")
 
     def formatMessage(self, record: LogRecord) -> str:
-        fields = self._defaults | vars(record)
+        fields = self.__defaults | vars(record)
         try:
             return self._fmt % fields if self._style == "%" else self._fmt.format(**fields)
         except KeyError as missing:
@@ -305,12 +305,12 @@ class Logger(Filterer, _LevelMethods):
         if hdlr in self.handlers:
             self.handlers.remove(hdlr)
 
-    def _reachable_handlers(self) -> list[Handler]:
-        inherited = self.parent._reachable_handlers() if self.parent and self.propagate else []
+    def __reachable_handlers(self) -> list[Handler]:
+        inherited = self.parent.__reachable_handlers() if self.parent and self.propagate else []
         return self.handlers + inherited
 
     def hasHandlers(self) -> bool:
-        return bool(self._reachable_handlers())
+        return bool(self.__reachable_handlers())
 
     def log(self, level: int, msg: Any, *args: Any, **options: Any) -> None:
         if self.isEnabledFor(level):
@@ -343,7 +343,7 @@ class Logger(Filterer, _LevelMethods):
     def handle(self, record: LogRecord) -> None:
         if self.disabled or not self.filter(record):
             return
-        handlers = self._reachable_handlers()
+        handlers = self.__reachable_handlers()
         if not handlers and record.levelno >= WARNING:
             handlers = [StreamHandler()]
         for handler in handlers:

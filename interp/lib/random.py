@@ -78,7 +78,7 @@ class Random(_Twister):
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self.setstate(state)
 
-    def _below(self, bound: int) -> int:
+    def __below(self, bound: int) -> int:
         bits = bound.bit_length()
         while (drawn := self.getrandbits(bits)) >= bound:
             pass
@@ -98,7 +98,7 @@ class Random(_Twister):
         count = -((start - stop) // step)
         if count <= 0:
             raise ValueError(f"empty range for randrange() ({start}, {stop}, {step})")
-        return int(start + step * self._below(count))
+        return int(start + step * self.__below(count))
 
     def randint(self, a: int, b: int) -> int:
         return self.randrange(a, b + 1)
@@ -106,25 +106,25 @@ class Random(_Twister):
     def choice(self, seq: Sequence[Any]) -> Any:
         if len(seq) == 0:
             raise IndexError("Cannot choose from an empty sequence")
-        return seq[self._below(len(seq))]
+        return seq[self.__below(len(seq))]
 
     def shuffle(self, x: MutableSequence[Any]) -> None:
         for last in range(len(x) - 1, 0, -1):
-            other = self._below(last + 1)
+            other = self.__below(last + 1)
             x[last], x[other] = x[other], x[last]
 
-    def _distinct_below(self, size: int, count: int) -> list[int]:
+    def __distinct_below(self, size: int, count: int) -> list[int]:
         if not 0 <= count <= size:
             raise ValueError("Sample larger than population or is negative")
         # CPython draws again on a repeat only where a set would take less room than a list.
         if size > 21 + (4 ** math.ceil(math.log(3 * count, 4)) if count > 5 else 0):
             seen: dict[int, None] = {}
             while len(seen) < count:
-                seen[self._below(size)] = None
+                seen[self.__below(size)] = None
             return list(seen)
         left, picked = list(range(size)), []
         for _ in range(count):
-            at = self._below(len(left))
+            at = self.__below(len(left))
             picked.append(left[at])
             left[at] = left[-1]
             left.pop()
@@ -136,7 +136,7 @@ class Random(_Twister):
         if isinstance(population, dict) or not hasattr(population, "__getitem__"):
             raise TypeError("Population must be a sequence.  For dicts or sets, use sorted(d).")
         if counts is None:
-            return [population[i] for i in self._distinct_below(len(population), k)]
+            return [population[i] for i in self.__distinct_below(len(population), k)]
         totals = _running_totals(counts)
         if len(totals) != len(population):
             raise ValueError("The number of counts does not match the population")
@@ -144,7 +144,7 @@ class Random(_Twister):
             raise TypeError("Counts must be integers")
         if totals[-1] <= 0:
             raise ValueError("Total of counts must be greater than zero")
-        return [population[_first_above(totals, i)] for i in self._distinct_below(totals[-1], k)]
+        return [population[_first_above(totals, i)] for i in self.__distinct_below(totals[-1], k)]
 
     def choices(
         self,

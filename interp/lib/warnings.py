@@ -177,7 +177,7 @@ class catch_warnings:
         self._filter = None if action is None else (action, category, lineno, append)
 
     def __enter__(self) -> list[WarningMessage] | None:
-        self._saved = filters[:], showwarning
+        self.__saved = filters[:], showwarning
         _filters_mutated()
         if self._filter:
             simplefilter(*self._filter)
@@ -188,5 +188,5 @@ class catch_warnings:
         return log
 
     def __exit__(self, *failure: Any) -> None:
-        filters[:], globals()["showwarning"] = self._saved
+        filters[:], globals()["showwarning"] = self.__saved
         _filters_mutated()

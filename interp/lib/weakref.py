@@ -114,23 +114,23 @@ class WeakValueDictionary(_WeakDictionary):
 
 class WeakSet(MutableSet):
     def __init__(self, data: Iterable[Any] | None = None) -> None:
-        self._members = WeakKeyDictionary()
+        self.__members = WeakKeyDictionary()
         self.update(() if data is None else data)
 
     def __len__(self) -> int:
-        return len(self._members)
+        return len(self.__members)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._members)
+        return iter(self.__members)
 
     def __contains__(self, item: object) -> bool:
-        return item in self._members
+        return item in self.__members
 
     def add(self, item: Any) -> None:
-        self._members[item] = None
+        self.__members[item] = None
 
     def discard(self, item: Any) -> None:
-        self._members.pop(item, None)
+        self.__members.pop(item, None)
 
     def update(self, other: Iterable[Any]) -> None:
         for item in other:
@@ -145,18 +145,18 @@ class WeakSet(MutableSet):
 class WeakMethod(ref):
     """A reference to the instance, which binds the method to it again when called."""
 
-    _function: Any
+    __function: Any
 
     def __new__(cls, method: Any, callback: Any = None) -> WeakMethod:
         if not isinstance(method, MethodType):
             raise TypeError(f"argument should be a bound method, not {type(method)}")
         self = ref.__new__(cls, method.__self__, callback)
-        self._function = method.__func__
+        self.__function = method.__func__
         return self
 
     def __call__(self) -> Any:
         instance = ref.__call__(self)
-        return None if instance is None else MethodType(self._function, instance)
+        return None if instance is None else MethodType(self.__function, instance)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, WeakMethod):

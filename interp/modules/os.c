@@ -106,9 +106,9 @@ static const PropertyDef stat_fields[] = {
     RECORD_FIELD("st_uid", 4),
     RECORD_FIELD("st_gid", 5),
     RECORD_FIELD("st_size", 6),
-    RECORD_FIELD("st_atime", 7),
-    RECORD_FIELD("st_mtime", 8),
-    RECORD_FIELD("st_ctime", 9),
+    RECORD_FIELD("st_atime", 10),
+    RECORD_FIELD("st_mtime", 11),
+    RECORD_FIELD("st_ctime", 12),
     {0},
 };
 
@@ -128,8 +128,9 @@ static Value status_by(int (*system_call)(const char *, struct stat *), Value pa
     return record_new(&stat_result_type,
                       (const Value[]){int_of(s.st_mode), int_of(s.st_ino), int_of(s.st_dev),
                                       int_of(s.st_nlink), int_of(s.st_uid), int_of(s.st_gid),
-                                      int_of(s.st_size), seconds(s.st_atim), seconds(s.st_mtim),
-                                      seconds(s.st_ctim)});
+                                      int_of(s.st_size), int_of(s.st_atim.tv_sec),
+                                      int_of(s.st_mtim.tv_sec), int_of(s.st_ctim.tv_sec),
+                                      seconds(s.st_atim), seconds(s.st_mtim), seconds(s.st_ctim)});
 }
 
 static Value os_stat(const Value *args) {

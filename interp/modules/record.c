@@ -42,9 +42,11 @@ Value record_new(Type *type, const Value *items) {
     size_t length = 0;
     while (type->properties[length].name)
         length++;
-    Tuple *record = object_new(type, length * sizeof(Value));
+    size_t count =
+        (type->properties[length - 1].offset - offsetof(Tuple, items)) / sizeof(Value) + 1;
+    Tuple *record = object_new(type, count * sizeof(Value));
     record->length = length;
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; i < count; i++)
         record->items[i] = retain(items[i]);
     return value_of(record);
 }

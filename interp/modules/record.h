@@ -5,7 +5,8 @@
 #include "interp/object/native.h"
 #include "interp/object/tuple.h"
 
-// A row of the type's properties. The rows name the items in order.
+// A row of the type's properties. The rows name the items in order. The last ones may instead
+// give an index past the end, where a number lies that only that name leads to.
 #define RECORD_FIELD(its_name, index) \
     { .name = (its_name), .offset = offsetof(Tuple, items) + (index) * sizeof(Value) }
 
@@ -16,5 +17,5 @@
                                       .properties = (fields)                       \
     }
 
-// `items` has a value for each field.
+// `items` has a value for each index.
 Value record_new(Type *type, const Value *items);

@@ -79,15 +79,19 @@ bool implicit_super_arguments(Value *class, Value *self) {
     return !is_null(*self) || fail(&RuntimeError, "super(): arg[0] deleted");
 }
 
+// As in CPython, a function has one such dict, and names that are no variables of its own stay
+// there.
 Value frame_locals(Frame *frame) {
-    Value namespace = frame_slot(frame, SLOT_NAMESPACE);
-    if (!is_null(namespace))
-        return retain(namespace);
-    Value locals = dict_new();
-    for (uint32_t i = 0; i < frame->code->bytecode->variable_count; i++) {
-        Value value = variable_value(frame, i);
-        if (!is_null(value))
-            dict_set(as_object(locals), frame->code->parameters.names[i], value);
+    const Bytecode *bytecode = frame->code->bytecode;
+    if (is_null(frame_slot(frame, SLOT_NAMESPACE)))
+        frame->slots[SLOT_NAMESPACE] = dict_new();
+    Value locals = frame->slots[SLOT_NAMESPACE];
+    for (uint32_t i = 0; (bytecode->flags & CODE_FUNCTION) && i < bytecode->variable_count; i++) {
+        Value name = frame->code->parameters.names[i], value = variable_value(frame, i);
+        if (is_null(value))
+            dict_delete(as_object(locals), name);
+        else
+            dict_set(as_object(locals), name, value);
     }
-    return locals;
+    return retain(locals);
 }

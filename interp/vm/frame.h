@@ -11,7 +11,7 @@
 
 enum {
     SLOT_FUNCTION,
-    SLOT_NAMESPACE,   // the mapping that module and class code keep their names in
+    SLOT_NAMESPACE,   // where module and class code keep their names; or a function's `locals()`
     SLOT_CONSTRUCTED, // in a call of `__init__`, the instance that the caller gets
     SLOT_HANDLED,     // the exception that an `except` block of this frame is handling
     FIRST_VARIABLE,   // the variables, and after them the stack

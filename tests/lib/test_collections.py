@@ -4,6 +4,25 @@ from collections import ChainMap, Counter, OrderedDict, UserList, defaultdict, d
 
 
 class Deque(unittest.TestCase):
+    def test_an_iterator_sees_assignments_and_refuses_any_other_change(self):
+        queue = deque([1, 2, 3], maxlen=3)
+        items = iter(queue)
+        next(items)
+        queue[1] = 9
+        self.assertEqual(next(items), 9)
+        for change in queue.rotate, lambda: queue.append(0), lambda: queue.appendleft(queue.pop()):
+            for items in iter(queue), reversed(queue):
+                change()
+                self.assertRaises(RuntimeError, next, items)
+
+    def test_a_subclass_may_use_any_private_name(self):
+        class Window(deque):
+            def __init__(self, items):
+                super().__init__(items)
+                self._items = self._maxlen = self._front = self._back = "mine"
+
+        self.assertEqual((list(Window([1, 2])), Window([1]).maxlen), ([1, 2], None))
+
     def test_agrees_with_a_list_while_growing_and_shrinking(self):
         choices = random.Random(1)
         queue, model = deque(range(600)), list(range(600))

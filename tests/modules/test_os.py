@@ -74,3 +74,10 @@ class FileSystem(unittest.TestCase):
         self.assertRaises(FileNotFoundError, os.listdir, self.root + "/absent")
         self.assertRaises(IsADirectoryError, open, self.root)
         self.assertRaises(ValueError, os.stat, "a\0b")
+
+
+class Times(unittest.TestCase):
+    def test_stat_gives_whole_seconds_by_index_and_floats_by_name(self):
+        status = os.stat(__file__)
+        self.assertEqual([type(time) for time in status[7:]], [int] * 3)
+        self.assertEqual((type(status.st_mtime), int(status.st_mtime)), (float, status[8]))

@@ -45,6 +45,14 @@ class Binding(unittest.TestCase):
 
 
 class Evaluation(unittest.TestCase):
+    def test_a_function_keeps_one_dict_of_locals(self):
+        own, gone = 1, 2
+        exec("made = own + gone; own = 5")
+        del gone
+        self.assertEqual((eval("made"), own, locals()["own"]), (3, 1, 1))
+        self.assertNotIn("gone", locals())
+        self.assertIs(locals(), locals())
+
     def test_eval_sees_local_variables(self):
         hidden = 20
         self.assertEqual(eval(" hidden + 1"), hidden + 1)

@@ -38,21 +38,23 @@ def _by_items(name: str) -> Any:
     def compare(self: deque, other: object) -> Any:
         if not isinstance(other, deque):
             return NotImplemented
-        return getattr(self._items(), name)(other._items())
+        return getattr(self._deque_items(), name)(other._deque_items())
 
     return compare
 
 
 @MutableSequence.register
 class deque:
-    __slots__ = ("__weakref__", "_back", "_front", "_maxlen")
-    _front: list[Any]
-    _back: list[Any]
-    _maxlen: int | None
+    __slots__ = ("__weakref__", "__back", "__changes", "__front", "__maxlen")
+    __front: list[Any]
+    __back: list[Any]
+    __maxlen: int | None
+    __changes: int  # how often items have come, gone or moved, which ends any iteration
 
     def __new__(cls, /, *args: Any, **kwargs: Any) -> deque:
         self = object.__new__(cls)
-        self._front, self._back, self._maxlen = [], [], None
+        self.__front, self.__back, self.__maxlen = [], [], None
+        self.__changes = 0
         return self
 
     def __init__(self, iterable: Iterable[Any] = (), maxlen: int | None = None) -> None:
@@ -60,87 +62,96 @@ class deque:
             raise TypeError("an integer is required")
         if maxlen is not None and maxlen < 0:
             raise ValueError("maxlen must be non-negative")
-        self._front, self._back, self._maxlen = [], [], maxlen
+        self.__front, self.__back, self.__maxlen = [], [], maxlen
+        self.__changes += 1
         deque.extend(self, iterable)
 
     @property
     def maxlen(self) -> int | None:
-        return self._maxlen
+        return self.__maxlen
 
-    def _items(self) -> list[Any]:
-        return self._front[::-1] + self._back
+    def _deque_items(self) -> list[Any]:
+        return self.__front[::-1] + self.__back
 
-    def _flattened(self) -> list[Any]:
+    def __flattened(self) -> list[Any]:
         """The one list that holds all the items from now on, to be changed in place."""
-        if self._front:
-            self._front, self._back = [], self._items()
-        return self._back
+        self.__changes += 1
+        if self.__front:
+            self.__front, self.__back = [], self._deque_items()
+        return self.__back
 
-    def _locate(self, index: Any) -> tuple[list[Any], int]:
+    def __locate(self, index: Any) -> tuple[list[Any], int]:
         index = _as_int(index, "sequence index must be integer, not '{}'")
-        size, split = deque.__len__(self), len(self._front)
+        size, split = deque.__len__(self), len(self.__front)
         if not -size <= index < size:
             raise IndexError("deque index out of range")
         if index < 0:
             index += size
-        return (self._front, split - 1 - index) if index < split else (self._back, index - split)
+        return (self.__front, split - 1 - index) if index < split else (self.__back, index - split)
 
     def append(self, item: Any, /) -> None:
-        self._back.append(item)
-        if self._maxlen is not None and deque.__len__(self) > self._maxlen:
+        self.__changes += 1
+        self.__back.append(item)
+        if self.__maxlen is not None and deque.__len__(self) > self.__maxlen:
             deque.popleft(self)
 
     def appendleft(self, item: Any, /) -> None:
-        if self._front or len(self._back) > _SHORT:
-            self._front.append(item)
+        self.__changes += 1
+        if self.__front or len(self.__back) > _SHORT:
+            self.__front.append(item)
         else:
-            self._back.insert(0, item)
-        if self._maxlen is not None and deque.__len__(self) > self._maxlen:
+            self.__back.insert(0, item)
+        if self.__maxlen is not None and deque.__len__(self) > self.__maxlen:
             deque.pop(self)
 
     def pop(self) -> Any:
-        if not self._back:
-            if not self._front:
+        if not self.__back:
+            if not self.__front:
                 raise IndexError("pop from an empty deque")
-            _move_half(self._front, self._back)
-        return self._back.pop()
+            _move_half(self.__front, self.__back)
+        self.__changes += 1
+        return self.__back.pop()
 
     def popleft(self) -> Any:
-        if not self._front:
-            if not self._back:
+        if not self.__front:
+            if not self.__back:
                 raise IndexError("pop from an empty deque")
-            if len(self._back) <= _SHORT:
-                return self._back.pop(0)
-            _move_half(self._back, self._front)
-        return self._front.pop()
+            if len(self.__back) <= _SHORT:
+                self.__changes += 1
+                return self.__back.pop(0)
+            _move_half(self.__back, self.__front)
+        self.__changes += 1
+        return self.__front.pop()
 
     def extend(self, iterable: Iterable[Any], /) -> None:
-        if self._maxlen is None:
-            self._back.extend(list(iterable))
+        if self.__maxlen is None:
+            items = list(iterable)
+            self.__back.extend(items)
+            self.__changes += len(items)
             return
-        for item in self._items() if iterable is self else iterable:
+        for item in self._deque_items() if iterable is self else iterable:
             deque.append(self, item)
 
     def extendleft(self, iterable: Iterable[Any], /) -> None:
-        for item in self._items() if iterable is self else iterable:
+        for item in self._deque_items() if iterable is self else iterable:
             deque.appendleft(self, item)
 
     def insert(self, index: int, item: Any, /) -> None:
-        if deque.__len__(self) == self._maxlen:
+        if deque.__len__(self) == self.__maxlen:
             raise IndexError("deque already at its maximum size")
-        self._flattened().insert(index, item)
+        self.__flattened().insert(index, item)
 
     def remove(self, item: Any, /) -> None:
-        del self._flattened()[deque.index(self, item)]
+        del self.__flattened()[deque.index(self, item)]
 
     def index(self, item: Any, /, *bounds: int) -> int:
         try:
-            return self._items().index(item, *bounds)
+            return self._deque_items().index(item, *bounds)
         except ValueError:
             raise ValueError(f"{item!r} is not in deque") from None
 
     def count(self, item: Any, /) -> int:
-        return self._front.count(item) + self._back.count(item)
+        return self.__front.count(item) + self.__back.count(item)
 
     def rotate(self, steps: int = 1, /) -> None:
         steps = _as_int(steps, "'{}' object cannot be interpreted as an integer")
@@ -156,51 +167,56 @@ class deque:
                 deque.append(self, deque.popleft(self))
 
     def reverse(self) -> None:
-        self._flattened().reverse()
+        self.__flattened().reverse()
 
     def clear(self) -> None:
-        self._front.clear()
-        self._back.clear()
+        self.__changes += 1
+        self.__front.clear()
+        self.__back.clear()
 
     def copy(self) -> deque:
-        return type(self)(self) if self._maxlen is None else type(self)(self, self._maxlen)
+        return type(self)(self) if self.__maxlen is None else type(self)(self, self.__maxlen)
 
     __copy__ = copy
     __class_getitem__ = _subscript
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arguments = () if self._maxlen is None else ((), self._maxlen)
+        arguments = () if self.__maxlen is None else ((), self.__maxlen)
         return type(self), arguments, getattr(self, "__dict__", None), iter(self)
 
     def __len__(self) -> int:
-        return len(self._front) + len(self._back)
+        return len(self.__front) + len(self.__back)
 
-    def _walk(self, items: list[Any]) -> Iterator[Any]:
-        for item in items:
-            yield item
-            if len(self._front) + len(self._back) != len(items):
-                raise RuntimeError("deque mutated during iteration")
+    def __walk(self, indices: range, changes: int) -> Iterator[Any]:
+        for index in indices:
+            if self.__changes != changes:
+                break
+            split = len(self.__front)
+            yield self.__front[split - 1 - index] if index < split else self.__back[index - split]
+        if self.__changes != changes:
+            raise RuntimeError("deque mutated during iteration")
 
     def __iter__(self) -> Iterator[Any]:
-        return self._walk(self._items())
+        return self.__walk(range(deque.__len__(self)), self.__changes)
 
     def __reversed__(self) -> Iterator[Any]:
-        return self._walk(self._back[::-1] + self._front)
+        return self.__walk(range(deque.__len__(self))[::-1], self.__changes)
 
     def __contains__(self, item: object) -> bool:
-        return item in self._front or item in self._back
+        return item in self.__front or item in self.__back
 
     def __getitem__(self, index: int) -> Any:
-        side, position = self._locate(index)
+        side, position = self.__locate(index)
         return side[position]
 
     def __setitem__(self, index: int, item: Any) -> None:
-        side, position = self._locate(index)
+        side, position = self.__locate(index)
         side[position] = item
 
     def __delitem__(self, index: int) -> None:
-        side, position = self._locate(index)
+        side, position = self.__locate(index)
         del side[position]
+        self.__changes += 1
 
     def __iadd__(self, other: Iterable[Any]) -> deque:
         deque.extend(self, other)
@@ -212,7 +228,7 @@ class deque:
         return self.copy().__iadd__(other)
 
     def __imul__(self, times: int) -> deque:
-        items = self._items() * times
+        items = self._deque_items() * times
         deque.clear(self)
         return self.__iadd__(items)
 
@@ -228,5 +244,5 @@ class deque:
 
     @recursive_repr("[...]")
     def __repr__(self) -> str:
-        limit = "" if self._maxlen is None else f", maxlen={self._maxlen}"
-        return f"{type(self).__name__}({self._items()!r}{limit})"
+        limit = "" if self.__maxlen is None else f", maxlen={self.__maxlen}"
+        return f"{type(self).__name__}({self._deque_items()!r}{limit})"

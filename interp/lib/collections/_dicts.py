@@ -200,7 +200,7 @@ class Counter(dict):
     def __delitem__(self, key: Any) -> None:
         self.pop(key, None)
 
-    def _tally(self, source: Any, sign: int) -> None:
+    def __tally(self, source: Any, sign: int) -> None:
         if isinstance(source, Mapping):
             for key, count in source.items():
                 self[key] = self.get(key, 0) + sign * count
@@ -209,12 +209,12 @@ class Counter(dict):
                 self[key] = self.get(key, 0) + sign
 
     def update(self, iterable: Any = None, /, **counts: Any) -> None:
-        self._tally(iterable, 1)
-        self._tally(counts or None, 1)
+        self.__tally(iterable, 1)
+        self.__tally(counts or None, 1)
 
     def subtract(self, iterable: Any = None, /, **counts: Any) -> None:
-        self._tally(iterable, -1)
-        self._tally(counts or None, -1)
+        self.__tally(iterable, -1)
+        self.__tally(counts or None, -1)
 
     def total(self) -> Any:
         return sum(self.values())

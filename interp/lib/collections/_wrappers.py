@@ -33,14 +33,14 @@ class ChainMap(MutableMapping):
     def get(self, key: Any, default: Any = None) -> Any:
         return default if key not in self else self[key]
 
-    def _keys(self) -> dict[Any, None]:
+    def __keys(self) -> dict[Any, None]:
         return {key: None for layer in reversed(self.maps) for key in layer}
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._keys())
+        return iter(self.__keys())
 
     def __len__(self) -> int:
-        return len(self._keys())
+        return len(self.__keys())
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.maps[0][key] = value

@@ -212,7 +212,7 @@ class BoundArguments:
     def __init__(self, signature: Signature, arguments: dict[str, Any]) -> None:
         self.signature, self.arguments = signature, arguments
 
-    def _split(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    def __split(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         args: list[Any] = []
         kwargs: dict[str, Any] = {}
         in_order = True
@@ -227,8 +227,8 @@ class BoundArguments:
                 kwargs.update(value if parameter.kind is _DOUBLE_STAR else {name: value})
         return tuple(args), kwargs
 
-    args = property(lambda self: self._split()[0])
-    kwargs = property(lambda self: self._split()[1])
+    args = property(lambda self: self.__split()[0])
+    kwargs = property(lambda self: self.__split()[1])
 
     def apply_defaults(self) -> None:
         complete = {}
@@ -315,12 +315,12 @@ class Signature:
             raise TypeError(f"got an unexpected keyword argument {name!r}")
         return BoundArguments(self, bound)
 
-    def _identity(self) -> tuple[Any, ...]:
+    def __identity(self) -> tuple[Any, ...]:
         ordered = [p for p in self.parameters.values() if p.kind is not _KEYWORD]
         return ordered, dict(self.parameters), self.return_annotation
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Signature) and self._identity() == other._identity()
+        return isinstance(other, Signature) and self.__identity() == other.__identity()
 
     def __hash__(self) -> int:
         return hash(frozenset(self.parameters))

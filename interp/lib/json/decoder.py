@@ -88,16 +88,16 @@ class JSONDecoder:
         return value
 
     def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
-        return self._value(s, idx)
+        return self.__value(s, idx)
 
-    def _value(self, text: str, at: int) -> tuple[Any, int]:
+    def __value(self, text: str, at: int) -> tuple[Any, int]:
         first = text[at : at + 1]
         if first == '"':
-            return self._string(text, at)
+            return self.__string(text, at)
         if first == "[":
-            return self._items(text, at, "]", self._value)
+            return self.__items(text, at, "]", self.__value)
         if first == "{":
-            pairs, end = self._items(text, at, "}", self._member)
+            pairs, end = self.__items(text, at, "}", self.__member)
             if self.object_pairs_hook:
                 return self.object_pairs_hook(pairs), end
             return self.object_hook(dict(pairs)) if self.object_hook else dict(pairs), end
@@ -109,7 +109,7 @@ class JSONDecoder:
                 return _WORDS[word] if word in _WORDS else self.parse_constant(word), at + len(word)
         raise JSONDecodeError("Expecting value", text, at)
 
-    def _items(
+    def __items(
         self, text: str, at: int, closer: str, read: Callable[[str, int], tuple[Any, int]]
     ) -> tuple[list[Any], int]:
         items: list[Any] = []
@@ -124,17 +124,17 @@ class JSONDecoder:
             at = _skip(text, at)
         return items, at + 1
 
-    def _member(self, text: str, at: int) -> tuple[tuple[str, Any], int]:
+    def __member(self, text: str, at: int) -> tuple[tuple[str, Any], int]:
         if text[at : at + 1] != '"':
             raise JSONDecodeError("Expecting property name enclosed in double quotes", text, at)
-        name, at = self._string(text, at)
+        name, at = self.__string(text, at)
         at = _skip(text, at)
         if text[at : at + 1] != ":":
             raise JSONDecodeError("Expecting ':' delimiter", text, at)
-        value, at = self._value(text, _skip(text, at + 1))
+        value, at = self.__value(text, _skip(text, at + 1))
         return (name, value), at
 
-    def _string(self, text: str, start: int) -> tuple[str, int]:
+    def __string(self, text: str, start: int) -> tuple[str, int]:
         at = start + 1
         end = text.find('"', at)
         plain = text[at:end]

@@ -61,9 +61,9 @@ class JSONEncoder:
         return "".join(self.iterencode(o))
 
     def iterencode(self, o: Any, _one_shot: bool = False) -> Iterator[str]:
-        yield self._value(o, (), "\n")
+        yield self.__value(o, (), "\n")
 
-    def _literal(self, value: Any) -> str | None:
+    def __literal(self, value: Any) -> str | None:
         """The text of a number, a boolean or None."""
         if value is None or isinstance(value, bool):
             return "null" if value is None else "true" if value else "false"
@@ -76,11 +76,11 @@ class JSONEncoder:
             raise ValueError("Out of range float values are not JSON compliant")
         return _NOT_FINITE.get(text, text)
 
-    def _value(self, value: Any, enclosing: tuple[Any, ...], newline: str) -> str:
+    def __value(self, value: Any, enclosing: tuple[Any, ...], newline: str) -> str:
         """`newline` starts a line at the indentation of this value."""
         if isinstance(value, str):
             return _quote(value, self.ensure_ascii)
-        if literal := self._literal(value):
+        if literal := self.__literal(value):
             return literal
         if self.check_circular:
             if any([value is outer for outer in enclosing]):
@@ -88,25 +88,25 @@ class JSONEncoder:
             enclosing = (*enclosing, value)
         inner = newline + (" " * self.indent if isinstance(self.indent, int) else self.indent or "")
         if isinstance(value, dict):
-            brackets, parts = "{}", self._members(value, enclosing, inner)
+            brackets, parts = "{}", self.__members(value, enclosing, inner)
         elif isinstance(value, (list, tuple)):
-            brackets, parts = "[]", [self._value(item, enclosing, inner) for item in value]
+            brackets, parts = "[]", [self.__value(item, enclosing, inner) for item in value]
         else:
-            return self._value(self.default(value), enclosing, newline)
+            return self.__value(self.default(value), enclosing, newline)
         if self.indent is None or not parts:
             inner = newline = ""
         return (
             brackets[0] + inner + (self.item_separator + inner).join(parts) + newline + brackets[1]
         )
 
-    def _members(
+    def __members(
         self, table: dict[Any, Any], enclosing: tuple[Any, ...], newline: str
     ) -> list[str]:
         members = []
         for key, value in sorted(table.items()) if self.sort_keys else table.items():
-            name = key if isinstance(key, str) else self._literal(key)
+            name = key if isinstance(key, str) else self.__literal(key)
             if name is not None:
-                text = self._value(value, enclosing, newline)
+                text = self.__value(value, enclosing, newline)
                 members.append(_quote(name, self.ensure_ascii) + self.key_separator + text)
             elif not self.skipkeys:
                 raise TypeError(

@@ -39,15 +39,15 @@ class TestResult:
         pass
 
     def addFailure(self, test: Any, err: Any) -> None:
-        self._add_exception(self.failures, test, err)
+        self.__add_exception(self.failures, test, err)
 
     def addError(self, test: Any, err: Any) -> None:
-        self._add_exception(self.errors, test, err)
+        self.__add_exception(self.errors, test, err)
 
     def addSubTest(self, test: Any, subtest: Any, err: Any) -> None:
         if err is not None:
             problems = self.failures if issubclass(err[0], test.failureException) else self.errors
-            self._add_exception(problems, subtest, err)
+            self.__add_exception(problems, subtest, err)
 
     def addSkip(self, test: Any, reason: str) -> None:
         self.skipped.append((test, reason))
@@ -57,7 +57,7 @@ class TestResult:
 
     def addUnexpectedSuccess(self, test: Any) -> None:
         _swallowed.note_failed_test(AssertionError(f"{test} passed, but is expected to fail"))
-        self._add_problem(self.unexpectedSuccesses, test)
+        self.__add_problem(self.unexpectedSuccesses, test)
 
     def printErrors(self) -> None:
         pass
@@ -68,11 +68,11 @@ class TestResult:
     def stop(self) -> None:
         self.shouldStop = True
 
-    def _add_exception(self, problems: list[Any], test: Any, err: Any) -> None:
+    def __add_exception(self, problems: list[Any], test: Any, err: Any) -> None:
         _swallowed.note_failed_test(err[1])
-        self._add_problem(problems, (test, self._exc_info_to_string(err, test)))
+        self.__add_problem(problems, (test, self._exc_info_to_string(err, test)))
 
-    def _add_problem(self, problems: list[Any], problem: Any) -> None:
+    def __add_problem(self, problems: list[Any], problem: Any) -> None:
         problems.append(problem)
         if self.failfast:
             self.stop()

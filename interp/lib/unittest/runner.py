@@ -27,30 +27,30 @@ class TextTestResult(TestResult):
         self.showAll, self.dots = verbosity > 1, verbosity == 1
         # The first exception that came from a feature that Sotto lacks.
         self._lack: BaseException | None = None
-        self._announced: Any = None
+        self.__announced: Any = None
 
     def getDescription(self, test: Any) -> str:
         summary = self.descriptions and test.shortDescription()
         return f"{test}\n{summary}" if summary else str(test)
 
-    def _write(self, text: str) -> None:
+    def __write(self, text: str) -> None:
         self.stream.write(text)
         self.stream.flush()
 
-    def _announce(self, test: Any) -> None:
+    def __announce(self, test: Any) -> None:
         indent = "  " if hasattr(test, "test_case") else ""
-        start = "" if self._announced is None else "\n"
-        self._write(f"{start}{indent}{self.getDescription(test)} ... ")
-        self._announced = test
+        start = "" if self.__announced is None else "\n"
+        self.__write(f"{start}{indent}{self.getDescription(test)} ... ")
+        self.__announced = test
 
-    def _report(self, test: Any, letter: str, word: str) -> None:
+    def __report(self, test: Any, letter: str, word: str) -> None:
         if self.showAll:
-            if self._announced is not test:
-                self._announce(test)
-            self._write(f"{word}\n")
-            self._announced = None
+            if self.__announced is not test:
+                self.__announce(test)
+            self.__write(f"{word}\n")
+            self.__announced = None
         elif self.dots:
-            self._write(letter)
+            self.__write(letter)
 
     def _exc_info_to_string(self, err: Any, test: Any) -> str:
         if self._lack is None and _sotto.is_unsupported(err[1]):
@@ -60,48 +60,48 @@ class TextTestResult(TestResult):
     def startTest(self, test: Any) -> None:
         super().startTest(test)
         if self.showAll:
-            self._announce(test)
+            self.__announce(test)
 
     def addSuccess(self, test: Any) -> None:
-        self._report(test, ".", "ok")
+        self.__report(test, ".", "ok")
 
     def addFailure(self, test: Any, err: Any) -> None:
         super().addFailure(test, err)
-        self._report(test, "F", "FAIL")
+        self.__report(test, "F", "FAIL")
 
     def addError(self, test: Any, err: Any) -> None:
         super().addError(test, err)
-        self._report(test, "E", "ERROR")
+        self.__report(test, "E", "ERROR")
 
     def addSubTest(self, test: Any, subtest: Any, err: Any) -> None:
         super().addSubTest(test, subtest, err)
         if err is not None:
             word = "FAIL" if issubclass(err[0], test.failureException) else "ERROR"
-            self._report(subtest, word[0], word)
+            self.__report(subtest, word[0], word)
 
     def addSkip(self, test: Any, reason: str) -> None:
         super().addSkip(test, reason)
-        self._report(test, "s", f"skipped {reason!r}")
+        self.__report(test, "s", f"skipped {reason!r}")
 
     def addExpectedFailure(self, test: Any, err: Any) -> None:
         super().addExpectedFailure(test, err)
-        self._report(test, "x", "expected failure")
+        self.__report(test, "x", "expected failure")
 
     def addUnexpectedSuccess(self, test: Any) -> None:
         super().addUnexpectedSuccess(test)
-        self._report(test, "u", "unexpected success")
+        self.__report(test, "u", "unexpected success")
 
     def printErrors(self) -> None:
         if self.dots or self.showAll:
-            self._write("\n")
+            self.__write("\n")
         for word, problems in (("ERROR", self.errors), ("FAIL", self.failures)):
             for test, text in problems:
                 heading = f"{word}: {self.getDescription(test)}"
-                self._write(f"{self.separator1}\n{heading}\n{self.separator2}\n{text}\n")
+                self.__write(f"{self.separator1}\n{heading}\n{self.separator2}\n{text}\n")
         if self.unexpectedSuccesses:
-            self._write(f"{self.separator1}\n")
+            self.__write(f"{self.separator1}\n")
         for test in self.unexpectedSuccesses:
-            self._write(f"UNEXPECTED SUCCESS: {self.getDescription(test)}\n")
+            self.__write(f"UNEXPECTED SUCCESS: {self.getDescription(test)}\n")
 
 
 def _verdict(result: TestResult) -> str:
@@ -182,7 +182,7 @@ class TestProgram:
         self.module = _import(module) if isinstance(module, str) else module
         self.verbosity, self.failfast, self.testLoader = verbosity, bool(failfast), testLoader
         defaults = [defaultTest] if isinstance(defaultTest, str) else defaultTest
-        if names := self._read_arguments(sys.argv if argv is None else argv) or defaults:
+        if names := self.__read_arguments(sys.argv if argv is None else argv) or defaults:
             self.test = testLoader.loadTestsFromNames(names, self.module)
         else:
             self.test = testLoader.loadTestsFromModule(self.module)
@@ -197,7 +197,7 @@ class TestProgram:
             lack = getattr(self.result, "_lack", None)
             raise lack or SystemExit(int(not self.result.wasSuccessful()))
 
-    def _read_arguments(self, argv: list[str]) -> list[str]:
+    def __read_arguments(self, argv: list[str]) -> list[str]:
         """Applies the options, and returns the names of the tests to run."""
         names, patterns = [], []
         words = iter(argv[1:])

@@ -12,6 +12,41 @@ def leaf(*values):
     return paddle.to_tensor(list(values), stop_gradient=False)
 
 
+class Shapes(unittest.TestCase):
+    def test_every_name_for_a_tensor_sees_its_new_shape(self):
+        x = paddle.arange(6)
+        alias, view = x, x[:]
+        self.assertIs(paddle.reshape_(x, [2, 3]).unsqueeze_(0), x)
+        view[5] = 9
+        self.assertEqual((alias.tolist(), view.shape), ([[[0, 1, 2], [3, 4, 9]]], [6]))
+
+    def test_a_gradient_passes_through(self):
+        p = leaf(1.0, 2.0)
+        y = p * p
+        y.reshape_([2, 1])
+        (y * paddle.to_tensor([[1.0], [10.0]])).sum().backward()
+        self.assertEqual(p.grad.tolist(), [2, 40])
+        self.assertRaises(ValueError, p.reshape_, [2, 1])
+
+    def test_a_trace_breaks_only_for_a_tensor_from_outside(self):
+        def own(x):
+            y = x + 1
+            y.flatten_()
+            return y
+
+        def given(x):
+            x.flatten_()
+            return x + 1
+
+        for function, shape in (own, [2, 2]), (given, [4]):
+            captured = paddle.jit.to_static(function)
+            for _ in range(2):
+                x = paddle.ones([2, 2])
+                self.assertEqual((captured(x).tolist(), x.shape), ([2] * 4, shape))
+        with sotto.no_breaks():
+            paddle.jit.to_static(own)(paddle.ones([3, 2]))
+
+
 class Data(unittest.TestCase):
     def test_setting_it_shares_the_new_elements_and_leaves_the_old(self):
         p, other = leaf(1.0), paddle.to_tensor([9.0])

@@ -118,6 +118,20 @@ static Value rebind(const Value *args) {
     return tensor_object_new(old);
 }
 
+// Makes the object `x` stand for `view`, history and all. A trace can do so for its own tensors.
+static Value become(const Value *args) {
+    if (!is_tensor(args[0]) || type_of(args[0]) != type_of(args[1]))
+        return raise_error(&TypeError, "become: expected two tensors of one kind");
+    TensorObject *object = as_object(args[0]);
+    if (is_outside(object) &&
+        trace_breaks(BREAK_NATIVE_CALL, "an in-place change of an input's shape"))
+        return NULL_VALUE;
+    Tensor *old = object->private_tensor;
+    object->private_tensor = tensor_retain(as_tensor(args[1]));
+    tensor_release(old);
+    return NONE;
+}
+
 EXTEND(backward, 5)
 
 const NativeDef autograd_functions[] = {
@@ -126,6 +140,7 @@ const NativeDef autograd_functions[] = {
     {"ensure_hook", ensure_hook, "x, hook, /", BREAKS},
     {"overwrite", overwrite, "target, values, /", GRAPH_OP},
     {"rebind", rebind, "x, data, /", BREAKS},
+    {"become", become, "x, view, /", GRAPH_OP},
     {"after", after, "x, a, b, /", BREAKS},
     {0},
 };

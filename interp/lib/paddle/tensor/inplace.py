@@ -128,3 +128,22 @@ def _set_data(self: Tensor, data: Tensor) -> None:
 
 
 Tensor.data = property(Tensor.detach, _set_data)
+
+
+def _publish_change_of_shape(name: str) -> None:
+    def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        view = getattr(paddle, name)(x, *args, **kwargs)
+        if x.stop_gradient or (not view.stop_gradient and not x.is_leaf):
+            _tensor.become(x, view)
+        elif view.stop_gradient:
+            _set_data(x, view)
+        else:
+            raise ValueError(f"{name}_: a leaf tensor that needs a gradient cannot be changed")
+        return x
+
+    update.__name__ = update.__qualname__ = name + "_"
+    method(update)
+
+
+for _name in "flatten reshape squeeze t transpose unsqueeze".split():
+    _publish_change_of_shape(_name)

@@ -116,3 +116,10 @@ class ParameterTest(Case):
         except NotImplementedError as error:
             refusal = str(error) if _sotto.is_unsupported(error) else ""
         self.assertIn("`pretrained`", refusal)
+
+
+class TemporalShift(Case):
+    def test_channels_come_from_the_frames_on_either_side(self):
+        x = paddle.arange(1, 21, dtype="float32").reshape([4, 5, 1, 1])
+        shifted = F.temporal_shift(x, 2, 0.3).flatten(1).tolist()
+        self.assertEqual(shifted[:3], [[0, 7, 8, 4, 5], [1, 0, 0, 9, 10], [0, 17, 18, 14, 15]])

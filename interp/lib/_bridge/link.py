@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     F = TypeVar("F", bound=Callable[..., Any])
 
+_FRAMES_TO_ANSWER = 40
+
 services: dict[str, Callable[..., Any]] = {}
 _quiet = 0  # how many reasons there are to be quiet
 _settings: dict[str, Any] = {}  # as the other side has them
@@ -101,8 +103,14 @@ def serve(message: tuple[Any, ...]) -> tuple[Any, ...]:
     return message
 
 
+def _descend(frames: int) -> None:
+    if frames:
+        _descend(frames - 1)
+
+
 def converse(name: str, args: tuple[Any, ...]) -> Any:
     """Has the other side call one of its services. Go through `side.ask` to get here."""
+    _descend(_FRAMES_TO_ANSWER)  # A `RecursionError` must come now, and not with a reply owed.
     is_loud = not _quiet
     reply = serve(side.exchange(quietly(_pack, name, quietly(values.encode, args), is_loud)))
     if reply[0] == "return":

@@ -10,7 +10,7 @@ so only the side with the proxy can part the two.
 
 from __future__ import annotations
 
-from collections import OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 
 from _bridge import mirrors, values
 from _bridge.link import side
@@ -89,6 +89,7 @@ KINDS: dict[Any, type[Twin]] = {
     list: Twin,
     set: Twin,
     dict: DictTwin,
+    Counter: DictTwin,
     OrderedDict: DictTwin,
     defaultdict: DictTwin,
     bytearray: BytesTwin,
@@ -105,11 +106,15 @@ def pair(value: object, twin: Twin, maker: str, *arguments: Any) -> int:
     return handle
 
 
+def _methods_of(native: Any) -> Any:
+    return dict if native in (Counter, defaultdict) else native
+
+
 def encode(value: Any) -> list[Any] | None:
     native = mirrors.native_base(type(value))
     if native not in KINDS:
         return None
-    twin = KINDS[native](dict if native is defaultdict else native, type(value) is native)
+    twin = KINDS[native](_methods_of(native), type(value) is native)
     return [pair(value, twin, "instance", *mirrors.describe_instance(value))]
 
 
@@ -117,7 +122,7 @@ def receive(handle: int, value: Any) -> None:
     native = mirrors.native_base(type(value))
     kind = KINDS.get(native) or side.arrays().BufferTwin
     values.enrol(handle, value)
-    pairs[handle] = kind(dict if native is defaultdict else native, True)
+    pairs[handle] = kind(_methods_of(native), True)
 
 
 def changed() -> list[int]:

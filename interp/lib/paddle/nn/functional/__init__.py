@@ -99,6 +99,7 @@ from paddle.nn.functional.vision import (
     interpolate,
     pixel_shuffle,
     pixel_unshuffle,
+    temporal_shift,
     upsample,
 )
 from paddle.tensor.math import sigmoid, tanh

@@ -19,7 +19,8 @@ from paddle.nn.functional.windows import (
     is_channel_last,
     per_axis,
 )
-from paddle.tensor.manipulation import along, integers
+from paddle.tensor.creation import zeros_like
+from paddle.tensor.manipulation import along, concat, integers
 from paddle.tensor.math import clip
 
 # The numbers of spatial axes that each mode takes.
@@ -249,3 +250,19 @@ def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW", name: Nam
     n, c, h, w = x.shape
     result = _regrouped(x, [n, groups, c // groups, h, w], [0, 2, 1, 3, 4], x.shape)
     return channels_restored(result, channel_last)
+
+
+def temporal_shift(
+    x: Tensor, seg_num: int, shift_ratio: float = 0.25, name: Name = None, data_format: str = "NCHW"
+) -> Tensor:
+    """A first share of the channels comes from the frame before, and a second from the next."""
+    x, channel_last = _image("temporal_shift", x, data_format, seg_num)
+    if not 0 < shift_ratio < 0.5:
+        raise ValueError(f"temporal_shift: shift_ratio {shift_ratio} is not between 0 and 0.5")
+    n, c, h, w = x.shape
+    clips = _tensor.reshape(x, [n // seg_num, seg_num, c, h, w])
+    blank = zeros_like(clips[:, :1])
+    padded = concat([blank, clips, blank], 1)
+    first, second = int(c * shift_ratio), int(c * 2 * shift_ratio)
+    parts = [padded[:, :-2, :first], padded[:, 2:, first:second], clips[:, :, second:]]
+    return channels_restored(_tensor.reshape(concat(parts, 2), x.shape), channel_last)

@@ -23,7 +23,7 @@ add_custom_target(shipped ALL DEPENDS sotto sotto.1.gz sotto.bash)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sotto.1.gz" DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sotto.bash" RENAME sotto
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs ../samples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)

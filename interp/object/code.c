@@ -81,13 +81,13 @@ static Value code_new(Source *source, const Bytecode *bytecode) {
     code->constants = as_tuple(code->constants_tuple)->items;
 
     Tuple *names = tuple_blank(bytecode->name_count);
-    for (size_t i = 0; i < names->length; i++)
+    for (size_t i = 0; i < bytecode->name_count; i++)
         names->items[i] = retain(str_intern(bytecode->names[i]));
     code->names_tuple = value_of(names);
     code->names = names->items;
 
     Tuple *variables = tuple_blank(bytecode->variable_count);
-    for (size_t i = 0; i < variables->length; i++)
+    for (size_t i = 0; i < bytecode->variable_count; i++)
         variables->items[i] = retain(str_intern(bytecode->variables[i].name));
     code->variables_tuple = value_of(variables);
 

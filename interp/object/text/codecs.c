@@ -71,9 +71,9 @@ static bool check_name(Value name, const char *parameter) {
 }
 
 static Value code_in_host(const char *verb, Value source, Value encoding, Value errors) {
-    return call_library("_outside", "recode",
-                        ARGS(str_intern(verb), source, encoding,
-                             is_null(errors) ? NAME("strict") : errors));
+    return call_library(
+        "_outside", "recode",
+        ARGS(str_intern(verb), source, encoding, is_null(errors) ? NAME("strict") : errors));
 }
 
 // Fails with no exception pending for a codec that is not one of Sotto's.

@@ -10,7 +10,7 @@ static Storage *storage_in(Value v) {
     const Tensor *tensor = to_tensor_argument("the host", v);
     if (tensor && !tensor_data(tensor, "a call into the host"))
         raise_tensor_error();
-    return error_pending() ? NULL : tensor->storage;
+    return tensor && !error_pending() ? tensor->storage : NULL;
 }
 
 static Value storage_of(const Value *args) {

@@ -70,7 +70,7 @@ bool to_axis(const char *op, Value v, int rank, int *axis) {
 static Tensor *to_operand(const char *op, Value v, const Tensor *partner) {
     if (!is_scalar(v))
         return to_tensor_argument(op, v);
-    Number number;
+    Number number = {0};
     if (!to_scalar(v, &number))
         return NULL;
     if (partner)

@@ -22,7 +22,7 @@ def _labels(term: str, rank: int, equation: str) -> str:
     return before + _BROADCAST_LABELS[len(_BROADCAST_LABELS) - spare :] + after
 
 
-def _parse(equation: str, operands: tuple[Tensor, ...]) -> tuple[list[str], str]:
+def parse(equation: str, operands: tuple[Tensor, ...]) -> tuple[list[str], str]:
     """One label for each axis of each operand, and of the result."""
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
@@ -93,7 +93,7 @@ def _product(x: Tensor, ours: str, y: Tensor, theirs: str, needed: str) -> tuple
 
 def contract(equation: str, *operands: Tensor) -> Tensor:
     """Contracts from left to right."""
-    inputs, output = _parse(equation, operands)
+    inputs, output = parse(equation, operands)
     x, labels = operands[0], inputs[0]
     for i in range(1, len(operands)):
         x, labels = _product(x, labels, operands[i], inputs[i], "".join(inputs[i + 1 :]) + output)

@@ -10,6 +10,7 @@
     X(math)               \
     X(sys)                \
     X(time)               \
+    X(_draws)             \
     X(_host)              \
     X(_io)                \
     X(_os)                \

@@ -1,60 +1,27 @@
-// The module `_random`: Matsumoto and Nishimura's MT19937, seeded and read as CPython does it, so
-// that a seed gives the same numbers here. The distributions are in lib/random.py.
+// The module `_random`: the Mersenne Twister, seeded and read as CPython does it, so that a seed
+// gives the same numbers here. The distributions are in lib/random.py.
 #include "interp/modules/modules.h"
+#include "interp/modules/twister.h"
 #include "interp/object/numbers/numbers.h"
 
-enum { WORDS = 624, MIDDLE = 397 };
+enum { WORDS = TWISTER_WORDS };
 
 typedef struct {
     Object head;
-    uint32_t state[WORDS];
-    uint32_t used;
+    TwisterState state;
 } Twister;
 
-static void twist(uint32_t *state) {
-    for (int i = 0; i < WORDS; i++) {
-        uint32_t joined = (state[i] & 0x80000000) | (state[(i + 1) % WORDS] & 0x7FFFFFFF);
-        state[i] = state[(i + MIDDLE) % WORDS] ^ joined >> 1 ^ (joined & 1 ? 0x9908B0DF : 0);
-    }
-}
-
-static uint32_t next_word(Twister *twister) {
-    if (twister->used == WORDS) {
-        twist(twister->state);
-        twister->used = 0;
-    }
-    uint32_t word = twister->state[twister->used++];
-    word ^= word >> 11;
-    word ^= word << 7 & 0x9D2C5680;
-    word ^= word << 15 & 0xEFC60000;
-    return word ^ word >> 18;
-}
-
-// Mixes the word before `*at` into the word there, and steps round the state, skipping word 0.
-static void stir(uint32_t *state, uint32_t *at, uint32_t multiplier, uint32_t addend) {
-    uint32_t before = state[*at - 1];
-    state[*at] = (state[*at] ^ (before ^ before >> 30) * multiplier) + addend;
-    if (++*at == WORDS) {
-        state[0] = state[WORDS - 1];
-        *at = 1;
-    }
+static TwisterState *state_of(Value twister) {
+    return &((Twister *)as_object(twister))->state;
 }
 
 // The key is the magnitude of `seed`, in 32-bit words from the lowest.
 static void seed_with(Twister *twister, mpz_srcptr seed) {
-    uint32_t *state = twister->state, at = 1;
-    state[0] = 19650218;
-    for (uint32_t i = 1; i < WORDS; i++)
-        state[i] = 1812433253 * (state[i - 1] ^ state[i - 1] >> 30) + i;
-    uint32_t length = (mpz_sizeinbase(seed, 2) + 31) / 32;
-    for (uint32_t i = 0; i < WORDS || i < length; i++) {
-        uint32_t k = i % length;
-        stir(state, &at, 1664525, (uint32_t)(mpz_getlimbn(seed, k / 2) >> k % 2 * 32) + k);
-    }
-    for (int i = 1; i < WORDS; i++)
-        stir(state, &at, 1566083941, -at);
-    state[0] = 0x80000000;
-    twister->used = WORDS;
+    VEC(uint32_t) key = {0};
+    for (uint32_t k = 0; k < (mpz_sizeinbase(seed, 2) + 31) / 32; k++)
+        vec_push(&key, (uint32_t)(mpz_getlimbn(seed, k / 2) >> k % 2 * 32));
+    twister_seed_key(&twister->state, key.items, key.count);
+    vec_free(&key);
 }
 
 // The arguments are for a subclass's `__init__`, which is expected to seed it again.
@@ -73,9 +40,7 @@ static Value twister_seed(const Value *args) {
 }
 
 static Value twister_random(const Value *args) {
-    uint64_t high = next_word(as_object(args[0])) >> 5;
-    uint64_t low = next_word(as_object(args[0])) >> 6;
-    return float_of((double)(high << 26 | low) * 0x1p-53);
+    return float_of(twister_unit(state_of(args[0])));
 }
 
 static Value twister_getrandbits(const Value *args) {
@@ -86,7 +51,7 @@ static Value twister_getrandbits(const Value *args) {
         return raise_error(&ValueError, "number of bits must be non-negative");
     VEC(uint32_t) words = {0};
     for (; bits > 0; bits -= 32)
-        vec_push(&words, next_word(as_object(args[0])) >> (bits < 32 ? 32 - bits : 0));
+        vec_push(&words, twister_next(state_of(args[0])) >> (bits < 32 ? 32 - bits : 0));
     SCRATCH(z);
     mpz_import(z, words.count, -1, sizeof(uint32_t), 0, 0, words.items);
     vec_free(&words);
@@ -94,10 +59,10 @@ static Value twister_getrandbits(const Value *args) {
 }
 
 static Value twister_getstate(const Value *args) {
-    const Twister *twister = as_object(args[0]);
+    const TwisterState *twister = state_of(args[0]);
     Tuple *state = tuple_blank(WORDS + 1);
     for (int i = 0; i <= WORDS; i++)
-        state->items[i] = int_of(i < WORDS ? twister->state[i] : twister->used);
+        state->items[i] = int_of(i < WORDS ? twister->words[i] : twister->used);
     return value_of(state);
 }
 
@@ -113,9 +78,9 @@ static Value twister_setstate(const Value *args) {
             return NULL_VALUE;
     if (words[WORDS] < 0 || words[WORDS] > WORDS)
         return raise_error(&ValueError, "invalid state");
-    Twister *twister = as_object(args[0]);
+    TwisterState *twister = state_of(args[0]);
     for (int i = 0; i < WORDS; i++)
-        twister->state[i] = (uint32_t)words[i];
+        twister->words[i] = (uint32_t)words[i];
     twister->used = (uint32_t)words[WORDS];
     return NONE;
 }

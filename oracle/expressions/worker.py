@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-MISUSES = (ValueError, TypeError, IndexError)
+MISUSES = (ValueError, TypeError, IndexError, AssertionError, OverflowError, ZeroDivisionError)
 
 
 def wavy(seed: int, *shape: int) -> Any:
@@ -55,7 +55,17 @@ def after(target: Any, key: Any, value: Any) -> Any:
 
 
 def of_numpy(text: str) -> Any:
-    return eval(text, {"np": np, "after": after, **arrays()})
+    names = {"np": np, "T": np.testing, "R": np.random, "nan": math.nan, "inf": math.inf}
+    narrow = {
+        "b": np.array([True, False, True]),
+        "u8": np.array([200, 3, 255], "uint8"),
+        "i8": np.array([-128, 5, 127], "int8"),
+        "i32": np.array([7, -2, 2**31 - 1], "int32"),
+        "f16": np.array([0.1, -2.5, 60000], "float16"),
+        "f32": np.array([0.1, -2.5, 3], "float32"),
+        "g": np.arange(24).reshape(2, 3, 4),
+    }
+    return eval(text, {"after": after, **names, **narrow, **arrays()})
 
 
 def of_paddle(text: str) -> Any:

@@ -12,7 +12,6 @@ class Arrays(CaptureCase):
         """Growing sizes must cause no break, and only one retranslation."""
 
         def play(call):
-            np.random.seed(1)
             return [call(make((rows, 3), "float32")) for rows in range(2, 7)]
 
         with sotto.record() as events:
@@ -23,8 +22,22 @@ class Arrays(CaptureCase):
     def test_arrays_join_the_graph(self):
         self.check(lambda a: np.tanh(np.concatenate([a, a * 2])[1:]).sum(1), np.ones)
 
-    def test_random_arrays_follow_their_seed(self):
-        self.check(lambda a: a + np.random.randn(*a.shape), np.ones)
+    def test_a_random_draw_is_one_break_and_follows_its_seed(self):
+        def noisy(a):
+            return a + np.random.randn(*a.shape) * np.random.randint(1, 9)
+
+        def play(call):
+            np.random.seed(1)
+            return [call(np.ones((2, 3))) for _ in range(40)]
+
+        with sotto.record() as events:
+            captured = play(symbolic_translate(noisy))
+        sotto.assert_same(captured, play(noisy))
+        self.assertEqual([each.count for each in events.breaks], [40, 40])
+        self.assertLess(events.translations, 20)
+
+    def test_diagonals_and_mixed_indices_join_the_graph(self):
+        self.check(lambda a: np.diag(a[:2]).sum() + a[None][0, :, [0, 1]], np.ones)
 
     def test_a_product_of_sizes_stays_symbolic(self):
         self.check(lambda x: x.reshape([np.prod(x.shape)]), paddle.ones)
@@ -39,3 +52,10 @@ class Arrays(CaptureCase):
         np.random.seed(1)
         self.assertNotEqual(np.random.rand(2).tolist(), alone.tolist())
         sotto.assert_same(paddle.rand([2], "float64"), alone)
+
+    def test_a_tensor_is_reduced_by_its_own_method_and_is_no_operand_of_a_ufunc(self):
+        x = paddle.ones([2, 3])
+        sotto.assert_same(np.sum(x, 0), x.sum(0))
+        for function in np.abs, np.max, np.std, np.ones(3).__iadd__:
+            self.assertRaises(TypeError, function, x)
+        self.assertRaises(AssertionError, np.testing.assert_equal, x.sum(), 6.0)

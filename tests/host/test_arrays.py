@@ -95,5 +95,5 @@ class Arrays(unittest.TestCase):
             np.random.seed(seed)
             return guest.run("numpy.random.rand()")
 
-        self.assertEqual(draw(1), draw(1))
+        self.assertEqual(draw(1), np.random.rand())
         self.assertNotEqual(draw(1), draw(2))

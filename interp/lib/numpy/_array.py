@@ -35,11 +35,11 @@ from numpy.exceptions import AxisError
 class Elements:
     """What arrays and scalars share. Other files add the operators and most of the methods."""
 
+    __slots__ = ()
     _held: Any
     dtype: Any
     ravel: Any
     round: Any
-    _is_read_only = False
 
     def __sotto_tensor__(self) -> Tensor:
         """Lends the elements: writing to the tensor writes to the array."""
@@ -104,11 +104,11 @@ class Elements:
         return format(self._number(), spec) if spec or self.ndim == 0 else str(self)
 
     def __getitem__(self, key: Any) -> Array:
-        items = _subscript(key)
-        part = self.__sotto_tensor__()[items]
+        tensor, items = _subscript(self.__sotto_tensor__(), key)
+        part = tensor[items]
         if part.ndim == 0 and not any(item is ... for item in items):
             return result_of(_tensor.cast(part))
-        return view_of(self, part)
+        return array_of(_tensor.cast(part)) if isinstance(self, generic) else view_of(self, part)
 
     def copy(self) -> Array:
         return self
@@ -170,16 +170,34 @@ class flagsobj:
 
 @function
 class ndarray(Elements):
+    __slots__ = ("_held", "_is_read_only", "_guardian", "__weakref__")
     __hash__ = None  # type: ignore[assignment]
-    _guardian: Any = None  # the read-only array, if any, that this began as a view of
+    _guardian: Any  # the read-only array, if any, that this began as a view of
     flags = property(flagsobj)
 
     def __new__(cls, shape: Shape, dtype: DType = float) -> ndarray:
+        if cls is not ndarray:
+            raise _sotto.unsupported("a subclass of numpy.ndarray")
         return array_of(_tensor.fill(shape, element_of(dtype), 0))
 
     @property
     def dtype(self) -> Any:
         return dtype_of(self._held)
+
+    @dtype.setter
+    def dtype(self, _: DType) -> None:
+        raise _sotto.unsupported("assigning to numpy.ndarray.dtype")
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._held.shape)
+
+    @shape.setter
+    def shape(self, sizes: Shape) -> None:
+        reshaped = self.reshape(sizes)._held  # type: ignore[attr-defined]
+        if not _tensor.share_storage(reshaped, self._held):
+            raise AttributeError("that shape needs a copy of the elements: use `reshape`")
+        self._held = reshaped
 
     def __len__(self) -> int:
         if self._held.ndim == 0:
@@ -192,7 +210,11 @@ class ndarray(Elements):
     def __setitem__(self, key: Any, value: Array) -> None:
         if self._is_read_only:
             raise ValueError("assignment destination is read-only")
-        self._held[_subscript(key)] = tensor_of(value, self.dtype)
+        tensor, items = _subscript(self._held, key)
+        values = tensor_of(value, self.dtype)
+        if values.ndim and len(items) == tensor.ndim and all([type(x) is int for x in items]):
+            raise ValueError("setting an array element with a sequence.")
+        tensor[items] = values
 
     def setflags(self, write: bool | None = None) -> None:
         if write and self._guardian is not None and self._guardian._is_read_only:
@@ -207,6 +229,8 @@ class ndarray(Elements):
         return cls
 
     def fill(self, value: Array) -> None:
+        if tensor_of(value, self.dtype).ndim:
+            raise ValueError("setting an array element with a sequence.")
         self[...] = value
 
     def sort(self, axis: int = -1, kind: str | None = None) -> None:
@@ -215,6 +239,9 @@ class ndarray(Elements):
 
 @function
 class generic(Elements):
+    __iter__ = None
+    _is_read_only = True
+
     def __new__(cls, value: Array = 0) -> Array:
         if cls not in spellings:
             raise TypeError(f"cannot create 'numpy.{cls.__name__}' instances")
@@ -279,12 +306,14 @@ def element_of(given: DType) -> Any:
 def array_of(tensor: Tensor) -> Array:
     """An array that shares the elements of `tensor`."""
     array = object.__new__(ndarray)
-    array._held = tensor
+    array._held, array._is_read_only, array._guardian = tensor, False, None
     return array
 
 
 def view_of(source: Array, tensor: Tensor) -> Array:
     """The same, for a tensor that may be a view of `source`, and then is read-only if that is."""
+    if isinstance(source, generic):  # which never changes
+        return result_of(_tensor.cast(tensor))
     view = array_of(tensor)
     if type(source) is ndarray and source._is_read_only:
         if _tensor.share_storage(source._held, tensor):
@@ -438,17 +467,28 @@ def promoted(*values: Array) -> list[Tensor]:
 def _index(item: Any) -> Any:
     if isinstance(item, (integer, bool_)):
         return item.item()
-    if isinstance(item, (list, tuple)):
-        return tensor_of(item, None if item else INT64)
     if isinstance(item, (float, str)):
         raise IndexError(f"a {type(item).__name__} is not a valid index")
-    if isinstance(item, Elements) and item.dtype.kind in "fc":
+    if not isinstance(item, (list, tuple, range, Elements)):
+        return item
+    places = tensor_of(item, None if isinstance(item, Elements) or item else INT64)
+    if dtype_of(places).kind in "fc":
         raise IndexError("arrays used as indices must be of integer (or boolean) type")
-    return tensor_of(item) if isinstance(item, Elements) else item
+    return places
 
 
-def _subscript(key: Any) -> tuple[Any, ...]:
-    return tuple([_index(item) for item in (key if isinstance(key, tuple) else (key,))])
+def _subscript(tensor: Tensor, key: Any) -> tuple[Tensor, tuple[Any, ...]]:
+    """What to index, and with what, to have NumPy's order of axes.
+
+    Beside an index array, an integer counts as one too. If anything stands between two of them,
+    their axes come first. One more, on a new first axis, makes a tensor do the same.
+    """
+    items = tuple([_index(item) for item in (key if isinstance(key, tuple) else (key,))])
+    if len(items) > 2 and any([isinstance(item, Tensor) and item.ndim for item in items]):
+        places = [at for at, item in enumerate(items) if isinstance(item, (int, Tensor))]
+        if places[-1] - places[0] >= len(places):
+            return tensor[None], (_tensor.fill(1, INT64._element, 0), *items)
+    return tensor, items
 
 
 def resolve_axis(axis: int, rank: int) -> int:
@@ -505,7 +545,7 @@ def issubdtype(arg1: DType, arg2: DType) -> bool:
 
 @function
 def isscalar(element: object) -> bool:
-    return isinstance(element, (generic, int, float, complex, str, bytes))
+    return isinstance(element, (generic, int, float, complex, str, bytes, numbers.Number))
 
 
 publish(bool_=bool_, short=short, intc=intc, half=half, single=single, double=float64)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import _host
 import _tensor
 
 from numpy._api import Any, Array, DType, Shape, Tensor, function, publish
@@ -14,13 +15,18 @@ from numpy._array import (
     element_of,
     generic,
     integers,
+    is_fortran,
+    laid_out,
+    method,
     ndarray,
+    resolve_axes,
     result_of,
     result_type,
     scalar_of,
     tensor_of,
+    view_of,
 )
-from numpy._dtypes import FLOAT64, INT64, dtype_of
+from numpy._dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, dtype_of
 
 
 @function
@@ -31,7 +37,7 @@ def asarray(a: Array, dtype: DType = None, order: str | None = None) -> Array:
     if not isinstance(a, (ndarray, list, tuple, Tensor)) and hasattr(a, "__array__"):
         a = a.__array__()
     if isinstance(a, ndarray):
-        return a if dtype is None or a.dtype == dtype else array_of(tensor_of(a, dtype))
+        return a if dtype is None or a.dtype == dtype else array(a, dtype)
     return array(a, dtype)
 
 
@@ -50,10 +56,13 @@ def array(
         if copy is False and result is not given:
             raise ValueError("Unable to avoid copy while creating an array as requested.")
         return result
-    if not copy and isinstance(object, ndarray) and object.ndim >= ndmin:
-        if copy is not None and dtype is not None and object.dtype != dtype:
-            raise ValueError("Unable to avoid copy while creating an array as requested.")
-        return asarray(object, dtype)
+    is_array = isinstance(object, ndarray)
+    if not copy and is_array and (dtype is None or object.dtype == dtype):
+        return object if object.ndim >= ndmin else object[(None,) * (ndmin - object.ndim)]
+    if copy is False:
+        raise ValueError("Unable to avoid copy while creating an array as requested.")
+    if is_array and is_fortran("K", object._held):
+        return array(array_of(laid_out(tensor_of(object, dtype), "F")), copy=None, ndmin=ndmin)
     tensor = tensor_of(object, dtype)
     if tensor.ndim < ndmin:
         tensor = tensor[(None,) * (ndmin - tensor.ndim)]
@@ -62,8 +71,7 @@ def array(
 
 @function
 def ascontiguousarray(a: Array, dtype: DType = None) -> Array:
-    is_dense = isinstance(a, ndarray) and a._held.is_contiguous()
-    return array(a, dtype, copy=None if is_dense else True, ndmin=1)
+    return array(a, dtype, copy=None, order="C", ndmin=1)
 
 
 @function
@@ -128,7 +136,8 @@ def ones(shape: Shape, dtype: DType = None) -> Array:
 @function
 def full_like(a: Array, fill_value: Array, dtype: DType = None, *, shape: Shape = None) -> Array:
     model = tensor_of(a)
-    return full(model.shape if shape is None else shape, fill_value, dtype or dtype_of(model))
+    filled = full(model.shape if shape is None else shape, fill_value, dtype or dtype_of(model))
+    return filled.copy("F") if isinstance(a, ndarray) and is_fortran("K", model) else filled
 
 
 @function
@@ -152,10 +161,16 @@ def arange(start: Array = 0, stop: Array = None, step: Array = None, dtype: DTyp
     start, stop, step = _plain(start), _plain(stop), _plain(1 if step is None else step)
     if common_dtype([start, stop, step]) is INT64:
         places = _tensor.iota(max(-((start - stop) // step), 0), INT64._element)
-    else:
-        places = _tensor.iota(max(math.ceil((stop - start) / step), 0), FLOAT64._element)
-        step = (start + step) - start  # NumPy continues the first two elements
-    return array_of(tensor_of(places * step + start, dtype))
+        return array_of(tensor_of(places * step + start, dtype))
+    # NumPy rounds the first two elements, and continues them.
+    count, working = max(math.ceil((stop - start) / step), 0), result_type(dtype or FLOAT64)
+    working = FLOAT32 if working is FLOAT16 else working
+    first, second = [
+        tensor_of(tensor_of(x, dtype or FLOAT64), working) for x in (start, start + step)
+    ]
+    return array_of(
+        tensor_of(_tensor.iota(count, working._element) * (second - first) + first, dtype)
+    )
 
 
 @function
@@ -232,12 +247,39 @@ def triu(m: Array, k: int = 0) -> Array:
     return array_of(_tensor.where(offsets >= k, tensor, False))
 
 
+def diagonal_view(a: Array, offset: int, axis1: int, axis2: int) -> Array:
+    """The diagonal takes the place of the two axes, after the others."""
+    tensor = tensor_of(a)
+    pair, shape = resolve_axes((axis1, axis2), tensor.ndim), tensor.shape
+    if is_dense := tensor.is_contiguous():  # A trace can follow only this case.
+        strides = [math.prod(shape[axis + 1 :]) for axis in range(tensor.ndim)]
+    else:
+        strides = _host.layout_of(tensor)[2]
+    down, right = max(-offset, 0), max(offset, 0)
+    length = max(min(shape[pair[0]] - down, shape[pair[1]] - right), 0)
+    others = [axis for axis in range(tensor.ndim) if axis not in pair]
+    sizes = [*[shape[axis] for axis in others], length]
+    steps = [*[strides[axis] for axis in others], strides[pair[0]] + strides[pair[1]]]
+    start = down * strides[pair[0]] + right * strides[pair[1]]
+    if 0 in sizes:
+        return zeros(sizes, dtype_of(tensor))
+    if is_dense:
+        return view_of(a, _tensor.strided(tensor, sizes, steps, start))
+    return view_of(a, _host.view_of(tensor, start, tuple(sizes), tuple(steps)))
+
+
+@method
+def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+    view = diagonal_view(asarray(a), offset, axis1, axis2)
+    view.setflags(write=False)
+    return view
+
+
 @function
 def diag(v: Array, k: int = 0) -> Array:
     v, down, right = asarray(v), max(-k, 0), max(k, 0)
     if v.ndim == 2:
-        places = arange(min(v.shape[0] - down, v.shape[1] - right))
-        return v[places + down, places + right]
+        return diagonal(v, k)
     if v.ndim != 1:
         raise ValueError("Input must be 1- or 2-d.")
     matrix, places = zeros((len(v) + abs(k),) * 2, v.dtype), arange(len(v))

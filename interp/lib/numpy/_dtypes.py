@@ -41,6 +41,18 @@ class dtype:
     def __eq__(self, other: object) -> bool:
         return _find(other) is self
 
+    def __le__(self, other: DType) -> bool:
+        return can_cast(self, other)
+
+    def __lt__(self, other: DType) -> bool:
+        return self != other and can_cast(self, other)
+
+    def __ge__(self, other: DType) -> bool:
+        return can_cast(other, self)
+
+    def __gt__(self, other: DType) -> bool:
+        return self != other and can_cast(other, self)
+
     def __hash__(self) -> int:
         return hash(self.name)
 
@@ -68,7 +80,8 @@ def _define(name: str, kind: str, char: str, *others: object) -> dtype:
     new._element = _tensor.dtype(name)
     new.name, new.kind, new.char, new.itemsize = name, kind, char, new._element.itemsize
     _by_element[new._element] = new
-    for spelling in (name, char, f"{kind}{new.itemsize}", f"<{kind}{new.itemsize}", *others):
+    codes = [f"{order}{kind}{new.itemsize}" for order in ("", "<", "=", "|")]
+    for spelling in (name, char, *codes, *others):
         spellings[spelling] = new
     return new
 

@@ -31,6 +31,8 @@ from numpy._manipulation import (
 @method
 def take(a: Array, indices: Array, axis: int | None = None) -> Array:
     tensor, axis = flat_unless_axis(a, axis)
+    if isinstance(indices, Elements) and indices.dtype.kind in "fc":
+        raise TypeError(f"take: indices of {indices.dtype} cannot be cast to int64")
     return array_of(tensor)[along(axis, asarray(indices, "int64"))]
 
 
@@ -52,7 +54,7 @@ def take_along_axis(arr: Array, indices: Array, axis: int | None = -1) -> Array:
 def delete(arr: Array, obj: Any, axis: int | None = None) -> Array:
     tensor, axis = flat_unless_axis(arr, axis)
     is_kept = full(tensor.shape[axis], True)
-    is_kept[obj] = False
+    is_kept[list(obj) if isinstance(obj, tuple) else obj] = False
     return array_of(tensor)[along(axis, is_kept)]
 
 
@@ -71,13 +73,6 @@ def insert(arr: Array, obj: Any, values: Array, axis: int | None = None) -> Arra
     places = broadcast_to(places + (places < 0) * length, count)
     order = concatenate([places, arange(length)]).argsort()
     return concatenate([new, arr], axis)[along(axis, order)]
-
-
-@method
-def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
-    a, down, right = moveaxis(a, (axis1, axis2), (-2, -1)), max(-offset, 0), max(offset, 0)
-    places = arange(min(a.shape[-2] - down, a.shape[-1] - right))
-    return a[..., places + down, places + right]
 
 
 @function
@@ -114,7 +109,8 @@ def ix_(*args: Array) -> tuple[Array, ...]:
     if any([line.ndim != 1 for line in lines]):
         raise ValueError("Cross index must be 1 dimensional")
     lines = [line.nonzero()[0] if line.dtype.kind == "b" else line for line in lines]
-    return meshgrid(*lines, indexing="ij", sparse=True)
+    axes = range(len(lines))
+    return tuple([lines[own].reshape([-1 if axis == own else 1 for axis in axes]) for own in axes])
 
 
 def _within(places: Array, size: int) -> Array:

@@ -24,6 +24,7 @@ from numpy._array import (
     view_of,
 )
 from numpy._creation import arange, array, asarray, full
+from numpy._dtypes import can_cast
 
 
 @function
@@ -75,7 +76,7 @@ def ravel(a: Array, order: str = "C") -> Array:
         a = a.T
     elif order == "K" and not a._held.is_contiguous():
         raise _sotto.unsupported("the order 'K' for an array that is not contiguous")
-    return reshape(a if a._held.is_contiguous() else array(a), -1)
+    return reshape(a if a._held.is_contiguous() else a.copy(), -1)
 
 
 @array_method
@@ -120,24 +121,38 @@ def expand_dims(a: Array, axis: Axes) -> Array:
     return reshape(a, sizes)
 
 
-@function
+def _for_each(definition: Any) -> Any:
+    """Publishes a function of one array, which gives a tuple for several."""
+
+    def apply(*arys: Array) -> Any:
+        results = [definition(asarray(a)) for a in arys]
+        return results[0] if len(results) == 1 else tuple(results)
+
+    apply.__name__ = apply.__qualname__ = definition.__name__
+    return function(apply)
+
+
+@_for_each
 def atleast_1d(a: Array) -> Array:
-    return asarray(a) if ndim(a) >= 1 else reshape(a, 1)
+    return a if a.ndim >= 1 else a[None]
 
 
-@function
+@_for_each
 def atleast_2d(a: Array) -> Array:
-    return asarray(a) if ndim(a) >= 2 else reshape(a, (1, size(a)))
+    return a if a.ndim >= 2 else atleast_1d(a)[None]
 
 
-@function
+@_for_each
 def atleast_3d(a: Array) -> Array:
-    return asarray(a) if ndim(a) >= 3 else atleast_2d(a)[..., None]
+    return a if a.ndim >= 3 else atleast_2d(a)[..., None]
 
 
 @function
 def broadcast_to(array: Array, shape: Shape) -> Array:
-    view = array_of(_tensor.expand(tensor_of(array), integers(shape)))
+    sizes = integers(shape)
+    if min(sizes, default=0) < 0:
+        raise ValueError("all elements of broadcast shape must be non-negative")
+    view = array_of(_tensor.expand(tensor_of(array), sizes))
     view.setflags(write=False)
     return view
 
@@ -157,21 +172,29 @@ def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
 @function
 def broadcast_arrays(*arrays: Array) -> tuple[Array, ...]:
     common = broadcast_shapes(*map(shape, arrays))
-    return tuple([full(common, each) for each in arrays])
+    return tuple([asarray(a) if shape(a) == common else broadcast_to(a, common) for a in arrays])
+
+
+def _listed(arrays: Any) -> list[Array]:
+    if not hasattr(arrays, "__getitem__"):
+        raise TypeError("arrays to join must be passed as a sequence, such as a list or tuple")
+    return list(arrays)
 
 
 @function
 def concatenate(arrays: Any, axis: int | None = 0, *, dtype: DType = None) -> Array:
-    parts = [ravel(part) if axis is None else asarray(part) for part in arrays]
+    parts = [ravel(part) if axis is None else asarray(part) for part in _listed(arrays)]
     if not parts:
         raise ValueError("need at least one array to concatenate")
     common, axis = dtype or common_dtype(parts), resolve_axis(axis or 0, parts[0].ndim)
+    if dtype is not None and not all([can_cast(part.dtype, dtype, "same_kind") for part in parts]):
+        raise TypeError(f"Cannot cast the arrays to {dtype} according to the rule 'same_kind'")
     return array_of(_tensor.concat([tensor_of(part, common) for part in parts], axis))
 
 
 @function
 def stack(arrays: Any, axis: int = 0, *, dtype: DType = None) -> Array:
-    parts = list(arrays)
+    parts = _listed(arrays)
     if any([shape(part) != shape(parts[0]) for part in parts]):
         raise ValueError("all input arrays must have the same shape")
     return concatenate([expand_dims(part, axis) for part in parts], axis, dtype=dtype)
@@ -179,23 +202,23 @@ def stack(arrays: Any, axis: int = 0, *, dtype: DType = None) -> Array:
 
 @function
 def vstack(tup: Any) -> Array:
-    return concatenate([atleast_2d(part) for part in tup])
+    return concatenate([atleast_2d(part) for part in _listed(tup)])
 
 
 @function
 def hstack(tup: Any) -> Array:
-    parts = [atleast_1d(part) for part in tup]
+    parts = [atleast_1d(part) for part in _listed(tup)]
     return concatenate(parts, 1 if parts and parts[0].ndim > 1 else 0)
 
 
 @function
 def dstack(tup: Any) -> Array:
-    return concatenate([atleast_3d(part) for part in tup], 2)
+    return concatenate([atleast_3d(part) for part in _listed(tup)], 2)
 
 
 @function
 def column_stack(tup: Any) -> Array:
-    return concatenate([part if ndim(part) > 1 else atleast_2d(part).T for part in tup], 1)
+    return concatenate([a if ndim(a) > 1 else atleast_2d(a).T for a in _listed(tup)], 1)
 
 
 @function
@@ -319,18 +342,22 @@ def _places_beyond(mode: str, places: Array, count: int) -> Array:
 
 
 @function
-def pad(array: Array, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Array:
+def pad(
+    array: Array, pad_width: Any, mode: str = "constant", *, constant_values: Any = None
+) -> Array:
     if mode not in ("constant", "edge", "reflect", "wrap"):
         raise _sotto.unsupported(f"the mode {mode!r} of numpy.pad")
+    if mode != "constant" and constant_values is not None:
+        raise ValueError(f"the mode {mode!r} of pad takes no constant_values")
     result = asarray(array).copy()
-    values = _pairs_by_axis(constant_values, result.ndim)
+    values = _pairs_by_axis(0 if constant_values is None else constant_values, result.ndim)
     for axis, widths in enumerate(_pairs_by_axis(pad_width, result.ndim)):
         if min(widths) < 0:
             raise ValueError("index can't contain negative values")
         sizes = result.shape
         if mode == "constant":
             before, after = [
-                full((*sizes[:axis], width, *sizes[axis + 1 :]), value, result.dtype)
+                full((*sizes[:axis], width, *sizes[axis + 1 :]), asarray(value), result.dtype)
                 for width, value in zip(widths, values[axis], strict=True)
             ]
             result = concatenate([before, result, after], axis)

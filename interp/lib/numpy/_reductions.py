@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import builtins
 import math
+from operator import index
 
+import _sotto
 import _tensor
 
 from numpy._api import Any, Array, Axes, Callable, DType, Tensor, function, publish
@@ -21,12 +23,23 @@ from numpy._array import (
     tensor_of,
 )
 from numpy._creation import asarray
-from numpy._dtypes import BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, dtype_of, fits_int64
+from numpy._dtypes import (
+    BOOL,
+    FLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT64,
+    dtype_of,
+    fits_int64,
+    promote_types,
+)
 from numpy._manipulation import shape
 from numpy._ufuncs import UFUNCS, isclose
 
 
 def _axes(tensor: Tensor, axis: Axes) -> list[int]:
+    if tensor.ndim == 0 and axis in (0, -1):
+        return []
     return list(range(tensor.ndim)) if axis is None else resolve_axes(axis, tensor.ndim)
 
 
@@ -45,6 +58,15 @@ def _accumulating(a: Array, dtype: DType) -> Tensor:
     return tensor_of(tensor, INT64) if dtype is None and dtype_of(tensor).kind in "biu" else tensor
 
 
+def _by_its_method(name: str, tensor: Tensor, axis: Axes, *options: Any) -> Tensor:
+    """NumPy leaves a reduction to the object's own method, and passes `out`, which some lack."""
+    if name in ("max", "min", "var"):
+        raise TypeError(f"Tensor.{name}() does not take NumPy's arguments: pass its `numpy()`")
+    if builtins.any(options):
+        raise _sotto.unsupported(f"numpy.{name} of a tensor, with other options than `axis`")
+    return getattr(tensor, name)(axis=axis)
+
+
 def _are_small_ints(a: Array, combine: Callable[[Any], int]) -> bool:
     """Such as a shape, whose product a trace needs as a number."""
     if not isinstance(a, (list, tuple)) or not builtins.all([type(each) is int for each in a]):
@@ -54,6 +76,8 @@ def _are_small_ints(a: Array, combine: Callable[[Any], int]) -> bool:
 
 @method
 def sum(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("sum", a, axis, dtype, keepdims)
     if axis is None and dtype is None and not keepdims and _are_small_ints(a, builtins.sum):
         return scalar_of(builtins.sum(a))
     return result_of(_reduce(_tensor.sum, _accumulating(a, dtype), axis, keepdims))
@@ -61,6 +85,8 @@ def sum(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = Fa
 
 @method
 def prod(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("prod", a, axis, dtype, keepdims)
     if axis is None and dtype is None and not keepdims and _are_small_ints(a, math.prod):
         return scalar_of(math.prod(a))
     return result_of(_reduce(_tensor.prod, _accumulating(a, dtype), axis, keepdims))
@@ -68,41 +94,58 @@ def prod(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = F
 
 @method
 def max(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("max", a, axis)
     return result_of(_reduce(_tensor.max, tensor_of(a), axis, keepdims))
 
 
 @method
 def min(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("min", a, axis)
     return result_of(_reduce(_tensor.min, tensor_of(a), axis, keepdims))
 
 
 @function
 def ptp(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    a = asarray(a)
     return max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims)
+
+
+def _locate(op: Callable[..., Tensor], a: Array, axis: int | None, keepdims: bool) -> Array:
+    return result_of(_reduce(op, tensor_of(a), None if axis is None else index(axis), keepdims))
 
 
 @method
 def argmax(a: Array, axis: int | None = None, *, keepdims: bool = False) -> Array:
-    return result_of(_reduce(_tensor.argmax, tensor_of(a), axis, keepdims))
+    if isinstance(a, Tensor):
+        return _by_its_method("argmax", a, axis, keepdims)
+    return _locate(_tensor.argmax, a, axis, keepdims)
 
 
 @method
 def argmin(a: Array, axis: int | None = None, *, keepdims: bool = False) -> Array:
-    return result_of(_reduce(_tensor.argmin, tensor_of(a), axis, keepdims))
+    if isinstance(a, Tensor):
+        return _by_its_method("argmin", a, axis, keepdims)
+    return _locate(_tensor.argmin, a, axis, keepdims)
 
 
 @function
 def count_nonzero(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    return sum(tensor_of(a, BOOL), axis, keepdims=keepdims)
+    return sum(asarray(a, BOOL), axis, keepdims=keepdims)
 
 
 @method
 def any(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("any", a, axis, keepdims)
     return count_nonzero(a, axis, keepdims=keepdims) > 0
 
 
 @method
 def all(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("all", a, axis, keepdims)
     return count_nonzero(~tensor_of(a, BOOL), axis, keepdims=keepdims) == 0
 
 
@@ -116,6 +159,8 @@ def _averaging(a: Array, dtype: DType) -> tuple[Tensor, DType]:
 
 @method
 def mean(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = False) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("mean", a, axis, dtype, keepdims)
     tensor, final = _averaging(a, dtype)
     total = _reduce(_tensor.sum, tensor, axis, keepdims)
     return result_of(tensor_of(total / _count(tensor, axis), final))
@@ -125,6 +170,8 @@ def mean(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = F
 def var(
     a: Array, axis: Axes = None, dtype: DType = None, *, ddof: int = 0, keepdims: bool = False
 ) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("var", a, axis)
     tensor, final = _averaging(a, dtype)
     count = _count(tensor, axis)
     deviation = tensor - _reduce(_tensor.sum, tensor, axis, True) / count
@@ -144,28 +191,43 @@ def std(
 @function
 def average(a: Array, axis: int | None = None, weights: Array = None) -> Array:
     if weights is None:
-        return mean(a, axis)
+        return mean(asarray(a), axis)
     a, weights = asarray(a), asarray(weights)
     if weights.shape != a.shape:
         if axis is None or weights.shape != (a.shape[axis],):
             raise TypeError(f"weights of shape {weights.shape} do not fit shape {a.shape}")
         weights = weights.reshape([-1] + [1] * (a.ndim - 1 - resolve_axis(axis, a.ndim)))
-        return sum(a * weights, axis) / sum(weights)
-    return sum(a * weights, axis) / sum(weights, axis)
+    if a.dtype.kind in "biu":
+        a = a.astype(FLOAT64)
+    weights = weights.astype(promote_types(a.dtype, weights.dtype))
+    total = tensor_of(weights.sum(axis if weights.shape == a.shape else None))
+    try:  # A graph can check an index, and so needs no break here.
+        _tensor.check_index(tensor_of(total == 0, INT64), 1)
+    except IndexError:
+        raise ZeroDivisionError("Weights sum to zero, can't be normalized") from None
+    return sum(a * weights, axis) / array_of(total)
 
 
 @function
-def median(a: Array, axis: int | None = None) -> Array:
-    tensor, axis = flat_unless_axis(_averaging(a, None)[0], axis)
-    count = tensor.shape[axis]
-    ordered = _tensor.gather(tensor, axis, _tensor.argsort(tensor, axis))
-    middle = ordered[along(axis, slice((count - 1) // 2, count // 2 + 1))]
-    peak = _tensor.max(tensor, axis, True)
-    return mean(_tensor.where(peak != peak, peak, middle), axis, _averaging(a, None)[1])
+def median(a: Array, axis: Axes = None) -> Array:
+    tensor, final = _averaging(a, None)
+    axes, count = _axes(tensor, axis), _count(tensor, axis)
+    if count == 0:
+        return mean(asarray(a), axis)
+    kept = [each for each in range(tensor.ndim) if each not in axes]
+    rows = _tensor.permute(tensor, kept + axes)
+    rows = _tensor.reshape(rows, [*rows.shape[: len(kept)], count])
+    middle = _tensor.gather(rows, -1, _tensor.argsort(rows, -1))[
+        ..., (count - 1) // 2 : count // 2 + 1
+    ]
+    peak = _tensor.max(rows, -1, True)
+    return mean(array_of(_tensor.where(peak != peak, peak, middle)), -1, final)
 
 
 @method
 def cumsum(a: Array, axis: int | None = None, dtype: DType = None) -> Array:
+    if isinstance(a, Tensor):
+        return _by_its_method("cumsum", a, axis, dtype)
     return array_of(_tensor.cumsum(*flat_unless_axis(_accumulating(a, dtype), axis)))
 
 
@@ -178,6 +240,8 @@ def cumprod(a: Array, axis: int | None = None, dtype: DType = None) -> Array:
 def diff(a: Array, n: int = 1, axis: int = -1) -> Array:
     a = asarray(a)
     axis = resolve_axis(axis, a.ndim)
+    if n < 0:
+        raise ValueError(f"order must be non-negative but got {n}")
     difference = UFUNCS["not_equal" if a.dtype is BOOL else "subtract"]
     for _ in range(n):
         a = difference(a[along(axis, slice(1, None))], a[along(axis, slice(-1))])

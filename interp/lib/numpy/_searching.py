@@ -29,6 +29,8 @@ def argwhere(a: Array) -> Array:
 
 @method
 def nonzero(a: Array) -> tuple[Array, ...]:
+    if tensor_of(a).ndim == 0:
+        raise ValueError("Calling nonzero on 0d arrays is not allowed.")
     return tuple(argwhere(a).T)
 
 
@@ -161,6 +163,8 @@ def setdiff1d(ar1: Array, ar2: Array, assume_unique: bool = False) -> Array:
 @function
 def bincount(x: Array, weights: Array = None, minlength: int = 0) -> Array:
     x = asarray(x)
+    if x.dtype is BOOL or x.size == 0:
+        x = x.astype(INT64)
     if x.ndim != 1 or (x.size and x.min() < 0):
         raise ValueError("bincount needs a vector with no negative elements")
     amounts = tensor_of(full(x.size, 1)) if weights is None else tensor_of(weights, FLOAT64)

@@ -20,7 +20,6 @@ from numpy._array import (
     is_weak,
     method,
     ndarray,
-    promoted,
     resolve_axis,
     result_of,
     scalar_of,
@@ -38,6 +37,7 @@ from numpy._dtypes import (
     finfo,
     fits_int64,
     float_holding,
+    iinfo,
 )
 
 # Each of these rules gives the dtype to compute in, from the one that the operands promote to.
@@ -62,6 +62,9 @@ def _logical(common: dtype) -> dtype:
 def _comparing(common: dtype) -> dtype:
     """Wide enough that a Python int outside an array's range can be compared with it."""
     return INT64 if common.kind in "iu" else common
+
+
+_TESTS = ("isnan", "isinf", "isfinite", "signbit")
 
 
 def _check_exponent(exponent: Array, working: DType) -> None:
@@ -97,6 +100,12 @@ class ufunc:
             operands, out = operands[:-1], operands[-1]
         if len(operands) != self.nin:
             raise TypeError(f"{self.__name__}() takes {self.nin} operands, not {len(operands)}")
+        if isinstance(operands[0], Tensor) or isinstance(operands[-1], Tensor):
+            raise TypeError("operand 'Tensor' does not support ufuncs: pass its `numpy()`")
+        if isinstance(out, tuple):
+            (out,) = out
+        if out is not None and not isinstance(out, ndarray):
+            raise TypeError("return arrays must be of ArrayType")
         if where is not True:
             values = tensor_of(self(*operands, dtype=dtype))
             kept = False if out is None else tensor_of(out)
@@ -104,7 +113,7 @@ class ufunc:
                 values = tensor_of(self._store(values, out.copy()))
             values = _tensor.where(tensor_of(where, BOOL), values, kept)
             return result_of(values) if out is None else self._store(values, out)
-        working = self._rule(common_dtype(operands)) if dtype is None else dtype
+        working = self._working(operands, dtype)
         if self._on_tensors is _tensor.pow:
             _check_exponent(operands[1], working)
         if (
@@ -116,9 +125,25 @@ class ufunc:
         result = self._on_tensors(*[tensor_of(operand, working) for operand in operands])
         return result_of(result) if out is None else self._store(result, out)
 
+    def _working(self, operands: tuple[Array, ...], wanted: DType) -> dtype:
+        """The dtype to compute in, for a result of the one that is wanted, if any."""
+        common = common_dtype(operands)
+        if wanted is None:
+            return self._rule(common)
+        wanted = dtype(wanted)
+        if self._rule in (_comparing, _logical) or self.__name__ in _TESTS:
+            if wanted is BOOL:
+                return self._rule(common)
+        elif self._rule(wanted) is wanted:
+            if can_cast(common_dtype([*operands, ndarray(0, wanted)]), wanted, "same_kind"):
+                return wanted
+            if can_cast(common, wanted, "same_kind"):
+                return wanted
+        raise TypeError(f"ufunc '{self.__name__}' cannot give {wanted} for operands of {common}")
+
     def outer(self, A: Array, B: Array) -> Array:
         b = tensor_of(B)
-        return self(tensor_of(A)[(..., *[None] * b.ndim)], b)
+        return self(array_of(tensor_of(A)[(..., *[None] * b.ndim)]), array_of(b))
 
     def _running(self, array: Array, axis: int, dtype: DType) -> list[Array]:
         """The result so far, at each place along an axis."""
@@ -137,6 +162,8 @@ class ufunc:
         return totals
 
     def reduce(self, array: Array, axis: int | None = 0, dtype: DType = None) -> Array:
+        if isinstance(axis, tuple):
+            raise _sotto.unsupported(f"numpy.{self.__name__}.reduce over a tuple of axes")
         return result_of(_tensor.cast(self._running(*flat_unless_axis(array, axis), dtype)[-1]))
 
     def accumulate(self, array: Array, axis: int = 0, dtype: DType = None) -> Array:
@@ -241,6 +268,45 @@ def _heaviside(x: Tensor, at_zero: Tensor) -> Tensor:
     return _tensor.where(x == 0, at_zero, _tensor.where(x > 0, 1, _tensor.where(x < 0, 0, x)))
 
 
+def _hypot(a: Tensor, b: Tensor) -> Tensor:
+    """Scaling by a power of two is exact, and keeps the squares in range."""
+    largest = _tensor.maximum(abs(a), abs(b))
+    scale = _tensor.where(largest > 2.0**500, 2.0**-600, _tensor.fill((), a.dtype, 1))
+    scale = _tensor.where(largest < 2.0**-500, 2.0**600, scale)
+    x, y = a * scale, b * scale
+    is_infinite = (abs(a) == math.inf) | (abs(b) == math.inf)
+    return _tensor.where(is_infinite, math.inf, _tensor.sqrt(x * x + y * y) / scale)
+
+
+def _half_exp(x: Tensor) -> Tensor:
+    """`exp(abs(x)) / 2`, which is finite a little further than `exp` is."""
+    root = _tensor.exp(abs(x) / 2)
+    return root / 2 * root
+
+
+def _sinh(x: Tensor) -> Tensor:
+    near = (_tensor.expm1(x) - _tensor.expm1(-x)) / 2
+    if x.dtype.is_complex:
+        return near
+    return _tensor.where(abs(x) > 700, _tensor.where(x < 0, -_half_exp(x), _half_exp(x)), near)
+
+
+def _cosh(x: Tensor) -> Tensor:
+    near = (_tensor.exp(x) + _tensor.exp(-x)) / 2
+    return near if x.dtype.is_complex else _tensor.where(abs(x) > 700, _half_exp(x), near)
+
+
+def _in_double(compute: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """For a formula whose steps would overflow or round in a narrower float."""
+
+    def widened(*operands: Tensor) -> Tensor:
+        if operands[0].dtype.is_complex:
+            return compute(*operands)
+        return _tensor.cast(compute(*[tensor_of(x, FLOAT64) for x in operands]), operands[0].dtype)
+
+    return widened
+
+
 def _cathetus(x: Tensor) -> Tensor:
     return _tensor.sqrt((1 - x) * (1 + x))
 
@@ -267,8 +333,8 @@ _TABLE: dict[str, tuple[Any, ...]] = {
     "fmin": (2, _same, lambda a, b: _tensor.where((a <= b) | (b != b), a, b)),
     "heaviside": (2, float_holding, _heaviside),
     "arctan2 atan2": (2, float_holding, _tensor.atan2, math.atan2),
-    "hypot": (2, float_holding, lambda a, b: _tensor.sqrt(a * a + b * b), math.hypot),
-    "logaddexp": (2, float_holding, _logaddexp),
+    "hypot": (2, float_holding, _in_double(_hypot), math.hypot),
+    "logaddexp": (2, float_holding, _in_double(_logaddexp)),
     "copysign": (2, float_holding, lambda a, b: _tensor.where(_is_negative(b), -abs(a), abs(a))),
     "bitwise_and": (2, _same, _tensor.bit_and),
     "bitwise_or": (2, _same, _tensor.bit_or),
@@ -309,12 +375,12 @@ _TABLE: dict[str, tuple[Any, ...]] = {
     "log1p": (1, float_holding, _tensor.log1p, math.log1p),
     "sin": (1, float_holding, _tensor.sin, math.sin),
     "cos": (1, float_holding, _tensor.cos, math.cos),
-    "tan": (1, float_holding, lambda x: _tensor.sin(x) / _tensor.cos(x), math.tan),
+    "tan": (1, float_holding, _in_double(lambda x: _tensor.sin(x) / _tensor.cos(x)), math.tan),
     "arcsin asin": (1, float_holding, lambda x: _tensor.atan2(x, _cathetus(x)), math.asin),
     "arccos acos": (1, float_holding, lambda x: _tensor.atan2(_cathetus(x), x), math.acos),
     "arctan atan": (1, float_holding, lambda x: _tensor.atan2(x, 1), math.atan),
-    "sinh": (1, float_holding, lambda x: (_tensor.expm1(x) - _tensor.expm1(-x)) / 2, math.sinh),
-    "cosh": (1, float_holding, lambda x: (_tensor.exp(x) + _tensor.exp(-x)) / 2, math.cosh),
+    "sinh": (1, float_holding, _in_double(_sinh), math.sinh),
+    "cosh": (1, float_holding, _in_double(_cosh), math.cosh),
     "tanh": (1, float_holding, _tensor.tanh, math.tanh),
     "radians deg2rad": (1, float_holding, lambda x: x * (math.pi / 180), math.radians),
     "degrees rad2deg": (1, float_holding, lambda x: x * (180 / math.pi), math.degrees),
@@ -343,16 +409,29 @@ def _operator(stem: str, compute: ufunc, is_reflected: bool) -> Callable[..., Ar
             if stem == "mul" and isinstance(self, generic) and isinstance(other, (list, tuple)):
                 return other * operator.index(self)
             return compute(other, self) if is_reflected else compute(self, other)
-        if stem in ("eq", "ne") and other is None:
-            return result_of(_tensor.fill(self.shape, BOOL._element, stem == "ne"))
-        return NotImplemented
+        if getattr(type(other), "__array_ufunc__", True) is None or stem not in ("eq", "ne"):
+            return NotImplemented
+        return _compare_with_object(self, other, compute, on_tensors)
 
     return apply
 
 
+def _compare_with_object(a: Array, other: Any, compute: ufunc, on_objects: Any) -> Array:
+    """`==` or `!=`. What is no sequence of numbers is compared with each element, as an object."""
+    kind = type(other)
+    if other is None or isinstance(other, (str, bytes, dict, set)) or kind.__eq__ is object.__eq__:
+        if not hasattr(kind, "__array__"):
+            return result_of(_tensor.fill(a.shape, BOOL._element, on_objects is operator.ne))
+    if hasattr(other, "__array__") or (hasattr(kind, "__len__") and hasattr(kind, "__getitem__")):
+        return compute(a, other)
+    answers = [bool(on_objects(each, other)) for each in a.ravel().tolist()]
+    return result_of(_tensor.reshape(tensor_of(answers, BOOL), a.shape))
+
+
 def _in_place(compute: ufunc) -> Callable[..., Array]:
     def apply(self: Array, other: Any) -> Array:
-        return compute(self, other, out=self) if isinstance(other, _OPERANDS) else NotImplemented
+        is_known = isinstance(other, (*_OPERANDS, Tensor))
+        return compute(self, other, out=self) if is_known else NotImplemented
 
     return apply
 
@@ -411,7 +490,8 @@ def imag(val: Array) -> Array:
     if common_dtype([val]).kind == "c":
         return _part(val, 1)
     zeros = result_of(_tensor.fill(tensor_of(val).shape, common_dtype([val])._element, 0))
-    zeros._is_read_only = True
+    if isinstance(zeros, ndarray):
+        zeros.setflags(write=False)
     return zeros
 
 
@@ -429,14 +509,20 @@ def angle(z: Array, deg: bool = False) -> Array:
 _elements: Any = Elements
 _elements.real = property(real, lambda self, value: real(self).__setitem__(..., value))
 _elements.imag = property(imag, lambda self, value: imag(self).__setitem__(..., value))
-_elements.conj = _elements.conjugate = _prefix(UFUNCS["conjugate"])
+_elements.conj = _elements.conjugate = lambda self: (
+    UFUNCS["conjugate"](self) if self.dtype.kind == "c" else self
+)
 
 
 @method
 def round(a: Array, decimals: int = 0) -> Array:
+    if isinstance(a, Tensor):  # NumPy leaves it to the object's own method.
+        return a.round(decimals)
     given, scale = common_dtype([a]), 10.0 ** abs(decimals)
     if given.kind == "c":
         return round(real(a), decimals) + round(imag(a), decimals) * 1j
+    if given is BOOL and decimals == 0:
+        return UFUNCS["rint"](a)
     if given.kind != "f" and decimals >= 0:
         return UFUNCS["positive"](a)
     grow, shrink = UFUNCS["multiply"], UFUNCS["divide"]
@@ -453,6 +539,11 @@ def clip(
     low, high = named.pop("min", a_min), named.pop("max", a_max)
     if named:
         raise TypeError(f"clip() got an unexpected keyword argument '{next(iter(named))}'")
+    if isinstance(a, Tensor) and out is None:
+        return a.clip(low, high)
+    if (given := common_dtype([a])).kind in "iu":  # A bound that the dtype cannot pass is none.
+        low = None if type(low) is int and low < iinfo(given).min else low
+        high = None if type(high) is int and high > iinfo(given).max else high
     raised = UFUNCS["positive"](a) if low is None else UFUNCS["maximum"](a, low)
     return UFUNCS["minimum"](raised, raised if high is None else high, out=out)
 
@@ -484,18 +575,20 @@ def nan_to_num(
 def isclose(
     a: Array, b: Array, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> Array:
-    x, y = promoted(a, b, 1.0)[:2]
-    close = (x == y) | ((abs(y) < math.inf) & (abs(x - y) <= float(atol) + float(rtol) * abs(y)))
-    return result_of(close | ((x != x) & (y != y)) if equal_nan else close)
+    x = a if is_weak(a) else array_of(tensor_of(a))
+    y = b * 1.0 if is_weak(b) else array_of(tensor_of(b, common_dtype([b, 1.0])))
+    close = UFUNCS["less_equal"](abs(x - y), atol + rtol * abs(y)) & (abs(y) < math.inf) | (x == y)
+    return close | ((x != x) & (y != y)) if equal_nan else close
 
 
 @function
 class errstate:
-    """Floating-point errors are always silent, so only a request to raise cannot be met."""
+    """Floating-point errors are always silent, and a request to act on them cannot be met."""
 
     def __init__(self, **responses: str) -> None:
-        if "raise" in responses.values():
-            raise _sotto.unsupported("raising floating-point errors in numpy.errstate")
+        for response in responses.values():
+            if response not in (None, "ignore", "warn"):
+                raise _sotto.unsupported(f"the response {response!r} to floating-point errors")
 
     def __enter__(self) -> None:
         pass

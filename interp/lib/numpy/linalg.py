@@ -10,7 +10,8 @@ import _tensor
 
 from numpy._api import Any, Array, Axes, Tensor, function
 from numpy._array import integers, method, promoted, resolve_axes, result_of, tensor_of
-from numpy._creation import arange, asarray, diag, eye, triu, zeros
+from numpy._creation import arange, asarray, diagonal_view, eye, triu, zeros
+from numpy._dtypes import BOOL
 from numpy._manipulation import broadcast_shapes, moveaxis, pad, ravel, stack
 from numpy._ufuncs import UFUNCS
 
@@ -42,11 +43,30 @@ def outer(a: Array, b: Array) -> Array:
 
 @function
 def einsum(subscripts: str, *operands: Array, optimize: Any = False) -> Array:
-    from _einsum import contract
+    from _einsum import contract, parse
 
     if not isinstance(subscripts, str):
         raise _sotto.unsupported("numpy.einsum with lists of axes")
-    return result_of(contract(subscripts, *promoted(*map(asarray, operands))))
+    arrays = [asarray(operand) for operand in operands]
+    tensors = promoted(*arrays)
+    inputs, output = parse(subscripts, tuple(tensors))
+    if len(inputs) == 1 and output and all([label in output for label in inputs[0]]):
+        return _relabelled(arrays[0], inputs[0], output)
+    if tensors[0].dtype is BOOL._element:
+        return result_of(contract(subscripts, *[tensor_of(x, "int64") for x in tensors]) > 0)
+    return result_of(contract(subscripts, *tensors))
+
+
+def _relabelled(a: Array, labels: str, output: str) -> Array:
+    """What sums nothing is a view."""
+    for label in output:
+        while labels.count(label) > 1:
+            first, last = labels.index(label), labels.rindex(label)
+            if a.shape[first] != a.shape[last]:
+                raise ValueError(f"einsum: axes {first} and {last} of {a.shape} differ in size")
+            a = diagonal_view(a, 0, first, last)
+            labels = labels[:first] + labels[first + 1 : last] + labels[last + 1 :] + label
+    return a.transpose([labels.index(label) for label in output])
 
 
 @function
@@ -102,7 +122,7 @@ def convolve(a: Array, v: Array, mode: str = "full") -> Array:
 def trace(a: Array, offset: int = 0) -> Array:
     if asarray(a).ndim != 2:
         raise _sotto.unsupported("numpy.trace of anything but a matrix")
-    return diag(a, offset).sum()
+    return diagonal_view(asarray(a, order="C"), offset, 0, 1).sum()
 
 
 def norm(
@@ -110,6 +130,8 @@ def norm(
 ) -> Array:
     sizes = abs(asarray(x) * 1.0)
     rank = sizes.ndim if axis is None else len(integers(axis))
+    if rank not in (1, 2) and (ord is not None or axis is not None):
+        raise ValueError("Improper number of dimensions to norm.")
     if ord is None or ord == ("fro" if rank == 2 else 2):
         return UFUNCS["sqrt"]((sizes * sizes).sum(axis, keepdims=keepdims))
     if rank != 1 or isinstance(ord, str):
@@ -136,6 +158,8 @@ def _square(op: str, a: Array) -> Array:
     a = asarray(a)
     if a.ndim < 2 or a.shape[-1] != a.shape[-2]:
         raise LinAlgError("Last 2 dimensions of the array must be square")
+    if a.dtype == "float16" and op != "matrix_power":
+        raise TypeError("array type float16 is unsupported in linalg")
     if a.dtype.kind == "c":
         _tensor.refuse_complex(f"numpy.linalg.{op}")
     return a

@@ -1,24 +1,36 @@
-"""Random arrays. The distributions are NumPy's, but the sequences are not.
+"""Random arrays, in NumPy's own sequences. The native module `_draws` makes the numbers.
 
-A generator is a seed and a counter for `_tensor.random`, apart from those that Paddle uses. One
-that is given no seed starts from 0, so that every run is the same.
+What is given no seed takes the next of a fixed series of seeds, so that every run is the same.
 """
 
 from __future__ import annotations
 
 import math
+from operator import index
 
 import _tensor
-from _tensor import random_counter, random_seed
+from _draws import RandomSource
 
 from numpy._api import Any, Array, DType, Shape, Tensor
-from numpy._array import array_of, element_of, integers, ndarray, result_of, tensor_of
-from numpy._creation import arange, asarray
-from numpy._dtypes import FLOAT64, INT64, iinfo
-from numpy._manipulation import broadcast_shapes, ndim, shape
+from numpy._array import array_of, integers, ndarray, result_of, tensor_of
+from numpy._creation import arange, array, asarray, frombuffer, ones, zeros
+from numpy._dtypes import BOOL, FLOAT32, FLOAT64, INT64, finfo, iinfo
+from numpy._dtypes import dtype as dtype_named
+from numpy._manipulation import broadcast_shapes, concatenate, ndim, shape
+from numpy._searching import sort, unique
 
-# Keeps a program that gives NumPy and Paddle the same seed from drawing the same numbers twice.
-_SALT = 0x4E756D5079 << 20
+_WORD = 2**32
+_TWISTER_BYTES = 624 * 4
+
+_unseeded = RandomSource()
+
+
+def _fresh_seed() -> list[int]:
+    return _unseeded.integers([4], tensor_of(0), tensor_of(_WORD - 1), 64).tolist()
+
+
+def _packed(numbers: Any, size: int) -> bytes:
+    return b"".join([number.to_bytes(size, "little") for number in numbers])
 
 
 def _sizes(size: Shape, *parameters: Array) -> list[int]:
@@ -30,167 +42,241 @@ def _drawn(values: Tensor, size: Shape) -> Any:
     return values.item() if size is None and values.ndim == 0 else array_of(values)
 
 
+def _probabilities(p: Array, count: int) -> Array:
+    is_narrow = isinstance(p, ndarray) and p.dtype.kind == "f"
+    slack = math.sqrt(finfo(p.dtype if is_narrow else FLOAT64).eps)
+    p = array(p, FLOAT64)
+    if p.shape != (count,) or p.min() < 0 or not abs(p.sum() - 1) <= slack:
+        raise ValueError(f"p must be {count} probabilities that sum to 1")
+    return p
+
+
 class _Stream:
     """What both of NumPy's interfaces have."""
 
-    def __init__(self, seed: Any = None) -> None:
-        self._restart(seed)
+    _source: Any
+    _distinct_places: Any
 
-    def _restart(self, seed: Any) -> None:
-        self._seed = self._counter = 0
-        for word in integers(0 if seed is None else seed):
-            if word < 0:
-                raise ValueError("Seed must be non-negative")
-            self._seed = (self._seed * 1000003 + (word ^ _SALT)) % 2**63
+    def __getstate__(self) -> bytes:
+        return self._source.getstate()
 
-    def _unit(self, sizes: list[int], dtype: DType = FLOAT64) -> Tensor:
-        """Uniform on [0, 1)."""
-        paddles = random_seed.cell_contents, random_counter.cell_contents
-        random_seed.cell_contents, random_counter.cell_contents = self._seed, self._counter
-        try:
-            return _tensor.random(sizes, element_of(dtype))
-        finally:
-            self._counter = random_counter.cell_contents
-            random_seed.cell_contents, random_counter.cell_contents = paddles
+    def __setstate__(self, state: bytes) -> None:
+        self._source = RandomSource()
+        self._source.setstate(state)
 
-    def _gaussian(self, sizes: list[int]) -> Tensor:
-        """By the Box-Muller transform."""
-        radius = _tensor.sqrt(_tensor.log(1 - self._unit(sizes)) * -2)
-        return radius * _tensor.cos(self._unit(sizes) * math.tau)
+    def _draw(self, name: str, a: Array, b: Array, size: Shape, dtype: DType = FLOAT64) -> Any:
+        parameters = tensor_of(a, FLOAT64), tensor_of(b, FLOAT64)
+        return _drawn(
+            tensor_of(self._source.draw(name, _sizes(size, a, b), *parameters), dtype), size
+        )
 
-    def _integers(self, low: Any, high: Any, size: Shape, dtype: DType) -> Tensor:
-        low, high = (0, int(low)) if high is None else (int(low), int(high))
-        if low >= high:
-            raise ValueError("low >= high")
-        if element_of(dtype) is not element_of(bool):
-            if low < iinfo(dtype).min or high - 1 > iinfo(dtype).max:
-                raise ValueError(f"the range is out of bounds for {iinfo(dtype).dtype}")
-        offsets = _tensor.floor(self._unit(_sizes(size)) * float(high - low))
-        halves = tensor_of(offsets / 2, INT64)  # the whole of an offset may not fit
-        return tensor_of(halves + low + halves + tensor_of(offsets % 2, INT64), dtype)
+    def _integers(self, low: Array, top: Array, size: Shape, dtype: DType) -> Tensor:
+        """Both bounds are included."""
+        dtype = dtype_named(dtype)
+        if dtype.kind not in "biu":
+            raise TypeError(f"Unsupported dtype {dtype!r} for random integers")
+        least, most = (0, 1) if dtype is BOOL else (iinfo(dtype).min, iinfo(dtype).max)
+        lowest, highest = (low, top) if isinstance(low, int) else (low.min(), top.max())
+        if lowest < least or highest > most:
+            raise ValueError(f"the range is out of bounds for {dtype}")
+        bounds = tensor_of(low, INT64), tensor_of(top, INT64)
+        width = 1 if dtype is BOOL else 8 * dtype.itemsize
+        return tensor_of(self._source.integers(_sizes(size, *bounds), *bounds, width), dtype)
 
-    def random(self, size: Shape = None, dtype: DType = FLOAT64) -> Any:
-        return _drawn(self._unit(_sizes(size), dtype), size)
+    def _range(self, low: Array, high: Array, size: Shape, dtype: DType, closed: bool) -> Tensor:
+        bounds = [0, low] if high is None else [low, high]
+        low, high = [
+            int(each) if isinstance(each, (int, float)) else asarray(each, INT64) for each in bounds
+        ]
+        top = high if closed else high - 1
+        if isinstance(low, int) and isinstance(top, int):
+            return self._integers(low, top, size, dtype)
+        return self._integers(asarray(low), asarray(top), size, dtype)
 
     def uniform(self, low: Array = 0.0, high: Array = 1.0, size: Shape = None) -> Any:
-        start, stop = tensor_of(low, FLOAT64), tensor_of(high, FLOAT64)
-        return _drawn(self._unit(_sizes(size, low, high)) * (stop - start) + start, size)
-
-    def standard_normal(self, size: Shape = None, dtype: DType = FLOAT64) -> Any:
-        return _drawn(tensor_of(self._gaussian(_sizes(size)), dtype), size)
+        return self._draw("uniform", low, high, size)
 
     def normal(self, loc: Array = 0.0, scale: Array = 1.0, size: Shape = None) -> Any:
-        noise = self._gaussian(_sizes(size, loc, scale))
-        return _drawn(noise * tensor_of(scale, FLOAT64) + tensor_of(loc, FLOAT64), size)
+        return self._draw("normal", loc, scale, size)
 
     def exponential(self, scale: Array = 1.0, size: Shape = None) -> Any:
-        waits = -_tensor.log1p(-self._unit(_sizes(size, scale)))
-        return _drawn(waits * tensor_of(scale, FLOAT64), size)
-
-    def binomial(self, n: int, p: Array, size: Shape = None) -> Any:
-        trials = self._unit([n, *_sizes(size, p)]) < tensor_of(p, FLOAT64)
-        return _drawn(_tensor.sum(tensor_of(trials, INT64), 0), size)
-
-    def _log_gamma(self, shape: Array, sizes: list[int]) -> Tensor:
-        """By Marsaglia and Tsang's rejection, as a logarithm, since a small shape gives numbers
-        that vanish. A draw for `shape + 1` is scaled down, which serves shapes below 1 too."""
-        shape = tensor_of(shape, FLOAT64)
-        if not array_of(shape >= 0).all():
-            raise ValueError("the shape of a gamma distribution is negative or NaN")
-        d = shape + 2 / 3
-        drawn = _tensor.fill(sizes, shape.dtype, math.nan)
-        while array_of((drawn != drawn) & (d < math.inf)).any():
-            x = self._gaussian(sizes)
-            v = (1 + x / _tensor.sqrt(9 * d)) ** 3
-            fits = _tensor.log(self._unit(sizes)) < x * x / 2 + d * (1 - v + _tensor.log(v))
-            drawn = _tensor.where(fits & (drawn != drawn), _tensor.log(d * v), drawn)
-        return _tensor.expand(drawn + _tensor.log1p(-self._unit(sizes)) / shape, sizes)
+        return self._draw("gamma", 1.0, scale, size)
 
     def gamma(self, shape: Array, scale: Array = 1.0, size: Shape = None) -> Any:
-        drawn = _tensor.exp(self._log_gamma(shape, _sizes(size, shape, scale)))
-        return _drawn(drawn * tensor_of(scale, FLOAT64), size)
+        return self._draw("gamma", shape, scale, size)
 
     def beta(self, a: Array, b: Array, size: Shape = None) -> Any:
-        if not ((asarray(a) > 0) & (asarray(b) > 0)).all():
-            raise ValueError("a and b must be positive")
-        sizes = _sizes(size, a, b)
-        odds = _tensor.exp(self._log_gamma(b, sizes) - self._log_gamma(a, sizes))
-        return _drawn(1 / (1 + odds), size)
+        return self._draw("beta", a, b, size)
 
-    def dirichlet(self, alpha: Array, size: Shape = None) -> Array:
-        logs = self._log_gamma(alpha, [*_sizes(size), len(alpha)])
-        shares = _tensor.exp(logs - _tensor.max(logs, -1, True))
-        return array_of(shares / _tensor.sum(shares, -1, True))
+    def binomial(self, n: Array, p: Array, size: Shape = None) -> Any:
+        return self._draw("binomial", tensor_of(n, INT64), p, size, INT64)
 
     def poisson(self, lam: Array = 1.0, size: Shape = None) -> Any:
-        """Counts the events of a process of unit rate until the time `lam`."""
-        left = _tensor.expand(tensor_of(lam, FLOAT64), _sizes(size, lam))
-        if not array_of((left >= 0) & (left < 1e18)).all():
-            raise ValueError("lam is negative, too large or NaN")
-        count = _tensor.fill(left.shape, INT64._element, 0)
-        while array_of(left > 0).any():
-            # So many events all but surely fit, and the time that they take is one gamma draw.
-            many = _tensor.maximum(_tensor.floor(left - 9 * _tensor.sqrt(abs(left))), 1)
-            left = left - _tensor.exp(self._log_gamma(many, left.shape))
-            count = count + tensor_of(many, INT64) - tensor_of(left < 0, INT64)
-        return _drawn(count, size)
+        return self._draw("poisson", lam, 0.0, size, INT64)
+
+    def dirichlet(self, alpha: Array, size: Shape = None) -> Array:
+        shares = self.gamma(alpha, 1.0, [*_sizes(size), len(alpha)])
+        return shares * (1 / shares.sum(-1, keepdims=True))
 
     def permutation(self, x: Array) -> Array:
-        items = asarray(x) if ndim(x) else arange(x)
-        return items[_tensor.argsort(self._unit([len(items)]), 0)]
+        items = asarray(x) if ndim(x) else arange(index(x))
+        return items[self._source.shuffled(len(items), 1, True)]
 
     def shuffle(self, x: Any) -> None:
         order = self.permutation(len(x))
-        x[:] = x[order] if isinstance(x, ndarray) else [x[place] for place in order.tolist()]
+        if isinstance(x, ndarray):
+            x[:] = x[order]
+            return
+        for place, item in enumerate([x[place] for place in order.tolist()]):
+            x[place] = item
 
     def choice(self, a: Any, size: Shape = None, replace: bool = True, p: Array = None) -> Any:
         is_count = not isinstance(a, (list, tuple)) and ndim(a) == 0
-        count, sizes = int(a) if is_count else len(a), _sizes(size)
-        if p is not None:
-            p = asarray(p, FLOAT64)
-            if p.shape != (count,) or p.min() < 0 or not abs(p.sum() - 1) < 1e-4:
-                raise ValueError(f"p must be {count} probabilities that sum to 1")
-        if not replace:
-            places = self._distinct_places(count, sizes, p)
-        elif p is None:
-            places = self._integers(count, None, sizes, INT64)
-        else:
-            totals = p.cumsum()
-            places = tensor_of((totals / totals[-1]).searchsorted(self._unit(sizes), "right"))
-        return _drawn(places, size) if is_count else asarray(a)[places]
-
-    def _distinct_places(self, count: int, sizes: list[int], p: Array) -> Tensor:
-        """The first to finish of a race in which each runs at a rate of its probability."""
-        if math.prod(sizes) > (count if p is None else (p > 0).sum()):
+        count, sizes = index(a) if is_count else len(a), _sizes(size)
+        wanted = math.prod(sizes)
+        if count <= 0 and wanted:
+            raise ValueError("there is nothing to choose from")
+        p = None if p is None else _probabilities(p, count)
+        if replace and p is None:
+            places = array_of(self._integers(0, count - 1, wanted, INT64))
+        elif replace:
+            places = self._weighted_places(p, wanted)
+        elif wanted > (count if p is None else (p > 0).sum()):
             raise ValueError("Cannot take a larger sample than population when 'replace=False'")
-        times = tensor_of(self.exponential(1.0 if p is None else 1 / p, count))
-        return _tensor.reshape(_tensor.argsort(times, 0)[: math.prod(sizes)], sizes)
+        elif p is None:
+            places = self._distinct_places(count, wanted)
+        else:
+            places = zeros(0, INT64)
+            while len(places) < wanted:
+                more = self._weighted_places(p, wanted - len(places))
+                places = concatenate([places, more[sort(unique(more, True)[1])]])
+                p[places] = 0
+        chosen = tensor_of(places.reshape(sizes))
+        return _drawn(chosen, size) if is_count else asarray(a)[chosen]
+
+    def _weighted_places(self, p: Array, wanted: int) -> Array:
+        totals = p.cumsum()
+        return (totals / totals[-1]).searchsorted(self.uniform(size=wanted), "right")
+
+
+def _spread(seed: list[int]) -> list[int]:
+    """Eight words that each depend on all of a seed, by the hash of NumPy's `SeedSequence`."""
+    constant, multiplier = 0x43B0D7E5, 0x931E8875
+
+    def folded(word: int) -> int:
+        return word % _WORD ^ word % _WORD >> 16
+
+    def hashed(word: int) -> int:
+        nonlocal constant
+        word, constant = word ^ constant, constant * multiplier % _WORD
+        return folded(word * constant)
+
+    words = [n >> shift & _WORD - 1 for n in seed for shift in range(0, n.bit_length() or 1, 32)]
+    pool = [hashed(word) for word in [*words, 0, 0, 0, 0][:4]]
+    for source in range(max(len(words), 4)):
+        for target in range(4):
+            if source != target:
+                word = hashed(pool[source] if source < 4 else words[source])
+                pool[target] = folded(0xCA01F9DD * pool[target] - 0x4973F715 * word)
+    constant, multiplier = 0x8B51F9DD, 0x58F38DED
+    return [hashed(word) for word in pool * 2]
+
+
+def _suffix(dtype: DType) -> str:
+    """Of the name of a distribution, which is drawn from fewer bits in `float32`."""
+    if dtype_named(dtype) not in (FLOAT32, FLOAT64):
+        raise TypeError(f"Unsupported dtype {dtype_named(dtype)!r} for random floats")
+    return "32" if dtype_named(dtype) is FLOAT32 else ""
 
 
 class Generator(_Stream):
+    """On a PCG64."""
+
+    def __init__(self, seed: Any = None) -> None:
+        numbers = _fresh_seed() if seed is None else integers(seed)
+        if min(numbers, default=0) < 0:
+            raise ValueError("expected non-negative integer")
+        w = _spread(numbers)
+        start, stream = [w[i] << 64 | w[i + 1] << 96 | w[i + 2] | w[i + 3] << 32 for i in (0, 4)]
+        increment = (2 * stream + 1) % 2**128
+        state = ((start + increment) * 0x2360ED051FC65DA44385DF649FCCF645 + increment) % 2**128
+        self.__setstate__(
+            bytes(_TWISTER_BYTES + 16) + _packed([1], 8) + _packed([state, increment], 16)
+        )
+
+    def random(self, size: Shape = None, dtype: DType = FLOAT64) -> Any:
+        return self._draw("uniform" + _suffix(dtype), 0.0, 1.0, size, dtype)
+
+    def standard_normal(self, size: Shape = None, dtype: DType = FLOAT64) -> Any:
+        return self._draw("normal" + _suffix(dtype), 0.0, 1.0, size, dtype)
+
     def integers(
         self,
-        low: int,
-        high: int | None = None,
+        low: Array,
+        high: Array = None,
         size: Shape = None,
         dtype: DType = INT64,
         endpoint: bool = False,
     ) -> Array:
-        low, high = (0, low) if high is None else (low, high)
-        values = self._integers(low, int(high) + endpoint, size, dtype)
+        values = self._range(low, high, size, dtype, endpoint)
+        if dtype is int or dtype is bool:
+            return _drawn(values, size)
         return result_of(values) if size is None else array_of(values)
+
+    def dirichlet(self, alpha: Array, size: Shape = None) -> Array:
+        alpha = asarray(alpha, FLOAT64)
+        if alpha.max() >= 0.1:
+            return super().dirichlet(alpha, size)
+        # Gamma draws would vanish, so pieces are broken off a stick.
+        later = alpha[::-1].cumsum()[::-1][1:]
+        pieces = self.beta(alpha[:-1], later, [*_sizes(size), len(later)])
+        whole = ones([*_sizes(size), 1])
+        return concatenate([pieces, whole], -1) * concatenate([whole, 1 - pieces], -1).cumprod(-1)
+
+    def _distinct_places(self, count: int, wanted: int) -> Array:
+        first = count - wanted
+        if count > 10000 and wanted > count // 50:
+            return array_of(self._source.shuffled(count, first, False))[first:].copy()
+        places: dict[int, None] = {}  # by Floyd's sampling
+        drawn = self._source.integers([wanted], tensor_of(0), tensor_of(arange(first, count)), 64)
+        for top, place in enumerate(drawn.tolist(), first):
+            places[top if place in places else place] = None
+        return array(list(places), INT64)[self._source.shuffled(wanted, 1, False)]
 
 
 class RandomState(_Stream):
+    """On a Mersenne Twister."""
+
+    def __init__(self, seed: Any = None) -> None:
+        self._source = RandomSource()
+        self.seed(seed)
+
     def seed(self, seed: Any = None) -> None:
-        self._restart(seed)
-        self._seeding = (self._seed % 2**32,)  # for the host, whose own generator follows suit
+        words = _fresh_seed() if seed is None else integers(seed)
+        if not all([0 <= word < _WORD for word in words]):
+            raise ValueError("Seed must be between 0 and 2**32 - 1")
+        is_word = len(words) == 1 and not isinstance(seed, (list, tuple, range))
+        self._source.seed(words[0] if is_word else _packed(words, 4))
+        self._seeding = (words[0] if is_word else tuple(words),)  # The host follows suit.
 
-    def get_state(self) -> tuple[int, int]:
-        return self._seed, self._counter
+    def get_state(self) -> tuple[str, Array, int, int, float]:
+        state, end = self._source.getstate(), _TWISTER_BYTES + 8
+        words = frombuffer(state[:end], "int32").astype(INT64) % _WORD
+        spare = frombuffer(state[end : end + 8]).item()
+        return "MT19937", words[:-2], int(words[-2]), int(words[-1]), spare
 
-    def set_state(self, state: tuple[int, int]) -> None:
-        self._seed, self._counter = state
+    def set_state(self, state: tuple[Any, ...]) -> None:
+        name, words, used, has_spare, spare = (*state, 0, 0.0)[:5]
+        if name != "MT19937":
+            raise ValueError("set_state can only be used with legacy MT19937 state instances.")
+        head = _packed([*integers(words), int(used), int(has_spare)], 4)
+        self._source.setstate(head + _tensor.to_bytes(tensor_of(spare, FLOAT64)) + bytes(40))
+
+    def random(self, size: Shape = None) -> Any:
+        return self._draw("uniform", 0.0, 1.0, size)
+
+    def standard_normal(self, size: Shape = None) -> Any:
+        return self._draw("normal", 0.0, 1.0, size)
 
     def rand(self, *sizes: int) -> Any:
         return self.random(sizes or None)
@@ -199,11 +285,21 @@ class RandomState(_Stream):
         return self.standard_normal(sizes or None)
 
     def randint(
-        self, low: int, high: int | None = None, size: Shape = None, dtype: DType = INT64
+        self, low: Array, high: Array = None, size: Shape = None, dtype: DType = int
     ) -> Any:
-        return _drawn(self._integers(low, high, size, dtype), size)
+        values = self._range(low, high, size, dtype, False)
+        is_plain = dtype is int or dtype is bool or size is not None
+        return _drawn(values, size) if is_plain else result_of(values)
 
-    random_sample = _Stream.random
+    def choice(self, a: Any, size: Shape = None, replace: bool = True, p: Array = None) -> Any:
+        if ndim(a) > 1:
+            raise ValueError("a must be 1-dimensional")
+        return super().choice(a, size, replace, p)
+
+    def _distinct_places(self, count: int, wanted: int) -> Array:
+        return self.permutation(count)[:wanted]
+
+    random_sample = random
 
 
 def default_rng(seed: Any = None) -> Generator:

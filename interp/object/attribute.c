@@ -4,6 +4,7 @@
 #include "interp/object/function.h"
 #include "interp/object/lookup.h"
 #include "interp/object/module.h"
+#include "interp/object/native.h"
 #include "interp/object/str.h"
 #include "interp/vm/vm.h"
 
@@ -56,6 +57,8 @@ static Value generic_lookup(Value owner, Value name, bool *unbound) {
         if (!is_null(own) || is_null(inherited))
             return retain(own);
     }
+    if (unbound && native_property_method(inherited))
+        return generic_lookup(owner, str_intern(native_property_method(inherited)), unbound);
     if (!unbound || !binds_like_function(inherited))
         return descriptor_get(inherited, owner, value_of(type));
     *unbound = true;

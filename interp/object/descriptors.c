@@ -27,6 +27,12 @@ Value native_property_new(const PropertyDef *def, Type *owner) {
     return value_of(property);
 }
 
+const char *native_property_method(Value v) {
+    return is_exactly(v, &native_property_type)
+               ? ((const NativeProperty *)as_object(v))->def->when_called
+               : NULL;
+}
+
 static Value *field_at(Value instance, size_t offset) {
     return (Value *)((char *)as_object(instance) + offset);
 }

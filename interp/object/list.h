@@ -16,6 +16,11 @@ static inline bool is_list(Value v) {
     return is_a(v, &list_type);
 }
 
+// Whether its items are all there is to reading it, since no program can have overridden that.
+static inline bool is_native_list(Value v) {
+    return is_object(v) && (v.raw.object->type->flags & TYPE_NATIVE_LIST);
+}
+
 // Symbolic if it can be.
 static inline Number list_length_number(List *list) {
     return is_outside(list) ? barriers->list_length(list)

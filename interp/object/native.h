@@ -38,6 +38,7 @@ struct PropertyDef {
     bool (*set)(Value self, Value value); // a null value deletes
     size_t offset;
     bool writable;
+    const char *when_called; // the method that `owner.name(...)` calls instead, if any
 };
 
 #define FIELD_PROPERTY(its_name, Struct, field) \
@@ -55,6 +56,9 @@ Value native_call_untraced(Value callable, const Value *values, size_t count);
 // `owner` is the type that defines it, or NULL for a plain function.
 Value native_new(const NativeDef *def, Type *owner);
 Value native_property_new(const PropertyDef *def, Type *owner);
+
+// The `when_called` of a native property; for anything else, NULL.
+const char *native_property_method(Value v);
 
 // `module` is interned.
 Value native_new_in_module(const NativeDef *def, const char *module);

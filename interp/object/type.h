@@ -46,6 +46,7 @@ typedef enum {
     TYPE_LISTED = 1 << 12,         // it is, or derives from, a class of a framework (frameworks.h)
     TYPE_COMPLEX_TENSOR = 1 << 13, // a class of tensors whose last axis holds the two parts
     TYPE_PROXY = 1 << 14,          // its instances stand for objects of the host
+    TYPE_NATIVE_LIST = 1 << 15,    // `list`, or a native subtype that reads its items the same way
 } TypeFlags;
 
 #define OP_BIT(op) (1U << (op))

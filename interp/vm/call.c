@@ -3,6 +3,7 @@
 #include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/list.h"
+#include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
@@ -213,6 +214,11 @@ __attribute__((noinline)) static Value enter_other(Value callable, Args args, Fr
     } else if (type->call) {
         Value callee = type->callee ? type->callee(callable) : NULL_VALUE;
         return is_null(callee) ? type->call(callable, args) : call_enter(callee, args, entered);
+    } else if (type == &module_type && ((const Module *)as_object(callable))->is_library) {
+        // A framework may give one name to a package and to a function.
+        Value function = dict_get(module_dict(callable), NAME("__call__"));
+        if (!is_null(function))
+            return call_enter(function, args, entered);
     }
     return raise_error(&TypeError, "'%s' object is not callable", type->name);
 }

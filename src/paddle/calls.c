@@ -156,7 +156,7 @@ static void add_with_operands(const char *name, const Call *call, Constructs *ou
 // Paddle's API
 
 static void add_unusual(const char *name, Value v, int depth, Constructs *out) {
-    if ((is_exactly(v, &list_type) || is_tuple(v)) && depth < DEEPEST_WRAPPING) {
+    if ((is_native_list(v) || is_tuple(v)) && depth < DEEPEST_WRAPPING) {
         Values members = {0};
         add_members(v, &members);
         VEC_EACH (member, &members)

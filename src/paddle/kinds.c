@@ -213,6 +213,7 @@ const char *kind_of_instances(Type *type) {
     } families[] = {
         {"Tensor", "Tensor"}, {"ndarray", "ndarray"}, {"generic", "NumPy scalar"},
         {"Enum", "enum"},     {"type", "class"},      {"module", "module"},
+        {"Size", "list"},
     };
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (derives_from(type, families[i].ancestor))

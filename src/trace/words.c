@@ -253,7 +253,7 @@ static void add_contents(Buffer *out, Value v, const Tape *tape, int depth) {
     if (is_exactly(v, &tuple_type)) {
         const Tuple *tuple = as_object(v);
         add_items(out, "()", tuple->items, tuple->length, tape, depth);
-    } else if (is_exactly(v, &list_type)) {
+    } else if (is_native_list(v)) {
         const Values *items = &((const List *)as_object(v))->private_items;
         add_items(out, "[]", items->items, items->count, tape, depth);
     } else if (is_exactly(v, &dict_type)) {

@@ -37,6 +37,21 @@ class AliasTest(unittest.TestCase):
         self.assertEqual(self.x.transpose(dim0=0, dim1=1).tolist(), [[1, 3], [2, 4]])
         self.assertEqual(self.x.median(dim=1)[0].tolist(), [1, 3])
 
+    def test_borrowed_options_of_single_functions(self):
+        index = paddle.to_tensor([2, 1])
+        self.assertEqual(
+            paddle.searchsorted(index, index, side="right", sorter=index - 1).tolist(), [2, 1]
+        )
+        self.assertEqual(index.repeat_interleave(2, output_size=4).tolist(), [2, 2, 1, 1])
+        state = paddle.nn.Linear(1, 1).state_dict(prefix="a.")
+        self.assertEqual(
+            {k: v.stop_gradient for k, v in state.items()}, {"a.weight": True, "a.bias": True}
+        )
+
+    def test_the_package_tensor_is_a_function_too(self):
+        self.assertFalse(paddle.tensor([1.0], requires_grad=True).stop_gradient)
+        self.assertEqual(paddle.tensor.concat([self.x, self.x]).shape, [4, 2])
+
     def test_options_apply_to_the_result(self):
         out = paddle.zeros(size=[2, 2], device="cpu")
         paddle.add(self.x, other=self.x, out=out)

@@ -11,7 +11,8 @@ from _tensor import default_dtype, dtype, random_counter, random_seed
 from paddle._api import Any, DType, Name, Tensor, function, publish
 
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128"
-publish(Tensor=Tensor, dtype=dtype, **{name: dtype(name) for name in _DTYPES.split()})
+publish(Size=_tensor.Size, Tensor=Tensor, dtype=dtype)
+publish(**{name: dtype(name) for name in _DTYPES.split()})
 publish(half=dtype("float16"), float=dtype("float32"), double=dtype("float64"))
 publish(short=dtype("int16"), int=dtype("int32"), long=dtype("int64"))
 publish(cfloat=dtype("complex64"), cdouble=dtype("complex128"))

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "interp/object/cell.h"
+#include "interp/object/code.h"
 #include "interp/object/complex.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
@@ -16,6 +17,9 @@
 
 // The function of the library that the running primitive is a step of, or NULL.
 const char *outermost_composite(void);
+
+// Whether a file of the library only takes steps on behalf of such functions.
+bool is_groundwork(const Source *source);
 
 // Raises what interp/tensor recorded, if that is why a call failed.
 Value raise_tensor_error(void);
@@ -51,6 +55,12 @@ Value extended(const char *name, Value (*function)(const Value *), const Value *
     static Value extended_##name(const Value *args) { \
         return extended(#name, name, args, count);    \
     }
+
+// size_type.c
+extern Type size_type;
+
+// Consumes a new list that nothing else refers to, or passes on whatever else it is given.
+Value size_from_list(Value list);
 
 // dtype_type.c
 extern Type dtype_type;

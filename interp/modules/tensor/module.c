@@ -47,6 +47,7 @@ static void add_cell(Value module, const char *name, Cell *cell, Value contents)
 void _tensor_module_init(Value module) {
     module_add_type(module, &tensor_type);
     module_add_type(module, &dtype_type);
+    module_add_type(module, &size_type);
     module_add_functions(module, functions);
     module_add_functions(module, primitive_functions);
     module_add_functions(module, shape_functions);

@@ -23,8 +23,7 @@ static bool is_tensor_library(const Source *source) {
             strstr(source->path, "/paddle/signal.py"));
 }
 
-// Whether it only takes steps on behalf of such functions.
-static bool is_groundwork(const Source *source) {
+bool is_groundwork(const Source *source) {
     static const char *const files[] = {"/_complex.py", "/_einsum.py", "/_elimination.py",
                                         "/_fourier.py", "/paddle/framework.py"};
     for (size_t i = 0; i < COUNT_OF(files) && source->is_library; i++)
@@ -261,7 +260,7 @@ static Value get_shape(Value self) {
     Value sizes[LIMIT_TENSOR_RANK] = {0};
     for (int axis = 0; axis < layout->rank; axis++)
         sizes[axis] = value_of_number(dim_number(layout->shape[axis]));
-    return list_new(sizes, (size_t)layout->rank);
+    return size_from_list(list_new(sizes, (size_t)layout->rank));
 }
 
 static Value get_ndim(Value self) {
@@ -320,10 +319,14 @@ static const NativeDef methods[] = {
 };
 
 static const PropertyDef properties[] = {
-    {"shape", get_shape},         {"ndim", get_ndim},
-    {"size", get_size},           {"dtype", get_dtype},
-    {"is_leaf", get_is_leaf},     {"stop_gradient", get_stop_gradient, set_stop_gradient},
-    {"grad", get_grad, set_grad}, {0},
+    {"shape", get_shape},
+    {"ndim", get_ndim},
+    {"size", get_size, .when_called = "_size"},
+    {"dtype", get_dtype},
+    {"is_leaf", get_is_leaf},
+    {"stop_gradient", get_stop_gradient, set_stop_gradient},
+    {"grad", get_grad, set_grad},
+    {0},
 };
 
 // There are no operators in place: in Paddle, `x += y` makes a new tensor.

@@ -29,10 +29,10 @@ static inline Value range_iterator_next(Value self) {
     return int_of((int64_t)term);
 }
 
-// The items of an exact list, or of an exact tuple if it is only to be read; or NULL. Passes no
+// The items of a native list, or of an exact tuple if it is only to be read; or NULL. Passes no
 // barrier.
 ALWAYS_INLINE Value *items_of(const Value *sequence, bool to_change, size_t *length) {
-    if (is_exactly(*sequence, &list_type)) {
+    if (is_native_list(*sequence)) {
         const Values *items = &((List *)as_object(*sequence))->private_items;
         *length = items->count;
         return items->items;
@@ -44,8 +44,8 @@ ALWAYS_INLINE Value *items_of(const Value *sequence, bool to_change, size_t *len
     return tuple->items;
 }
 
-// Lends the next item of an exact list or tuple, and moves past it; or returns NULL and leaves the
-// rest to the iterator's slot. Passes no barrier.
+// Lends the next item of a native list or an exact tuple, and moves past it; or returns NULL and
+// leaves the rest to the iterator's slot. Passes no barrier.
 ALWAYS_INLINE const Value *forward_step(Forward *iterator) {
     size_t length = 0;
     const Value *items = items_of(&iterator->sequence, false, &length);

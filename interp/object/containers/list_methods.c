@@ -35,7 +35,7 @@ static bool append_sequence(List *list, Value sequence, size_t length) {
 }
 
 bool list_extend(List *list, Value iterable) {
-    if (is_exactly(iterable, &list_type) || is_exactly(iterable, &tuple_type) ||
+    if (is_native_list(iterable) || is_exactly(iterable, &tuple_type) ||
         (is_list(iterable) && identical(iterable, value_of(list))))
         return append_sequence(list, iterable, sequence_length(iterable));
     size_t length;
@@ -268,7 +268,8 @@ static void list_copy_items(Object *copy) {
 
 Type list_type = {
     NATIVE_TYPE("list", List),
-    .flags = TYPE_SUBCLASSABLE | TYPE_UNHASHABLE | TYPE_SEQUENCE | TYPE_MATCHES_SELF | TYPE_GENERIC,
+    .flags = TYPE_SUBCLASSABLE | TYPE_UNHASHABLE | TYPE_SEQUENCE | TYPE_MATCHES_SELF |
+             TYPE_GENERIC | TYPE_NATIVE_LIST,
     .guard = GUARD_TYPE,
     .visit = list_visit,
     .destroy = list_destroy,

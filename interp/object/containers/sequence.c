@@ -7,7 +7,7 @@
 
 static Type *kind_of(Value sequence) {
     Type *native = native_of(type_of(sequence));
-    return native->base == &tuple_type ? &tuple_type : native;
+    return native->base == &tuple_type || native->base == &list_type ? native->base : native;
 }
 
 // A list or tuple of `length` nulls, which the caller fills through `items` before any Python code
@@ -167,7 +167,13 @@ static Value repeat(Value sequence, Value factor) {
     return result;
 }
 
+static bool joins_in_its_own_way(Value v) {
+    return is_native_list(v) && !is_exactly(v, &list_type);
+}
+
 Value sequence_defer(BinaryOp op, Value sequence, Value other) {
+    if (op == BINARY_ADD && joins_in_its_own_way(other))
+        return type_of(other)->binary(op, sequence, other);
     Value result = NULL_VALUE;
     if (is_open(type_of(other)) && kind_of(other) != kind_of(sequence))
         result = call_special(other, op == BINARY_ADD ? NAME("__radd__") : NAME("__rmul__"),
@@ -179,7 +185,7 @@ Value sequence_binary(Type *type, BinaryOp op, Value left, Value right) {
     if (kind_of(left) != type)
         return op == BINARY_MULTIPLY && is_index(left) ? repeat(right, left)
                                                        : retain(NOT_IMPLEMENTED);
-    if (op == BINARY_ADD && kind_of(right) == type)
+    if (op == BINARY_ADD && kind_of(right) == type && !joins_in_its_own_way(right))
         return concatenate(left, right);
     OWNED Value theirs = sequence_defer(op, left, right);
     if (!is_not_implemented(theirs))

@@ -8,7 +8,7 @@
 #include "interp/object/tuple.h"
 
 static inline bool sequence_is_list(Value sequence) {
-    return native_of(type_of(sequence)) == &list_type;
+    return native_of(type_of(sequence))->flags & TYPE_NATIVE_LIST;
 }
 
 // Symbolic if it can be.
@@ -51,8 +51,8 @@ int sequence_find(Value sequence, Value item, size_t from, size_t to, size_t *in
 // How often `sequence * factor` repeats it: 0 if the result is empty.
 bool sequence_repeat_count(Value sequence, Value factor, size_t *count);
 
-// An operand with a reflected `+` or `*` of its own, as a tensor has, goes before concatenation and
-// repetition, even in place. Returns its result, or NOT_IMPLEMENTED.
+// An operand with a reflected `+` or `*` of its own, as a tensor or its shape has, goes before
+// concatenation and repetition, even in place. Returns its result, or NOT_IMPLEMENTED.
 Value sequence_defer(BinaryOp op, Value sequence, Value other);
 
 // Slots.

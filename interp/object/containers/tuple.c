@@ -28,8 +28,7 @@ Value tuple_new(const Value *items, size_t length) {
 Value tuple_from_iterable(Value iterable) {
     if (is_exactly(iterable, &tuple_type))
         return retain(iterable);
-    OWNED Value list =
-        is_exactly(iterable, &list_type) ? retain(iterable) : list_from_iterable(iterable);
+    OWNED Value list = is_native_list(iterable) ? retain(iterable) : list_from_iterable(iterable);
     if (is_null(list))
         return NULL_VALUE;
     Tuple *tuple = tuple_blank(list_length(as_object(list)));

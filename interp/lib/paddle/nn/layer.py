@@ -300,14 +300,22 @@ class Layer:
         destination: dict[str, Tensor] | None = None,
         include_sublayers: bool = True,
         structured_name_prefix: str = "",
+        use_hook: bool = True,
+        keep_vars: bool | None = None,
+        *,
+        prefix: str | None = None,
     ) -> dict[str, Tensor]:
+        """With a `prefix`, as in PyTorch, the tensors are detached unless asked otherwise."""
+        structured_name_prefix = prefix or structured_name_prefix
+        keeps = prefix is None if keep_vars is None else keep_vars
         state = {} if destination is None else destination
         for path, layer in _walk(self, "", include_sublayers):
             transient = layer._non_persistable_buffer_names_set
             lasting = [each for each in layer._buffers.items() if each[0] not in transient]
             for name, tensor in [*layer._parameters.items(), *lasting]:
                 if tensor is not None:
-                    state[structured_name_prefix + _joined(path, name)] = tensor
+                    key = structured_name_prefix + _joined(path, name)
+                    state[key] = tensor if keeps else tensor.detach()
         return state
 
     def set_state_dict(

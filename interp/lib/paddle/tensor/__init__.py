@@ -15,6 +15,8 @@ from paddle.tensor import (  # noqa: F401
     search,
 )
 
+__call__ = creation.tensor
+
 # The families that most programs do without.
 defer(
     "paddle.tensor.arrangement",

@@ -83,6 +83,12 @@ def dim(self: Tensor) -> int:
 
 
 @tensor_method
+def _size(self: Tensor, dim: int | None = None) -> Any:
+    """What `x.size(...)` calls."""
+    return self.shape if dim is None else self.shape[dim]
+
+
+@tensor_method
 def element_size(self: Tensor) -> int:
     return self.dtype.itemsize
 

@@ -24,6 +24,17 @@ def to_tensor(
     return tensor
 
 
+def tensor(
+    data: Any,
+    dtype: DType = None,
+    device: object = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """What a call of the package `paddle.tensor` does."""
+    return to_tensor(data, dtype, "pinned memory" if pin_memory else device, not requires_grad)
+
+
 def sizes_and_dtype(shape: Shape, more: tuple[Any, ...], dtype: DType) -> tuple[Shape, DType]:
     """After a shape come a dtype and a name; or else more sizes, as in `zeros(2, 3)`."""
     if type(more[0]) is int:

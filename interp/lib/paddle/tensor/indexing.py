@@ -153,7 +153,12 @@ def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
 
 @method
 def repeat_interleave(
-    x: Tensor, repeats: int | Tensor, axis: int | None = None, name: Name = None
+    x: Tensor,
+    repeats: int | Tensor,
+    axis: int | None = None,
+    name: Name = None,
+    *,
+    output_size: int | None = None,
 ) -> Tensor:
     if axis is None:
         x, axis = flatten(x), 0
@@ -162,8 +167,12 @@ def repeat_interleave(
     if isinstance(repeats, Tensor):
         counts = _tensor.read_sizes(repeats, "repeat_interleave")
     if isinstance(counts, int) and counts >= 0:
-        return repeated(x, axis, counts, True)
-    if isinstance(counts, int) or len(counts) != x.shape[axis] or min(counts, default=0) < 0:
+        result = repeated(x, axis, counts, True)
+    elif isinstance(counts, int) or len(counts) != x.shape[axis] or min(counts, default=0) < 0:
         raise ValueError(f"repeat_interleave: {counts} does not fit axis {axis} of {x.shape}")
-    places = [place for place, count in enumerate(counts) for _ in range(count)]
-    return x[along(axis, _tensor.from_data(places, int64))]
+    else:
+        places = [place for place, count in enumerate(counts) for _ in range(count)]
+        result = x[along(axis, _tensor.from_data(places, int64))]
+    if output_size is not None and output_size > 0 and output_size != result.shape[axis]:
+        raise ValueError(f"repeat_interleave: shape {result.shape} has no size {output_size}")
+    return result

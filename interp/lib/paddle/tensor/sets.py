@@ -80,8 +80,14 @@ def searchsorted(
     out_int32: bool = False,
     right: bool = False,
     name: Name = None,
+    *,
+    side: str | None = None,
+    sorter: Tensor | None = None,
 ) -> Tensor:
     """A binary search of every value at once."""
+    right = right or side == "right"
+    if sorter is not None:
+        sorted_sequence = sorted_sequence.take_along_axis(sorter, -1)
     shape, rows = values.shape, sorted_sequence.shape[:-1]
     if sorted_sequence.ndim == 0 or (rows and rows != shape[:-1]):
         raise ValueError(f"searchsorted: shapes {sorted_sequence.shape} and {shape} do not fit")

@@ -11,14 +11,14 @@
 typedef struct {
     Object head;
     BitSource bits;
-} Source;
+} SourceObject;
 
 static BitSource *bits_of(Value source) {
-    return &((Source *)as_object(source))->bits;
+    return &((SourceObject *)as_object(source))->bits;
 }
 
 static Value source_new(const Value *args) {
-    Source *source = object_new(as_object(args[0]), 0);
+    SourceObject *source = object_new(as_object(args[0]), 0);
     source->bits = (BitSource){0};
     twister_seed_word(&source->bits.twister, 0);
     return value_of(source);
@@ -167,7 +167,7 @@ static const NativeDef source_methods[] = {
 };
 
 static Type source_type = {
-    NATIVE_TYPE("RandomSource", Source),
+    NATIVE_TYPE("RandomSource", SourceObject),
     .module = "_draws",
     .methods = source_methods,
 };

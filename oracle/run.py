@@ -16,6 +16,7 @@ COMMANDS = {
     "calls": True,
     "expressions": True,
     "language": True,
+    "misuse": True,
     "models": True,
     "names": True,
     "reach": "REFS" in os.environ,

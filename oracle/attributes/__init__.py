@@ -21,23 +21,26 @@ BUILD = HERE.parent.parent / "build"
 SHARE = 2e-4
 
 
-def work(command: list[str], file: Path) -> Any:
-    worker = [*command, str(HERE / "worker.py"), str(file)]
+def work(folder: Path, command: list[str], file: Path) -> Any:
+    worker = [*command, str(folder / "worker.py"), str(file)]
     environment = {**os.environ, "OMP_NUM_THREADS": "1"}  # the worker forks
+    environment["PYTHONPATH"] = str(HERE.parent)
     done = subprocess.run(worker, capture_output=True, text=True, errors="replace", env=environment)
     if done.returncode not in (0, 3) or not done.stdout:  # 3 is for the refusals
         sys.exit(f"{command[0]} failed:\n{done.stderr[-2000:]}")
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def paddles_results(python: str) -> Path:
-    """A file of the writes that Paddle survives, which is kept until the generator changes."""
-    sources = b"".join((HERE / name).read_bytes() for name in ("subjects.txt", "worker.py"))
-    file = BUILD / "oracle" / f"attributes-{hashlib.sha256(sources).hexdigest()[:12]}.json"
+def paddles_results(python: str, subjects: Path) -> Path:
+    """A file of the cases and their outcomes, which is kept until the generator changes."""
+    folder = subjects.parent
+    sources = (subjects, folder / "worker.py", HERE.parent / "trials.py")
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    file = BUILD / "oracle" / f"{folder.name}-{digest[:12]}.json"
     if not file.exists():
-        tried = work([python], HERE / "subjects.txt")
+        tried = work(folder, [python], subjects)
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps([row for row in tried if not isinstance(row[1], str)]))
+        file.write_text(json.dumps(tried))
     return file
 
 
@@ -53,8 +56,8 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--sotto", default=str(BUILD / "sotto"))
     parser.add_argument("--verbose", action="store_true", help="also list the refusals")
     options = parser.parse_args(arguments)
-    file = paddles_results(options.python)
-    valid, actual = json.loads(file.read_text()), work([options.sotto, "run"], file)
+    file = paddles_results(options.python, HERE / "subjects.txt")
+    valid, actual = json.loads(file.read_text()), work(HERE, [options.sotto, "run"], file)
 
     unwritten = {(line, uses): theirs for (line, uses, write), theirs in valid if write == "pass"}
     counts: dict[str, Counter[str]] = {"change": Counter(), "do not change": Counter()}

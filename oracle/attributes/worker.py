@@ -5,14 +5,13 @@ worker.py writes.json    repeats them
 """
 
 import json
-import math
-import os
 import sys
 import warnings
 from typing import Any
 
 import paddle
 from paddle import nn, optimizer
+from trials import described, failure, filled, isolated_outcomes, parameter, wavy
 
 # Other values for attributes that a number or a flag cannot be guessed for, by name.
 OTHERS = {
@@ -36,35 +35,16 @@ OTHERS = {
     "regularization": ["paddle.regularizer.L1Decay(0.4)", "None"],
     "regularization_method": ["''"],
     "size": ["[3, 5]"],
+    "threshold_mode": ["'abs'"],
     "use_global_stats": ["True", "False"],
     "weight": ["wavy([4]).abs()"],
 }
 MODES = ["nearest bilinear bicubic", "constant replicate", "upscale_in_train downscale_in_infer"]
-MODES += ["RNN_TANH RNN_RELU"]
-
-
-def wavy(shape: list[int], seed: int = 0) -> Any:
-    """Values with no pattern, which need no random generator."""
-    values = [2 * math.sin(1 + seed + at * (at + seed) * 0.7) for at in range(math.prod(shape))]
-    return paddle.to_tensor(values, "float32").reshape(shape)
-
-
-def parameter(values: Any) -> Any:
-    made = paddle.create_parameter(values.shape, "float32")
-    made.set_value(values)
-    return made
+MODES += ["RNN_TANH RNN_RELU", "min max"]
 
 
 def halved(tensor: Any) -> Any:
     return parameter(tensor.detach() * 0.5)
-
-
-def filled(layer: Any) -> Any:
-    for seed, each in enumerate(layer.parameters()):
-        each.set_value(
-            wavy(each.shape, seed).abs() if each.stop_gradient else wavy(each.shape, seed) / 3
-        )
-    return layer
 
 
 def other_values(name: str, value: Any) -> list[str]:
@@ -72,7 +52,11 @@ def other_values(name: str, value: Any) -> list[str]:
     given = OTHERS.get(name.lstrip("_"), [])
     if name.lstrip("_") == "mode":
         return [
-            repr(mode) for row in MODES if value in row for mode in row.split() if mode != value
+            repr(mode)
+            for row in MODES
+            if value in row.split()
+            for mode in row.split()
+            if mode != value
         ]
     if name.lstrip("_") in ("data_format", "data_layout"):
         return [repr((value or "NCHW").replace("C", "") + "C")]
@@ -130,14 +114,6 @@ def writes_to(subject: Any) -> list[str]:
     return writes
 
 
-def described(value: Any) -> Any:
-    if isinstance(value, (list, tuple)):
-        return [described(each) for each in value]
-    if isinstance(value, paddle.Tensor):
-        return [list(value.shape), value.astype("float64").flatten().tolist()]
-    return value if value is None else float(value)
-
-
 class Trial:
     """One line of the list, made afresh."""
 
@@ -153,10 +129,15 @@ class Trial:
             filled(self.it)
 
     def use(self) -> Any:
+        if type(self.it) in (nn.LayerList, nn.LayerDict, nn.ParameterList):
+            members = self.it.values() if isinstance(self.it, nn.LayerDict) else self.it
+            return [each(wavy([2, 4])) if callable(each) else each for each in members]
         if isinstance(self.it, nn.Layer):
             given = enumerate(eval(f"[{self.inputs}]", self.names))
             result = self.it(*[wavy(x, seed) if isinstance(x, list) else x for seed, x in given])
             return [result, [each for each in self.it.parameters() if each.stop_gradient]]
+        if isinstance(self.it, optimizer.lr.ReduceOnPlateau):
+            return [(self.it.step(loss), self.it()) for loss in (5, 4.9, 4, 4, 4.5, 3.9, 4, 4, 5)]
         if not isinstance(self.it, optimizer.Optimizer):
             return [(self.it(), self.it.step()) for _ in range(3)]
         for size in (4, -0.25):
@@ -177,7 +158,7 @@ def outcome(line: str, uses: int, write: str) -> Any:
         exec(write, trial.names)
         return described(trial.use())
     except Exception as error:
-        return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+        return failure(error)
 
 
 def invent(path: str) -> list[Any]:
@@ -193,39 +174,12 @@ def invent(path: str) -> list[Any]:
     return cases
 
 
-def settled_outcome(case: list[Any]) -> Any:
-    first = outcome(*case)
-    return first if str(outcome(*case)) == str(first) else "random"
-
-
-def isolated_outcomes(cases: list[Any]) -> list[Any]:
-    """Paddle's kernels trust the sizes that they are given, so a write can crash or hang them."""
-    import signal
-
-    found: list[Any] = []
-    while len(found) < len(cases):
-        reading, writing = os.pipe()
-        if (child := os.fork()) == 0:
-            with open(writing, "w") as pipe:
-                for case in cases[len(found) :]:
-                    signal.alarm(5)
-                    print(json.dumps(settled_outcome(case)), file=pipe, flush=True)
-            os._exit(0)
-        os.close(writing)
-        with open(reading) as pipe:
-            lines = [json.loads(line) for line in pipe]
-        os.waitpid(child, 0)
-        found += lines or ["crashed"]  # so a case is blamed only if it was the first of its process
-    return found
-
-
 def main(path: str) -> None:
     warnings.simplefilter("ignore")
     if path.endswith(".txt"):
         cases = invent(path)
-        batches = [cases[start : start + 40] for start in range(0, len(cases), 40)]
-        found = [each for batch in batches for each in isolated_outcomes(batch)]
-        print(json.dumps(list(zip(cases, found, strict=True))))
+        tried = zip(cases, isolated_outcomes(outcome, cases), strict=True)
+        print(json.dumps([row for row in tried if not isinstance(row[1], str)]))
         return
     with open(path) as file:
         results = [outcome(*case) for case, _ in json.load(file)]

@@ -32,6 +32,29 @@ class Loading(unittest.TestCase):
         loader = io.DataLoader(Counting(), batch_size=2, drop_last=True)
         self.assertEqual([batch.tolist() for batch in loader], [[[0], [1]], [[2], [3]]])
 
+    def test_workers_take_turns_with_copies_of_the_dataset(self):
+        class Tally(Squares):
+            calls = 0
+
+            def __getitem__(self, place):
+                self.calls += 1
+                return io.get_worker_info().id, self.calls, self.mark
+
+        def start(id):
+            io.get_worker_info().dataset.mark = 7 + id
+
+        tally = Tally()
+        loader = io.DataLoader(tally, batch_size=2, num_workers=2, worker_init_fn=start)
+        self.assertEqual(
+            [[field.tolist() for field in batch] for batch in loader],
+            [[[0, 0], [1, 2], [7, 7]], [[1, 1], [1, 2], [8, 8]], [[0], [3], [7]]],
+        )
+        self.assertEqual((tally.calls, io.get_worker_info()), (0, None))
+
+    def test_a_batch_has_no_gradient(self):
+        samples = io.TensorDataset([paddle.to_tensor([[1.0]], stop_gradient=False)])
+        self.assertTrue(next(iter(io.DataLoader(samples)))[0].stop_gradient)
+
     def test_shuffling_loses_nothing(self):
         batches = io.BatchSampler(Squares(), shuffle=True, batch_size=2)
         self.assertEqual(sorted(sum(batches, [])), [0, 1, 2, 3, 4])

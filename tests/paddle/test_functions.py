@@ -74,7 +74,9 @@ class FunctionTest(unittest.TestCase):
             self.assertTrue(paddle.grad(function(far), far)[0].isfinite().all())
 
     def test_layer_norm_centres_and_scales(self):
-        self.assert_close(F.layer_norm(to_tensor([1.0, 3.0]), 2, bias=paddle.ones([2])), [5e-6, 2])
+        self.assert_close(
+            F.layer_norm(to_tensor([[1.0, 3.0]]), 2, bias=paddle.ones([2]))[0], [5e-6, 2]
+        )
 
     def test_cross_entropy_skips_ignored_labels(self):
         loss = F.cross_entropy(paddle.zeros([2, 4]), to_tensor([1, 3]), ignore_index=3)

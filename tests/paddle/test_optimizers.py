@@ -1,5 +1,6 @@
 """The expected numbers are what Paddle 3.3.1 gives."""
 
+import copy
 import unittest
 
 import _sotto
@@ -240,17 +241,60 @@ class Attributes(unittest.TestCase):
 
 class Behaviour(unittest.TestCase):
     def test_training_resumes_from_a_state_dict(self):
-        def make(a, b):
-            return optimizer.Adam(lr.ExponentialDecay(0.1, 0.5), parameters=[a, b])
+        def make(*values):
+            with paddle.utils.unique_name.guard():
+                a, b = map(parameter, values)
+            return optimizer.Adam(lr.ExponentialDecay(0.1, 0.5), parameters=[a, b]), a, b
 
-        a, b = parameter([1.0, -0.6]), parameter([2.0])
-        first = make(a, b)
+        first, a, b = make([1.0, -0.6], [2.0])
         first._learning_rate.step()
         descend(first, a, b, 3)
-        c, d = parameter(a.tolist()), parameter(b.tolist())
-        second = make(c, d)
-        second.set_state_dict(first.state_dict())
+        second, c, d = make(a.tolist(), b.tolist())
+        second.set_state_dict(copy.deepcopy(first.state_dict()))
         self.assertEqual(descend(first, a, b, 2), descend(second, c, d, 2))
+
+    def test_a_state_goes_by_the_names_of_parameters(self):
+        a, b = parameter([1.0], name="first"), parameter([2.0], name="second")
+        momentum = optimizer.Momentum(0.1, parameters=[a, b])
+        descend(momentum, a, b, 1)
+        self.assertEqual(list(momentum.state_dict()), ["first_velocity_0", "second_velocity_0"])
+        self.assertRaises(AssertionError, momentum.set_state_dict, {})
+        c, d = parameter([1.0]), parameter([2.0])
+        other = optimizer.Momentum(0.1, parameters=[c, d])
+        other.set_state_dict(momentum.state_dict())
+        self.assertRaises(AssertionError, descend, other, c, d, 1)
+
+    def test_minimize_steps_the_parameters_that_it_is_given(self):
+        a, b = parameter([1.0]), parameter([2.0])
+        loss = (a * b).sum()
+        loss.backward()
+        _, pairs = optimizer.SGD(0.5, [a, b]).minimize(loss, parameters=[a])
+        self.assertEqual((a.tolist(), b.tolist(), len(pairs)), ([0.0], [2.0], 1))
+
+    def test_subclasses_of_clips_and_regularizers_are_called_as_in_paddle(self):
+        class Halve(nn.ClipGradByGlobalNorm):
+            def _dygraph_clip(self, params_grads):
+                return [(param, grad / 2) for param, grad in params_grads]
+
+        class Square(regularizer.WeightDecayRegularizer):
+            def __call__(self, param, grad, block):
+                return param * param
+
+        a = parameter([2.0])
+        a.sum().backward()
+        optimizer.SGD(1.0, [a], Square(), Halve(0.01)).step()
+        self.assertEqual(a.tolist(), [-2.5])
+
+    def test_a_tensor_for_beta_starts_its_powers_from_the_default(self):
+        a = parameter([1.0])
+        a.sum().backward()
+        optimizer.Adam(0.1, paddle.to_tensor(0.5), parameters=[a]).step()
+        self.assertAlmostEqual(a.item(), 0.5, 4)
+
+    def test_schedulers_reject_what_paddle_does(self):
+        self.assertRaises(ValueError, lr.ExponentialDecay, 0.5, 1.5)
+        self.assertRaises(TypeError, lr.StepDecay, 0.5, 2.0)
+        self.assertRaises(TypeError, lr.CosineAnnealingDecay, 0.5, 3.0)
 
     def test_master_weights_keep_steps_too_small_for_float16(self):
         for multi_precision, expected in ((False, 1.0), (True, 1 - 2**-10)):

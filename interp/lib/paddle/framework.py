@@ -185,6 +185,11 @@ class Parameter(Tensor):
     def trainable(self, trainable: bool) -> None:
         self.stop_gradient = not trainable
 
+    def _refuse_main_grad(self, grad: Tensor) -> None:
+        raise _sotto.unsupported("a parameter's `main_grad`")
+
+    main_grad = property(None, _refuse_main_grad)
+
     def __deepcopy__(self, memo: dict[int, object]) -> Parameter:
         copy = super().__deepcopy__(memo)
         for key, value in vars(self).items():

@@ -6,6 +6,10 @@ import _tensor
 
 from paddle._api import Any, Name, Sequence, Tensor, refuse
 from paddle.framework import float32, float64, int64
+from paddle.nn.functional.checks import (
+    check_float,
+    check_integers,
+)
 from paddle.tensor.creation import to_tensor
 
 
@@ -21,6 +25,8 @@ def accuracy(
     refuse("accuracy", correct=correct is not None, total=total is not None)
     if input.ndim != 2 or label.shape != [input.shape[0], 1]:
         raise ValueError(f"accuracy: labels of shape {label.shape} do not suit {input.shape}")
+    check_float("accuracy", input)
+    check_integers("accuracy", "the label", label)
     hits = _tensor.max(input.topk(k)[1] == _tensor.cast(label, int64), 1)
     return _tensor.cast(hits, float32).mean()
 
@@ -94,13 +100,16 @@ class _OfTwoClasses(Metric):
         self.tp = self.fp = self.fn = 0
 
     def update(self, preds: Any, labels: Any) -> None:
-        chosen, wanted = self._chosen(to_tensor(preds).flatten()), to_tensor(labels).flatten() == 1
+        chosen, wanted = (
+            self._chosen(to_tensor(preds, float64).flatten()),
+            to_tensor(labels).flatten() == 1,
+        )
         self.tp += int((chosen & wanted).sum())
         self.fp += int((chosen & ~wanted).sum())
         self.fn += int((~chosen & wanted).sum())
 
     def _chosen(self, chances: Tensor) -> Tensor:
-        return chances >= 0.5
+        return _tensor.floor(chances + 0.5) == 1
 
     def name(self) -> str:
         return self._name
@@ -113,7 +122,7 @@ class Precision(_OfTwoClasses):
 
 class Recall(_OfTwoClasses):
     def _chosen(self, chances: Tensor) -> Tensor:
-        return chances > 0.5  # unlike `Precision`, in Paddle
+        return _tensor.rint(chances) == 1  # in Paddle, a half rounds down here
 
     def accumulate(self) -> float:
         return _share(self.tp, self.tp + self.fn)

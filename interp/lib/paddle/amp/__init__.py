@@ -36,8 +36,8 @@ class GradScaler:
     def step(self, optimizer: Any) -> None:
         optimizer.step()
 
-    def minimize(self, optimizer: Any, *args: Any, **kwargs: Any) -> None:
-        optimizer.minimize(*args, **kwargs)
+    def minimize(self, optimizer: Any, *args: Any, **kwargs: Any) -> Any:
+        return optimizer.minimize(*args, **kwargs)
 
     def update(self) -> None:
         pass

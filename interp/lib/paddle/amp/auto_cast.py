@@ -31,6 +31,8 @@ class auto_cast:
         use_promote: bool = True,
     ) -> None:
         _check(level, dtype if enable else "float16")
+        if both := set(custom_white_list or ()) & set(custom_black_list or ()):
+            raise ValueError(f"{sorted(both)} cannot be on both lists")
         self._asked = dict(enable=enable, level=level, dtype=dtype, use_promote=use_promote)
         self._asked.update(custom_white_list=custom_white_list, custom_black_list=custom_black_list)
 
@@ -62,4 +64,6 @@ def decorate(
     excluded_layers: Any = None,
 ) -> Any:
     _check(level, dtype)
+    if level not in ("O1", "O2"):
+        raise ValueError(f"level must be O1 or O2, not {level!r}")
     return models if optimizers is None else (models, optimizers)

@@ -1,22 +1,40 @@
-"""Batches of tensors. They are made in this process, whatever `num_workers` asks for."""
+"""Batches of tensors. Workers take turns within this process, each with a copy of the dataset."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from collections.abc import Sequence as AnySequence
+from contextlib import nullcontext
+from copy import copy
+from itertools import cycle
 from numbers import Number
 
 from numpy import array, generic, ndarray  # type: ignore[attr-defined]
 
 from paddle._api import Any, Callable, Iterator, Tensor, refuse
+from paddle.device import require_cpu
 from paddle.io.datasets import IterableDataset
 from paddle.io.samplers import BatchSampler, batches
 from paddle.tensor.creation import to_tensor
 from paddle.tensor.manipulation import stack
 
 
-def get_worker_info() -> None:
-    """None, as in Paddle's main process."""
+class WorkerInfo:
+    def __init__(self, id: int, num_workers: int, dataset: Any) -> None:
+        self.id, self.num_workers, self.dataset, self.seed = id, num_workers, copy(dataset), id
+
+    def __enter__(self) -> None:
+        _working.append(self)
+
+    def __exit__(self, *exception: object) -> None:
+        _working.pop()
+
+
+_working: list[WorkerInfo | None] = [None]
+
+
+def get_worker_info() -> WorkerInfo | None:
+    return _working[-1]
 
 
 def default_collate_fn(batch: list[Any]) -> Any:
@@ -40,6 +58,8 @@ def default_collate_fn(batch: list[Any]) -> Any:
 def _with_tensors(batch: Any) -> Any:
     if isinstance(batch, ndarray):
         return to_tensor(batch)
+    if isinstance(batch, Tensor):
+        return batch.detach()
     if isinstance(batch, Mapping):
         return {key: _with_tensors(field) for key, field in batch.items()}
     return [_with_tensors(field) for field in batch] if isinstance(batch, (list, tuple)) else batch
@@ -68,8 +88,13 @@ class DataLoader:
         worker_init_fn: Callable[[int], None] | None = None,
         persistent_workers: bool = False,
     ) -> None:
+        assert min(num_workers, timeout) >= 0, "num_workers and timeout cannot be negative"
+        for place in places if isinstance(places, (list, tuple)) else [places]:
+            require_cpu(place)
         self.dataset, self.collate_fn, self.num_workers = dataset, collate_fn, num_workers
         self.return_list, self.worker_init_fn = return_list, worker_init_fn
+        self._persistent_workers = persistent_workers
+        self._workers: list[WorkerInfo] = []
         self.batch_size, self.drop_last = batch_size, drop_last
         if isinstance(dataset, IterableDataset):
             if shuffle or batch_sampler is not None:
@@ -90,18 +115,23 @@ class DataLoader:
 
     def _samples(self) -> Iterator[Any]:
         """In lists, unless there are no batches."""
-        dataset = self.dataset
+        datasets = [worker.dataset for worker in self._workers] or [self.dataset]
         if self.batch_sampler is not None:
-            return ([dataset[place] for place in places] for places in self.batch_sampler)
-        if not isinstance(dataset, IterableDataset):
-            return (dataset[place] for place in range(len(dataset)))
+            turns = zip(cycle(datasets), self.batch_sampler)
+            return ([dataset[place] for place in places] for dataset, places in turns)
+        if not isinstance(self.dataset, IterableDataset):
+            return (each[place] for each, place in zip(cycle(datasets), range(len(self.dataset))))
         if self.batch_size is None:
-            return iter(dataset)
-        return batches(dataset, self.batch_size, self.drop_last)
+            return (sample for each in datasets for sample in each)
+        return batches(datasets[0], self.batch_size, self.drop_last)
 
     def __iter__(self) -> _Batches:
-        if self.num_workers and self.worker_init_fn is not None:
-            self.worker_init_fn(0)
+        if not (self._persistent_workers and self._workers):
+            count = self.num_workers
+            self._workers = [WorkerInfo(id, count, self.dataset) for id in range(count)]
+            for worker in self._workers if self.worker_init_fn else ():
+                with worker:
+                    self.worker_init_fn(worker.id)  # type: ignore[misc]
         return _Batches(self)
 
     __call__ = __iter__
@@ -110,6 +140,7 @@ class DataLoader:
 class _Batches:
     def __init__(self, loader: DataLoader) -> None:
         self._loader, self._samples = loader, loader._samples()
+        self._turns: Iterator[Any] = cycle(loader._workers or [nullcontext()])
         has_batches = loader.batch_sampler is not None or loader.batch_size is not None
         self._collate = loader.collate_fn or (default_collate_fn if has_batches else None)
 
@@ -120,5 +151,6 @@ class _Batches:
         return len(self._loader)
 
     def __next__(self) -> Any:
-        samples = next(self._samples)
-        return _with_tensors(self._collate(samples) if self._collate else samples)
+        with next(self._turns):
+            samples = next(self._samples)
+            return _with_tensors(self._collate(samples) if self._collate else samples)

@@ -25,6 +25,12 @@ def to_static(
     """
     from paddle.nn import Layer
 
+    if input_spec is not None and not isinstance(input_spec, (list, tuple)):
+        raise TypeError(f"input_spec must be a list, not {type(input_spec).__name__}")
+    if backend not in (None, "CINN", "PHI"):
+        raise ValueError(f"backend must be 'CINN' or None, not {backend!r}")
+    if build_strategy is not None:  # which can be no BuildStrategy, as Sotto makes none
+        raise TypeError(f"build_strategy cannot be a {type(build_strategy).__name__}")
     if function is None:
         return to_static
     if isinstance(function, Layer):

@@ -6,7 +6,7 @@ from paddle._api import Any, Name, Tensor
 from paddle.nn import functional as F
 from paddle.nn.initializer import Constant
 from paddle.nn.layer import Layer
-from paddle.nn.options import FunctionLayer
+from paddle.nn.options import FunctionLayer, shown
 
 
 class CELU(FunctionLayer, of=F.celu, keeps="_alpha _name"): ...
@@ -102,3 +102,6 @@ class PReLU(Layer):
 
     def forward(self, x: Tensor) -> Tensor:
         return F.prelu(x, self._weight, self._data_format)
+
+    def extra_repr(self) -> str:
+        return shown(self, "_num_parameters _data_format _init _dtype")

@@ -18,6 +18,11 @@ def _scaled(grad: Tensor, factor: Tensor) -> Tensor:
 
 class ClipGradBase:
     def __call__(self, params_grads: list[tuple[Tensor, Tensor]]) -> list[tuple[Tensor, Tensor]]:
+        return self._dygraph_clip(params_grads)
+
+    def _dygraph_clip(
+        self, params_grads: list[tuple[Tensor, Tensor]]
+    ) -> list[tuple[Tensor, Tensor]]:
         """Pairs each parameter that has a gradient with that gradient, clipped."""
         pairs = [(param, grad) for param, grad in params_grads if grad is not None]
         places = [i for i, (param, _) in enumerate(pairs) if getattr(param, "need_clip", True)]

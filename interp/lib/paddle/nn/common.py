@@ -7,7 +7,8 @@ from paddle.autograd import no_grad
 from paddle.framework import dtype_name, get_default_dtype
 from paddle.nn.functional import bilinear, dropout, dropout2d, dropout3d, embedding, linear
 from paddle.nn.layer import Layer
-from paddle.nn.options import alias
+from paddle.nn.options import alias, shown, unusual
+from paddle.nn.sparse import watch_lookups
 from paddle.tensor.manipulation import flatten
 
 
@@ -38,7 +39,8 @@ class Linear(Layer):
 
     def extra_repr(self) -> str:
         rows, columns = self.weight.shape
-        return f"in_features={rows}, out_features={columns}, dtype={dtype_name(self.weight.dtype)}"
+        sizes = f"in_features={rows}, out_features={columns}"
+        return f"{sizes}, dtype={dtype_name(self.weight.dtype)}" + unusual(name=(self.name, None))
 
 
 class Bilinear(Layer):
@@ -60,6 +62,9 @@ class Bilinear(Layer):
 
     def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
         return bilinear(x1, x2, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        return shown(self, "_in1_features _in2_features _out_features _dtype")
 
 
 class Embedding(Layer):
@@ -90,6 +95,8 @@ class Embedding(Layer):
         self._size, self._weight_attr = [num_embeddings, embedding_dim], weight_attr
         self._name = name
         self.weight = self.create_parameter(self._size, weight_attr, dtype)
+        if sparse:
+            watch_lookups(self.weight)
         if padding_idx is not None:
             with no_grad():
                 self.weight[padding_idx] = 0
@@ -97,6 +104,11 @@ class Embedding(Layer):
     def forward(self, x: Tensor) -> Tensor:
         options = self._max_norm, self._norm_type, self._sparse, self._scale_grad_by_freq
         return embedding(x, self.weight, self._padding_idx, *options)
+
+    def extra_repr(self) -> str:
+        sizes = f"{self._num_embeddings}, {self._embedding_dim}"
+        sizes += unusual(padding_idx=(self._padding_idx, None))
+        return f"{sizes}, {shown(self, '_sparse _scale_grad_by_freq')}"
 
 
 class Dropout(Layer):
@@ -114,6 +126,9 @@ class Dropout(Layer):
     def forward(self, input: Tensor) -> Tensor:
         return dropout(input, self.p, self.axis, self.training, self.inplace, self.mode)
 
+    def extra_repr(self) -> str:
+        return shown(self, "p axis mode inplace")
+
 
 class Dropout2D(Layer):
     def __init__(self, p: float = 0.5, data_format: str = "NCHW", name: Name = None) -> None:
@@ -123,6 +138,9 @@ class Dropout2D(Layer):
     def forward(self, input: Tensor) -> Tensor:
         return dropout2d(input, self.p, self.training, self.data_format)
 
+    def extra_repr(self) -> str:
+        return shown(self, "p data_format")
+
 
 class Dropout3D(Layer):
     def __init__(self, p: float = 0.5, data_format: str = "NCDHW", name: Name = None) -> None:
@@ -131,6 +149,9 @@ class Dropout3D(Layer):
 
     def forward(self, input: Tensor) -> Tensor:
         return dropout3d(input, self.p, self.training, self.data_format)
+
+    def extra_repr(self) -> str:
+        return shown(self, "p data_format")
 
 
 class Flatten(Layer):

@@ -152,7 +152,7 @@ class ParameterList(Layer):
             self.append(parameter)
 
     def __getitem__(self, index: int) -> Tensor:
-        return list(self._parameters.values())[index]
+        return self._parameters[str(index)]
 
     def __setitem__(self, index: int, parameter: Tensor) -> None:
         """As in Paddle, the parameter that is there stays, and takes the values."""

@@ -10,7 +10,7 @@ from paddle.nn.functional.conv import convolve, convolve_transposed
 from paddle.nn.functional.windows import FORMATS, margins_of, per_axis
 from paddle.nn.initializer import Normal
 from paddle.nn.layer import Layer
-from paddle.nn.options import FunctionLayer, derived
+from paddle.nn.options import FunctionLayer, derived, unusual
 
 
 def _explicit(op: str, padding: Any, rank: int, channel_last: bool) -> tuple[list[int], str]:
@@ -51,6 +51,8 @@ class _ConvNd(Layer):
             raise ValueError(
                 f"{op}: {in_channels} and {out_channels} channels do not make {groups} groups"
             )
+        if weight_attr is False:
+            raise AssertionError(f"{op}: weight_attr cannot be False")
         if padding_mode not in ("zeros", "reflect", "replicate", "circular"):
             raise ValueError(f"{op}: there is no padding_mode {padding_mode!r}")
         self._in_channels, self._out_channels, self._groups = in_channels, out_channels, groups
@@ -99,7 +101,17 @@ class _ConvNd(Layer):
         return convolve(self._rank, x, self.weight, self.bias, *options)
 
     def extra_repr(self) -> str:
-        return f"{self._in_channels}, {self._out_channels}, kernel_size={self._kernel_size}"
+        ones = [1] * self._rank
+        return f"{self._in_channels}, {self._out_channels}" + unusual(
+            kernel_size=(self._kernel_size, None),
+            stride=(self._stride, ones),
+            padding=(self._padding, 0),
+            padding_mode=(self._padding_mode, "zeros"),
+            output_padding=(self.output_padding, 0),
+            dilation=(self._dilation, ones),
+            groups=(self._groups, 1),
+            data_format=(self._data_format, None),
+        )
 
 
 class Conv1D(_ConvNd):
@@ -175,11 +187,17 @@ class Conv3DTranspose(_ConvNdTranspose):
     _rank = 3
 
 
-class Unfold(FunctionLayer, of=F.unfold, keeps="kernel_sizes dilations paddings strides name"): ...
+class _Patches(FunctionLayer):
+    def extra_repr(self) -> str:
+        options = "kernel_size", "dilation", "padding", "stride"
+        return ", ".join(f"{option}={getattr(self, option + 's')}" for option in options)
+
+
+class Unfold(_Patches, of=F.unfold, keeps="kernel_sizes dilations paddings strides name"): ...
 
 
 class Fold(
-    FunctionLayer,
+    _Patches,
     of=F.fold,
     keeps="output_sizes kernel_sizes dilations paddings strides name",
     output_size="output_sizes",

@@ -6,6 +6,7 @@ import math
 
 from paddle._api import Any, DType, Name, Shape, Tensor, function
 from paddle.framework import ParamAttr, Parameter, unique_name
+from paddle.regularizer import WeightDecayRegularizer
 from paddle.tensor.creation import full, to_tensor, zeros
 from paddle.tensor.random import randn, uniform
 
@@ -30,8 +31,13 @@ class Assign(Initializer):
     def __init__(self, value: Any, name: Name = None) -> None:
         self._value = value
 
-    def values(self, shape: list[int], dtype: DType) -> Tensor:
-        return to_tensor(self._value, dtype).reshape(shape)
+    def __call__(self, param: Tensor, block: object = None) -> None:
+        """As in Paddle, the parameter takes the value's shape."""
+        value = to_tensor(self._value, param.dtype)
+        if value.shape == param.shape:
+            param.set_value(value)
+        else:
+            param.data = value
 
 
 class Normal(Initializer):
@@ -173,6 +179,18 @@ def set_global_initializer(
     _global[:] = weight_init, bias_init
 
 
+def _as_attr(given: Any) -> ParamAttr:
+    if isinstance(given, ParamAttr):
+        return given
+    if given is None or given is True:
+        return ParamAttr()
+    if isinstance(given, (str, Initializer)):
+        return ParamAttr(given) if isinstance(given, str) else ParamAttr(initializer=given)
+    if isinstance(given, WeightDecayRegularizer):
+        return ParamAttr(regularizer=given)
+    raise TypeError(f"a {type(given).__name__} does not describe a parameter")
+
+
 @function
 def create_parameter(
     shape: Shape,
@@ -182,12 +200,10 @@ def create_parameter(
     is_bias: bool = False,
     default_initializer: Any = None,
 ) -> Any:
-    """`attr` is a ParamAttr, an initializer, a name, None, or False for no parameter at all."""
+    """`attr` is a ParamAttr, an initializer, a regularizer, a name, None, or False for none."""
     if attr is False:
         return None
-    if not isinstance(attr, ParamAttr):
-        initializer = attr if isinstance(attr, Initializer) else None
-        attr = ParamAttr(attr if isinstance(attr, str) else None, initializer)
+    attr = _as_attr(attr)
     parameter = Parameter(zeros(shape, dtype))
     initialize = attr.initializer or _global[bool(is_bias)] or default_initializer
     if initialize is not None or not is_bias:

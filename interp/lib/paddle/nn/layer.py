@@ -6,12 +6,16 @@ nowhere else, so a program may write to those.
 
 from __future__ import annotations
 
+from collections import OrderedDict
+
+import _sotto
 import _tensor
 
 from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
 from paddle.framework import Parameter, unique_name
 from paddle.nn.hooks import HookRemoveHelper, call_with_hooks, hook_table, register
 from paddle.nn.initializer import create_parameter
+from paddle.nn.sparse import clear_gradient
 from paddle.tensor.creation import to_tensor
 
 _TABLES = ("_parameters", "_sub_layers", "_buffers")
@@ -95,6 +99,18 @@ def _add_tensor(layer: Layer, table: dict[str, Any], name: str, value: Any, kind
     table[name] = value
 
 
+def _refuse_building(self: Layer, *inputs: Any, **kwargs: Any) -> Any:
+    raise _sotto.unsupported("a layer with its own `_build_once`")
+
+
+def _member(root: Layer, target: str, kind: type) -> Any:
+    path, _, name = target.rpartition(".")
+    found = getattr(root.get_sublayer(path), name)
+    if not isinstance(found, kind):
+        raise AttributeError(f"'{name}' is not a {kind.__name__}")
+    return found
+
+
 class Layer:
     _sub_layers: dict[str, Any]
     _hooks: dict[str, Any] | None
@@ -104,6 +120,13 @@ class Layer:
     _forward_post_hooks = hook_table("after")
     _forward_pre_hooks_with_kwargs_flag = hook_table("before with kwargs")
     _forward_post_hooks_with_kwargs_flag = hook_table("after with kwargs")
+
+    _modules = property(lambda self: self._sub_layers)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "_build_once" in vars(cls):
+            cls.__call__ = _refuse_building  # type: ignore[method-assign]
 
     def __init__(self, name_scope: Name = None, dtype: DType = "float32") -> None:
         vars(self).update(
@@ -222,12 +245,17 @@ class Layer:
         return create_parameter(shape, dtype, name, attr, is_bias, default_initializer)
 
     def get_sublayer(self, target: str) -> Any:
-        found = self
-        for name in target.split(".") if target else ():
-            found = getattr(found, name)
-        return found
+        return _member(self, target, Layer) if target else self
 
-    get_parameter = get_buffer = get_sublayer
+    def get_parameter(self, target: str) -> Tensor:
+        return _member(self, target, Tensor)
+
+    def get_buffer(self, target: str) -> Tensor:
+        path, _, name = target.rpartition(".")
+        buffers = self.get_sublayer(path)._buffers
+        if name not in buffers:
+            raise AttributeError(f"'{name}' is not a buffer")
+        return buffers[name]
 
     # Walking the tree.
 
@@ -256,6 +284,9 @@ class Layer:
     def sublayers(self, include_self: bool = False) -> list[Layer]:
         return [layer for _, layer in self.named_sublayers("", include_self)]
 
+    def modules(self) -> Iterator[Layer]:
+        return iter(self.sublayers(include_self=True))
+
     def parameters(self, include_sublayers: bool = True) -> list[Tensor]:
         return [parameter for _, parameter in self.named_parameters("", include_sublayers)]
 
@@ -269,6 +300,8 @@ class Layer:
         return self
 
     def train(self, mode: bool = True) -> Layer:
+        if not isinstance(mode, bool):
+            raise ValueError(f"train: the mode must be a bool, not {type(mode).__name__}")
         for _, layer in _walk(self, ""):
             layer.training = mode
         return self
@@ -291,7 +324,17 @@ class Layer:
 
     def clear_gradients(self, set_to_zero: bool = True) -> None:
         for parameter in self.parameters():
-            parameter.clear_gradient(set_to_zero)
+            if not parameter.stop_gradient:
+                clear_gradient(parameter, set_to_zero)
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        for parameter in self.parameters():
+            clear_gradient(parameter, not set_to_none)
+
+    def requires_grad_(self, requires_grad: bool = True) -> Layer:
+        for parameter in self.parameters():
+            parameter.stop_gradient = not requires_grad
+        return self
 
     # State.
 
@@ -308,7 +351,7 @@ class Layer:
         """With a `prefix`, as in PyTorch, the tensors are detached unless asked otherwise."""
         structured_name_prefix = prefix or structured_name_prefix
         keeps = prefix is None if keep_vars is None else keep_vars
-        state = {} if destination is None else destination
+        state = OrderedDict() if destination is None else destination
         for path, layer in _walk(self, "", include_sublayers):
             transient = layer._non_persistable_buffer_names_set
             lasting = [each for each in layer._buffers.items() if each[0] not in transient]
@@ -322,11 +365,14 @@ class Layer:
         self, state_dict: dict[str, Any], use_structured_name: bool = True
     ) -> tuple[list[str], list[str]]:
         """Returns the names that were missing or of another shape, and those not expected."""
-        refuse("Layer.set_state_dict", use_structured_name=not use_structured_name)
-        own, missing = self.state_dict(), []
+        own, missing = Layer.state_dict(self), []
+        if not use_structured_name:
+            own = {tensor.name: tensor for tensor in own.values()}
         for name, tensor in own.items():
-            value = to_tensor(state_dict[name], tensor.dtype) if name in state_dict else None
+            value = None if state_dict.get(name) is None else to_tensor(state_dict[name])
             if value is not None and value.shape == tensor.shape:
+                if value.dtype is not tensor.dtype:
+                    raise AssertionError(f"{name} is {tensor.dtype}, and cannot take {value.dtype}")
                 tensor.set_value(value)
                 continue
             missing.append(name)

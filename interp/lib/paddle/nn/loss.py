@@ -11,6 +11,9 @@ class _Measure(FunctionLayer):
     def forward(self, input: Tensor, label: Tensor) -> Tensor:  # type: ignore[override]
         return self._apply_to(input, label)
 
+    def extra_repr(self) -> str:
+        return ""
+
 
 class _Loss(_Measure):
     """One whose constructor checks the reduction."""
@@ -54,7 +57,8 @@ class KLDivLoss(_Measure, of=F.kl_div, keeps="reduction log_target"): ...
 class SmoothL1Loss(_Measure, of=F.smooth_l1_loss, keeps="reduction delta is_huber name"): ...
 
 
-class CosineSimilarity(_Measure, of=F.cosine_similarity, keeps="_axis _eps", dim="_axis"): ...
+class CosineSimilarity(_Measure, of=F.cosine_similarity, keeps="_axis _eps", dim="_axis"):
+    extra_repr = FunctionLayer.extra_repr
 
 
 class MarginRankingLoss(_Loss, of=F.margin_ranking_loss, keeps="margin reduction name"):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from paddle._api import Any, DType, Name, Shape, Tensor
-from paddle.framework import get_default_dtype
+from paddle.framework import ParamAttr, get_default_dtype
 from paddle.nn import functional
 from paddle.nn.initializer import Constant
 from paddle.nn.layer import Layer
-from paddle.nn.options import FunctionLayer
+from paddle.nn.options import FunctionLayer, shown, unusual
 from paddle.tensor.manipulation import integers
 
 
@@ -19,10 +19,12 @@ def _scale_and_shift(layer: Layer, size: int, weight_attr: Any, bias_attr: Any) 
     return scale, layer.create_parameter([size], bias_attr, layer._dtype, True)
 
 
-def _add_statistics(layer: Layer, size: int) -> None:
+def _add_statistics(layer: Layer, size: int, names: tuple[Name, Name] = (None, None)) -> None:
     """They are parameters that do not train."""
-    layer._mean = layer.create_parameter([size], Constant(0.0), layer._dtype)
-    layer._variance = layer.create_parameter([size], Constant(1.0), layer._dtype)
+    layer._mean = layer.create_parameter([size], ParamAttr(names[0], Constant(0.0)), layer._dtype)
+    layer._variance = layer.create_parameter(
+        [size], ParamAttr(names[1], Constant(1.0)), layer._dtype
+    )
     layer._mean.trainable = layer._variance.trainable = False
 
 
@@ -66,6 +68,9 @@ class LayerNorm(Layer):
             input, self._normalized_shape, self.weight, self.bias, self._epsilon
         )
 
+    def extra_repr(self) -> str:
+        return shown(self, "_normalized_shape _epsilon")
+
 
 class GroupNorm(Layer):
     def __init__(
@@ -89,14 +94,22 @@ class GroupNorm(Layer):
         if not affine:
             weight_attr = bias_attr = False
         self.weight, self.bias = _scale_and_shift(self, num_channels, weight_attr, bias_attr)
+        for parameter, attr in ((self.weight, weight_attr), (self.bias, bias_attr)):
+            if parameter is not None:  # as in Paddle, this overrides `trainable`
+                parameter.stop_gradient = getattr(attr, "learning_rate", 1.0) == 0
 
     def forward(self, input: Tensor) -> Tensor:
         return functional.group_norm(
             input, self._num_groups, self._epsilon, self.weight, self.bias, self._data_format
         )
 
+    def extra_repr(self) -> str:
+        return shown(self, "_num_groups _num_channels _epsilon")
+
 
 class _BatchNormBase(_Ranked):
+    _formats: tuple[str, ...] = ("NC", "NCL", "NCHW", "NCDHW", "NLC", "NHWC", "NDHWC")
+
     def __init__(
         self,
         num_features: int,
@@ -117,6 +130,8 @@ class _BatchNormBase(_Ranked):
 
     def forward(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
+        if self._data_format not in self._formats:
+            raise ValueError(f"{type(self).__name__}: there is no format {self._data_format!r}")
         return functional.batch_norm(
             input,
             self._mean,
@@ -131,21 +146,22 @@ class _BatchNormBase(_Ranked):
         )
 
     def extra_repr(self) -> str:
-        return (
-            f"num_features={self._num_features}, momentum={self._momentum}, epsilon={self._epsilon}"
-        )
+        options = shown(self, "_num_features _momentum _epsilon")
+        return options + unusual(data_format=(self._data_format, "NCHW"))
 
 
 class BatchNorm1D(_BatchNormBase):
     _ranks, _first_format = (2, 3), "NCL"
+    _formats = "NC", "NCL", "NCHW", "NLC", "NHWC"
 
 
 class BatchNorm2D(_BatchNormBase):
-    _ranks = (4,)
+    _ranks, _formats = (4,), ("NCHW", "NHWC")
 
 
 class BatchNorm3D(_BatchNormBase):
     _ranks, _first_format = (5,), "NCDHW"
+    _formats = "NCHW", "NCDHW", "NHWC", "NDHWC"
 
 
 class SyncBatchNorm(_BatchNormBase):
@@ -156,7 +172,7 @@ class SyncBatchNorm(_BatchNormBase):
         """As in Paddle, the new layers are in training mode, and the older `BatchNorm` stays."""
         result = layer
         if isinstance(layer, _BatchNormBase):
-            options = layer._momentum, layer._epsilon, False, False, layer._data_format
+            options = layer._momentum, layer._epsilon, None, None, layer._data_format
             result = SyncBatchNorm(layer._num_features, *options)
             result.weight, result.bias = layer.weight, layer.bias
             result._weight_attr, result._bias_attr = layer._weight_attr, layer._bias_attr
@@ -193,7 +209,7 @@ class BatchNorm(Layer):
         self._use_global_stats, self._trainable_statistics = use_global_stats, trainable_statistics
         self._is_test, self.training = is_test, not is_test
         self.weight, self.bias = _scale_and_shift(self, num_channels, param_attr, bias_attr)
-        _add_statistics(self, num_channels)
+        _add_statistics(self, num_channels, (moving_mean_name, moving_variance_name))
 
     def forward(self, input: Tensor) -> Tensor:
         measures = (self.training or self._trainable_statistics) and not self._use_global_stats
@@ -232,6 +248,9 @@ class _InstanceNormBase(_Ranked):
             data_format=self._data_format,
         )
 
+    def extra_repr(self) -> str:
+        return shown(self, "_num_features _epsilon")
+
 
 class InstanceNorm1D(_InstanceNormBase):
     _ranks, _first_format = (2, 3), "NCL"
@@ -246,5 +265,8 @@ class InstanceNorm3D(_InstanceNormBase):
 
 
 class LocalResponseNorm(
-    FunctionLayer, of=functional.local_response_norm, keeps="size alpha beta k data_format name"
+    FunctionLayer,
+    of=functional.local_response_norm,
+    keeps="size alpha beta k data_format name",
+    shows="size alpha beta k",
 ): ...

@@ -15,13 +15,13 @@ class _MaxUnPool(FunctionLayer):
         return self._apply_to(x, indices, output_size=output_size or self.output_size)
 
 
-class MaxUnPool1D(_MaxUnPool, of=F.max_unpool1d, keeps=_UNPOOL): ...
+class MaxUnPool1D(_MaxUnPool, of=F.max_unpool1d, keeps=_UNPOOL, shows="output_size"): ...
 
 
-class MaxUnPool2D(_MaxUnPool, of=F.max_unpool2d, keeps=_UNPOOL): ...
+class MaxUnPool2D(_MaxUnPool, of=F.max_unpool2d, keeps=_UNPOOL, shows="output_size"): ...
 
 
-class MaxUnPool3D(_MaxUnPool, of=F.max_unpool3d, keeps=_UNPOOL): ...
+class MaxUnPool3D(_MaxUnPool, of=F.max_unpool3d, keeps=_UNPOOL, shows="output_size"): ...
 
 
 class CTCLoss(Layer):
@@ -44,7 +44,12 @@ class CTCLoss(Layer):
 
 
 class PairwiseDistance(
-    FunctionLayer, of=F.pairwise_distance, keeps="p epsilon keepdim name", eps="epsilon", norm="p"
+    FunctionLayer,
+    of=F.pairwise_distance,
+    keeps="p epsilon keepdim name",
+    shows="p",
+    eps="epsilon",
+    norm="p",
 ):
     def forward(self, x: Tensor, y: Tensor) -> Tensor:  # type: ignore[override]
         return self._apply_to(x, y)

@@ -29,6 +29,20 @@ def derived(name: str, compute: Callable[[Any], Any]) -> Any:
     return property(compute, check)
 
 
+def unusual(**options: tuple[Any, Any]) -> str:
+    """For a layer's `repr`: of pairs of a value and the usual one, those that differ."""
+    return "".join(
+        f", {name}={value}" for name, (value, usual) in options.items() if value != usual
+    )
+
+
+def shown(layer: Layer, attributes: str) -> str:
+    """For a layer's `repr`: these options, and its name if it has one."""
+    listed = [f"{_argument_of(each)}={getattr(layer, each)}" for each in attributes.split()]
+    name = vars(layer).get("name") or vars(layer).get("_name")
+    return ", ".join(listed + [f"name={name}"] * bool(name))
+
+
 def _argument_of(attribute: str) -> str:
     return _ARGUMENTS.get(attribute, attribute.lstrip("_"))
 
@@ -54,21 +68,26 @@ class FunctionLayer(Layer):
     """A function as a layer, declared as `class ELU(FunctionLayer, of=elu, keeps="_alpha _name")`.
 
     `keeps` has an attribute for each of the constructor's arguments, in their order. Defaults are
-    the function's. Any other keyword is a second name for an argument and its attribute.
+    the function's. `shows` has those that its `repr` gives, if that is not all. Any other keyword
+    is a second name for an argument and its attribute.
     """
 
     _function: Callable[..., Any]
     _keeps: dict[str, str]  # the attribute of each argument
     _reads: tuple[tuple[str, str], ...]  # those pairs that bear on the result
     _aliases: dict[str, str]
+    _shows: str
 
-    def __init_subclass__(cls, of: Any = None, keeps: str = "", **aliases: str) -> None:
+    def __init_subclass__(
+        cls, of: Any = None, keeps: str = "", shows: str | None = None, **aliases: str
+    ) -> None:
         if of is None:
             super().__init_subclass__(**aliases)
             return
         cls._function, cls._aliases = staticmethod(of), aliases
         cls._keeps = {_argument_of(attribute): attribute for attribute in keeps.split()}
         cls._reads = tuple([pair for pair in cls._keeps.items() if pair[0] != "name"])
+        cls._shows = " ".join(dict(cls._reads).values()) if shows is None else shows
         for name, attribute in aliases.items():
             setattr(cls, name, alias(attribute))
 
@@ -92,6 +111,9 @@ class FunctionLayer(Layer):
 
     def _accept_options(self) -> None:
         """Checks and normalises what Paddle's constructor does."""
+
+    def extra_repr(self) -> str:
+        return shown(self, self._shows)
 
     def _apply_to(self, *tensors: Tensor, **overrides: Any) -> Any:
         cls = type(self)  # whose guards all its instances share

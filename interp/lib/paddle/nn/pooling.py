@@ -3,30 +3,37 @@
 from paddle.nn import functional as F
 from paddle.nn.options import FunctionLayer
 
+_WINDOW = "ksize stride padding"
 _AVERAGE = "ksize stride padding ceil_mode exclusive divisor data_format name"
 _MAXIMUM = "ksize stride padding return_mask ceil_mode data_format name"
 
 
 class AvgPool1D(
-    FunctionLayer, of=F.avg_pool1d, keeps="kernel_size stride padding exclusive ceil_mode name"
+    FunctionLayer,
+    of=F.avg_pool1d,
+    keeps="kernel_size stride padding exclusive ceil_mode name",
+    shows="kernel_size stride padding",
 ): ...
 
 
-class AvgPool2D(FunctionLayer, of=F.avg_pool2d, keeps=_AVERAGE): ...
+class AvgPool2D(FunctionLayer, of=F.avg_pool2d, keeps=_AVERAGE, shows=_WINDOW): ...
 
 
-class AvgPool3D(FunctionLayer, of=F.avg_pool3d, keeps=_AVERAGE): ...
+class AvgPool3D(FunctionLayer, of=F.avg_pool3d, keeps=_AVERAGE, shows=_WINDOW): ...
 
 
 class MaxPool1D(
-    FunctionLayer, of=F.max_pool1d, keeps="kernel_size stride padding return_mask ceil_mode name"
+    FunctionLayer,
+    of=F.max_pool1d,
+    keeps="kernel_size stride padding return_mask ceil_mode name",
+    shows="kernel_size stride padding",
 ): ...
 
 
-class MaxPool2D(FunctionLayer, of=F.max_pool2d, keeps=_MAXIMUM): ...
+class MaxPool2D(FunctionLayer, of=F.max_pool2d, keeps=_MAXIMUM, shows=_WINDOW): ...
 
 
-class MaxPool3D(FunctionLayer, of=F.max_pool3d, keeps=_MAXIMUM): ...
+class MaxPool3D(FunctionLayer, of=F.max_pool3d, keeps=_MAXIMUM, shows=_WINDOW): ...
 
 
 class AdaptiveAvgPool1D(FunctionLayer, of=F.adaptive_avg_pool1d, keeps="output_size name"): ...
@@ -36,6 +43,7 @@ class AdaptiveAvgPool2D(
     FunctionLayer,
     of=F.adaptive_avg_pool2d,
     keeps="_output_size _data_format _name",
+    shows="_output_size",
     output_size="_output_size",
 ): ...
 
@@ -44,6 +52,7 @@ class AdaptiveAvgPool3D(
     FunctionLayer,
     of=F.adaptive_avg_pool3d,
     keeps="_output_size _data_format _name",
+    shows="_output_size",
     output_size="_output_size",
 ): ...
 

@@ -8,9 +8,14 @@ import _tensor
 from paddle._api import Any, Callable, DType, Name, Tensor, refuse
 from paddle.nn.container import LayerList
 from paddle.nn.functional import dropout, linear, relu, sigmoid, tanh
+from paddle.nn.functional.checks import (
+    check_alike,
+    check_integers,
+    check_shape,
+)
 from paddle.nn.initializer import Constant, Uniform
 from paddle.nn.layer import Layer
-from paddle.nn.options import derived
+from paddle.nn.options import derived, unusual
 from paddle.tensor.manipulation import split, stack, unbind
 
 
@@ -36,7 +41,7 @@ def _simple(given: Tensor, hidden: Tensor, recall: Any, _: Any, squash: Any) -> 
 
 
 def _gru(given: Tensor, hidden: Tensor, recall: Any, gate: Any, squash: Any) -> tuple[Tensor, Any]:
-    new, old = split(given, 3, -1), split(recall(hidden), 3, -1)
+    new, old = split(given, 3, 1), split(recall(hidden), 3, 1)
     reset, keep = gate(new[0] + old[0]), gate(new[1] + old[1])
     candidate = squash(new[2] + reset * old[2])
     hidden = (hidden - candidate) * keep + candidate
@@ -129,7 +134,8 @@ class _GatedCell(RNNCellBase):
         return _stepper(rule, weights, gate, squash)(inputs, states)
 
     def extra_repr(self) -> str:
-        return f"{self.input_size}, {self.hidden_size}"
+        activation = getattr(self, "activation", "tanh")
+        return f"{self.input_size}, {self.hidden_size}" + unusual(activation=(activation, "tanh"))
 
 
 class SimpleRNNCell(_GatedCell):
@@ -240,6 +246,10 @@ _MODES = {
 }
 
 
+def _refuse_buffers(layer: Layer) -> None:
+    raise _sotto.unsupported("the buffers of Paddle's fused recurrent kernel")
+
+
 class RNNBase(LayerList):
     """A stack of loops. Its states are [layer * direction, batch, hidden].
 
@@ -250,6 +260,7 @@ class RNNBase(LayerList):
 
     _cell: type[_GatedCell]
     proj_size = derived("proj_size", _unprojected)
+    _flat_weight = _dropout_state = property(_refuse_buffers)
     state_components = derived("state_components", lambda rnn: 2 if rnn.mode == "LSTM" else 1)
 
     def __init__(
@@ -266,6 +277,8 @@ class RNNBase(LayerList):
         super().__init__()
         if direction not in ("forward", "bidirect", "bidirectional"):
             raise ValueError(f"{type(self).__name__}: there is no direction {direction!r}")
+        if num_layers < 1:
+            raise ValueError(f"{type(self).__name__}: num_layers {num_layers} is not positive")
         self.input_size, self.hidden_size, self.num_layers = input_size, hidden_size, num_layers
         self.time_major, self.dropout = time_major, dropout
         self.num_directions = 1 if direction == "forward" else 2
@@ -290,6 +303,13 @@ class RNNBase(LayerList):
             self.mode = self._cell.__name__.removesuffix("Cell")
         self.could_use_cudnn = True
         self.flatten_parameters()
+
+    def extra_repr(self) -> str:
+        return f"{self.input_size}, {self.hidden_size}" + unusual(
+            num_layers=(self.num_layers, 1),
+            time_major=(self.time_major, False),
+            dropout=(self.dropout, 0),
+        )
 
     def flatten_parameters(self) -> None:
         """Lists the weights of all cells, and then their biases."""
@@ -319,6 +339,19 @@ class RNNBase(LayerList):
             finals.append(final)
         return (output, final) if len(outputs) == 1 else (_tensor.concat(outputs, -1), finals)
 
+    def _check_operands(self, inputs: Tensor, states: Any, lengths: Tensor | None) -> None:
+        op = type(self).__name__
+        if inputs.ndim != 3:
+            raise ValueError(f"{op}: shape {inputs.shape} does not have 3 axes")
+        batch = inputs.shape[1 if self.time_major else 0]
+        shape = [self.num_layers * self.num_directions, batch, self.hidden_size]
+        for state in states if isinstance(states, (list, tuple)) else [states]:
+            check_alike(op, inputs, state)
+            check_shape(op, "a state", state, shape)
+        if lengths is not None:
+            check_integers(op, "sequence_length", lengths)
+            check_shape(op, "sequence_length", lengths, [batch])
+
     def _states_of(self, states: Any, depth: int) -> Any:
         if states is None:
             return None
@@ -331,6 +364,8 @@ class RNNBase(LayerList):
     def forward(
         self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
     ) -> tuple[Tensor, Any]:
+        if self.could_use_cudnn:
+            self._check_operands(inputs, initial_states, sequence_length)
         finals: list[Any] = []
         for depth in range(self.num_layers if self.could_use_cudnn else len(self)):
             if depth:

@@ -112,6 +112,8 @@ class _Block(Layer):
         layer_norm_eps: float = 1e-05,
     ) -> None:
         super().__init__()
+        if dim_feedforward < 1:
+            raise AssertionError(f"dim_feedforward {dim_feedforward} is not positive")
         self._config: dict[str, Any] = {"d_model": d_model, "nhead": nhead}
         self._config.update(dropout=dropout, activation=activation, attn_dropout=attn_dropout)
         self._config.update(act_dropout=act_dropout, normalize_before=normalize_before)
@@ -131,6 +133,7 @@ class _Block(Layer):
         self.linear2 = Linear(dim_feedforward, d_model, weights[-1], biases[-1])
         for part in range(1, parts + 1):
             self.add_sublayer(f"norm{part}", LayerNorm(d_model, layer_norm_eps))
+        for part in range(1, parts + 1):
             self.add_sublayer(f"dropout{part}", Dropout(dropout))
         self.activation = getattr(functional, activation)
         self.normalize_before = normalize_before

@@ -6,7 +6,11 @@ from paddle._api import Any, Name, Shape, Tensor
 from paddle.nn import functional as F
 from paddle.nn.functional.windows import FORMATS
 from paddle.nn.layer import Layer
-from paddle.nn.options import FunctionLayer
+from paddle.nn.options import FunctionLayer, shown, unusual
+
+
+def _target(layer: Layer) -> str:
+    return "size" if layer.scale_factor is None else "scale_factor"
 
 
 class Upsample(
@@ -18,6 +22,9 @@ class Upsample(
 
     def _accept_options(self) -> None:
         self.mode = self.mode.lower()
+
+    def extra_repr(self) -> str:
+        return shown(self, f"{_target(self)} mode align_corners align_mode data_format")
 
 
 class _Upsampling2D(Layer):
@@ -31,6 +38,9 @@ class _Upsampling2D(Layer):
         super().__init__()
         self.size = [size, size] if isinstance(size, int) else size
         self.scale_factor, self.data_format, self.name = scale_factor, data_format, name
+
+    def extra_repr(self) -> str:
+        return shown(self, f"{_target(self)} data_format")
 
 
 class UpsamplingNearest2D(_Upsampling2D):
@@ -51,6 +61,9 @@ class _Shuffle(FunctionLayer):
             raise TypeError(f"{op}: {argument} must be an int, not {type(factor).__name__}")
         if factor < 1 or self._data_format not in FORMATS[2]:
             raise ValueError(f"{op}: cannot shuffle by {factor} in format {self._data_format!r}")
+
+    def extra_repr(self) -> str:
+        return shown(self, self._reads[0][1]) + unusual(data_format=(self._data_format, "NCHW"))
 
 
 class PixelShuffle(_Shuffle, of=F.pixel_shuffle, keeps="_upscale_factor _data_format _name"): ...
@@ -82,6 +95,9 @@ class _PadnD(Layer):
 
     def forward(self, x: Tensor) -> Tensor:
         return F.pad(x, self.padding, self._mode, self.value, self._data_format)
+
+    def extra_repr(self) -> str:
+        return shown(self, "padding _mode value _data_format")
 
 
 class Pad1D(_PadnD):

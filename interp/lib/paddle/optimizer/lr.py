@@ -8,12 +8,18 @@ from __future__ import annotations
 
 import math
 
-from paddle._api import Any, Callable, Sequence
+from paddle._api import Any, Callable, Sequence, Tensor
 
 
 def _require(holds: bool, complaint: str) -> None:
     if not holds:
         raise ValueError(complaint)
+
+
+def _require_count(name: str, count: int) -> None:
+    if not isinstance(count, int):
+        raise TypeError(f"{name} must be an int, not {type(count).__name__}")
+    _require(count > 0, f"{name} must be positive")
 
 
 def _passed(epoch: int, boundaries: Sequence[int]) -> int:
@@ -54,7 +60,8 @@ class LRScheduler:
 
     def state_dict(self) -> dict[str, Any]:
         self.state_keys()
-        return {key: getattr(self, key) for key in self.keys if hasattr(self, key)}
+        state = {key: getattr(self, key) for key in self.keys if hasattr(self, key)}
+        return {key: float(x) if isinstance(x, Tensor) else x for key, x in state.items()}
 
     def set_state_dict(self, state_dict: dict[str, Any]) -> None:
         self.state_keys()
@@ -67,24 +74,34 @@ class LRScheduler:
 
 
 class _Decay(LRScheduler):
+    _gammas: tuple[float, float] = (-math.inf, 1)
+
     def __init__(
         self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
     ) -> None:
+        low, high = self._gammas
+        _require(low < gamma < high, f"gamma must be between {low} and {high}, not {gamma}")
         self.gamma = gamma
         super().__init__(learning_rate, last_epoch, verbose)
 
 
 class ExponentialDecay(_Decay):
+    _gammas = (0, 1)
+
     def get_lr(self) -> float:
         return self.base_lr * self.gamma**self.last_epoch
 
 
 class NaturalExpDecay(_Decay):
+    _gammas = (0, math.inf)
+
     def get_lr(self) -> float:
         return self.base_lr * math.exp(-self.gamma * self.last_epoch)
 
 
 class InverseTimeDecay(_Decay):
+    _gammas = (-math.inf, math.inf)
+
     def get_lr(self) -> float:
         return self.base_lr / (1 + self.gamma * self.last_epoch)
 
@@ -98,7 +115,7 @@ class StepDecay(_Decay):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
-        _require(step_size > 0 and gamma < 1, "step_size must be positive, and gamma less than 1")
+        _require_count("step_size", step_size)
         self.step_size = step_size
         super().__init__(learning_rate, gamma, last_epoch, verbose)
 
@@ -115,8 +132,9 @@ class MultiStepDecay(_Decay):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
+        if not isinstance(milestones, (list, tuple)):
+            raise TypeError(f"milestones must be a list, not {type(milestones).__name__}")
         _require(list(milestones) == sorted(set(milestones)), "milestones must increase")
-        _require(gamma < 1, "gamma must be less than 1")
         self.milestones = milestones
         super().__init__(learning_rate, gamma, last_epoch, verbose)
 
@@ -187,7 +205,8 @@ class PolynomialDecay(LRScheduler):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
-        _require(decay_steps > 0 and power > 0, "decay_steps and power must be positive")
+        _require_count("decay_steps", decay_steps)
+        _require(power > 0, "power must be positive")
         self.decay_steps, self.end_lr, self.power, self.cycle = decay_steps, end_lr, power, cycle
         super().__init__(learning_rate, last_epoch, verbose)
 
@@ -208,7 +227,7 @@ class CosineAnnealingDecay(LRScheduler):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
-        _require(T_max > 0, "T_max must be positive")
+        _require_count("T_max", T_max)
         self.T_max, self.eta_min = T_max, float(eta_min)
         super().__init__(learning_rate, last_epoch, verbose)
 
@@ -241,7 +260,9 @@ class LinearWarmup(LRScheduler):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
-        _require(warmup_steps > 0, "warmup_steps must be positive")
+        if not isinstance(learning_rate, (int, float, LRScheduler)):
+            raise TypeError(f"learning_rate cannot be a {type(learning_rate).__name__}")
+        _require_count("warmup_steps", warmup_steps)
         _require(end_lr > start_lr, "end_lr must be greater than start_lr")
         self.learning_rate, self.warmup_steps = learning_rate, warmup_steps
         self.start_lr, self.end_lr = start_lr, end_lr

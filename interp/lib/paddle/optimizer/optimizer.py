@@ -11,8 +11,9 @@ import _tensor
 from paddle._api import Any, Tensor, refuse
 from paddle.autograd import no_grad
 from paddle.framework import widened
+from paddle.nn import sparse
 from paddle.nn.clip import ClipGradBase
-from paddle.optimizer.lr import LRScheduler
+from paddle.optimizer.lr import LambdaDecay, LRScheduler
 from paddle.regularizer import L2Decay
 
 # The steps of Paddle's `step`. Sotto's would pass over a subclass's own version of one.
@@ -30,6 +31,21 @@ def _attribute_of(option: str) -> str:
 
 def _are_groups(parameters: list[Any]) -> bool:
     return len(parameters) > 0 and isinstance(parameters[0], dict)
+
+
+def _with_gradients(params: list[Tensor]) -> list[tuple[Tensor, Tensor]]:
+    return [(p, p.grad) for p in params if not p.stop_gradient and p.grad is not None]
+
+
+def _key(name: str, kind: str) -> str:
+    """What Paddle calls an accumulator of the first optimizer that the parameter has."""
+    return f"{name}_{kind}_0"
+
+
+def _load(kept: Tensor, state: dict[str, Any], key: str) -> None:
+    if key not in state:
+        raise AssertionError(f"the optimizer's state lacks '{key}'")
+    kept.set_value(state[key])
 
 
 class Optimizer:
@@ -59,8 +75,10 @@ class Optimizer:
         self._learning_rate, self._grad_clip, self._name = learning_rate, grad_clip, name
         self._rate_in_force: float | None = None
         self.regularization = regularizer_of(weight_decay)
-        self._multi_precision = False
+        self._multi_precision = self._master_grad = False
+        self._master_grads: dict[str, Tensor] = {}  # only for mixed precision, which is off
         self._accumulators: dict[str, dict[str, Tensor]] = {}  # by kind and by parameter's name
+        self._accumulators_holder: dict[str, Any] = {}  # a state that waits for the first step
         self._master_weights: dict[str, Tensor] = {}
         for option, value in options.items():
             setattr(self, _attribute_of(option), value)
@@ -120,7 +138,7 @@ class Optimizer:
     def clear_grad(self, set_to_zero: bool = True) -> None:
         for param in self._all_parameters():
             if not param.stop_gradient:
-                param.clear_gradient(set_to_zero)
+                sparse.clear_gradient(param, set_to_zero)
 
     clear_gradients = clear_grad
 
@@ -131,37 +149,45 @@ class Optimizer:
         """The parameters or groups of a step. Without groups, both lists begin as one object."""
         return self._param_groups
 
-    def step(self) -> None:
-        # As in Paddle, a plain number is read at the first step, and later only by `set_lr`.
+    def _read_rate(self) -> None:
+        """As in Paddle, a plain number is read at the first step, and later only by `set_lr`."""
         if isinstance(self._learning_rate, LRScheduler) or self._rate_in_force is None:
             self._rate_in_force = Optimizer.get_lr(self)
-        stepped = self._stepped()
-        with no_grad():
-            if not _are_groups(stepped):
-                self._step_over(stepped, self._grad_clip)
-                return
-            for group in stepped:
-                for option in self._options:
-                    setattr(
-                        self, _attribute_of(option), group.get(option, self._default_dict[option])
-                    )
-                self._step_over(group["params"], group["grad_clip"])
 
-    def _step_over(self, params: list[Tensor], clip: Any) -> None:
-        pairs = [(p, p.grad) for p in params if not p.stop_gradient and p.grad is not None]
-        for param, grad in pairs if clip is None else clip(pairs):
-            self._update(param, grad)
+    def step(self) -> None:
+        self._read_rate()
+        stepped = self._stepped()
+        if not stepped:
+            raise IndexError("the optimizer has no parameters")
+        if not _are_groups(stepped):
+            self._step_over(_with_gradients(stepped), self._grad_clip)
+            return
+        for group in stepped:
+            for option in self._options:
+                setattr(self, _attribute_of(option), group.get(option, self._default_dict[option]))
+            self._step_over(_with_gradients(group["params"]), group["grad_clip"])
+
+    def _step_over(self, pairs: list[tuple[Tensor, Tensor]], clip: Any) -> None:
+        with no_grad():
+            for param, grad in pairs if clip is None else clip(pairs):
+                self._update(param, grad)
 
     def minimize(
         self,
         loss: Tensor,
         startup_program: object = None,
-        parameters: object = None,
+        parameters: Any = None,
         no_grad_set: object = None,
-    ) -> None:
+    ) -> tuple[None, list[tuple[Tensor, Tensor]]]:
         """A step. As in Paddle's dynamic mode, `loss.backward()` has to come first."""
-        refuse("Optimizer.minimize", parameters=parameters, no_grad_set=no_grad_set)
-        self.step()
+        refuse("Optimizer.minimize", no_grad_set=no_grad_set)
+        params = parameters or self._parameter_list
+        if not isinstance(loss, Tensor) or _are_groups(params):
+            raise TypeError("minimize takes a tensor for the loss, and no groups of parameters")
+        self._read_rate()
+        pairs = _with_gradients(params)
+        self._step_over(pairs, self._grad_clip)
+        return None, pairs
 
     def _update(self, param: Tensor, grad: Tensor) -> None:
         value = widened(param)
@@ -182,7 +208,7 @@ class Optimizer:
     def _decayed(self, param: Tensor, value: Tensor, grad: Tensor) -> Tensor:
         """A parameter's own regularizer comes before the optimizer's."""
         decay = getattr(param, "regularizer", None) or self.regularization
-        return grad if decay is None else grad + decay(value)
+        return grad if decay is None else grad + decay(value, grad, None)
 
     def _kept(self, kind: str, param: Tensor, like: Tensor, start: float = 0.0) -> Tensor:
         """A tensor that lasts from step to step."""
@@ -191,33 +217,31 @@ class Optimizer:
         table, name = self._accumulators[kind], param.name
         if name not in table:
             table[name] = _tensor.fill(like.shape, like.dtype, start)
+            if self._accumulators_holder:
+                _load(table[name], self._accumulators_holder, _key(name, kind))
         return table[name]
 
-    def _names_by_place(self) -> dict[str, str]:
-        return {f"param_{at}": param.name for at, param in enumerate(self._all_parameters())}
+    def _keyed(self) -> dict[str, Any]:
+        tables = self._accumulators.items()
+        return {_key(name, kind): kept for kind, table in tables for name, kept in table.items()}
 
     def state_dict(self) -> dict[str, Any]:
-        """Parameters go by their place, so the state also fits another copy of the model."""
-        tables = {"master_weight": self._master_weights, **self._accumulators}
-        state: dict[str, Any] = {
-            f"{place}.{kind}": table[name]
-            for place, name in self._names_by_place().items()
-            for kind, table in tables.items()
-            if name in table
-        }
+        state = self._keyed() or dict(self._accumulators_holder)
+        if self._master_weights:
+            state["master_weights"] = self._master_weights
         if isinstance(self._learning_rate, LRScheduler):
             state["LR_Scheduler"] = self._learning_rate.state_dict()
         return state
 
     def set_state_dict(self, state_dict: dict[str, Any]) -> None:
-        names = self._names_by_place()
-        for key, value in state_dict.items():
-            place, _, kind = key.partition(".")
-            if place in names and kind == "master_weight":
-                self._master_weights[names[place]] = _tensor.cast(Tensor(value))
-            elif place in names:
-                self._accumulators.setdefault(kind, {})[names[place]] = _tensor.cast(Tensor(value))
-            elif key != "LR_Scheduler":
-                raise ValueError(f"set_state_dict: '{key}' is for none of these parameters")
-            elif isinstance(self._learning_rate, LRScheduler):
-                self._learning_rate.set_state_dict(value)
+        state = dict(state_dict)
+        schedule = state.pop("LR_Scheduler", None)
+        if isinstance(self._learning_rate, LRScheduler):
+            if schedule:
+                self._learning_rate.set_state_dict(schedule)
+            elif schedule is None and not isinstance(self._learning_rate, LambdaDecay):
+                raise AssertionError("the optimizer's state lacks 'LR_Scheduler'")
+        self._master_weights = state.pop("master_weights", self._master_weights)
+        self._accumulators_holder = state
+        for key, kept in self._keyed().items():
+            _load(kept, state, key)

@@ -1,13 +1,15 @@
 """The rule of each optimizer.
 
-`lazy_mode` and `use_multi_tensor` choose among Paddle's kernels, and change no dense result.
+`use_multi_tensor` chooses among Paddle's kernels, and changes no result.
 """
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 
 from paddle._api import Any, Callable, Name, Tensor, refuse
+from paddle.nn import sparse
 from paddle.nn.clip import ClipGradBase
 from paddle.optimizer.lr import LRScheduler
 from paddle.optimizer.optimizer import Optimizer
@@ -19,7 +21,13 @@ def _renewed(kept: Tensor, value: Tensor) -> Tensor:
     return value
 
 
+def _only(rows: Tensor | None, new: Tensor, old: Tensor) -> Tensor:
+    return new if rows is None else _tensor.where(rows, new, old)
+
+
 class SGD(Optimizer):
+    type = "sgd"
+
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -48,6 +56,7 @@ def _fused_decay(decay: Any) -> dict[str, Any]:
 
 
 class Momentum(Optimizer):
+    type = "momentum"
     _momentum: float
     _use_nesterov: bool
     _rescale_grad: float
@@ -104,43 +113,65 @@ class _Adaptive(Optimizer):
     _beta2: float
     _epsilon: float
     _amsgrad: bool
+    _lazy_mode: bool
 
-    def _check_options(self) -> None:
+    def _accept_options(self) -> None:
         if not (0 <= self._beta1 < 1 and 0 <= self._beta2 < 1):
             raise ValueError(f"betas must be in [0, 1), not {self._beta1} and {self._beta2}")
         if self._epsilon < 0:
             raise ValueError(f"epsilon cannot be negative, as {self._epsilon} is")
+        groups = [each for each in self._param_groups if isinstance(each, dict)]
+        if self._lazy_mode or any(group.get("lazy_mode") for group in groups):
+            for param in self._all_parameters():
+                if param.ndim == 2:
+                    sparse.watch_lookups(param)
 
     def _stepped(self) -> list[Any]:
         has_groups = self._parameter_list and isinstance(self._parameter_list[0], dict)
         return self._param_groups if has_groups else self._parameter_list
 
+    def _lazy_rows(self, param: Tensor, grad: Tensor) -> Tensor | None:
+        """Those that a step changes, unless it changes all."""
+        if self.regularization is not None and sparse.is_sparse(param):
+            raise RuntimeError("Adam takes no weight_decay with a sparse gradient")
+        if not self._lazy_mode or param.ndim != 2:
+            return None
+        if not hasattr(param, "_lookups"):
+            raise _sotto.unsupported("`lazy_mode` for a parameter that did not begin with it")
+        return sparse.take_reached_rows(param, grad) if sparse.is_sparse(param) else None
+
     def _average(
-        self, param: Tensor, order: int, given: float, sample: Tensor
+        self, param: Tensor, order: int, given: Any, sample: Tensor, rows: Tensor | None
     ) -> tuple[Tensor, Tensor]:
         """Advances a moving average. Returns it, with the share of it that is not its start at 0.
 
         The power of beta is a tensor, so the number of steps never becomes a guard.
         """
-        beta = _tensor.fill([], sample.dtype, given)
+        if isinstance(given, Tensor):  # whose powers Paddle starts from the default
+            beta, start = _tensor.cast(given.reshape([]), sample.dtype), (0.9, 0.999)[order - 1]
+        else:
+            beta, start = _tensor.fill([], sample.dtype, given), given
         moment = self._kept(f"moment{order}", param, sample)
-        power = self._kept(f"beta{order}_pow_acc", param, beta[None], given)[0]
+        power = self._kept(f"beta{order}_pow_acc", param, beta[None], start)[0]
         share = 1 - power
         _tensor.write(power, power * beta)
-        return _renewed(moment, moment * beta + sample * (1 - beta)), share
+        return _renewed(moment, _only(rows, moment * beta + sample * (1 - beta), moment)), share
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        mean, mean_share = self._average(param, 1, self._beta1, grad)
-        square, square_share = self._average(param, 2, self._beta2, grad * grad)
+        rows = self._lazy_rows(param, grad)
+        mean, mean_share = self._average(param, 1, self._beta1, grad, rows)
+        square, square_share = self._average(param, 2, self._beta2, grad * grad, rows)
         if self._amsgrad:
             peak = self._kept("moment2_max", param, grad)
             square = _renewed(peak, _tensor.maximum(peak, square))
         correction = _tensor.sqrt(square_share)
         spread = _tensor.sqrt(square) + correction * self._epsilon
-        return value - mean / spread * (correction / mean_share * rate)
+        return _only(rows, value - mean / spread * (correction / mean_share * rate), value)
 
 
 class Adam(_Adaptive):
+    type = "adam"
+
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -159,11 +190,13 @@ class Adam(_Adaptive):
         options = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon, "lazy_mode": lazy_mode}
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
         self._multi_precision, self._amsgrad = multi_precision, amsgrad
-        self._check_options()
+        self._accept_options()
 
 
 class AdamW(_Adaptive):
     """Adam, but its weight decay shrinks the parameter and stays out of the averages."""
+
+    type = "adamw"
 
     def __init__(
         self,
@@ -194,7 +227,7 @@ class AdamW(_Adaptive):
             if isinstance(group, dict):
                 group.update({**self._default_dict, **group})
         self._lr_ratio, self._apply_decay_param_fun = lr_ratio, apply_decay_param_fun
-        self._check_options()
+        self._accept_options()
 
     def _take_decay(self, group: dict[str, Any]) -> None:
         if isinstance(group["weight_decay"], L2Decay):  # the default, as `Optimizer` has put it
@@ -214,6 +247,7 @@ def _blended(average: Tensor, sample: Tensor, rho: float) -> Tensor:
 
 
 class Adagrad(Optimizer):
+    type = "adagrad"
     _epsilon: float
     initial_accumulator_value: float
 
@@ -238,6 +272,7 @@ class Adagrad(Optimizer):
 
 
 class Adadelta(Optimizer):
+    type = "adadelta"
     _epsilon: float
     _rho: float
 
@@ -263,6 +298,7 @@ class Adadelta(Optimizer):
 
 
 class RMSProp(Optimizer):
+    type = "rmsprop"
     _epsilon: float
     _rho: float
     _momentum: float

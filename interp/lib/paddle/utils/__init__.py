@@ -1,3 +1,6 @@
 """Odds and ends that model files import."""
 
+from paddle._lazy import on_demand
 from paddle.utils import download as download
+
+__getattr__ = on_demand(__name__, "unique_name")

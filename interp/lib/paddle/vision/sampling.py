@@ -8,7 +8,11 @@ import _tensor
 
 from paddle import nn
 from paddle._api import Any, Name, Shape, Tensor
-from paddle.framework import converted, int64
+from paddle.framework import converted, int64, require
+from paddle.nn.functional.checks import (
+    check_alike,
+    check_shape,
+)
 from paddle.nn.functional.vision import sampled
 from paddle.nn.functional.windows import Windows, is_channel_last, per_axis, per_channel
 
@@ -29,10 +33,12 @@ def deform_conv2d(
     """`offset` moves each place of each window down and then right, and `mask` scales it."""
     op = "deform_conv2d"
     is_channel_last(op, x, 2, "NCHW")
+    check_alike(op, x, offset, weight, mask)
     batch, channels, *extent = x.shape
     filters, depth, *kernel = weight.shape
     if depth * groups != channels or filters % groups or channels % deformable_groups:
         raise ValueError(f"{op}: a weight of shape {weight.shape} does not suit shape {x.shape}")
+    check_shape(op, "the bias", bias, [filters])
     windows = Windows(op, extent, kernel, stride, per_axis(op, "padding", padding, 2, 0), dilation)
     area, count = math.prod(kernel), math.prod(windows.counts)
     for each, fields in (offset, 2), (mask, 1):
@@ -80,6 +86,7 @@ class DeformConv2D(nn.Layer):
             raise ValueError(f"{op}: {in_channels} channels do not make {groups} groups")
         self._in_channels, self._out_channels = in_channels, out_channels
         self._deformable_groups, self._groups = deformable_groups, groups
+        self._weight_attr, self._bias_attr, self._channel_dim = weight_attr, bias_attr, 1
         self._kernel_size = per_axis(op, "kernel_size", kernel_size, 2)
         self._stride = per_axis(op, "stride", stride, 2)
         self._padding = per_axis(op, "padding", padding, 2, 0)
@@ -133,6 +140,7 @@ def roi_align(
 ) -> Tensor:
     """Bilinear sampling is separable, so a region is two matrix products with its image."""
     is_channel_last("roi_align", x, 2, "NCHW")
+    check_alike("roi_align", x, boxes)
     batch, channels, height, width = x.shape
     if boxes.ndim != 2 or boxes.shape[1] != 4 or boxes_num.shape != [batch]:
         raise ValueError(
@@ -147,6 +155,7 @@ def roi_align(
     down = _shares(corners[:, 1], sides[:, 1], rows, height, sampling_ratio)
 
     counts, region = _tensor.cast(boxes_num, int64), _tensor.iota([regions, 1], int64)
+    require(_tensor.sum(counts) == regions, "roi_align: boxes_num does not count the boxes")
     ends = _tensor.cumsum(counts, 0)
     is_own = ((ends - counts <= region) & (region < ends))[:, :, None]
     lines = _tensor.reshape(_tensor.permute(x, [0, 2, 1, 3]), [batch * height, channels * width])

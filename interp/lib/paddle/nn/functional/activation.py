@@ -8,21 +8,29 @@ import _tensor
 
 from paddle._api import DType, Name, Tensor, refuse
 from paddle.framework import converted, widened
+from paddle.nn.functional.checks import (
+    check_alike,
+    check_float,
+    check_shape,
+)
 from paddle.nn.functional.windows import channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import split
 from paddle.tensor.math import clip, sigmoid, tanh
 
 
 def relu(x: Tensor, name: Name = None) -> Tensor:
+    check_float("relu", x)
     return _tensor.where(x <= 0, 0, x)
 
 
 def relu6(x: Tensor, name: Name = None) -> Tensor:
+    check_float("relu6", x)
     return _tensor.where(x >= 6, 6, relu(x))
 
 
 def leaky_relu(x: Tensor, negative_slope: float = 0.01, name: Name = None) -> Tensor:
-    return _tensor.where(x > 0, x, x * negative_slope)
+    check_float("leaky_relu", x)
+    return _tensor.where(x >= 0, x, x * negative_slope)
 
 
 def elu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
@@ -30,6 +38,8 @@ def elu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
 
 
 def celu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
+    if alpha == 0:
+        raise ZeroDivisionError("celu: alpha cannot be 0")
     return _tensor.where(x > 0, x, alpha * _tensor.expm1(clip(x, max=0) / alpha))
 
 
@@ -39,29 +49,40 @@ def selu(
     alpha: float = 1.6732632423543772,
     name: Name = None,
 ) -> Tensor:
+    if scale <= 1 or alpha < 0:
+        raise ValueError(f"selu: scale {scale} must be over 1, and alpha {alpha} at least 0")
     return scale * elu(x, alpha)
 
 
 def prelu(x: Tensor, weight: Tensor, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    check_alike("prelu", x, weight)
+    if weight.ndim > 1:
+        raise ValueError(f"prelu: a weight of shape {weight.shape} is not a vector")
     if weight.size == 1:
-        return leaky_relu(x, _tensor.reshape(weight, []))
+        return _tensor.where(x > 0, x, x * _tensor.reshape(weight, []))
     channel_last = data_format[1] != "C"
     x = channels_first(x, channel_last)
-    return channels_restored(leaky_relu(x, per_channel("prelu", weight, x)), channel_last)
+    return channels_restored(
+        _tensor.where(x > 0, x, x * per_channel("prelu", weight, x)), channel_last
+    )
 
 
 def thresholded_relu(
     x: Tensor, threshold: float = 1.0, value: float = 0.0, name: Name = None
 ) -> Tensor:
+    check_float("thresholded_relu", x)
     return _tensor.where(x > threshold, x, value)
 
 
 def hardshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
-    return _tensor.where(abs(x) <= threshold, 0, x)
+    check_float("hardshrink", x)
+    return _tensor.where(abs(x) < threshold, 0, x)
 
 
 def softshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
-    return x - hardtanh(x, -threshold, threshold)
+    if threshold < 0:
+        raise ValueError(f"softshrink: the threshold {threshold} is negative")
+    return _tensor.where(abs(x) <= threshold, 0, x - hardtanh(x, -threshold, threshold))
 
 
 def tanhshrink(x: Tensor, name: Name = None) -> Tensor:
@@ -69,6 +90,7 @@ def tanhshrink(x: Tensor, name: Name = None) -> Tensor:
 
 
 def softsign(x: Tensor, name: Name = None) -> Tensor:
+    check_float("softsign", x)
     return x / (1 + abs(x))
 
 
@@ -79,6 +101,8 @@ def glu(x: Tensor, axis: int = -1, name: Name = None) -> Tensor:
 
 def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None) -> Tensor:
     gate, value = split(x, 2, -1) if y is None else (x, y)
+    check_alike("swiglu", gate, value)
+    check_shape("swiglu", "y", value, gate.shape)
     return silu(gate) * value
 
 
@@ -100,16 +124,20 @@ def log_sigmoid(x: Tensor, name: Name = None) -> Tensor:
 
 
 def hardtanh(x: Tensor, min: float = -1.0, max: float = 1.0, name: Name = None) -> Tensor:
-    return _tensor.where(x <= min, min, _tensor.where(x >= max, max, x))
+    check_float("hardtanh", x)
+    raised = _tensor.where(x <= min, min, x)
+    return _tensor.where(raised >= max, max, raised)
 
 
 def hardsigmoid(
     x: Tensor, slope: float = 0.1666667, offset: float = 0.5, name: Name = None
 ) -> Tensor:
+    check_float("hardsigmoid", x)
     return hardtanh(x * slope + offset, 0.0, 1.0)
 
 
 def hardswish(x: Tensor, name: Name = None) -> Tensor:
+    check_float("hardswish", x)
     return x * relu6(x + 3) / 6
 
 
@@ -120,6 +148,9 @@ def softplus(x: Tensor, beta: float = 1, threshold: float = 20, name: Name = Non
 
 
 def gelu(x: Tensor, approximate: bool | str = False, name: Name = None) -> Tensor:
+    check_float("gelu", x)
+    if isinstance(approximate, str) and approximate not in ("tanh", "none"):
+        raise ValueError(f"gelu: there is no approximation {approximate!r}")
     wide = widened(x)
     if approximate and approximate != "none":
         curve = _tensor.tanh(math.sqrt(2 / math.pi) * (wide + 0.044715 * (wide * wide * wide)))
@@ -136,11 +167,13 @@ def _below_peak(x: Tensor, axis: int) -> Tensor:
 
 def softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
     x = converted(x, dtype)
+    check_float("softmax", x)
     weights = _tensor.exp(_below_peak(x, axis))
     return converted(weights / _tensor.sum(weights, axis, True), x.dtype)
 
 
 def log_softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
     x = converted(x, dtype)
+    check_float("log_softmax", x)
     shifted = _below_peak(x, axis)
     return converted(shifted - _tensor.log(_tensor.sum(_tensor.exp(shifted), axis, True)), x.dtype)

@@ -9,6 +9,9 @@ import _tensor
 from paddle._api import Name, Tensor, refuse
 from paddle.framework import boolean, converted, int64, widened
 from paddle.nn.functional.activation import softmax
+from paddle.nn.functional.checks import (
+    check_alike,
+)
 from paddle.nn.functional.common import dropout
 
 
@@ -44,6 +47,11 @@ def scaled_dot_product_attention(
         or (query.shape[2] % (key.shape[2] or 1) if enable_gqa else query.shape[2] - key.shape[2])
     ):
         raise ValueError(f"{op}: shapes {query.shape}, {key.shape} and {value.shape} do not agree")
+    check_alike(op, query, key, value)
+    if attn_mask is not None and not is_causal:
+        check_alike(op, query, None if attn_mask.dtype is boolean else attn_mask)
+        if attn_mask.ndim > 4:
+            raise ValueError(f"{op}: a mask of shape {attn_mask.shape} has more than 4 axes")
     batch, rows, heads, size = query.shape
     columns, groups = key.shape[1], key.shape[2] or 1
 

@@ -6,12 +6,21 @@ import _tensor
 
 from paddle._api import Axes, DType, Name, Tensor, refuse
 from paddle.framework import float32, int64
+from paddle.nn.functional.checks import (
+    check_alike,
+    check_float,
+    check_integers,
+    check_shape,
+)
 from paddle.nn.functional.norm import vector_norm
 from paddle.nn.functional.windows import is_channel_last
+from paddle.nn.sparse import noting_lookups
 from paddle.tensor.manipulation import integers
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None) -> Tensor:
+    if x.dtype is not weight.dtype:
+        raise ValueError(f"linear: the input is {x.dtype} but the weight is {weight.dtype}")
     product = _tensor.matmul(x, weight)
     return product if bias is None else product + bias
 
@@ -20,6 +29,11 @@ def bilinear(
     x1: Tensor, x2: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None
 ) -> Tensor:
     """The weight is [out, in1, in2]."""
+    check_alike("bilinear", x1, x2, weight, bias)
+    if weight.ndim != 3 or x1.ndim != 2:
+        raise ValueError(f"bilinear: a weight of shape {weight.shape} does not suit {x1.shape}")
+    check_shape("bilinear", "x2", x2, [x1.shape[0], weight.shape[2]])
+    check_shape("bilinear", "the bias", bias, [1, weight.shape[0]])
     product = _tensor.sum(_tensor.matmul(x1, weight) * x2, -1).T
     return product if bias is None else product + bias
 
@@ -47,6 +61,8 @@ def embedding(
     scale_grad_by_freq: bool = False,
     name: Name = None,
 ) -> Tensor:
+    check_integers("embedding", "the index", x)
+    check_float("embedding", weight)
     if weight.ndim != 2:
         raise ValueError(f"embedding: a weight of shape {weight.shape} is not a matrix")
     count = weight.shape[0]
@@ -54,6 +70,8 @@ def embedding(
     if max_norm:
         _shorten_rows(weight.detach(), index, max_norm, norm_type)
     rows = weight[index]
+    if sparse:
+        rows = noting_lookups(rows, weight, index)
     if scale_grad_by_freq:
         fixed = rows.detach()
         rows = fixed + (rows - fixed) / _uses(index, weight)[index][..., None]
@@ -65,6 +83,7 @@ def embedding(
 
 
 def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
+    check_integers("one_hot", "x", x)
     if isinstance(num_classes, Tensor):
         num_classes = num_classes.item()
     if num_classes == -1:
@@ -76,7 +95,7 @@ def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
 def sequence_mask(
     x: Tensor, maxlen: int | None = None, dtype: DType = "int64", name: Name = None
 ) -> Tensor:
-    length = int(_tensor.max(x)) if maxlen is None else maxlen
+    length = int(_tensor.max(x)) if maxlen is None or maxlen == -1 else maxlen
     return _tensor.cast(_tensor.iota(length, x.dtype) < x[..., None], dtype)
 
 
@@ -97,6 +116,7 @@ def dropout(
     upscales = mode == "upscale_in_train"
     if p == 0:
         return x
+    check_float("dropout", x)
     if not training:
         return _tensor.cast(x) if upscales else x * (1 - p)
     shape = x.shape

@@ -10,6 +10,10 @@ import _tensor
 
 from paddle._api import Any, Name, Shape, Tensor
 from paddle.framework import converted, widened
+from paddle.nn.functional.checks import (
+    check_float,
+    check_shape,
+)
 from paddle.nn.functional.windows import (
     Windows,
     channels_first,
@@ -28,8 +32,10 @@ _MOST_SHIFTS = 25  # each is two more ops to trace and compile
 def _check_weight(op: str, x: Tensor, weight: Tensor, groups: int, transposed: bool) -> None:
     if weight.dtype is not x.dtype:
         raise ValueError(f"{op}: the input is {x.dtype} but the weight is {weight.dtype}")
+    check_float(op, x)
     if (
         weight.ndim != x.ndim
+        or weight.shape[0] == 0
         or groups < 1
         or weight.shape[0] % groups != 0
         or x.shape[1] != (weight.shape[0] if transposed else weight.shape[1] * groups)
@@ -42,6 +48,7 @@ def _check_weight(op: str, x: Tensor, weight: Tensor, groups: int, transposed: b
 
 def _finished(op: str, result: Tensor, bias: Tensor | None, channel_last: bool) -> Tensor:
     if bias is not None:
+        check_shape(op, "the bias", bias, [result.shape[1]])
         result = result + per_channel(op, bias, result)
     return channels_restored(result, channel_last)
 
@@ -282,6 +289,7 @@ def unfold(
     dilations: Shape = 1,
     name: Name = None,
 ) -> Tensor:
+    check_float("unfold", x)
     is_channel_last("unfold", x, 2, "NCHW")
     batch, channels, *extent = x.shape
     windows = _patches("unfold", extent, kernel_sizes, strides, paddings, dilations)
@@ -298,6 +306,7 @@ def fold(
     dilations: Shape = 1,
     name: Name = None,
 ) -> Tensor:
+    check_float("fold", x)
     extent = per_axis("fold", "output_sizes", output_sizes, 2)
     windows = _patches("fold", extent, kernel_sizes, strides, paddings, dilations)
     area, places = math.prod(windows.kernel), math.prod(windows.counts)

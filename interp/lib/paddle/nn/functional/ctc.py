@@ -5,8 +5,12 @@ from __future__ import annotations
 import _tensor
 
 from paddle._api import Tensor
-from paddle.framework import converted, int64, widened
+from paddle.framework import converted, int32, int64, widened
 from paddle.nn.functional.activation import log_softmax
+from paddle.nn.functional.checks import (
+    check_dtype,
+    check_float,
+)
 from paddle.nn.functional.loss import _reduced
 from paddle.nn.functional.windows import padded
 
@@ -38,6 +42,10 @@ def ctc_loss(
     """
     if log_probs.ndim != 3 or labels.ndim != 2 or labels.shape[0] != log_probs.shape[1]:
         raise ValueError(f"ctc_loss: labels of shape {labels.shape} do not suit {log_probs.shape}")
+    check_float("ctc_loss", log_probs)
+    check_dtype("ctc_loss", "labels", labels, int32)
+    check_dtype("ctc_loss", "input_lengths", input_lengths, int64)
+    check_dtype("ctc_loss", "label_lengths", label_lengths, int64)
     steps, batch, classes = log_probs.shape
     if not 0 <= blank < classes:
         raise ValueError(f"ctc_loss: the blank {blank} is not one of {classes} classes")

@@ -5,8 +5,15 @@ from __future__ import annotations
 import _tensor
 
 from paddle._api import Name, Tensor
-from paddle.framework import converted, widened
+from paddle.framework import converted, float64, int64, require, widened
 from paddle.nn.functional.activation import log_sigmoid, log_softmax, relu, sigmoid, softmax
+from paddle.nn.functional.checks import (
+    check_alike,
+    check_dtype,
+    check_float,
+    check_integers,
+    check_shape,
+)
 from paddle.nn.functional.common import one_hot
 from paddle.tensor.manipulation import moveaxis, squeeze, unsqueeze
 from paddle.tensor.math import clip
@@ -34,6 +41,7 @@ def _weighted(losses: Tensor, weight: Tensor | None) -> Tensor:
 def _fixed(op: str, input: Tensor, label: Tensor) -> Tensor:
     if input.shape != label.shape:
         raise ValueError(f"{op}: shapes {input.shape} and {label.shape} differ")
+    check_alike(op, input, label)
     return label.detach()
 
 
@@ -50,7 +58,10 @@ def mse_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name =
 
 
 def l1_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
-    return _reduced(abs(input - label), reduction)
+    error = abs(input - label)
+    if reduction == "mean":
+        check_float("l1_loss", error)
+    return _reduced(error, reduction)
 
 
 def smooth_l1_loss(
@@ -61,6 +72,7 @@ def smooth_l1_loss(
     is_huber: bool = True,
     name: Name = None,
 ) -> Tensor:
+    check_shape("smooth_l1_loss", "the label", label, input.shape)
     error = abs(input - label)
     losses = _tensor.where(error <= delta, 0.5 * error * error, delta * (error - 0.5 * delta))
     return _reduced(losses if is_huber else losses / delta, reduction)
@@ -74,6 +86,7 @@ def pairwise_distance(
     keepdim: bool = False,
     name: Name = None,
 ) -> Tensor:
+    check_float("pairwise_distance", x)
     return (x - y + epsilon).norm(p, -1, keepdim)
 
 
@@ -103,6 +116,7 @@ def kl_div(
     log_target: bool = False,
     name: Name = None,
 ) -> Tensor:
+    check_shape("kl_div", "the label", label, input.shape)
     label = label.detach()
     if log_target:
         losses = _tensor.exp(label) * (label - input)
@@ -130,7 +144,14 @@ def binary_cross_entropy(
     name: Name = None,
 ) -> Tensor:
     label = _fixed("binary_cross_entropy", input, label)
+    require((input >= 0) & (input <= 1), "binary_cross_entropy: an input is not between 0 and 1")
     losses = (label - 1) * _bounded_log(1 - input) - label * _bounded_log(input)
+    if not input.stop_gradient:  # near 0 and 1, Paddle bounds the divisor of the derivative
+        fixed = input.detach()
+        steep = losses.detach() + widened(input - fixed) * (fixed - label) * 1e12
+        losses = _tensor.where(
+            widened(fixed * (1 - fixed)) < 1e-12, converted(steep, losses.dtype), losses
+        )
     return _reduced(_weighted(losses, weight), reduction)
 
 
@@ -148,6 +169,7 @@ def binary_cross_entropy_with_logits(
     name: Name = None,
 ) -> Tensor:
     label = _fixed("binary_cross_entropy_with_logits", logit, label)
+    check_alike("binary_cross_entropy_with_logits", logit, pos_weight)
     emphasis = None if pos_weight is None else label * (pos_weight.detach() - 1) + 1
     losses = (1 - label) * logit - _weighted(log_sigmoid(logit), emphasis)
     return _reduced(_weighted(_tensor.where(label == -100, 0, losses), weight), reduction)
@@ -162,6 +184,8 @@ def sigmoid_focal_loss(
     reduction: str = "sum",
     name: Name = None,
 ) -> Tensor:
+    if normalizer is not None and normalizer.ndim > 1:
+        raise ValueError(f"sigmoid_focal_loss: a normalizer cannot have shape {normalizer.shape}")
     chance = sigmoid(logit)
     wrongness = 1 - (chance * label + (1 - chance) * (1 - label))
     focus = (alpha * label + (1 - alpha) * (1 - label)) * wrongness**gamma
@@ -175,7 +199,11 @@ def sigmoid_focal_loss(
 def label_smooth(
     label: Tensor, prior_dist: Tensor | None = None, epsilon: float = 0.1, name: Name = None
 ) -> Tensor:
-    prior = 1 / label.shape[-1] if prior_dist is None else prior_dist
+    check_alike("label_smooth", label, prior_dist)
+    if not 0 <= epsilon <= 1:
+        raise ValueError(f"label_smooth: epsilon {epsilon} is not between 0 and 1")
+    count = label.shape[-1]
+    prior = 1 / count if prior_dist is None else _tensor.reshape(prior_dist.detach(), count)
     return label * (1 - epsilon) + epsilon * prior
 
 
@@ -205,7 +233,10 @@ def nll_loss(
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
-    losses, shares = _picked("nll_loss", input, unsqueeze(label, 1), 1, weight, ignore_index)
+    check_alike("nll_loss", input, weight)
+    check_dtype("nll_loss", "the label", label, int64)
+    column = label if label.ndim == input.ndim != 4 else unsqueeze(label, 1)
+    losses, shares = _picked("nll_loss", input, column, 1, weight, ignore_index)
     return _reduced(squeeze(losses, 1), reduction, shares)
 
 
@@ -222,27 +253,38 @@ def cross_entropy(
     name: Name = None,
 ) -> Tensor:
     axis = _tensor.resolve_axis("cross_entropy", axis, input.ndim)
+    check_float("cross_entropy", input)
+    if soft_label and ignore_index > 0:
+        raise ValueError(f"cross_entropy: soft labels cannot ignore index {ignore_index}")
     logs = log_softmax(widened(input), axis) if use_softmax else _tensor.log(widened(input))
     if label_smoothing > 0:
         is_dense = label.ndim == input.ndim
         rows = moveaxis(label, axis, -1) if is_dense else one_hot(label, input.shape[axis])
         label = moveaxis(label_smooth(rows, None, label_smoothing), -1, axis)
-        soft_label = True
+        label, soft_label = converted(label, input.dtype), True
 
     shares = None
     if soft_label:
-        label = converted(label, logs.dtype)
-        fixed = _fixed("cross_entropy", input, label)
+        fixed = widened(_fixed("cross_entropy", input, label))
         if weight is not None:
+            check_shape("cross_entropy", "the weight", weight, [input.shape[axis]])
+            label = converted(label, weight.dtype)
             shares = unsqueeze(_tensor.matmul(moveaxis(label, axis, -1), weight), axis)
         losses = _weighted(-_tensor.sum(logs * fixed, axis, True), shares)
+        if ignore_index >= 0:  # Paddle ignores nothing, and its mean counts each class of each row
+            shares = _weighted(_tensor.cast(fixed != ignore_index, logs.dtype), shares)
     else:
+        if weight is not None:
+            check_integers("cross_entropy", "the label", label)
+        if label.dtype.is_floating_point and logs.stop_gradient:  # Paddle's gradient takes none
+            label = _tensor.cast(label, int64)
         column = label if label.ndim == input.ndim else unsqueeze(label, axis)
         losses, shares = _picked("cross_entropy", logs, column, axis, weight, ignore_index)
         losses = losses if column is label else squeeze(losses, axis)
         if weight is None and ignore_index < 0:
             shares = None  # Paddle then divides by all the labels, even the ignored ones
-    return converted(_reduced(losses, reduction, shares), input.dtype)
+    result = _reduced(losses, reduction, shares)
+    return result if result.dtype is float64 else converted(result, input.dtype)
 
 
 def softmax_with_cross_entropy(
@@ -254,6 +296,7 @@ def softmax_with_cross_entropy(
     return_softmax: bool = False,
     axis: int = -1,
 ) -> Tensor | tuple[Tensor, Tensor]:
-    column = label if label.ndim == logits.ndim else unsqueeze(label, axis)
-    losses = cross_entropy(logits, column, None, ignore_index, "none", soft_label, axis)
+    if label.ndim != logits.ndim:
+        raise ValueError(f"softmax_with_cross_entropy: labels of shape {label.shape} lack an axis")
+    losses = cross_entropy(logits, label, None, ignore_index, "none", soft_label, axis)
     return (losses, softmax(logits, axis)) if return_softmax else losses

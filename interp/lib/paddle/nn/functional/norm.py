@@ -8,6 +8,9 @@ import _tensor
 
 from paddle._api import Any, Name, Shape, Tensor, refuse
 from paddle.framework import converted, widened
+from paddle.nn.functional.checks import (
+    check_alike,
+)
 from paddle.nn.functional.windows import Windows, channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import flatten, integers
 from paddle.tensor.math import clip
@@ -24,18 +27,26 @@ def _standardised(x: Tensor, axes: list[int], epsilon: float) -> tuple[Tensor, T
     return centred * (1 / _tensor.sqrt(variance + epsilon)), mean, variance
 
 
+def _check_vectors(op: str, x: Tensor, size: int, *vectors: Tensor | None) -> None:
+    """The weight, the bias and the statistics of a norm."""
+    check_alike(op, x, *vectors)
+    for vector in vectors:
+        if vector is not None and vector.shape != [size]:
+            raise ValueError(f"{op}: shape {vector.shape} does not suit {size} features")
+
+
 def _rows(op: str, x: Tensor, normalized_shape: Shape) -> Tensor:
     tail = integers(normalized_shape)
-    if not tail or x.shape[-len(tail) :] != tail:
-        raise ValueError(f"{op}: shape {x.shape} does not end in {tail}")
+    if not 0 < len(tail) < x.ndim or x.shape[-len(tail) :] != tail:
+        raise ValueError(f"{op}: shape {x.shape} is not a batch of {tail}")
     return widened(x if len(tail) == 1 else flatten(x, -len(tail)))
 
 
 def _rescaled_rows(rows: Tensor, weight: Tensor | None, bias: Tensor | None, x: Tensor) -> Tensor:
     if weight is not None:
-        rows = rows * _tensor.reshape(weight, rows.shape[-1])
+        rows = rows * weight
     if bias is not None:
-        rows = rows + _tensor.reshape(bias, rows.shape[-1])
+        rows = rows + bias
     return _tensor.reshape(converted(rows, x.dtype), x.shape)
 
 
@@ -47,8 +58,11 @@ def layer_norm(
     epsilon: float = 1e-05,
     name: Name = None,
 ) -> Tensor:
-    rows, _, _ = _standardised(_rows("layer_norm", x, normalized_shape), [-1], epsilon)
-    return _rescaled_rows(rows, weight, bias, x)
+    if not 0 <= epsilon <= 0.001:
+        raise ValueError(f"layer_norm: epsilon {epsilon} is not between 0 and 0.001")
+    rows = _rows("layer_norm", x, normalized_shape)
+    _check_vectors("layer_norm", x, rows.shape[-1], weight, bias)
+    return _rescaled_rows(_standardised(rows, [-1], epsilon)[0], weight, bias, x)
 
 
 def _is_channel_last(op: str, x: Tensor, data_format: str) -> bool:
@@ -89,10 +103,14 @@ def batch_norm(
 ) -> Tensor:
     channel_last = _is_channel_last("batch_norm", x, data_format)
     wide = channels_first(widened(x), channel_last)
+    _check_vectors("batch_norm", x, wide.shape[1], running_mean, running_var, weight, bias)
     mean = per_channel("batch_norm", running_mean.detach(), wide)
     variance = per_channel("batch_norm", running_var.detach(), wide)
     if (not training if use_global_stats is None else use_global_stats) or x.size == 0:
         result = (wide - mean) * (1 / _tensor.sqrt(widened(variance) + epsilon))
+    elif x.size == wide.shape[1]:  # one value has no spread, so Paddle passes it through
+        zeros = _tensor.fill(wide.shape, wide.dtype, 0)
+        return x + 0 * _rescaled_channels("batch_norm", zeros, weight, bias, x, channel_last)
     else:
         result, mean, variance = _standardised(wide, [0, *range(2, x.ndim)], epsilon)
         _track(running_mean, mean, momentum)
@@ -112,6 +130,7 @@ def group_norm(
     channel_last = _is_channel_last("group_norm", x, data_format)
     wide = channels_first(widened(x), channel_last)
     batch, channels, *extent = wide.shape
+    _check_vectors("group_norm", x, channels, weight, bias)
     if num_groups < 1 or channels % num_groups != 0:
         raise ValueError(f"group_norm: {channels} channels do not make {num_groups} groups")
     groups = _tensor.reshape(wide, [batch, num_groups, channels // num_groups * math.prod(extent)])
@@ -147,6 +166,8 @@ def local_response_norm(
     name: Name = None,
 ) -> Tensor:
     op = "local_response_norm"
+    if x.ndim < 3:
+        raise ValueError(f"{op}: shape {x.shape} has fewer than 3 axes")
     axis = -1 if _is_channel_last(op, x, data_format) else 1
     squares = (x * x).swapaxes(axis, -1)
     windows = Windows(op, squares.shape[-1:], size, 1, [size // 2, (size - 1) // 2])
@@ -167,11 +188,14 @@ def vector_norm(x: Tensor, p: float, axis: int) -> Tensor:
 def normalize(
     x: Tensor, p: float = 2, axis: int = 1, epsilon: float = 1e-12, name: Name = None
 ) -> Tensor:
-    axis = 0 if x.ndim == 1 and axis == 1 else axis
     return x / clip(vector_norm(x, p, axis), epsilon)
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08) -> Tensor:
+    if x1.ndim != x2.ndim and axis >= 0:
+        raise ValueError(
+            f"cosine_similarity: axis {axis} is not the same one of {x1.shape} and {x2.shape}"
+        )
     product = x1 * x2
     x1, x2 = _tensor.expand(x1, product.shape), _tensor.expand(x2, product.shape)
     squares = _tensor.sum(x1 * x1, axis) * _tensor.sum(x2 * x2, axis)

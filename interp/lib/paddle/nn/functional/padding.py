@@ -46,6 +46,8 @@ def pad(
             margins.append((0, 0))
     elif mode != "constant":
         raise ValueError(f"pad: mode {mode!r} needs a pair for each spatial axis of {x.shape}")
+    elif len(margins) == x.ndim and min(sides, default=0) < 0:
+        raise ValueError(f"pad: with a pair for every axis, none of {sides} may be negative")
 
     if not any(sides):
         return _tensor.cast(x)

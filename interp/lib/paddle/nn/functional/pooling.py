@@ -8,6 +8,9 @@ import _tensor
 
 from paddle._api import Any, Name, Shape, Tensor
 from paddle.framework import converted, int32, int64, widened
+from paddle.nn.functional.checks import (
+    check_float,
+)
 from paddle.nn.functional.windows import (
     FORMATS,
     Windows,
@@ -21,6 +24,7 @@ from paddle.tensor.manipulation import along
 
 # Along an axis where windows are no longer than this, joining shifted views beats a reduction.
 _SHORT_WINDOW = 8
+_NO_PEAK = -3.4028234663852886e38  # what Paddle gives a window that holds only padding
 
 
 def _reduced(windows: Windows, x: Tensor, join: Any, reduce: Any) -> Tensor:
@@ -55,6 +59,7 @@ def _average(
     data_format: str,
 ) -> Tensor:
     op = f"avg_pool{rank}d"
+    check_float(op, x)
     channel_last = is_channel_last(op, x, rank, data_format)
     wide = channels_first(widened(x), channel_last)
     windows = Windows(op, wide.shape[2:], kernel, stride, padding, 1, channel_last, ceil_mode)
@@ -105,11 +110,12 @@ def _maximum(
     channel_last = is_channel_last(op, x, rank, data_format)
     if channel_last and return_mask:
         raise ValueError(f"{op}: return_mask needs the channels first, not {data_format}")
-    if not x.dtype.is_floating_point:
-        raise TypeError(f"{op}: {x.dtype} is not a float")
+    check_float(op, x)
+    if return_mask and padding in ("SAME", "same"):
+        padding = 0  # as in Paddle
     x = channels_first(x, channel_last)
     windows = Windows(op, x.shape[2:], kernel, stride, padding, 1, channel_last, ceil_mode)
-    x = padded(x, windows.reach, -math.inf)
+    x = padded(x, windows.reach, _NO_PEAK)
     if x.stop_gradient and not return_mask:
         return channels_restored(_reduced(windows, x, _tensor.maximum, _tensor.max), channel_last)
     values = windows.of_padded(x)
@@ -142,6 +148,7 @@ def _cells(size: int, count: int) -> tuple[Tensor, Tensor]:
 
 def adaptive_average(rank: int, x: Tensor, output_size: Any, data_format: str) -> Tensor:
     op = f"adaptive_avg_pool{rank}d"
+    check_float(op, x)
     channel_last = is_channel_last(op, x, rank, data_format)
     result = channels_first(widened(x), channel_last)
     extent = result.shape[2:]
@@ -163,6 +170,7 @@ def adaptive_average(rank: int, x: Tensor, output_size: Any, data_format: str) -
 
 def _adaptive_maximum(rank: int, x: Tensor, output_size: Any, return_mask: bool) -> Any:
     op = f"adaptive_max_pool{rank}d"
+    check_float(op, x)
     is_channel_last(op, x, rank, FORMATS[rank][0])
     extent = x.shape[2:]
     places = _tensor.fill((), int64, 0)

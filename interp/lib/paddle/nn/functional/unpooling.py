@@ -7,6 +7,11 @@ import math
 import _tensor
 
 from paddle._api import Name, Shape, Tensor
+from paddle.framework import int64
+from paddle.nn.functional.checks import (
+    check_float,
+    check_integers,
+)
 from paddle.nn.functional.windows import is_channel_last, per_axis
 from paddle.tensor.manipulation import integers
 
@@ -26,6 +31,9 @@ def _unpooled(
         raise ValueError(
             f"{op}: indices of shape {indices.shape} do not suit {data_format} {x.shape}"
         )
+    check_integers(op, "indices", indices)
+    if x.dtype is not int64:
+        check_float(op, x)
     kernel = per_axis(op, "kernel_size", kernel, rank)
     stride = kernel if stride is None else per_axis(op, "stride", stride, rank)
     margins = per_axis(op, "padding", padding, rank, 0)

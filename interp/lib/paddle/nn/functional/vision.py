@@ -11,6 +11,10 @@ import _tensor
 
 from paddle._api import Any, DType, Name, Shape, Tensor, refuse
 from paddle.framework import converted, float32, int64, widened
+from paddle.nn.functional.checks import (
+    check_alike,
+    check_float,
+)
 from paddle.nn.functional.pooling import adaptive_average
 from paddle.nn.functional.windows import (
     FORMATS,
@@ -102,6 +106,10 @@ def interpolate(
         raise ValueError(
             f"interpolate: cannot use {mode!r} with {align_corners=} on shape {x.shape}"
         )
+    if align_mode not in (0, 1):
+        raise ValueError(f"interpolate: there is no align_mode {align_mode}")
+    if mode != "nearest" and x.dtype is not _tensor.dtype("uint8"):
+        check_float("interpolate", x)
     layout = (data_format or FORMATS[rank][0]).upper()
     channel_last = is_channel_last(
         "interpolate", x, rank, layout.replace("W", "L") if rank == 1 else layout
@@ -111,6 +119,8 @@ def interpolate(
     counts, scales = _targets(extent, size, scale_factor)
     if mode == "area":
         return adaptive_average(rank, x, counts, FORMATS[rank][channel_last])
+    if any(scales) and counts == extent:  # Paddle copies, whatever the scale
+        return _tensor.cast(x)
 
     is_centred = mode == "bicubic" or (mode != "nearest" and align_mode == 0)
     for axis, (old, new, scale) in enumerate(zip(extent, counts, scales, strict=True), 2):
@@ -183,6 +193,7 @@ def grid_sample(
         or grid.shape[-1] != x.ndim - 2
     ):
         raise ValueError(f"grid_sample: a grid of shape {grid.shape} does not suit {x.shape}")
+    check_alike("grid_sample", x, grid)
     batch, channels, *extent = x.shape
     count = math.prod(grid.shape[1:-1])
     points = _tensor.reshape(widened(grid), [batch, 1, count, len(extent)])
@@ -215,6 +226,7 @@ def affine_grid(
 
 
 def _image(op: str, x: Tensor, data_format: str, factor: int) -> tuple[Tensor, bool]:
+    check_float(op, x)
     if factor < 1:
         raise ValueError(f"{op}: the factor {factor} is not positive")
     channel_last = is_channel_last(op, x, 2, data_format)

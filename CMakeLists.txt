@@ -5,6 +5,7 @@ option(SOTTO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 option(SOTTO_WITH_ORC "Build the orc back end, which needs LLVM" ON)
 option(SOTTO_WITH_GCCJIT "Build the gccjit back end, which needs libgccjit" ON)
 option(BUILD_TESTING "Build the tests, which need both JITs, cmocka and SLEEF" ON)
+set(SOTTO_WITHOUT "" CACHE STRING "Frameworks to leave out, by the names of their folders")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()

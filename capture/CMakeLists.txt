@@ -1,2 +1,3 @@
 sotto_library(graph FOLDERS capture/graph LINKS tensor)
-sotto_library(capture FOLDERS capture capture/tracer capture/agreement LINKS graph interp)
+sotto_library(capture FOLDERS capture capture/tracer capture/agreement capture/driver
+              LINKS graph interp)

@@ -2,8 +2,6 @@
 
 #include <uthash.h>
 
-#include "capture/backward.h"
-
 struct SourceHistory {
     uint64_t source;
     int64_t bits;
@@ -61,7 +59,6 @@ void cache_clear(void) {
         code->cache_lines = NULL;
     }
     cache_translate_count = 0;
-    backward_cache_clear();
     VEC_EACH (line, &old_lines)
         free_line(*line);
     vec_free(&old_lines);

@@ -1,4 +1,4 @@
-// Graph capture, as the program and the `_capture` module see it.
+// Graph capture, as the program and the `_capture` module see it. `driver/` defines these.
 #pragma once
 
 #include "capture/entry.h"
@@ -14,9 +14,10 @@ typedef struct {
 
 extern CaptureOptions capture_options;
 
-// Call these after `vm_start` and before `vm_stop`.
 void capture_start(void);
-void capture_stop(void);
+
+// Drops every entry and backward graph. Call it also before `vm_stop`.
+void capture_clear(void);
 
 // Runs a frame that has not been pushed yet, through the cache, and frees it.
 Value capture_run(Frame *frame);

@@ -21,7 +21,7 @@ BreakEvent *events_break_here(BreakReason reason, const char *detail) {
     event->reason = reason;
     event->detail = xstrdup(detail ?: "");
     for (const Frame *frame = vm.frame; frame; frame = frame->caller)
-        if (!frame->code->source->is_library)
+        if (!is_library(frame->code))
             vec_push(&event->calls, code_position(frame->code, frame->pc));
     if (!event->calls.count)
         vec_push(&event->calls, here);

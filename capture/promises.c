@@ -13,15 +13,21 @@ typedef struct {
 static VEC(Budget) budgets;
 static Miss latest_miss; // that led to the translation under way, if one did
 
+Value promise_errors[PROMISER_COUNT];
+
+bool is_promise_error(Value exception, Promiser promiser) {
+    return is_type(promise_errors[promiser]) &&
+           is_a(exception, as_object(promise_errors[promiser]));
+}
+
 static bool raise_broken_promise(const Code *code, const char *promise, Position at,
                                  const char *why) {
-    OWNED Value class = code->promises & (PROMISE_WHOLE | PROMISE_BUDGET)
-                            ? import_attribute("sotto", "BrokenPromise")
-                            : import_attribute("paddle.jit.sot.utils", "InnerError");
+    bool is_sottos = code->promises & (PROMISE_WHOLE | PROMISE_BUDGET);
+    Value class = promise_errors[is_sottos ? SOTTOS_PROMISE : FRAMEWORKS_PROMISE];
     OWNED Value message =
         str_printf("%s should not %s, but does at %s:%u:%u: %s", code->bytecode->name, promise,
                    at.file, at.span.line, at.span.column + 1, why);
-    OWNED Value error = is_null(class) ? NULL_VALUE : call(class, ARGS(message));
+    OWNED Value error = call(is_null(class) ? value_of(&AssertionError) : class, ARGS(message));
     if (!is_null(error))
         raise_exception(error);
     return false;

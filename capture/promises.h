@@ -18,6 +18,13 @@ enum {
     PROMISE_BUDGET = 16,
 };
 
+// Whoever offers a kind of promise says what class it raises when it is broken.
+typedef enum { FRAMEWORKS_PROMISE, SOTTOS_PROMISE, PROMISER_COUNT } Promiser;
+
+extern Value promise_errors[PROMISER_COUNT];
+
+bool is_promise_error(Value exception, Promiser promiser);
+
 // Allows this many more translations that go through `code`, or are made while it runs.
 void promise_budget(Code *code, size_t translations);
 

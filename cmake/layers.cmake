@@ -14,7 +14,7 @@ function(sotto_library name)
   endforeach()
   foreach(folder IN LISTS arg_FOLDERS arg_SEES)
     cmake_path(GET folder PARENT_PATH parent)
-    if(NOT parent IN_LIST arg_FOLDERS)
+    if(NOT EXISTS "${view}/${folder}")
       file(MAKE_DIRECTORY "${view}/${parent}")
       file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${view}/${folder}" SYMBOLIC)
     endif()
@@ -28,4 +28,21 @@ function(sotto_library name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC "${view}")
   target_link_libraries(${name} PUBLIC ${arg_LINKS})
+endfunction()
+
+# sotto_python(TARGET NAME FOLDER)
+#
+# Compiles the Python files under FOLDER, so that importing them is quick, and gives them to TARGET
+# as the array NAME_library. Tables (*.txt) go in as they are.
+function(sotto_python target name folder)
+  cmake_path(ABSOLUTE_PATH folder)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.py" "${folder}/*.txt")
+  list(TRANSFORM names PREPEND "${folder}/" OUTPUT_VARIABLE paths)
+  add_custom_command(OUTPUT ${name}_library.c ${name}_library.bin
+    COMMAND sotto-embed ${name}_library "${folder}" ${names}
+    DEPENDS sotto-embed ${paths} VERBATIM)
+  add_library(${name}_library OBJECT ${name}_library.c)
+  target_include_directories(${name}_library PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name}_library PRIVATE "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}_library>)
 endfunction()

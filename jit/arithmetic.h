@@ -1,7 +1,7 @@
 // Pointwise ops as loop IR. This is formulas.h, read so that each word appends an instruction.
 #pragma once
 
-#include "interp/tensor/ops.h"
+#include "interp/tensor/base/ops.h"
 #include "jit/ir.h"
 
 // Whether `emit_formula` can do `op` on operands of `dtype`. If not, its eager loop must be called.

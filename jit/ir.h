@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 #include "interp/base/memory.h"
-#include "interp/tensor/dtype.h"
+#include "interp/tensor/base/dtype.h"
 
 typedef enum { TYPE_NONE, TYPE_INDEX, TYPE_I32, TYPE_I64, TYPE_F32, TYPE_F64, TYPE_COUNT } Type;
 

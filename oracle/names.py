@@ -1,7 +1,7 @@
 """Checks that the tables of what Paddle and NumPy have are current, or writes them.
 
-`interp/lib/_names/table.py` describes their format. They say nothing of Sotto, so only another
-version of a framework changes them.
+`src/frameworks/common/lib/_names/table.py` describes their format. They say nothing of Sotto, so
+only another version of a framework changes them.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-LIBRARY = Path(__file__).resolve().parent.parent / "interp/lib"
+FRAMEWORKS = Path(__file__).resolve().parent.parent / "src/frameworks"
 WIDTH = 100
 
 # Programs and build tools, which do things when they are imported.
@@ -401,7 +401,7 @@ def main(arguments: list[str]) -> int:
     writes = parser.parse_args(arguments).write
     stale = 0
     for package in ("numpy", "paddle"):
-        path, text = LIBRARY / f"_names/{package}.txt", table_of(package)
+        path, text = FRAMEWORKS / f"{package}/lib/{package}/names.txt", table_of(package)
         if writes:
             path.write_text(text)
         changes = [*difflib.unified_diff(path.read_text().split("\n"), text.split("\n"), n=0)]

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "src/help.h"
+#include "src/shared/help.h"
 
 // The manual page.
 

@@ -1,5 +1,5 @@
 // Where the program starts: it parses the command line, and runs the command on a back end.
-#include "src/program.h"
+#include "src/sotto.h"
 
 int main(int argc, char **argv) {
     ExitCode code = EXIT_NO_VERDICT;

@@ -367,7 +367,7 @@ static const char *slot_name(const Frame *frame, uint32_t slot) {
 
 static bool frames_agree(Walk *walk, const Frame *a, const Frame *b) {
     Position at = code_position(b->code, b->pc);
-    at = b->code->source->is_library ? current_position() : at;
+    at = is_library(b->code) ? current_position() : at;
     if (a->code != b->code || a->pc != b->pc || a->top != b->top)
         return differ(walk, &(Path){.name = "the function", .position = at},
                       xstrdup("takes another path when captured"));

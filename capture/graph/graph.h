@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 #include "interp/base/position.h"
-#include "interp/tensor/ops.h"
+#include "interp/tensor/base/ops.h"
 
 typedef uint32_t NodeId;
 

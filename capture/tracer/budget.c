@@ -27,7 +27,7 @@ static void note_turn(Account *account, uint32_t start, int64_t step) {
 bool budget_spend(const Frame *frame, int64_t step) {
     while (accounts.count && vec_last(&accounts).depth > vm.depth)
         accounts.count--;
-    if (frame->code->source->is_library)
+    if (is_library(frame->code))
         return true;
     if (!accounts.count || vec_last(&accounts).depth < vm.depth)
         vec_push(&accounts, (Account){vm.depth});

@@ -74,7 +74,7 @@ static struct {
 // the array's truth is written in Python.
 static const Frame *blamed_frame(void) {
     const Frame *frame = vm.frame;
-    while (frame != attempt.stoppable && frame != attempt.root && frame->code->source->is_library)
+    while (frame != attempt.stoppable && frame != attempt.root && is_library(frame->code))
         frame = frame->caller;
     return frame;
 }
@@ -169,8 +169,7 @@ static bool watch_outermost(Watcher *self, Frame *frame) {
 // The outermost library function between the user's code and the op.
 static const char *current_api(void) {
     const char *api = NULL;
-    for (const Frame *frame = vm.frame; frame && frame->code->source->is_library;
-         frame = frame->caller)
+    for (const Frame *frame = vm.frame; frame && is_library(frame->code); frame = frame->caller)
         api = str_text(frame->code->qualified_name);
     return api;
 }

@@ -1,6 +1,6 @@
-// A step of the build: `sotto-embed OUTPUT ROOT FILE...` compiles the library's Python files, which
-// are named from ROOT. It writes their texts and images to OUTPUT.bin, and to OUTPUT.c the table
-// `library_files` (modules/modules.h), which takes that file in. A table has a text and no image.
+// A step of the build: `sotto-embed NAME ROOT FILE...` compiles Python files, which are named from
+// ROOT. It writes their texts and images to NAME.bin, and to NAME.c the array NAME
+// (object/library.h), which takes that file in. A table has a text and no image.
 #include "interp/base/file.h"
 #include "interp/compile/compile.h"
 #include "interp/compile/image.h"
@@ -37,18 +37,18 @@ static bool embed(const char *path, const char *name, Buffer *contents, Buffer *
 
 int main(int argc, char **argv) {
     if (argc < 3) {
-        fputs("usage: sotto-embed OUTPUT ROOT FILE...\n", stderr);
+        fputs("usage: sotto-embed NAME ROOT FILE...\n", stderr);
         return EXIT_FAILURE;
     }
     char *table_path = xformat("%s.c", argv[1]), *contents_path = xformat("%s.bin", argv[1]);
     Buffer contents = {0}, table = {0};
     buffer_printf(&table,
-                  "#include \"interp/modules/modules.h\"\n\n"
+                  "#include \"interp/object/library.h\"\n\n"
                   "extern const char contents[];\n"
                   "__asm__(\".pushsection .rodata; .balign %d; contents: .incbin \\\"%s\\\";"
                   " .popsection\");\n\n"
-                  "const LibraryFile library_files[] = {\n",
-                  IMAGE_ALIGNMENT, contents_path);
+                  "const LibraryFile %s[] = {\n",
+                  IMAGE_ALIGNMENT, contents_path, argv[1]);
     bool ok = true;
     for (int i = 3; ok && i < argc; i++) {
         char *path = xformat("%s/%s", argv[2], argv[i]);

@@ -1,8 +1,8 @@
 // The memory under arrays, for `_bridge.in_sotto.arrays`. None of this runs in a trace.
 #include "interp/host/module.h"
-#include "interp/modules/tensor/bindings.h"
 #include "interp/object/bytes.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/shared.h"
 
 // Lends the storage, if it has elements.

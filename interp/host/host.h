@@ -11,6 +11,8 @@
 // verdict, whatever the program made of the exception.
 extern char *host_failure;
 
+void add_host_modules(void);
+
 // Takes the user's choice of a Python, and tries it. If it will not do, `host_failure` says why.
 bool host_choose(const char *python);
 

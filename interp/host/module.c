@@ -2,18 +2,19 @@
 
 #include "interp/host/descriptors.h"
 #include "interp/host/process.h"
-#include "interp/modules/modules.h"
 #include "interp/object/bytes.h"
 #include "interp/object/exception.h"
 #include "interp/object/heap.h"
+#include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/apply.h"
 #include "interp/vm/steps.h"
 
-#define BRIDGE_FOLDER "_bridge/"
 #define SOTTOS_SIDE "_bridge.in_sotto.side"
+
+extern const LibraryFile bridge_library[];
 
 bool host_is_watched;
 static bool is_connected, has_crossed;
@@ -22,9 +23,7 @@ static bool is_connected, has_crossed;
 
 static Value bridge_sources(void) {
     OWNED Value sources = dict_new();
-    for (const LibraryFile *file = library_files; file->path; file++) {
-        if (strncmp(file->path, BRIDGE_FOLDER, strlen(BRIDGE_FOLDER)) != 0)
-            continue;
+    for (const LibraryFile *file = bridge_library; file->path; file++) {
         OWNED Value text = str_new(file->source, file->size);
         dict_set(as_object(sources), str_intern(file->path), text);
     }
@@ -210,7 +209,7 @@ static Value is_programs(const Value *args) {
     return bool_of(is_program_module(str_text(args[0])));
 }
 
-void _host_module_init(Value module) {
+static void host_module_init(Value module) {
     static const NativeDef functions[] = {
         {"start", start, ""},
         {"exchange", exchange, "message, /"},
@@ -234,4 +233,9 @@ void _host_module_init(Value module) {
     };
     module_add_functions(module, functions);
     module_add_functions(module, host_array_functions);
+}
+
+void add_host_modules(void) {
+    register_module("_host", host_module_init);
+    library_add(bridge_library, ROLE_BRIDGE);
 }

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "interp/modules/modules.h"
-#include "interp/modules/path.h"
 #include "interp/modules/stream.h"
 #include "interp/object/int.h"
+#include "interp/object/path.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/vm/vm.h"

@@ -1,4 +1,5 @@
-// The modules that Sotto brings: some written in C, and the rest in Python under interp/lib.
+// The modules that Sotto brings: some written in C, and the rest in Python under interp/stdlib.
+// The tensor bindings and the host add their own.
 #pragma once
 
 #include "interp/object/module.h"
@@ -11,12 +12,10 @@
     X(sys)                \
     X(time)               \
     X(_draws)             \
-    X(_host)              \
     X(_io)                \
     X(_os)                \
     X(_random)            \
     X(_sotto)             \
-    X(_tensor)            \
     X(_weakref)           \
     X(gc)
 
@@ -24,19 +23,11 @@
 NATIVE_MODULES(X)
 #undef X
 
+// Adds all the modules of this layer.
+void add_standard_modules(void);
+
 // Calls the program's own `sys.excepthook`. Returns false if there is none, or if it raises.
 bool offer_to_excepthook(Value exception);
-
-// A file of interp/lib, embedded in the program.
-typedef struct {
-    const char *path; // such as "paddle/nn/__init__.py"
-    const char *source;
-    size_t size;
-    const char *image; // of its bytecode (compile/image.h)
-} LibraryFile;
-
-// Ends with an all-zero row.
-extern const LibraryFile library_files[];
 
 // The part of `_sotto` that reads the library's tables.
 extern const NativeDef table_functions[];

@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "interp/modules/modules.h"
-#include "interp/modules/path.h"
 #include "interp/modules/record.h"
 #include "interp/object/bytes.h"
 #include "interp/object/list.h"
+#include "interp/object/path.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 

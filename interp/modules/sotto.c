@@ -1,15 +1,17 @@
 // `_sotto`: what the library written in Python needs from the interpreter. Also `_weakref` and
 // `gc`.
 #include "interp/modules/modules.h"
-#include "interp/modules/path.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/bytes.h"
 #include "interp/object/cell.h"
 #include "interp/object/class.h"
 #include "interp/object/exception.h"
+#include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
+#include "interp/object/hooks.h"
 #include "interp/object/list.h"
+#include "interp/object/path.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/text/text.h"
@@ -17,7 +19,6 @@
 #include "interp/syntax/coding.h"
 #include "interp/syntax/lexer.h"
 #include "interp/vm/generator.h"
-#include "interp/vm/hooks.h"
 #include "interp/vm/search.h"
 
 static Value unsupported(const Value *args) {
@@ -36,7 +37,7 @@ static Value expect(const Value *args) {
 // A program that asks this can tell a gap from an error, and so is not misled by catching one.
 static Value is_unsupported(const Value *args) {
     bool is_gap = is_exception(args[0]) && exception_is_unsupported(args[0]);
-    if (is_gap && vm.frame && !vm.frame->code->source->is_library)
+    if (is_gap && vm.frame && !is_library(vm.frame->code))
         expect(args);
     return bool_of(is_gap);
 }
@@ -124,9 +125,9 @@ static Value compile_tests(const Value *args) {
     size_t size;
     const char *text = bytes_contents(args[0], &size);
     OWNED Value path = path_encode(args[1]);
-    return is_null(path)
-               ? NULL_VALUE
-               : code_compile(text, size, path_text(path), COMPILE_KEEPING_ASSERTED_VALUES, false);
+    return is_null(path) ? NULL_VALUE
+                         : code_compile(text, size, path_text(path),
+                                        COMPILE_KEEPING_ASSERTED_VALUES, ROLE_USER);
 }
 
 static Value forget_modules(const Value *args) {
@@ -184,11 +185,30 @@ static Value constant(const Value *args) {
     return retain(pinned(args[0]));
 }
 
+static Value note_failed_test(const Value *args) {
+    if (!is_exception(args[0]))
+        return raise_error(&TypeError, "expected an exception, not %s", type_name(args[0]));
+    if (program_hooks.test_failed)
+        program_hooks.test_failed(args[0]);
+    return NONE;
+}
+
+// A dict from the packages of those that are brought, or else reserved, to whether they are both.
+static Value frameworks(bool brought) {
+    Value found = dict_new();
+    VEC_EACH (it, &framework_names)
+        if (brought ? it->is_brought : it->is_reserved)
+            dict_set(as_object(found), str_intern(it->package),
+                     bool_of(it->is_brought && it->is_reserved));
+    return found;
+}
+
 void _sotto_module_init(Value module) {
     static const NativeDef functions[] = {
         {"unsupported", unsupported, "what, /", PURE},
         {"is_unsupported", is_unsupported, "exception, /", PURE},
         {"expect", expect, "exception, /", PURE},
+        {"note_failed_test", note_failed_test, "exception, /", BREAKS},
         {"format_exception", format_exception, "exception, /", BREAKS},
         {"source_text", source_text, "data, /", PURE},
         {"logical_lines", logical_lines, "text, /", PURE},
@@ -280,4 +300,6 @@ void gc_module_init(Value module) {
         {0},
     };
     module_add_functions(module, functions);
+    module_add(module, "frameworks", frameworks(true));
+    module_add(module, "reserved", frameworks(false));
 }

@@ -1,4 +1,4 @@
-// What `lib/_names` needs in order to be quick, and to leave no mark on a trace.
+// What `_names` needs in order to be quick, and to leave no mark on a trace.
 #include <sys/param.h>
 
 #include "interp/compile/flow.h"
@@ -39,15 +39,8 @@ static bool check_texts(const Value *args, size_t count) {
     return true;
 }
 
-static const LibraryFile *library_file(Value path) {
-    for (const LibraryFile *file = library_files; file->path; file++)
-        if (strcmp(file->path, str_text(path)) == 0)
-            return file;
-    return NULL;
-}
-
 static Value is_in_library(const Value *args) {
-    return check_texts(args, 1) ? bool_of(library_file(args[0])) : NULL_VALUE;
+    return check_texts(args, 1) ? bool_of(library_find(str_text(args[0]), NULL)) : NULL_VALUE;
 }
 
 static const char *next_heading(const char *at) {
@@ -61,7 +54,7 @@ static const char *next_heading(const char *at) {
 static Value section(const Value *args) {
     if (!check_texts(args, 2))
         return NULL_VALUE;
-    const LibraryFile *file = library_file(args[0]);
+    const LibraryFile *file = library_find(str_text(args[0]), NULL);
     const char *wanted = str_text(args[1]);
     const char *low = file ? file->source : NULL, *high = file ? low + file->size : NULL;
     while (low < high) {
@@ -119,7 +112,7 @@ static Value closest(const Value *args) {
     return error_pending() ? NULL_VALUE : take(&best);
 }
 
-// An empty module, about whose attributes the interpreter asks `_gaps`.
+// An empty module, about whose attributes the interpreter asks its keeper.
 static Value library_module(const Value *args) {
     if (!check_texts(args, 1))
         return NULL_VALUE;

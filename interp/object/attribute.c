@@ -2,11 +2,11 @@
 #include "interp/object/class.h"
 #include "interp/object/frameworks.h"
 #include "interp/object/function.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/lookup.h"
 #include "interp/object/module.h"
 #include "interp/object/native.h"
 #include "interp/object/str.h"
-#include "interp/vm/vm.h"
 
 Value raise_no_attribute(Value owner, Value name) {
     const Type *type = is_type(owner) ? as_object(owner) : type_of(owner);

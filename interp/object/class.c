@@ -6,11 +6,11 @@
 #include "interp/object/frameworks.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/vm.h"
 
 // The first native ancestor with this layout: all builtin exceptions share one, for example.
 static Type *layout_root(Type *type) {
@@ -227,7 +227,7 @@ static bool adopt_namespace(Type *type, Value namespace) {
     wrap_implicitly(dict, NAME("__init_subclass__"), &classmethod_type);
     wrap_implicitly(dict, NAME("__class_getitem__"), &classmethod_type);
     set_default(dict, NAME("__doc__"), NONE);
-    if (vm.frame)
+    if (current_globals())
         set_default(dict, NAME("__module__"), dict_get(current_globals(), NAME("__name__")));
     if (!is_null(dict_get(dict, NAME("__eq__"))))
         set_default(dict, NAME("__hash__"), NONE);
@@ -291,7 +291,7 @@ Value class_new(Type *metaclass, Value name, Value bases, Value namespace, Value
     if (is_null(type->mro) || !adopt_namespace(type, namespace))
         return NULL_VALUE;
     ((Dict *)as_object(type->dict))->owning_type = type->name;
-    type->flags |= is_framework_running() ? TYPE_LISTED : 0;
+    type->flags |= running_role() == ROLE_FRAMEWORK ? TYPE_LISTED : 0;
     for (size_t i = 0; i < as_tuple(type->bases)->length; i++)
         register_with_base(type, as_object(as_tuple(type->bases)->items[i]));
     return announce(type, keywords) ? take(&result) : NULL_VALUE;

@@ -113,25 +113,23 @@ void code_prepare(Code *code) {
         code->simple_call_arity = bytecode->positional_count;
 }
 
-static Source *source_new(const char *text, size_t size, const char *path, bool is_library) {
+static Source *source_new(const char *text, size_t size, const char *path, Role role) {
     Source *source = object_new(&source_type, 0);
     source->path = str_text(str_intern(path));
     source->text = text;
     source->size = size;
-    source->is_library = is_library;
-    source->is_bridge = is_library && strstr(path, "/_bridge/");
+    source->role = role;
     return source;
 }
 
-Value code_from_image(const char *text, size_t size, const char *path, const char *image) {
-    Source *source = source_new(text, size, path, true);
+Value code_from_library(const LibraryFile *file, const char *path, Role role) {
+    Source *source = source_new(file->source, file->size, path, role);
     OWNED Value source_object = value_of(source);
-    return code_new(source, image_load(&source->arena, image));
+    return code_new(source, image_load(&source->arena, file->image));
 }
 
-Value code_compile(const char *text, size_t size, const char *path, CompileMode mode,
-                   bool is_library) {
-    Source *source = source_new(NULL, size, path, is_library);
+Value code_compile(const char *text, size_t size, const char *path, CompileMode mode, Role role) {
+    Source *source = source_new(NULL, size, path, role);
     OWNED Value source_object = value_of(source);
     Diagnostic diagnostic = {0};
     source->text = mode & COMPILE_DECODED
@@ -148,9 +146,8 @@ Value code_compile(const char *text, size_t size, const char *path, CompileMode 
 }
 
 Value code_elsewhere(const char *path, uint32_t line, const char *function) {
-    Source *source = source_new("", 0, path, false);
+    Source *source = source_new("", 0, path, ROLE_HOSTED);
     OWNED Value source_object = value_of(source);
-    source->is_hosted = true;
     Buffer text = {0};
     if (file_read(path, LIMIT_SOURCE_BYTES, &text)) {
         source->text = arena_text(&source->arena, buffer_text(&text), text.count);

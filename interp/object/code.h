@@ -4,6 +4,7 @@
 
 #include "interp/compile/compile.h"
 #include "interp/object/dict.h"
+#include "interp/object/library.h"
 #include "interp/object/parameters.h"
 
 typedef struct NameCache NameCache;
@@ -15,9 +16,7 @@ typedef struct {
     const char *path; // interned
     const char *text;
     size_t size;
-    bool is_library; // Sotto's own, so tracebacks and events look past it
-    bool is_hosted;  // it runs in the host, and is here only for tracebacks
-    bool is_bridge;  // to the host, which tracebacks leave out and Ctrl-C does not stop
+    Role role;
 } Source;
 
 typedef struct {
@@ -45,12 +44,15 @@ enum { NO_SIMPLE_CALL = INT32_MAX };
 
 extern Type code_type;
 
-// Returns a code object, or raises SyntaxError.
-Value code_compile(const char *text, size_t size, const char *path, CompileMode mode,
-                   bool is_library);
+static inline bool is_library(const Code *code) {
+    return code->source->role >= ROLE_STANDARD;
+}
 
-// A module of the library. Its text and image last as long as the process.
-Value code_from_image(const char *text, size_t size, const char *path, const char *image);
+// Returns a code object, or raises SyntaxError.
+Value code_compile(const char *text, size_t size, const char *path, CompileMode mode, Role role);
+
+// `path` includes the root.
+Value code_from_library(const LibraryFile *file, const char *path, Role role);
 
 // Stands in a traceback for a line that the host has run.
 Value code_elsewhere(const char *path, uint32_t line, const char *function);

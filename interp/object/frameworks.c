@@ -2,36 +2,32 @@
 
 #include "interp/object/class.h"
 #include "interp/object/dict.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/frame.h"
-#include "interp/vm/vm.h"
 
-static bool begins_with(const char *text, const char *package, const char *separators) {
-    size_t length = strlen(package);
-    return strncmp(text, package, length) == 0 && strchr(separators, text[length]);
+FrameworkNames framework_names;
+
+const FrameworkName *framework_of(const char *module) {
+    size_t length = strcspn(module, ".");
+    VEC_EACH (it, &framework_names)
+        if (strncmp(it->package, module, length) == 0 && !it->package[length])
+            return it;
+    return NULL;
 }
 
-bool is_framework_name(const char *name) {
-    return begins_with(name, "paddle", "./") || begins_with(name, "numpy", "./");
+bool is_framework_name(const char *module) {
+    const FrameworkName *framework = framework_of(module);
+    return framework && framework->is_brought;
 }
 
-static const char *path_in_library(const Source *source) {
-    return source->is_library && strchr(source->path, '/') ? strchr(source->path, '/') + 1 : "";
-}
-
-bool is_framework_source(const Source *source) {
-    return is_framework_name(path_in_library(source));
-}
-
-bool is_framework_running(void) {
-    return vm.frame && is_framework_source(vm.frame->code->source);
+const char *keeper_of(const char *module) {
+    return is_framework_name(module) ? "_names" : "_gaps";
 }
 
 static bool is_program_running(void) {
-    return vm.frame && !is_framework_running() &&
-           !begins_with(path_in_library(vm.frame->code->source), "_names", "/");
+    return current_globals() && running_role() != ROLE_FRAMEWORK;
 }
 
 bool is_framework_module_to_program(Value v) {

@@ -1,4 +1,5 @@
-// Where the interpreter hands over to `lib/_names`, which knows what the real frameworks have.
+// What the interpreter knows of frameworks: their names. Whoever adds one supplies the module
+// `_names`, which knows what the real frameworks have, and to which the interpreter hands over.
 //
 // Only a program gets such answers. A framework's own code sees just what Sotto has, so it may ask
 // for an attribute with a default, and a program that lacks nothing never loads a table.
@@ -6,11 +7,24 @@
 
 #include "interp/object/code.h"
 
-// Whether the module of this dotted name belongs to a framework.
-bool is_framework_name(const char *name);
-bool is_framework_source(const Source *source);
-// Whether the current frame is a framework's.
-bool is_framework_running(void);
+typedef struct {
+    const char *package;
+    bool is_brought;  // by this build
+    bool is_reserved; // the host never loads it; and if it is brought, no file takes its place
+} FrameworkName;
+
+typedef VEC(FrameworkName) FrameworkNames;
+
+extern FrameworkNames framework_names;
+
+// These take a dotted name. The second asks whether it lies in a framework that Sotto brings.
+const FrameworkName *framework_of(const char *module);
+bool is_framework_name(const char *module);
+
+// The module that answers for what one of Sotto's own modules lacks, with its functions
+// `attribute`, `submodule` and `refuse_module`.
+const char *keeper_of(const char *module);
+
 // Whether `v` is a module of a framework, and it is a program that is looking at it.
 bool is_framework_module_to_program(Value v);
 

@@ -22,7 +22,7 @@ bool is_programs_callback(Value callback) {
     if (!is_function(callback))
         return !is_null(callback);
     const Code *code = as_object(((const Function *)as_object(callback))->code);
-    return !code->source->is_bridge;
+    return code->source->role != ROLE_BRIDGE;
 }
 
 Value bind_to_instance(Value callable, Value instance, Value owner) {

@@ -4,7 +4,7 @@
 
 #include "interp/base/breaks.h"
 #include "interp/object/error.h"
-#include "interp/vm/frame.h"
+#include "interp/object/interpreter.h"
 
 volatile sig_atomic_t interrupt_requested;
 bool keyboard_is_held, keyboard_is_unanswered;
@@ -35,7 +35,7 @@ bool fail_too_deep(void) {
 }
 
 bool fail_interrupted(void) {
-    bool is_held = keyboard_is_held || (vm.frame && vm.frame->code->source->is_bridge);
+    bool is_held = keyboard_is_held || running_role() == ROLE_BRIDGE;
     if (is_held && interrupt_requested == INTERRUPT_KEYBOARD)
         return true;
     if (trace_breaks(BREAK_INTERRUPT, NULL))

@@ -1,9 +1,9 @@
 // The protocols of containers and iterators.
 #include "interp/object/builtin_types.h"
 #include "interp/object/int.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/vm.h"
 
 // Raises TypeError if `result` is null only because there was no method to call.
 static Value or_refuse(Value result, const char *format, Value v) PRINTF_LIKE(2, 0);

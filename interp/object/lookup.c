@@ -3,10 +3,10 @@
 
 #include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/vm.h"
 
 static Value make_generic_alias(const Value *args) {
     OWNED Value alias = import_attribute("types", "GenericAlias");

@@ -2,9 +2,9 @@
 
 #include "interp/object/class.h"
 #include "interp/object/frameworks.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/deferred.h"
 
 Dict *module_dict(Value module) {
     return as_object(instance_dict(module));
@@ -58,14 +58,14 @@ static Value module_get_attr(Value self, Value name) {
     if (!is_null(found) || error_pending())
         return found;
     OWNED Value fallback = retain(dict_get(module_dict(self), NAME("__getattr__")));
-    bool is_library = ((Module *)as_object(self))->is_library;
+    bool is_ours = ((Module *)as_object(self))->is_library;
     if (!is_null(fallback)) {
         found = call(fallback, ARGS(name));
-        if (!is_null(found) || !is_library || !error_catch(&AttributeError))
+        if (!is_null(found) || !is_ours || !error_catch(&AttributeError))
             return found;
     }
-    if (is_library && strncmp(str_text(name), "__", 2) != 0)
-        return call_library("_gaps", "attribute", ARGS(self, name));
+    if (is_ours && strncmp(str_text(name), "__", 2) != 0)
+        return call_library(keeper_of(module_name(self)), "attribute", ARGS(self, name));
     if (strcmp(str_text(name), "__spec__") == 0)
         return call_library("importlib.util", "_spec_of", ARGS(self));
     return raise_error(&AttributeError, "module '%s' has no attribute '%s'", module_name(self),

@@ -2,13 +2,13 @@
 #include "interp/object/class.h"
 #include "interp/object/frameworks.h"
 #include "interp/object/heap.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/list.h"
 #include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/set.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/vm.h"
 
 bool address_is_usable(Value v) {
     if (is_in_eager_call() && is_object(v) &&

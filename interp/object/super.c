@@ -3,10 +3,10 @@
 #include "interp/object/class.h"
 #include "interp/object/frameworks.h"
 #include "interp/object/function.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/vm.h"
 
 typedef struct {
     Object head;

@@ -2,12 +2,12 @@
 #include <utf8proc.h>
 
 #include "interp/object/exception.h"
+#include "interp/object/hooks.h"
 #include "interp/object/list.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/hooks.h"
 
 enum { MOST_REPEATS_SHOWN = 3, LONGEST_CHAIN_SHOWN = 50 };
 
@@ -55,7 +55,7 @@ Position exception_position(Value exception) {
     Position position = {0};
     for (const Traceback *entry = traceback_in(EXCEPTION_FIELD(exception, traceback)); entry;
          entry = traceback_in(entry->next))
-        if (!source_of(entry)->is_library && !source_of(entry)->is_hosted)
+        if (source_of(entry)->role == ROLE_USER)
             position = position_of(entry);
     return position;
 }
@@ -124,7 +124,7 @@ static void format_frames(Buffer *out, const Traceback *entry) {
     const Traceback *previous = NULL;
     unsigned repeats = 0;
     for (; entry; entry = traceback_in(entry->next)) {
-        if (source_of(entry)->is_library && !getenv("SOTTO_LIBRARY_FRAMES"))
+        if (source_of(entry)->role >= ROLE_STANDARD && !getenv("SOTTO_LIBRARY_FRAMES"))
             continue;
         if (!previous)
             buffer_add_text(out, "Traceback (most recent call last):\n");

@@ -3,11 +3,11 @@
 #include "interp/object/class.h"
 #include "interp/object/function.h"
 #include "interp/object/heap.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/vm.h"
 
 uint64_t class_redefinitions;
 

@@ -2,7 +2,7 @@
 // recorder, and extend the history. Writes in place take the same path.
 #pragma once
 
-#include "interp/tensor/ops.h"
+#include "interp/tensor/base/ops.h"
 #include "interp/tensor/tensor.h"
 
 // A primitive whose operands have passed its shape rule.

@@ -4,7 +4,7 @@
 // relies on. Results that would overflow saturate, and `dim_is_huge` then says so.
 #pragma once
 
-#include "interp/tensor/layout.h"
+#include "interp/tensor/base/layout.h"
 
 static inline Dim dim_of(int64_t value) {
     return (Dim){.unguarded = value};

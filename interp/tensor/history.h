@@ -5,7 +5,7 @@
 // Only what a hook refers to is out of its hands.
 #pragma once
 
-#include "interp/tensor/ops.h"
+#include "interp/tensor/base/ops.h"
 #include "interp/tensor/tensor.h"
 
 typedef enum {

@@ -7,7 +7,7 @@
 // failure (see fault.h). Given a NULL tensor they return NULL, so calls nest without checks.
 #pragma once
 
-#include "interp/tensor/dtype.h"
+#include "interp/tensor/base/dtype.h"
 #include "interp/tensor/fault.h"
 #include "interp/tensor/shape.h"
 

@@ -1,11 +1,11 @@
 // Instructions that build a value from operands, or take one apart.
 #include "interp/object/function.h"
+#include "interp/object/hooks.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/set.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
 Value build_set(const Value *items, uint32_t count) {

@@ -56,7 +56,7 @@ static Value call_fallback(Value callable, const Source *source, Args args) {
         return NULL_VALUE;
     OWNED Value error = error_take();
     OWNED Value fallback = find_attr(callable, NAME("__fallback__"));
-    if (is_null(fallback) && !error_pending() && is_framework_source(source))
+    if (is_null(fallback) && !error_pending() && source->role == ROLE_FRAMEWORK)
         fallback = import_attribute("_names.keywords", "fall_back");
     if (is_null(fallback)) {
         if (!error_pending())
@@ -96,7 +96,7 @@ __attribute__((noinline)) static Value enter_function(Value callable, Args args,
     if (!bind_call(function, &code->parameters, args, variables)) {
         frame_free(frame);
         raise_under_own_name(function, code, args);
-        bool may_fall_back = code->source->is_library && !is_null(args.names);
+        bool may_fall_back = is_library(code) && !is_null(args.names);
         return may_fall_back ? call_fallback(callable, code->source, args) : NULL_VALUE;
     }
     if (code->bytecode->flags & CODE_GENERATOR)

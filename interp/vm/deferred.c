@@ -1,8 +1,8 @@
 #include "interp/vm/deferred.h"
 
+#include "interp/object/hooks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/hooks.h"
 #include "interp/vm/search.h"
 #include "interp/vm/steps.h"
 
@@ -54,7 +54,7 @@ static bool may_be_caught(Frame *frame) {
 }
 
 Value defer_import(Frame *frame, Value name, Value wanted) {
-    if (!program_hooks.defers_imports || is_tracing() || frame->code->source->is_library ||
+    if (!program_hooks.defers_imports || is_tracing() || is_library(frame->code) ||
         !is_null(loaded_module(name)))
         return NONE;
     OWNED Value top = str_new(str_text(name), strcspn(str_text(name), "."));

@@ -15,14 +15,8 @@ Value defer_import(Frame *frame, Value name, Value wanted);
 // Takes the place of storing such a thing in the frame's globals.
 bool bind_deferred(Frame *frame, Value name, Value deferred);
 
-// Imports what a name is waiting for. Null with no exception pending if it is not waiting.
-Value find_deferred(Dict *globals, Value name);
-
 // Answers whether the name was waiting.
 bool forget_deferred(Dict *globals, Value name);
-
-// Call this before showing a program all of a dict that may be a module's globals.
-bool settle_deferred(Value globals);
 
 // For `import *`.
 bool copy_deferred(Value from, Frame *frame);

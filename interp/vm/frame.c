@@ -1,9 +1,9 @@
 #include "interp/vm/frame.h"
 
 #include "interp/object/cell.h"
+#include "interp/object/hooks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/hooks.h"
 
 // How deep the stack is differs between calls, so a trace must not see this error.
 bool fail_too_many_frames(void) {
@@ -28,8 +28,12 @@ Value run_code(Value code, Value globals, Value namespace) {
     return take(&result);
 }
 
+Role running_role(void) {
+    return vm.frame ? vm.frame->code->source->role : ROLE_COMMAND;
+}
+
 Dict *current_globals(void) {
-    return as_object(frame_globals(vm.frame));
+    return vm.frame ? as_object(frame_globals(vm.frame)) : NULL;
 }
 
 Value exception_handled_by(Frame *frame) {
@@ -51,7 +55,7 @@ Position current_position(void) {
     const Frame *frame = vm.frame;
     if (!frame)
         return (Position){"", ""};
-    while (frame && frame->code->source->is_library)
+    while (frame && is_library(frame->code))
         frame = frame->caller;
     frame = frame ?: vm.frame;
     return code_position(frame->code, frame->pc);

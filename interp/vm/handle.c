@@ -1,10 +1,10 @@
 // Raising exceptions and finding their handlers.
 #include "interp/object/exception.h"
 #include "interp/object/function.h"
+#include "interp/object/hooks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
 static bool is_exception_class(Value v) {
@@ -81,7 +81,7 @@ static void note_passing(Value exception, Frame *frame) {
     if (is_null(EXCEPTION_FIELD(exception, traceback)) &&
         is_null(EXCEPTION_FIELD(exception, context)))
         exception_set_context(exception, handled_exception());
-    if (!frame->code->source->is_bridge || getenv("SOTTO_LIBRARY_FRAMES"))
+    if (frame->code->source->role != ROLE_BRIDGE || getenv("SOTTO_LIBRARY_FRAMES"))
         exception_add_frame(exception, frame->code, frame->pc)->globals =
             retain(frame_globals(frame));
 }

@@ -14,16 +14,15 @@
 Value compile_file(const char *path) {
     Buffer text = {0};
     Value code = file_read(path, LIMIT_SOURCE_BYTES, &text)
-                     ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, false)
+                     ? code_compile(buffer_text(&text), text.count, path, COMPILE_MODULE, ROLE_USER)
                      : raise_from_errno(path);
     vec_free(&text);
     return code;
 }
 
 static Value compile_origin(const Origin *origin) {
-    const LibraryFile *file = origin->embedded;
-    return file ? code_from_image(file->source, file->size, origin->file, file->image)
-                : compile_file(origin->file);
+    return origin->embedded ? code_from_library(origin->embedded, origin->file, origin->role)
+                            : compile_file(origin->file);
 }
 
 static void describe(Value module, const char *name, const Origin *origin) {
@@ -74,11 +73,6 @@ Value import_file(const char *path, const char *name) {
     return load(name_value, &(Origin){.file = (char *)path});
 }
 
-static Value raise_not_found(Value name) {
-    bool is_frameworks = is_framework_name(str_text(name));
-    return call_library(is_frameworks ? "_names" : "_outside", "refuse_module", ARGS(name));
-}
-
 // Returns null, with no exception pending, if the last part of the name does not exist.
 static Value find_module(Value name) {
     Value known = loaded_module(name);
@@ -98,7 +92,7 @@ static Value find_module(Value name) {
     origin_free(&origin);
     if (!found && !error_pending() && is_a(parent, &module_type) &&
         ((Module *)as_object(parent))->is_library)
-        module = keep(name, call_library("_gaps", "submodule", ARGS(name)));
+        module = keep(name, call_library(keeper_of(text), "submodule", ARGS(name)));
     if (!found && is_framework_name(text)) // its package may hold a function of the same name
         return take(&module);
     if (dot && !is_null(module) && !is_proxy(parent) &&
@@ -110,7 +104,9 @@ static Value find_module(Value name) {
 Value import_module(const char *name) {
     OWNED Value name_value = str_from_system(name);
     Value module = check_stack() ? find_module(name_value) : NULL_VALUE;
-    return is_null(module) && !error_pending() ? raise_not_found(name_value) : module;
+    return is_null(module) && !error_pending()
+               ? call_library(keeper_of(name), "refuse_module", ARGS(name_value))
+               : module;
 }
 
 Value import_attribute(const char *module, const char *name) {

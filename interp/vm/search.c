@@ -4,12 +4,11 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
+#include "interp/object/frameworks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/vm/vm.h"
-
-#define LIBRARY_ROOT "<sotto>"
 
 typedef struct {
     const char *name;
@@ -33,13 +32,6 @@ Value loaded_module(Value name) {
     return dict_get(as_object(vm.modules), name);
 }
 
-static const LibraryFile *embedded_file(const char *path) {
-    for (const LibraryFile *file = library_files; file->path; file++)
-        if (strcmp(file->path, path + strlen(LIBRARY_ROOT "/")) == 0)
-            return file;
-    return NULL;
-}
-
 static bool is_kind(const char *path, mode_t kind) {
     struct stat status;
     return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == kind;
@@ -50,7 +42,8 @@ static bool look_in(const char *directory, const char *leaf, Origin *origin) {
     char *folder = xformat("%s/%s", *directory ? directory : ".", leaf);
     for (int is_package = 1; is_package >= 0; is_package--) {
         char *file = xformat(is_package ? "%s/__init__.py" : "%s.py", folder);
-        origin->embedded = is_embedded ? embedded_file(file) : NULL;
+        origin->embedded =
+            is_embedded ? library_find(file + sizeof LIBRARY_ROOT, &origin->role) : NULL;
         if (is_embedded ? origin->embedded != NULL : is_kind(file, S_IFREG)) {
             free(origin->folder);
             origin->folder = is_package ? xstrdup(folder) : NULL;
@@ -96,7 +89,8 @@ static Origin find_top_level(const char *name, Value *site) {
     VEC_EACH (native, &native_modules)
         if (strcmp(native->name, name) == 0)
             return (Origin){.init = native->init};
-    OWNED Value path = strcmp(name, "paddle") == 0 ? NULL_VALUE : search_path();
+    bool is_only_ours = is_framework_name(name) && framework_of(name)->is_reserved;
+    OWNED Value path = is_only_ours ? NULL_VALUE : search_path();
     OWNED Value directory = is_null(path) ? NONE : look_along(path, name, &origin);
     bool is_installed = origin.file && holds_installed_packages(str_text(directory));
     if ((!origin.file || is_installed) && look_in(LIBRARY_ROOT, name, &own)) {

@@ -1,16 +1,18 @@
 // Finding modules.
 //
 // A name is looked for among the native modules, along `sys.path`, in the embedded library, and
-// last among what is installed for the host (lib/_outside.py). Sotto's own modules come before a
-// folder of installed packages even if that is on `sys.path`, and `paddle` is always Sotto's own.
+// last among what is installed for the host (stdlib/_outside.py). Sotto's own modules come before a
+// folder of installed packages even if that is on `sys.path`.
 #pragma once
 
-#include "interp/modules/modules.h"
+#include "interp/object/library.h"
+#include "interp/object/module.h"
 
 // Where a module is. One that has only a `folder` is a namespace package.
 typedef struct {
     void (*init)(Value module);
     const LibraryFile *embedded;
+    Role role; // of that file
     char *file, *folder;
     Value loader; // or else what gives the module, when called
 } Origin;

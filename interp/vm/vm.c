@@ -3,7 +3,6 @@
 #include <gmp.h>
 
 #include "interp/base/limits.h"
-#include "interp/modules/modules.h"
 #include "interp/object/exception.h"
 #include "interp/object/heap.h"
 #include "interp/object/interrupt.h"
@@ -29,9 +28,6 @@ void vm_start(void) {
     mp_set_memory_functions(xmalloc, regrow_digits, NULL);
     watch_for_interruptions();
     exception_types_init();
-#define X(name) register_module(#name, name##_module_init);
-    NATIVE_MODULES(X)
-#undef X
     vm.depth_limit = LIMIT_CALL_DEPTH;
     vm.modules = dict_new();
     vm.path = list_new(NULL, 0);

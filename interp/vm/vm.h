@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "interp/base/position.h"
-#include "interp/object/dict.h"
+#include "interp/object/interpreter.h"
 
 typedef struct Frame Frame;
 
@@ -18,6 +18,7 @@ typedef struct {
 
 extern Vm vm;
 
+// Call this once the modules have been added, beginning with `add_standard_modules`.
 void vm_start(void);
 
 // Releases the modules and collects what they held, so that finalisers run and files close.
@@ -26,7 +27,6 @@ void vm_stop(void);
 // Removes from `sys.modules` all but Sotto's own.
 void forget_user_modules(void);
 
-// Adds a native module that belongs to a layer above the interpreter.
 void register_module(const char *name, void (*init)(Value module));
 
 // Imports a dotted name, and returns the innermost module.
@@ -50,20 +50,8 @@ Value import_file(const char *path, const char *name);
 // The code of a module, unrun, or None if no source file has that name. Imports its packages.
 Value find_module_code(const char *name, bool *is_package);
 
-// An attribute of a module, imported if need be. C code reaches library code in Python this way.
-Value import_attribute(const char *module, const char *name);
-
-// Calls such an attribute.
-Value call_library(const char *module, const char *function, Args args);
-
 // Lends the exception that the innermost `except` block is handling, or None.
 Value handled_exception(void);
-
-// Lends the globals of the innermost frame, which must exist.
-Dict *current_globals(void);
-
-// Lends the class and the instance that `super()` means in the innermost frame.
-bool implicit_super_arguments(Value *class, Value *self);
 
 // Where the user's code is now: the innermost frame that is not in Sotto's own library.
 Position current_position(void);

@@ -1,15 +1,15 @@
 // The builtins that look at the calling frame, or run code.
-#include "interp/modules/path.h"
 #include "interp/object/bytes.h"
 #include "interp/object/class.h"
 #include "interp/object/function.h"
+#include "interp/object/hooks.h"
 #include "interp/object/list.h"
 #include "interp/object/module.h"
+#include "interp/object/path.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/vm/deferred.h"
-#include "interp/vm/hooks.h"
 #include "interp/vm/steps.h"
 
 // A base that is not a class, such as `Generic[T]`, says through `__mro_entries__` what it stands
@@ -106,9 +106,8 @@ static Value compile_text(Value source, const char *path, CompileMode mode) {
         text++;
         size--;
     }
-    bool for_library = vm.frame && vm.frame->code->source->is_library;
-    return code_compile(text, size, path, mode | (is_str(source) ? COMPILE_DECODED : 0),
-                        for_library);
+    Role role = running_role() >= ROLE_STANDARD ? ROLE_STANDARD : ROLE_USER;
+    return code_compile(text, size, path, mode | (is_str(source) ? COMPILE_DECODED : 0), role);
 }
 
 // Syntax trees are the `ast` module's, and Sotto compiles the text that one stands for.

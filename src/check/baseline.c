@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "src/check/baseline_file.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
 #include "src/check/profile.h"
 #include "src/check/variations.h"
-#include "src/terminal.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/formats/terminal.h"
 
 // Which entries a finding needs: those of today, or the one that version 1 would have written.
 typedef enum { KEYS_OF_VERSION_1, KEYS_OF_TODAY } Keys;

@@ -4,8 +4,8 @@
 // from the baseline's folder. So neither moving code nor running from another folder changes it.
 #pragma once
 
-#include "src/check/finding.h"
-#include "src/json.h"
+#include "src/shared/findings/finding.h"
+#include "src/shared/formats/json.h"
 
 // It owns all but `path`.
 typedef struct {

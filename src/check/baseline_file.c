@@ -4,7 +4,7 @@
 
 #include "interp/base/file.h"
 #include "interp/base/limits.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
 
 enum { BASELINE_VERSION = 2 };
 

@@ -4,7 +4,7 @@
 // say whose its entries were, and only a run can translate them. So they wait under `version_1`.
 #pragma once
 
-#include "src/json.h"
+#include "src/shared/formats/json.h"
 
 // Complains and returns NULL unless all of the file is understood. `shown` is its name for that.
 json_t *baseline_file_read(const char *path, const char *shown, bool may_be_missing);

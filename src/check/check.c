@@ -4,16 +4,16 @@
 #include "src/check/baseline.h"
 #include "src/check/coverage.h"
 #include "src/check/gather.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/check/targets.h"
 #include "src/check/variations.h"
-#include "src/launch.h"
-#include "src/paddle/verdict.h"
-#include "src/program.h"
-#include "src/terminal.h"
+#include "src/frameworks/common/framework.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/launch.h"
+#include "src/shared/program.h"
 
 // X(name, what it is)
 #define FORMATS(X)                                         \
@@ -38,8 +38,14 @@ static struct {
     const char *model, *baseline, *baseline_name;
     int64_t budget;
     int format;
-    bool updates_baseline, has_shapes_only, asks_paddle, is_verbose;
+    bool updates_baseline, has_shapes_only, is_verbose;
 } given = {.budget = NO_BUDGET};
+
+#define X(it) it##_judge.is_asked ? &it##_judge:
+static const Judge *asked_judge(void) {
+    return JUDGES(X) NULL;
+}
+#undef X
 
 static bool options_agree(void) {
     if (given.inputs.count && !given.model)
@@ -57,8 +63,8 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     gather_start();
     if (given.baseline)
         variations_start();
-    if (given.asks_paddle)
-        paddle_verdict_start();
+    if (asked_judge())
+        asked_judge()->start();
     targets_start(&given.captures, options);
     capture_options.checks_agreement = !given.has_shapes_only;
     if (given.has_shapes_only)
@@ -95,7 +101,8 @@ static void find_all(Findings *findings, const char *program) {
     bool ran_to_the_end = findings_are_complete(findings) && !events.backend_error;
     gather_events(findings, program);
     profile_add_findings(findings);
-    paddle_verdict_add_findings(findings);
+    if (asked_judge())
+        asked_judge()->add_findings(findings);
     add_budget(findings, program);
     if (ran_to_the_end) {
         profile_add_failures(findings);
@@ -114,7 +121,8 @@ static int judge(const Options *options, Value inputs, Baseline *baseline, FILE 
         baseline_update(baseline, &findings);
     if (given.baseline)
         baseline_apply(baseline, &findings);
-    paddle_verdict_withhold(&findings);
+    if (asked_judge())
+        asked_judge()->withhold(&findings);
     findings_sort(&findings);
 
     Outcome outcome = {program, &findings,
@@ -173,8 +181,8 @@ static char *name_of_check(const Options *options, const char *folder) {
         add_word(&name, "--input", *input);
     if (given.has_shapes_only)
         add_word(&name, "", "--shapes-only");
-    if (given.asks_paddle)
-        add_word(&name, "", "--paddle");
+    if (asked_judge())
+        buffer_printf(&name, "%s--%s", name.count ? " " : "", asked_judge()->name);
     if (options->module || (options->code && *options->code))
         add_word(&name, options->module ? "-m" : "-c", options->module ?: options->code);
     for (int i = 0; i < options->operand_count; i++)
@@ -211,6 +219,8 @@ static int check(const Options *typed) {
     return code;
 }
 
+#define JUDGE_OPTION(it) {#it, NULL, it##_judge.summary, .flag = &it##_judge.is_asked},
+
 const Command check_command = {
     "check",
     "FILE [ARG...]",
@@ -226,8 +236,7 @@ const Command check_command = {
          .texts = &given.inputs},
         {"shapes-only", NULL, "give tensors no elements, so that a model of any size fits",
          .flag = &given.has_shapes_only},
-        {"paddle", NULL, "also fail on what Paddle 3.3.1 would not capture",
-         .flag = &given.asks_paddle},
+        JUDGES(JUDGE_OPTION) //
         {"max-translations", "N", "fail if the whole run takes more translations",
          .count = &given.budget, .most = INT64_MAX},
         {"baseline", "FILE", "accept the findings in FILE, and fail on any other",

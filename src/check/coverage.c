@@ -5,8 +5,8 @@
 #include "capture/observer.h"
 #include "interp/compile/flow.h"
 #include "interp/object/excerpt.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
 
 typedef struct {
     Code *code; // kept by `places_remember`
@@ -30,12 +30,12 @@ static Coverage *coverage_of(Code *code) {
 }
 
 static void note_instruction(const Frame *frame) {
-    if (!frame->code->source->is_library)
+    if (!is_library(frame->code))
         coverage_of(frame->code)->is_traced[frame->pc] = true;
 }
 
 static void note_wrapping(Code *code) {
-    if (!code->source->is_library && !(code->bytecode->flags & CODE_GENERATOR))
+    if (!is_library(code) && !(code->bytecode->flags & CODE_GENERATOR))
         coverage_of(code);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interp/object/code.h"
-#include "src/check/finding.h"
+#include "src/shared/findings/finding.h"
 
 // Call this before the program runs.
 void coverage_start(void);

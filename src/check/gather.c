@@ -1,18 +1,19 @@
 #include "src/check/gather.h"
 
 #include "capture/agreement/agreement.h"
+#include "capture/promises.h"
 #include "interp/host/host.h"
 #include "interp/object/exception.h"
+#include "interp/object/hooks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/hooks.h"
 #include "src/check/hidden_breaks.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
-#include "src/failure.h"
-#include "src/misplaced.h"
-#include "src/program.h"
-#include "src/swallowed.h"
+#include "src/shared/failure.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/misplaced.h"
+#include "src/shared/program.h"
+#include "src/shared/swallowed.h"
 
 static void add(Findings *findings, CheckReason reason, Severity severity, Position at,
                 char *message) {
@@ -63,7 +64,7 @@ static void add_ending(Findings *findings, Value exception, int code, Position a
             xformat("the program exited with code %d", code));
     } else if (exception_is_unsupported(exception)) {
         add(findings, CHECK_UNSUPPORTED, SEVERITY_UNSUPPORTED, at, exception_summary(exception));
-    } else if (is_broken_promise(exception)) {
+    } else if (is_promise_error(exception, SOTTOS_PROMISE)) {
         add(findings, CHECK_PROMISE, SEVERITY_ERROR, at, exception_summary(exception));
         vec_last(findings).cuts_run_short = true;
     } else if (!events.backend_error && !host_failure) {

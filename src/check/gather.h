@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/shapes_only.h"
-#include "src/check/finding.h"
+#include "src/shared/findings/finding.h"
 
 // Call this before the program runs.
 void gather_start(void);

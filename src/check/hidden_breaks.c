@@ -45,7 +45,7 @@ static void note_fallback(FallbackReason reason, const Frame *frame) {
 
 // All that one call of the library does in a fallback counts once, as it would under a trace.
 static void begin_step(const Frame *frame) {
-    bool keeps_sites = step.follows_entry || (step.is_fallback && frame->code->source->is_library);
+    bool keeps_sites = step.follows_entry || (step.is_fallback && is_library(frame->code));
     step.frame = frame;
     step.is_unfinished = step.follows_entry && !same_place(step.sites.items[0], current_position());
     step.sites.count = keeps_sites ? step.sites.count : 0;
@@ -71,13 +71,13 @@ static const Frame *hidden_frame(void) {
     for (; frame && frame != step.frame; frame = frame->caller) {
         if (is_incidental(frame))
             return NULL;
-        outermost = frame->code->source->is_library ? outermost : frame;
+        outermost = is_library(frame->code) ? outermost : frame;
         innermost = innermost ?: outermost;
     }
     if (!step.is_fallback)
         return outermost && (step.is_unfinished || coverage_includes(outermost->code)) ? innermost
                                                                                        : NULL;
-    while (frame && frame->code->source->is_library)
+    while (frame && is_library(frame->code))
         frame = frame->caller;
     return innermost ?: frame;
 }

@@ -3,15 +3,16 @@
 #include <time.h>
 
 #include "capture/observer.h"
+#include "capture/promises.h"
 #include "interp/object/exception.h"
 #include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
 #include "src/check/variations.h"
-#include "src/failure.h"
-#include "src/swallowed.h"
+#include "src/shared/failure.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/swallowed.h"
 
 enum { MOST_VALUES_SHOWN = 6 };
 
@@ -55,7 +56,7 @@ static FunctionProfile *current_function(void) {
 // A decorator's wrapper goes by the name that it took, and a method of the library by its object.
 static const char *name_of_call(const Frame *frame) {
     const Bytecode *code = frame->code->bytecode;
-    if (!frame->code->source->is_library || !code->positional_count ||
+    if (!is_library(frame->code) || !code->positional_count ||
         strcmp(code->variables[0].name, "self") != 0) {
         const Function *function = as_object(frame->slots[SLOT_FUNCTION]);
         return str_text(str_intern(str_text(function->qualified_name)));
@@ -74,11 +75,11 @@ static void begin_call(const Frame *frame) {
            (function_codes.items[i] != frame->code || function_profiles.items[i].name != name))
         i++;
     if (i == function_codes.count) {
-        bool is_library = frame->code->source->is_library;
+        bool is_ours = is_library(frame->code);
         vec_push(&function_codes, frame->code);
-        vec_push(&function_profiles,
-                 (FunctionProfile){name, is_library ? current_position()
-                                                    : code_position(frame->code, 0)});
+        vec_push(
+            &function_profiles,
+            (FunctionProfile){name, is_ours ? current_position() : code_position(frame->code, 0)});
     }
     function_profiles.items[i].calls++;
     vec_push(&calls, (Call){i, ++call_count});
@@ -87,7 +88,7 @@ static void begin_call(const Frame *frame) {
 // A gap or a broken promise has a finding of its own, and an exit is no failure.
 static void note_failure(FunctionProfile *function, Value exception) {
     if (!is_a(exception, &Exception) || exception_is_unsupported(exception) ||
-        is_broken_promise(exception) || function->failures++)
+        is_promise_error(exception, SOTTOS_PROMISE) || function->failures++)
         return;
     Position at = exception_position(exception);
     char *summary = exception_summary(exception);

@@ -1,7 +1,7 @@
 // What capture cost each captured function, and why functions were translated again.
 #pragma once
 
-#include "src/check/finding.h"
+#include "src/shared/findings/finding.h"
 
 // What happens during a call, in the functions that it inlines too, counts for the one called.
 typedef struct {

@@ -1,11 +1,11 @@
 // A check's outcome for programs: JSON, JUnit XML and GitHub's annotations.
 #include "src/check/render.h"
 
-#include "src/check/places.h"
 #include "src/check/profile.h"
-#include "src/formats/github.h"
-#include "src/formats/junit.h"
-#include "src/report.h"
+#include "src/shared/formats/github.h"
+#include "src/shared/formats/junit.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/report.h"
 
 static json_t *with_shown_position(json_t *row, Position at) {
     at.function = qualified_function(at);

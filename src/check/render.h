@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "interp/base/buffer.h"
-#include "src/check/finding.h"
+#include "src/shared/findings/finding.h"
 
 typedef struct {
     const char *program;

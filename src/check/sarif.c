@@ -3,12 +3,12 @@
 
 #include "interp/base/file.h"
 #include "interp/base/limits.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
 #include "src/check/render.h"
-#include "src/formats/line_hash.h"
-#include "src/formats/repository.h"
-#include "src/json.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/json.h"
+#include "src/shared/formats/line_hash.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/formats/repository.h"
 
 static const char ROOT_ID[] = "%SRCROOT%";
 

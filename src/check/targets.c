@@ -1,17 +1,17 @@
 #include "src/check/targets.h"
 
 #include "interp/object/function.h"
+#include "interp/object/hooks.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
 #include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "interp/vm/hooks.h"
-#include "src/check/lessons.h"
-#include "src/check/places.h"
-#include "src/launch.h"
-#include "src/program.h"
-#include "src/terminal.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/launch.h"
+#include "src/shared/program.h"
 
 typedef struct {
     const char *name;
@@ -96,7 +96,7 @@ static bool is_wanted_function(const char *name, const char *qualified_name, con
 
 // The body of a class is made as a function too.
 static bool is_candidate(Value definition) {
-    if (is_tracing() || !vm.frame || vm.frame->code->source->is_library)
+    if (is_tracing() || !vm.frame || is_library(vm.frame->code))
         return false;
     if (!is_function(definition))
         return is_type(definition);

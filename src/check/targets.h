@@ -2,8 +2,8 @@
 #pragma once
 
 #include "interp/object/value.h"
-#include "src/check/finding.h"
-#include "src/options.h"
+#include "src/shared/findings/finding.h"
+#include "src/shared/options.h"
 
 // From now on, wraps each function and class that has one of these names, as it is defined, or
 // else once a module that exports it under that name has loaded.

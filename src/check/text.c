@@ -5,10 +5,10 @@
 #include "capture/capture.h"
 #include "interp/modules/stream.h"
 #include "interp/object/exception.h"
-#include "src/check/places.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
-#include "src/terminal.h"
+#include "src/shared/formats/places.h"
+#include "src/shared/formats/terminal.h"
 
 enum { MOST_CALLS_SHOWN = 8, MOST_NOTES_SHOWN = 10 };
 

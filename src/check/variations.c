@@ -8,7 +8,7 @@
 #include "interp/object/str.h"
 #include "interp/object/tensor_object.h"
 #include "interp/tensor/tensor.h"
-#include "src/check/places.h"
+#include "src/shared/formats/places.h"
 
 // How an entry relies on a value, the loosest first.
 typedef enum { UNUSED, BY_TYPE, BY_NUMBER, BY_VALUE, BY_STRUCTURE } Reliance;
@@ -95,7 +95,7 @@ static bool is_librarys_secret(const Tape *tape, Ref ref) {
 }
 
 // The object, such as an optimizer, in whose private state `ref` lies; or 0.
-static Ref keeper_of(const Tape *tape, Ref ref) {
+static Ref holder_of(const Tape *tape, Ref ref) {
     Ref keeper = 0;
     for (; ref; ref = tape->code.items[ref].a)
         if (is_librarys_secret(tape, ref))
@@ -110,7 +110,7 @@ static const char PRIVATE[] = "\1";
 
 static void add_load(json_t *set, const Tape *tape, Ref ref, int axis, Reliance reliance) {
     Buffer name = {0};
-    Ref keeper = keeper_of(tape, ref);
+    Ref keeper = holder_of(tape, ref);
     if (keeper) {
         add_name(&name, tape, keeper);
         buffer_add_text(&name, PRIVATE);
@@ -248,7 +248,7 @@ static void begin_path(const Frame *frame) {
 }
 
 static void extend_path(const Frame *frame) {
-    if (!frame->code->source->is_library)
+    if (!is_library(frame->code))
         path = (path ^ frame->pc) * 0x100000001B3 + 1;
 }
 

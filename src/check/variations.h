@@ -5,7 +5,7 @@
 #pragma once
 
 #include "capture/tape.h"
-#include "src/json.h"
+#include "src/shared/formats/json.h"
 
 typedef struct Variation {
     Position position; // somewhere in the function

@@ -7,9 +7,9 @@
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
-#include "src/outputs.h"
-#include "src/progress.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/outputs.h"
+#include "src/shared/progress.h"
 
 // An edit can make a loop endless, and reducing a hang means waiting for many more. So a candidate
 // gets this long, or a few times what the whole program took.

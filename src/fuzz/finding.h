@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/fuzz/trial.h"
-#include "src/json.h"
+#include "src/shared/formats/json.h"
 
 typedef struct {
     int64_t seed;

@@ -6,10 +6,10 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "src/fuzz/finding.h"
-#include "src/program.h"
-#include "src/progress.h"
-#include "src/report.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/program.h"
+#include "src/shared/progress.h"
+#include "src/shared/report.h"
 
 enum {
     NO_SEED = -1,

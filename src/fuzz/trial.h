@@ -1,11 +1,11 @@
 // Trying generated programs in workers, so that a crash or a hang is a verdict like any other.
 //
-// The programs are written, compared and reduced by interp/lib/sotto_fuzz. The process that starts
-// the workers never runs one itself.
+// The programs are written, compared and reduced by src/fuzz/lib/sotto_fuzz. The process that
+// starts the workers never runs one itself.
 #pragma once
 
 #include "capture/capture.h"
-#include "src/workers.h"
+#include "src/shared/workers.h"
 
 // X(constant, name)
 #define VERDICTS(X)                   \

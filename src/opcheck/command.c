@@ -1,15 +1,15 @@
 // `sotto opcheck`: runs recorded API calls eagerly and on each back end, and compares.
 //
 // This folder reads the lists, shares them among workers and keeps the results. Each call is judged
-// by the package `opcheck`, in interp/lib.
+// by the package `opcheck`, in interp/stdlib.
 #include <errno.h>
 #include <inttypes.h>
 
 #include "src/opcheck/summary.h"
 #include "src/opcheck/sweep.h"
-#include "src/program.h"
-#include "src/report.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/program.h"
+#include "src/shared/report.h"
 
 enum { MOST_JOBS = 256 };
 

@@ -5,8 +5,8 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "src/opcheck/values.h"
-#include "src/program.h"
-#include "src/workers.h"
+#include "src/shared/program.h"
+#include "src/shared/workers.h"
 
 static Backend *first_backend;
 static bool is_chosen;
@@ -33,7 +33,7 @@ static Value use_backend(const Value *args) {
                            : find_backend(str_text(name));
     if (!backend)
         return raise_error(&ValueError, "cannot use the back end '%s'", str_text(name));
-    cache_clear();
+    capture_clear();
     capture_options.backend = backend;
     return retain(name);
 }

@@ -10,9 +10,9 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/vm/vm.h"
-#include "src/outputs.h"
-#include "src/program.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/outputs.h"
+#include "src/shared/program.h"
 
 enum { FORMAT_VERSION = 1 };
 

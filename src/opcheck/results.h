@@ -9,7 +9,7 @@
 
 #include "interp/base/exit_code.h"
 #include "interp/object/value.h"
-#include "src/json.h"
+#include "src/shared/formats/json.h"
 
 // X(constant, name, exit code, has a reproducer, meaning)
 #define VERDICTS(X)                                                                               \

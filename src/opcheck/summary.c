@@ -1,7 +1,7 @@
 #include "src/opcheck/summary.h"
 
-#include "src/report.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/report.h"
 
 enum { DETAIL_LINES = 5, LINE_WIDTH = 300 };
 

@@ -7,8 +7,8 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "src/opcheck/summary.h"
-#include "src/program.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/program.h"
 
 // FNV-1a
 static void add_to_digest(uint64_t *digest, const ListLine *line) {

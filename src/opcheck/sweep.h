@@ -4,7 +4,7 @@
 #include "capture/graph/backend.h"
 #include "src/opcheck/notation.h"
 #include "src/opcheck/results.h"
-#include "src/workers.h"
+#include "src/shared/workers.h"
 
 typedef struct {
     const char *file;

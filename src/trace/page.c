@@ -3,7 +3,7 @@
 // Sources, code, values and kernels are each given once, and referred to by index or name. page.js
 // puts what it reads there into the page only as text.
 #include "capture/capture.h"
-#include "src/json.h"
+#include "src/shared/formats/json.h"
 #include "src/trace/story.h"
 
 #define EMBED(name, file)                                                                      \

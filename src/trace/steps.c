@@ -198,7 +198,7 @@ static void close_step(void) {
 }
 
 static bool is_visible(const Frame *frame) {
-    return !frame->code->source->is_library || frame->begins_trace || story.options.shows_library ||
+    return !is_library(frame->code) || frame->begins_trace || story.options.shows_library ||
            story_names(frame->code);
 }
 

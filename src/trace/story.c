@@ -101,7 +101,7 @@ Place story_find_place(Position position) {
 }
 
 static Place users_place(const Frame *frame) {
-    while (frame && frame->code->source->is_library)
+    while (frame && is_library(frame->code))
         frame = frame->caller;
     return frame ? story_place(frame->code, frame->pc) : (Place){0};
 }

@@ -1,10 +1,10 @@
 // `sotto trace`: shows translation one instruction at a time, as text or as a page.
 #include <errno.h>
 
-#include "src/launch.h"
-#include "src/outputs.h"
-#include "src/program.h"
-#include "src/terminal.h"
+#include "src/shared/formats/terminal.h"
+#include "src/shared/launch.h"
+#include "src/shared/outputs.h"
+#include "src/shared/program.h"
 #include "src/trace/story.h"
 
 enum { MOST_NAMES_OFFERED = 12 };
@@ -17,7 +17,7 @@ static void complain_of_no_such_function(void) {
     size_t count = 0;
     VEC_EACH (code, &story.codes) {
         const Bytecode *bytecode = (*code)->bytecode;
-        bool is_new = (bytecode->flags & CODE_FUNCTION) && !(*code)->source->is_library;
+        bool is_new = (bytecode->flags & CODE_FUNCTION) && !is_library(*code);
         for (const Code **earlier = story.codes.items; earlier < code; earlier++)
             is_new &= strcmp((*earlier)->bytecode->qualified_name, bytecode->qualified_name) != 0;
         if (is_new && count++ <= MOST_NAMES_OFFERED)

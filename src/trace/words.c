@@ -383,7 +383,7 @@ bool is_routine_guard(const Tape *tape, Ref ref, bool is_in_library) {
                as_object(guard->constant) == &cell_type || is_machinery(tape, ref);
     case TAPE_GUARD_IDENTITY:
         if (is_exactly(guard->constant, &code_type))
-            return ((const Code *)as_object(guard->constant))->source->is_library;
+            return is_library(as_object(guard->constant));
         return is_in_library || is_exactly(guard->constant, &module_type) ||
                is_machinery(tape, ref) ||
                (!is_null(guard->constant) && !is_type(guard->constant) &&

@@ -1,6 +1,6 @@
 // Sotto with one kind of guard switched off: the one that SOTTO_WITHOUT_GUARD names. The linker
 // sends calls of `tape_run` here. With no such variable, it lists the kinds.
-#include "src/program.h"
+#include "src/sotto.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 Ref __real_tape_run(Tape *tape, const Frame *frame, Value *registers);

@@ -1,6 +1,6 @@
 // Sotto with one allocation that fails: the nth that its own code makes, where n is SOTTO_FAIL_AT.
 // With n = 0, it prints how many there are. The linker sends the allocator's callers here.
-#include "src/program.h"
+#include "src/sotto.h"
 
 static uint64_t made, doomed;
 

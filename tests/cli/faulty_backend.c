@@ -2,7 +2,7 @@
 // `sotto opcheck` gives each fault its verdict.
 #include <unistd.h>
 
-#include "src/program.h"
+#include "src/sotto.h"
 
 typedef struct {
     Executable executable;

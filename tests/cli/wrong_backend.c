@@ -1,6 +1,6 @@
 // Sotto with a back end that gets one bit wrong, to show that a mismatch does not go unnoticed. If
 // SOTTO_WRONG_OP names a unary op, the back end instead computes `abs` in place of that.
-#include "src/program.h"
+#include "src/sotto.h"
 
 typedef struct {
     Executable executable;

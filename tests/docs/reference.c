@@ -1,5 +1,5 @@
 // Prints docs/reference.md from the tables that define what it lists.
-#include "src/check/lessons.h"
+#include "src/shared/findings/lessons.h"
 
 // A bar would end the table's cell.
 static void print_row(const char *name, const char *meaning) {

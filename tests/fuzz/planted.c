@@ -7,7 +7,7 @@
 #include "capture/graph/program.h"
 #include "capture/tracer/translate.h"
 #include "planted.h"
-#include "src/program.h"
+#include "src/sotto.h"
 
 static const char *planted;
 

@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "interp/base/buffer.h"
-#include "src/formats/line_hash.h"
+#include "src/shared/formats/line_hash.h"
 
 static void expect(const char *text, size_t line, const char *wanted) {
     char *hash = line_hash(text, strlen(text), line);

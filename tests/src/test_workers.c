@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "src/workers.h"
+#include "src/shared/workers.h"
 
 enum { MOST_JOBS = 16, LONG_RESULT = 1 << 20 };
 

@@ -5,7 +5,6 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/vm/generator.h"
 
 typedef struct {
     Object head;

@@ -1,8 +1,8 @@
 // Between str and bytes: UTF-8, ASCII and Latin-1.
 #include <utf8proc.h>
 
+#include "interp/object/interpreter.h"
 #include "interp/object/text/text.h"
-#include "interp/vm/vm.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

@@ -1,7 +1,7 @@
 // Running one primitive on memory. Nothing here is symbolic: refs are ignored.
 #pragma once
 
-#include "interp/tensor/ops.h"
+#include "interp/tensor/base/ops.h"
 
 typedef struct {
     void *data; // the buffer; `layout->offset` is yet to be added

@@ -5,8 +5,8 @@
 // Except in `load` and `store`, the loops see only dense runs of a working type.
 #pragma once
 
+#include "interp/tensor/base/ops.h"
 #include "interp/tensor/kernels/machine.h"
-#include "interp/tensor/ops.h"
 
 static inline DType working_type(DType dtype) {
     return dtype < DTYPE_INT32                                 ? DTYPE_INT32

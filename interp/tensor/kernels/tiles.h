@@ -3,7 +3,7 @@
 // Strides and offsets count elements.
 #pragma once
 
-#include "interp/tensor/dtype.h"
+#include "interp/tensor/base/dtype.h"
 #include "interp/tensor/kernels/machine.h"
 
 // The order of a matrix product. Each run of this many terms is summed from zero by fused

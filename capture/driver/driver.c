@@ -1,0 +1,289 @@
+// The loop that runs a captured call: an entry, then one instruction in the interpreter, and so on.
+//
+// Between entries the frames are real, so after a break each of them simply carries on under the
+// key of the instruction where it stands. No code is generated to resume.
+#include "capture/agreement/agreement.h"
+#include "capture/cache.h"
+#include "capture/capture.h"
+#include "capture/expiry.h"
+#include "capture/observer.h"
+#include "capture/promises.h"
+#include "capture/tracer/translate.h"
+#include "interp/host/host.h"
+#include "interp/object/heap.h"
+#include "interp/object/protocol.h"
+
+CaptureOptions capture_options = {
+    .backend = &replay_backend, .generalizes = true, .forced_break = NO_FORCED_BREAK};
+
+typedef struct {
+    Frame *base;
+    Value result;
+    const BreakEvent *latest_break;
+} Run;
+
+typedef struct {
+    Watcher watcher;
+    bool has_stepped;
+} Stepper;
+
+// These need no trace: each would end one at once, or advance an iterator from outside it.
+static bool is_between_traces(const Frame *frame) {
+    Opcode opcode = current_instruction(frame).opcode;
+    return opcode == OPCODE_RETURN_VALUE || opcode == OPCODE_JUMP_BACKWARD ||
+           opcode == OPCODE_FOR_ITER;
+}
+
+static bool interprets(const Frame *frame, bool goes_on) {
+    if (goes_on)
+        NOTIFY(interpreting, frame);
+    if (!goes_on)
+        NOTIFY(interpreter_paused, frame);
+    return goes_on;
+}
+
+static bool take_one_step(Watcher *watcher, Frame *frame) {
+    Stepper *self = (Stepper *)watcher;
+    bool is_first = !self->has_stepped;
+    self->has_stepped = true;
+    return interprets(frame, is_first || is_between_traces(frame));
+}
+
+static RunStatus step(Run *run) {
+    Stepper stepper = {{take_one_step}};
+    return frame_run_watched(run->base, &run->result, &stepper.watcher);
+}
+
+// Interprets the stretch that a trace from here would have covered.
+typedef struct {
+    Watcher watcher;
+    unsigned depth;
+    uint32_t start;
+} Segment;
+
+static bool stay_in_segment(Watcher *watcher, Frame *frame) {
+    const Segment *self = (Segment *)watcher;
+    return interprets(frame, vm.depth > self->depth ||
+                                 (vm.depth == self->depth && !ends_segment(frame, self->start)));
+}
+
+// The library that such a frame calls is interpreted with it. The user's functions are captured.
+static bool runs_eagerly(const Frame *frame, const Frame *base) {
+    while (!frame->is_eager && is_library(frame->code) && frame != base)
+        frame = frame->caller;
+    return frame->is_eager;
+}
+
+typedef struct {
+    Watcher watcher;
+    const Frame *base;
+} EagerStretch;
+
+static bool stay_eager(Watcher *watcher, Frame *frame) {
+    return interprets(frame, runs_eagerly(frame, ((EagerStretch *)watcher)->base));
+}
+
+static RunStatus run_eagerly(Run *run) {
+    EagerStretch stretch = {{stay_eager}, run->base};
+    return frame_run_watched(run->base, &run->result, &stretch.watcher);
+}
+
+// A broken promise or a failed back end is no exception of the program's, so the call must not
+// recover from it. Its `with` and `finally` blocks still have to run, for they restore state such
+// as the grad mode. So the frames unwind under a stand-in, and the error is raised whatever they
+// do.
+static RunStatus abandon(Run *run) {
+    Value error = error_take();
+    raise_error(&BaseException, "the captured call is being abandoned");
+    frame_run(run->base, &run->result);
+    replace(&run->result, NULL_VALUE);
+    release(error_take());
+    error_restore(error);
+    return RUN_FAILED;
+}
+
+static RunStatus fall_back(Run *run, FallbackReason reason) {
+    events_add_fallback(reason, current_position());
+    NOTIFY(fell_back, reason, vm.frame);
+    if (!check_fallback_allowed(reason, run->base))
+        return abandon(run);
+    if (reason == FALLBACK_EXPLICIT) {
+        vm.frame->is_eager = true;
+        return RUN_PAUSED;
+    }
+    Segment segment = {{stay_in_segment}, vm.depth, vm.frame->pc};
+    return frame_run_watched(run->base, &run->result, &segment.watcher);
+}
+
+// One call of the library, such as `logging.info`, may break many times. For the user it is once.
+static bool repeats_break(const Run *run, const Entry *entry) {
+    VEC_EACH (code, &entry->broken_codes)
+        if (!is_library(as_object(*code)))
+            return false;
+    return run->latest_break &&
+           same_place(run->latest_break->calls.items[0], entry->event->calls.items[0]);
+}
+
+// The rest of such a call would only fill the cache: it has no tensor ops to capture, or their
+// shapes depend on the data.
+static void leave_library(const Run *run, BreakReason reason) {
+    for (Frame *frame = vm.frame;
+         frame != run->base && is_library(frame->code) &&
+         (reason == BREAK_TENSOR_SHAPE || frame->code->source->role != ROLE_FRAMEWORK);
+         frame = frame->caller)
+        frame->is_eager = true;
+}
+
+static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
+    if (outcome == ENTRY_WOULD_FINALIZE)
+        return fall_back(run, FALLBACK_FINALIZER);
+    if (outcome != ENTRY_RAN)
+        return fall_back(run, outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
+    if (entry->breaks && entry->reason == BREAK_FALLBACK)
+        return fall_back(run, FALLBACK_EXPLICIT);
+    events.forced_breaks += entry->breaks && entry->reason == BREAK_FORCED;
+    if (entry->event && !repeats_break(run, entry)) {
+        run->latest_break = entry->event;
+        entry->event->count++;
+        events.break_count++;
+        if (!check_break_allowed(entry, run->base))
+            return abandon(run);
+    }
+    if (entry->event)
+        leave_library(run, entry->reason);
+    return step(run);
+}
+
+static EntryOutcome run_entry(Entry *entry) {
+    size_t deaths = noticed_deaths;
+    EntryOutcome outcome =
+        UNLIKELY(capture_options.checks_agreement) ? entry_run_checked(entry) : entry_run(entry);
+    if (UNLIKELY(noticed_deaths != deaths))
+        note_late_finalizer(entry);
+    return outcome;
+}
+
+// Returns the entry that fitted, held for the caller, or NULL.
+static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
+    for (size_t i = 0; i < line->entries.count; i++) {
+        // Once an entry runs, a finalizer may have cleared the cache, so the line is reordered
+        // first. Taking each entry to the front as it is tried leaves the ones not yet tried in
+        // order.
+        Entry *entry = line->entries.items[i];
+        line->entries.items[i] = line->entries.items[0];
+        line->entries.items[0] = entry;
+        entry->users++;
+        *outcome = run_entry(entry);
+        if (*outcome != ENTRY_MISSED)
+            return entry;
+        entry->users--;
+    }
+    return NULL;
+}
+
+// The entry that got furthest is taken to be the one that the call was meant for.
+static void record_miss(const CacheLine *line) {
+    Miss closest = {0};
+    size_t furthest = 0;
+    VEC_EACH (entry, &line->entries) {
+        size_t progress;
+        Miss miss = entry_explain_miss(*entry, &progress), other = miss;
+        if (progress >= furthest) {
+            other = closest;
+            closest = miss;
+            furthest = progress;
+        }
+        free(other.source);
+        free(other.was);
+        free(other.now);
+    }
+    if (!closest.source)
+        return;
+    vec_push(&events.misses, closest);
+    NOTIFY(missed, &closest, vm.frame);
+}
+
+static bool compile(Entry *entry) {
+    char *error = NULL;
+    NOTIFY(translated, entry, vm.frame);
+    if (program_compile(entry->program, capture_options.backend, &error)) {
+        NOTIFY(compiled, entry, vm.frame);
+        return true;
+    }
+    fail(&RuntimeError, "the %s back end failed: %s", capture_options.backend->name, error);
+    free(events.backend_error);
+    events.backend_error = error;
+    return false;
+}
+
+// What an import or an interrupt breaks, it breaks once, so that entry serves only this call.
+static void remember(Entry *entry) {
+    if (entry->breaks && (entry->reason == BREAK_IMPORT || entry->reason == BREAK_INTERRUPT))
+        return;
+    entry->users++;
+    entry_hold_weakly(entry);
+    vec_push(&cache_line(vm.frame)->entries, entry);
+}
+
+static Entry *translate_and_compile(void) {
+    if (!host_refresh())
+        return NULL;
+    record_miss(cache_line(vm.frame));
+    Entry *entry = translate(vm.frame);
+    if (!compile(entry)) {
+        entry_release(entry);
+        return NULL;
+    }
+    if (!entry->breaks || entry->reason != BREAK_FALLBACK) {
+        events.translations++;
+        cache_translate_count++;
+        if (!check_translation_allowed()) {
+            entry_release(entry);
+            return NULL;
+        }
+    }
+    remember(entry);
+    return entry;
+}
+
+static RunStatus advance(Run *run) {
+    if (UNLIKELY(host_is_watched) && !host_refresh())
+        return abandon(run);
+    CacheLine *line = cache_line(vm.frame);
+    EntryOutcome outcome = ENTRY_MISSED;
+    const Frame *start = vm.frame;
+    Entry *entry = run_cached(line, &outcome);
+    bool is_hit = entry;
+    if (is_hit) {
+        events.hits += outcome == ENTRY_RAN;
+    } else if (line->entries.count >= LIMIT_ENTRIES_PER_KEY) {
+        return fall_back(run, FALLBACK_CACHE_FULL);
+    } else {
+        // The trace itself was rolled back. The first call runs the entry as any later one will.
+        if (!(entry = translate_and_compile()))
+            return abandon(run);
+        outcome = run_entry(entry);
+    }
+    if (outcome == ENTRY_RAN)
+        NOTIFY(entry_ran, entry, start, is_hit);
+    RunStatus status = carry_on(run, entry, outcome);
+    entry_release(entry);
+    return status;
+}
+
+static RunStatus proceed(Run *run) {
+    if (runs_eagerly(vm.frame, run->base))
+        return run_eagerly(run);
+    return is_between_traces(vm.frame) ? step(run) : advance(run);
+}
+
+Value capture_run(Frame *frame) {
+    Run run = {frame};
+    NOTIFY(call_began, frame);
+    if (check_stack() && frame_push(frame))
+        while (proceed(&run) == RUN_PAUSED) {
+        }
+    NOTIFY(call_ended, frame);
+    frame_free(frame);
+    return run.result;
+}

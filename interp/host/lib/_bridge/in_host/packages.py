@@ -1,0 +1,202 @@
+"""The host's modules: finding them, choosing which side is to run them, and importing them."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+from _frozen_importlib import ModuleSpec, module_from_spec
+from _frozen_importlib_external import EXTENSION_SUFFIXES, spec_from_file_location
+from itertools import accumulate
+
+from _bridge import common, values
+from _bridge.in_host import side
+from _bridge.link import service
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+# A package that imports only these has nothing to gain here, and may well be given tensors.
+_NEEDS_NO_HOST = frozenset(
+    b"__future__ abc collections dataclasses enum functools itertools math numbers operator"
+    b" typing".split()
+)
+_LARGE = 1 << 20  # bytes
+
+_frameworks: dict[str, bool] = {}  # whether Sotto has its own
+
+
+class ProgramFinder:
+    """Gives hosted code the program's own modules and Sotto's frameworks, as proxies."""
+
+    @classmethod
+    def find_spec(cls: Any, name: str, path: Any = None, target: Any = None) -> Any:
+        top = name.partition(".")[0]
+        if top in _frameworks and not _frameworks[top] and _spec_of(top) is not None:
+            raise side.lacking(ImportError(f"{top} is not supported", name=top))
+        if top in sys.stdlib_module_names or not side.can_ask():
+            return None
+        if top == name or values.is_proxy(sys.modules.get(top)):
+            module = side.ask(name, "program_module", name, top in _frameworks)
+            if module is not None:
+                return ModuleSpec(name, cls, loader_state=module)
+        return None
+
+    @staticmethod
+    def create_module(spec: Any) -> None:
+        return None
+
+    @staticmethod
+    def exec_module(blank: Any) -> None:
+        sys.modules[blank.__name__] = blank.__spec__.loader_state
+
+
+@service
+def greet(builtin_names: Any, frameworks: Any) -> None:
+    import builtins
+
+    common.share("builtins", [name for name in builtin_names if hasattr(builtins, name)])
+    _frameworks.update(frameworks)
+    sys.meta_path.insert(1, ProgramFinder)
+
+
+@service
+def nothing() -> None:
+    pass
+
+
+@service
+def open_file(*arguments: Any) -> Any:
+    return open(*arguments)
+
+
+@service
+def recode(verb: str, value: Any, encoding: str, errors: str) -> Any:
+    return getattr(value, verb)(encoding, errors)
+
+
+@service
+def as_array(value: Any) -> Any:
+    return None if load("numpy") is None else sys.modules["numpy"].asarray(value)
+
+
+@service
+def finish() -> None:
+    """What CPython does as it ends, while the program is still there to be called back."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+
+
+def _spec_of(name: str) -> Any:
+    # Looking for pip makes setuptools refuse to load later. A real framework has loaded it already.
+    if name == "pip" and _spec_of("setuptools") is not None:
+        __import__("setuptools")
+    for finder in sys.meta_path:
+        if finder is not ProgramFinder and (spec := finder.find_spec(name, None)) is not None:
+            return spec
+    return None
+
+
+def _files(spec: Any) -> Iterator[str]:
+    if spec.submodule_search_locations is None:
+        yield spec.origin
+    for top in spec.submodule_search_locations or ():
+        for folder, folders, files in os.walk(top):
+            folders[:] = [name for name in folders if name not in ("__pycache__", "tests")]
+            yield from (os.path.join(folder, name) for name in files)
+
+
+def _imports(text: bytes, word: bytes) -> Iterator[bytes]:
+    """The top-level names in the import statements on the lines that have `word`."""
+    at = text.find(word)
+    while at >= 0:
+        end = text.find(b"\n", at) % (len(text) + 1)
+        words = text[text.rfind(b"\n", 0, at) + 1 : end].partition(b"#")[0].split(None, 1)
+        if len(words) == 2 and (
+            words[0] == b"import" or words[0] == b"from" and b" import" in words[1]
+        ):
+            for clause in words[1].split(b",") if words[0] == b"import" else words[1:]:
+                yield (clause.split() or [b""])[0].partition(b".")[0]
+        at = text.find(word, end)
+
+
+def _is_for_sotto(name: str, spec: Any, is_brought: Callable[[bytes], bool]) -> bool:
+    """A package with native code is asked only what importing it would need."""
+    files = list(_files(spec))
+    needs_host = any(file.endswith(".so") for file in files)
+    endings = ("/__init__.py", f"/{name}.py") if needs_host else ".py"
+    frameworks = [framework.encode() for framework, is_ours in _frameworks.items() if is_ours]
+    for file in files:
+        if file.endswith(endings):
+            with open(file, "rb") as source:
+                text = source.read()
+            if any(framework in _imports(text, framework) for framework in frameworks):
+                return True
+            if not needs_host:
+                others = {*_imports(text, b"import")} - {b"", name.encode()}
+                needs_host = not all(map(is_brought, others))
+    return not needs_host
+
+
+@service
+def locate(name: str, site: str | None, has_folder: bool, is_brought: Any) -> Any:
+    """True for a module that runs here, the folders of one that Sotto is to run, or else None.
+
+    `site` is on the program's own path and has the module, so it takes precedence. `has_folder`
+    says that the program has a namespace package of this name, which yields to any other kind.
+    """
+    if site is not None and site not in sys.path:
+        sys.path.insert(0, site)
+    spec = _spec_of(name)
+    if spec is None or (has_folder and spec.origin is None):
+        return (name in sys.modules and not has_folder) or None
+    places = list(spec.submodule_search_locations or [spec.origin])
+    if name in sys.stdlib_module_names or name in _frameworks:
+        return True
+    for place in places:
+        if not (os.path.exists(place) and os.path.basename(place) in (name, f"{name}.py")):
+            return True
+    test = _NEEDS_NO_HOST.__contains__ if site is None else is_brought
+    return tuple(map(os.path.dirname, places)) if _is_for_sotto(name, spec, test) else True
+
+
+@service
+def is_self_contained(name: str) -> bool:
+    """Whether it is standard, or too large to be a plug-in for another package."""
+    spec = None if name in sys.stdlib_module_names else _spec_of(name)
+    sizes = () if spec is None else map(os.path.getsize, filter(os.path.isfile, _files(spec)))
+    return spec is None or any(size > _LARGE for size in accumulate(sizes))
+
+
+@service
+def find_spec(name: str) -> Any:
+    import importlib.util
+
+    return importlib.util.find_spec(name) if "." in name else _spec_of(name)
+
+
+@service
+def load(name: str) -> Any:
+    """None if there is no such module."""
+    try:
+        __import__(name)
+    except ModuleNotFoundError as error:
+        if error.name != name:
+            raise
+        return None
+    return sys.modules[name]
+
+
+@service
+def load_extension(name: str, stem: str) -> Any:
+    """A module of native code in an interpreted package, if there is one built for this Python."""
+    for file in (stem + suffix for suffix in EXTENSION_SUFFIXES):
+        if os.path.isfile(file):
+            spec: Any = spec_from_file_location(name, file)
+            module = sys.modules[name] = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            return module
+    return None

@@ -1,1 +1,0 @@
-../lib/_elimination.py

@@ -1,1 +1,0 @@
-../lib/sotto.py

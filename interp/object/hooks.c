@@ -1,0 +1,3 @@
+#include "interp/object/hooks.h"
+
+ProgramHooks program_hooks;

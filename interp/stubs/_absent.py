@@ -1,0 +1,1 @@
+../stdlib/_absent.py

@@ -1,1 +1,0 @@
-sotto_library(tensor FOLDERS interp/tensor interp/tensor/kernels LINKS base pthread)

@@ -1,0 +1,97 @@
+// From Python's values to the arguments of tensor functions.
+#include "interp/object/class.h"
+#include "interp/object/float.h"
+#include "interp/object/int.h"
+#include "interp/object/str.h"
+#include "interp/tensor/bindings/bindings.h"
+
+Tensor *to_tensor_argument(const char *op, Value v) {
+    if (is_tensor(v) && !is_complex_tensor(v))
+        return as_tensor(v);
+    if (is_tensor(v) || is_complex(v))
+        refuse_complex(op);
+    else
+        raise_error(&TypeError, "%s: expected a Tensor, not %s", op, type_name(v));
+    return NULL;
+}
+
+bool is_scalar(Value v) {
+    return is_number(v) || (!is_exactly(v, &tensor_type) && (is_int(v) || is_float(v)));
+}
+
+Value lent_tensor(Value v) {
+    if (!is_class(type_of(v)) || is_tensor(v))
+        return NULL_VALUE;
+    OWNED Value lend = find_attr(v, str_intern("__sotto_tensor__"));
+    OWNED Value lent = is_null(lend) ? NULL_VALUE : call(lend, NO_ARGS);
+    return is_null(lent) || !to_tensor_argument("an array", lent) ? NULL_VALUE : retain(lent);
+}
+
+bool to_scalar(Value v, Number *number) {
+    if (is_number(v)) {
+        *number = is_bool(v) ? number_of_int(bool_value(v)) : as_number(v);
+        return true;
+    }
+    if (is_complex(v) || is_complex_tensor(v))
+        return refuse_complex("a number as an argument");
+    *number = is_int(v) ? number_of_int(0) : number_of_float(0);
+    return is_int(v) ? to_int64(v, &number->unguarded.i) : to_double(v, &number->unguarded.f);
+}
+
+bool to_dim(Value v, Dim *dim) {
+    OWNED Value index = to_index(v);
+    Number number = number_of_int(0);
+    bool done = !is_null(index) && to_scalar(index, &number);
+    *dim = dim_of_number(number);
+    return done;
+}
+
+bool to_shape(const char *op, Value v, Shape *shape) {
+    *shape = (Shape){0};
+    if (is_int(v) || (is_tensor(v) && as_tensor(v)->layout.rank == 0))
+        return to_dim(v, &shape->sizes[shape->rank++]);
+    FOR_EACH (size, v) {
+        if (!rank_validate(op, shape->rank + 1))
+            return !is_null(raise_tensor_error());
+        if (!to_dim(size, &shape->sizes[shape->rank++]))
+            return false;
+    }
+    return !error_pending();
+}
+
+bool to_axis(const char *op, Value v, int rank, int *axis) {
+    int64_t given;
+    *axis = 0;
+    return to_int64(v, &given) &&
+           (axis_resolve(op, given, rank, axis) || !is_null(raise_tensor_error()));
+}
+
+// `partner` may be NULL.
+static Tensor *to_operand(const char *op, Value v, const Tensor *partner) {
+    if (!is_scalar(v))
+        return to_tensor_argument(op, v);
+    Number number = {0};
+    if (!to_scalar(v, &number))
+        return NULL;
+    if (partner)
+        return temp(tensor_scalar_beside(partner, number, is_bool(v)));
+    DType own = is_bool(v) ? DTYPE_BOOL : number.is_float ? default_float_dtype() : DTYPE_INT64;
+    return temp(tensor_scalar(own, number));
+}
+
+bool to_operands(const char *op, Value a, Value b, Tensor **left, Tensor **right) {
+    *left = to_operand(op, a, is_scalar(a) && is_tensor(b) ? as_tensor(b) : NULL);
+    *right = *left ? to_operand(op, b, *left) : NULL;
+    return *right;
+}
+
+bool to_tensor_list(const char *op, Value iterable, bool allows_none, TensorList *list) {
+    FOR_EACH (item, iterable) {
+        bool is_absent = allows_none && is_none(item);
+        Tensor *tensor = is_absent ? NULL : to_tensor_argument(op, item);
+        if (!tensor && !is_absent)
+            return false;
+        vec_push(list, temp(tensor_retain(tensor)));
+    }
+    return !error_pending();
+}

@@ -1,0 +1,339 @@
+// `paddle.Tensor`: its operators, conversions and attributes. Its other methods are functions of
+// the package `paddle`, which adds them.
+#include <math.h>
+
+#include "interp/object/builtin_types.h"
+#include "interp/object/float.h"
+#include "interp/object/int.h"
+#include "interp/object/list.h"
+#include "interp/object/str.h"
+#include "interp/object/tuple.h"
+#include "interp/tensor/autograd.h"
+#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/history.h"
+#include "interp/tensor/hollow.h"
+#include "interp/tensor/view.h"
+#include "interp/vm/frame.h"
+#include "interp/vm/vm.h"
+
+// A layer's methods are not looked past, and private modules only take steps on others' behalf.
+const char *outermost_composite(void) {
+    const char *found = NULL;
+    for (Frame *frame = vm.frame; frame && frame->code->source->role == ROLE_FRAMEWORK;
+         frame = frame->caller) {
+        const char *name = str_text(frame->code->qualified_name);
+        Value module = dict_get(as_object(frame_globals(frame)), NAME("__name__"));
+        if (strchr(name, '<') || (is_str(module) && str_text(module)[0] == '_'))
+            continue;
+        if (strchr(name, '.'))
+            break;
+        found = name[0] == '_' ? found : name;
+    }
+    return found;
+}
+
+// A message starts with the name of a primitive. Users know the function that they called instead.
+Value raise_tensor_error(void) {
+    static Type *const types[] = {
+        [TENSOR_TYPE_ERROR] = &TypeError,      [TENSOR_VALUE_ERROR] = &ValueError,
+        [TENSOR_INDEX_ERROR] = &IndexError,    [TENSOR_ZERO_DIVISION] = &ZeroDivisionError,
+        [TENSOR_OUT_OF_MEMORY] = &MemoryError, [TENSOR_AUTOGRAD_ERROR] = &RuntimeError,
+    };
+    TensorError error = tensor_error_take();
+    if (error.kind == TENSOR_NO_ERROR || error_pending())
+        return NULL_VALUE;
+    const char *composite = outermost_composite();
+    const char *rest = error.message + strcspn(error.message, ": ");
+    if (!composite)
+        return raise_error(types[error.kind], "%s", error.message);
+    return raise_error(types[error.kind], "%s: %s", composite,
+                       *rest == ':' ? rest + strlen(": ") : error.message);
+}
+
+static Value instance_of(Type *type, Tensor *tensor) {
+    TensorObject *object = object_new(type, 0);
+    object->private_tensor = tensor;
+    return value_of(object);
+}
+
+Value tensor_object_new(Tensor *tensor) {
+    return instance_of(&tensor_type, tensor);
+}
+
+Value tensor_result_as(Type *type, Tensor *tensor) {
+    if (UNLIKELY(!tensor))
+        return raise_tensor_error();
+    if (LIKELY(tensor->refcount == 1))
+        return instance_of(type, tensor);
+    Tensor *twin = tensor_detach(tensor);
+    history_extend(twin, STEP_RESHAPE, &tensor, 1);
+    tensor_release(tensor);
+    return instance_of(type, twin);
+}
+
+Value tensor_result(Tensor *tensor) {
+    return tensor_result_as(&tensor_type, tensor);
+}
+
+Value scoped_result(TempScope scope, Tensor *tensor) {
+    return tensor_result(temp_close(scope, tensor));
+}
+
+Value none_or_tensor_error(bool done) {
+    return done ? NONE : raise_tensor_error();
+}
+
+static void tensor_destroy(Object *self) {
+    tensor_release(((TensorObject *)self)->private_tensor);
+}
+
+// Given a tensor, the new one shares its elements but not its history. A list gives floats.
+static Value construct(const Value *args) {
+    if (is_complex_tensor(args[1]) && !refuse_complex("Tensor"))
+        return NULL_VALUE;
+    OWNED Value dtype = is_list(args[1]) || is_tuple(args[1]) ? dtype_value(DTYPE_FLOAT32) : NONE;
+    Tensor *tensor =
+        is_tensor(args[1]) ? tensor_detach(as_tensor(args[1])) : tensor_from_value(args[1], dtype);
+    return tensor ? instance_of(as_object(args[0]), tensor) : raise_tensor_error();
+}
+
+EXTEND(construct, 2)
+
+static Value tensor_repr(Value self) {
+    const Tensor *tensor = as_tensor(self);
+    if (is_hollow(tensor->storage))
+        return str_printf("Tensor(shape=%s, dtype=%s, no data)", layout_text(&tensor->layout).text,
+                          dtype_name(tensor->dtype));
+    if (!tensor_data(tensor, "repr"))
+        return NULL_VALUE;
+    OWNED Value describe = import_attribute("paddle.tensor.printing", "describe");
+    return is_null(describe) ? NULL_VALUE : call(describe, ARGS(self));
+}
+
+// Operators.
+
+static const Op binary_primitives[BINARY_OP_COUNT] = {
+    [BINARY_ADD] = OP_ADD,      [BINARY_SUBTRACT] = OP_SUB,
+    [BINARY_MULTIPLY] = OP_MUL, [BINARY_MATMUL] = OP_MATMUL,
+    [BINARY_DIVIDE] = OP_DIV,   [BINARY_FLOOR_DIVIDE] = OP_FLOOR_DIV,
+    [BINARY_POWER] = OP_POW,    [BINARY_REMAINDER] = OP_REMAINDER,
+    [BINARY_AND] = OP_AND,      [BINARY_OR] = OP_OR,
+    [BINARY_XOR] = OP_XOR,
+};
+
+static bool is_operand(Value v) {
+    return is_number(v) || is_tensor(v) || is_scalar(v) || is_complex(v);
+}
+
+static Value tensor_operator(BinaryOp op, Value left, Value right) {
+    if (!is_operand(left) || !is_operand(right))
+        return retain(NOT_IMPLEMENTED);
+    return apply_primitive(binary_primitives[op], (Value[]){left, right});
+}
+
+static Value tensor_comparison(CompareOp op, Value self, Value other) {
+    if (!is_operand(other))
+        return retain(NOT_IMPLEMENTED);
+    if (op == COMPARE_EQ)
+        return apply_primitive(OP_EQUAL, (Value[]){self, other});
+    if (op == COMPARE_NE &&
+        (is_complex_tensor(self) || is_complex_tensor(other) || is_complex(other)))
+        return call_library("_complex", "not_equal", ARGS(self, other));
+    TempScope scope = temp_open();
+    Tensor *a, *b;
+    bool read = to_operands(compare_symbols[op], self, other, &a, &b);
+    return scoped_result(scope, read ? tensor_compare(op, a, b) : NULL);
+}
+
+static Value tensor_prefix(UnaryOp op, Value self) {
+    if (op == UNARY_POSITIVE)
+        return retain(self);
+    Op primitive = op == UNARY_NEGATIVE ? OP_NEG : op == UNARY_INVERT ? OP_NOT : OP_ABS;
+    return apply_primitive(primitive, &self);
+}
+
+static Value tensor_length(Value self) {
+    const Layout *layout = &as_tensor(self)->layout;
+    if (layout->rank == 0)
+        return raise_error(&AssertionError, "a tensor of rank 0 has no len()");
+    return value_of_number(dim_number(layout->shape[0]));
+}
+
+static Value tensor_iter(Value self) {
+    return is_null(tensor_length(self)) ? NULL_VALUE : sequence_iterator_new(self);
+}
+
+// Conversions. Like Paddle's, they fail an assertion unless there is one element.
+
+static int tensor_truth(Value self) {
+    Value element = tensor_to_scalar(as_tensor(self), "bool", &AssertionError);
+    return is_null(element) ? -1 : truth(element);
+}
+
+static Value rounded(Value self, const char *reader, double (*round_off)(double)) {
+    Value element = tensor_to_scalar(as_tensor(self), reader, &AssertionError);
+    if (is_null(element))
+        return NULL_VALUE;
+    return is_float(element) ? int_from_double(round_off(float_value(element)))
+                             : int_exact(element);
+}
+
+static Value tensor_int(const Value *args) {
+    return rounded(args[0], "int", trunc);
+}
+
+static Value tensor_index(const Value *args) {
+    return rounded(args[0], "use as an integer (an index, chr, range...)", trunc);
+}
+
+static Value tensor_ceil(const Value *args) {
+    return rounded(args[0], "math.ceil", ceil);
+}
+
+static Value tensor_floor(const Value *args) {
+    return rounded(args[0], "math.floor", floor);
+}
+
+static Value tensor_float(const Value *args) {
+    Value element = tensor_to_scalar(as_tensor(args[0]), "float", &AssertionError);
+    return is_null(element) ? NULL_VALUE : float_from_number(element);
+}
+
+// For a call such as `Tensor.detach(z)`, which passes over the method of a complex tensor's class.
+static Value call_override(Value self, const char *name, Args args) {
+    return call_method(self, str_intern(name), args);
+}
+
+// Takes no index, a row-major one, or one for each axis.
+static Value tensor_item(const Value *args) {
+    Tensor *tensor = as_tensor(args[0]);
+    size_t count = as_tuple(args[1])->length;
+    if (is_complex_tensor(args[0]))
+        return call_override(args[0], "item", (Args){as_tuple(args[1])->items, count});
+    if (count == 0)
+        return tensor_to_scalar(tensor, "Tensor.item", &ValueError);
+    Shape flat = {1, {layout_count(&tensor->layout)}};
+    OWNED Value source = count > 1 ? retain(args[0]) : tensor_result(tensor_reshape(tensor, &flat));
+    OWNED Value picked = is_null(source) ? NULL_VALUE : tensor_subscript(source, args[1]);
+    return is_null(picked) ? NULL_VALUE
+                           : tensor_to_scalar(as_tensor(picked), "Tensor.item", &ValueError);
+}
+
+static Value tensor_tolist(const Value *args) {
+    if (is_complex_tensor(args[0]))
+        return call_override(args[0], "tolist", NO_ARGS);
+    return tensor_to_list(as_tensor(args[0]));
+}
+
+static Value tensor_detached(const Value *args) {
+    if (is_complex_tensor(args[0]))
+        return call_override(args[0], "detach", NO_ARGS);
+    return tensor_object_new(tensor_detach(as_tensor(args[0])));
+}
+
+static Value tensor_is_contiguous(const Value *args) {
+    return bool_of(layout_is_dense(&as_tensor(args[0])->layout));
+}
+
+static Value tensor_retain_grads(const Value *args) {
+    return none_or_tensor_error(tensor_retain_grad(as_tensor(args[0])));
+}
+
+// Attributes.
+
+static Value get_shape(Value self) {
+    const Layout *layout = &as_tensor(self)->layout;
+    Value sizes[LIMIT_TENSOR_RANK] = {0};
+    for (int axis = 0; axis < layout->rank; axis++)
+        sizes[axis] = value_of_number(dim_number(layout->shape[axis]));
+    return size_from_list(list_new(sizes, (size_t)layout->rank));
+}
+
+static Value get_ndim(Value self) {
+    return int_of(as_tensor(self)->layout.rank);
+}
+
+static Value get_size(Value self) {
+    return value_of_number(dim_number(layout_count(&as_tensor(self)->layout)));
+}
+
+static Value get_dtype(Value self) {
+    return dtype_value(as_tensor(self)->dtype);
+}
+
+static Value get_is_leaf(Value self) {
+    return bool_of(tensor_is_leaf(as_tensor(self)));
+}
+
+static Value get_stop_gradient(Value self) {
+    return bool_of(!as_tensor(self)->needs_gradient);
+}
+
+static bool set_stop_gradient(Value self, Value value) {
+    if (!is_bool(value))
+        return fail(&TypeError, "stop_gradient must be a bool");
+    tensor_set_needs_gradient(as_tensor(self), !bool_value(value));
+    return true;
+}
+
+static Value get_grad(Value self) {
+    Tensor *grad;
+    if (!tensor_get_grad(as_tensor(self), &grad))
+        return NULL_VALUE;
+    return grad ? tensor_object_new(grad) : NONE;
+}
+
+static bool set_grad(Value self, Value value) {
+    const Tensor *grad = is_given(value) ? to_tensor_argument("grad", value) : NULL;
+    return (grad || !is_given(value)) &&
+           !is_null(none_or_tensor_error(tensor_set_grad(as_tensor(self), grad)));
+}
+
+static const NativeDef methods[] = {
+    {"__new__", extended_construct, "cls, data", GRAPH_OP},
+    {"__int__", tensor_int, "self, /", PURE},
+    {"__index__", tensor_index, "self, /", PURE},
+    {"__float__", tensor_float, "self, /", PURE},
+    {"__ceil__", tensor_ceil, "self, /", PURE},
+    {"__floor__", tensor_floor, "self, /", PURE},
+    {"item", tensor_item, "self, /, *index", PURE},
+    {"tolist", tensor_tolist, "self, /", PURE},
+    {"detach", tensor_detached, "self, /", GRAPH_OP},
+    {"is_contiguous", tensor_is_contiguous, "self, /", PURE},
+    {"retain_grads", tensor_retain_grads, "self, /", PURE},
+    {0},
+};
+
+static const PropertyDef properties[] = {
+    {"shape", get_shape},
+    {"ndim", get_ndim},
+    {"size", get_size, .when_called = "_size"},
+    {"dtype", get_dtype},
+    {"is_leaf", get_is_leaf},
+    {"stop_gradient", get_stop_gradient, set_stop_gradient},
+    {"grad", get_grad, set_grad},
+    {0},
+};
+
+// There are no operators in place: in Paddle, `x += y` makes a new tensor.
+Type tensor_type = {
+    NATIVE_TYPE("Tensor", TensorObject),
+    .module = "paddle",
+    .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_EXTENSIBLE | TYPE_LISTED,
+    .guard = GUARD_TYPE,
+    .destroy = tensor_destroy,
+    .repr = tensor_repr,
+    .truth = tensor_truth,
+    .compare = tensor_comparison,
+    .binary = tensor_operator,
+    .unary = tensor_prefix,
+    .binary_ops = (OP_BIT(BINARY_OP_COUNT) - 1) &
+                  ~(OP_BIT(BINARY_SHIFT_LEFT) | OP_BIT(BINARY_SHIFT_RIGHT) | OP_BIT(BINARY_DIVMOD)),
+    .unary_ops = OP_BIT(UNARY_OP_COUNT) - 1,
+    .length = tensor_length,
+    .get_item = tensor_subscript,
+    .set_item = tensor_store_subscript,
+    .iter = tensor_iter,
+    .methods = methods,
+    .properties = properties,
+};

@@ -1,3 +1,0 @@
-#include "interp/vm/hooks.h"
-
-ProgramHooks program_hooks;

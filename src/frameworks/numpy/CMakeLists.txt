@@ -1,0 +1,2 @@
+sotto_python(commands numpy lib)
+sotto_python(commands numpy_bridge bridge)

@@ -1,0 +1,18 @@
+"""The tracer's errors."""
+
+import _capture
+
+
+class SotErrorBase(Exception):
+    pass
+
+
+class InnerError(SotErrorBase):
+    """A function broke a promise made with `psdb`."""
+
+
+class FallbackError(SotErrorBase):
+    """Paddle's tracer raises this to itself. Sotto records a fallback instead."""
+
+
+_capture.set_promise_error(InnerError, is_sottos=False)

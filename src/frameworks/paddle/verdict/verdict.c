@@ -1,0 +1,120 @@
+// Paddle's verdict, for `sotto check --paddle`: what in a program Paddle's SOT would not capture.
+//
+// Sotto captures more than Paddle does. So each traced instruction is reduced to constructs
+// (constructs.h), and each of those is looked up among the rules that were learnt by running Paddle
+// (rules.h). A construct that has no rule is unknown, and leaves the check without a verdict.
+#include "src/frameworks/common/framework.h"
+#include "src/frameworks/paddle/verdict/rules.h"
+#include "src/frameworks/paddle/verdict/watch.h"
+#include "src/shared/findings/lessons.h"
+#include "src/shared/formats/places.h"
+
+// A place with a construct that is not known to pass.
+typedef struct {
+    const char *construct;
+    const PaddleRule *rule; // NULL if it is unknown
+    Position position;
+    VEC(Position) calls; // when it was first traced, innermost first
+} Sighting;
+
+static VEC(Sighting) sightings;
+
+// The first row whose words begin the construct applies.
+static const struct {
+    const char *start, *fix;
+} fixes[] = {
+    {"if Tensor is None", "test a variable instead: `given = x is not None`, then `if given:`"},
+    {"capture a function with", "move the `try` or `with` out of the captured function"},
+    {"capture ", "capture a function of your own that calls this layer"},
+    {"with", "enter the block outside the captured function; `@paddle.no_grad()` is captured"},
+    {"paddle.no_grad(", "enter the block outside the captured function, or use it as a decorator"},
+    {"handle an exception", "test for the case instead of catching it"},
+    {"return in a for", "move the loop into a function of its own"},
+    {"break from a for", "move the loop into a function of its own"},
+    {"import", "import at the top of the file"},
+    {"set display", "use a tuple, a list or a dict"},
+    {"f'{", "format only plain numbers and strings that do not change, or format outside"},
+    {"keep new ", "make it outside the captured function, or keep a dataclass, tuple or dict"},
+    {"new object(", "use a dataclass, a namedtuple or a dict"},
+    {"new Layer(", "make the layer in `__init__`"},
+    {"write in place to a view", "use the form of the op that returns a new tensor"},
+    {"numpy.", "use `math` for numbers, and Paddle for arrays"},
+};
+
+static const char *particular_fix(const char *construct) {
+    for (size_t i = 0; i < COUNT_OF(fixes); i++)
+        if (strncmp(construct, fixes[i].start, strlen(fixes[i].start)) == 0)
+            return fixes[i].fix;
+    return NULL;
+}
+
+static void note(const char *construct, Position at) {
+    const PaddleRule *rule = paddle_rule(construct);
+    if (rule && rule->outcome == PADDLE_PASSES)
+        return;
+    VEC_EACH (known, &sightings)
+        if (known->construct == construct && compare_positions(known->position, at) == 0)
+            return;
+    Sighting sighting = {construct, rule, at};
+    for (const Frame *frame = vm.frame; frame; frame = frame->caller) {
+        Position call = code_position(frame->code, frame->pc);
+        if (!is_library(frame->code) && (sighting.calls.count || compare_positions(call, at) != 0))
+            vec_push(&sighting.calls, call);
+    }
+    vec_push(&sightings, sighting);
+}
+
+static void start(void) {
+    watch_constructs(note);
+}
+
+// Where one construct of a line fails, those after it are usually its consequences: a `with` after
+// the making of its manager, a loop over what `sorted` gave. They show once the first is mended.
+static bool follows_failure(const Sighting *sighting) {
+    for (const Sighting *other = sightings.items; other < sighting; other++)
+        if (other->rule && other->position.file == sighting->position.file &&
+            other->position.span.line == sighting->position.span.line &&
+            (!sighting->rule || compare_positions(other->position, sighting->position) == 0))
+            return true;
+    return false;
+}
+
+static Finding finding_of(const Sighting *sighting) {
+    const PaddleRule *rule = sighting->rule;
+    if (!rule)
+        return lesson_finding(
+            lesson_of(CHECK_PADDLE_UNKNOWN), SEVERITY_WARNING, sighting->position,
+            xformat("`%s` has never been measured under Paddle", sighting->construct));
+    Lesson lesson = lesson_of(CHECK_PADDLE);
+    lesson.fix = particular_fix(sighting->construct) ?: lesson.fix;
+    return lesson_finding(lesson, SEVERITY_ERROR, sighting->position,
+                          xformat("%s: on `%s`, Paddle %s", rule->reason, sighting->construct,
+                                  paddle_outcomes[rule->outcome]));
+}
+
+static void add_findings(Findings *findings) {
+    VEC_EACH (sighting, &sightings) {
+        if (follows_failure(sighting))
+            continue;
+        Finding finding = finding_of(sighting);
+        VEC_EACH (call, &sighting->calls)
+            vec_push(&finding.calls, *call);
+        finding.subject = source_text(finding.position);
+        vec_push(findings, finding);
+    }
+    VEC_EACH (sighting, &sightings)
+        vec_free(&sighting->calls);
+    vec_free(&sightings);
+}
+
+static void withhold(Findings *findings) {
+    if (findings_exit_code(findings) != EXIT_PASSED)
+        return;
+    const char *unknown = lesson_of(CHECK_PADDLE_UNKNOWN).code;
+    VEC_EACH (finding, findings)
+        if (strcmp(finding->code, unknown) == 0 && !finding->is_accepted)
+            finding->severity = SEVERITY_NO_VERDICT;
+}
+
+Judge paddle_judge = {"paddle", "also fail on what Paddle 3.3.1 would not capture", .start = start,
+                      .add_findings = add_findings, .withhold = withhold};

@@ -1,0 +1,3 @@
+"""The verdicts that a program has caught: see src/shared/swallowed.h."""
+
+def take() -> list[BaseException]: ...

@@ -1,0 +1,17 @@
+// The JSON report of a run. docs/commands.md describes its fields.
+#pragma once
+
+#include "src/shared/formats/json.h"
+
+typedef struct {
+    size_t passed, failed, skipped;
+} TestCounts;
+
+// Sets a field of the report, in place of any that it would have. Consumes `value`.
+void report_add(const char *field, json_t *value);
+void report_add_tests(TestCounts counts);
+
+void report_print(FILE *out);
+
+// Replaces the file, or sets `errno` and returns false.
+bool report_write(const char *path);

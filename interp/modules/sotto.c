@@ -243,6 +243,8 @@ void _sotto_module_init(Value module) {
     module_add_functions(module, table_functions);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         module_add(module, types[i].name, retain(value_of(types[i].type)));
+    module_add(module, "frameworks", frameworks(true));
+    module_add(module, "reserved", frameworks(false));
 }
 
 void _weakref_module_init(Value module) {
@@ -300,6 +302,4 @@ void gc_module_init(Value module) {
         {0},
     };
     module_add_functions(module, functions);
-    module_add(module, "frameworks", frameworks(true));
-    module_add(module, "reserved", frameworks(false));
 }

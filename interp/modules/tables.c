@@ -139,8 +139,9 @@ static Value instructions(const Value *args) {
     for (uint32_t pc = 0; pc < code->bytecode->instruction_count; pc++) {
         Instruction at = code->bytecode->instructions[pc];
         Span span = code->bytecode->spans[pc];
-        OWNED Value row = TUPLE(retain(str_intern(opcode_names[at.opcode])), operand_of(code, at),
-                                int_of(span.line), int_of(span.column));
+        OWNED Value operand = operand_of(code, at);
+        OWNED Value row = TUPLE(str_intern(opcode_names[at.opcode]), operand, int_of(span.line),
+                                int_of(span.column));
         list_append(as_object(rows), row);
     }
     return rows;

@@ -53,8 +53,8 @@ void list_missing_names(Value exception) {
     Position at = is_null(gap) ? (Position){0} : exception_position(gap);
     if (!at.file)
         return;
-    OWNED Value place = TUPLE(str_from_system(at.file), str_from_system(at.function),
-                              int_of(at.span.line), int_of(at.span.column));
+    OWNED Value file = str_from_system(at.file), function = str_from_system(at.function);
+    OWNED Value place = TUPLE(file, function, int_of(at.span.line), int_of(at.span.column));
     OWNED Value rows = call_library("_names.survey", "missing", ARGS(exception, gap, place));
     if (is_null(rows)) {
         report_ignored_error("the search for missing names");

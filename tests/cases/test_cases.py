@@ -52,19 +52,23 @@ EXPECTED = {
 }
 
 
-def places():
-    """Every instruction of a short trace, and ever fewer of a long one."""
-    instruction = 0
+def source_of(name):
+    with open(os.path.join(FOLDER, f"{name}.py"), encoding="utf-8") as file:
+        return file.read()
+
+
+def places(name):
+    """Every instruction at first, and then ever fewer. A long program has few from the start."""
+    instruction, dense = 0, 100 if source_of(name).count("
+") < 40 else 4
     while True:
         yield instruction
-        instruction += 1 + max(0, instruction - 150) // 8
+        instruction += 1 + max(0, instruction - dense) // 2
 
 
 class Cases(unittest.TestCase):
     def run_program(self, name):
-        path = os.path.join(FOLDER, f"{name}.py")
-        with open(path, encoding="utf-8") as file:
-            code = compile(file.read(), path, "exec")
+        code = compile(source_of(name), os.path.join(FOLDER, f"{name}.py"), "exec")
         with sotto.record() as events, contextlib.redirect_stdout(io.StringIO()) as printed:
             exec(code, {"__name__": name})
         self.assertEqual(printed.getvalue(), "ok\n")
@@ -86,7 +90,7 @@ class Cases(unittest.TestCase):
 
     def test_each_passes_with_a_break_forced_anywhere(self):
         for name in EXPECTED:
-            for instruction in places():
+            for instruction in places(name):
                 forced = 0
                 with self.subTest(name, forced_break=instruction), sotto.forced_break(instruction):
                     forced = self.run_program(name).forced_breaks

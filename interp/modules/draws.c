@@ -2,10 +2,10 @@
 // a draw takes depends on the bits, so none of this can join a graph.
 #include "interp/modules/distributions.h"
 #include "interp/modules/modules.h"
-#include "interp/tensor/bindings/bindings.h"
 #include "interp/object/bytes.h"
 #include "interp/object/str.h"
 #include "interp/tensor/apply.h"
+#include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/view.h"
 
 typedef struct {

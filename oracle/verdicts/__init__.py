@@ -135,9 +135,7 @@ def score(sotto: Path, paddle: Paddle, corpus: Path, is_verbose: bool) -> bool:
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle verdicts", description=__doc__)
     parser.add_argument("corpora", nargs="*", type=Path, help="score only these files of cases")
-    parser.add_argument(
-        "--learn", action="store_true", help="only write the rules"
-    )
+    parser.add_argument("--learn", action="store_true", help="only write the rules")
     parser.add_argument("--verbose", action="store_true", help="show why, for each disagreement")
     parser.add_argument("--sotto", type=Path, default=ROOT / "build/sotto")
     options = parser.parse_args(arguments)

@@ -59,8 +59,7 @@ def source_of(name):
 
 def places(name):
     """Every instruction at first, and then ever fewer. A long program has few from the start."""
-    instruction, dense = 0, 100 if source_of(name).count("
-") < 40 else 4
+    instruction, dense = 0, 100 if len(source_of(name).splitlines()) < 40 else 4
     while True:
         yield instruction
         instruction += 1 + max(0, instruction - dense) // 2

@@ -1,11 +1,11 @@
 // `paddle.Size`, the type of `Tensor.shape`: a list that also equals and joins tuples, and whose
 // slices, sums and repetitions are sizes too. It has a list's layout, and so its barriers.
-#include "interp/tensor/bindings/bindings.h"
 #include "interp/object/containers/sequence.h"
 #include "interp/object/int.h"
 #include "interp/object/interpreter.h"
 #include "interp/object/slice.h"
 #include "interp/object/str.h"
+#include "interp/tensor/bindings/bindings.h"
 
 Value size_from_list(Value list) {
     if (is_exactly(list, &list_type))

@@ -1,7 +1,7 @@
 // `tensor[key]`: from Python's subscripts to those of interp/tensor/indexing.h.
 #include "interp/object/builtin_types.h"
-#include "interp/object/interpreter.h"
 #include "interp/object/int.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/list.h"
 #include "interp/object/slice.h"
 #include "interp/object/tuple.h"

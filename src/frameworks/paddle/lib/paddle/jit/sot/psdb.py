@@ -6,6 +6,8 @@ import builtins
 
 import _capture
 
+from paddle.jit.sot.utils.exceptions import InnerError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 breakgraph = _capture.break_graph  # ends the graph here
 fallback = _capture.fall_back  # the rest of the caller runs eagerly, but not what it calls
 in_sot = _capture.in_trace  # whether this call is being captured
+
+_capture.set_promise_error(InnerError, is_sottos=False)
 
 
 def assert_true(input: object) -> None:

@@ -1,7 +1,5 @@
 """The tracer's errors."""
 
-import _capture
-
 
 class SotErrorBase(Exception):
     pass
@@ -13,6 +11,3 @@ class InnerError(SotErrorBase):
 
 class FallbackError(SotErrorBase):
     """Paddle's tracer raises this to itself. Sotto records a fallback instead."""
-
-
-_capture.set_promise_error(InnerError, is_sottos=False)

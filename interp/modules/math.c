@@ -34,6 +34,16 @@ static bool always(double x) {
     return true;
 }
 
+// The C library's is off by a bit at some of the factorials that a double holds.
+static double exact_gamma(double x) {
+    if (x < 1 || x > 23 || x != floor(x))
+        return tgamma(x);
+    double product = 1;
+    for (int factor = 2; factor < x; factor++)
+        product *= factor;
+    return product;
+}
+
 static bool is_gamma_pole(double x) {
     return x <= 0 && x == floor(x);
 }
@@ -60,30 +70,30 @@ static double last_place(double x) {
 }
 
 // X(name, C function, where an infinity is a pole)
-#define FLOAT_FUNCTIONS(X)           \
-    X(acos, acos, never)             \
-    X(acosh, acosh, never)           \
-    X(asin, asin, never)             \
-    X(asinh, asinh, never)           \
-    X(atan, atan, never)             \
-    X(atanh, atanh, always)          \
-    X(cbrt, cbrt, never)             \
-    X(cos, cos, never)               \
-    X(cosh, cosh, never)             \
-    X(erf, erf, never)               \
-    X(erfc, erfc, never)             \
-    X(exp, exp, never)               \
-    X(exp2, exp2, never)             \
-    X(expm1, expm1, never)           \
-    X(fabs, fabs, never)             \
-    X(gamma, tgamma, is_gamma_pole)  \
-    X(lgamma, lgamma, is_gamma_pole) \
-    X(log1p, log1p, always)          \
-    X(sin, sin, never)               \
-    X(sinh, sinh, never)             \
-    X(sqrt, sqrt, never)             \
-    X(tan, tan, never)               \
-    X(tanh, tanh, never)             \
+#define FLOAT_FUNCTIONS(X)               \
+    X(acos, acos, never)                 \
+    X(acosh, acosh, never)               \
+    X(asin, asin, never)                 \
+    X(asinh, asinh, never)               \
+    X(atan, atan, never)                 \
+    X(atanh, atanh, always)              \
+    X(cbrt, cbrt, never)                 \
+    X(cos, cos, never)                   \
+    X(cosh, cosh, never)                 \
+    X(erf, erf, never)                   \
+    X(erfc, erfc, never)                 \
+    X(exp, exp, never)                   \
+    X(exp2, exp2, never)                 \
+    X(expm1, expm1, never)               \
+    X(fabs, fabs, never)                 \
+    X(gamma, exact_gamma, is_gamma_pole) \
+    X(lgamma, lgamma, is_gamma_pole)     \
+    X(log1p, log1p, always)              \
+    X(sin, sin, never)                   \
+    X(sinh, sinh, never)                 \
+    X(sqrt, sqrt, never)                 \
+    X(tan, tan, never)                   \
+    X(tanh, tanh, never)                 \
     X(ulp, last_place, never)
 
 #define X(name, c_function, is_pole)                               \

@@ -27,6 +27,12 @@ bool is_data_descriptor(Value attribute) {
            !is_null(type_lookup(type, NAME("__delete__")));
 }
 
+bool overrides_own_value(Value attribute) {
+    Type *type = type_of(attribute);
+    return is_data_descriptor(attribute) &&
+           !(is_class(type) && is_null(type_lookup(type, NAME("__get__"))));
+}
+
 Value descriptor_get(Value attribute, Value instance, Value owner) {
     Type *type = type_of(attribute);
     if (!is_class(type))
@@ -51,7 +57,7 @@ static bool descriptor_set(Value attribute, Value instance, Value value) {
 static Value generic_lookup(Value owner, Value name, bool *unbound) {
     Type *type = type_of(owner);
     OWNED Value inherited = retain(type_lookup(type, name));
-    if (is_null(inherited) || !is_data_descriptor(inherited)) {
+    if (is_null(inherited) || !overrides_own_value(inherited)) {
         Value dict = instance_dict(owner);
         Value own = is_null(dict) ? NULL_VALUE : dict_get(as_object(dict), name);
         if (!is_null(own) || is_null(inherited))

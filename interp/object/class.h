@@ -53,6 +53,8 @@ Value wrap_method(Type *kind, Value function);
 Value generic_find_attr(Value owner, Value name);
 
 bool is_data_descriptor(Value attribute);
+// Whether it is a data descriptor for reads too. One with no `__get__` only intercepts writes.
+bool overrides_own_value(Value attribute);
 Value raise_no_attribute(Value owner, Value name);
 
 // The name that `repr` shows, such as "collections.deque".

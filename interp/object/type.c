@@ -18,7 +18,7 @@ static Value own_attribute(Value type, Value name) {
 static Value type_get_attr(Value self, Value name) {
     Value meta = value_of(type_of(self));
     OWNED Value from_meta = retain(type_lookup(as_object(meta), name));
-    if (!is_null(from_meta) && is_data_descriptor(from_meta))
+    if (!is_null(from_meta) && overrides_own_value(from_meta))
         return descriptor_get(from_meta, self, meta);
     OWNED Value own = retain(type_lookup(as_object(self), name));
     if (!is_null(own))

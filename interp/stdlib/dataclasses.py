@@ -157,7 +157,7 @@ def _parameters(entries: list[Field]) -> list[str]:
     return [*positional, "*", *named] if named else positional
 
 
-def _initial_value(entry: Field) -> str | None:
+def _initial_value(entry: Field, slots: bool) -> str | None:
     """The expression that `__init__` stores in a field, if any."""
     source = f"__fields__[{entry.name!r}]"
     if entry.default_factory is not MISSING:
@@ -167,17 +167,18 @@ def _initial_value(entry: Field) -> str | None:
         )
     if entry.init:
         return entry.name
-    return None if entry.default is MISSING else f"{source}.default"
+    # Without slots, the default is found on the class.
+    return f"{source}.default" if slots and entry.default is not MISSING else None
 
 
-def _make_init(cls: Any, frozen: bool) -> Any:
+def _make_init(cls: Any, frozen: bool, slots: bool) -> Any:
     """Compiles `__init__`, so that the interpreter binds its arguments and words its errors."""
     table = cls.__dataclass_fields__
     this = "__self__" if "self" in table else "self"
     given = _init_fields(cls)
     lines = [f"def __init__({', '.join([this, *_parameters(given)])}):", "pass"]
     for entry in fields(cls):
-        if value := _initial_value(entry):
+        if value := _initial_value(entry, slots):
             plain = f"{this}.{entry.name} = {value}"
             lines.append(f"__store__({this}, {entry.name!r}, {value})" if frozen else plain)
     if hasattr(cls, "__post_init__"):
@@ -242,7 +243,7 @@ def _add_methods(cls: Any, options: Any) -> None:
     compared = names(lambda entry: entry.compare)
     hashed = names(lambda entry: entry.compare if entry.hash is None else entry.hash)
     if options.init and "__init__" not in own:
-        cls.__init__ = _make_init(cls, options.frozen)
+        cls.__init__ = _make_init(cls, options.frozen, options.slots)
     if options.repr and "__repr__" not in own:
         cls.__repr__ = _make_repr(names(lambda entry: entry.repr))
     if options.eq and "__eq__" not in own:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class auto:
-    pass
+    value: Any  # once it has one, so that `first = alias = auto()` makes one member
 
 
 class member:
@@ -31,7 +31,7 @@ class _Body(dict):
 
     def __init__(self, class_name: str, next_value: Any) -> None:
         self.private_prefix = f"_{class_name}__"
-        self.next_value = next_value
+        self.next_value, self.has_counted = next_value, False
         self.members: dict[str, Any] = {}
 
     def _is_member(self, name: str, value: Any) -> bool:
@@ -50,17 +50,28 @@ class _Body(dict):
             return tuple([self._resolve(name, item) for item in value])
         if not isinstance(value, auto):
             return value
-        return self.next_value(name, 1, len(self.members), list(self.members.values()))
+        if not hasattr(value, "value"):
+            self.has_counted = True
+            value.value = self.next_value(name, 1, len(self.members), list(self.members.values()))
+        return value.value
+
+    def update(self, *source: Any, **named: Any) -> None:
+        for name, value in dict(*source, **named).items():
+            self[name] = value
 
     def __setitem__(self, name: str, value: Any) -> None:
         if name in self.members:
             raise TypeError(f"{name!r} already defined as {self[name]!r}")
         if name == "_generate_next_value_":
+            if self.has_counted:
+                raise TypeError("_generate_next_value_ must be defined before members")
             self.next_value = getattr(value, "__func__", value)
         is_member = self._is_member(name, value)
         if isinstance(value, (member, nonmember)):
             value = value.value
         if is_member:
+            if name in self:
+                raise TypeError(f"{name!r} already defined as {self[name]!r}")
             value = self.members[name] = self._resolve(name, value)
         dict.__setitem__(self, name, value)
 
@@ -128,12 +139,20 @@ def _add_member(cls: Any, name: str, value: Any) -> None:
 
 
 def _prefer_enum_methods(cls: Any) -> None:
-    """A mixed-in type comes first among the bases, but must not decide how members print."""
-    parent = next(base for base in cls.__mro__[1:] if isinstance(base, EnumType))
-    for name in ("__repr__", "__str__", "__format__"):
+    """A mixed-in type comes first among the bases, but must not decide how members print, or how
+    flags combine."""
+    enums = [base for base in cls.__mro__[1:] if isinstance(base, EnumType)]
+    printers = {name: getattr(enums[0], name) for name in ("__repr__", "__str__", "__format__")}
+    operators = {
+        name: vars(base)[name]
+        for base in reversed(enums)
+        for name in "__or__ __ror__ __and__ __rand__ __xor__ __rxor__ __invert__".split()
+        if name in vars(base)
+    }
+    for name, method in (printers | operators).items():
         definer = next((base for base in cls.__mro__ if name in base.__dict__), object)
         if definer in cls._member_type_.__mro__:
-            setattr(cls, name, getattr(parent, name))
+            setattr(cls, name, method)
 
 
 class EnumType(type):
@@ -298,7 +317,7 @@ class ReprEnum(Enum):
         return str(self._value_)
 
     def __format__(self, spec: str) -> str:
-        return format(self._value_, spec)
+        return format(self._value_, spec) if spec else str(self)
 
 
 class IntEnum(int, ReprEnum):
@@ -385,10 +404,6 @@ class Flag(Enum):
 
 
 class IntFlag(int, ReprEnum, Flag):
-    __or__ = __ror__ = vars(Flag)["__or__"]
-    __and__ = __rand__ = vars(Flag)["__and__"]
-    __xor__ = __rxor__ = vars(Flag)["__xor__"]
-
     def __invert__(self: Any) -> Any:
         return type(self)(~self._value_)
 

@@ -239,6 +239,9 @@ class _Memoized:
     def __deepcopy__(self, memo: Any) -> _Memoized:
         return self
 
+    def __copy__(self) -> _Memoized:
+        return self
+
     def cache_clear(self) -> None:
         self._results: dict[Any, Any] = {}
         self._unfiled: list[tuple[Any, Any]] = []

@@ -59,16 +59,25 @@ def cycle(iterable: Iterable[Any], /) -> Iterator[Any]:
         yield from seen
 
 
-def _flatten(iterables: Iterable[Iterable[Any]], /) -> Iterator[Any]:
-    # Not `yield from`, which would close the caller's generator when this one is dropped.
-    return (item for iterable in iterables for item in iterable)
+class chain:
+    def __init__(self, *iterables: Iterable[Any]) -> None:
+        self._rest: Iterator[Any] = iter(iterables)
+        self._current: Iterator[Any] = iter(())
 
+    @classmethod
+    def from_iterable(cls, iterables: Iterable[Iterable[Any]], /) -> chain:
+        joined = cls()
+        joined._rest = iter(iterables)
+        return joined
 
-def chain(*iterables: Iterable[Any]) -> Iterator[Any]:
-    return _flatten(iterables)
+    def __iter__(self) -> chain:
+        return self
 
-
-chain.from_iterable = _flatten  # type: ignore[attr-defined]
+    def __next__(self) -> Any:
+        while True:
+            for item in self._current:
+                return item
+            self._current = iter(next(self._rest))
 
 
 def accumulate(
@@ -84,16 +93,18 @@ def accumulate(
 
 
 def compress(data: Iterable[Any], selectors: Iterable[Any]) -> Iterator[Any]:
-    return (item for item, chosen in zip(data, selectors, strict=False) if chosen)
+    return map(
+        lambda pair: pair[0], filter(lambda pair: pair[1], zip(data, selectors, strict=False))
+    )
 
 
 def filterfalse(predicate: Any, iterable: Iterable[Any], /) -> Iterator[Any]:
     test = bool if predicate is None else predicate
-    return (item for item in iterable if not test(item))
+    return filter(lambda item: not test(item), iterable)
 
 
 def starmap(function: Callable[..., Any], iterable: Iterable[Any], /) -> Iterator[Any]:
-    return (function(*arguments) for arguments in iterable)
+    return map(lambda arguments: function(*arguments), iterable)
 
 
 def takewhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:

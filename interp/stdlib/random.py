@@ -78,6 +78,11 @@ class Random(_Twister):
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self.setstate(state)
 
+    def __getattr__(self, name: str) -> Any:
+        if name.removesuffix("variate") in ("beta", "gamma", "pareto", "vonmises", "weibull"):
+            raise _sotto.unsupported(f"random.Random.{name}")
+        raise AttributeError(f"'{type(self).__name__}' object has no attribute {name!r}")
+
     def __below(self, bound: int) -> int:
         bits = bound.bit_length()
         while (drawn := self.getrandbits(bits)) >= bound:

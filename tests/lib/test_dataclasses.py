@@ -70,5 +70,12 @@ class Dataclasses(unittest.TestCase):
         self.assertRaises(TypeError, make, "C", [], namespace={"a": field()})
 
 
+class Storage(unittest.TestCase):
+    def test_a_default_that_init_does_not_take_stays_on_the_class(self):
+        row = [("a", int, field(default=1, init=False))]
+        self.assertEqual(vars(dataclasses.make_dataclass("C", row)()), {})
+        self.assertEqual(dataclasses.make_dataclass("C", row, slots=True)().a, 1)
+
+
 if __name__ == "__main__":
     unittest.main()

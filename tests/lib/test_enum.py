@@ -87,5 +87,26 @@ class Flags(unittest.TestCase):
         self.assertEqual((repr(8 | Bits.A), str(Bits.A | Bits.B)), ("<Bits.A|8: 9>", "3"))
 
 
+class Definitions(unittest.TestCase):
+    def test_one_auto_is_one_member_and_an_update_adds_more(self):
+        class Twice(Enum):
+            A = ALIAS = auto()
+            vars().update({"B": auto()})
+
+        self.assertEqual([(it.name, it.value) for it in Twice], [("A", 1), ("B", 2)])
+
+    def test_a_mixed_in_int_neither_combines_nor_formats(self):
+        class Bits(int, Flag):
+            A, B = 1, 2
+
+        class Named(IntEnum):
+            A = 1
+
+            def __str__(self):
+                return self.name
+
+        self.assertEqual((type(Bits.A | Bits.B), f"{Named.A} {Named.A:d}"), (Bits, "A 1"))
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -67,5 +67,16 @@ class SortedData(unittest.TestCase):
         self.assertEqual((bisect.bisect_left("abbc", "b"), bisect.bisect("abbc", "b")), (1, 3))
 
 
+class AfterAnError(unittest.TestCase):
+    def test_these_go_on(self):
+        for items in (
+            it.chain((1 // n for n in [0]), [1]),
+            it.starmap(pow, [(0, -1), (1, 1)]),
+            it.filterfalse(lambda n: 1 % n, [0, 1]),
+        ):
+            self.assertRaises(ZeroDivisionError, next, items)
+            self.assertEqual(list(items), [1])
+
+
 if __name__ == "__main__":
     unittest.main()

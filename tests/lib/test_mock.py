@@ -66,5 +66,31 @@ class Patches(unittest.TestCase):
         self.assertEqual(table, {"a": 1})
 
 
+class Strictness(unittest.TestCase):
+    def test_the_calls_of_children_come_between_its_own(self):
+        m, call = mock.Mock(), mock.call
+        m.other = mock.Mock()
+        m(1), m.a.b(2), m.other(), m(3)
+        self.assertEqual(m.mock_calls, [call(1), call.a.b(2), call.other(), call(3)])
+        self.assertRaises(AssertionError, m.assert_has_calls, [call(1), call(3)])
+        self.assertRaises(AssertionError, m.assert_any_call, 2)
+        self.assertFalse(m.call_args != ((3,),))
+
+    def test_a_specification_limits_special_methods_and_calls(self):
+        self.assertRaises(TypeError, len, mock.MagicMock(spec=["a"]))
+        with mock.patch.object(Service, "limit", spec=True) as limit:
+            self.assertRaises(TypeError, limit)
+        with mock.patch("unittest.TestSuite", spec=True) as suite:
+            self.assertFalse(hasattr(suite(), "misspelt"))
+
+    def test_no_write_is_lost_or_shared(self):
+        m = mock.Mock()
+        m(), m.gone()
+        m.__str__, m.call_count, type(m).own = lambda self: "text", 0, 1
+        del m.gone
+        self.assertEqual((str(m), m.call_count, hasattr(m, "gone")), ("text", 0, False))
+        self.assertNotEqual(mock.Mock().own, 1)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -121,6 +121,24 @@ class Assertions(unittest.TestCase):
                 assert message.startswith(words), message
 
 
+class Strictness(unittest.TestCase):
+    def test_each_of_these_fails(self):
+        nan = float("nan")
+        for assertion, *arguments in (
+            (self.assertRegex, "a", ""),
+            (self.assertNotAlmostEqual, nan, 1, None, None, 1),
+            (self.assertSequenceEqual, [nan], (nan,)),
+            (self.assertSequenceEqual, {1}, [1]),
+            (self.assertSetEqual, [1], {1}),
+        ):
+            self.assertRaises(AssertionError, assertion, *arguments)
+        self.assertRaises(KeyError, self.assertSequenceEqual, {"a": 1}, {"a": 2})
+
+    def test_an_old_name_warns_and_asserts(self):
+        with self.assertWarns(DeprecationWarning), self.assertRaises(AssertionError):
+            self.assertEquals(1, 2)  # noqa: UP005
+
+
 if __name__ == "__main__":
     unittest.main()
 

@@ -80,3 +80,9 @@ class Exact(unittest.TestCase):
         self.assertEqual([math.gcd(), math.gcd(-12, 18), math.lcm(4, 6, 5)], [0, 6, 60])
         self.assertEqual(math.isqrt(10**40 - 1), 10**20 - 1)
         self.assertRaises(TypeError, math.gcd, 1.0, 2)
+
+
+class Gamma(unittest.TestCase):
+    def test_it_is_exact_at_the_factorials_that_a_float_holds(self):
+        for n in range(23):
+            self.assertEqual(math.gamma(n + 1), math.factorial(n))

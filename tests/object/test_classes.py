@@ -165,5 +165,20 @@ class Metaclasses(unittest.TestCase):
         self.assertRaises(TypeError, type("Loud", (), {"__init__": lambda self: 1}))
 
 
+class Validators(unittest.TestCase):
+    def test_a_descriptor_with_no_get_leaves_reads_to_the_instance(self):
+        class Doubling:
+            def __set__(self, instance, value):
+                vars(instance)["size"] = 2 * value
+
+        class Box:
+            size = Doubling()
+
+        box = Box()
+        self.assertIsInstance(box.size, Doubling)
+        box.size = 2
+        self.assertEqual(box.size, 4)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -194,6 +194,12 @@ class Counter(dict):
     def __init__(self, iterable: Any = None, /, **counts: Any) -> None:
         self.update(iterable, **counts)
 
+    @classmethod
+    def fromkeys(cls, *args: Any) -> Any:
+        raise NotImplementedError(
+            "Counter.fromkeys() is undefined.  Use Counter(iterable) instead."
+        )
+
     def __missing__(self, key: Any) -> int:
         return 0
 

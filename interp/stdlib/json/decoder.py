@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _SPACE = " \t\n\r"
 _DIGITS = "0123456789"
 _ESCAPES = dict(zip('"\\/bfnrt', '"\\/\b\f\n\r\t', strict=True))
+_CONSTANTS = {word: float(word) for word in ("NaN", "Infinity", "-Infinity")}
 _WORDS = {"null": None, "true": True, "false": False}
 
 
@@ -79,7 +80,7 @@ class JSONDecoder:
     ) -> None:
         self.object_hook, self.object_pairs_hook = object_hook, object_pairs_hook
         self.parse_float, self.parse_int = parse_float or float, parse_int or int
-        self.parse_constant, self.strict = parse_constant or float, strict
+        self.parse_constant, self.strict = parse_constant or _CONSTANTS.__getitem__, strict
 
     def decode(self, s: str) -> Any:
         value, end = self.raw_decode(s, _skip(s, 0))
@@ -104,7 +105,7 @@ class JSONDecoder:
         whole, end = _number_end(text, at)
         if end > at:
             return (self.parse_int if end == whole else self.parse_float)(text[at:end]), end
-        for word in (*_WORDS, "NaN", "Infinity", "-Infinity"):
+        for word in (*_WORDS, *_CONSTANTS):
             if text[at : at + len(word)] == word:
                 return _WORDS[word] if word in _WORDS else self.parse_constant(word), at + len(word)
         raise JSONDecodeError("Expecting value", text, at)

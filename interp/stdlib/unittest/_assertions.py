@@ -38,8 +38,13 @@ def _compile(pattern: Any) -> Any:
 
 
 def _first_difference(first: Any, second: Any, noun: str) -> str | None:
-    for index, (a, b) in enumerate(zip(first, second, strict=False)):
-        if a is not b and a != b:
+    for index in range(min(len(first), len(second))):
+        try:
+            a, b = first[index], second[index]
+        except (TypeError, IndexError, NotImplementedError):
+            return f"Unable to index element {index}\n"
+        # Two lists or two tuples have been compared already, and this only finds the place.
+        if not (a is b and type(first) is type(second)) and a != b:
             return f"First differing element {index}:\n{_show(a)}\n{_show(b)}\n"
     if len(first) == len(second):
         return None
@@ -186,6 +191,16 @@ def _relation(holds: Callable[[Any, Any], Any], complaint: str) -> Any:
     return check
 
 
+def _renamed(name: str) -> Any:
+    def check(self: Assertions, /, *args: Any, **kwargs: Any) -> Any:
+        import warnings
+
+        warnings.warn(f"Please use {name} instead.", DeprecationWarning, 2)
+        return getattr(Assertions, name)(self, *args, **kwargs)
+
+    return check
+
+
 class Assertions:
     failureException: type[BaseException] = AssertionError
     longMessage = True
@@ -254,8 +269,8 @@ class Assertions:
     def assertNotAlmostEqual(
         self, first: Any, second: Any, places: int | None = None, msg: Any = None, delta: Any = None
     ) -> None:
-        close, tolerance, _ = _distance(first, second, places, delta)
-        if close or first == second:
+        close, tolerance, gap = _distance(first, second, places, delta)
+        if first == second or (close if delta is None else not gap > delta):
             _fail(self, msg, f"{_show(first)} == {_show(second)} {tolerance}")
 
     def assertSequenceEqual(
@@ -281,6 +296,8 @@ class Assertions:
         self.assertSequenceEqual(tuple1, tuple2, msg, tuple)
 
     def assertSetEqual(self, set1: Any, set2: Any, msg: Any = None) -> None:
+        if not (hasattr(set1, "difference") and hasattr(set2, "difference")):
+            self.fail("an argument does not support set difference")
         lines = []
         for extra, place in (
             (set1.difference(set2), "first set but not the second"),
@@ -323,6 +340,8 @@ class Assertions:
             _fail_with_detail(self, msg, "Element counts were not equal:", lines)
 
     def assertRegex(self, text: str, expected_regex: Any, msg: Any = None) -> None:
+        if isinstance(expected_regex, (str, bytes)) and not expected_regex:
+            raise AssertionError("expected_regex must not be empty.")
         regex = _compile(expected_regex)
         if not regex.search(text):
             _fail(self, msg, f"Regex didn't match: {regex.pattern!r} not found in {text!r}")
@@ -357,3 +376,10 @@ class Assertions:
         from ._logs import LogWatcher
 
         return LogWatcher(self, logger, level, wanted=False)
+
+    assertEquals = _renamed("assertEqual")
+    assertNotEquals = _renamed("assertNotEqual")
+    assertAlmostEquals = _renamed("assertAlmostEqual")
+    assertRaisesRegexp = _renamed("assertRaisesRegex")
+    assertRegexpMatches = _renamed("assertRegex")
+    assert_ = _renamed("assertTrue")

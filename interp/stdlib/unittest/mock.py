@@ -43,16 +43,47 @@ _LIKE_ASSERT = ("assert", "assret", "asert", "aseert", "assrt")
 
 
 class _Call(tuple):
-    args = property(lambda self: self[0])
-    kwargs = property(lambda self: self[1])
+    """The arguments and the keywords, which in `mock_calls` follow the path to the callee."""
+
+    args = property(lambda self: self[-2])
+    kwargs = property(lambda self: self[-1])
+
+    def __eq__(self, other: object) -> bool:
+        """Another tuple may leave out any of the parts."""
+        if not isinstance(other, (tuple, list)):
+            return NotImplemented
+        parts = {type(part): part for part in other if type(part) in (str, tuple, dict)}
+        if len(parts) < len(other):
+            return tuple(other) == tuple(self)
+        path = self[0] if len(self) == 3 else ""
+        return (parts.get(str, ""), parts.get(tuple, ()), parts.get(dict, {})) == (path, *self[-2:])
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     def __repr__(self) -> str:
         shown = [*map(repr, self.args), *[f"{k}={v!r}" for k, v in self.kwargs.items()]]
-        return f"call({', '.join(shown)})"
+        return f"{_joined('call', self[0] if len(self) == 3 else '')}({', '.join(shown)})"
 
 
-def call(*args: Any, **kwargs: Any) -> _Call:
-    return _Call((args, kwargs))
+def _joined(path: str, rest: str) -> str:
+    return f"{path}.{rest}" if path and rest and rest[0] != "(" else path + rest
+
+
+class _CallMaker:
+    def __init__(self, path: str = "") -> None:
+        self.__path = path
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> _Call:
+        return _Call((self.__path, args, kwargs))
+
+    def __getattr__(self, name: str) -> _CallMaker:
+        if _is_special(name):
+            raise AttributeError(name)
+        return _CallMaker(_joined(self.__path, name))
+
+
+call = _CallMaker()
 
 
 def _is_exception(value: Any) -> bool:
@@ -64,6 +95,10 @@ def _is_special(name: str) -> bool:
 
 
 class Mock:
+    def __new__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        """Each has a class of its own, for its special methods."""
+        return object.__new__(type(cls.__name__, (cls,), {}))
+
     def __init__(
         self,
         spec: Any = None,
@@ -77,7 +112,9 @@ class Mock:
             raise _sotto.unsupported("the `spec_set` option of Mock")
         vars(self)["_is_unsafe"] = attributes.pop("unsafe", False)
         names = spec if spec is None or isinstance(spec, (list, tuple)) else dir(spec)
-        vars(self).update(_allowed=names, _wraps=wraps, _name=name or "mock", call_args_list=[])
+        vars(self).update(_allowed=names, _wraps=wraps, _name=name or "mock", _parent=None)
+        vars(self).update(_is_named=bool(name), _is_callable=True, _deleted=set())
+        self._forget_calls()
         if names is not spec:
             vars(self)["_claimed_class"] = spec if isinstance(spec, type) else type(spec)
         self.side_effect = side_effect
@@ -86,9 +123,12 @@ class Mock:
         self.configure_mock(**attributes)
 
     __class__ = property(lambda self: vars(self).get("_claimed_class", type(self)))
-    call_count = property(lambda self: len(self.call_args_list))
-    called = property(lambda self: bool(self.call_args_list))
-    call_args = property(lambda self: self.call_args_list[-1] if self.call_args_list else None)
+
+    def _forget_calls(self) -> None:
+        self.called, self.call_count = False, 0
+        self.call_args: _Call | None = None
+        self.call_args_list: list[_Call] = []
+        self.mock_calls: list[_Call] = []
 
     def configure_mock(self, **attributes: Any) -> None:
         for path in sorted(attributes, key=len):
@@ -98,25 +138,35 @@ class Mock:
                 owner = getattr(owner, step)
             setattr(owner, last, attributes[path])
 
-    def reset_mock(self) -> None:
+    def reset_mock(self, *, return_value: bool = False, side_effect: bool = False) -> None:
         pending, seen = [self], []
         while pending:
             seen.append(mock := pending.pop())
-            mock.call_args_list = []
-            pending += [v for v in vars(mock).values() if isinstance(v, Mock) and v not in seen]
+            mock._forget_calls()
+            if return_value:
+                vars(mock).pop("return_value", None)
+            if side_effect:
+                mock.side_effect = None
+            pending += [
+                v
+                for v in vars(mock).values()
+                if isinstance(v, Mock) and not any([v is s for s in seen])
+            ]
 
     def _child(self, name: str, **options: Any) -> Any:
         suffix = "()" if name == "return_value" else f".{name}"
         kind = MagicMock if issubclass(type(self), MagicMock) else Mock
-        return vars(self).setdefault(name, kind(name=self._name + suffix, **options))
+        child = vars(self)[name] = kind(name=self._name + suffix, **options)
+        child._parent = self, suffix.lstrip(".")
+        return child
 
     def __getattr__(self, name: str) -> Any:
         if name == "return_value":
             return self._child(name)
-        if name in ("mock_calls", "method_calls", "attach_mock", "mock_add_spec"):
+        if name in ("method_calls", "attach_mock", "mock_add_spec"):
             raise _sotto.unsupported(f"Mock.{name}")
         unlisted = self._allowed is not None and name not in self._allowed
-        if unlisted or _is_special(name):
+        if unlisted or _is_special(name) or name in self._deleted:
             raise AttributeError(f"Mock object has no attribute {name!r}")
         if name.startswith(_LIKE_ASSERT) and self._allowed is None and not self._is_unsafe:
             raise AttributeError(f"{name!r} is not a valid assertion. Use a spec if it is meant.")
@@ -125,23 +175,51 @@ class Mock:
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "side_effect" and not (value is None or callable(value) or _is_exception(value)):
             value = iter(value)
-        if _is_special(name) and callable(value) and not hasattr(type(self), name):
-            raise _sotto.unsupported(f"giving a {type(self).__name__} the method {name}")
+        if name == "__class__":
+            name = "_claimed_class"
+        elif name == "return_value" and value is DEFAULT:
+            vars(self).pop(name, None)
+            return
+        elif _is_special(name) and callable(value) and name not in ("__call__", "__wrapped__"):
+            if self._allowed is not None and name not in self._allowed:
+                raise AttributeError(f"Mock object has no attribute {name!r}")
+            setattr(type(self), name, _special(name))
+        if issubclass(type(value), Mock) and not value._is_named and value._parent is None:
+            if all([value is not mock for mock, _ in self._lineage()]):
+                value._parent = self, "()" if name == "return_value" else name
         vars(self)[name] = value
 
+    def __delattr__(self, name: str) -> None:
+        vars(self).pop(name, None)
+        self._deleted.add(name)
+        if _is_special(name) and name in vars(type(self)):
+            delattr(type(self), name)
+
+    def _lineage(self) -> list[tuple[Mock, str]]:
+        """This mock and those that it belongs to, each with the path from it to this."""
+        found = [(self, "")]
+        while link := found[-1][0]._parent:
+            found.append((link[0], _joined(link[1], found[-1][1])))
+        return found
+
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        self.call_args_list.append(_Call((args, kwargs)))
+        if not self._is_callable:
+            raise TypeError(f"{self!r} is not callable, as its spec is not")
+        self.called, self.call_count = True, self.call_count + 1
+        self.call_args = _Call((args, kwargs))
+        self.call_args_list.append(self.call_args)
+        for mock, path in self._lineage():
+            mock.mock_calls.append(_Call((path, args, kwargs)))
         effect, result = self.side_effect, DEFAULT
         if effect is not None:
             if callable(effect) and not _is_exception(effect):
                 result = effect(*args, **kwargs)
             elif _is_exception(result := effect if _is_exception(effect) else next(effect)):
                 raise result
-        if result is not DEFAULT:
-            return result
-        if self._wraps is not None and "return_value" not in vars(self):
-            return self._wraps(*args, **kwargs)
-        return self.return_value
+        if result is DEFAULT:
+            is_wrapper = self._wraps is not None and "return_value" not in vars(self)
+            result = self._wraps(*args, **kwargs) if is_wrapper else self.return_value
+        return iter(result) if self._name.endswith(".__iter__") else result
 
     def _require(self, holds: bool, expectation: str) -> None:
         if not holds:
@@ -150,70 +228,94 @@ class Mock:
             )
 
     def assert_called(self) -> None:
-        self._require(self.called, "have been called")
+        self._require(self.call_count > 0, "have been called")
 
     def assert_not_called(self) -> None:
-        self._require(not self.called, "not have been called")
+        self._require(self.call_count == 0, "not have been called")
 
     def assert_called_once(self) -> None:
         self._require(self.call_count == 1, "have been called once")
 
     def assert_called_with(self, /, *args: Any, **kwargs: Any) -> None:
         expected = call(*args, **kwargs)
-        self._require(expected == self.call_args, f"have last had {expected}")
+        self._require(self.call_args == expected, f"have last had {expected}")
 
     def assert_called_once_with(self, /, *args: Any, **kwargs: Any) -> None:
         self.assert_called_once()
         self.assert_called_with(*args, **kwargs)
 
     def assert_any_call(self, /, *args: Any, **kwargs: Any) -> None:
-        self.assert_has_calls([call(*args, **kwargs)])
+        expected = call(*args, **kwargs)
+        self._require(
+            any([made == expected for made in self.call_args_list]), f"have had {expected}"
+        )
 
     def assert_has_calls(self, calls: list[_Call], any_order: bool = False) -> None:
-        calls, made = list(calls), list(self.call_args_list)
+        calls, made = list(calls), list(self.mock_calls)
         if not any_order:
             runs = [made[start : start + len(calls)] for start in range(len(made) + 1)]
-            self._require(any(calls == run for run in runs), f"have had {calls}")
+            self._require(any(run == calls for run in runs), f"have had {calls}")
             return
         for expected in calls:
-            self._require(expected in made, f"have had {expected}")
-            made.remove(expected)
+            places = [place for place, each in enumerate(made) if each == expected]
+            self._require(bool(places), f"have had {expected}")
+            del made[places[0]]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} name={self._name!r} id='{id(self)}'>"
 
 
-def _special(name: str, result: Any = DEFAULT, convert: Any = None) -> Any:
+# What the special methods of a MagicMock give until they are told otherwise.
+_MAGIC: dict[str, Any] = {
+    "bool": lambda mock: True,
+    "contains": lambda mock: False,
+    "eq": lambda mock, other: True if mock is other else NotImplemented,
+    "exit": lambda mock, *failure: False,
+    "float": lambda mock: 1.0,
+    "hash": object.__hash__,
+    "index": lambda mock: 1,
+    "int": lambda mock: 1,
+    "iter": lambda mock: (),
+    "len": lambda mock: 0,
+    "ne": lambda mock, other: False if mock is other else NotImplemented,
+    "str": repr,
+    **dict.fromkeys(("ge", "gt", "le", "lt"), lambda mock, other: NotImplemented),
+    **dict.fromkeys("abs delitem enter getitem invert neg next pos round setitem".split()),
+    **dict.fromkeys(
+        side + stem
+        for stem in "add and floordiv lshift matmul mod mul or pow rshift sub truediv xor".split()
+        for side in ("", "r", "i")
+    ),
+}
+
+
+class _special:
     """A special method that is a child mock, so that it can be configured and inspected."""
 
-    class Method:
-        def __get__(self, mock: Any, owner: Any = None) -> Any:
-            if mock is None:
-                return self
-            method: Any = vars(mock).get(name)
-            if method is None:
-                side_effect = convert and (lambda: convert(vars(mock)[name].return_value))
-                method = mock._child(name, return_value=result, side_effect=side_effect)
-            return method if isinstance(method, Mock) else _sotto.MethodType(method, mock)
+    def __init__(self, name: str) -> None:
+        self.name = name
 
-        def __call__(self, mock: Any, /, *args: Any) -> Any:
-            return self.__get__(mock)(*args)
+    def __get__(self, mock: Any, owner: Any = None) -> Any:
+        if mock is None:
+            return self
+        if self.name not in vars(mock):
+            usual = _MAGIC.get(self.name[2:-2])
+            mock._child(self.name, wraps=usual and _sotto.MethodType(usual, mock))
+        method = vars(mock)[self.name]
+        return method if isinstance(method, Mock) else _sotto.MethodType(method, mock)
 
-    return Method()
+    def __call__(self, mock: Any, /, *args: Any) -> Any:
+        return self.__get__(mock)(*args)
 
 
 class MagicMock(Mock):
-    __bool__ = _special("__bool__", True)
-    __contains__ = _special("__contains__", False)
-    __delitem__ = _special("__delitem__")
-    __enter__ = _special("__enter__")
-    __exit__ = _special("__exit__", False)
-    __float__ = _special("__float__", 1.0)
-    __getitem__ = _special("__getitem__")
-    __int__ = _special("__int__", 1)
-    __iter__ = _special("__iter__", (), iter)
-    __len__ = _special("__len__", 0)
-    __setitem__ = _special("__setitem__")
+    def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+        paths = {key: kwargs.pop(key) for key in list(kwargs) if key.startswith("__")}
+        super().__init__(*args, **kwargs)
+        for name in [f"__{stem}__" for stem in _MAGIC]:
+            if self._allowed is None or name in self._allowed:
+                setattr(type(self), name, _special(name))
+        self.configure_mock(**paths)
 
 
 def _resolve(path: str) -> Any:
@@ -283,6 +385,15 @@ def _call_under(patches: Any, function: Any, args: tuple[Any, ...], kwargs: Any)
         return _call_under(patches[1:], function, args, kwargs)
 
 
+def _follow_spec(mock: Any, spec: Any) -> None:
+    """A patch is callable only if its spec is, and a class's passes the spec to its instances."""
+    if spec is None or not isinstance(mock, Mock):
+        return
+    mock._is_callable = "__call__" in spec if isinstance(spec, (list, tuple)) else callable(spec)
+    if isinstance(spec, type) and "return_value" not in vars(mock):
+        mock._child("return_value", spec=spec)._is_callable = "__call__" in dir(spec)
+
+
 def _patch_attribute(
     find_owner: Callable[[], Any],
     name: str,
@@ -308,6 +419,7 @@ def _patch_attribute(
         value = new
         if new is DEFAULT:
             value = new_callable(**chosen) if new_callable else MagicMock(**{"name": name} | chosen)
+            _follow_spec(value, chosen.get("spec"))
         setattr(owner, name, value)
         if own is DEFAULT and name in getattr(owner, "__dict__", ()):
             return value, lambda: delattr(owner, name)

@@ -25,6 +25,12 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, (str, bytes))
 
 
+def _is_nested(item: Any) -> bool:
+    return (
+        len(item.shape) > 0 if _is_array(item) else isinstance(item, Mapping) or _is_sequence(item)
+    )
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, numbers.Number) and not isinstance(value, bool)
 
@@ -40,7 +46,7 @@ class approx:
         self.expected, self.rel, self.abs, self.nan_ok = expected, rel, abs, nan_ok
         if isinstance(expected, Mapping) or _is_sequence(expected):
             items = expected.values() if isinstance(expected, Mapping) else expected
-            if any(isinstance(item, type(expected)) for item in items):
+            if any(_is_nested(item) for item in items):
                 raise TypeError(f"pytest.approx() does not support nested data: {expected!r}")
         elif isinstance(expected, (set, frozenset)):
             raise TypeError(f"pytest.approx() only supports ordered sequences: {expected!r}")
@@ -53,6 +59,8 @@ class approx:
         return max(absolute, relative * abs(expected))
 
     def _is_near(self, actual: Any, expected: Any) -> bool:
+        if _is_number(actual) and _is_number(expected) and actual == expected:
+            return True
         if _is_array(expected):
             if not (_is_array(actual) or _is_sequence(actual)):
                 return all(self._is_near(actual, it) for it in _flat(expected.tolist()))

@@ -74,7 +74,8 @@ class Item:
         return next(self.iter_markers(name), default)
 
     def add_marker(self, marker: Any, append: bool = True) -> None:
-        self.marks += as_marks(getattr(mark, marker) if isinstance(marker, str) else marker)
+        added = as_marks(getattr(mark, marker) if isinstance(marker, str) else marker)
+        self.marks = [*self.marks, *added] if append else [*added, *self.marks]
 
 
 def _names(argnames: Any) -> list[str]:

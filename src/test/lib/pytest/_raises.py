@@ -29,10 +29,15 @@ class ExceptionInfo:
             raise _sotto.unsupported(f"pytest.ExceptionInfo.{name}")
         raise AttributeError(name)
 
+    def __repr__(self) -> str:
+        return f"<ExceptionInfo {repr(self.value) if 'value' in vars(self) else 'for raises'}>"
+
     def errisinstance(self, exc: Any) -> bool:
         return isinstance(self.value, exc)
 
     def exconly(self, tryshort: bool = False) -> str:
+        if tryshort:
+            raise _sotto.unsupported("the `tryshort` option of pytest.ExceptionInfo.exconly")
         module = "" if self.type.__module__ == "builtins" else f"{self.type.__module__}."
         return f"{module}{self.type.__qualname__}: {self.value}".removesuffix(": ")
 
@@ -79,6 +84,8 @@ class _Raises:
 def raises(expected_exception: Any = None, *args: Any, **kwargs: Any) -> Any:
     if not args:
         return _Raises(expected_exception, **kwargs)
+    if not callable(args[0]):
+        raise TypeError(f"{args[0]!r} object (type: {type(args[0])}) must be callable")
     with _Raises(expected_exception) as info:
         args[0](*args[1:], **kwargs)
     return info

@@ -93,6 +93,10 @@ class Values(Case):
         self.assertRaises(TypeError, np.add, np.ones(2), 1, dtype=int)
         self.assertRaises(TypeError, np.concatenate, [np.ones(2)], dtype=int)
 
+    def test_part_of_a_buffer(self):
+        self.check(np.frombuffer(b"abcd", "uint8", 2, 1), [98, 99])
+        self.assertRaises(ValueError, np.frombuffer, b"abcd", "int16", 2, 1)
+
     def test_medians(self):
         self.check(np.median(np.arange(8).reshape(2, 2, 2), (0, 2)), [2.5, 4.5])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _host
+import _sotto
 import _tensor
 
 from numpy._api import Any, Array, DType, Shape, Tensor, function, publish
@@ -88,9 +89,13 @@ def fromiter(iter: Any, dtype: DType, count: int = -1) -> Array:
 
 
 @function
-def frombuffer(buffer: bytes, dtype: DType = float) -> Array:
-    if not isinstance(buffer, bytes):  # The array would have to share memory with it.
-        raise TypeError(f"frombuffer: Sotto takes only bytes, not {type(buffer).__name__}")
+def frombuffer(buffer: bytes, dtype: DType = float, count: int = -1, offset: int = 0) -> Array:
+    if isinstance(buffer, (bytearray, ndarray)):  # The array would have to share memory with it.
+        raise _sotto.unsupported(f"numpy.frombuffer of a {type(buffer).__name__}")
+    end = len(buffer) if count < 0 else offset + count * element_of(dtype).itemsize
+    if not 0 <= offset <= end <= len(buffer):
+        raise ValueError("the buffer does not hold the requested elements")
+    buffer = buffer[offset:end]
     elements = array_of(_tensor.from_bytes(buffer, element_of(dtype)))
     elements.setflags(write=False)
     return elements

@@ -62,6 +62,10 @@ class Layers(Case):
     def test_a_state_must_have_the_dtype(self):
         self.assertRaises(AssertionError, nn.Linear(1, 1).set_state_dict, {"bias": wave(1)})
 
+    def test_to_converts_parameters_and_astype_does_not(self):
+        self.assertEqual(nn.Linear(1, 1).to(dtype="float64").weight.dtype, paddle.float64)
+        self.assertEqual(nn.Linear(1, 1).astype("float64").weight.dtype, paddle.float32)
+
     def test_members_are_found_by_their_kind(self):
         net = nn.Sequential(nn.Linear(1, 1))
         self.assertIs(net.get_parameter("0.bias"), net[0].bias)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from paddle._api import Any, Axes, DType, Name, Tensor
 from paddle.autograd import no_grad
-from paddle.framework import dtype_name, get_default_dtype
+from paddle.framework import get_default_dtype
 from paddle.nn.functional import bilinear, dropout, dropout2d, dropout3d, embedding, linear
 from paddle.nn.layer import Layer
 from paddle.nn.options import alias, shown, unusual
@@ -40,7 +40,7 @@ class Linear(Layer):
     def extra_repr(self) -> str:
         rows, columns = self.weight.shape
         sizes = f"in_features={rows}, out_features={columns}"
-        return f"{sizes}, dtype={dtype_name(self.weight.dtype)}" + unusual(name=(self.name, None))
+        return f"{sizes}, dtype={self._dtype}" + unusual(name=(self.name, None))
 
 
 class Bilinear(Layer):

@@ -310,14 +310,15 @@ class Layer:
         return Layer.train(self, False)
 
     def to(self, device: Any = None, dtype: DType = None, blocking: bool | None = None) -> Layer:
-        """As in Paddle, this converts every buffer, even of integers, and `astype` none."""
+        """As in Paddle, this converts every buffer, even of integers."""
         refuse("Layer.to", device=device is not None and "cpu" not in str(device))
         return self if dtype is None else _convert(self, dtype, self.parameters() + self.buffers())
 
     def astype(self, dtype: DType = None) -> Layer:
+        """As in Paddle, this converts no parameter. It only changes what the layers say."""
         if dtype is None:
             raise ValueError("astype: there is no dtype None")
-        return _convert(self, _tensor.dtype(dtype), self.parameters())
+        return _convert(self, _tensor.dtype(dtype), [])
 
     def cpu(self) -> Layer:
         return self

@@ -11,7 +11,6 @@
     X(math)               \
     X(sys)                \
     X(time)               \
-    X(_draws)             \
     X(_io)                \
     X(_os)                \
     X(_random)            \

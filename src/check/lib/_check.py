@@ -7,10 +7,9 @@ from functools import wraps
 
 import _capture
 import _targets
+from _frameworks import in_use
 from _sotto import FunctionType
-from paddle import Tensor
-from paddle.jit.sot import symbolic_translate
-from paddle.nn import Layer
+from _tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def _mark(target: int, wrapper: Any) -> Any:
 def _capture_for(target: int, function: Any) -> Any:
     """Always a new wrapper, so that each name that asked for one hears of its own calls."""
     captured = _targets.watch(target, function)
-    vars(captured).update(vars(symbolic_translate(function)))
+    vars(captured).update(vars(in_use().capture(function)))
     return _mark(target, captured)
 
 
@@ -46,7 +45,7 @@ def _names_a_layer_class(function: Any, seen: set[Any]) -> bool:
     for module in [each for each in values if type(each) is type(sys)]:
         values += [vars(module).get(name) for name in names]
     return any(
-        issubclass(each, Layer)
+        issubclass(each, in_use().layer_class())
         if issubclass(type(each), type)
         else type(each) is FunctionType
         and each not in seen
@@ -84,7 +83,7 @@ def capture_function(target: int, function: Any) -> Any:
         if _has_tensor((args, kwargs)):
             return _capture_for(target, function)(*args, **kwargs)
         layer = function(*args, **kwargs)
-        if isinstance(layer, Layer):
+        if isinstance(layer, in_use().layer_class()):
             object.__setattr__(layer, "forward", _capture_for(target, layer.forward))
         else:
             _targets.misjudged(target)
@@ -95,7 +94,7 @@ def capture_function(target: int, function: Any) -> Any:
 
 def capture_method(target: int, cls: type, name: str | None) -> Any:
     """Captures a method, by default the one that calling an instance runs, or gives None."""
-    name = name or ("forward" if issubclass(cls, Layer) else "__call__")
+    name = name or ("forward" if issubclass(cls, in_use().layer_class()) else "__call__")
     owner = next((each for each in cls.__mro__ if name in vars(each)), None)
     method = None if owner is None else vars(owner)[name]
     if not isinstance(getattr(method, "__wrapped__", method), FunctionType):
@@ -112,7 +111,7 @@ def capture_export(target: int, names: dict[str, Any], path: str) -> Any:
     name, _, method = path.partition(".")
     value = names[name]
     if issubclass(type(value), type) and _is_users(value):
-        usual = "forward" if issubclass(value, Layer) else "__call__"
+        usual = "forward" if issubclass(value, in_use().layer_class()) else "__call__"
         is_done = _is_wrapped_for(target, getattr(value, method or usual, None))
         return None if is_done else capture_method(target, value, method)
     if method or type(value) is not FunctionType or not _is_users(value):

@@ -7,9 +7,7 @@ import os
 import re
 import sys
 
-import paddle
-from paddle.jit import to_static
-from paddle.tensor.random import randint, randn
+from _frameworks import in_use
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,8 +39,8 @@ class _TensorSpec:
 
     def make(self) -> Any:
         if self.dtype in _FLOATS:
-            return randn(self.shape).astype(self.dtype)
-        return randint(0, self.bound, self.shape).astype(self.dtype)
+            return in_use().random_floats(self.shape, self.dtype)
+        return in_use().random_integers(self.bound, self.shape, self.dtype)
 
 
 def _parse(text: str) -> Any:
@@ -151,7 +149,7 @@ def _import_prefix(dotted: str, names: dict[str, Any]) -> None:
 
 
 def run_model(module: ModuleType, expression: str, inputs: Any) -> None:
-    names = {"paddle": paddle, **vars(module)}
+    names = {in_use().package.__name__: in_use().package, **vars(module)}
     code = compile(expression.strip(), "<--model>", "eval")
     wanted = _names_used(code) - set(vars(builtins))
     for dotted in re.findall(_STRING_OR_DOTTED_NAME, expression):
@@ -161,4 +159,4 @@ def run_model(module: ModuleType, expression: str, inputs: Any) -> None:
     if isinstance(model, type):
         raise TypeError(f"--model gives the class {model.__name__}; call it to make an instance")
     args, kwargs = _make(inputs)
-    to_static(model)(*args, **kwargs)
+    in_use().capture_model(model)(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""What a name of Paddle or NumPy means when Sotto's own module lacks it.
+"""What a name of a framework means when Sotto's own module lacks it.
 
 It is Sotto's object of another name, if the real framework has one object under both. It is a
 stand-in if only the real framework has it. Otherwise it is the error that the real one would raise.
@@ -10,6 +10,7 @@ from __future__ import annotations
 import sys
 
 import _sotto
+from _frameworks import traits_of
 
 from _names import table
 from _names.table import settled
@@ -40,10 +41,8 @@ def _homes(heading: str, name: str) -> tuple[tuple[str, str], ...]:
     """Those of an object's proper names that lie in modules which Sotto has."""
     others = [each.partition(":") for each in table.row(heading, f"also {name}") or ()]
     places = [(heading, name), *[(module, other or name) for module, _, other in others]]
-    if heading == "paddle.tensor":  # whose functions Sotto publishes one level up
-        places.append(("paddle", name))
-    if heading.startswith("paddle.nn.layer.") and table.find(heading, name)[0] == "function":  # type: ignore[index]
-        places.append((heading.replace(".layer", "", 1), name))  # where Sotto has its layers
+    if (traits := traits_of(heading)) and (found := table.find(heading, name)):
+        places += [(module, name) for module in traits.other_homes(heading, found[0])]
     return tuple([place for place in places if _is_in_sotto(place[0])])
 
 

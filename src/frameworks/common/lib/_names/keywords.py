@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import _sotto
+from _frameworks import traits_of
 
-from _names import load, table
+from _names import table
 from _names.members import lineage, place_of
 from _names.table import settled
 
@@ -65,15 +66,16 @@ def refuse(function: Any, error: TypeError, /, *args: Any, **given: Any) -> NoRe
 def fall_back(function: Any, error: TypeError, /, *args: Any, **given: Any) -> Any:
     """Takes over a call of a function that has no `__fallback__` of its own."""
     extra = [keyword for keyword in given if keyword not in _own(function)]
-    if extra and " keyword argument" in str(error) and _borrows(function):
+    if extra and " keyword argument" in str(error) and _aliases(function):
         _, taken = _real(function, _class_of_call(function, args)) or ("", ())
         if all([keyword in taken for keyword in extra]):
-            return load("paddle._aliases").call(function, error, args, given)
+            return _aliases(function).call(function, error, args, given)
     refuse(function, error, *args, **given)
 
 
-def _borrows(function: Any) -> bool:
-    return table.framework_of(function.__module__) == "paddle"
+def _aliases(function: Any) -> Any:
+    traits = traits_of(function.__module__)
+    return traits and traits.aliases()
 
 
 def check_constructor(constructor: Any, cls: type, given: list[str]) -> None:
@@ -89,7 +91,7 @@ def lacking(callee: Any, keyword: str) -> str | None:
         return None
     if keyword in _own(function):
         return None
-    if _borrows(function) and load("paddle._aliases").is_understood(keyword, _own(function)):
+    if _aliases(function) and _aliases(function).is_understood(keyword, _own(function)):
         return None
     title, taken = _real(function, cls) or ("", ())
     return f"the `{keyword}` option of {title}" if keyword in taken else None
@@ -98,6 +100,6 @@ def lacking(callee: Any, keyword: str) -> str | None:
 def check_spellings(
     function: Any, args: tuple[Any, ...], options: list[str], synonyms: list[str]
 ) -> None:
-    """Refuses those of PyTorch's keywords that Paddle has not borrowed for this function."""
+    """Refuses the spellings that the real framework does not take for this function."""
     title, taken = _real(function, _class_of_call(function, args)) or ("", ("**",))
     _check_taken(title, taken, options if "?" in taken else options + synonyms)

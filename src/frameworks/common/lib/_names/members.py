@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _sotto
+from _frameworks import traits_of
 
 from _names import stand_in, table
 from _names.table import settled
@@ -10,9 +11,6 @@ from _names.table import settled
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-# Classes whose names would lead to another class, or to none.
-_HEADINGS = {"paddle.framework.Parameter": "paddle.nn:Parameter"}
 
 
 @settled
@@ -25,7 +23,8 @@ def place_of(module: str, name: str) -> tuple[str, str, str] | None:
 
 @settled
 def _lineage(cls: type) -> tuple[str, ...]:
-    heading = _HEADINGS.get(f"{cls.__module__}.{cls.__name__}")
+    traits = traits_of(cls.__module__) if table.framework_of(cls.__module__) else None
+    heading = traits and traits.HEADINGS.get(f"{cls.__module__}.{cls.__name__}")
     if heading is None:
         place = place_of(cls.__module__, cls.__name__)
         if place is None or place[0] != "class":

@@ -9,6 +9,7 @@ from __future__ import annotations
 import sys
 
 import _sotto
+from _frameworks import in_use, tracers
 
 import _names
 from _names import keywords, members, table
@@ -110,8 +111,8 @@ class Survey:
             if title := keywords.lacking(_resolve(path), keyword):
                 found.setdefault(title, []).extend(places)
         for name, places in self.methods.items():
-            if name not in self.defined and _is_lacking_method(name):
-                found.setdefault(f"paddle.Tensor.{name}", []).extend(places)
+            if name not in self.defined and (title := _lacking_method(name)):
+                found.setdefault(title, []).extend(places)
         return found
 
 
@@ -135,15 +136,17 @@ def _resolve(path: str) -> object:
     return found
 
 
-def _is_lacking_method(name: str) -> bool:
-    place = table.find("paddle:Tensor", name)
-    if not place or place[0] != "function" or "paddle" not in sys.modules:
-        return False
-    others = ("numpy:ndarray", "paddle.nn:Layer")
-    kinds = (sys.modules["paddle"].Tensor, dict, list, set, str)
-    return not any(table.find(each, name) for each in others) and not any(
-        name in dir(kind) for kind in kinds
-    )
+def _lacking_method(name: str) -> str | None:
+    """Its title, if only the real framework's tensors have a method of this name."""
+    if not any(each in sys.modules for each in tracers()):
+        return None
+    traits = in_use()
+    place = table.find(traits.TENSOR, name)
+    if not place or place[0] != "function":
+        return None
+    is_others = any(table.find(each, name) for each in ("numpy:ndarray", traits.LAYER))
+    is_here = any(name in dir(kind) for kind in (traits.package.Tensor, dict, list, set, str))
+    return None if is_others or is_here else table.title_of(traits.TENSOR, name)
 
 
 def _order(place: Place) -> tuple[object, ...]:

@@ -1,12 +1,12 @@
 // The module `_draws`, which fills tensors from a source of NumPy's random sequences. How many bits
 // a draw takes depends on the bits, so none of this can join a graph.
-#include "interp/modules/distributions.h"
-#include "interp/modules/modules.h"
 #include "interp/object/bytes.h"
+#include "interp/object/module.h"
 #include "interp/object/str.h"
 #include "interp/tensor/apply.h"
 #include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/view.h"
+#include "src/frameworks/numpy/distributions.h"
 
 typedef struct {
     Object head;
@@ -172,6 +172,6 @@ static Type source_type = {
     .methods = source_methods,
 };
 
-void _draws_module_init(Value module) {
+void draws_module_init(Value module) {
     module_add_type(module, &source_type);
 }

@@ -2,9 +2,8 @@
 // gives the same numbers here. Where `RandomState` and `Generator` differ, the source decides.
 #pragma once
 
-#include <stdbool.h>
-
 #include "interp/modules/twister.h"
+#include "interp/object/value.h"
 
 // Any bytes are a valid source if `twister.used` is in range. lib/numpy/random.py knows the layout.
 typedef struct {
@@ -37,3 +36,6 @@ typedef struct {
 
 // Ends with an all-zero row.
 extern const Distribution distributions[];
+
+// `_draws` (draws.c), through which Python gets at them.
+void draws_module_init(Value module);

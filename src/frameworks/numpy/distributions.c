@@ -1,4 +1,4 @@
-#include "interp/modules/distributions.h"
+#include "src/frameworks/numpy/distributions.h"
 
 #include <math.h>
 

@@ -14,6 +14,7 @@ static VEC(Budget) budgets;
 static Miss latest_miss; // that led to the translation under way, if one did
 
 Value promise_errors[PROMISER_COUNT];
+bool is_strict_about_fallbacks;
 
 bool is_promise_error(Value exception, Promiser promiser) {
     return is_type(promise_errors[promiser]) &&
@@ -71,6 +72,8 @@ bool check_fallback_allowed(FallbackReason reason, const Frame *base) {
     const Code *code = promiser_among(vm.frame, NULL, PROMISE_WHOLE);
     if (!code && base)
         code = promiser_among(vm.frame, base, PROMISE_NO_FALLBACK);
+    if (!code && is_strict_about_fallbacks && reason == FALLBACK_EXPLICIT)
+        code = vm.frame->code;
     return !code || raise_broken_promise(code, "fall back", current_position(),
                                          fallback_reasons[reason].meaning);
 }

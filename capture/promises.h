@@ -25,6 +25,9 @@ extern Value promise_errors[PROMISER_COUNT];
 
 bool is_promise_error(Value exception, Promiser promiser);
 
+// While this is set, asking for a fallback breaks a promise, in any function.
+extern bool is_strict_about_fallbacks;
+
 // Allows this many more translations that go through `code`, or are made while it runs.
 void promise_budget(Code *code, size_t translations);
 

@@ -161,6 +161,10 @@ static Value set_generalizes(const Value *args) {
     return set_option(&capture_options.generalizes, args[0]);
 }
 
+static Value set_strict(const Value *args) {
+    return set_option(&is_strict_about_fallbacks, args[0]);
+}
+
 static Value set_checks_agreement(const Value *args) {
     return set_option(&capture_options.checks_agreement, args[0]);
 }
@@ -288,6 +292,7 @@ static void module_init(Value module) {
         {"set_promise_error", set_promise_error, "cls, /, is_sottos", BREAKS},
         {"clear_cache", clear_cache, "", BREAKS},
         {"set_generalizes", set_generalizes, "enabled, /", BREAKS},
+        {"set_strict", set_strict, "enabled, /", BREAKS},
         {"set_checks_agreement", set_checks_agreement, "enabled, /", BREAKS},
         {"set_forced_break", set_forced_break, "instruction, /", BREAKS},
         {"counts", counts, "", BREAKS},

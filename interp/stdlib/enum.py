@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+import _host
 import _sotto
 
 TYPE_CHECKING = False
@@ -169,6 +170,8 @@ class EnumType(type):
     def __new__(mcls, name: str, bases: tuple[type, ...], body: Any, **options: Any) -> Any:
         if "boundary" in options:
             raise _sotto.unsupported("enum.Flag boundaries")
+        if any(_host.is_proxy(sys.modules.get(base.__module__)) for base in bases[:-1]):
+            raise _sotto.unsupported("mixing a hosted class into an enum")
         namespace = {key: value for key, value in body.items() if key not in body.members}
         namespace.update(_member_map_={}, _member_names_=[], _value2member_map_={})
         if "__new__" in namespace:

@@ -14,6 +14,19 @@ def branch(x):
     return x * 2 if x.sum() > 0 else x
 
 
+class StrictMode(unittest.TestCase):
+    def test_a_fallback_raises_only_while_it_is_on(self):
+        from paddle.jit.sot.utils import InnerError, strict_mode_guard
+
+        def give_up(x):
+            psdb.fallback()
+            return x + 1
+
+        with strict_mode_guard(True):
+            self.assertRaises(InnerError, symbolic_translate(give_up), X)
+        self.assertEqual(symbolic_translate(give_up)(X).tolist(), [2, 2, 2])
+
+
 class NoBreaks(unittest.TestCase):
     def test_a_whole_graph_passes_and_an_eager_call_is_left_alone(self):
         whole = sotto.no_breaks(lambda x: x * 2)

@@ -82,6 +82,14 @@ class Values(unittest.TestCase):
         counter = collections.Counter("aab")
         self.assertEqual(pickle.loads(pickle.dumps(counter)), counter)
 
+    def test_an_enum_of_hosted_values_is_refused(self):
+        with self.assertRaises(NotImplementedError) as caught:
+
+            class Day(__import__("datetime").date, enum.Enum):
+                FIRST = 2020, 1, 2
+
+        self.assertTrue(__import__("_sotto").is_unsupported(caught.exception))
+
     def test_operators_reach_the_original(self):
         third = fractions.Fraction(1, 3)
         self.assertEqual(str(1 + third * 2), "5/3")

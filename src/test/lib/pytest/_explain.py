@@ -24,10 +24,11 @@ def _shown(value: Any) -> str:
 
 
 def _first_difference(left: Any, right: Any) -> list[str]:
-    if type(left) is not type(right) or type(left) not in (list, tuple, str, dict):
+    kinds = (list, tuple, str, dict)
+    if not any(isinstance(left, kind) and isinstance(right, kind) for kind in kinds):
         return []
     for key in (
-        left.keys() & right.keys() if type(left) is dict else range(min(len(left), len(right)))
+        left.keys() & right.keys() if isinstance(left, dict) else range(min(len(left), len(right)))
     ):
         if _shown(left[key]) != _shown(right[key]):
             return [f"at [{key!r}]: {_shown(left[key])} != {_shown(right[key])}"]

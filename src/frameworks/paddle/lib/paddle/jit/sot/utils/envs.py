@@ -8,18 +8,19 @@ import _capture
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 
 class _Switch:
-    def __init__(self, value: object) -> None:
-        self._value = value
+    def __init__(self, value: object, apply: Callable[[object], object] = bool) -> None:
+        self._value, self._apply = value, apply
 
     def get(self) -> Any:
         return self._value
 
     def set(self, value: object) -> None:
+        self._apply(value)
         self._value = value
 
     @contextmanager
@@ -32,14 +33,10 @@ class _Switch:
             self.set(previous)
 
 
-class _DynamicShapeSwitch(_Switch):
-    def set(self, value: object) -> None:
-        _capture.set_generalizes(value)
-        super().set(value)
-
-
 # Whether a number or size that changes between calls becomes symbolic.
-ENV_SOT_ALLOW_DYNAMIC_SHAPE = _DynamicShapeSwitch(True)
+ENV_SOT_ALLOW_DYNAMIC_SHAPE = _Switch(True, _capture.set_generalizes)
+# Whether `psdb.fallback()` raises.
+ENV_STRICT_MODE = _Switch(False, _capture.set_strict)
 
 # These tune when Paddle gives up on a graph, or how it checks guards. Sotto captures every graph,
 # however small, and has one kind of guard, so they have nothing to change.
@@ -47,7 +44,6 @@ ENV_COST_MODEL = _Switch(False)
 ENV_MIN_GRAPH_SIZE = _Switch(0)
 ENV_SOT_ENABLE_FASTER_GUARD = _Switch(False)
 ENV_SOT_WITH_CONTROL_FLOW = _Switch(True)
-ENV_STRICT_MODE = _Switch(False)
 
 allow_dynamic_shape_guard = ENV_SOT_ALLOW_DYNAMIC_SHAPE.guard
 cost_model_guard = ENV_COST_MODEL.guard

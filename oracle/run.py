@@ -14,6 +14,7 @@ import sys
 COMMANDS = {
     "attributes": True,
     "calls": True,
+    "examples": True,
     "expressions": True,
     "language": True,
     "misuse": True,

@@ -283,7 +283,7 @@ static Tensor *derive_strided(const Backward *in) {
     Shape source = {2, {slabs, slab_size}}, parts = {2, {slabs, seen.sizes[0]}};
     Number none = number_of_int(0);
     Tensor *places = temp(tensor_source(OP_IOTA, DTYPE_INT64, &slab, none, none));
-    Tensor *index = temp(tensor_reshape(temp(tensor_strided(places, &window)), &seen));
+    Tensor *index = temp(tensor_reshape(temp(tensor_strided(places, &window, false)), &seen));
     Tensor *total = apply(OP_SCATTER_ADD, zeros(in, &source), temp(tensor_expand(index, &parts)),
                           temp(tensor_reshape(in->gradient, &parts)));
     return temp(tensor_reshape(total, &in->step->shape));

@@ -44,6 +44,7 @@ typedef struct {
     Shape view;                         // of the slice, once axes are dropped and added
     Tensor *indices[LIMIT_TENSOR_RANK]; // for each axis of the view, or NULL
     int index_count;
+    unsigned aside; // the axes of the view whose index `is_aside`
 } Selection;
 
 static bool add_view_axis(Selection *selection, Dim size, Tensor *index) {
@@ -137,6 +138,7 @@ static bool select_item(Selection *selection, const IndexItem *item, int64_t spa
     case INDEX_SLICE: return select_slice(selection, item);
     case INDEX_NEW_AXIS: return add_view_axis(selection, dim_of(1), NULL);
     case INDEX_TENSOR:
+        selection->aside |= (unsigned)item->is_aside << selection->view.rank;
         return is_mask(item) ? select_mask(selection, item->tensor)
                              : keep_axis(selection, item->tensor);
     default:
@@ -215,7 +217,7 @@ static Shape shape_insert(const Shape *others, int position, const Shape *insert
 
 static bool plan_picking(const Selection *selection, Tensor *view, Picking *picking) {
     Shape others = {0}, indexed = {0}, picks = {0};
-    int first = 0, last = 0, other_count = selection->view.rank - selection->index_count;
+    int first = -1, last = -1, other_count = selection->view.rank - selection->index_count;
     *picking = (Picking){0};
     for (int axis = 0; axis < selection->view.rank; axis++) {
         if (!selection->indices[axis]) {
@@ -226,8 +228,10 @@ static bool plan_picking(const Selection *selection, Tensor *view, Picking *pick
         Shape shape = tensor_shape(selection->indices[axis]);
         if (!shape_broadcast("index", &picks, &shape, &picks))
             return false;
-        first = indexed.rank ? first : axis;
-        last = axis;
+        if (!(selection->aside & 1U << axis)) { // these two count the other axes that come before
+            first = first < 0 ? others.rank : first;
+            last = others.rank;
+        }
         picking->order[other_count + indexed.rank] = axis;
         indexed.sizes[indexed.rank++] = selection->view.sizes[axis];
     }
@@ -236,7 +240,7 @@ static bool plan_picking(const Selection *selection, Tensor *view, Picking *pick
     Shape places = {1, {shape_count(&indexed)}}, flat_picks = {1, {shape_count(&picks)}};
     Shape rows = shape_insert(&others, others.rank, &places);
     Shape index = shape_insert(&others, others.rank, &flat_picks);
-    picking->position = last - first + 1 == indexed.rank ? first : 0;
+    picking->position = first == last && first >= 0 ? first : 0;
     picking->permuted = shape_insert(&others, others.rank, &indexed);
     picking->flat = shape_insert(&others, picking->position, &flat_picks);
     picking->result = shape_insert(&others, picking->position, &picks);

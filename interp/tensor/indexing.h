@@ -13,6 +13,7 @@ typedef struct {
     bool has_start, has_stop;
     int64_t step;   // not 0
     Tensor *tensor; // integers, or a mask
+    bool is_aside;  // the tensor is one integer, and has no say in where the others' shape goes
 } IndexItem;
 
 Tensor *tensor_get_item(Tensor *tensor, const IndexItem *items, size_t count);

@@ -190,7 +190,36 @@ Tensor *tensor_region(Tensor *tensor, const Layout *region) {
     return window_on(tensor, region, STEP_SLICE);
 }
 
-Tensor *tensor_strided(Tensor *tensor, const Layout *window) {
+// A distance between elements of a dense tensor of this shape, as one in the layout itself.
+static Dim distance_in(const Layout *layout, Dim distance) {
+    Shape shape = layout_shape(layout);
+    Layout dense;
+    layout_make_dense(&dense, &shape);
+    Dim total = dim_of(0);
+    for (int axis = 0; axis < layout->rank; axis++) {
+        if (dim_is(layout->shape[axis], 1))
+            continue;
+        Dim steps = dim_div(distance, dense.strides[axis]);
+        distance = dim_sub(distance, dim_mul(steps, dense.strides[axis]));
+        total = dim_add(total, dim_mul(steps, layout->strides[axis]));
+    }
+    return total;
+}
+
+static Tensor *window_along_axes(Tensor *tensor, const Layout *window) {
+    Layout layout = *window;
+    layout.offset = dim_add(tensor->layout.offset, distance_in(&tensor->layout, window->offset));
+    for (int axis = 0; axis < layout.rank; axis++)
+        if (!dim_is(layout.shape[axis], 1))
+            layout.strides[axis] = distance_in(&tensor->layout, window->strides[axis]);
+    HistoryStep *step;
+    Tensor *result = view(tensor, &layout, STEP_STRIDED, &step);
+    if (step)
+        step->region = *window;
+    return result;
+}
+
+Tensor *tensor_strided(Tensor *tensor, const Layout *window, bool follows_axes) {
     Shape shape = layout_shape(window);
     if (!tensor || !shape_validate("as_strided", &shape))
         return NULL;
@@ -207,5 +236,7 @@ Tensor *tensor_strided(Tensor *tensor, const Layout *window) {
         return tensor_fail(TENSOR_VALUE_ERROR,
                            "as_strided: a window of shape %s reaches outside %" PRId64 " elements",
                            shape_text(&shape).text, dim_pin(count));
-    return window_on(tensor, &checked, STEP_STRIDED);
+    return follows_axes && !layout_is_dense(&tensor->layout)
+               ? window_along_axes(tensor, &checked)
+               : window_on(tensor, &checked, STEP_STRIDED);
 }

@@ -27,7 +27,8 @@ Tensor *tensor_flip(Tensor *tensor, int axis);
 
 // Any window on the elements, as if they were dense from offset 0; they are copied if they are
 // not. The window may overlap itself, and is checked against the bounds.
-Tensor *tensor_strided(Tensor *tensor, const Layout *window);
+// If it `follows_axes`, never stepping from the end of one to the next, it is always a view.
+Tensor *tensor_strided(Tensor *tensor, const Layout *window, bool follows_axes);
 
 // The same for a window known to be a slice, which makes the derivative cheaper.
 Tensor *tensor_region(Tensor *tensor, const Layout *region);

@@ -41,7 +41,7 @@ class WithinATrace(CaptureCase):
         read = wrap(lambda: w.grad)
         before = read()
         w.sum().backward()
-        read().add_(1)
+        read().detach().scale_(bias=1)
         after = grads(w)
         w.clear_gradient(False)
         return before, after, read()
@@ -233,7 +233,7 @@ class AfterATrace(CaptureCase):
         def play(wrap):
             x, scale = ramp(3), ramp(3, learned=False)
             loss = wrap(lambda x, scale: (x * scale).exp().sum())(x, scale)
-            scale.add_(1)
+            scale.scale_(bias=1)
             error = attempt(loss.backward)
             self.assertIn("changed in place", error[1])
             return error, attempt(loss.backward), x.grad

@@ -35,7 +35,7 @@ class GradientTest(unittest.TestCase):
 
     def test_changing_a_saved_tensor_is_an_error(self):
         y = learned([1.0]).exp()
-        y.add_(1)
+        y.scale_(bias=1)
         self.assertRaisesRegex(RuntimeError, "exp saved", y.backward)
 
 

@@ -19,7 +19,7 @@ class ReadTest(unittest.TestCase):
     def test_integers_new_axes_and_ellipses_give_views(self):
         x = counting(2, 3)
         column = x[None, ..., -1]
-        x.add_(10)
+        x.scale_(bias=10)
         self.assertEqual(column.tolist(), [[12, 15]])
 
     def test_adjacent_index_tensors_keep_their_place_and_others_come_first(self):

@@ -40,7 +40,7 @@ static Tensor *rearrangement(int variant, Tensor *a, Tensor *b) {
     case STEP_PERMUTE: return tensor_permute(deep, (const int[]){2, 0, 1});
     case STEP_EXPAND: return tensor_expand(deep, SHAPE(2, 2, 4, 3));
     case STEP_SLICE: return tensor_slice(a, ranges);
-    case STEP_STRIDED: return tensor_strided(a, &window);
+    case STEP_STRIDED: return tensor_strided(a, &window, false);
     case STEP_PLACE: return tensor_concat((Tensor *[]){a, b, a}, 3, 1);
     default: assert_true(tensor_assign(copy, ranges, total(b))); return tensor_retain(copy);
     }

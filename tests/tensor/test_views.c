@@ -44,7 +44,7 @@ static void a_write_reads_the_old_values_of_its_own_storage(void **state) {
 static void a_target_that_overlaps_itself_is_refused(void **state) {
     Tensor *x = counting(SHAPE(4));
     Layout window = {2, dim_of(0), {dim_of(3), dim_of(2)}, {dim_of(1), dim_of(1)}};
-    Tensor *pairs = temp(tensor_strided(x, &window));
+    Tensor *pairs = temp(tensor_strided(x, &window, false));
     assert_elements(pairs, 0, 1, 1, 2, 2, 3);
     assert_fails(tensor_assign(pairs, NULL, scalar(1)), TENSOR_VALUE_ERROR, "share memory");
     assert_fails(tensor_assign(temp(tensor_expand(x, SHAPE(2, 4))), NULL, scalar(1)),
@@ -55,7 +55,8 @@ static void a_window_stays_inside_its_tensor(void **state) {
     const int64_t strides[] = {2, -1, INT64_MAX, INT64_MIN};
     for (size_t i = 0; i < COUNT_OF(strides); i++) {
         Layout window = {1, dim_of(0), {dim_of(3)}, {dim_of(strides[i])}};
-        assert_fails(tensor_strided(counting(SHAPE(4)), &window), TENSOR_VALUE_ERROR, "outside 4");
+        assert_fails(tensor_strided(counting(SHAPE(4)), &window, false), TENSOR_VALUE_ERROR,
+                     "outside 4");
     }
 }
 

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "interp/object/cell.h"
-#include "interp/object/code.h"
 #include "interp/object/complex.h"
 #include "interp/object/native.h"
 #include "interp/object/protocol.h"

@@ -18,6 +18,7 @@ typedef struct {
     bool has_rank;  // a leaf has been reached
     bool is_static; // every leaf is a number that is the same on every call
     bool has_int, has_float;
+    bool is_mixed; // it has an int or a float of Python's, or tensors of different dtypes
     const Tensor *first_tensor;
 } Nest;
 
@@ -97,6 +98,7 @@ static bool gather_leaves(Nest *nest, Value data, int depth) {
         }
         nest->has_float |= is_float(data);
         nest->has_int |= !is_bool(data);
+        nest->is_mixed |= !is_bool(data);
     } else if (is_tensor(data)) {
         const Tensor *tensor = as_tensor(data);
         for (int axis = 0; axis < tensor->layout.rank; axis++)
@@ -104,6 +106,7 @@ static bool gather_leaves(Nest *nest, Value data, int depth) {
                 return false;
         nest->is_static = false;
         nest->first_tensor = nest->first_tensor ? nest->first_tensor : tensor;
+        nest->is_mixed |= tensor->dtype != nest->first_tensor->dtype;
         nest->has_float |= dtype_is_float(tensor->dtype);
     } else if (is_list(data) || is_tuple(data) || is_a(data, &range_type)) {
         return gather_sequence(nest, data, depth);
@@ -115,6 +118,8 @@ static bool gather_leaves(Nest *nest, Value data, int depth) {
 }
 
 static DType natural_dtype(const Nest *nest) {
+    if (nest->first_tensor && nest->is_mixed) // Paddle leaves such a mixture to NumPy
+        return nest->has_float ? DTYPE_FLOAT64 : DTYPE_INT64;
     if (nest->first_tensor && nest->has_float == dtype_is_float(nest->first_tensor->dtype))
         return nest->first_tensor->dtype;
     if (nest->has_float || !nest->leaves.count)

@@ -5,6 +5,7 @@
 #include "interp/object/builtin_types.h"
 #include "interp/object/float.h"
 #include "interp/object/int.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/list.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
@@ -87,8 +88,20 @@ static void tensor_destroy(Object *self) {
     tensor_release(((TensorObject *)self)->private_tensor);
 }
 
+// Ints are the sizes of a tensor of zeros, and nothing at all makes an empty one.
+static Value construct_from_sizes(Type *type, Value first, const Tuple *more) {
+    Shape shape = {1, {dim_of(0)}};
+    OWNED Value sizes = list_new(more->items, more->length), all = list_new(&first, 1);
+    if (!is_null(first) && !(list_extend(as_object(all), sizes) && to_shape("Tensor", all, &shape)))
+        return NULL_VALUE;
+    Number zero = number_of_int(0);
+    return tensor_result_as(type, tensor_source(OP_FILL, DTYPE_FLOAT32, &shape, zero, zero));
+}
+
 // Given a tensor, the new one shares its elements but not its history. A list gives floats.
 static Value construct(const Value *args) {
+    if (is_null(args[1]) || is_int(args[1]) || as_tuple(args[2])->length)
+        return construct_from_sizes(as_object(args[0]), args[1], as_tuple(args[2]));
     if (is_complex_tensor(args[1]) && !refuse_complex("Tensor"))
         return NULL_VALUE;
     OWNED Value dtype = is_list(args[1]) || is_tuple(args[1]) ? dtype_value(DTYPE_FLOAT32) : NONE;
@@ -97,7 +110,7 @@ static Value construct(const Value *args) {
     return tensor ? instance_of(as_object(args[0]), tensor) : raise_tensor_error();
 }
 
-EXTEND(construct, 2)
+EXTEND(construct, 3)
 
 static Value tensor_repr(Value self) {
     const Tensor *tensor = as_tensor(self);
@@ -125,9 +138,26 @@ static bool is_operand(Value v) {
     return is_number(v) || is_tensor(v) || is_scalar(v) || is_complex(v);
 }
 
+// Paddle's `@` does not promote: it converts its right operand.
+static Value matrix_product(Value left, Value right) {
+    bool are_real = is_tensor(left) && is_tensor(right) && !is_complex_tensor(left) &&
+                    !is_complex_tensor(right);
+    if (!are_real || as_tensor(left)->dtype == as_tensor(right)->dtype ||
+        running_role() != ROLE_USER)
+        return apply_primitive(OP_MATMUL, (Value[]){left, right});
+    OWNED Value converted = tensor_result(tensor_cast(as_tensor(right), as_tensor(left)->dtype));
+    return is_null(converted) ? NULL_VALUE : apply_primitive(OP_MATMUL, (Value[]){left, converted});
+}
+
 static Value tensor_operator(BinaryOp op, Value left, Value right) {
     if (!is_operand(left) || !is_operand(right))
         return retain(NOT_IMPLEMENTED);
+    if (op == BINARY_MATMUL)
+        return matrix_product(left, right);
+    if ((op == BINARY_AND || op == BINARY_OR || op == BINARY_XOR) && is_scalar(right) &&
+        running_role() == ROLE_USER)
+        return raise_error(&ValueError, "%s: the right operand must be a Tensor, not %s",
+                           binary_symbols[op], type_name(right));
     return apply_primitive(binary_primitives[op], (Value[]){left, right});
 }
 
@@ -276,10 +306,13 @@ static bool set_stop_gradient(Value self, Value value) {
     return true;
 }
 
+// To a program, as in Paddle, it is a leaf that needs a gradient. The library has no use for that.
 static Value get_grad(Value self) {
     Tensor *grad;
     if (!tensor_get_grad(as_tensor(self), &grad))
         return NULL_VALUE;
+    if (grad && running_role() != ROLE_FRAMEWORK)
+        tensor_set_needs_gradient(grad, true);
     return grad ? tensor_object_new(grad) : NONE;
 }
 
@@ -290,7 +323,7 @@ static bool set_grad(Value self, Value value) {
 }
 
 static const NativeDef methods[] = {
-    {"__new__", extended_construct, "cls, data", GRAPH_OP},
+    {"__new__", extended_construct, "cls, data=, *sizes", GRAPH_OP},
     {"__int__", tensor_int, "self, /", PURE},
     {"__index__", tensor_index, "self, /", PURE},
     {"__float__", tensor_float, "self, /", PURE},

@@ -215,7 +215,7 @@ def _complex_only(op: str, dtype: Any) -> Any:
 
 
 @_rule
-def _construct(cls: type, data: Any) -> Tensor:
+def _construct(cls: type, data: Any, sizes: object) -> Tensor:
     z = data.detach() if isinstance(data, Tensor) else _tensor.from_data(data)
     return retyped(z, _complex_variant(cls))
 

@@ -211,9 +211,9 @@ const char *kind_of_instances(Type *type) {
     static const struct {
         const char *ancestor, *kind;
     } families[] = {
-        {"Tensor", "Tensor"}, {"ndarray", "ndarray"}, {"generic", "NumPy scalar"},
-        {"Enum", "enum"},     {"type", "class"},      {"module", "module"},
-        {"Size", "list"},
+        {"Tensor", "Tensor"}, {"ndarray", "ndarray"},   {"generic", "NumPy scalar"},
+        {"Enum", "enum"},     {"type", "class"},        {"module", "module"},
+        {"Size", "list"},     {"TopKRetType", "tuple"},
     };
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (derives_from(type, families[i].ancestor))

@@ -119,6 +119,8 @@ def grad(
     for place, gradient in enumerate(found):
         if gradient is None and not allow_unused:
             raise ValueError(f"grad: no output depends on input {place}; see `allow_unused`")
+        if gradient is not None and create_graph and gradient.stop_gradient:
+            gradient.stop_gradient = False
     return found
 
 
@@ -147,6 +149,7 @@ class _Hooks:
 
     def __call__(self, gradient: Tensor, creates_graph: bool) -> Tensor:
         with set_grad_enabled(creates_graph):
+            gradient.stop_gradient = False
             for hook in list(self.hooks.values()):
                 other = hook(gradient)
                 if other is not None:

@@ -9,6 +9,7 @@ import _tensor
 from _tensor import default_dtype, dtype, random_counter, random_seed
 
 from paddle._api import Any, DType, Name, Tensor, function, publish
+from paddle.device import require_cpu
 
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128"
 publish(Size=_tensor.Size, Tensor=Tensor, dtype=dtype)
@@ -34,6 +35,37 @@ def converted(x: Tensor, to: DType) -> Tensor:
 def widened(x: Tensor) -> Tensor:
     """A composite of several steps computes in float32 at least, and rounds once."""
     return x if x.dtype is float32 or x.dtype is float64 else _tensor.cast(x, float32)
+
+
+def check_tensors(op: str, x: object, y: object) -> None:
+    """Unlike the operators, most functions of two tensors take no number."""
+    if not (isinstance(x, Tensor) and isinstance(y, Tensor)):
+        other = y if isinstance(x, Tensor) else x
+        raise ValueError(f"{op}: expected a Tensor, not {type(other).__name__}")
+
+
+def check_alike(op: str, x: Tensor, y: Tensor) -> None:
+    """For functions that do not promote."""
+    if not (isinstance(x, Tensor) and isinstance(y, Tensor) and x.dtype is y.dtype):
+        check_tensors(op, x, y)
+        raise ValueError(f"{op}: dtypes {dtype_name(x.dtype)} and {dtype_name(y.dtype)} differ")
+
+
+def promoted(op: str, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+    """For functions in which a tensor of rank 0 promotes like any other."""
+    check_tensors(op, x, y)
+    if x.dtype is y.dtype or x.dtype.is_complex or y.dtype.is_complex:
+        return x, y
+    if not (x.dtype.is_floating_point and y.dtype.is_floating_point):
+        names = f"{dtype_name(x.dtype)} and {dtype_name(y.dtype)}"
+        raise TypeError(f"{op}: dtypes {names} do not promote; cast one of them")
+    wide = float64 if x.dtype is float64 or y.dtype is float64 else float32
+    return converted(x, wide), converted(y, wide)
+
+
+def plain(number: Any) -> Any:
+    """Python's number, from that, or a tensor or array of one element."""
+    return number if number is None or isinstance(number, (int, float, complex)) else number.item()
 
 
 def require(holds: Tensor, complaint: str) -> None:
@@ -65,11 +97,13 @@ def seed(seed: int) -> None:
 
 @function
 def get_rng_state(device: str | None = None) -> list[tuple[int, int]]:
+    require_cpu(device)
     return [(random_seed.cell_contents, random_counter.cell_contents)]
 
 
 @function
 def set_rng_state(state_list: list[tuple[int, int]], device: str | None = None) -> None:
+    require_cpu(device)
     ((random_seed.cell_contents, random_counter.cell_contents),) = state_list
 
 

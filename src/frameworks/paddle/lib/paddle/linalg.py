@@ -14,7 +14,7 @@ from _elimination import eliminate
 from _tensor import resolve_axis
 
 from paddle._api import Any, Axes, DType, Name, Sequence, Tensor, function, method
-from paddle.framework import converted, require, widened
+from paddle.framework import check_alike, converted, require, widened
 from paddle.tensor import reduction
 from paddle.tensor.arrangement import broadcast_shape
 from paddle.tensor.creation import eye
@@ -95,6 +95,7 @@ def norm(
 
 @method
 def dist(x: Tensor, y: Tensor, p: float = 2, name: Name = None) -> Tensor:
+    check_alike("dist", x, y)
     return vector_norm(x - y, p)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from paddle._api import Any, Iterator, Tensor
 from paddle.nn.layer import Layer
+from paddle.tensor.creation import assign
 
 
 def _place(layer: _Numbered, index: Any) -> str:
@@ -156,7 +157,7 @@ class ParameterList(Layer):
 
     def __setitem__(self, index: int, parameter: Tensor) -> None:
         """As in Paddle, the parameter that is there stays, and takes the values."""
-        self[index].set_value(parameter)
+        assign(parameter, self[index])
 
     def __len__(self) -> int:
         return len(self._parameters)

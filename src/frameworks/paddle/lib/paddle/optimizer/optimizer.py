@@ -178,7 +178,7 @@ class Optimizer:
         startup_program: object = None,
         parameters: Any = None,
         no_grad_set: object = None,
-    ) -> tuple[None, list[tuple[Tensor, Tensor]]]:
+    ) -> tuple[list[object], list[tuple[Tensor, Tensor]]]:
         """A step. As in Paddle's dynamic mode, `loss.backward()` has to come first."""
         refuse("Optimizer.minimize", no_grad_set=no_grad_set)
         params = parameters or self._parameter_list
@@ -187,7 +187,7 @@ class Optimizer:
         self._read_rate()
         pairs = _with_gradients(params)
         self._step_over(pairs, self._grad_clip)
-        return None, pairs
+        return [], pairs
 
     def _update(self, param: Tensor, grad: Tensor) -> None:
         value = widened(param)

@@ -41,9 +41,9 @@ defer(
 )
 defer(
     "paddle.tensor.special",
-    """__lshift__ __rshift__ acosh asinh atanh bitwise_left_shift bitwise_right_shift copysign
-    deg2rad erfinv fmax fmin heaviside hypot increment isneginf isposinf logaddexp logit nan_to_num
-    rad2deg signbit sinc softmax stanh""",
+    """__lshift__ __rlshift__ __rrshift__ __rshift__ acosh asinh atanh bitwise_left_shift
+    bitwise_right_shift copysign deg2rad erfinv fmax fmin heaviside hypot increment isneginf
+    isposinf logaddexp logit nan_to_num rad2deg signbit sinc softmax stanh""",
 )
 defer(
     "paddle.tensor.statistics",

@@ -8,6 +8,7 @@ import _tensor
 from _tensor import resolve_axis
 
 from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method
+from paddle.framework import check_alike
 from paddle.tensor.creation import diagonals
 from paddle.tensor.manipulation import expand, flatten, flip, integers, moveaxis, narrowed, swapaxes
 
@@ -37,6 +38,7 @@ def diagonal(
         [shape[axis] for axis in others] + [size],
         [strides[axis] for axis in others] + [strides[down] + strides[across]],
         row * strides[down] + column * strides[across] if size else 0,
+        True,
     )
 
 
@@ -117,7 +119,7 @@ def unfold(x: Tensor, axis: int, size: int, step: int, name: Name = None) -> Ten
     strides.append(strides[axis])
     strides[axis] *= step
     shape[axis] = (shape[axis] - size) // step + 1
-    return _tensor.strided(x, [*shape, size], strides, 0)
+    return _tensor.strided(x, [*shape, size], strides, 0, True)
 
 
 @method
@@ -132,6 +134,7 @@ def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = (0, 1), name: Name = None
 
 @method
 def kron(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_alike("kron", x, y)
     outer, inner = [1] * (y.ndim - x.ndim) + x.shape, [1] * (x.ndim - y.ndim) + y.shape
     blocks = _tensor.reshape(x, [n for size in outer for n in (size, 1)])
     blocks = blocks * _tensor.reshape(y, [n for size in inner for n in (1, size)])
@@ -217,5 +220,6 @@ def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
 def broadcast_tensors(input: Sequence[Tensor], name: Name = None) -> list[Tensor]:
     shape: list[int] = []
     for x in input:
+        check_alike("broadcast_tensors", input[0], x)
         shape = broadcast_shape(shape, x.shape)
     return [expand(x, shape) for x in input]

@@ -156,6 +156,11 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
 
 
 @tensor_method
+def __copy__(self: Tensor) -> Tensor:
+    return self.__deepcopy__({})
+
+
+@tensor_method
 def __complex__(self: Tensor) -> complex:
     return complex(self.item())
 

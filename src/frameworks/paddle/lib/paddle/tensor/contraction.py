@@ -6,11 +6,14 @@ from _einsum import contract
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Tensor, function, method
+from paddle.framework import check_alike
 from paddle.tensor.manipulation import integers
 
 
 @function
 def einsum(equation: str, *operands: Tensor) -> Tensor:
+    for other in operands[1:]:
+        check_alike("einsum", operands[0], other)
     return contract(equation, *operands)
 
 

@@ -9,7 +9,16 @@ import _tensor
 
 from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method, tensor_method
 from paddle.device import require_cpu
-from paddle.framework import boolean, converted, float64, get_default_dtype, int64
+from paddle.framework import (
+    boolean,
+    check_alike,
+    converted,
+    float32,
+    float64,
+    get_default_dtype,
+    int64,
+    plain,
+)
 
 
 @function
@@ -116,8 +125,12 @@ def new_ones(self: Tensor, size: Shape, *more: int, dtype: DType = None) -> Tens
 Tensor.new_empty = new_zeros
 
 
-def _plain(number: Operand) -> Any:
-    return number.item() if isinstance(number, Tensor) else number
+def _single(number: float) -> float:
+    """Rounded to float32."""
+    if isinstance(number, int):
+        return number
+    fraction, exponent = math.frexp(number)
+    return math.ldexp(round(fraction * 2**24), exponent - 24)
 
 
 @function
@@ -130,7 +143,7 @@ def arange(
 ) -> Tensor:
     if end is None:
         start, end = 0, start
-    start, end, step = _plain(start), _plain(end), _plain(step)
+    start, end, step = plain(start), plain(end), plain(step)
     if dtype is not None and not _tensor.dtype(dtype).is_floating_point:
         start, end, step = int(start), int(end), int(step)
     if step == 0:
@@ -138,8 +151,13 @@ def arange(
     if isinstance(start, int) and isinstance(end, int) and isinstance(step, int):
         places = _tensor.iota(max(-((start - end) // step), 0), int64)
     else:
-        places = _tensor.iota(max(math.ceil((end - start) / step), 0), float64)
         dtype = dtype or get_default_dtype()
+        if step * 1024 % 1 and _tensor.dtype(dtype) is float32:  # rounding may decide the count
+            start, end, step = _single(start), _single(end), _single(step)
+            count = _single(_single(end - start) / step)
+        else:
+            count = (end - start) / step
+        places = _tensor.iota(max(math.ceil(count), 0), float64)
     return converted(places * step + start, dtype)
 
 
@@ -147,7 +165,7 @@ def arange(
 def linspace(
     start: Operand, stop: Operand, num: int, dtype: DType = None, name: Name = None
 ) -> Tensor:
-    start, stop, num = _plain(start), _plain(stop), _plain(num)
+    start, stop, num = plain(start), plain(stop), int(plain(num))
     places = _tensor.iota(num, float64)
     values = places * ((stop - start) / max(num - 1, 1)) + start
     if num > 1:
@@ -164,7 +182,7 @@ def logspace(
     dtype: DType = None,
     name: Name = None,
 ) -> Tensor:
-    powers = _plain(base) ** linspace(start, stop, num, float64)
+    powers = plain(base) ** linspace(start, stop, num, float64)
     return converted(powers, dtype or get_default_dtype())
 
 
@@ -207,6 +225,7 @@ def meshgrid(*args: Any, name: Name = None, indexing: str | None = None) -> list
         second, first, *rest = meshgrid(vectors[1], vectors[0], *vectors[2:])
         return [first, second, *rest]
     for vector in vectors:
+        check_alike("meshgrid", vectors[0], vector)
         if vector.ndim > 1:
             raise ValueError(f"meshgrid: shape {vector.shape} is not that of a vector")
     shape = [vector.size for vector in vectors]
@@ -240,11 +259,12 @@ def delivered(result: Tensor, out: Tensor | None) -> Tensor:
     """`result`, or else `out` with its elements. A leaf that needs a gradient stays a leaf."""
     if out is None:
         return result
+    stays_leaf = out.is_leaf and not out.stop_gradient
     if out.shape != result.shape or out.dtype is not result.dtype:
-        raise _sotto.unsupported(
-            f"replacing a tensor of {out.dtype}{out.shape} by one of {result.dtype}{result.shape}"
-        )
-    if out.is_leaf and not out.stop_gradient:
+        if not stays_leaf and not result.stop_gradient:
+            raise _sotto.unsupported("an output of another shape or dtype, with a gradient,")
+        out.data = _tensor.cast(result.detach())
+    elif stays_leaf:
         _tensor.write(out.detach(), result.detach())
     else:
         _tensor.write(out, result)

@@ -166,7 +166,7 @@ def repeat_interleave(
     counts: Any = repeats
     if isinstance(repeats, Tensor):
         counts = _tensor.read_sizes(repeats, "repeat_interleave")
-    if isinstance(counts, int) and counts >= 0:
+    if isinstance(counts, int) and counts > 0:
         result = repeated(x, axis, counts, True)
     elif isinstance(counts, int) or len(counts) != x.shape[axis] or min(counts, default=0) < 0:
         raise ValueError(f"repeat_interleave: {counts} does not fit axis {axis} of {x.shape}")

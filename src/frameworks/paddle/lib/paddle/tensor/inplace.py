@@ -19,12 +19,10 @@ def _publish_in_place(name: str) -> None:
             # The derivative may have saved `x`, which is about to change. Give it a copy instead.
             old = _tensor.cast(x)
             result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
-        if x.dtype.is_complex and not result.dtype.is_complex:
-            raise _sotto.unsupported(f"{name}_ of a complex tensor, which changes its dtype,")
-        if result.shape != x.shape or result.dtype is not x.dtype:
-            raise ValueError(
-                f"{name}_: {result.dtype}{result.shape} does not fit {x.dtype}{x.shape}"
-            )
+        if result.shape != x.shape:
+            raise ValueError(f"{name}_: shape {result.shape} does not fit {x.shape}")
+        if result.dtype is not x.dtype:
+            raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {result.dtype}")
         _tensor.write(x, result)
         return x
 
@@ -42,7 +40,9 @@ for _name in """abs acos acosh add addmm asin asinh atan atanh bitwise_and bitwi
 
 
 @tensor_method
-def fill_(self: Tensor, value: Operand) -> Tensor:
+def fill_(self: Tensor, value: float) -> Tensor:
+    if not isinstance(value, (int, float, complex)):
+        raise TypeError(f"fill_: expected a number, not {type(value).__name__}")
     self[...] = value
     return self
 
@@ -55,6 +55,8 @@ def zero_(self: Tensor) -> Tensor:
 @tensor_method
 def set_value(self: Tensor, value: Any) -> None:
     """As in Paddle, a graph that saved this tensor goes on with the new values."""
+    if isinstance(value, (list, tuple)):
+        raise AssertionError(f"set_value: expected a tensor or array, not {type(value).__name__}")
     value = value.detach() if isinstance(value, Tensor) else creation.to_tensor(value)
     if value.shape != self.shape or value.dtype is not self.dtype:
         raise ValueError(
@@ -65,13 +67,21 @@ def set_value(self: Tensor, value: Any) -> None:
 
 @tensor_method
 def copy_(self: Tensor, other: Tensor, blocking: bool = True) -> Tensor:
+    """Unlike PyTorch's, this takes over the shape of `other`."""
+    if other.dtype is not self.dtype:
+        raise RuntimeError(f"copy_: {other.dtype} does not fit {self.dtype}")
     with no_grad():
-        return fill_(self, other)
+        if other.shape == self.shape:
+            self[...] = other
+        else:
+            _set_data(self, _tensor.cast(other))
+    return self
 
 
 def _drawn(x: Tensor, values: Tensor) -> Tensor:
     """What `x` was computed from gets no gradient through its new values."""
-    return copy_(x, values) if x.is_leaf else fill_(x, values)
+    x[...] = values
+    return x
 
 
 @tensor_method
@@ -88,7 +98,8 @@ def normal_(self: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None
 
 @tensor_method
 def exponential_(self: Tensor, lam: float = 1.0, name: Name = None) -> Tensor:
-    return _drawn(self, _tensor.log1p(-random.rand_like(self)) / -lam)
+    values = _tensor.log1p(-random.rand_like(self)) / -lam
+    return copy_(self, values) if self.is_leaf else _drawn(self, values)
 
 
 @tensor_method
@@ -102,7 +113,8 @@ def fill_diagonal_(
 ) -> Tensor:
     if wrap or self.ndim != 2:
         raise _sotto.unsupported("Tensor.fill_diagonal_ with `wrap`, or of more than a matrix")
-    self[creation.diagonals(*self.shape) == offset] = value
+    rows = _tensor.iota((self.shape[0], 1), "int64")  # Paddle stops at the end of the top square
+    self[(creation.diagonals(*self.shape) == offset) & (rows < self.shape[1])] = value
     return self
 
 

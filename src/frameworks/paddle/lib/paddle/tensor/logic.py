@@ -7,52 +7,63 @@ import math
 import _tensor
 
 from paddle._api import Name, Operand, Tensor, also_named, method
-from paddle.framework import boolean, converted, float64
+from paddle.framework import boolean, check_alike, check_tensors, converted, float64, promoted
 from paddle.tensor.creation import delivered
 
 
 @method
 def equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    if isinstance(x, Tensor) and isinstance(y, (int, float)):
+        y = _tensor.fill((), x.dtype, y)
+    check_tensors("equal", x, y)
     return _tensor.equal(x, y)
 
 
 @method
-def not_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def not_equal(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_tensors("not_equal", x, y)
     return ~_tensor.equal(x, y)
 
 
 @method
-def less_than(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def less_than(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_tensors("less_than", x, y)
     return _tensor.less(x, y)
 
 
 @method
-def less_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def less_equal(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_tensors("less_equal", x, y)
     return _tensor.less_equal(x, y)
 
 
 @method
-def greater_than(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def greater_than(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_tensors("greater_than", x, y)
     return _tensor.less(y, x)
 
 
 @method
-def greater_equal(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def greater_equal(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_tensors("greater_equal", x, y)
     return _tensor.less_equal(y, x)
 
 
 @method
 def bitwise_and(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    check_tensors("bitwise_and", x, y)
     return delivered(_tensor.bit_and(x, y), out)
 
 
 @method
 def bitwise_or(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    check_tensors("bitwise_or", x, y)
     return delivered(_tensor.bit_or(x, y), out)
 
 
 @method
 def bitwise_xor(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    check_tensors("bitwise_xor", x, y)
     return delivered(_tensor.bit_xor(x, y), out)
 
 
@@ -63,16 +74,19 @@ def bitwise_not(x: Tensor, out: Tensor | None = None, name: Name = None) -> Tens
 
 @method
 def logical_and(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("logical_and", x, y)
     return converted(x, boolean) & converted(y, boolean)
 
 
 @method
 def logical_or(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("logical_or", x, y)
     return converted(x, boolean) | converted(y, boolean)
 
 
 @method
 def logical_xor(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("logical_xor", x, y)
     return converted(x, boolean) ^ converted(y, boolean)
 
 
@@ -109,6 +123,9 @@ def isclose(
     equal_nan: bool = False,
     name: Name = None,
 ) -> Tensor:
+    check_alike("isclose", x, y)
+    if x.shape != y.shape:
+        raise ValueError(f"isclose: shapes {x.shape} and {y.shape} differ")
     if not (x.dtype.is_floating_point or x.dtype.is_complex):
         x, y = _tensor.cast(x, float64), _tensor.cast(y, float64)
     close = (x == y) | (isfinite(y) & (abs(x - y) <= atol + rtol * abs(y)))
@@ -129,6 +146,7 @@ def allclose(
 
 @method
 def equal_all(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_alike("equal_all", x, y)
     return _everywhere(x == y) if x.shape == y.shape else _tensor.fill((), boolean, False)
 
 

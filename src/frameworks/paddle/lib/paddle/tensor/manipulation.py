@@ -69,12 +69,15 @@ def _reshape(self: Tensor, shape: Shape, *more: int, name: Name = None) -> Tenso
 def view(x: Tensor, shape_or_dtype: Any, *more: int, name: Name = None) -> Tensor:
     if isinstance(shape_or_dtype, (str, _tensor.dtype)):
         raise _sotto.unsupported("paddle.view with a dtype")
-    return _reshape(x, shape_or_dtype, *more)
+    result = _reshape(x, shape_or_dtype, *more)
+    if not _tensor.share_storage(x, result) and x.size:
+        raise ValueError(f"view: the strides of {x.shape} cannot give {result.shape}; use reshape")
+    return result
 
 
 @method
 def view_as(x: Tensor, other: Tensor, name: Name = None) -> Tensor:
-    return _tensor.reshape(x, other.shape)
+    return view(x, other.shape)
 
 
 Tensor.reshape = _reshape
@@ -142,7 +145,9 @@ def unsqueeze(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
 def as_strided(
     x: Tensor, shape: Shape, stride: Shape, offset: int = 0, name: Name = None
 ) -> Tensor:
-    """The offset is in bytes."""
+    """The offset is in bytes. Paddle counts it, and the strides, in the memory behind `x`."""
+    if not _tensor.starts_storage(x):
+        raise _sotto.unsupported("paddle.as_strided of a transposed or sliced view")
     return _tensor.strided(x, shape, stride, offset // x.dtype.itemsize)
 
 
@@ -188,9 +193,15 @@ def repeat(self: Tensor, repeats: Shape, *more: int) -> Tensor:
     return tile(self, (repeats, *more) if more else repeats)
 
 
+def _parts(op: str, x: Sequence[Tensor]) -> Sequence[Tensor]:
+    if not isinstance(x, (list, tuple)):
+        raise ValueError(f"{op}: expected a list or tuple of tensors, not {type(x).__name__}")
+    return x
+
+
 @function
 def concat(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
-    return _tensor.concat(x, axis)
+    return _tensor.concat(_parts("concat", x), axis)
 
 
 publish(cat=concat, concatenate=concat)
@@ -198,7 +209,7 @@ publish(cat=concat, concatenate=concat)
 
 @function
 def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
-    parts = list(x)
+    parts = _parts("stack", x)
     for part in parts:
         if part.shape != parts[0].shape:
             raise ValueError(f"stack: shapes {parts[0].shape} and {part.shape} differ")
@@ -275,8 +286,11 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
 
 @method
 def flip(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
-    for each in integers(axis):
-        x = x[along(resolve_axis("flip", each, x.ndim), builtins.slice(None, None, -1))]
+    axes = [resolve_axis("flip", each, x.ndim) for each in integers(axis)]
+    for each in axes:
+        if axes.count(each) > 1:
+            raise ValueError(f"flip: axis {each} is given twice")
+        x = x[along(each, builtins.slice(None, None, -1))]
     return _tensor.cast(x)
 
 

@@ -7,7 +7,17 @@ import math
 import _tensor
 
 from paddle._api import Name, Operand, Sequence, Tensor, also_named, function, method, refuse
-from paddle.framework import converted, float32, widened
+from paddle.framework import (
+    check_alike,
+    check_tensors,
+    converted,
+    finfo,
+    float32,
+    float64,
+    plain,
+    promoted,
+    widened,
+)
 
 
 @method
@@ -82,11 +92,13 @@ def lgamma(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def square(x: Tensor, name: Name = None) -> Tensor:
+    check_tensors("square", x, x)
     return _tensor.mul(x, x)
 
 
 @method
 def reciprocal(x: Tensor, name: Name = None) -> Tensor:
+    check_tensors("reciprocal", x, x)
     return _tensor.div(1, x)
 
 
@@ -172,22 +184,26 @@ def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
 
 
 @method
-def add(x: Tensor, y: Operand, name: Name = None, *, alpha: float = 1) -> Tensor:
+def add(x: Tensor, y: Tensor, name: Name = None, *, alpha: float = 1) -> Tensor:
+    check_tensors("add", x, y)
     return _tensor.add(x, y if alpha == 1 else y * alpha)
 
 
 @method
-def subtract(x: Tensor, y: Operand, name: Name = None, *, alpha: float = 1) -> Tensor:
+def subtract(x: Tensor, y: Tensor, name: Name = None, *, alpha: float = 1) -> Tensor:
+    check_tensors("subtract", x, y)
     return _tensor.sub(x, y if alpha == 1 else y * alpha)
 
 
 @method
-def multiply(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def multiply(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_tensors("multiply", x, y)
     return _tensor.mul(x, y)
 
 
 @method
-def divide(x: Tensor, y: Operand, name: Name = None, *, rounding_mode: str | None = None) -> Tensor:
+def divide(x: Tensor, y: Tensor, name: Name = None, *, rounding_mode: str | None = None) -> Tensor:
+    check_tensors("divide", x, y)
     if rounding_mode is None:
         return _tensor.div(x, y)
     if rounding_mode not in ("floor", "trunc"):
@@ -200,12 +216,15 @@ def divide(x: Tensor, y: Operand, name: Name = None, *, rounding_mode: str | Non
 
 @method
 def floor_divide(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    if isinstance(y, Tensor) and y.dtype is not x.dtype and (x.ndim == 0 or y.ndim == 0):
+        common = (_tensor.fill((), x.dtype, 0) + _tensor.fill((), y.dtype, 0)).dtype
+        x, y = converted(x, common), converted(y, common)  # rank 0 counts like any other
     return _tensor.floor_div(x, y)
 
 
 @method
 def remainder(x: Tensor, y: Operand, name: Name = None) -> Tensor:
-    return _tensor.remainder(x, y)
+    return _tensor.remainder(x, int(y) if isinstance(y, float) and _is_exact(x) else y)
 
 
 def _is_exact(x: Tensor) -> bool:
@@ -215,21 +234,27 @@ def _is_exact(x: Tensor) -> bool:
 @method
 def pow(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     """Unlike `x ** y`, this truncates a Python float that is the exponent of integers."""
+    check_tensors("pow", x, x)
     return _tensor.pow(x, int(y) if isinstance(y, float) and _is_exact(x) else y)
 
 
 @method
-def maximum(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def maximum(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("maximum", x, y)
     return _tensor.maximum(x, y)
 
 
 @method
-def minimum(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def minimum(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("minimum", x, y)
     return _tensor.minimum(x, y)
 
 
 @method
-def atan2(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+def atan2(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("atan2", x, y)
+    if _is_exact(x):
+        x, y = _tensor.cast(x, float64), _tensor.cast(y, float64)
     return _tensor.atan2(x, y)
 
 
@@ -253,17 +278,30 @@ def _bound(x: Tensor, bound: Operand | None) -> Operand | None:
     """A tensor of one element counts as a number, and has no gradient."""
     if not isinstance(bound, Tensor):
         return bound
-    return converted(_tensor.reshape(bound.detach(), ()) if bound.size == 1 else bound, x.dtype)
+    return converted(_tensor.reshape(bound.detach(), ()), x.dtype)
+
+
+_LARGEST = {_tensor.dtype(of): finfo(of).max for of in "float16 bfloat16 float32 float64".split()}
+
+
+def _is_float(bound: Operand | None) -> bool:
+    return bound.dtype.is_floating_point if isinstance(bound, Tensor) else isinstance(bound, float)
 
 
 @method
 def clip(
     x: Tensor, min: Operand | None = None, max: Operand | None = None, name: Name = None
 ) -> Tensor:
+    """As in Paddle, a bound that is left out is the largest finite number."""
+    min = min if isinstance(min, Tensor) else plain(min)
+    max = max if isinstance(max, Tensor) else plain(max)
     if isinstance(min, (int, float)) and isinstance(max, (int, float)) and min > max:
         raise ValueError(f"clip: min {min} is greater than max {max}")
-    if not x.dtype.is_floating_point and (isinstance(min, float) or isinstance(max, float)):
+    if not x.dtype.is_floating_point and (_is_float(min) or _is_float(max)):
         x = _tensor.cast(x, float32)
+    if x.dtype.is_floating_point:
+        min = -_LARGEST[x.dtype] if min is None else min
+        max = _LARGEST[x.dtype] if max is None else max
     min, max = _bound(x, min), _bound(x, max)
     raised = x if min is None else _tensor.where(x < min, min, x)
     return _tensor.cast(raised) if max is None else _tensor.where(raised > max, max, raised)
@@ -272,6 +310,7 @@ def clip(
 @method
 def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
     """As in Paddle, `weight` gets no gradient."""
+    check_alike("lerp", x, y)
     return x + (weight.detach() if isinstance(weight, Tensor) else weight) * (y - x)
 
 
@@ -279,6 +318,7 @@ def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
 def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
     first, *rest = [inputs] if isinstance(inputs, Tensor) else inputs
     for other in rest:
+        check_alike("add_n", first, other)
         if other.shape != first.shape:
             raise ValueError(f"add_n: shapes {first.shape} and {other.shape} differ")
     return sum(rest, _tensor.cast(first))

@@ -6,7 +6,7 @@ import _tensor
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Sequence, Shape, Tensor, function, method
-from paddle.framework import boolean, int64
+from paddle.framework import boolean, check_alike, int64
 from paddle.tensor.indexing import put_along_axis, take_along_axis
 from paddle.tensor.manipulation import along, flatten, unbind
 
@@ -15,7 +15,7 @@ from paddle.tensor.manipulation import along, flatten, unbind
 def index_sample(x: Tensor, index: Tensor) -> Tensor:
     if x.ndim != 2 or index.ndim != 2 or x.shape[0] != index.shape[0]:
         raise ValueError(f"index_sample: shapes {x.shape} and {index.shape} do not have equal rows")
-    return take_along_axis(x, index, 1)
+    return take_along_axis(x, _tensor.check_index(index, x.shape[1]), 1)
 
 
 @method
@@ -33,6 +33,7 @@ def take(x: Tensor, index: Tensor, mode: str = "raise", name: Name = None) -> Te
 def index_put(
     x: Tensor, indices: Sequence[Tensor], value: Tensor, accumulate: bool = False, name: Name = None
 ) -> Tensor:
+    check_alike("index_put", x, value)
     if not accumulate:
         result = _tensor.cast(x)
         result[tuple(indices)] = value
@@ -51,6 +52,8 @@ def index_add(
         index, axis = axis, index
     axis = resolve_axis("index_add", axis, x.ndim)
     shape = [index.size if each == axis else 1 for each in range(x.ndim)]
+    if value.shape != [*x.shape[:axis], index.size, *x.shape[axis + 1 :]]:
+        raise ValueError(f"index_add: {value.shape} is not {index.size} slices of shape {x.shape}")
     value = value if alpha == 1 else value * alpha
     return put_along_axis(x, _tensor.reshape(index, shape), value, axis, "add")
 

@@ -27,6 +27,8 @@ def _count(x: Tensor, axis: Axes) -> int:
 def sum(
     x: Tensor, axis: Axes = None, dtype: DType = None, keepdim: bool = False, name: Name = None
 ) -> Tensor:
+    if isinstance(dtype, bool):  # PyTorch's order of arguments
+        dtype, keepdim = None, dtype
     if dtype is not None:
         x = converted(x, dtype)
     elif x.dtype is boolean or x.dtype is int32:
@@ -119,6 +121,7 @@ def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Nam
 @method
 def logsumexp(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
     wide = widened(x)
+    x = x if x.dtype.is_floating_point else wide
     if x.size == 0:
         return converted(_tensor.log(_tensor.sum(wide, axis, keepdim)), x.dtype)
     peak = _tensor.max(wide.detach(), axis, True)

@@ -5,8 +5,21 @@ from __future__ import annotations
 import _tensor
 
 from paddle._api import Any, DType, Name, Operand, Tensor, method
-from paddle.framework import converted
+from paddle.framework import boolean, converted, int32, int64, promoted
 from paddle.tensor.manipulation import flip, narrowed, unbind
+
+
+class TopKRetType(tuple[Tensor, Tensor]):
+    __slots__ = ()
+    _fields = "values", "indices"
+    values, indices = property(lambda self: self[0]), property(lambda self: self[1])
+
+
+def _as_index(op: str, places: Tensor, dtype: DType) -> Tensor:
+    places = converted(places, dtype)
+    if places.dtype is not int64 and places.dtype is not int32:
+        raise ValueError(f"{op}: the dtype must be int32 or int64, not {dtype}")
+    return places
 
 
 @method
@@ -17,7 +30,7 @@ def argmax(
     dtype: DType = "int64",
     name: Name = None,
 ) -> Tensor:
-    return converted(_tensor.argmax(x, axis, keepdim), dtype)
+    return _as_index("argmax", _tensor.argmax(x, axis, keepdim), dtype)
 
 
 @method
@@ -28,7 +41,7 @@ def argmin(
     dtype: DType = "int64",
     name: Name = None,
 ) -> Tensor:
-    return converted(_tensor.argmin(x, axis, keepdim), dtype)
+    return _as_index("argmin", _tensor.argmin(x, axis, keepdim), dtype)
 
 
 @method
@@ -62,18 +75,28 @@ def topk(
     k = int(k) if isinstance(k, Tensor) else k
     if x.ndim == 0:
         values, order = topk(_tensor.reshape(x, 1), k, axis)
-        return _tensor.reshape(values, ()), _tensor.reshape(order, ())
+        return TopKRetType((_tensor.reshape(values, ()), _tensor.reshape(order, ())))
     axis = _tensor.resolve_axis("topk", -1 if axis is None else axis, x.ndim)
-    if not 0 <= k <= x.shape[axis]:
+    if not 1 <= k <= x.shape[axis]:
         raise ValueError(f"topk: axis {axis} of shape {x.shape} does not have {k} elements")
     order = _tensor.cast(narrowed(argsort(x, axis, largest), axis, None, k))
-    return _tensor.gather(x, axis, order), order
+    return TopKRetType((_tensor.gather(x, axis, order), order))
 
 
 @method
 def nonzero(x: Tensor, as_tuple: bool = False) -> Any:
     coordinates = _tensor.nonzero(x)
     return tuple(unbind(coordinates, 1)) if as_tuple else coordinates
+
+
+def _branch(given: Any) -> Tensor:
+    """A number has a dtype of its own here, whatever the other branch is."""
+    if isinstance(given, Tensor):
+        return given
+    if type(given) in (bool, int, float):
+        own = boolean if type(given) is bool else int64 if type(given) is int else None
+        return _tensor.fill((), own, given)
+    return _tensor.from_data(given)
 
 
 @method
@@ -84,4 +107,4 @@ def where(
         return nonzero(condition, as_tuple=True)
     if x is None or y is None:
         raise ValueError("where: give both x and y, or neither")
-    return _tensor.where(condition, x, y)
+    return _tensor.where(condition, *promoted("where", _branch(x), _branch(y)))

@@ -7,7 +7,18 @@ import math
 import _tensor
 
 from paddle._api import DType, Name, Operand, Tensor, method, refuse, tensor_method
-from paddle.framework import converted, finfo, float64, iinfo, int64, widened
+from paddle.framework import (
+    check_alike,
+    check_tensors,
+    converted,
+    finfo,
+    float32,
+    float64,
+    iinfo,
+    int64,
+    promoted,
+    widened,
+)
 from paddle.tensor.math import clip, sign
 
 
@@ -15,11 +26,17 @@ def _like(x: Tensor, y: Operand) -> Tensor:
     return y if isinstance(y, Tensor) else _tensor.fill((), x.dtype, y)
 
 
+def _as_floats(op: str, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+    check_tensors(op, x, y)
+    x = x if x.dtype.is_floating_point else _tensor.cast(x, float32)
+    return x, y if y.dtype.is_floating_point else _tensor.cast(y, x.dtype)
+
+
 @method
 def asinh(x: Tensor, name: Name = None) -> Tensor:
     # This form loses nothing near 0, and squares nothing large.
     size = _tensor.where(x < 0, -x, x)
-    result = _tensor.log1p(size + size * (size / (1 + hypot(size, _like(x, 1)))))
+    result = _tensor.log1p(size + size * (size / (1 + hypot(size, _like(size, 1)))))
     return _tensor.where(size == math.inf, x, _tensor.where(x < 0, -result, result))
 
 
@@ -76,6 +93,7 @@ def rad2deg(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def hypot(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = _as_floats("hypot", x, y)
     unit = _tensor.maximum(abs(x), abs(y)).detach()
     unit = _tensor.where((unit == 0) | (unit == math.inf), 1, unit)
     return _tensor.sqrt((x / unit) ** 2 + (y / unit) ** 2) * unit
@@ -83,6 +101,7 @@ def hypot(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
 
 @method
 def logaddexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = _as_floats("logaddexp", x, y)
     # Two infinities of one sign have no difference.
     gap = _tensor.where((x == y) & (abs(x) == math.inf), 0, x - y)
     return _tensor.maximum(x, y) + _tensor.log1p(_tensor.exp(-abs(gap)))
@@ -90,16 +109,19 @@ def logaddexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
 
 @method
 def fmax(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("fmax", x, y)
     return _tensor.where((x >= y) | (y != y), x, y)
 
 
 @method
 def fmin(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    x, y = promoted("fmin", x, y)
     return _tensor.where((x <= y) | (y != y), x, y)
 
 
 @method
 def heaviside(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    check_alike("heaviside", x, y)
     return _tensor.where(x == 0, y, _tensor.cast(x > 0, x.dtype))
 
 
@@ -110,6 +132,8 @@ def signbit(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def copysign(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+    if isinstance(y, Tensor) and y.dtype is not x.dtype:
+        x = converted(x, y.dtype if x.ndim == 0 else (x.detach() * y.detach()).dtype)
     return _tensor.where(signbit(_like(x, y)), -abs(x), abs(x))
 
 
@@ -147,16 +171,17 @@ def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
     return x
 
 
-def _shift(x: Tensor, y: Operand) -> tuple[Tensor, Tensor, Tensor]:
+def _shift(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """`x` in 64 bits, the count, and whether that shifts everything out."""
-    bits, count = iinfo(x.dtype).bits, converted(_like(x, y), int64)
+    check_tensors("bitwise shift", x, y)
+    bits, count = iinfo(x.dtype).bits, converted(y, int64)
     is_too_far = (count < 0) | (count >= bits)
     return converted(x, int64), _tensor.where(is_too_far, 0, count), is_too_far
 
 
 @method
 def bitwise_left_shift(
-    x: Tensor, y: Operand, is_arithmetic: bool = True, *, name: Name = None
+    x: Tensor, y: Tensor, is_arithmetic: bool = True, *, name: Name = None
 ) -> Tensor:
     wide, count, is_too_far = _shift(x, y)
     return converted(_tensor.where(is_too_far, 0, wide * 2**count), x.dtype)
@@ -164,7 +189,7 @@ def bitwise_left_shift(
 
 @method
 def bitwise_right_shift(
-    x: Tensor, y: Operand, is_arithmetic: bool = True, *, name: Name = None
+    x: Tensor, y: Tensor, is_arithmetic: bool = True, *, name: Name = None
 ) -> Tensor:
     refuse("paddle.bitwise_right_shift", is_arithmetic=not is_arithmetic)
     wide, count, is_too_far = _shift(x, y)
@@ -174,12 +199,22 @@ def bitwise_right_shift(
 
 @tensor_method
 def __lshift__(self: Tensor, other: Operand) -> Tensor:
-    return bitwise_left_shift(self, other)
+    return bitwise_left_shift(self, _like(self, other))
 
 
 @tensor_method
 def __rshift__(self: Tensor, other: Operand) -> Tensor:
-    return bitwise_right_shift(self, other)
+    return bitwise_right_shift(self, _like(self, other))
+
+
+@tensor_method
+def __rlshift__(self: Tensor, other: int) -> Tensor:
+    return bitwise_left_shift(_like(self, other), self)
+
+
+@tensor_method
+def __rrshift__(self: Tensor, other: int) -> Tensor:
+    return bitwise_right_shift(_like(self, other), self)
 
 
 @method

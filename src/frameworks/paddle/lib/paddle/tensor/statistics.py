@@ -93,6 +93,8 @@ def cummin(
 def kthvalue(
     x: Tensor, k: int, axis: int | None = None, keepdim: bool = False, name: Name = None
 ) -> tuple[Tensor, Tensor]:
+    if x.ndim == 0:
+        return kthvalue(flatten(x), k, axis)
     axis = resolve_axis("kthvalue", -1 if axis is None else axis, x.ndim)
     if not 1 <= k <= x.shape[axis]:
         raise ValueError(f"kthvalue: axis {axis} of shape {x.shape} has no element number {k}")

@@ -186,7 +186,7 @@ class AfterATrace(CaptureCase):
     def test_overlapping_windows_add_up(self):
         def play(wrap):
             x = ramp(5)
-            wrap(lambda x: x.as_strided([3, 3], [1, 1]) * 2)(x).sum().backward()
+            wrap(lambda x: x.unfold(0, 3, 1) * 2)(x).sum().backward()
             self.assertEqual(x.grad.tolist(), [2, 4, 6, 4, 2])
             return x.grad
 

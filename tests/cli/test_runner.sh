@@ -58,7 +58,7 @@ def test_captured():
 END
     exits 1 sotto test --backend replay --agreement --report report.json test_a.py
     report_has '.cases[0].message' \
-        '"AssertionError: assert [2, 3] == [2, 4]\n  where x.shape = [2, 3]\n  at [1]: 3 != 4"'
+        '"AssertionError: assert paddle.Size([2, 3]) == [2, 4]\n  where x.shape = paddle.Size([2, 3])\n  at [1]: 3 != 4"'
     has stdout "my words" "assert 'é' and False" "where len(name) = 1" "assert 1.5 == 2 ± 2.0e-06" \
         "and 2 == 3"
 }

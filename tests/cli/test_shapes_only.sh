@@ -5,7 +5,8 @@ source "$(dirname "$0")/harness.sh"
 
 test_seven_billion_parameters_fit_in_200_megabytes() {
     exits 0 sotto check --shapes-only "$project/samples/seven_billion.py"
-    has stdout "7,117,487,360 parameters" "scores: [1, 2048, 32000]" "values were not compared"
+    has stdout "7,117,487,360 parameters" "scores: paddle.Size([1, 2048, 32000])" \
+        "values were not compared"
     # A sanitizer reserves terabytes of address space.
     grep -qa __asan_init "$build/sotto" ||
         (ulimit -v 200000 && exits 0 sotto check --shapes-only "$project/samples/seven_billion.py")
@@ -24,7 +25,7 @@ for _ in range(2):
 print(layer.weight.grad.shape, loss)
 END
     exits 0 sotto check --shapes-only a.py
-    has stdout "[262144, 262144] Tensor(shape=[], dtype=float32, no data)"
+    has stdout "paddle.Size([262144, 262144]) Tensor(shape=[], dtype=float32, no data)"
 }
 
 test_small_constants_keep_their_elements_until_something_hollow_is_written() {

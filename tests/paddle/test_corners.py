@@ -5,6 +5,7 @@ import math
 import unittest
 
 import _sotto
+import numpy as np
 import paddle
 import sotto
 from paddle import to_tensor
@@ -14,6 +15,7 @@ from paddle.jit.sot import symbolic_translate
 def operands():
     x = to_tensor([[1.0, -2.0, 3.0], [4.0, 5.0, -6.0]])
     return {
+        "np": np,
         "paddle": paddle,
         "to_tensor": to_tensor,
         "x": x,
@@ -106,6 +108,8 @@ class Values(unittest.TestCase):
             {
                 "paddle.Tensor(1, 2) * 0": ("float32", [[0, 0]]),
                 "paddle.Tensor()": ("float32", []),
+                "x.flip(np.int64(0)).sum(np.int64(1))": ("float32", [3, 2]),
+                "x[0, 0].cummin(0)[0].median(0)": ("float32", 1),
                 "x.sum(1, True)": ("float32", [[2], [3]]),
                 "x.topk(1).indices": ("int64", [[2], [1]]),
                 "x[0].reshape([3 / 1, 1])": ("float32", [[1], [-2], [3]]),

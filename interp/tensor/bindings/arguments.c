@@ -1,5 +1,6 @@
 // From Python's values to the arguments of tensor functions.
 #include "interp/object/class.h"
+#include "interp/object/containers/sequence.h"
 #include "interp/object/float.h"
 #include "interp/object/int.h"
 #include "interp/object/str.h"
@@ -46,9 +47,18 @@ bool to_dim(Value v, Dim *dim) {
     return done;
 }
 
+bool is_one_integer(Value v) {
+    if (is_tensor(v))
+        return as_tensor(v)->layout.rank == 0;
+    if (is_int(v) || !is_class(type_of(v)) || !is_index(v))
+        return is_int(v);
+    OWNED Value rank = find_attr(v, str_intern("ndim")); // an array has `__index__` too
+    return rank.tag != TAG_INT || int_value(rank) == 0;
+}
+
 bool to_shape(const char *op, Value v, Shape *shape) {
     *shape = (Shape){0};
-    if (is_int(v) || (is_tensor(v) && as_tensor(v)->layout.rank == 0))
+    if (is_one_integer(v))
         return to_dim(v, &shape->sizes[shape->rank++]);
     FOR_EACH (size, v) {
         if (!rank_validate(op, shape->rank + 1))

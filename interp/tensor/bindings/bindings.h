@@ -80,6 +80,9 @@ Value lent_tensor(Value v);
 bool to_scalar(Value v, Number *number);
 bool to_dim(Value v, Dim *dim);
 
+// Whether it stands for one size or axis, as opposed to a sequence of them.
+bool is_one_integer(Value v);
+
 // From an int or a sequence of them. The sizes are not checked.
 bool to_shape(const char *op, Value v, Shape *shape);
 bool to_axis(const char *op, Value v, int rank, int *axis);

@@ -72,7 +72,7 @@ static bool add_axis(const char *op, Value v, int rank, unsigned *axes) {
 // None and an empty list both mean all the axes.
 static bool to_axes(const char *op, Value v, int rank, unsigned *axes) {
     *axes = 0;
-    if (is_int(v) || (is_tensor(v) && as_tensor(v)->layout.rank == 0))
+    if (is_one_integer(v))
         return add_axis(op, v, rank, axes);
     if (is_given(v)) {
         FOR_EACH (axis, v) {

@@ -7,7 +7,7 @@ import _tensor
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Tensor, method
-from paddle.framework import boolean, converted, int64
+from paddle.framework import boolean, converted, int64, plain
 from paddle.tensor.manipulation import along, flatten, repeated, unbind
 
 
@@ -163,9 +163,8 @@ def repeat_interleave(
     if axis is None:
         x, axis = flatten(x), 0
     axis = resolve_axis("repeat_interleave", axis, x.ndim)
-    counts: Any = repeats
-    if isinstance(repeats, Tensor):
-        counts = _tensor.read_sizes(repeats, "repeat_interleave")
+    is_tensor = isinstance(repeats, Tensor)
+    counts = _tensor.read_sizes(repeats, "repeat_interleave") if is_tensor else plain(repeats)
     if isinstance(counts, int) and counts > 0:
         result = repeated(x, axis, counts, True)
     elif isinstance(counts, int) or len(counts) != x.shape[axis] or min(counts, default=0) < 0:

@@ -29,6 +29,8 @@ def integers(given: Any) -> list[int]:
         given = given.tolist()
     if isinstance(given, int):
         return [given]
+    if hasattr(given, "__index__") and getattr(given, "ndim", 0) == 0:
+        return [given.__index__()]
     return [int(each) if isinstance(each, Tensor) else each for each in given]
 
 

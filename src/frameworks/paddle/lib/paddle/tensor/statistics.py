@@ -48,7 +48,7 @@ def diff(
 def _scan(x: Tensor, axis: int, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
     """Each step doubles the stretch that a place has taken in."""
     reach = 1
-    while reach < x.shape[axis]:
+    while x.ndim and reach < x.shape[axis]:
         merged = combine(narrowed(x, axis, None, -reach), narrowed(x, axis, reach, None))
         x = _tensor.concat([narrowed(x, axis, None, reach), merged], axis)
         reach *= 2
@@ -56,7 +56,7 @@ def _scan(x: Tensor, axis: int, combine: Callable[[Tensor, Tensor], Tensor]) -> 
 
 
 def _along_one_axis(op: str, x: Tensor, axis: int | None) -> tuple[Tensor, int]:
-    return (flatten(x), 0) if axis is None else (x, resolve_axis(op, axis, x.ndim))
+    return (flatten(x), 0) if axis is None else (x, resolve_axis(op, axis, x.ndim or 1))
 
 
 @method
@@ -69,6 +69,8 @@ def logcumsumexp(
 
 def _running(op: str, x: Tensor, axis: int | None, dtype: DType) -> tuple[Tensor, Tensor]:
     x, axis = _along_one_axis(op, x, axis)
+    if x.ndim == 0:
+        return _tensor.cast(x), _tensor.fill((), dtype, 0)
     best = _scan(x.detach(), axis, _tensor.maximum if op == "cummax" else _tensor.minimum)
     places = _tensor.iota([x.shape[axis]] + [1] * (x.ndim - 1 - axis), int64)
     latest = _scan(_tensor.where((x == best) | (x != x), places, 0), axis, _tensor.maximum)
@@ -129,6 +131,7 @@ def median(
         raise ValueError(f"median: there is no mode {mode!r}")
     if mode == "avg" and x.dtype is not float64:
         x = converted(x, float32)
+    axis = None if x.ndim == 0 and axis in (0, -1) and mode == "avg" else axis
     rows, order, shape = _sorted_rows("median", x, axis, keepdim)
     middle = (rows.shape[-1] - 1) // 2
     if mode == "avg":

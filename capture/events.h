@@ -3,7 +3,7 @@
 // It covers the whole process, however often the cache is cleared.
 #pragma once
 
-#include "capture/tape.h"
+#include "capture/explain.h"
 
 // One source site at which graphs break, for one reason.
 typedef struct {

@@ -1,10 +1,13 @@
-// The tape in the user's words: the names of its loads, its guards, and why one failed.
+#include "capture/explain.h"
+
 #include <ctype.h>
 
-#include "capture/tape.h"
+#include "interp/object/builtin_types.h"
 #include "interp/object/dict.h"
 #include "interp/object/frameworks.h"
+#include "interp/object/function.h"
 #include "interp/object/list.h"
+#include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "interp/object/tensor_object.h"
@@ -12,6 +15,39 @@
 #include "interp/tensor/tensor.h"
 
 enum { LONGEST_VALUE = 80, MOST_ITEMS_SHOWN = 8, DEEPEST_EXPRESSION = 12 };
+
+// Values
+
+void describe_repr(Value v, size_t longest, const char *mark, Buffer *out) {
+    v.ref = 0; // an observer may ask in the middle of a trace
+    OWNED Value text = to_repr(v);
+    release(error_take());
+    const char *bytes = is_null(text) ? type_name(v) : str_text(text);
+    size_t size = strnlen(bytes, longest);
+    while ((bytes[size] & 0xC0) == 0x80)
+        size--;
+    buffer_printf(out, "%.*s%s", (int)size, bytes, bytes[size] ? mark : "");
+}
+
+const char *own_name(Value v) {
+    if (is_exactly(v, &method_type))
+        v = ((const Method *)as_object(v))->function;
+    Value name = is_function(v)                ? ((const Function *)as_object(v))->qualified_name
+                 : is_exactly(v, &module_type) ? dict_get(module_dict(v), NAME("__name__"))
+                                               : NULL_VALUE;
+    return is_str(name)    ? ((const Str *)as_object(name))->bytes
+           : native_def(v) ? native_def(v)->name
+           : is_type(v)    ? ((const Type *)as_object(v))->name
+                           : NULL;
+}
+
+// Whether its `repr` might run the program's code, read what no guard covers, or show an address.
+static bool is_opaque(Value v) {
+    const Type *type = type_of(v);
+    return is_object(v) && type != &str_type &&
+           (is_open(type) || type->guard == GUARD_TYPE || type->next || !type->repr ||
+            type->repr == object_type.repr);
+}
 
 static void describe_value(Value v, Buffer *out, int depth);
 
@@ -29,53 +65,38 @@ static void describe_items(Value iterable, const char *brackets, Buffer *out, in
     buffer_add_char(out, brackets[1]);
 }
 
-// Like `repr`, but short, and it runs none of the program's code.
+// Like `repr`, but short.
 static void describe_value(Value v, Buffer *out, int depth) {
-    v.ref = 0; // an observer may ask in the middle of a trace
+    v.ref = 0;
     const Type *type = type_of(v);
     bool is_collection = !is_open(type) && type->same && type->visit && type->iter;
-    if (is_null(v)) {
+    if (is_null(v))
         buffer_add_text(out, "missing");
-    } else if (is_type(v)) {
-        buffer_add_text(out, ((Type *)as_object(v))->name);
-    } else if (type == &tuple_type || is_collection) {
+    else if (is_type(v))
+        buffer_add_text(out, own_name(v));
+    else if (type == &tuple_type || is_collection)
         describe_items(v, is_collection ? "{}" : "()", out, depth);
-    } else if (is_open(type) || (is_object(v) && type->guard == GUARD_TYPE && type != &str_type)) {
-        buffer_printf(out, "<%s at %p>", type->name, as_object(v));
-    } else {
-        OWNED Value text = to_repr(v);
-        release(error_take());
-        const char *bytes = is_null(text) ? type->name : str_text(text);
-        size_t size = strnlen(bytes, LONGEST_VALUE);
-        while ((bytes[size] & 0xC0) == 0x80)
-            size--;
-        buffer_printf(out, "%.*s%s", (int)size, bytes, bytes[size] ? "..." : "");
-    }
+    else if (is_opaque(v))
+        buffer_printf(out, "<%s>", type->name);
+    else
+        describe_repr(v, LONGEST_VALUE, "...", out);
 }
 
-static void describe(const Tape *tape, Ref ref, Buffer *out, int depth);
+// Loads
 
-static void describe_key(const Tape *tape, const TapeInstruction *load, Buffer *out, int depth) {
-    KeyStyle style = is_str(load->constant) ? tape->notes.items[load->a].keys : KEYS_ARE_ITEMS;
-    const TapeInstruction *dict = &tape->code.items[load->a];
-    if (style != KEYS_ARE_VARIABLES)
-        describe(tape, style == KEYS_ARE_ATTRIBUTES && dict->op == TAPE_FIELD ? dict->a : load->a,
-                 out, depth);
-    if (style != KEYS_ARE_ITEMS) {
-        const char *key = str_text(load->constant); // a proxy keeps its items among its attributes
-        buffer_printf(out, "%s%s", style == KEYS_ARE_ATTRIBUTES && *key != '[' ? "." : "", key);
-        return;
-    }
-    buffer_add_char(out, '[');
-    describe_value(load->constant, out, 0);
-    buffer_add_char(out, ']');
+static bool is_numeral(Value v) {
+    const char *text = is_str(v) ? str_text(v) : "";
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool is_absence(const TapeInstruction *it) {
+    return it->op == TAPE_GUARD_TYPE && it->number == TAG_NULL;
 }
 
 // Whether the load found a member of a layer, which the user knows as an attribute.
 static bool is_member(const Tape *tape, Ref ref) {
     const TapeInstruction *load = &tape->code.items[ref], *table = &tape->code.items[load->a];
-    bool is_absent =
-        ref + 1 < tape->code.count && load[1].op == TAPE_GUARD_TYPE && load[1].number == TAG_NULL;
+    bool is_absent = ref + 1 < tape->code.count && is_absence(load + 1);
     return table->op == TAPE_KEY && is_member_table(table->constant) && !is_absent &&
            tape->code.items[table->a].op == TAPE_FIELD && is_str(load->constant) &&
            !isdigit((unsigned char)*str_text(load->constant));
@@ -93,29 +114,83 @@ static bool precedes_member(const Tape *tape, Ref ref) {
     return false;
 }
 
-// Expands a pattern in which `a` and `b` after a dollar sign stand for the operands.
-static void expand(const Tape *tape, const TapeInstruction *it, Buffer *out, int depth,
-                   char *pattern) {
-    for (const char *c = pattern; *c; c++) {
-        if (*c == '$')
-            describe(tape, *++c == 'a' ? it->a : it->b, out, depth);
-        else
-            buffer_add_char(out, *c);
+static Access access_of_key(const Tape *tape, Ref dict, Value key) {
+    const TapeInstruction *load = &tape->code.items[dict];
+    KeyStyle style = is_str(key) ? tape->notes.items[dict].keys : KEYS_ARE_ITEMS;
+    if (style == KEYS_ARE_VARIABLES)
+        return (Access){.name = str_text(key)};
+    if (style == KEYS_ARE_ATTRIBUTES)
+        return (Access){load->op == TAPE_FIELD ? load->a : dict, str_text(key)};
+    if (is_numeral(key) && load->op == TAPE_KEY && is_sublayer_table(load->constant)) {
+        Access table = tape_access(tape, dict);
+        if (table.owner && table.name)
+            return (Access){table.owner, .key = key, .is_sublayer = true};
     }
-    free(pattern);
+    return (Access){dict, .key = key};
 }
 
+Access tape_access(const Tape *tape, Ref ref) {
+    const TapeInstruction *code = tape->code.items, *it = &code[ref];
+    const TapeNote *note = &tape->notes.items[ref];
+    if (note->name)
+        return (Access){.name = note->name};
+    if (it->op == TAPE_KEY)
+        return is_member(tape, ref)         ? access_of_key(tape, code[it->a].a, it->constant)
+               : precedes_member(tape, ref) ? (Access){it->a, .key = it->constant}
+                                            : access_of_key(tape, it->a, it->constant);
+    if (it->op == TAPE_TUPLE_ITEM)
+        return (Access){it->a, .key = int_of(it->number)};
+    if (it->op == TAPE_ITEM && code[it->b].op == TAPE_CONSTANT)
+        return (Access){it->a, .key = code[it->b].constant};
+    return (Access){it->a, note->attribute};
+}
+
+// Whether it takes a numbered item of something that is, or lies within, an attribute. A name may
+// quote the source, as `self.blocks` or `self.split(x)` do; the second is a result, not a member.
+static bool has_siblings(const Tape *tape, Access it) {
+    if (!is_numeral(it.key) && !(it.key.tag == TAG_INT && it.key.raw.i >= 0))
+        return false;
+    for (; it.owner; it = tape_access(tape, it.owner))
+        if (it.name || it.is_sublayer)
+            return true;
+    return it.name && strchr(strrchr(it.name, ')') ?: it.name, '.');
+}
+
+typedef struct {
+    const Tape *tape;
+    Buffer *out;
+    bool names_families;
+} Writer;
+
+static void write_ref(const Writer *w, Ref ref, int depth);
+
+static void write_access(const Writer *w, Access it, int depth) {
+    if (it.owner)
+        write_ref(w, it.owner, depth + 1 + it.is_sublayer);
+    if (it.name) { // a proxy keeps its items among its attributes
+        buffer_printf(w->out, "%s%s", it.owner && *it.name != '[' ? "." : "", it.name);
+    } else if (w->names_families && has_siblings(w->tape, it)) {
+        buffer_add_text(w->out, "[*]");
+    } else if (it.is_sublayer) {
+        buffer_printf(w->out, "[%s]", str_text(it.key));
+    } else {
+        buffer_add_char(w->out, '[');
+        describe_value(it.key, w->out, 0);
+        buffer_add_char(w->out, ']');
+    }
+}
+
+// In a pattern, `$a` and `$b` stand for the operands. The caller frees it.
 static char *pattern_of(const TapeInstruction *it, int depth) {
     long number = (long)it->number;
     switch (it->op) {
     case TAPE_ITEM: return xstrdup("$a[$b]");
-    case TAPE_TUPLE_ITEM: return xformat("$a[%ld]", number);
     case TAPE_LENGTH:
     case TAPE_GUARD_ARITY: return xstrdup("len($a)");
     case TAPE_DIM: return xformat("$a.shape[%ld]", number);
     case TAPE_BINARY: return xformat(depth ? "($a %s $b)" : "$a %s $b", binary_symbols[number]);
     case TAPE_APPLY: return xformat("%s($a)", it->function->name);
-    case TAPE_GUARD_TYPE: return xstrdup(number == TAG_NULL ? "$a" : "type($a)");
+    case TAPE_GUARD_TYPE: return xstrdup(is_absence(it) ? "$a" : "type($a)");
     case TAPE_GUARD_KEYS: return xstrdup("$a.keys()");
     case TAPE_GUARD_SHAPE: return xstrdup("$a.shape");
     case TAPE_GUARD_COMPARE: return xformat("$a %s $b", compare_symbols[number]);
@@ -124,36 +199,44 @@ static char *pattern_of(const TapeInstruction *it, int depth) {
     }
 }
 
-static void describe(const Tape *tape, Ref ref, Buffer *out, int depth) {
-    const TapeInstruction *it = &tape->code.items[ref];
-    const TapeNote *note = &tape->notes.items[ref];
-    if (note->name)
-        buffer_add_text(out, note->name);
-    else if (depth == DEEPEST_EXPRESSION)
-        buffer_add_text(out, "...");
+static void write_pattern(const Writer *w, const TapeInstruction *it, int depth) {
+    char *pattern = pattern_of(it, depth);
+    for (const char *c = pattern; *c; c++) {
+        if (*c == '$')
+            write_ref(w, *++c == 'a' ? it->a : it->b, depth + 1);
+        else
+            buffer_add_char(w->out, *c);
+    }
+    free(pattern);
+}
+
+static void write_ref(const Writer *w, Ref ref, int depth) {
+    const TapeInstruction *it = &w->tape->code.items[ref];
+    const TapeNote *note = &w->tape->notes.items[ref];
+    Access access = tape_access(w->tape, ref);
+    if (depth >= DEEPEST_EXPRESSION && !note->name)
+        buffer_printf(w->out, "...%s%s", note->attribute ? "." : "", note->attribute ?: "");
+    else if (access.name || !is_null(access.key))
+        write_access(w, access, depth);
     else if (it->op == TAPE_CONSTANT)
-        describe_value(it->constant, out, 0);
-    else if (it->op == TAPE_KEY && is_member(tape, ref))
-        describe_key(
-            tape, &(TapeInstruction){TAPE_KEY, tape->code.items[it->a].a, .constant = it->constant},
-            out, depth + 1);
-    else if (it->op == TAPE_KEY && precedes_member(tape, ref))
-        expand(tape, it, out, depth + 1, xformat("$a['%s']", str_text(it->constant)));
-    else if (it->op == TAPE_KEY)
-        describe_key(tape, it, out, depth + 1);
+        describe_value(it->constant, w->out, 0);
     else
-        expand(tape, it, out, depth + 1, pattern_of(it, depth));
-    if (!note->name && note->attribute)
-        buffer_printf(out, ".%s", note->attribute);
+        write_pattern(w, it, depth);
 }
 
 void tape_describe(const Tape *tape, Ref ref, Buffer *out) {
-    describe(tape, ref, out, 0);
+    write_ref(&(Writer){tape, out}, ref, 0);
+}
+
+void tape_describe_family(const Tape *tape, Ref ref, Buffer *out) {
+    write_ref(&(Writer){tape, out, .names_families = true}, ref, 0);
 }
 
 void tape_describe_key(const Tape *tape, Ref dict, Value key, Buffer *out) {
-    describe_key(tape, &(TapeInstruction){TAPE_KEY, dict, .constant = key}, out, 1);
+    write_access(&(Writer){tape, out}, access_of_key(tape, dict, key), 0);
 }
+
+// Guards
 
 static void describe_shape(const ExpectedShape *shape, Buffer *out) {
     buffer_add_char(out, '[');
@@ -169,12 +252,10 @@ static void describe_shape(const ExpectedShape *shape, Buffer *out) {
 
 static const char *expected_type_name(const TapeInstruction *guard) {
     bool is_big = guard->number == TAG_OBJECT && as_object(guard->constant) == &int_type;
-    return guard->number == TAG_NULL ? "missing"
-           : is_big                  ? "big int"
-                                     : ((Type *)as_object(guard->constant))->name;
+    return is_absence(guard) ? "missing" : is_big ? "big int" : own_name(guard->constant);
 }
 
-void tape_describe_expected(const TapeInstruction *guard, Buffer *out) {
+static void describe_expected(const TapeInstruction *guard, Buffer *out) {
     switch (guard->op) {
     case TAPE_GUARD_TYPE: buffer_add_text(out, expected_type_name(guard)); break;
     case TAPE_GUARD_ARITY: buffer_printf(out, "%ld", (long)guard->number); break;
@@ -188,12 +269,7 @@ void tape_describe_expected(const TapeInstruction *guard, Buffer *out) {
         else
             describe_value(guard->constant, out, 0);
         break;
-    case TAPE_GUARD_TENSOR: {
-        char *text = input_spec_describe(guard->details);
-        buffer_add_text(out, text);
-        free(text);
-        break;
-    }
+    case TAPE_GUARD_TENSOR: input_spec_describe(guard->details, out); break;
     case TAPE_KEY: buffer_add_text(out, "among plain keys"); break;
     case TAPE_ITEM: buffer_add_text(out, "present"); break;
     case TAPE_BINARY:
@@ -204,10 +280,38 @@ void tape_describe_expected(const TapeInstruction *guard, Buffer *out) {
     }
 }
 
+static const char *kind_of_named(Value v) {
+    return is_type(v)                    ? "class"
+           : is_exactly(v, &module_type) ? "module"
+           : native_def(v)               ? "builtin"
+                                         : "function";
+}
+
+void tape_describe_guard(const Tape *tape, Ref ref, Buffer *out) {
+    const TapeInstruction *guard = &tape->code.items[ref];
+    bool is_test = guard->op == TAPE_GUARD_COMPARE || guard->op == TAPE_GUARD_ALIAS;
+    bool reads_as_is = guard->op == TAPE_GUARD_TYPE || guard->op == TAPE_GUARD_IDENTITY ||
+                       guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_APART;
+    buffer_add_text(out, is_test && !guard->outcome ? "not " : "");
+    tape_describe(tape, ref, out);
+    if (is_test)
+        return;
+    buffer_add_text(out, reads_as_is ? " is " : " == ");
+    Value object = guard->op == TAPE_GUARD_IDENTITY ? guard->constant : NULL_VALUE;
+    if (is_exactly(object, &code_type))
+        buffer_printf(out, "<code %s>", ((const Code *)as_object(object))->bytecode->name);
+    else if (own_name(object))
+        buffer_printf(out, "<%s %s>", kind_of_named(object), own_name(object));
+    else
+        describe_expected(guard, out);
+}
+
+// Misses
+
 static void describe_actual(const TapeInstruction *guard, Value a, Buffer *out) {
     switch (guard->op) {
     case TAPE_GUARD_TYPE:
-        if (is_null(a) || guard->number == TAG_NULL)
+        if (is_null(a) || is_absence(guard))
             describe_value(a, out, 0);
         else
             buffer_add_text(out, is_exactly(a, &int_type) ? "big int" : type_name(a));
@@ -252,6 +356,21 @@ static Miss explain_tensor(const Tape *tape, const TapeInstruction *guard, const
     return miss;
 }
 
+static Miss explain_value(const Tape *tape, Ref failed, Value a) {
+    const TapeInstruction *guard = &tape->code.items[failed];
+    Buffer source = {0}, was = {0}, now = {0};
+    tape_describe(tape, failed, &source);
+    describe_expected(guard, &was);
+    describe_actual(guard, a, &now);
+    bool look_alike = strcmp(buffer_text(&was), buffer_text(&now)) == 0;
+    Miss miss = {buffer_take(&source), buffer_take(&was),
+                 xformat("%s%s", look_alike ? "another " : "", buffer_text(&now))};
+    if ((guard->op == TAPE_GUARD_IDENTITY || is_absence(guard)) && is_opaque(a))
+        miss.object = as_object(a);
+    vec_free(&now);
+    return miss;
+}
+
 static MissKind kind_of_miss(const Tape *tape, const TapeInstruction *guard) {
     switch (guard->op) {
     case TAPE_GUARD_VALUE: break;
@@ -277,32 +396,16 @@ static MissKind kind_of_miss(const Tape *tape, const TapeInstruction *guard) {
 
 Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
     const TapeInstruction *guard = &tape->code.items[failed];
-    Miss miss;
-    if (guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_SHAPE) {
-        miss = explain_tensor(tape, guard, as_tensor(registers[guard->a]));
-    } else {
-        Buffer source = {0}, was = {0}, now = {0};
-        tape_describe(tape, failed, &source);
-        tape_describe_expected(guard, &was);
-        describe_actual(guard, registers[guard->a], &now);
-        miss = (Miss){buffer_take(&source), buffer_take(&was), buffer_take(&now)};
-    }
+    Miss miss = guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_SHAPE
+                    ? explain_tensor(tape, guard, as_tensor(registers[guard->a]))
+                    : explain_value(tape, failed, registers[guard->a]);
     miss.position = tape->notes.items[failed].position;
     miss.kind = kind_of_miss(tape, guard);
     return miss;
 }
 
-void tape_print(const Tape *tape, FILE *out) {
-    for (Ref ref = 1; ref < tape->code.count; ref++) {
-        const TapeInstruction *it = &tape->code.items[ref];
-        if (it->op < TAPE_GUARD_TYPE)
-            continue;
-        Buffer line = {0};
-        tape_describe(tape, ref, &line);
-        buffer_add_text(&line, ": ");
-        tape_describe_expected(it, &line);
-        fprintf(out, "  line %-4u %-9s %s\n", tape->notes.items[ref].position.span.line,
-                tape_op_names[it->op], buffer_text(&line));
-        vec_free(&line);
-    }
+void miss_free(Miss *miss) {
+    free(miss->source);
+    free(miss->was);
+    free(miss->now);
 }

@@ -93,38 +93,3 @@ Ref tape_run(const Tape *tape, const Frame *frame, Value *registers);
 
 // The same for one instruction, whose operands must be what it expects. Returns whether it holds.
 bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *registers);
-
-// What sort of thing changed, which decides what the user can do about it.
-typedef enum {
-    MISS_VALUE, // a string, or the like
-    MISS_NUMBER,
-    MISS_SIZE,
-    MISS_FLAG,
-    MISS_COMPARISON,
-    MISS_TYPE,
-    MISS_TENSOR, // anything about one but its sizes
-    MISS_STRUCTURE,
-    MISS_IDENTITY,
-    MISS_ALIAS,
-    MISS_KIND_COUNT
-} MissKind;
-
-// Why a tape failed, in the user's words. The caller frees the strings.
-typedef struct {
-    char *source, *was, *now;
-    Position position;
-    MissKind kind;
-} Miss;
-
-Miss tape_explain(const Tape *tape, Ref failed, const Value *registers);
-
-// Appends an expression for what `ref` computes, such as `cfg.temperature`.
-void tape_describe(const Tape *tape, Ref ref, Buffer *out);
-
-// The same for what the dict `dict` holds for `key`, whether or not that was loaded.
-void tape_describe_key(const Tape *tape, Ref dict, Value key, Buffer *out);
-
-// Appends what a guard requires of that expression.
-void tape_describe_expected(const TapeInstruction *guard, Buffer *out);
-
-void tape_print(const Tape *tape, FILE *out);

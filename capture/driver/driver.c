@@ -193,9 +193,7 @@ static void record_miss(const CacheLine *line) {
             closest = miss;
             furthest = progress;
         }
-        free(other.source);
-        free(other.was);
-        free(other.now);
+        miss_free(&other);
     }
     if (!closest.source)
         return;

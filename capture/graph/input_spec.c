@@ -125,15 +125,13 @@ const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, c
     return names[attribute];
 }
 
-char *input_spec_describe(const InputSpec *spec) {
-    Buffer out = {0};
-    buffer_printf(&out, "%s, rank %d, %s", dtype_name(spec->dtype), spec->rank,
+void input_spec_describe(const InputSpec *spec, Buffer *out) {
+    buffer_printf(out, "%s, rank %d, %s", dtype_name(spec->dtype), spec->rank,
                   spec->is_dense ? "" : "strides ");
-    add_strides(&out, spec);
+    add_strides(out, spec);
     if (spec->needs_gradient)
-        buffer_add_text(&out, spec->history == HISTORY_LEAF ? ", a leaf that needs a gradient"
-                                                            : ", needs a gradient");
+        buffer_add_text(out, spec->history == HISTORY_LEAF ? ", a leaf that needs a gradient"
+                                                           : ", needs a gradient");
     if (spec->grad)
-        buffer_add_text(&out, spec->grad == GRAD_PRESENT ? ", has .grad" : ", has no .grad");
-    return buffer_take(&out);
+        buffer_add_text(out, spec->grad == GRAD_PRESENT ? ", has .grad" : ", has no .grad");
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "capture/graph/backend.h"
+#include "interp/base/buffer.h"
 
 typedef struct Tensor Tensor;
 typedef struct Recorder Recorder;
@@ -43,8 +44,8 @@ bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
 const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
                                   char **now);
 
-// A one-line description, which the caller frees.
-char *input_spec_describe(const InputSpec *spec);
+// Appends a one-line description.
+void input_spec_describe(const InputSpec *spec, Buffer *out);
 
 // Asks for a tensor made in the trace to be among the program's results, and returns its index.
 uint32_t recorder_result(Recorder *recorder, Tensor *tensor);

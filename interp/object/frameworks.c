@@ -85,6 +85,10 @@ bool is_member_table(Value name) {
     return false;
 }
 
+bool is_sublayer_table(Value name) {
+    return is_str(name) && str_equal(as_str(name), as_str(member_table(1)));
+}
+
 Value layer_member(Value owner, Value name) {
     Type *type = type_of(owner);
     if (!(type->flags & TYPE_LISTED) || !is_class(type))

@@ -43,5 +43,6 @@ void suggest_framework_member(Value owner, Value name);
 // call. Otherwise, or if there is no such member, it returns null.
 Value layer_member(Value owner, Value name);
 
-// Whether `name` is the attribute that holds one of those dicts.
+// Whether `name` is the attribute that holds one of those dicts, or the one of sublayers.
 bool is_member_table(Value name);
+bool is_sublayer_table(Value name);

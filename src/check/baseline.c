@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -194,17 +195,48 @@ static json_t *index_of_captured(const Baseline *baseline) {
 
 // Judging
 
+enum { ANY_INDEX = INT_MIN };
+
+// Passes over an index, if one comes next. A stored name may spell `[0]` as `._sub_layers['0']`.
+static bool take_index(const char **name, long long *index) {
+    int table = 0, size = 0;
+    sscanf(*name, "._sub_layers%n", &table);
+    *name += table;
+    *index = ANY_INDEX;
+    sscanf(*name, "[%lld]%n", index, &size);
+    sscanf(*name, "['%lld']%n", index, &size);
+    sscanf(*name, "[*]%n", &size);
+    sscanf(*name, "[...]%n", &size);
+    *name += size;
+    return size;
+}
+
+static bool names_match(const char *a, const char *b) {
+    while (*a || *b) {
+        long long i, k;
+        bool has_index = take_index(&a, &i);
+        if (has_index != take_index(&b, &k))
+            return false;
+        if (has_index ? i != k && i != ANY_INDEX && k != ANY_INDEX : *a != *b)
+            return false;
+        if (!has_index && *a)
+            a++, b++;
+    }
+    return true;
+}
+
 // Appends the values that `row` lists and `other` does not.
 static void add_values_beyond(Buffer *out, const json_t *row, const json_t *other) {
     const json_t *values = json_object_get(row, "values"),
                  *known = json_object_get(other, "values");
     for (size_t i = 0; i < json_array_size(values); i++) {
-        const json_t *value = json_array_get(values, i);
+        const char *value = json_string_value(json_array_get(values, i));
         size_t k = 0;
-        while (k < json_array_size(known) && !json_equal(json_array_get(known, k), value))
+        while (k < json_array_size(known) &&
+               !names_match(json_string_value(json_array_get(known, k)), value))
             k++;
         if (k == json_array_size(known))
-            add_quoted(out, json_string_value(value));
+            add_quoted(out, value);
     }
 }
 
@@ -294,8 +326,13 @@ static void add_lost_captures(const Baseline *baseline, Findings *findings) {
 }
 
 // Version 1 knew some retranslations by a name in Sotto's own library, which may have changed
-// since. Such an entry goes to the first in its function that has none.
-static void reassign_internal_names(json_t *allowed, json_t *found) {
+// since.
+static bool was_internal(const char *stored, const char *found) {
+    return *stored == '_';
+}
+
+// Gives each retranslation that has no entry the first unused one of its function that `fits`.
+static void reassign(json_t *allowed, json_t *found, bool fits(const char *, const char *)) {
     for (void *at = json_object_iter(found); at; at = json_object_iter_next(found, at)) {
         const json_t *row = json_object_iter_value(at);
         if (find_like(allowed, row) ||
@@ -306,7 +343,7 @@ static void reassign_internal_names(json_t *allowed, json_t *found) {
         for (void *old = json_object_iter(allowed); old;
              old = json_object_iter_next(allowed, old)) {
             const char *old_key = json_object_iter_key(old);
-            if (strncmp(key, old_key, shared) == 0 && old_key[shared] == '_' &&
+            if (strncmp(key, old_key, shared) == 0 && fits(old_key + shared, key + shared) &&
                 !json_object_get(found, old_key)) {
                 json_object_set(allowed, key, json_object_iter_value(old));
                 json_object_set(json_object_iter_value(old), "subject",
@@ -324,7 +361,8 @@ static json_t *index_of_allowed(const Baseline *baseline, const Findings *findin
         return index_of(json_object_get(own_check(baseline), "accepted"));
     json_t *allowed = index_of(inherited_rows(baseline)),
            *found = index_of_findings(baseline, findings, KEYS_OF_VERSION_1);
-    reassign_internal_names(allowed, found);
+    reassign(allowed, found, names_match);
+    reassign(allowed, found, was_internal);
     json_decref(found);
     return allowed;
 }

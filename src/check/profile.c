@@ -25,7 +25,7 @@ typedef struct {
     size_t count;
     double seconds;
     size_t latest_call;
-    const char *latest_was;
+    Miss latest;
 } Cause;
 
 typedef struct {
@@ -111,8 +111,8 @@ static void end_call(const Frame *frame) {
 static bool follows_from(const Miss *miss, const Frame *frame, const Cause *cause) {
     return frame->pc != 0 && cause->latest_call == vec_last(&calls).number &&
            cause->first.kind == miss->kind && miss->kind != MISS_FLAG &&
-           miss->kind != MISS_COMPARISON && strcmp(cause->latest_was, miss->was) == 0 &&
-           strcmp(vec_last(&cause->values), miss->now) == 0;
+           miss->kind != MISS_COMPARISON && strcmp(cause->latest.was, miss->was) == 0 &&
+           strcmp(cause->latest.now, miss->now) == 0 && cause->latest.object == miss->object;
 }
 
 static Cause *cause_of(const Miss *miss, const Frame *frame) {
@@ -130,7 +130,7 @@ static Cause *cause_of(const Miss *miss, const Frame *frame) {
     }
     vec_push(&own->values, miss->now);
     own->latest_call = vec_last(&calls).number;
-    own->latest_was = miss->was;
+    own->latest = *miss;
     return own;
 }
 

@@ -59,27 +59,6 @@ static Reliance reliance_on(const json_t *set, const char *name) {
     return (Reliance)json_integer_value(json_object_get(set, name));
 }
 
-// The members of a model's lists go by one name, `self.blocks[*].training`, whatever its depth.
-static void add_name(Buffer *out, const Tape *tape, Ref ref) {
-    Buffer full = {0};
-    tape_describe(tape, ref, &full);
-    bool is_member = false;
-    for (const char *c = buffer_text(&full); *c; c++) {
-        if (strncmp(c, "._sub_layers[", strlen("._sub_layers[")) == 0) {
-            c += strlen("._sub_layers");
-            is_member = true;
-        }
-        size_t digits = *c == '[' ? strspn(c + 1, "'0123456789") : 0;
-        is_member |= *c == '.';
-        buffer_add_char(out, *c);
-        if (is_member && digits && c[-1] != ')' && c[digits + 1] == ']') {
-            buffer_add_char(out, '*');
-            c += digits;
-        }
-    }
-    vec_free(&full);
-}
-
 // Whether it loads an underscored attribute of which the user's file says nothing.
 static bool is_librarys_secret(const Tape *tape, Ref ref) {
     const TapeInstruction *load = &tape->code.items[ref];
@@ -112,10 +91,10 @@ static void add_load(json_t *set, const Tape *tape, Ref ref, int axis, Reliance 
     Buffer name = {0};
     Ref keeper = holder_of(tape, ref);
     if (keeper) {
-        add_name(&name, tape, keeper);
+        tape_describe_family(tape, keeper, &name);
         buffer_add_text(&name, PRIVATE);
     }
-    add_name(&name, tape, ref);
+    tape_describe_family(tape, ref, &name);
     if (axis != NO_AXIS)
         buffer_printf(&name, ".shape[%d]", axis);
     json_t *valid = json_text(buffer_text(&name));

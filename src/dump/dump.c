@@ -37,6 +37,19 @@ static int dump_bytecode(const Options *options) {
     return conclude();
 }
 
+static void print_guards(const Tape *tape) {
+    for (Ref ref = 1; ref < tape->code.count; ref++) {
+        TapeOp op = tape->code.items[ref].op;
+        if (op < TAPE_GUARD_TYPE)
+            continue;
+        Buffer text = {0};
+        tape_describe_guard(tape, ref, &text);
+        fprintf(listing, "  line %-4u %-9s %s\n", tape->notes.items[ref].position.span.line,
+                tape_op_names[op], buffer_text(&text));
+        vec_free(&text);
+    }
+}
+
 static void show_translation(const Entry *entry, const Frame *frame) {
     const Graph *graph = program_graph(entry->program);
     if (stage == STAGE_DOT) {
@@ -48,7 +61,7 @@ static void show_translation(const Entry *entry, const Frame *frame) {
             events.translations + 1, start.function, frame->pc ? " resumed" : "", start.file,
             start.span.line);
     if (stage == STAGE_GUARDS)
-        tape_print(&entry->tape, listing);
+        print_guards(&entry->tape);
     else if (stage == STAGE_GRAPH)
         graph_print(graph, listing);
     if (entry->event) {

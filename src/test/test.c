@@ -11,12 +11,6 @@
 #include "src/shared/report.h"
 #include "src/test/test_results.h"
 
-typedef struct {
-    TestCounts counts;
-    size_t unsupported; // among those that failed
-    bool lacks_verdict, is_interrupted;
-} Tally;
-
 enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT, FORMAT_GITHUB, FORMAT_COUNT };
 
 static const Choice formats[FORMAT_COUNT + 1] = {
@@ -28,48 +22,40 @@ static const Choice formats[FORMAT_COUNT + 1] = {
 
 static int format;
 static const char *keywords = "";
-static bool stops_at_failure;
+static bool stops_at_failure, is_interrupted;
+
+static size_t count_failures(void) {
+    return results_count(VERDICT_FAILED) + results_count(VERDICT_LACKS);
+}
 
 // Consumes `message`.
-static void give_no_verdict(Tally *tally, const char *path, char *message) {
-    tally->lacks_verdict = !complain("%s", message);
+static void give_no_verdict(const char *path, char *message) {
+    complain("%s", message);
     results_add_error(path, message);
     free(message);
 }
 
-// Takes the rows of what has run since the last call.
-static void add_results(Tally *tally, Value session, const char *path) {
-    OWNED Value rows = call_method(session, NAME("take_rows"), NO_ARGS);
-    for (size_t i = 0; !is_null(rows) && i < as_tuple(rows)->length; i++) {
-        const char *verdict = results_add_test(path, as_tuple(rows)->items[i]);
-        bool lacks = strcmp(verdict, "LACKS") == 0;
-        tally->counts.passed += strcmp(verdict, "ok") == 0;
-        tally->counts.skipped += strcmp(verdict, "skip") == 0;
-        tally->counts.failed += lacks || strcmp(verdict, "FAIL") == 0;
-        tally->unsupported += lacks;
-    }
-}
-
 // A file that cannot even be loaded counts as one failed test.
-static void add_failure_to_load(Tally *tally, const char *path, Value exception) {
-    tally->is_interrupted |= is_a(exception, &KeyboardInterrupt);
+static void add_failure_to_load(const char *path, Value exception) {
+    is_interrupted |= is_a(exception, &KeyboardInterrupt);
     results_add_exception(path, exception);
     error_restore(retain(exception));
     if (error_catch(&SystemExit))
         complain("%s exits while it is being imported; is `unittest.main()` under a main guard?",
                  path);
-    tally->unsupported += conclude() == EXIT_UNSUPPORTED;
-    tally->counts.failed++;
+    conclude();
 }
 
-// Calls a method of the session, and tallies what comes of it as the file's. Returns its result.
-static Value run_step(Tally *tally, Value session, const char *path, Value method, Args args) {
+// Calls a method of the session, and records what comes of it as the file's. Returns its result.
+static Value run_step(Value session, const char *path, Value method, Args args) {
     Value result = call_method(session, method, args);
     OWNED Value exception = error_take();
-    add_results(tally, session, path);
+    OWNED Value rows = call_method(session, NAME("take_rows"), NO_ARGS);
+    for (size_t i = 0; !is_null(rows) && i < as_tuple(rows)->length; i++)
+        results_add_test(path, as_tuple(rows)->items[i]);
     exception = is_null(exception) ? error_take() : exception;
     if (!is_null(exception))
-        add_failure_to_load(tally, path, exception);
+        add_failure_to_load(path, exception);
     return result;
 }
 
@@ -81,7 +67,7 @@ typedef struct {
 
 typedef VEC(TestFile) TestFiles;
 
-static void find_files(Tally *tally, Value session, const char *operand, TestFiles *files) {
+static void find_files(Value session, const char *operand, TestFiles *files) {
     struct stat status;
     bool exists = stat(operand, &status) == 0;
     if (!exists || !S_ISDIR(status.st_mode)) {
@@ -94,9 +80,9 @@ static void find_files(Tally *tally, Value session, const char *operand, TestFil
     OWNED Value paths = call_method(session, NAME("find"), ARGS(folder));
     if (is_null(paths)) {
         OWNED Value exception = error_take();
-        tally->is_interrupted |= is_a(exception, &KeyboardInterrupt);
+        is_interrupted |= is_a(exception, &KeyboardInterrupt);
         char *reason = exception_summary(exception);
-        give_no_verdict(tally, operand, xformat("cannot search %s: %s", operand, reason));
+        give_no_verdict(operand, xformat("cannot search %s: %s", operand, reason));
         free(reason);
         return;
     }
@@ -105,41 +91,40 @@ static void find_files(Tally *tally, Value session, const char *operand, TestFil
         vec_push(files, (TestFile){xstrdup(path_text(bytes)), "", true});
     }
     if (!truth(paths))
-        give_no_verdict(tally, operand, xformat("found no file named test_*.py in %s", operand));
+        give_no_verdict(operand, xformat("found no file named test_*.py in %s", operand));
 }
 
-static void test_file(Tally *tally, Value session, const TestFile *file) {
+static void test_file(Value session, const TestFile *file) {
     if (!check_readable(file->path)) {
-        tally->lacks_verdict = true;
         results_add_error(file->path, "the file cannot be read");
         return;
     }
     printf("%s\n", file->path);
     OWNED Value path = str_from_system(file->path), name = str_from_system(file->name);
-    OWNED Value problem = run_step(tally, session, file->path, NAME("run_file"),
-                                   ARGS(path, name, bool_of(file->is_found)));
+    OWNED Value problem =
+        run_step(session, file->path, NAME("run_file"), ARGS(path, name, bool_of(file->is_found)));
     if (is_str(problem))
-        give_no_verdict(tally, file->path, xformat("%s %s", file->path, str_text(problem)));
+        give_no_verdict(file->path, xformat("%s %s", file->path, str_text(problem)));
 }
 
-static bool must_stop(const Tally *tally, Value session) {
+static bool must_stop(Value session) {
     OWNED Value has_exited = get_attr(session, NAME("has_exited"));
-    return tally->is_interrupted || (stops_at_failure && tally->counts.failed) || truth(has_exited);
+    return is_interrupted || (stops_at_failure && count_failures()) || truth(has_exited);
 }
 
 // Every file is found before any runs, and each begins in the same working folder.
-static void test_operands(Tally *tally, Value session, const Options *options) {
+static void test_operands(Value session, const Options *options) {
     TestFiles files = {0};
-    for (int i = 0; i < options->operand_count && !tally->is_interrupted; i++)
-        find_files(tally, session, options->operands[i], &files);
-    for (size_t i = 0; i < files.count && !must_stop(tally, session); i++) {
-        test_file(tally, session, &files.items[i]);
-        bool is_last = i + 1 == files.count || must_stop(tally, session);
+    for (int i = 0; i < options->operand_count && !is_interrupted; i++)
+        find_files(session, options->operands[i], &files);
+    for (size_t i = 0; i < files.count && !must_stop(session); i++) {
+        test_file(session, &files.items[i]);
+        bool is_last = i + 1 == files.count || must_stop(session);
         OWNED Value next = is_last ? NONE : str_from_system(files.items[i + 1].path);
-        release(run_step(tally, session, files.items[i].path, NAME("leave"), ARGS(next)));
+        release(run_step(session, files.items[i].path, NAME("leave"), ARGS(next)));
     }
     if (files.count) // in case that very step has ended the run
-        release(run_step(tally, session, vec_last(&files).path, NAME("leave"), ARGS(NONE)));
+        release(run_step(session, vec_last(&files).path, NAME("leave"), ARGS(NONE)));
     VEC_EACH (file, &files)
         free(file->path);
     vec_free(&files);
@@ -149,33 +134,33 @@ static void test_operands(Tally *tally, Value session, const Options *options) {
 static Value start_session(void) {
     OWNED Value class = import_attribute("_test_runner", "Session");
     OWNED Value expression = str_from_system(keywords);
+    OWNED Value labels = verdict_labels(wants_colour(stdout));
     set_search_path("");
     return is_null(class) ? NULL_VALUE
-                          : call(class, ARGS(expression, bool_of(stops_at_failure),
-                                             bool_of(wants_colour(stdout))));
+                          : call(class, ARGS(expression, bool_of(stops_at_failure), labels));
 }
 
 static int run_tests(const Options *options) {
     OWNED Value session = start_session();
     if (is_null(session))
         return conclude() == EXIT_INTERRUPTED ? EXIT_INTERRUPTED : EXIT_NO_VERDICT;
-    Tally tally = {0};
-    test_operands(&tally, session, options);
-    TestCounts counts = tally.counts;
+    test_operands(session, options);
+    TestCounts counts = {results_count(VERDICT_PASSED), count_failures(),
+                         results_count(VERDICT_SKIPPED)};
     report_add_tests(counts);
-    if (tally.is_interrupted || keyboard_is_pending())
+    if (is_interrupted || keyboard_is_pending())
         return EXIT_INTERRUPTED;
     if (counts.passed + counts.failed + counts.skipped == 0) {
-        if (!tally.lacks_verdict)
-            give_no_verdict(&tally, options->operands[0],
-                            *keywords ? xformat("no test matches -k '%s'", keywords)
-                                      : xstrdup("found no tests"));
+        if (!results_count(VERDICT_ERROR))
+            give_no_verdict(options->operands[0], *keywords
+                                                      ? xformat("no test matches -k '%s'", keywords)
+                                                      : xstrdup("found no tests"));
         return EXIT_NO_VERDICT;
     }
     printf("%zu passed, %zu failed, %zu skipped\n", counts.passed, counts.failed, counts.skipped);
     if (counts.failed)
-        return counts.failed > tally.unsupported ? EXIT_FAILED : EXIT_UNSUPPORTED;
-    return tally.lacks_verdict ? EXIT_NO_VERDICT : EXIT_PASSED;
+        return results_count(VERDICT_FAILED) ? EXIT_FAILED : EXIT_UNSUPPORTED;
+    return results_count(VERDICT_ERROR) ? EXIT_NO_VERDICT : EXIT_PASSED;
 }
 
 // These set the exit code even if every test passed, so a tool must see them too.

@@ -11,8 +11,19 @@
 #include "src/shared/formats/places.h"
 #include "src/shared/report.h"
 
+static const struct {
+    const char *name;
+    int colour;
+    JunitResult junit;
+} verdicts[VERDICT_COUNT] = {
+    [VERDICT_PASSED] = {"ok", 32, JUNIT_PASSED},    [VERDICT_SKIPPED] = {"skip", 33, JUNIT_SKIPPED},
+    [VERDICT_FAILED] = {"FAIL", 31, JUNIT_FAILURE}, [VERDICT_LACKS] = {"LACKS", 35, JUNIT_ERROR},
+    [VERDICT_ERROR] = {"ERROR", 31, JUNIT_ERROR},
+};
+
 typedef struct {
-    const char *file, *verdict; // interned
+    const char *file; // interned
+    TestVerdict verdict;
     char *class_name, *name, *message, *details;
     const char *raised; // the class of its exception, if any; interned
     bool is_unexpected; // that is no failed assertion
@@ -22,6 +33,7 @@ typedef struct {
 } Result;
 
 static VEC(Result) results;
+static size_t counts[VERDICT_COUNT];
 
 // The fields of a row.
 enum {
@@ -36,11 +48,25 @@ enum {
     ROW_FALLBACKS
 };
 
+Value verdict_labels(bool in_colour) {
+    Tuple *labels = tuple_blank(VERDICT_COUNT);
+    for (int i = 0; i < VERDICT_COUNT; i++)
+        labels->items[i] =
+            in_colour ? str_printf("\033[%dm%-5s\033[0m", verdicts[i].colour, verdicts[i].name)
+                      : str_printf("%-5s", verdicts[i].name);
+    return value_of(labels);
+}
+
+size_t results_count(TestVerdict verdict) {
+    return counts[verdict];
+}
+
 static Result *add_result(const char *file, const char *class_name, const char *name,
-                          const char *verdict) {
+                          TestVerdict verdict) {
+    counts[verdict]++;
     Position position = whole_file(file);
-    vec_push(&results, (Result){position.file, str_text(str_intern(verdict)), xstrdup(class_name),
-                                xstrdup(name), .position = position});
+    vec_push(&results, (Result){position.file, verdict, xstrdup(class_name), xstrdup(name),
+                                .position = position});
     return &vec_last(&results);
 }
 
@@ -51,10 +77,10 @@ static void blame(Result *result, Value exception) {
     result->position = exception_place(exception, result->file);
 }
 
-const char *results_add_test(const char *file, Value row) {
+void results_add_test(const char *file, Value row) {
     const Value *field = as_tuple(row)->items;
     Result *result = add_result(file, str_text(field[ROW_CLASS]), str_text(field[ROW_NAME]),
-                                str_text(field[ROW_VERDICT]));
+                                (TestVerdict)int_value(field[ROW_VERDICT]));
     result->details = xstrdup(str_text(field[ROW_DETAILS]));
     if (is_given(field[ROW_PROBLEM]))
         blame(result, field[ROW_PROBLEM]);
@@ -64,12 +90,12 @@ const char *results_add_test(const char *file, Value row) {
     result->translations = (size_t)int_value(field[ROW_TRANSLATIONS]);
     result->breaks = (size_t)int_value(field[ROW_BREAKS]);
     result->fallbacks = (size_t)int_value(field[ROW_FALLBACKS]);
-    return result->verdict;
 }
 
 void results_add_exception(const char *file, Value exception) {
     Result *result =
-        add_result(file, file, "(import)", exception_is_unsupported(exception) ? "LACKS" : "FAIL");
+        add_result(file, file, "(import)",
+                   exception_is_unsupported(exception) ? VERDICT_LACKS : VERDICT_FAILED);
     blame(result, exception);
     Buffer details = {0};
     exception_format(&details, exception);
@@ -77,7 +103,7 @@ void results_add_exception(const char *file, Value exception) {
 }
 
 void results_add_error(const char *file, const char *message) {
-    Result *result = add_result(file, file, "(run)", "ERROR");
+    Result *result = add_result(file, file, "(run)", VERDICT_ERROR);
     result->message = xstrdup(message);
     result->details = xstrdup(message);
 }
@@ -86,19 +112,17 @@ void results_add_to_report(void) {
     json_t *rows = json_array();
     VEC_EACH (it, &results)
         json_array_append_new(
-            rows, json_pack("{so so so ss so sf so so so}", "file", json_text(it->file), "class",
-                            json_text(it->class_name), "name", json_text(it->name), "verdict",
-                            it->verdict, "message", json_text(it->message), "seconds", it->seconds,
-                            "translations", json_count(it->translations), "breaks",
-                            json_count(it->breaks), "fallbacks", json_count(it->fallbacks)));
+            rows,
+            json_pack("{so so so ss so sf so so so}", "file", json_text(it->file), "class",
+                      json_text(it->class_name), "name", json_text(it->name), "verdict",
+                      verdicts[it->verdict].name, "message", json_text(it->message), "seconds",
+                      it->seconds, "translations", json_count(it->translations), "breaks",
+                      json_count(it->breaks), "fallbacks", json_count(it->fallbacks)));
     report_add("cases", rows);
 }
 
 static JunitResult junit_result(const Result *result) {
-    return strcmp(result->verdict, "ok") == 0                               ? JUNIT_PASSED
-           : strcmp(result->verdict, "skip") == 0                           ? JUNIT_SKIPPED
-           : strcmp(result->verdict, "FAIL") == 0 && !result->is_unexpected ? JUNIT_FAILURE
-                                                                            : JUNIT_ERROR;
+    return result->is_unexpected ? JUNIT_ERROR : verdicts[result->verdict].junit;
 }
 
 void results_print_junit(FILE *out) {
@@ -108,7 +132,7 @@ void results_print_junit(FILE *out) {
             vec_push(&suites, (JunitSuite){it->file});
         vec_push(&vec_last(&suites).cases,
                  (JunitCase){it->class_name, it->name, it->seconds, junit_result(it),
-                             it->raised ?: it->verdict, it->message, it->details});
+                             it->raised ?: verdicts[it->verdict].name, it->message, it->details});
     }
     junit_print(out, suites.items, suites.count);
     VEC_EACH (suite, &suites)

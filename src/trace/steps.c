@@ -73,7 +73,7 @@ static void note_tape(const Tape *tape) {
 static void note_input(uint32_t index) {
     Buffer name = {0};
     const Tensor *input = traced_input(index, &name);
-    ShownInput shown = {keep_tidy(&name), input->layout};
+    ShownInput shown = {story_keep(&name), input->layout};
     for (int axis = 0; axis < shown.layout.rank; axis++)
         shown.layout.shape[axis].ref = traced_symbol(shown.layout.shape[axis].ref);
     vec_push(&now.inputs, shown);
@@ -109,7 +109,7 @@ static void note_change(const Change *change) {
     else if (!deletes)
         buffer_printf(&text, change->kind == EFFECT_APPEND ? ".append(%s)" : " = %s",
                       show_traced(value)->text);
-    add_note((Note){NOTE_WRITE, .text = keep_tidy(&text)});
+    add_note((Note){NOTE_WRITE, .text = story_keep(&text)});
 }
 
 // An appended item is still in its list when the next change is announced.
@@ -356,7 +356,9 @@ static void word_tape_notes(Translation *translation, const Tape *tape) {
             note->text = symbol_text(tape, note->id);
             note->is_routine = false;
         } else if (note->kind == NOTE_GUARD && note->id < tape->code.count) {
-            note->text = guard_text(tape, note->id);
+            Buffer text = {0};
+            tape_describe_guard(tape, note->id, &text);
+            note->text = story_keep(&text);
             note->is_routine = is_routine_guard(tape, note->id, note->is_routine);
         }
     }

@@ -175,7 +175,8 @@ static const Translation *translation_of(const Entry *entry) {
 }
 
 static void on_miss(const Miss *miss, const Frame *frame) {
-    teller.miss = (ShownMiss){miss_text(miss), story_find_place(miss->position)};
+    const char *text = story_format("%s was %s, now %s", miss->source, miss->was, miss->now);
+    teller.miss = (ShownMiss){text, story_find_place(miss->position)};
     VEC_EACH (entry, &cache_line(frame)->entries) {
         size_t failed;
         Miss own = entry_explain_miss(*entry, &failed);
@@ -183,9 +184,7 @@ static void on_miss(const Miss *miss, const Frame *frame) {
             teller.miss.guard = (Ref)failed;
             teller.miss.closest = translation_of(*entry);
         }
-        free(own.source);
-        free(own.was);
-        free(own.now);
+        miss_free(&own);
     }
 }
 

@@ -43,60 +43,10 @@ void words_free(void) {
     vec_free(&words.shown_nodes);
 }
 
-// The tape's explanations show some objects as `<Name at 0x55fe76863560>`.
-static void drop_addresses(Buffer *text) {
-    static const char lead[] = " at 0x";
-    enum { FEWEST_DIGITS = 6 };
-    buffer_text(text);
-    for (char *at = text->items; at && (at = strstr(at, lead));) {
-        char *digits = at + strlen(lead), *end = digits + strspn(digits, "0123456789abcdef");
-        if (*end == '>' && end - digits >= FEWEST_DIGITS) {
-            memmove(at, end, strlen(end) + 1);
-            text->count -= (size_t)(end - at);
-        } else {
-            at = end;
-        }
-    }
-}
-
-// A program writes `blocks._sub_layers['0']` as `blocks[0]`.
-static void shorten_sublayers(Buffer *text) {
-    static const char lead[] = "._sub_layers['";
-    buffer_text(text);
-    for (char *at = text->items; at && (at = strstr(at, lead)); at++) {
-        char *digits = at + strlen(lead), *end = digits + strspn(digits, "0123456789");
-        if (end == digits || strncmp(end, "']", 2) != 0)
-            continue;
-        memmove(end, end + 1, strlen(end));
-        memmove(at + 1, digits, strlen(digits) + 1);
-        *at = '[';
-        text->count -= strlen(lead);
-    }
-}
-
-static const char *tidy(Buffer *text) {
-    drop_addresses(text);
-    shorten_sublayers(text);
-    return buffer_text(text);
-}
-
-const char *keep_tidy(Buffer *text) {
-    tidy(text);
-    return story_keep(text);
-}
-
 // Numbers
 
-// `v` is one whose `repr` is native, and looks at no other value.
 static void add_repr(Buffer *out, Value v) {
-    v.ref = 0;
-    OWNED Value text = to_repr(v);
-    release(error_take());
-    const char *bytes = is_null(text) ? type_name(v) : str_text(text);
-    size_t size = strnlen(bytes, LONGEST_TEXT);
-    while ((bytes[size] & 0xC0) == 0x80)
-        size--;
-    buffer_printf(out, "%.*s%s", (int)size, bytes, bytes[size] ? "…" : "");
+    describe_repr(v, LONGEST_TEXT, "…", out);
 }
 
 static void add_expression(Buffer *out, const Tape *tape, Ref ref, int depth) {
@@ -138,7 +88,7 @@ const char *symbol_text(const Tape *tape, Ref ref) {
     add_expression(&text, tape, ref, 0);
     buffer_add_text(&text, " = ");
     tape_describe(tape, ref, &text);
-    return keep_tidy(&text);
+    return story_keep(&text);
 }
 
 // Tensors
@@ -226,21 +176,6 @@ static void add_dict(Buffer *out, Dict *dict, const Tape *tape, int depth) {
     buffer_add_char(out, '}');
 }
 
-// Callables and modules go by their own names, which are shorter than the paths to them.
-static bool add_own_name(Buffer *out, Value v) {
-    if (is_exactly(v, &method_type))
-        v = ((const Method *)as_object(v))->function;
-    Value name = is_function(v)                ? ((const Function *)as_object(v))->qualified_name
-                 : is_exactly(v, &module_type) ? dict_get(module_dict(v), NAME("__name__"))
-                                               : NULL_VALUE;
-    const char *text = is_str(name)    ? ((const Str *)as_object(name))->bytes
-                       : native_def(v) ? native_def(v)->name
-                       : is_type(v)    ? ((const Type *)as_object(v))->name
-                                       : NULL;
-    buffer_add_text(out, text ?: "");
-    return text;
-}
-
 static bool has_plain_repr(Value v) {
     const Type *type = type_of(v);
     return !is_object(v) || type == &str_type || type == &int_type || type == &bytes_type ||
@@ -282,8 +217,10 @@ static ShownKind add_any(Buffer *out, Value v, const Tape *tape, int depth) {
         add_tensor(out, v, tape, depth);
         return SHOWN_TENSOR;
     }
-    if (add_own_name(out, v))
+    if (own_name(v)) { // which is shorter than the path to it
+        buffer_add_text(out, own_name(v));
         return ref ? SHOWN_OUTSIDE : SHOWN_PLAIN;
+    }
     if (symbol)
         add_expression(out, tape, symbol, 1);
     else if (ref)
@@ -302,7 +239,6 @@ void add_value(Buffer *out, Value v) {
 const Shown *show_traced(Value v) {
     Buffer text = {0};
     ShownKind kind = add_any(&text, v, traced_tape(), 0);
-    tidy(&text);
     Known *known;
     HASH_FIND_STR(words.known[kind], buffer_text(&text), known);
     if (!known) {
@@ -317,53 +253,21 @@ const Shown *show_traced(Value v) {
 
 // Guards
 
-static void add_identity(Buffer *out, Value v) {
-    Buffer name = {0};
-    if (!add_own_name(&name, v))
-        add_value(out, v);
-    else
-        buffer_printf(out, "<%s %s>",
-                      is_type(v)                    ? "class"
-                      : is_exactly(v, &module_type) ? "module"
-                      : native_def(v)               ? "builtin"
-                                                    : "function",
-                      buffer_text(&name));
-    vec_free(&name);
-}
-
-const char *guard_text(const Tape *tape, Ref ref) {
-    const TapeInstruction *guard = &tape->code.items[ref];
-    bool is_test = guard->op == TAPE_GUARD_COMPARE || guard->op == TAPE_GUARD_ALIAS;
-    bool reads_as_is = guard->op == TAPE_GUARD_TYPE || guard->op == TAPE_GUARD_IDENTITY ||
-                       guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_APART;
-    Buffer text = {0};
-    buffer_add_text(&text, is_test && !guard->outcome ? "not " : "");
-    tape_describe(tape, ref, &text);
-    buffer_add_text(&text, is_test ? "" : reads_as_is ? " is " : " == ");
-    if (guard->op == TAPE_GUARD_IDENTITY && !is_null(guard->constant))
-        add_identity(&text, guard->constant);
-    else if (!is_test)
-        tape_describe_expected(guard, &text);
-    return keep_tidy(&text);
-}
-
-static bool name_has(const Tape *tape, Ref ref, const char *text) {
-    Buffer name = {0};
-    tape_describe(tape, ref, &name);
-    bool has = strstr(tidy(&name), text);
-    vec_free(&name);
-    return has;
-}
-
 // Such as `f.__globals__`, `self.__dict__` or `Tensor.__add__`.
 static bool is_machinery(const Tape *tape, Ref ref) {
-    return name_has(tape, ref, "__");
+    Access it = tape_access(tape, ref);
+    Ref other = tape->code.items[ref].b;
+    return (it.name && strstr(it.name, "__")) || (it.owner && is_machinery(tape, it.owner)) ||
+           (other && is_machinery(tape, other));
 }
 
 // Such as `self.training`, but not a private attribute or an item of one of the library's tables.
 static bool is_public_setting(const Tape *tape, Ref ref) {
+    for (Access it = tape_access(tape, ref); it.owner; it = tape_access(tape, it.owner))
+        if (it.name && *it.name == '_')
+            return false;
     TapeOp load = tape->code.items[tape->code.items[ref].a].op;
-    return load != TAPE_ITEM && load != TAPE_TUPLE_ITEM && !name_has(tape, ref, "._");
+    return load != TAPE_ITEM && load != TAPE_TUPLE_ITEM;
 }
 
 bool is_routine_guard(const Tape *tape, Ref ref, bool is_in_library) {
@@ -390,18 +294,4 @@ bool is_routine_guard(const Tape *tape, Ref ref, bool is_in_library) {
                 !native_def(guard->constant));
     default: return is_in_library || is_machinery(tape, ref);
     }
-}
-
-const char *miss_text(const Miss *miss) {
-    Buffer was = {0}, now = {0}, text = {0};
-    buffer_add_text(&was, miss->was);
-    buffer_add_text(&now, miss->now);
-    drop_addresses(&was);
-    drop_addresses(&now);
-    bool look_alike = strcmp(buffer_text(&was), buffer_text(&now)) == 0;
-    buffer_printf(&text, "%s was %s, now %s%s", miss->source, buffer_text(&was),
-                  look_alike ? "another " : "", buffer_text(&now));
-    vec_free(&was);
-    vec_free(&now);
-    return keep_tidy(&text);
 }

@@ -1,4 +1,4 @@
-// Values, guards and nodes in a reader's words.
+// The values of a trace in a reader's words. Those of the tape come from capture/explain.h.
 //
 // This runs no Python code and passes no barrier, so it reads containers' private fields. During a
 // trace, call it only while the trace is paused.
@@ -9,9 +9,6 @@
 // A translation's symbols are named s0, s1, ... in the order that they are shown.
 void words_forget_symbols(void);
 void words_free(void);
-
-// As `story_keep`, for text that holds the tape's names for things.
-const char *keep_tidy(Buffer *text);
 
 // A value of the trace in progress.
 const Shown *show_traced(Value v);
@@ -32,11 +29,5 @@ bool was_node_shown(NodeId node);
 // As `s0 = x.shape[0]`, or NULL if no symbol for `ref` was shown.
 const char *symbol_text(const Tape *tape, Ref ref);
 
-// As `type(x) is Tensor`.
-const char *guard_text(const Tape *tape, Ref ref);
-
 // Whether the guard is about how Python finds things, and not about the program's own data.
 bool is_routine_guard(const Tape *tape, Ref ref, bool is_in_library);
-
-// As `scale was 2, now 3`.
-const char *miss_text(const Miss *miss);

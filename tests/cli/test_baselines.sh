@@ -307,6 +307,32 @@ END
     is stdout '["net[*].training"]'
 }
 
+test_other_spellings_of_an_index_still_match() {
+    write_program <<'END'
+net = paddle.nn.Sequential(paddle.nn.Identity(), paddle.nn.Dropout())
+net.scales = [x]
+@paddle.jit.to_static
+def f(x):
+    return net(x)
+@paddle.jit.to_static
+def g():
+    return x * (int(net.scales[0][0]) + 1)
+HERE
+END
+    local row='"file": "a.py", "function": "f", "code": "retranslation", "sites": 1, "count": 1'
+    echo "{\"version\": 1, \"accepted\": [{$row, \"subject\": \"net._sub_layers['1'].training\"}]}" >b.json
+    with 'f(x), net.eval(), f(x)' 0
+    lacks stdout "is fixed"
+    sed -i "s/'1'/'0'/" b.json
+    with 'f(x), net.eval(), f(x)' 1
+    rm b.json
+    with 'g(), x.add_(x), g()' 0 --update-baseline
+    sed -i '/"values"/s/\[0\]/[*]/g' b.json
+    exits 0 grep -F '"int(net.scales[*][*])"' b.json
+    with 'g(), x.add_(x), g()' 0
+    lacks stdout "is fixed"
+}
+
 test_the_private_state_of_the_library_goes_by_its_owner() {
     write_program <<'END'
 w = paddle.create_parameter([2], "float32")

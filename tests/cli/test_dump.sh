@@ -14,7 +14,24 @@ test_bytecode_is_listed_without_running() {
 
 test_guards_name_what_is_assumed() {
     exits 0 sotto dump --stage guards "$softmax"
-    has stdout "# translation 1: fn, $softmax:10" "x: float32, rank 2" "x.shape: [4096, 1024]"
+    has stdout "# translation 1: fn, $softmax:10" "x is float32, rank 2" "x.shape == [4096, 1024]"
+}
+
+test_guards_read_as_they_do_in_trace_and_check() {
+    write a.py <<'END'
+import paddle
+net = paddle.nn.Sequential(paddle.nn.Dropout())
+f = paddle.jit.to_static(lambda x, mark: net(x) * len({mark}))
+x = paddle.ones([2])
+first, second = object(), object()
+f(x, first), f(x, second), net.eval(), f(x, second)
+END
+    exits 0 sotto dump --stage guards --backend replay a.py
+    has stdout "net[0].training == True" "mark is <object>"
+    exits 0 sotto trace --all --backend replay a.py
+    has stdout "net[0].training == True" "mark is <object>" "was <object>, now another <object>"
+    exits 0 sotto check --backend replay a.py
+    has stdout "net[0].training: True → False" "mark: <object> → another <object>"
 }
 
 test_the_graph_has_a_node_for_each_op() {

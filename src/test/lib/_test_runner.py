@@ -27,7 +27,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_COLOURS = {"ok": 32, "FAIL": 31, "skip": 33, "LACKS": 35}
+_PASSED, _SKIPPED, _FAILED, _LACKS = range(4)  # as in src/test/test_results.h
 _MOST_GUARDS_SHOWN = 8
 _COUNTED = (("translations", "translation"), ("breaks", "break"), ("fallbacks", "fallback"))
 
@@ -39,8 +39,8 @@ def _counted(count: int, noun: str) -> str:
 class _Rows:
     """Prints a line as each test ends. However many subtests fail, a test counts once."""
 
-    def __init__(self, colour: bool, stops_at_failure: bool) -> None:
-        self.colour, self.stops_at_failure = colour, stops_at_failure
+    def __init__(self, labels: tuple[str, ...], stops_at_failure: bool) -> None:
+        self.labels, self.stops_at_failure = labels, stops_at_failure
         self.out = sys.stdout  # a test may replace it
         self.module_name = ""
         self.rows: list[tuple[Any, ...]] = []
@@ -50,17 +50,17 @@ class _Rows:
     def begin(self) -> None:
         self.before, self.start = _capture.counts(), time.perf_counter()
 
-    def _verdict(self, run: Run) -> str:
+    def _verdict(self, run: Run) -> int:
         for problem in run.problems:
             _sotto.expect(problem)
         swallowed = _swallowed.take()
         run.problems += swallowed
         if not run.problems:
-            return "ok" if run.skip_reason is None else "skip"
+            return _PASSED if run.skip_reason is None else _SKIPPED
         self.has_exited |= run.has_exited
         self.must_stop |= self.stops_at_failure or run.has_exited
         is_misled = any(map(_sotto.is_unsupported, swallowed))
-        return "LACKS" if is_misled or all(map(_sotto.is_unsupported, run.problems)) else "FAIL"
+        return _LACKS if is_misled or all(map(_sotto.is_unsupported, run.problems)) else _FAILED
 
     def add(self, run: Run, *names: str) -> None:
         seconds, now = time.perf_counter() - self.start, _capture.counts()
@@ -69,8 +69,7 @@ class _Rows:
         note = ", ".join(
             _counted(n, noun) for n, (_, noun) in zip(counts, _COUNTED, strict=True) if n
         )
-        label = f"\033[{_COLOURS[verdict]}m{verdict:5}\033[0m" if self.colour else f"{verdict:5}"
-        self.show(f"{label} {'.'.join(names):<64} {run.skip_reason or note}")
+        self.show(f"{self.labels[verdict]} {'.'.join(names):<64} {run.skip_reason or note}")
         details = "".join(map(_sotto.format_exception, run.problems))
         for line in details.splitlines():
             self.show(f"      {line}")
@@ -129,12 +128,12 @@ class _Rows:
 class Session:
     """What src/test/test.c calls. It is made in the folder where the run begins."""
 
-    def __init__(self, keywords: str, stops_at_failure: bool, colour: bool) -> None:
+    def __init__(self, keywords: str, stops_at_failure: bool, labels: tuple[str, ...]) -> None:
         try:
             self._is_chosen = word_filter(keywords)
         except ValueError as error:
             raise SystemExit(f"sotto: {error}") from None
-        self._rows = _Rows(colour, stops_at_failure)
+        self._rows = _Rows(labels, stops_at_failure)
         self._start, self._search_path = os.getcwd(), sys.path[1:]
         self._stack = Stack()
         self._world: World | None = None

@@ -52,6 +52,10 @@ class Views(Case):
         for made in np.array(a), a.astype(int), np.zeros_like(a):
             self.assertEqual((made.flags.f_contiguous, made.flags.c_contiguous), (True, False))
 
+    def test_an_extreme_may_start_from_an_initial_value(self):
+        self.check(np.arange(6).reshape(2, 3).max(0, initial=4), [4, 4, 5])
+        self.check(np.min(np.ones((2, 0)), 1, initial=3), [3, 3])
+
     def test_only_the_shape_can_be_assigned(self):
         a = np.arange(4)
         a.shape = 2, -1

@@ -49,7 +49,7 @@ class Refusals(unittest.TestCase):
 
     def test_functions_of_two_tensors_take_no_number(self):
         names = """add subtract multiply divide maximum minimum atan2 fmax heaviside hypot not_equal
-            less_than greater_equal dist add_ multiply_"""
+            less_than greater_equal dist add_ multiply_ remainder_"""
         self.check(ValueError, ";".join(f"x.{name}(2.0)" for name in names.split()))
         self.check(ValueError, "ints & 1; mask | True; ints.bitwise_xor(1); paddle.pow(2, x)")
 
@@ -59,7 +59,11 @@ class Refusals(unittest.TestCase):
             """x.matmul(wide.T); x.dot(wide); x.isclose(wide); x.kron(wide); x.equal_all(wide)
             paddle.einsum('ab,ab', x, wide); paddle.add_n([x, wide])""",
         )
-        self.check(TypeError, "x.maximum(one); paddle.where(mask, x, 0); mask.logical_and(x)")
+        self.check(TypeError, "x.maximum(one); x.multiply_(one); paddle.where(mask, x, 0)")
+        self.check(
+            TypeError,
+            "mask.logical_and(x)",
+        )
 
     def test_arguments_of_the_wrong_form(self):
         self.check(

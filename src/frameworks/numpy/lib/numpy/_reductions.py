@@ -92,18 +92,26 @@ def prod(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = F
     return result_of(_reduce(_tensor.prod, _accumulating(a, dtype), axis, keepdims))
 
 
+def _extreme(op: Any, tensor: Tensor, axis: Axes, keepdims: bool, initial: Any) -> Tensor:
+    if initial is None:
+        return _reduce(op, tensor, axis, keepdims)
+    found = _reduce(op if tensor.size else _tensor.sum, tensor, axis, keepdims)
+    start = _tensor.cast(_tensor.expand(tensor_of(initial, dtype_of(tensor)), found.shape))
+    return op(_tensor.concat([start[None], found[None]], 0), 0) if tensor.size else start
+
+
 @method
-def max(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+def max(a: Array, axis: Axes = None, *, keepdims: bool = False, initial: Any = None) -> Array:
     if isinstance(a, Tensor):
         return _by_its_method("max", a, axis)
-    return result_of(_reduce(_tensor.max, tensor_of(a), axis, keepdims))
+    return result_of(_extreme(_tensor.max, tensor_of(a), axis, keepdims, initial))
 
 
 @method
-def min(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+def min(a: Array, axis: Axes = None, *, keepdims: bool = False, initial: Any = None) -> Array:
     if isinstance(a, Tensor):
         return _by_its_method("min", a, axis)
-    return result_of(_reduce(_tensor.min, tensor_of(a), axis, keepdims))
+    return result_of(_extreme(_tensor.min, tensor_of(a), axis, keepdims, initial))
 
 
 @function

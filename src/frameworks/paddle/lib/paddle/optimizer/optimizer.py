@@ -187,7 +187,7 @@ class Optimizer:
         self._read_rate()
         pairs = _with_gradients(params)
         self._step_over(pairs, self._grad_clip)
-        return [], pairs
+        return [], [(param, grad.detach().requires_grad_()) for param, grad in pairs]
 
     def _update(self, param: Tensor, grad: Tensor) -> None:
         value = widened(param)

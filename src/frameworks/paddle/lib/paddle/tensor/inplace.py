@@ -8,12 +8,21 @@ import _tensor
 import paddle
 from paddle._api import Any, Name, Operand, Tensor, method, tensor_method
 from paddle.autograd import no_grad
+from paddle.framework import promoted
 from paddle.tensor import creation, random
+
+# These are stricter in place: they take no number, and no tensor of another kind.
+_OF_TWO_TENSORS = """add div divide floor_divide floor_mod mod mul multiply remainder sub
+    subtract""".split()
 
 
 def _publish_in_place(name: str) -> None:
+    is_strict = name in _OF_TWO_TENSORS
+
     def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         compute = getattr(paddle, name)
+        if is_strict and args and promoted(f"{name}_", x, args[0])[0] is not x:
+            raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {args[0].dtype}")
         result = compute(x, *args, **kwargs)
         if not result.stop_gradient:
             # The derivative may have saved `x`, which is about to change. Give it a copy instead.

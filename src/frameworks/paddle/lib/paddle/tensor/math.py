@@ -278,6 +278,8 @@ def _bound(x: Tensor, bound: Operand | None) -> Operand | None:
     """A tensor of one element counts as a number, and has no gradient."""
     if not isinstance(bound, Tensor):
         return bound
+    if bound.size != 1:
+        raise ValueError(f"a tensor of shape {bound.shape} cannot stand for a number")
     return converted(_tensor.reshape(bound.detach(), ()), x.dtype)
 
 

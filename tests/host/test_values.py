@@ -14,6 +14,7 @@ import sys
 import unittest
 import weakref
 
+import _sotto
 from guests import guest
 
 Point = collections.namedtuple("Point", "x y")
@@ -83,12 +84,15 @@ class Values(unittest.TestCase):
         self.assertEqual(pickle.loads(pickle.dumps(counter)), counter)
 
     def test_an_enum_of_hosted_values_is_refused(self):
-        with self.assertRaises(NotImplementedError) as caught:
+        try:
 
-            class Day(__import__("datetime").date, enum.Enum):
+            class Day(datetime.date, enum.Enum):
                 FIRST = 2020, 1, 2
 
-        self.assertTrue(__import__("_sotto").is_unsupported(caught.exception))
+        except NotImplementedError as error:
+            self.assertTrue(_sotto.is_unsupported(error))
+        else:
+            self.fail(Day.FIRST.value)
 
     def test_operators_reach_the_original(self):
         third = fractions.Fraction(1, 3)

@@ -10,6 +10,7 @@
 #include "interp/object/tensor_object.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/compare.h"
+#include "interp/tensor/conventions.h"
 
 // How the user would refer to a place. It is spelt out only if the place differs.
 typedef struct Path Path;
@@ -232,8 +233,9 @@ static bool autograd_agrees(Walk *walk, const Path *path, const Tensor *captured
     if (captured->history != history)
         vec_push(&walk->tasks, (Task){path, .histories = {captured->history, history}});
     return captured->needs_gradient == needs_gradient ||
-           values_differ(walk, extend(walk, path, (Path){.name = "stop_gradient"}), "is",
-                         bool_of(needs_gradient), bool_of(!needs_gradient));
+           values_differ(walk, extend(walk, path, (Path){.name = conventions.gradient_flag}), "is",
+                         bool_of(needs_gradient != conventions.flag_if_needed),
+                         bool_of(needs_gradient == conventions.flag_if_needed));
 }
 
 static bool histories_agree(Walk *walk, const Path *path, const History *a, const History *b) {

@@ -4,14 +4,15 @@
 #include "capture/graph/program.h"
 #include "interp/base/buffer.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/conventions.h"
 
 // X(constant, name)
-#define ATTRIBUTES(X)                 \
-    X(DTYPE, "dtype")                 \
-    X(RANK, "ndim")                   \
-    X(STRIDES, "strides")             \
-    X(STOP_GRADIENT, "stop_gradient") \
-    X(HISTORY, "grad_fn")             \
+#define ATTRIBUTES(X)                           \
+    X(DTYPE, "dtype")                           \
+    X(RANK, "ndim")                             \
+    X(STRIDES, "strides")                       \
+    X(GRADIENT_FLAG, conventions.gradient_flag) \
+    X(HISTORY, "grad_fn")                       \
     X(GRAD, "grad")
 
 // clang-format off
@@ -79,7 +80,7 @@ static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
     if (!has_strides(spec, &tensor->layout))
         return ATTRIBUTE_STRIDES;
     if (tensor->needs_gradient != spec->needs_gradient)
-        return ATTRIBUTE_STOP_GRADIENT;
+        return ATTRIBUTE_GRADIENT_FLAG;
     if (history_state(tensor) != spec->history)
         return ATTRIBUTE_HISTORY;
     return spec->grad && grad_state(tensor) != spec->grad ? ATTRIBUTE_GRAD : ATTRIBUTE_NONE;
@@ -106,7 +107,8 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     case ATTRIBUTE_DTYPE: return xstrdup(dtype_name(spec->dtype));
     case ATTRIBUTE_RANK: return xformat("%d", spec->rank);
     case ATTRIBUTE_STRIDES: add_strides(&out, spec); return buffer_take(&out);
-    case ATTRIBUTE_STOP_GRADIENT: return xstrdup(spec->needs_gradient ? "False" : "True");
+    case ATTRIBUTE_GRADIENT_FLAG:
+        return xstrdup(spec->needs_gradient == conventions.flag_if_needed ? "True" : "False");
     case ATTRIBUTE_GRAD: return xstrdup(spec->grad == GRAD_PRESENT ? "a Tensor" : "None");
     default: return xstrdup(histories[spec->history]);
     }
@@ -115,7 +117,7 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
 const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
                                   char **now) {
 #define X(constant, name) name,
-    static const char *const names[] = {ATTRIBUTES(X) NULL};
+    const char *const names[] = {ATTRIBUTES(X) NULL};
 #undef X
     Attribute attribute = first_difference(spec, tensor);
     InputSpec actual = spec_of(tensor);

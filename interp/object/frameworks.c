@@ -72,21 +72,18 @@ void suggest_framework_member(Value owner, Value name) {
         error_restore(take(&error));
 }
 
-enum { MEMBER_TABLES = 3 };
-
-static Value member_table(int index) {
-    return index == 0 ? NAME("_parameters") : index == 1 ? NAME("_sub_layers") : NAME("_buffers");
-}
+Value member_tables[MEMBER_TABLES];
 
 bool is_member_table(Value name) {
     for (int i = 0; i < MEMBER_TABLES; i++)
-        if (is_str(name) && str_equal(as_str(name), as_str(member_table(i))))
+        if (is_str(name) && is_str(member_tables[i]) &&
+            str_equal(as_str(name), as_str(member_tables[i])))
             return true;
     return false;
 }
 
 bool is_sublayer_table(Value name) {
-    return is_str(name) && str_equal(as_str(name), as_str(member_table(1)));
+    return is_member_table(name) && str_equal(as_str(name), as_str(member_tables[1]));
 }
 
 Value layer_member(Value owner, Value name) {
@@ -98,7 +95,7 @@ Value layer_member(Value owner, Value name) {
         return NULL_VALUE;
     Value attributes = instance_dict(owner), found = NULL_VALUE;
     for (int i = 0; i < MEMBER_TABLES && is_null(found) && !is_null(attributes); i++) {
-        Value table = dict_get(as_object(attributes), member_table(i));
+        Value table = dict_get(as_object(attributes), member_tables[i]);
         if (!is_dict(table))
             break;
         found = dict_get(as_object(table), name);

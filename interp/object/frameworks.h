@@ -43,6 +43,10 @@ void suggest_framework_member(Value owner, Value name);
 // call. Otherwise, or if there is no such member, it returns null.
 Value layer_member(Value owner, Value name);
 
+// The attributes that hold those dicts: of parameters, sublayers and buffers. A Dialect sets them.
+enum { MEMBER_TABLES = 3 };
+extern Value member_tables[MEMBER_TABLES];
+
 // Whether `name` is the attribute that holds one of those dicts, or the one of sublayers.
 bool is_member_table(Value name);
 bool is_sublayer_table(Value name);

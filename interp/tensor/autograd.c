@@ -193,6 +193,18 @@ static bool store(History *history, Tensor *gradient) {
                                                  : plain);
 }
 
+// A hook has given `last` no gradient, so what depends on it alone is left out of the pass.
+static void prune(Flow *flows, Flow *last) {
+    bool *is_fed = xcalloc((size_t)(last - flows) + 1, sizeof *is_fed);
+    for (size_t i = (size_t)(last - flows) + 1; i-- > 0;) {
+        flows[i].propagates &= flows[i].gradient || is_fed[i];
+        for (int k = 0; k < MAX_OPERANDS && flows[i].propagates; k++)
+            if (flows[i].targets[k])
+                is_fed[flows[i].targets[k] - flows] = true;
+    }
+    free(is_fed);
+}
+
 static bool call_hook(const Walk *walk, Flow *flow) {
     const GradientHook *hook = flow->history->hook;
     if (!hook || !flow->gradient)
@@ -200,10 +212,14 @@ static bool call_hook(const Walk *walk, Flow *flow) {
     Tensor *given = tensor_clone(flow->gradient); // which the hook is free to change
     tensor_release(flow->gradient);
     grad_mode_hook = walk->grad_mode;
-    flow->gradient = given ? hook->call(hook->context, given, walk->pass->creates_graph) : NULL;
+    flow->gradient = NULL;
+    bool done =
+        given && hook->call(hook->context, given, walk->pass->creates_graph, &flow->gradient);
     grad_mode_hook = NULL;
     tensor_release(given);
-    return flow->gradient;
+    if (done && !flow->gradient)
+        prune(walk->flows, flow);
+    return done;
 }
 
 static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
@@ -211,7 +227,7 @@ static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
     bool done = !flow->propagates || is_propagated || propagate(pass, flow);
     if (done && flow->propagates && !pass->retains_graph)
         spend(flow->history);
-    if (done && stores_grad(pass, flow->history))
+    if (done && flow->gradient && stores_grad(pass, flow->history))
         done = store(flow->history, flow->gradient);
     if (!flow->is_wanted) {
         tensor_release(flow->gradient);

@@ -1,7 +1,10 @@
 #include "interp/tensor/composite.h"
 
+#include "interp/tensor/conventions.h"
 #include "interp/tensor/history.h"
 #include "interp/tensor/view.h"
+
+Conventions conventions = {true, "needs_gradient", true};
 
 typedef enum { KIND_BOOL, KIND_INTEGER, KIND_FLOAT } DTypeKind;
 
@@ -25,7 +28,7 @@ bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *res
         *result = kind_of(scalar->dtype) > kind_of(array->dtype) ? scalar->dtype : array->dtype;
         return true;
     }
-    return (dtype_is_float(a->dtype) && dtype_is_float(b->dtype)) ||
+    return conventions.mixes_kinds || (dtype_is_float(a->dtype) && dtype_is_float(b->dtype)) ||
            tensor_fail(TENSOR_TYPE_ERROR, "%s: dtypes %s and %s do not promote; cast one of them",
                        op, dtype_name(a->dtype), dtype_name(b->dtype));
 }

@@ -1,10 +1,10 @@
-// The primitives as users meet them: with Paddle's type promotion, with broadcasting, and along
+// The primitives as users meet them: with type promotion, with broadcasting, and along
 // any axis. Axes here are already resolved to [0, rank).
 #pragma once
 
 #include "interp/tensor/apply.h"
 
-// The dtype that two tensors meet in. Unless one has rank 0, only floats may differ.
+// The dtype that two tensors meet in. The conventions say which may differ.
 bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *result);
 
 // `value` as a rank-0 partner for `tensor`. It takes the tensor's dtype unless it is of a higher

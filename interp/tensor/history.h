@@ -45,8 +45,8 @@ typedef struct {
 
 // Code that sees a history's gradient once it is complete, and may replace it.
 typedef struct {
-    // Returns a new reference to the gradient to go on with, or NULL on failure.
-    Tensor *(*call)(void *context, Tensor *gradient, bool creates_graph);
+    // Sets `*onward` to a new reference to the gradient to go on with, or to NULL for none.
+    bool (*call)(void *context, Tensor *gradient, bool creates_graph, Tensor **onward);
     void (*release)(void *context);
     void *context;
 } GradientHook;

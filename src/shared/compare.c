@@ -17,6 +17,7 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/compare.h"
+#include "interp/tensor/conventions.h"
 
 typedef struct {
     const Object *objects[2];
@@ -130,7 +131,7 @@ static bool tensor_objects_agree(Comparison *c, Value a, Value b) {
     else if (!shape_equal(&x_shape, &y_shape))
         describe(c, ".shape", shape_text(&x_shape).text, shape_text(&y_shape).text, "");
     else
-        return (!c->is_rerun || attribute_agrees(c, a, b, NAME("stop_gradient"))) &&
+        return (!c->is_rerun || attribute_agrees(c, a, b, str_intern(conventions.gradient_flag))) &&
                tensor_data(x, "a comparison") && tensor_data(y, "a comparison") &&
                elements_agree(c, x, y);
     return false;

@@ -127,3 +127,14 @@ class GradModeTest(unittest.TestCase):
             yield paddle.is_grad_enabled()
 
         self.assertEqual([(mode, paddle.is_grad_enabled()) for mode in modes()], [(False, True)])
+
+
+class Withheld(unittest.TestCase):
+    def test_none_from_a_layers_backward_is_no_gradient(self):
+        class First(paddle.autograd.PyLayer):
+            forward = staticmethod(lambda ctx, a, b: a * b)
+            backward = staticmethod(lambda ctx, gradient: (gradient, None))
+
+        a, b = [paddle.to_tensor([2.0], stop_gradient=False) for _ in range(2)]
+        First.apply(a, b * 3).backward()
+        self.assertEqual((a.grad.item(), b.grad), (1, None))

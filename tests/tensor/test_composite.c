@@ -1,10 +1,13 @@
+#include "interp/tensor/conventions.h"
 #include "samples.h"
 
 static DType sum_dtype(DType a, const Shape *a_shape, DType b, const Shape *b_shape) {
     return binary(OP_ADD, TENSOR(a, a_shape, 1), TENSOR(b, b_shape, 1))->dtype;
 }
 
-static void dtypes_promote_as_in_paddle(void **state) {
+static void dtypes_promote_by_the_conventions(void **state) {
+    assert_int_equal(sum_dtype(DTYPE_INT64, SHAPE(2), DTYPE_FLOAT16, SHAPE(2)), DTYPE_FLOAT16);
+    conventions.mixes_kinds = false;
     assert_int_equal(sum_dtype(DTYPE_FLOAT16, SHAPE(2), DTYPE_BFLOAT16, SHAPE(2)), DTYPE_FLOAT32);
     assert_int_equal(sum_dtype(DTYPE_FLOAT32, SHAPE(2), DTYPE_FLOAT64, SHAPE(2)), DTYPE_FLOAT64);
     assert_int_equal(sum_dtype(DTYPE_FLOAT32, SHAPE(2), DTYPE_FLOAT64, NO_AXES), DTYPE_FLOAT32);
@@ -65,7 +68,7 @@ static void faults_in_the_data_name_their_values(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCOPED_TEST(dtypes_promote_as_in_paddle),
+        SCOPED_TEST(dtypes_promote_by_the_conventions),
         SCOPED_TEST(integers_divide_as_float32),
         SCOPED_TEST(shapes_broadcast),
         SCOPED_TEST(reductions_take_any_axes),

@@ -1,4 +1,4 @@
-// The module `_tensor`: interp/tensor as Python sees it. The package `paddle` is written on it.
+// The module `_tensor`: interp/tensor as Python sees it. The frameworks are written on it.
 //
 // Python's numbers reach ops as Numbers and Dims, so those that vary stay symbolic. Axes, steps and
 // flags are guarded. What outlasts a call (grad mode, the default dtype, the random state) is in
@@ -51,12 +51,6 @@ Value extended(const char *name, Value (*function)(const Value *), const Value *
     static Value extended_##name(const Value *args) { \
         return extended(#name, name, args, count);    \
     }
-
-// size_type.c
-extern Type size_type;
-
-// Consumes a new list that nothing else refers to, or passes on whatever else it is given.
-Value size_from_list(Value list);
 
 // dtype_type.c
 extern Type dtype_type;

@@ -1,4 +1,4 @@
-// `paddle.dtype`, which has one instance for each element type.
+// `dtype`, which has one instance for each element type.
 #include <ctype.h>
 
 #include "interp/object/str.h"
@@ -42,7 +42,7 @@ DType default_float_dtype(void) {
     return is_exactly(v, &dtype_type) ? dtype_of(v) : DTYPE_FLOAT32;
 }
 
-// Paddle reads a name as NumPy does.
+// NumPy's other names.
 static const struct {
     const char *name;
     DType dtype;
@@ -103,7 +103,7 @@ static Value dtype_new(const Value *args) {
 }
 
 static Value dtype_repr(Value self) {
-    return str_printf("paddle.%s", name_of(self));
+    return str_printf("%s.%s", dtype_type.module, name_of(self));
 }
 
 static bool dtype_hash(Value self, int64_t *hash) {
@@ -132,7 +132,7 @@ static Value get_is_complex(Value self) {
 
 Type dtype_type = {
     NATIVE_TYPE("dtype", DTypeObject),
-    .module = "paddle",
+    .module = "_tensor",
     .flags = TYPE_SHARED | TYPE_LISTED,
     .repr = dtype_repr,
     .hash = dtype_hash,

@@ -6,7 +6,7 @@
 #include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/history.h"
 
-Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "paddle.is_grad_enabled()"};
+Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "the grad mode"};
 
 // The gradient of a complex tensor is that of its pairs, so as an input it needs no rule.
 static Value run_backward(const BackwardPass *pass, const Tuple *inputs) {
@@ -56,12 +56,13 @@ static Value backward(const Value *args) {
     return result;
 }
 
-// The callable answers for the shape and dtype of what it returns.
-static Tensor *call_hook(void *callable, Tensor *gradient, bool creates_graph) {
+// The callable answers for the shape and dtype of what it returns. None is no gradient.
+static bool call_hook(void *callable, Tensor *gradient, bool creates_graph, Tensor **onward) {
     OWNED Value given = tensor_object_new(tensor_retain(gradient));
     OWNED Value result = call(value_of(callable), ARGS(given, bool_of(creates_graph)));
-    Tensor *tensor = is_null(result) ? NULL : to_tensor_argument("hook", result);
-    return creates_graph ? tensor_retain(tensor) : tensor_detach(tensor);
+    Tensor *tensor = is_given(result) ? to_tensor_argument("hook", result) : NULL;
+    *onward = creates_graph ? tensor_retain(tensor) : tensor_detach(tensor);
+    return !error_pending();
 }
 
 static void release_hook(void *callable) {
@@ -74,7 +75,7 @@ static Value ensure_hook(const Value *args) {
     if (!tensor)
         return NULL_VALUE;
     if (!tensor->needs_gradient)
-        return raise_error(&RuntimeError, "register_hook: the tensor has stop_gradient set");
+        return raise_error(&RuntimeError, "register_hook: the tensor needs no gradient");
     if (!is_callable(args[1]))
         return raise_error(&TypeError, "register_hook: a '%s' is not callable", type_name(args[1]));
     GradientHook **hook = &tensor->history->hook;

@@ -1,4 +1,4 @@
-// `_tensor`, the native module on which `paddle` and `numpy` are written.
+// `_tensor`, the native module on which the frameworks are written.
 #include "interp/object/module.h"
 #include "interp/object/list.h"
 #include "interp/object/str.h"
@@ -47,7 +47,6 @@ static void add_cell(Value module, const char *name, Cell *cell, Value contents)
 void tensor_module_init(Value module) {
     module_add_type(module, &tensor_type);
     module_add_type(module, &dtype_type);
-    module_add_type(module, &size_type);
     module_add_functions(module, functions);
     module_add_functions(module, primitive_functions);
     module_add_functions(module, shape_functions);

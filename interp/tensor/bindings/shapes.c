@@ -1,11 +1,10 @@
 // The functions of `_tensor` that make tensors from data, or rearrange them.
 #include "interp/base/breaks.h"
 #include "interp/object/bytes.h"
-#include "interp/object/float.h"
 #include "interp/object/list.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/indexing.h"
 #include "interp/tensor/view.h"
 
@@ -74,54 +73,21 @@ static Value resolve_axis(const Value *args) {
                                                                             : NULL_VALUE;
 }
 
-// Paddle's `reshape` also takes floats, such as `n / 2`.
-static bool to_new_shape(Value v, Shape *shape) {
-    if (to_shape("reshape", v, shape))
-        return true;
-    if (!(is_list(v) || is_tuple(v)) || !error_catch(&TypeError))
-        return false;
-    OWNED Value sizes = list_new(NULL, 0);
-    FOR_EACH (item, v) {
-        OWNED Value size = is_float(item) ? call(value_of(&int_type), ARGS(item)) : retain(item);
-        if (is_null(size))
-            return false;
-        list_append(as_object(sizes), size);
-    }
-    return !error_pending() && to_shape("reshape", sizes, shape);
-}
-
-// Where a shape has both 0 and -1, Paddle leaves the zeros out of both products.
-static void infer_beside_zero(const Layout *layout, Shape *shape) {
-    Dim have = dim_of(1), given = dim_of(1), *unknown = NULL;
-    bool has_zero = false;
-    for (Dim *size = shape->sizes; size < shape->sizes + shape->rank; size++) {
-        if (dim_is(*size, -1))
-            unknown = size;
-        else if (dim_is(*size, 0))
-            has_zero = true;
-        else
-            given = dim_mul(given, *size);
-    }
-    if (!unknown || !has_zero || !dim_less(dim_of(0), given))
-        return;
-    for (int axis = 0; axis < layout->rank; axis++)
-        have = dim_is(layout->shape[axis], 0) ? have : dim_mul(have, layout->shape[axis]);
-    if (dim_equal(dim_mul(dim_div(have, given), given), have))
-        *unknown = dim_div(have, given);
-}
-
-// As in Paddle, a size of 0 copies that of the same axis, unless the tensor is empty.
 static Value reshape(const Value *args) {
     Tensor *tensor = to_tensor_argument("reshape", args[0]);
     Shape shape;
-    if (!tensor || !to_new_shape(args[1], &shape))
-        return NULL_VALUE;
-    if (dim_is(layout_count(&tensor->layout), 0))
-        infer_beside_zero(&tensor->layout, &shape);
-    for (int axis = 0; axis < shape.rank && axis < tensor->layout.rank; axis++)
-        if (dim_is(dim_as_size(shape.sizes[axis]), 0) && !dim_is(layout_count(&tensor->layout), 0))
-            shape.sizes[axis] = tensor->layout.shape[axis];
-    return tensor_result(tensor_reshape(tensor, &shape));
+    bool is_read = tensor && (dialect->read_new_shape
+                                  ? dialect->read_new_shape(args[1], &tensor->layout, &shape)
+                                  : to_shape("reshape", args[1], &shape));
+    return is_read ? tensor_result(tensor_reshape(tensor, &shape)) : NULL_VALUE;
+}
+
+static Value count(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "count: expected a Tensor, not %s", type_name(args[0]));
+    Shape shape = tensor_shape(as_tensor(args[0]));
+    shape.rank -= is_complex_tensor(args[0]);
+    return value_of_number(dim_number(shape_count(&shape)));
 }
 
 // A size of -1 keeps the axis as it is.
@@ -233,6 +199,7 @@ const NativeDef shape_functions[] = {
     {"strided", strided, "x, shape, strides, offset, follows_axes=, /", GRAPH_OP},
     {"concat", extended_concat, "parts, axis, /", GRAPH_OP},
     {"starts_storage", starts_storage, "x, /", BREAKS},
+    {"count", count, "x, /", PURE},
     {"share_storage", share_storage, "a, b, /", PURE},
     {0},
 };

@@ -6,7 +6,7 @@
 #include "interp/object/slice.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/apply.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/history.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/indexing.h"
@@ -81,32 +81,6 @@ static bool read_item(Value key, IndexItem *item) {
     return true;
 }
 
-static int rank_of_index(const IndexItem *item) {
-    return item->kind == INDEX_TENSOR ? item->tensor->layout.rank : 0;
-}
-
-// In a program's subscript, a tensor of one integer counts as an int. Paddle loses count of the
-// axes after a new one or a mask of several, and applies a later index tensor to the wrong axis.
-static bool read_as_paddle_does(Subscript *subscript, const Value *keys) {
-    bool has_picks = false, has_true = false, is_count_lost = false;
-    for (size_t i = 0; i < subscript->count; i++) {
-        const IndexItem *item = &subscript->items[i];
-        int rank = rank_of_index(item);
-        if ((rank && is_count_lost) || (is_bool(keys[i]) && (has_picks || has_true)))
-            return !is_null(raise_unsupported(
-                &NotImplementedError,
-                "a subscript with a tensor or list after None or a mask of several axes, or with "
-                "True beside one, is not supported: Paddle applies it to the wrong axis"));
-        has_picks |= rank > 0;
-        has_true |= is_bool(keys[i]);
-        is_count_lost |=
-            item->kind == INDEX_NEW_AXIS || (rank > 1 && item->tensor->dtype == DTYPE_BOOL);
-    }
-    for (size_t i = 0; i < subscript->count && has_picks; i++)
-        subscript->items[i].is_aside = !rank_of_index(&subscript->items[i]);
-    return true;
-}
-
 static bool read_subscript(Value key, Subscript *subscript) {
     const Tuple *tuple = is_tuple(key) ? as_tuple(key) : NULL;
     subscript->has_true = false;
@@ -119,7 +93,8 @@ static bool read_subscript(Value key, Subscript *subscript) {
         if (!read_item(item, &subscript->items[i]))
             return false;
     }
-    return !tuple || running_role() != ROLE_USER || read_as_paddle_does(subscript, tuple->items);
+    return !tuple || !dialect->adjust_subscript || running_role() != ROLE_USER ||
+           dialect->adjust_subscript(subscript->items, tuple->items, tuple->length);
 }
 
 // Whether there are index tensors, and each is one integer.

@@ -1,5 +1,5 @@
-// `paddle.Tensor`: its operators, conversions and attributes. Its other methods are functions of
-// the package `paddle`, which adds them.
+// `Tensor`: its operators, conversions and attributes. A framework's package adds its other
+// methods.
 #include <math.h>
 
 #include "interp/object/builtin_types.h"
@@ -10,7 +10,7 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/autograd.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/history.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/view.h"
@@ -114,12 +114,12 @@ EXTEND(construct, 3)
 
 static Value tensor_repr(Value self) {
     const Tensor *tensor = as_tensor(self);
-    if (is_hollow(tensor->storage))
+    if (!dialect->printer || (is_hollow(tensor->storage) && !is_complex_tensor(self)))
         return str_printf("Tensor(shape=%s, dtype=%s, no data)", layout_text(&tensor->layout).text,
                           dtype_name(tensor->dtype));
     if (!tensor_data(tensor, "repr"))
         return NULL_VALUE;
-    OWNED Value describe = import_attribute("paddle.tensor.printing", "describe");
+    OWNED Value describe = import_attribute(dialect->printer, "describe");
     return is_null(describe) ? NULL_VALUE : call(describe, ARGS(self));
 }
 
@@ -138,27 +138,15 @@ static bool is_operand(Value v) {
     return is_number(v) || is_tensor(v) || is_scalar(v) || is_complex(v);
 }
 
-// Paddle's `@` does not promote: it converts its right operand.
-static Value matrix_product(Value left, Value right) {
-    bool are_real = is_tensor(left) && is_tensor(right) && !is_complex_tensor(left) &&
-                    !is_complex_tensor(right);
-    if (!are_real || as_tensor(left)->dtype == as_tensor(right)->dtype ||
-        running_role() != ROLE_USER)
-        return apply_primitive(OP_MATMUL, (Value[]){left, right});
-    OWNED Value converted = tensor_result(tensor_cast(as_tensor(right), as_tensor(left)->dtype));
-    return is_null(converted) ? NULL_VALUE : apply_primitive(OP_MATMUL, (Value[]){left, converted});
+Value tensor_operate(BinaryOp op, Value left, Value right) {
+    return apply_primitive(binary_primitives[op], (Value[]){left, right});
 }
 
 static Value tensor_operator(BinaryOp op, Value left, Value right) {
     if (!is_operand(left) || !is_operand(right))
         return retain(NOT_IMPLEMENTED);
-    if (op == BINARY_MATMUL)
-        return matrix_product(left, right);
-    if ((op == BINARY_AND || op == BINARY_OR || op == BINARY_XOR) && is_scalar(right) &&
-        running_role() == ROLE_USER)
-        return raise_error(&ValueError, "%s: the right operand must be a Tensor, not %s",
-                           binary_symbols[op], type_name(right));
-    return apply_primitive(binary_primitives[op], (Value[]){left, right});
+    bool is_users = dialect->operate && running_role() == ROLE_USER;
+    return (is_users ? dialect->operate : tensor_operate)(op, left, right);
 }
 
 static Value tensor_comparison(CompareOp op, Value self, Value other) {
@@ -185,7 +173,7 @@ static Value tensor_prefix(UnaryOp op, Value self) {
 static Value tensor_length(Value self) {
     const Layout *layout = &as_tensor(self)->layout;
     if (layout->rank == 0)
-        return raise_error(&AssertionError, "a tensor of rank 0 has no len()");
+        return raise_error(dialect->not_a_number, "a tensor of rank 0 has no len()");
     return value_of_number(dim_number(layout->shape[0]));
 }
 
@@ -193,15 +181,15 @@ static Value tensor_iter(Value self) {
     return is_null(tensor_length(self)) ? NULL_VALUE : sequence_iterator_new(self);
 }
 
-// Conversions. Like Paddle's, they fail an assertion unless there is one element.
+// Conversions. They need exactly one element.
 
 static int tensor_truth(Value self) {
-    Value element = tensor_to_scalar(as_tensor(self), "bool", &AssertionError);
+    Value element = tensor_to_scalar(as_tensor(self), "bool", dialect->not_a_number);
     return is_null(element) ? -1 : truth(element);
 }
 
 static Value rounded(Value self, const char *reader, double (*round_off)(double)) {
-    Value element = tensor_to_scalar(as_tensor(self), reader, &AssertionError);
+    Value element = tensor_to_scalar(as_tensor(self), reader, dialect->not_a_number);
     if (is_null(element))
         return NULL_VALUE;
     return is_float(element) ? int_from_double(round_off(float_value(element)))
@@ -225,7 +213,7 @@ static Value tensor_floor(const Value *args) {
 }
 
 static Value tensor_float(const Value *args) {
-    Value element = tensor_to_scalar(as_tensor(args[0]), "float", &AssertionError);
+    Value element = tensor_to_scalar(as_tensor(args[0]), "float", dialect->not_a_number);
     return is_null(element) ? NULL_VALUE : float_from_number(element);
 }
 
@@ -276,14 +264,15 @@ static Value get_shape(Value self) {
     Value sizes[LIMIT_TENSOR_RANK] = {0};
     for (int axis = 0; axis < layout->rank; axis++)
         sizes[axis] = value_of_number(dim_number(layout->shape[axis]));
-    return size_from_list(list_new(sizes, (size_t)layout->rank));
+    Value list = list_new(sizes, (size_t)layout->rank);
+    return dialect->shape_from ? dialect->shape_from(list) : list;
 }
 
 static Value get_ndim(Value self) {
     return int_of(as_tensor(self)->layout.rank);
 }
 
-static Value get_size(Value self) {
+Value tensor_get_count(Value self) {
     return value_of_number(dim_number(layout_count(&as_tensor(self)->layout)));
 }
 
@@ -295,23 +284,11 @@ static Value get_is_leaf(Value self) {
     return bool_of(tensor_is_leaf(as_tensor(self)));
 }
 
-static Value get_stop_gradient(Value self) {
-    return bool_of(!as_tensor(self)->needs_gradient);
-}
-
-static bool set_stop_gradient(Value self, Value value) {
-    if (!is_bool(value))
-        return fail(&TypeError, "stop_gradient must be a bool");
-    tensor_set_needs_gradient(as_tensor(self), !bool_value(value));
-    return true;
-}
-
-// To a program, as in Paddle, it is a leaf that needs a gradient. The library has no use for that.
 static Value get_grad(Value self) {
     Tensor *grad;
     if (!tensor_get_grad(as_tensor(self), &grad))
         return NULL_VALUE;
-    if (grad && running_role() != ROLE_FRAMEWORK)
+    if (grad && dialect->has_live_grads && running_role() != ROLE_FRAMEWORK)
         tensor_set_needs_gradient(grad, true);
     return grad ? tensor_object_new(grad) : NONE;
 }
@@ -338,20 +315,13 @@ static const NativeDef methods[] = {
 };
 
 static const PropertyDef properties[] = {
-    {"shape", get_shape},
-    {"ndim", get_ndim},
-    {"size", get_size, .when_called = "_size"},
-    {"dtype", get_dtype},
-    {"is_leaf", get_is_leaf},
-    {"stop_gradient", get_stop_gradient, set_stop_gradient},
-    {"grad", get_grad, set_grad},
-    {0},
+    {"shape", get_shape},     {"ndim", get_ndim},           {"dtype", get_dtype},
+    {"is_leaf", get_is_leaf}, {"grad", get_grad, set_grad}, {0},
 };
 
-// There are no operators in place: in Paddle, `x += y` makes a new tensor.
 Type tensor_type = {
     NATIVE_TYPE("Tensor", TensorObject),
-    .module = "paddle",
+    .module = "_tensor",
     .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_EXTENSIBLE | TYPE_LISTED,
     .guard = GUARD_TYPE,
     .destroy = tensor_destroy,

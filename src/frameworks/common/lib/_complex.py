@@ -102,13 +102,8 @@ class ComplexTensor(Tensor):
 
     __int__ = __index__ = __ceil__ = __floor__ = __float__
 
-    def __repr__(self) -> str:
-        from paddle.tensor.printing import describe
 
-        return describe(self)
-
-
-ComplexTensor.__module__ = "paddle"
+ComplexTensor.__module__ = Tensor.__module__
 _variants = {Tensor: ComplexTensor}
 
 

@@ -55,7 +55,7 @@ class Elements:
 
     @property
     def size(self) -> int:
-        return self.__sotto_tensor__().size
+        return _tensor.count(self.__sotto_tensor__())
 
     @property
     def itemsize(self) -> int:
@@ -81,7 +81,7 @@ class Elements:
         return self.item()
 
     def __bool__(self) -> bool:
-        if isinstance(self._held, Tensor) and self._held.size != 1:
+        if isinstance(self._held, Tensor) and _tensor.count(self._held) != 1:
             many = "an array with more than one element" if self.size else "an empty array"
             raise ValueError(f"The truth value of {many} is ambiguous. Use a.any() or a.all()")
         return bool(self._held)

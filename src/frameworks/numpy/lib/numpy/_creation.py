@@ -303,7 +303,7 @@ def meshgrid(*xi: Array, indexing: str = "xy", sparse: bool = False) -> tuple[Ar
         _tensor.reshape(tensor_of(x), [-1 if other == axis else 1 for other in range(len(xi))])
         for x, axis in zip(xi, axes, strict=True)
     ]
-    shape = [grids[axis].size for axis in axes]
+    shape = [_tensor.count(grids[axis]) for axis in axes]
     return tuple([array(grid if sparse else _tensor.expand(grid, shape)) for grid in grids])
 
 

@@ -39,7 +39,7 @@ def ndim(a: Array) -> int:
 
 @function
 def size(a: Array, axis: int | None = None) -> int:
-    return tensor_of(a).size if axis is None else shape(a)[axis]
+    return _tensor.count(tensor_of(a)) if axis is None else shape(a)[axis]
 
 
 @function
@@ -47,8 +47,10 @@ def reshape(a: Array, shape: Shape, order: str = "C") -> Array:
     tensor, sizes = tensor_of(a), integers(shape)
     if order != "C" and is_fortran(order, tensor):
         return transpose(reshape(transpose(a), sizes[::-1]))
-    if 0 in sizes and tensor.size:  # which `_tensor` would take to mean "as it was"
-        raise ValueError(f"cannot reshape array of size {tensor.size} into shape {tuple(sizes)}")
+    if 0 in sizes and _tensor.count(tensor):  # A dialect may give 0 another meaning.
+        raise ValueError(
+            f"cannot reshape array of size {_tensor.count(tensor)} into shape {tuple(sizes)}"
+        )
     return view_of(a, _tensor.reshape(tensor, sizes))
 
 

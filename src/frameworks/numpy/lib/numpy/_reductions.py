@@ -95,9 +95,9 @@ def prod(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = F
 def _extreme(op: Any, tensor: Tensor, axis: Axes, keepdims: bool, initial: Any) -> Tensor:
     if initial is None:
         return _reduce(op, tensor, axis, keepdims)
-    found = _reduce(op if tensor.size else _tensor.sum, tensor, axis, keepdims)
+    found = _reduce(op if _tensor.count(tensor) else _tensor.sum, tensor, axis, keepdims)
     start = _tensor.cast(_tensor.expand(tensor_of(initial, dtype_of(tensor)), found.shape))
-    return op(_tensor.concat([start[None], found[None]], 0), 0) if tensor.size else start
+    return op(_tensor.concat([start[None], found[None]], 0), 0) if _tensor.count(tensor) else start
 
 
 @method

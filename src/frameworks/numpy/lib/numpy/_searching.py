@@ -77,7 +77,7 @@ def argpartition(a: Array, kth: Shape, axis: int | None = -1) -> Array:
     """A whole sort, since any order is allowed on each side of the `kth`."""
     tensor, axis = flat_unless_axis(a, axis)
     for k in integers(kth):
-        if tensor.size and not -tensor.shape[axis] <= k < tensor.shape[axis]:
+        if _tensor.count(tensor) and not -tensor.shape[axis] <= k < tensor.shape[axis]:
             raise ValueError(f"kth(={k}) out of bounds ({tensor.shape[axis]})")
     return argsort(tensor, axis)
 

@@ -3,6 +3,8 @@
 Each family of functions has a file in `paddle.tensor`, and publishes its own names here.
 """
 
+import _paddle  # noqa: F401
+
 import paddle.tensor  # noqa: F401
 from paddle import _api, autograd, base, device, framework  # noqa: F401
 

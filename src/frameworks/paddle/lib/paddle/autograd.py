@@ -243,10 +243,10 @@ class _Application:
             raise ValueError(f"{self.layer.__name__}.backward returned {counts}")
         return token
 
-    def give(self, place: int) -> Tensor:
+    def give(self, place: int) -> Tensor | None:
         gradient, self.returned[place] = self.returned[place], None
         if gradient is None:
-            return _tensor.fill(*self.input_kinds[place], 0)
+            return None
         return _fitting(gradient, *self.input_kinds[place], f"{self.layer.__name__}.backward")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import _paddle
 import _sotto
 import _tensor
 from _tensor import default_dtype, dtype, random_counter, random_seed
@@ -12,7 +13,7 @@ from paddle._api import Any, DType, Name, Tensor, function, publish
 from paddle.device import require_cpu
 
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128"
-publish(Size=_tensor.Size, Tensor=Tensor, dtype=dtype)
+publish(Size=_paddle.Size, Tensor=Tensor, dtype=dtype)
 publish(**{name: dtype(name) for name in _DTYPES.split()})
 publish(half=dtype("float16"), float=dtype("float32"), double=dtype("float64"))
 publish(short=dtype("int16"), int=dtype("int32"), long=dtype("int64"))

@@ -5,7 +5,7 @@
 #include "interp/object/interpreter.h"
 #include "interp/object/slice.h"
 #include "interp/object/str.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "src/frameworks/paddle/dialect.h"
 
 Value size_from_list(Value list) {
     if (is_exactly(list, &list_type))

@@ -1,0 +1,46 @@
+#include "interp/tensor/bindings/dialect.h"
+
+#include "interp/object/str.h"
+#include "interp/tensor/autograd.h"
+#include "interp/vm/vm.h"
+
+static const Dialect plain = {"_tensor", .not_a_number = &TypeError};
+
+const Dialect *dialect = &plain;
+
+static Value get_flag(Value self) {
+    return bool_of(as_tensor(self)->needs_gradient == conventions.flag_if_needed);
+}
+
+static bool set_flag(Value self, Value value) {
+    if (!is_bool(value))
+        return fail(&TypeError, "%s must be a bool", conventions.gradient_flag);
+    tensor_set_needs_gradient(as_tensor(self), bool_value(value) == conventions.flag_if_needed);
+    return true;
+}
+
+static void add_property(const PropertyDef *def) {
+    OWNED Value property = native_property_new(def, &tensor_type);
+    dict_set(as_object(type_dict(&tensor_type)), str_intern(def->name), property);
+}
+
+bool dialect_adopt(const Dialect *chosen) {
+    if (dialect != &plain)
+        return dialect == chosen ||
+               !is_null(raise_unsupported(&ImportError, "%s and %s in one program is not supported",
+                                          dialect->package, chosen->package));
+    OWNED Value module = import_module("_tensor");
+    dialect = chosen;
+    conventions = chosen->conventions;
+    tensor_type.module = dtype_type.module = chosen->package;
+    grad_enabled.name = chosen->grad_mode;
+    for (int i = 0; i < MEMBER_TABLES && chosen->member_tables[i]; i++)
+        member_tables[i] = str_intern(chosen->member_tables[i]);
+
+    static PropertyDef flag = {.get = get_flag, .set = set_flag};
+    flag.name = conventions.gradient_flag;
+    add_property(&flag);
+    for (const PropertyDef *def = chosen->properties; def && def->name; def++)
+        add_property(def);
+    return !error_pending();
+}

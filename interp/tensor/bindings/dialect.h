@@ -1,0 +1,43 @@
+// What a tensor does differently in each framework.
+//
+// A process has one Tensor type. It is plain until a framework is imported, and then speaks that
+// one's dialect for good. Whatever Python can add to the type, such as `__iadd__` or a method
+// `size`, the framework's package adds, and needs no row here.
+#pragma once
+
+#include "interp/object/frameworks.h"
+#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/conventions.h"
+#include "interp/tensor/indexing.h"
+
+// Any function may be NULL. One that fails has raised.
+typedef struct {
+    const char *package;     // as in the repr of a dtype
+    Conventions conventions; // promotion, and the name of the flag for gradients
+    const char *grad_mode;   // what guards call it
+    const char *printer;     // the module whose `describe` gives a tensor's repr
+    Type *not_a_number;      // the error for `float(x)` of many elements, and `len(x)` of rank 0
+    bool has_live_grads;     // to a program, `x.grad` itself needs a gradient
+    const PropertyDef *properties;
+    const char *member_tables[MEMBER_TABLES]; // of layers; see `layer_member`
+
+    // Consumes a new list, and gives `x.shape`.
+    Value (*shape_from)(Value sizes);
+    // Reads the argument of `reshape`.
+    bool (*read_new_shape)(Value sizes, const Layout *old, Shape *shape);
+
+    // These apply to the user's own code alone, so that composites mean the same everywhere.
+    Value (*operate)(BinaryOp op, Value left, Value right);
+    bool (*adjust_subscript)(IndexItem *items, const Value *keys, size_t count);
+} Dialect;
+
+extern const Dialect *dialect;
+
+// Raises if the type speaks another already.
+bool dialect_adopt(const Dialect *chosen);
+
+// An operator as it is with no dialect.
+Value tensor_operate(BinaryOp op, Value left, Value right);
+
+// For a dialect's `properties`.
+Value tensor_get_count(Value self);

@@ -1,0 +1,115 @@
+#include "src/frameworks/paddle/dialect.h"
+
+#include "interp/object/float.h"
+#include "interp/object/int.h"
+#include "interp/object/list.h"
+#include "interp/object/module.h"
+#include "interp/object/tuple.h"
+
+// Paddle's `reshape` also takes floats, such as `n / 2`.
+static bool to_new_shape(Value v, Shape *shape) {
+    if (to_shape("reshape", v, shape))
+        return true;
+    if (!(is_list(v) || is_tuple(v)) || !error_catch(&TypeError))
+        return false;
+    OWNED Value sizes = list_new(NULL, 0);
+    FOR_EACH (item, v) {
+        OWNED Value size = is_float(item) ? call(value_of(&int_type), ARGS(item)) : retain(item);
+        if (is_null(size))
+            return false;
+        list_append(as_object(sizes), size);
+    }
+    return !error_pending() && to_shape("reshape", sizes, shape);
+}
+
+// Where a shape has both 0 and -1, Paddle leaves the zeros out of both products.
+static void infer_beside_zero(const Layout *layout, Shape *shape) {
+    Dim have = dim_of(1), given = dim_of(1), *unknown = NULL;
+    bool has_zero = false;
+    for (Dim *size = shape->sizes; size < shape->sizes + shape->rank; size++) {
+        if (dim_is(*size, -1))
+            unknown = size;
+        else if (dim_is(*size, 0))
+            has_zero = true;
+        else
+            given = dim_mul(given, *size);
+    }
+    if (!unknown || !has_zero || !dim_less(dim_of(0), given))
+        return;
+    for (int axis = 0; axis < layout->rank; axis++)
+        have = dim_is(layout->shape[axis], 0) ? have : dim_mul(have, layout->shape[axis]);
+    if (dim_equal(dim_mul(dim_div(have, given), given), have))
+        *unknown = dim_div(have, given);
+}
+
+// A size of 0 copies that of the same axis, unless the tensor is empty.
+static bool read_new_shape(Value sizes, const Layout *old, Shape *shape) {
+    if (!to_new_shape(sizes, shape))
+        return false;
+    if (dim_is(layout_count(old), 0))
+        infer_beside_zero(old, shape);
+    for (int axis = 0; axis < shape->rank && axis < old->rank; axis++)
+        if (dim_is(dim_as_size(shape->sizes[axis]), 0) && !dim_is(layout_count(old), 0))
+            shape->sizes[axis] = old->shape[axis];
+    return true;
+}
+
+// `@` does not promote: it converts its right operand.
+static Value operate(BinaryOp op, Value left, Value right) {
+    if ((op == BINARY_AND || op == BINARY_OR || op == BINARY_XOR) && is_scalar(right))
+        return raise_error(&ValueError, "%s: the right operand must be a Tensor, not %s",
+                           binary_symbols[op], type_name(right));
+    if (op != BINARY_MATMUL || !is_tensor(left) || !is_tensor(right) || is_complex_tensor(left) ||
+        is_complex_tensor(right) || as_tensor(left)->dtype == as_tensor(right)->dtype)
+        return tensor_operate(op, left, right);
+    OWNED Value converted = tensor_result(tensor_cast(as_tensor(right), as_tensor(left)->dtype));
+    return is_null(converted) ? NULL_VALUE : tensor_operate(op, left, converted);
+}
+
+static int rank_of_index(const IndexItem *item) {
+    return item->kind == INDEX_TENSOR ? item->tensor->layout.rank : 0;
+}
+
+// A tensor of one integer counts as an int. Paddle loses count of the
+// axes after a new one or a mask of several, and applies a later index tensor to the wrong axis.
+static bool adjust_subscript(IndexItem *items, const Value *keys, size_t count) {
+    bool has_picks = false, has_true = false, is_count_lost = false;
+    for (size_t i = 0; i < count; i++) {
+        const IndexItem *item = &items[i];
+        int rank = rank_of_index(item);
+        if ((rank && is_count_lost) || (is_bool(keys[i]) && (has_picks || has_true)))
+            return !is_null(raise_unsupported(
+                &NotImplementedError,
+                "a subscript with a tensor or list after None or a mask of several axes, or with "
+                "True beside one, is not supported: Paddle applies it to the wrong axis"));
+        has_picks |= rank > 0;
+        has_true |= is_bool(keys[i]);
+        is_count_lost |=
+            item->kind == INDEX_NEW_AXIS || (rank > 1 && item->tensor->dtype == DTYPE_BOOL);
+    }
+    for (size_t i = 0; i < count && has_picks; i++)
+        items[i].is_aside = !rank_of_index(&items[i]);
+    return true;
+}
+
+static const Dialect paddle = {
+    .package = "paddle",
+    .conventions = {.mixes_kinds = false,
+                    .gradient_flag = "stop_gradient",
+                    .flag_if_needed = false},
+    .grad_mode = "paddle.is_grad_enabled()",
+    .printer = "paddle.tensor.printing",
+    .not_a_number = &AssertionError,
+    .has_live_grads = true,
+    .properties = (const PropertyDef[]){{"size", tensor_get_count, .when_called = "_size"}, {0}},
+    .member_tables = {"_parameters", "_sub_layers", "_buffers"},
+    .shape_from = size_from_list,
+    .read_new_shape = read_new_shape,
+    .operate = operate,
+    .adjust_subscript = adjust_subscript,
+};
+
+void dialect_module_init(Value module) {
+    if (dialect_adopt(&paddle))
+        module_add_type(module, &size_type);
+}

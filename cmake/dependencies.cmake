@@ -5,23 +5,28 @@ set(missing_packages "")
 # sotto_find(NAME HEADER LIBRARY PACKAGE [HINT...])
 #
 # Sets NAME_HEADERS to the folder of HEADER, and NAME_LIBRARY to LIBRARY's file unless LIBRARY is "".
+# LIBRARY may be a list, of which the first to be found is taken.
 function(sotto_find name header library package)
   find_path(${name}_HEADERS ${header} HINTS ${ARGN} PATH_SUFFIXES include)
   if(library)
-    find_library(${name}_LIBRARY ${library} HINTS ${ARGN} PATH_SUFFIXES lib)
+    find_library(${name}_LIBRARY NAMES ${library} HINTS ${ARGN} PATH_SUFFIXES lib)
   endif()
   if(NOT ${name}_HEADERS OR (library AND NOT ${name}_LIBRARY))
     set(missing_packages ${missing_packages} ${package} PARENT_SCOPE)
   endif()
 endfunction()
 
-set(libraries gmp jansson utf8proc)
+set(libraries gmp jansson pcre2 utf8proc)
 if(BUILD_TESTING AND SOTTO_WITH_ORC AND SOTTO_WITH_GCCJIT)
   set(builds_tests TRUE)
   list(APPEND libraries cmocka sleef)
 endif()
 foreach(name IN LISTS libraries)
-  sotto_find(${name} ${name}.h ${name} lib${name}-dev)
+  set(files ${name})
+  if(name STREQUAL pcre2) # The archive comes first, so that start-up has no more to load.
+    set(files libpcre2-8.a pcre2-8)
+  endif()
+  sotto_find(${name} ${name}.h "${files}" lib${name}-dev)
   add_library(${name} UNKNOWN IMPORTED)
   set_target_properties(${name} PROPERTIES
     IMPORTED_LOCATION "${${name}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${name}_HEADERS}")

@@ -9,6 +9,6 @@ target_link_libraries(sotto-embed compiler)
 sotto_library(interp
   FOLDERS interp/object interp/object/text interp/object/numbers interp/object/containers
           interp/vm interp/host interp/modules interp/tensor/bindings
-  LINKS compiler tensor gmp)
+  LINKS compiler tensor gmp pcre2)
 sotto_python(interp standard stdlib)
 sotto_python(interp bridge host/lib)

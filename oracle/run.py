@@ -20,6 +20,7 @@ COMMANDS = {
     "misuse": True,
     "models": True,
     "names": True,
+    "patterns": True,
     "reach": "REFS" in os.environ,
     "verdicts": True,
 }

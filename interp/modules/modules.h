@@ -14,6 +14,7 @@
     X(_io)                \
     X(_os)                \
     X(_random)            \
+    X(_re)                \
     X(_sotto)             \
     X(_weakref)           \
     X(gc)

@@ -29,6 +29,9 @@ static Value untraced(const Value *args) {
     eager_break_hook = hook;
     trace_continue(pause);
     free(values);
+    // An exception cannot be a constant, so the trace makes its own.
+    if (is_null(result) && is_tracing() && error_catch(&Exception))
+        return call(args[0], (Args){given->items, given->length});
     return result;
 }
 

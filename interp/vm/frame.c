@@ -38,6 +38,8 @@ Dict *current_globals(void) {
 
 Value exception_handled_by(Frame *frame) {
     for (; frame; frame = frame->caller) {
+        if (frame->begins_trace && !is_tracing()) // A paused trace can load nothing.
+            break;
         Value handled = frame_slot(frame, SLOT_HANDLED);
         if (is_given(handled))
             return handled;

@@ -46,6 +46,15 @@ test_unsupported_syntax_is_refused_by_name_when_it_is_reached() {
     has stderr '"a.py", line 2' "'except*' is not supported"
 }
 
+test_a_pattern_that_pcre2_cannot_match_as_python_does_is_refused_by_name() {
+    runs_to 3 'import re; re.compile("a{70000}")'
+    has stderr "past PCRE2's limits"
+    runs_to 3 'import re; re.compile("(|a){,2}")'
+    has stderr "prefers to match nothing"
+    runs_to 3 'import re; re.match(r"(?i)(.)" + chr(92) + "1", "σς")'
+    has stderr "a back reference that ignores case"
+}
+
 test_an_excepthook_shows_a_failure_but_cannot_hide_a_gap() {
     local hook='import sys\nsys.excepthook = lambda kind, error, tb:'
     runs_to 1 "$hook print('got', repr(error), tb.tb_lineno)\nraise KeyError(1)"

@@ -115,6 +115,11 @@ class Values(unittest.TestCase):
         pattern = re.compile("a+", re.IGNORECASE)
         self.assertEqual(guest.run("__import__('re').sub(p, '-', 'bAab')", p=pattern), "b-b")
 
+    def test_the_hosts_patterns_and_flags_serve_here(self):
+        pattern, flag = guest.run("__import__('re').compile(','), __import__('re').I")
+        self.assertEqual(re.split(pattern, "a,b"), ["a", "b"])
+        self.assertIs(flag, re.I)
+
     def test_what_the_host_lets_go_is_freed(self):
         box = Box([])
         watcher = weakref.ref(box)

@@ -126,12 +126,15 @@ def take_apart(value: Any) -> tuple[Any, ...] | None:
         return kind, value.real, value.imag
     if IN_SOTTO and (module, name) == ("re", "Pattern"):
         return "pattern", value.pattern, value.flags
+    if (module, name) == ("re", "RegexFlag"):
+        return "flag", int(value)
     if (module, name) in (("builtins", "memoryview"), ("pickle", "PickleBuffer")):
         return bytes, bytes(value)
     return _take_hint_apart(value) if module in ("typing", "types") else None
 
 
 _BUILDERS = {
+    "flag": lambda value: find("re", "RegexFlag")(value),
     "forward": lambda text: find("typing", "ForwardRef")(text),
     "hint": _hint,
     "method": Method,

@@ -5,24 +5,18 @@
 #include "interp/object/module.h"
 #include "interp/object/tuple.h"
 
-// Guards compare these by what they hold, so a copy serves as well.
-static bool is_value(const Type *type) {
-    return type == &tuple_type ||
-           (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
-}
-
 // Classes and modules are in cycles, so no program can count on when they go. An entry names no
 // dicts but theirs.
 static bool may_die_noticeably(Value v) {
     const Type *type = type_of(v);
-    return is_object(v) && v.raw.object->size && !is_value(type) && !is_type(v) &&
+    return is_object(v) && v.raw.object->size && !is_value_type(type) && !is_type(v) &&
            type != &module_type && type != &code_type && type != &dict_type;
 }
 
 static void search(Value *place, void *found) {
     if (may_die_noticeably(*place))
         *(bool *)found = true;
-    else if (is_object(*place) && is_value(type_of(*place)))
+    else if (is_object(*place) && is_value_type(type_of(*place)))
         object_visit(as_object(*place), search, found);
 }
 
@@ -42,7 +36,7 @@ static void loosen(Value *place, void *context) {
     search(place, &matters);
     if (!matters)
         return;
-    if (place->raw.object->refs > 1 && is_value(type_of(*place)))
+    if (place->raw.object->refs > 1 && is_value_type(type_of(*place)))
         replace(place, value_of(object_clone(as_object(*place))));
     if (place->raw.object->refs == 1) {
         loosen_contents(as_object(*place), entry);

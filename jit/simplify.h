@@ -10,10 +10,6 @@
 Graph simplify(const Graph *graph);
 void simplified_free(Graph *graph);
 
-static inline int node_operand_count(const Node *node) {
-    return node->kind == NODE_OP ? op_info[node->op].operand_count : 0;
-}
-
 static inline bool node_is(const Node *node, Op op) {
     return node->kind == NODE_OP && node->op == op;
 }

@@ -324,19 +324,13 @@ static bool contents_agree(Walk *walk, const Path *path, Object *a, Object *b) {
     return references_agree(walk, path, a, b);
 }
 
-// Which of two equal objects it is makes no difference to a program.
-static bool is_value(const Type *type) {
-    return type == &tuple_type ||
-           (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
-}
-
 static bool objects_agree(Walk *walk, const Path *path, Object *a, Object *b) {
     Type *type = a->type;
     bool is_new = true;
     bool is_paired = (b->flags & OBJECT_TRACED) && pair_off(walk, a, b, &is_new);
     if (is_paired && !is_new)
         return true;
-    if (!is_shared_alike(walk, path, is_paired || is_value(type), "its identity"))
+    if (!is_shared_alike(walk, path, is_paired || is_value_type(type), "its identity"))
         return false;
     if (type->flags & (TYPE_CLASS | TYPE_HAS_DICT))
         queue(walk, path, (Path){.holds_attributes = true}, *dict_place(a), *dict_place(b));

@@ -50,13 +50,9 @@ static void add_layout(Buffer *out, const Layout *layout) {
     }
 }
 
-static int operand_count(const Node *node) {
-    return node->kind == NODE_OP ? op_info[node->op].operand_count : 0;
-}
-
 static void add_op(Buffer *out, const Graph *graph, const Node *node) {
     buffer_add_text(out, op_info[node->op].name);
-    for (int i = 0; i < operand_count(node); i++) {
+    for (int i = 0; i < node_operand_count(node); i++) {
         const Operand *operand = &node->operands[i];
         buffer_printf(out, "%s %%%" PRIu32, i ? "," : "", operand->node);
         if (!same_layout(&operand->layout, &graph->nodes.items[operand->node].layout))
@@ -140,7 +136,7 @@ void graph_print_dot(const Graph *graph, FILE *out) {
         buffer_add_text(&text, "\\n");
         add_label_text(&text, origin(node));
         buffer_printf(&text, "\"%s];\n", node->kind == NODE_OP ? "" : ", style=rounded");
-        for (int i = 0; i < operand_count(node); i++)
+        for (int i = 0; i < node_operand_count(node); i++)
             buffer_printf(&text, "  n%" PRIu32 " -> n%" PRIu32 ";\n", node->operands[i].node, id);
     }
     for (size_t i = 0; i < graph->outputs.count; i++)

@@ -41,6 +41,10 @@ typedef struct {
     Position position; // where the user's code made that call
 } Node;
 
+static inline int node_operand_count(const Node *node) {
+    return node->kind == NODE_OP ? op_info[node->op].operand_count : 0;
+}
+
 typedef struct {
     VEC(Node) nodes;
     VEC(NodeId) outputs; // may repeat a node, or name an input or a constant

@@ -70,20 +70,13 @@ Outside *outside_record(void *object) {
     return add_outside(object, ref);
 }
 
-// Immutable, so that it does not matter which of two equal objects is meant.
-static bool is_pure_value(Value v) {
-    const Type *type = type_of(v);
-    return type == &str_type || type == &tuple_type ||
-           (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
-}
-
 // Keys and the items of sets are constants of the trace, but an instance can change its class.
 static void guard_class_within(Value *place, void *unused) {
     if (!is_object(*place))
         return;
     if (is_class(type_of(*place)) || is_type(*place))
         outside_record(as_object(*place));
-    else if (is_pure_value(*place))
+    else if (is_value_type(type_of(*place)))
         object_visit(as_object(*place), guard_class_within, NULL);
 }
 
@@ -108,7 +101,7 @@ static void guard_loaded(Ref ref, Value v) {
     } else if (!is_object(v)) {
         guard_type(ref, v);
         fact(ref)->varies = is_number(v) && source_varies(fact(ref)->source, v.raw.i);
-    } else if (is_pure_value(v)) {
+    } else if (is_value_type(type_of(v))) {
         guard_object(ref, v);
     } else if (find_outside(as_object(v))) {
         fact(ref)->alias = find_outside(as_object(v))->ref;
@@ -294,7 +287,7 @@ void pin_value(Value v) {
         const Tuple *tuple = as_tuple(v);
         for (size_t i = 0; i < tuple->length; i++)
             pinned(tuple->items[i]);
-    } else if (is_object(v) && !is_pure_value(v)) {
+    } else if (is_object(v) && !is_value_type(type_of(v))) {
         if (is_outside(as_object(v)))
             guard_identity(outside_record(as_object(v))->ref);
     } else if (v.ref && (!is_object(v) || is_exactly(v, &str_type))) {

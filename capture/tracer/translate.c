@@ -16,6 +16,7 @@
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/budget.h"
+#include "capture/tracer/inspect.h"
 #include "capture/tracer/trace.h"
 #include "interp/host/host.h"
 #include "interp/object/error.h"
@@ -205,11 +206,6 @@ static void begin(const Frame *real, int64_t stop_at) {
     vm.frame = attempt.stoppable = attempt.root = stand_in_for(real);
 }
 
-static Ref ref_of_outside(const Object *object) {
-    const Outside *record = find_outside(object);
-    return record ? record->ref : 0;
-}
-
 static void keep_abandoned_guards(Tape *tape) {
     Tape *longer = &attempt.abandoned;
     size_t shared = tape->code.count;
@@ -233,7 +229,7 @@ static void complete_entry(Entry *entry) {
         keep_abandoned_guards(&entry->tape);
     snapshot_frames(attempt.root, &entry->effects);
     roll_back(&entry->effects);
-    TemplateBuilder *builder = template_begin(&entry->template, trace.recorder, ref_of_outside);
+    TemplateBuilder *builder = template_begin(&entry->template, trace.recorder, traced_ref);
     VEC_EACH (effect, &entry->effects) {
         template_absorb(builder, &effect->target);
         template_absorb(builder, &effect->key);

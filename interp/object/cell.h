@@ -12,10 +12,6 @@ typedef struct {
 
 extern Type cell_type;
 
-// A cell in static storage, such as `static Cell mode = STATIC_CELL;`. It starts empty.
-#define STATIC_CELL \
-    { .head = IMMORTAL(&cell_type) }
-
 Value cell_new(Value contents);
 
 // Lends the contents, which are null if the cell is empty.

@@ -17,6 +17,3 @@ Value complex_new(Complex z);
 
 // The value of any complex.
 Complex complex_value(Value v);
-
-// `complex(v)` for a number: through `__complex__`, `__float__` or `__index__`. It is guarded.
-bool to_complex(Value v, Complex *out);

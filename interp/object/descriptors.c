@@ -142,7 +142,7 @@ typedef struct {
     Value accessors[ACCESSOR_COUNT], docstring, name;
 } Property;
 
-static Value construct_blank(const Value *args) {
+Value construct_blank(const Value *args) {
     return value_of(object_new(as_object(args[0]), 0));
 }
 

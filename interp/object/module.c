@@ -30,10 +30,6 @@ void module_add_type(Value module, Type *type) {
     module_add(module, type->name, retain(value_of(type)));
 }
 
-static Value module_construct(const Value *args) {
-    return value_of(object_new(as_object(args[0]), 0));
-}
-
 static Value module_init(const Value *args) {
     module_add(args[0], "__name__", retain(args[1]));
     module_add(args[0], "__doc__", is_null(args[2]) ? NONE : retain(args[2]));
@@ -86,7 +82,7 @@ Type module_type = {
     .get_attr = module_get_attr,
     .methods =
         (const NativeDef[]){
-            {"__new__", module_construct, "cls, /, *args, **kwargs", PURE},
+            {"__new__", construct_blank, "cls, /, *args, **kwargs", PURE},
             {"__init__", module_init, "self, /, name, doc=", PURE},
             {0},
         },

@@ -65,3 +65,6 @@ Value native_new_in_module(const NativeDef *def, const char *module);
 
 // The row that `v` was made from, or NULL if it is not a native function.
 const NativeDef *native_def(Value v);
+
+// The `__new__` of a type whose `__init__` does all the work.
+Value construct_blank(const Value *args);

@@ -15,6 +15,12 @@ static inline bool is_tuple(Value v) {
     return is_a(v, &tuple_type);
 }
 
+// Whether its instances are immutable, and no program can tell two equal ones apart.
+static inline bool is_value_type(const Type *type) {
+    return type == &tuple_type ||
+           (!is_class(type) && type->same && !(type->flags & TYPE_UNHASHABLE));
+}
+
 // Lends the items. For a tuple from outside a trace, that is a copy whose items have been loaded,
 // so use `v`, not the result, wherever the tuple itself is meant.
 static inline Tuple *as_tuple(Value v) {

@@ -7,7 +7,7 @@
 #include "interp/vm/search.h"
 #include "interp/vm/steps.h"
 
-bool fail_undefined(Value name) {
+static bool fail_undefined(Value name) {
     static const char *const lacking[] = {"BaseExceptionGroup", "ExceptionGroup", "__builtins__",
                                           "__loader__", "__spec__"};
     for (size_t i = 0; i < COUNT_OF(lacking); i++)

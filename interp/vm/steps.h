@@ -16,7 +16,6 @@ bool store_cell(Frame *frame, uint32_t variable, Value value);
 void copy_free_variables(Frame *frame, uint32_t count);
 bool set_up_annotations(Frame *frame);
 Value raise_unbound(const Frame *frame, uint32_t variable);
-bool fail_undefined(Value name);
 Value load_missing_global(Dict *globals, Value name);
 
 // Lends the dict that a value of `__builtins__` stands for, or returns null.

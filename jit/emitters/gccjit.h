@@ -65,7 +65,6 @@ Typed splat(Translator *t, Type type, Rvalue *lane);
 Typed from_lanes(Translator *t, Type type, Rvalue **lanes);
 void to_lanes(Translator *t, Typed vector, Rvalue **lanes);
 Rvalue *cast(Translator *t, Rvalue *scalar, gcc_jit_type *type);
-Rvalue *call_builtin(Translator *t, const char *name, Rvalue **arguments, int count);
 
 // "ps" or "pd", whichever has lanes as wide as `type`'s.
 const char *float_suffix(Type type);

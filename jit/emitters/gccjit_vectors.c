@@ -105,7 +105,7 @@ Typed arithmetic(Translator *t, enum gcc_jit_binary_op op, Typed a, Typed b) {
                                                   a.rvalue, b.rvalue));
 }
 
-Rvalue *call_builtin(Translator *t, const char *name, Rvalue **arguments, int count) {
+static Rvalue *call_builtin(Translator *t, const char *name, Rvalue **arguments, int count) {
     return gcc_jit_context_new_call(
         t->context, NULL, gcc_jit_context_get_builtin_function(t->context, name), count, arguments);
 }

@@ -68,10 +68,6 @@ bool baseline_read(Baseline *baseline, const char *name, bool will_be_updated) {
 
 // Entries
 
-static const char *text_in(const json_t *row, const char *field) {
-    return json_string_value(json_object_get(row, field)) ?: "";
-}
-
 // A number that is left out is no limit.
 static size_t number_in(const json_t *row, const char *field) {
     const json_t *number = json_object_get(row, field);
@@ -81,9 +77,9 @@ static size_t number_in(const json_t *row, const char *field) {
 // Spaces in a subject do not count, so that a formatter may move them.
 static char *key_of(const json_t *row) {
     Buffer key = {0};
-    buffer_printf(&key, "%s\1%s\1%s\1", text_in(row, "file"), text_in(row, "function"),
-                  text_in(row, "code"));
-    for (const char *c = text_in(row, "subject"); *c; c++)
+    buffer_printf(&key, "%s\1%s\1%s\1", row_text(row, "file"), row_text(row, "function"),
+                  row_text(row, "code"));
+    for (const char *c = row_text(row, "subject"); *c; c++)
         if (*c != ' ')
             buffer_add_char(&key, *c);
     return buffer_take(&key);
@@ -250,7 +246,7 @@ static char *objection_to(const json_t *found, const json_t *allowed) {
     char *objection = NULL;
     if (values.count)
         objection = xformat("the baseline does not accept that %s is retranslated for %s",
-                            text_in(found, "function"), buffer_text(&values));
+                            row_text(found, "function"), buffer_text(&values));
     else if (number_in(found, "sites") > number_in(allowed, "sites"))
         objection = xformat("%zu such places, but the baseline accepts %zu",
                             number_in(found, "sites"), number_in(allowed, "sites"));
@@ -293,12 +289,12 @@ static void point_out_fixed(const Baseline *baseline, json_t *allowed, const jso
         if (json_object_get(row, "values"))
             add_values_beyond(&gone, row, now);
         else if (!now || number_in(now, "sites") < number_in(row, "sites"))
-            add_quoted(&gone, text_in(row, "subject"));
+            add_quoted(&gone, row_text(row, "subject"));
         if (gone.count || !now)
             add_remark(baseline, findings, SEVERITY_NOTE,
                        xformat("%s%s%s in %s (%s) is %sfixed; run with --update-baseline",
-                               text_in(row, "code"), gone.count ? " at " : "", buffer_text(&gone),
-                               text_in(row, "function"), text_in(row, "file"),
+                               row_text(row, "code"), gone.count ? " at " : "", buffer_text(&gone),
+                               row_text(row, "function"), row_text(row, "file"),
                                now && json_object_get(row, "sites") ? "partly " : ""));
         vec_free(&gone);
     }
@@ -312,13 +308,13 @@ static void add_lost_captures(const Baseline *baseline, Findings *findings) {
         const json_t *row = json_array_get(rows, i);
         if (find_like(captured, row))
             continue;
-        char *joined = xformat("%s%s", baseline->folder, text_in(row, "file")),
+        char *joined = xformat("%s%s", baseline->folder, row_text(row, "file")),
              *file = resolved_path(joined);
         vec_push(findings, lesson_finding(lesson_of(CHECK_CAPTURE_LOST), SEVERITY_ERROR,
                                           whole_file(file ?: baseline->path),
                                           xformat("`%s` is captured according to the baseline, but "
                                                   "was not in this run",
-                                                  text_in(row, "function"))));
+                                                  row_text(row, "function"))));
         free(file);
         free(joined);
     }
@@ -336,7 +332,7 @@ static void reassign(json_t *allowed, json_t *found, bool fits(const char *, con
     for (void *at = json_object_iter(found); at; at = json_object_iter_next(found, at)) {
         const json_t *row = json_object_iter_value(at);
         if (find_like(allowed, row) ||
-            strcmp(text_in(row, "code"), lesson_of(CHECK_RETRANSLATION).code) != 0)
+            strcmp(row_text(row, "code"), lesson_of(CHECK_RETRANSLATION).code) != 0)
             continue;
         const char *key = json_object_iter_key(at);
         size_t shared = (size_t)(strrchr(key, '\1') + 1 - key);

@@ -1,7 +1,5 @@
 #include "src/check/profile.h"
 
-#include <time.h>
-
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "interp/object/exception.h"
@@ -12,6 +10,7 @@
 #include "src/shared/failure.h"
 #include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
+#include "src/shared/progress.h"
 #include "src/shared/swallowed.h"
 
 enum { MOST_VALUES_SHOWN = 6 };
@@ -42,12 +41,6 @@ static struct {
     double start; // 0 between translations
     Cause *cause; // NULL unless it follows a miss
 } translation;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static FunctionProfile *current_function(void) {
     return &function_profiles.items[vec_last(&calls).function];
@@ -145,11 +138,11 @@ static void note_miss(const Miss *miss, const Frame *frame) {
 }
 
 static void begin_trace(const Frame *frame) {
-    translation.start = translation.start ?: now();
+    translation.start = translation.start ?: seconds_now();
 }
 
 static void end_translation(const Entry *entry, const Frame *frame) {
-    double seconds = now() - translation.start;
+    double seconds = seconds_now() - translation.start;
     if (translation.cause)
         translation.cause->seconds += seconds;
     translation.cause = NULL;

@@ -31,10 +31,6 @@ Verdict verdict_named(const char *name) {
     return verdict;
 }
 
-const char *row_text(const json_t *row, const char *field) {
-    return json_string_value(json_object_get(row, field)) ?: "";
-}
-
 size_t row_count(const json_t *row, const char *field) {
     return (size_t)json_integer_value(json_object_get(row, field));
 }

@@ -61,8 +61,7 @@ typedef struct {
 // VERDICT_COUNT if there is none of that name.
 Verdict verdict_named(const char *name);
 
-// A field of a row, or "" or 0 if it has none of that type.
-const char *row_text(const json_t *row, const char *field);
+// A field of a row, or 0 if it is no count.
 size_t row_count(const json_t *row, const char *field);
 
 static inline Verdict row_verdict(const json_t *row) {

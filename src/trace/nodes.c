@@ -82,7 +82,7 @@ static ShownNode show_node(const Context *context, const Node *node) {
     add_tensor_type(&type, node->dtype, &layout, context->tape);
     ShownNode shown = {op_text(context, node), story_keep(&type),
                        .is_input = node->kind == NODE_INPUT};
-    for (int i = 0; node->kind == NODE_OP && i < op_info[node->op].operand_count; i++)
+    for (int i = 0; i < node_operand_count(node); i++)
         shown.operands[shown.operand_count++] = node->operands[i].node;
     return shown;
 }

@@ -166,10 +166,6 @@ static Value dict_reversed(const Value *args) {
     return dict_iterator_new(args[0], DICT_KEYS, true);
 }
 
-static Value dict_construct(const Value *args) {
-    return value_of(object_new(as_object(args[0]), 0));
-}
-
 static Value dict_update_method(const Value *args) {
     Dict *dict = as_object(args[0]);
     return none_if((is_null(args[1]) || dict_update(dict, args[1])) && dict_update(dict, args[2]));
@@ -263,7 +259,7 @@ Type dict_type = {
     .iter = dict_iter,
     .methods =
         (const NativeDef[]){
-            {"__new__", dict_construct, "cls, /, *args, **kwargs", PURE},
+            {"__new__", construct_blank, "cls, /, *args, **kwargs", PURE},
             {"__init__", dict_update_method, "self, source=, /, **kwargs", PURE},
             {"__reversed__", dict_reversed, "self, /", PURE},
             {"clear", dict_clear_method, "self, /", PURE},

@@ -80,7 +80,8 @@ Value dict_iterator_new(Value dict, DictPart part, bool backwards) {
     return value_of(iterator);
 }
 
-int dict_holds(Dict *dict, Value key, Value value) {
+// Whether `dict` maps `key` to something equal to `value`.
+static int dict_holds(Dict *dict, Value key, Value value) {
     OWNED Value held = retain(dict_get(dict, key));
     return is_null(held) ? -error_pending() : equivalent(held, value);
 }

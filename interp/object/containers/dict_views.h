@@ -7,6 +7,3 @@ typedef enum { DICT_KEYS, DICT_VALUES, DICT_ITEMS } DictPart;
 
 Value dict_view_new(Value dict, DictPart part);
 Value dict_iterator_new(Value dict, DictPart part, bool backwards);
-
-// Whether `dict` maps `key` to something equal to `value`.
-int dict_holds(Dict *dict, Value key, Value value);

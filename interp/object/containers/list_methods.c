@@ -173,10 +173,6 @@ static Value list_inplace(BinaryOp op, Value self, Value other) {
     return retain(self);
 }
 
-static Value list_construct(const Value *args) {
-    return value_of(object_new(as_object(args[0]), 0));
-}
-
 static Value list_init(const Value *args) {
     clear(as_object(args[0]));
     return none_if(is_null(args[1]) || list_extend(as_object(args[0]), args[1]));
@@ -287,7 +283,7 @@ Type list_type = {
     .iter = list_iter,
     .methods =
         (const NativeDef[]){
-            {"__new__", list_construct, "cls, /, *args, **kwargs", PURE},
+            {"__new__", construct_blank, "cls, /, *args, **kwargs", PURE},
             {"__init__", list_init, "self, iterable=, /", PURE},
             {"__reversed__", list_reversed, "self, /", PURE},
             {"append", list_append_method, "self, object, /", PURE},

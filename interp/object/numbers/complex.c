@@ -165,11 +165,6 @@ static bool read_number(Value v, Complex *z) {
     return is_complex(v) || to_double(v, &z->real);
 }
 
-bool to_complex(Value v, Complex *out) {
-    OWNED Value number = ask_for_complex(v);
-    return !is_null(number) && read_number(number, out);
-}
-
 static bool check_argument(Value v, const char *expectation) {
     return is_complex(v) || !is_null(type_lookup(type_of(v), NAME("__float__"))) ||
            !is_null(type_lookup(type_of(v), NAME("__index__"))) ||

@@ -35,10 +35,6 @@ Value bytearray_new(const char *bytes, size_t size) {
     return value_of(array);
 }
 
-static Value bytearray_allocate(const Value *args) {
-    return value_of(object_new(as_object(args[0]), 0));
-}
-
 static Value bytearray_init(const Value *args) {
     return none_if(assign(args[0], bytes_construct(args[1], args[2], args[3])));
 }
@@ -158,7 +154,7 @@ static Value bytearray_reverse(const Value *args) {
 }
 
 static const NativeDef bytearray_methods[] = {
-    {"__new__", bytearray_allocate, "cls, /, *args, **kwargs", PURE},
+    {"__new__", construct_blank, "cls, /, *args, **kwargs", PURE},
     {"__init__", bytearray_init, "self, /, source=, encoding=, errors=", PURE},
     {"append", bytearray_append, "self, item, /", PURE},
     {"extend", bytearray_extend, "self, iterable_of_ints, /", PURE},

@@ -20,7 +20,7 @@ static size_t storage_size(size_t size, size_t length) {
 
 static size_t skip_characters(const Str *str, size_t offset, size_t count) {
     while (count)
-        count -= !is_continuation(str->bytes[++offset]);
+        count -= !is_continuation_byte(str->bytes[++offset]);
     return offset;
 }
 

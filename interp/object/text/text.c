@@ -48,7 +48,7 @@ size_t text_count_characters(Text text) {
             break;
     }
     for (size_t i = length; i < text.size; i++)
-        length += !is_continuation(text.bytes[i]);
+        length += !is_continuation_byte(text.bytes[i]);
     return length;
 }
 

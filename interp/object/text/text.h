@@ -14,6 +14,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/slice.h"
 #include "interp/object/str.h"
+#include "interp/syntax/source.h"
 
 enum { MAX_ASCII = 0x7F, MAX_BYTE = 0xFF, MAX_CODE_POINT = 0x10FFFF };
 
@@ -44,10 +45,6 @@ static inline Text text_between(Text text, size_t start, size_t end) {
     return text;
 }
 
-static inline bool is_continuation(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 // Reads the character at `*offset`, and moves past it.
 static inline int32_t text_next(Text text, size_t *offset) {
     int32_t c = (uint8_t)text.bytes[(*offset)++];
@@ -63,7 +60,7 @@ static inline int32_t text_next(Text text, size_t *offset) {
 static inline int32_t text_previous(Text text, size_t *offset) {
     do
         --*offset;
-    while (text.wide && is_continuation(text.bytes[*offset]));
+    while (text.wide && is_continuation_byte(text.bytes[*offset]));
     size_t ahead = *offset;
     return text_next(text, &ahead);
 }

@@ -91,6 +91,20 @@ add_test(NAME docs/reference_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:sotto-reference>
                  "${PROJECT_SOURCE_DIR}/docs/reference.md")
 
+# The recipe for a framework is built from the page's own text: each block that begins with a path.
+set(page "${PROJECT_SOURCE_DIR}/docs/architecture.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
+file(READ "${page}" text)
+foreach(file toy.c lib/toy/__init__.py)
+  string(REGEX MATCH "[^\n]* src/frameworks/toy/${file}\n[^`]*" block "${text}")
+  file(CONFIGURE OUTPUT "toy/src/frameworks/toy/${file}" CONTENT "${block}" @ONLY)
+endforeach()
+add_executable(sotto-toy docs/with_toy.c ../src/main.c)
+target_include_directories(sotto-toy PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/toy")
+target_link_libraries(sotto-toy commands)
+set_target_properties(sotto-toy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+sotto_python(sotto-toy toy "${CMAKE_CURRENT_BINARY_DIR}/toy/src/frameworks/toy/lib")
+
 # `./dev fuzzers` links these with libFuzzer. Compiling them here keeps them building, and linted.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzzers/*.c)
 add_library(fuzzers OBJECT ${fuzzers})

@@ -6,6 +6,7 @@ Each family of functions has a file, and publishes its own names here.
 import math
 
 from numpy import (  # noqa: F401
+    _api,
     _creation,
     _files,
     _indices,
@@ -16,8 +17,6 @@ from numpy import (  # noqa: F401
     _statistics,
     _ufuncs,
     linalg,
-    random,
-    testing,
 )
 from numpy._array import _from_tensor  # noqa: F401
 
@@ -25,3 +24,11 @@ __version__ = "2.4.0"
 
 e, inf, nan, pi = math.e, math.inf, math.nan, math.pi
 newaxis = None
+
+
+def __getattr__(name: str) -> _api.Any:
+    """A trace that needs one of these loads it and starts again, which is no break."""
+    if name in ("random", "testing"):
+        __import__(f"numpy.{name}")
+        return globals()[name]
+    raise AttributeError(f"module 'numpy' has no attribute '{name}'")

@@ -9,7 +9,7 @@ from paddle.framework import boolean, converted, int32, int64, promoted
 from paddle.tensor.manipulation import flip, narrowed, unbind
 
 
-class TopKRetType(tuple[Tensor, Tensor]):
+class TopKRetType(tuple):
     __slots__ = ()
     _fields = "values", "indices"
     values, indices = property(lambda self: self[0]), property(lambda self: self[1])

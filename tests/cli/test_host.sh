@@ -46,6 +46,7 @@ test_with_no_python_sottos_own_modules_work_and_another_is_no_verdict() {
     exits 0 without_python run -c 'import json, os, re, numpy, paddle.nn; print(hasattr(os, "fork"))'
     is stdout False
     exits 0 without_python check --backend replay "$project/samples/decoder_fixed.py"
+    exits 3 without_python run -c 'import string'
     exits 3 without_python run -c 'import argparse'
     has stderr "No module named 'argparse'" "no Python was found"
     write_checked a.py <<<$'import argparse\ntry: import yaml\nexcept ImportError: print("without")'

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import IntFlag
 
 import _re
+from _host import is_tracing
 from _re import Match, Pattern
 from _sotto import untraced
 
@@ -84,7 +85,8 @@ def _template(pattern: Pattern, template: str | bytes) -> tuple[Any, ...]:
 
 
 def compile(pattern: Any, flags: int = 0) -> Pattern:
-    return untraced(_cached, _compile, pattern, flags)
+    found = None if is_tracing() else _cache.get((pattern, flags))  # only for speed
+    return found or untraced(_cached, _compile, pattern, flags)
 
 
 def purge() -> None:

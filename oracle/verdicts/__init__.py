@@ -16,11 +16,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from verdicts import cases, learn
+from verdicts import cases, learn, table
 from verdicts.measure import HERE, Paddle, Result
 
 ROOT = HERE.parent.parent
-RULES = ROOT / "src/frameworks/paddle/verdict/rules.def"
+RULES = ROOT / "src/frameworks/paddle/verdict/lib/paddle_rules.txt"
 MOST_FALSE_ALARMS = 0.05
 VERDICTS = {0: "pass", 1: "fail", 2: "unknown"}  # by exit code
 
@@ -36,13 +36,16 @@ class Check:
 def run_sotto(sotto: Path, folder: str, *arguments: str) -> subprocess.CompletedProcess[str]:
     command = [str(sotto), arguments[0], "--backend", "replay", "--threads", "1", *arguments[1:]]
     environment = os.environ | {"PYTHONPATH": str(HERE)}
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    return subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace"
+    )
 
 
 def list_probes(sotto: Path) -> learn.Probes:
     with tempfile.TemporaryDirectory() as folder:
         done = run_sotto(sotto, folder, "run", str(HERE / "sotto_worker.py"), "probes.json")
-        if done.returncode:
+        # Its exit code tells nothing: many candidates need what Sotto lacks, and are dropped.
+        if not Path(folder, "probes.json").exists():
             sys.exit(f"the probes could not be traced:\n{done.stderr[-2000:]}")
         return json.loads(Path(folder, "probes.json").read_text())
 
@@ -77,11 +80,13 @@ def update_rules(sotto: Path, paddle: Paddle, writes: bool, is_verbose: bool) ->
         f"{measured} probes give {len(rules.passing)} constructs that pass "
         f"and {len(rules.failing)} that fail, {len(rules.mixed)} of them only sometimes"
     )
-    table = learn.as_table(rules, paddle.version)
-    if table == RULES.read_text():
+    text = table.as_table(
+        dict.fromkeys(rules.passing, ("pass", "")) | rules.failing, paddle.version
+    )
+    if text == RULES.read_text():
         return True
     if writes:
-        RULES.with_suffix(".new").write_text(table)
+        RULES.with_suffix(".new").write_text(text)
         RULES.with_suffix(".new").replace(RULES)
     print(f"{RULES} " + ("has changed: build again" if writes else "is stale: run with --learn"))
     return writes

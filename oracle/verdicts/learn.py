@@ -1,12 +1,10 @@
 """Turns what Paddle did with whole probes into a rule for each construct."""
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from verdicts.measure import Result
 
-OUTCOMES = {"break": "BREAKS", "fallback": "FALLS_BACK", "skip": "SKIPS", "error": "RAISES"}
 FEWEST_TO_GENERALISE = 3
 
 Failure = tuple[str, str]  # an effect and a reason
@@ -33,7 +31,7 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
     for case, constructs in probes.items():
         if results[case].effect == "pass":
             passes.update(constructs)
-        elif results[case].effect in OUTCOMES:
+        elif results[case].effect != "invalid":
             failures[case] = results[case].effect, results[case].reason
 
     rules = Rules(set(passes))
@@ -76,17 +74,3 @@ def generalise(rules: Rules) -> None:
                 if rules.failing[each] == usual:
                     del rules.failing[each]
             rules.failing[f"{name}(*)"] = usual
-
-
-def as_table(rules: Rules, version: str) -> str:
-    rows = [
-        f"// What Paddle {version} does with each construct, under CPython 3.11.",
-        "// Written by `./dev oracle verdicts --learn`; do not edit.",
-    ]
-    for construct in sorted(rules.passing | set(rules.failing)):
-        if construct in rules.failing:
-            effect, reason = rules.failing[construct]
-            rows.append(f"FAIL({json.dumps(construct)}, {OUTCOMES[effect]}, {json.dumps(reason)})")
-        else:
-            rows.append(f"PASS({json.dumps(construct)})")
-    return "\n".join(rows) + "\n"

@@ -12,6 +12,7 @@ from typing import Any
 
 import cases
 import fixtures
+import numpy as np
 import paddle
 
 NUMERIC = "i r n (n/2) x grid mask array scalar".split()
@@ -84,6 +85,8 @@ RECEIVERS += " x.shape array scalar error produce() dtype"
 SYMBOLIC_ARGUMENTS = "n ; (n/2) ; n, i ;"
 MODULE_ARGUMENTS = "; i ; r ; scalar ; t ; s ; ints ; i, i ; s, s ; x, x ; same"
 MODULE_ARGUMENTS += " ; ints, two ; ints, i ; array ; array, array ; array, i ; x ; x, i ; i, i, i"
+UFUNC_ARGUMENTS = "r ; n ; scalar ; array ; ints ; x.shape ; i, i ; n, i ; scalar, r ; array, array"
+UFUNC_ARGUMENTS += " ; array, r ; r, array"
 MODULES = "math operator itertools functools random time os.path re json inspect np np.random"
 
 # Tried in order on each function of Paddle's, until one works.
@@ -103,6 +106,7 @@ x3[:, :2, :3], [2, 4, 4, 4] ; x3, [3, 3], 2 ; x[:3, :3], y[:3, :3] ; 'float32' ;
 # For these, Sotto accepts something earlier in that list which is no way to call them.
 PARTICULAR_ARGUMENTS = dict.fromkeys("broadcast_to expand tile reshape view".split(), "x, [4, 4]")
 PARTICULAR_ARGUMENTS |= dict.fromkeys("empty ones zeros rand randn".split(), "[4, 4] ; ids")
+PARTICULAR_ARGUMENTS["soft_margin_loss"] = "x, y"
 LAYER_ARGUMENTS = (
     "; 4 ; 2 ; 4, 4 ; 4, 4, 1 ; 2, 4 ; [1, 1] ; [8, 8] ; 4, 2, 8 ; [3, 3], 2 ; 4, 4, 4"
 )
@@ -111,6 +115,7 @@ LAYER_METHOD_ARGUMENTS = "; 0 ; 'a' ; same ; 'linear' ; 'a', linear ; 'a', x ; [
 DATA = "name place type data grad is_leaf persistable stop_gradient".split()
 # These would change the process for the probes that follow, or read and write files.
 UNSAFE = "exit quit input sleep save load set_default_dtype set_grad_enabled disable_static".split()
+UNSAFE += "fromfile getlines loadtxt savetxt savez savez_compressed tofile".split()
 
 
 def alternatives(text: str) -> list[str]:
@@ -216,6 +221,9 @@ def python_library() -> Iterator[str]:
             at_most = {"math": 9, "operator": 6}.get(module, 2)
             arguments = SYMBOLIC_ARGUMENTS * (module == "math") + MODULE_ARGUMENTS
             yield from calls(f"{module}.{name}", arguments, at_most)
+    for name in public(np):
+        if isinstance(getattr(np, name, None), np.ufunc):
+            yield from calls(f"np.{name}", UFUNC_ARGUMENTS)
 
 
 def api_calls(name: str, form: str) -> Iterator[str]:
@@ -254,9 +262,9 @@ def paddle_layers() -> Iterator[str]:
         for layer, inputs in uses:
             if is_valid(calling(layer, inputs)):
                 yield calling(layer, inputs)
-                yield f"class Sub(nn.{name}): pass\n" + calling(
-                    layer.replace(f"nn.{name}", "Sub"), inputs
-                )
+                derived = calling(layer.replace(f"nn.{name}", "Sub"), inputs)
+                for body in ("pass", "def forward(self, *given): return super().forward(*given)"):
+                    yield f"class Sub(nn.{name}):\n    {body}\n{derived}"
                 yield f"_ = {layer}"
                 yield f"f = {layer}\ntakes = '{inputs.replace(',', '')}'"
                 break

@@ -73,6 +73,28 @@ class Constructs(unittest.TestCase):
         self.assertIn("paddle.nn.functional.softmax(..)", constructs(lambda: soft(x)))
         self.assertEqual(constructs(lambda: chain(x)), ["paddle.nn.Tanh.__call__(..)"])
 
+    def test_a_method_goes_by_the_most_basic_public_class_that_has_it(self):
+        class Wide(nn.Conv2D):
+            def forward(self, image):
+                return super().forward(image), self.eval()
+
+        layer, image = Wide(1, 1, 1), paddle.ones([1, 1, 2, 2])
+        found = set(constructs(lambda: layer(image)))
+        self.assertLessEqual({"paddle.nn.Conv2D.forward(..)", "paddle.nn.Layer.eval(..)"}, found)
+
+    def test_a_layer_that_is_captured_directly_goes_by_its_class(self):
+        self.assertEqual(constructs(nn.ReLU().forward, [x]), ["capture paddle.nn.ReLU"])
+
+    def test_a_wrapper_goes_by_its_decorator(self):
+        quiet = paddle.no_grad()(lambda: x)
+        self.assertEqual(constructs(lambda: quiet()), ["call a function under @paddle.no_grad"])
+
+    def test_a_function_keeps_its_name_when_the_program_replaces_it(self):
+        original = F.silu
+        self.addCleanup(setattr, F, "silu", original)
+        F.silu = lambda t: original(t)
+        self.assertIn("paddle.nn.functional.silu(..)", constructs(lambda: F.silu(x)))
+
     def test_the_inside_of_a_property_is_not_simulated(self):
         plain = Plain()
         self.assertEqual(constructs(lambda: len(plain.ordered)), ["object.<property>", "len(list)"])
@@ -115,6 +137,16 @@ class Rules(unittest.TestCase):
         layer = nn.Linear(2, 2)
         found = reasons(lambda: [name for name, _ in layer.named_parameters()])
         self.assertEqual(found, {"BuiltinFunctionBreak"})
+
+    def test_a_ufunc_is_judged_by_its_name_and_operands(self):
+        array = np.ones(2, "float32")
+        self.assertEqual(reasons(lambda: np.add(array, array)), set())
+        self.assertEqual(reasons(lambda: np.maximum(array, array)), {"UnsupportedNumPyAPIBreak"})
+
+    def test_a_product_with_a_mask_does_not_count_against_other_products(self):
+        mask = x > 0
+        self.assertEqual(reasons(lambda: x @ x), set())
+        self.assertEqual(reasons(lambda: x @ mask), {"InnerError"})
 
     def test_a_function_that_always_failed_fails_on_new_operands_too(self):
         self.assertEqual(_constructs.reason_against("sorted(never seen)"), "BuiltinFunctionBreak")

@@ -1,2 +1,3 @@
 sotto_python(commands paddle lib)
+sotto_python(commands paddle_verdict verdict/lib)
 set(judges ${judges} paddle PARENT_SCOPE)

@@ -3,10 +3,11 @@
 #include "src/frameworks/paddle/dialect.h"
 #include "src/frameworks/paddle/verdict/watch.h"
 
-extern const LibraryFile paddle_library[];
+extern const LibraryFile paddle_library[], paddle_verdict_library[];
 
 void add_paddle(void) {
     add_framework("paddle", paddle_library, true);
     register_module("_paddle", dialect_module_init);
+    library_add(paddle_verdict_library, ROLE_FRAMEWORK);
     register_module("_constructs", constructs_module_init);
 }

@@ -184,15 +184,6 @@ static void add_api(const char *name, const Call *call, Constructs *out) {
         ADD(out, "write in place to a view");
 }
 
-// The function itself may be nameless, or serve as `paddle.f` too, which Paddle treats differently.
-static const char *tensor_method_name(Value function) {
-    Value name, method;
-    for (size_t at = 0; dict_next(as_object(type_dict(&tensor_type)), &at, &name, &method);)
-        if (is_object(method) && as_object(method) == as_object(function) && is_str(name))
-            return phrase("Tensor.%s", peek_text(name));
-    return NULL;
-}
-
 static bool has_hooks(Value layer) {
     Value tables = peek_attribute(layer, NAME("_hooks")), name, table;
     for (size_t at = 0; is_dict(tables) && dict_next(as_object(tables), &at, &name, &table);)
@@ -206,7 +197,7 @@ static void add_layer(const Call *call, Constructs *out) {
     if (has_hooks(call->callee))
         ADD(out, "call a layer with hooks");
     Value forward = type_lookup(type, NAME("forward"));
-    if (is_user_function(forward) || derives_from(type, "Sequential"))
+    if (is_user_function(forward) || derives_from(type, "paddle.nn.Sequential"))
         return;
     const char *name = public_name(value_of(ancestor));
     add_api(phrase("%s%s.__call__", name, ancestor == type ? "" : " subclass"), call, out);
@@ -219,7 +210,9 @@ static void add_construction(const Call *call, Constructs *out) {
     bool is_exception = is_subtype(type, &BaseException);
     if (library_ancestor(type) == type && !is_exception) {
         const char *name = public_name(call->callee);
-        if (starts_with(name, "paddle."))
+        if (type == &tensor_type)
+            add_api("paddle.Tensor", call, out);
+        else if (starts_with(name, "paddle."))
             add_api(name, call, out);
         else
             add_with_operands(name, call, out);
@@ -252,13 +245,26 @@ static bool stores_operands(const char *name, const Call *call) {
            call->operands.count && !is_new(call->operands.items[0].value);
 }
 
+// One function may serve as both `x.f` and `paddle.f`, which Paddle treats differently.
+static const char *name_of_callee(const Call *call) {
+    if (!is_function(call->callee) && !native_def(call->callee) &&
+        !slot_wrapper_owner(call->callee))
+        return phrase("%s.__call__", kind_of(call->callee));
+    Value first = call->operands.count ? call->operands.items[0].value : NULL_VALUE;
+    if (is_null(first) || (!call->has_receiver && is_published(call->callee)))
+        return public_name(call->callee);
+    const char *name = is_type(first) ? method_name(as_object(first), call->callee) : NULL;
+    name = name ?: method_name(type_of(first), call->callee);
+    if (!name && call->has_receiver && is_function(call->callee) && !is_published(call->callee))
+        return phrase("%s.%s", kind_of(first), code_of_function(call->callee)->bytecode->name);
+    return name ?: public_name(call->callee);
+}
+
 static void add_library_function(const Call *call, Constructs *out) {
-    const char *name = public_name(call->callee);
-    if (call->has_receiver && is_tensor(call->operands.items[0].value)) {
-        add_api(tensor_method_name(call->callee) ?: name, call, out);
-    } else if (strstr(name, "<locals>")) { // a decorator's wrapper, which passes its operands on
-        ADD(out, "%s(..)", name);
-    } else if (starts_with(name, "paddle.")) {
+    const char *wrapper = wrapper_name(call->callee), *name = wrapper ?: name_of_callee(call);
+    if (wrapper) { // which passes its operands on
+        ADD(out, "call a function under %s", wrapper);
+    } else if (starts_with(name, "paddle.") || starts_with(name, "Tensor.")) {
         add_api(name, call, out);
     } else {
         add_with_operands(name, call, out);
@@ -289,7 +295,7 @@ static bool unwrap(Call *call, Constructs *out) {
     }
     const char *kind = kind_of(callee);
     bool is_partial = strcmp(kind, "functools.partial") == 0;
-    if (!is_partial && strcmp(kind, "_capture.Captured") != 0)
+    if (!is_partial && strcmp(kind, "captured function") != 0)
         return false;
     ADD(out, "call %s", kind);
     if (is_partial)
@@ -306,8 +312,10 @@ static void add_resolved(Call *call, Constructs *out) {
         return;
     if (is_type(callee))
         add_construction(call, out);
-    else if (derives_from(type_of(callee), "Layer"))
+    else if (derives_from(type_of(callee), "paddle.nn.Layer"))
         add_layer(call, out);
+    else if (derives_from(type_of(callee), "numpy.ufunc"))
+        add_with_operands(public_name(callee), call, out);
     else if (is_class(type_of(callee)))
         ADD(out, "call %s", kind_of(callee));
     else

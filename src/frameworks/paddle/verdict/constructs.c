@@ -20,7 +20,13 @@ static Opcode opcode_at(const Frame *frame, uint32_t pc) {
 // Which frames count
 
 static bool is_sequential(const Code *code) {
-    return is_library(code) && strcmp(code->bytecode->qualified_name, "Sequential.forward") == 0;
+    if (!is_library(code) || strcmp(code->bytecode->name, "forward") != 0)
+        return false;
+    Value nn = dict_get(as_object(vm.modules), NAME("paddle.nn"));
+    Value type =
+        is_exactly(nn, &module_type) ? dict_get(module_dict(nn), NAME("Sequential")) : NONE;
+    Value forward = is_type(type) ? type_lookup(as_object(type), NAME("forward")) : NONE;
+    return is_function(forward) && code_of_function(forward) == code;
 }
 
 // Paddle takes its own library as a whole, but for the container that calls the user's layers.
@@ -46,15 +52,27 @@ static bool is_outermost(const Frame *frame) {
     return true;
 }
 
-const char *construct_of_capturing(const Frame *frame, uint32_t *pc) {
-    const Bytecode *code = frame->code->bytecode;
-    *pc = 0;
+// Many of the library's layers share one `forward`, so a layer goes by its class.
+static const char *name_of_captured(const Frame *frame) {
+    Value function = frame->slots[SLOT_FUNCTION];
+    const char *wrapper = wrapper_name(function);
+    if (wrapper)
+        return phrase("a function under %s", wrapper);
+    Value self = frame->code->variable_count ? frame->slots[FIRST_VARIABLE] : NULL_VALUE;
+    Type *type = is_object(self) ? type_of(self) : &object_type;
+    if (!derives_from(type, "paddle.nn.Layer"))
+        return public_name(function);
+    Value forward = type_lookup(library_ancestor(type), NAME("forward"));
+    if (is_function(forward) && code_of_function(forward) == frame->code)
+        return public_name(value_of(library_ancestor(type)));
+    return method_name(type, function) ?: public_name(function);
+}
+
+void add_constructs_of_capturing(const Frame *frame, Constructs *out) {
     if (is_library(frame->code))
-        return phrase("capture %s", code->qualified_name);
-    if (code->handler_count == 0)
-        return NULL;
-    *pc = code->handlers[0].start;
-    return phrase("capture a function with try or with");
+        ADD(out, "capture %s", name_of_captured(frame));
+    else if (frame->code->bytecode->handler_count)
+        ADD(out, "capture a function with try or with");
 }
 
 // Attributes, and values that are kept
@@ -66,7 +84,7 @@ static bool has_known_attributes(Value owner, const char *name) {
         return true;
     if (is_tuple(owner) && is_class(type))
         return name[0] == '_' || !is_null(type_lookup(&tuple_type, str_intern(name)));
-    if (is_tensor(owner) || is_list(owner) || is_dict(owner) || derives_from(type, "ndarray"))
+    if (is_tensor(owner) || is_list(owner) || is_dict(owner) || derives_from(type, "numpy.ndarray"))
         return type == library_ancestor(type) ||
                !is_null(type_lookup(library_ancestor(type), str_intern(name)));
     bool takes_any = is_class(type) || is_type(owner) || is_function(owner) ||
@@ -120,6 +138,11 @@ void add_kept(Value v, Constructs *out) {
 
 // Operators
 
+static bool is_mask(Value v) {
+    return is_tensor(v) &&
+           ((const TensorObject *)as_object(v))->private_tensor->dtype == DTYPE_BOOL;
+}
+
 // Operators other than comparisons never look inside a container, but for formatting.
 static void add_arithmetic(BinaryOp op, bool in_place, Value left, Value right, Constructs *out) {
     const char *symbol = phrase("%s%s", binary_symbols[op], in_place ? "=" : "");
@@ -130,6 +153,8 @@ static void add_arithmetic(BinaryOp op, bool in_place, Value left, Value right, 
         ADD(out, "%s %s %s", kind_of(left), symbol,
             kind_with_method(right, binary_method_name(op, REFLECTED))
                 ?: (is_str(left) ? full_kind_of : kind_of)(right));
+    if (op == BINARY_MATMUL && (is_mask(left) || is_mask(right)))
+        ADD(out, "a bool Tensor in a matrix product");
 }
 
 static void add_comparison(const Frame *frame, CompareOp op, Constructs *out) {
@@ -383,7 +408,7 @@ void add_constructs(const Frame *frame, Constructs *out) {
         add_iterated(stack_item(frame, 1), out);
     if (is_sequential(frame->code)) {
         if (opcode == OPCODE_CALL &&
-            derives_from(type_of(stack_item(frame, instruction.argument + 1)), "Layer") &&
+            derives_from(type_of(stack_item(frame, instruction.argument + 1)), "paddle.nn.Layer") &&
             is_null(stack_item(frame, instruction.argument + 2)))
             add_call(frame, out);
     } else if (statements[opcode]) {

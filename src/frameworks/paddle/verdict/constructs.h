@@ -2,8 +2,8 @@
 //
 // A construct is a short text such as "Tensor + ndarray", "len(dict)" or "if Tensor is None". Two
 // instructions with the same constructs should fare alike under Paddle. Nothing here knows how they
-// fare: that is measured, and kept in rules.def. So after changing any of these words, run
-// `./dev oracle verdicts --learn`.
+// fare: that is measured, and kept in lib/paddle_rules.txt. So after changing any of these words,
+// run `./dev oracle verdicts --learn`.
 //
 // All of it runs while the trace is paused, and adds no guard.
 #pragma once
@@ -19,8 +19,8 @@ void add_constructs(const Frame *frame, Constructs *out);
 // Adds those of the result, if the trace has stopped because this frame is about to return it.
 void add_constructs_of_stop(const Frame *frame, Constructs *out);
 
-// The construct of capturing this frame itself, or NULL. `*pc` is the instruction to point at.
-const char *construct_of_capturing(const Frame *frame, uint32_t *pc);
+// Adds that of capturing this frame itself, which has not begun to run.
+void add_constructs_of_capturing(const Frame *frame, Constructs *out);
 
 // What constructs.c and calls.c share.
 

@@ -1,10 +1,8 @@
 #include "src/frameworks/paddle/verdict/kinds.h"
 
 #include "capture/tracer/trace.h"
-#include "interp/object/cell.h"
 #include "interp/object/class.h"
 #include "interp/object/exception.h"
-#include "interp/object/module.h"
 #include "interp/object/protocol.h"
 #include "interp/object/slice.h"
 #include "interp/object/str.h"
@@ -13,21 +11,6 @@
 
 // How far into a container to look. Without a bound, filling a list would take quadratic time.
 enum { MOST_MEMBERS = 64, DEEPEST_MEMBER = 3 };
-
-const char *phrase(const char *format, ...) {
-    Buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    const char *interned = str_text(str_intern(buffer_text(&text)));
-    vec_free(&text);
-    return interned;
-}
-
-const char *peek_text(Value string) {
-    return ((const Str *)as_object(string))->bytes;
-}
 
 Value peek_attribute(Value owner, Value name) {
     Value inherited = type_lookup(type_of(owner), name);
@@ -73,129 +56,20 @@ bool is_symbolic(Value v) {
 
 bool is_plain(Value v) {
     return !is_object(v) || is_tensor(v) || is_exactly(v, &str_type) || is_slice(v) ||
-           as_object(v) == &ellipsis || derives_from(type_of(v), "dtype");
+           as_object(v) == &ellipsis || derives_from(type_of(v), "paddle.dtype") ||
+           derives_from(type_of(v), "numpy.dtype");
 }
 
 bool is_new(Value v) {
     return is_object(v) && (((const Object *)as_object(v))->flags & OBJECT_TRACED);
 }
 
-// Names
-
-static const char *text_or_null(Value v) {
-    return !is_null(v) && is_str(v) ? peek_text(v) : NULL;
-}
-
-static bool is_in_library(const char *module_name) {
-    Value module = module_name ? dict_get(as_object(vm.modules), str_intern(module_name)) : NONE;
-    return is_exactly(module, &module_type) && ((const Module *)as_object(module))->is_library;
-}
-
-static const char *module_of_type(Type *type) {
-    if (!is_class(type))
-        return type->module ?: "builtins";
-    return text_or_null(dict_get(as_object(type_dict(type)), NAME("__module__")));
-}
-
-static bool is_library_type(Type *type) {
-    return !is_class(type) || is_in_library(module_of_type(type));
-}
-
-static const Tuple *ancestors(Type *type) {
-    return as_object(type_mro(type));
-}
-
-Type *library_ancestor(Type *type) {
-    const Tuple *mro = ancestors(type);
-    size_t i = 0;
-    while (!is_library_type(as_object(mro->items[i]))) // the last is `object`
-        i++;
-    return as_object(mro->items[i]);
-}
-
-bool derives_from(Type *type, const char *name) {
-    const Tuple *mro = ancestors(type);
-    for (size_t i = 0; i < mro->length; i++) {
-        Type *ancestor = as_object(mro->items[i]);
-        if (strcmp(ancestor->name, name) == 0 && is_library_type(ancestor))
-            return true;
-    }
-    return false;
-}
-
-static const Code *code_of(Value function) {
-    return as_object(((const Function *)as_object(function))->code);
-}
-
-bool is_user_function(Value v) {
-    return is_function(v) && !is_library(code_of(v));
-}
-
-// Leaves out the modules into which Sotto happens to divide a package.
-static const char *within_package(const char *module, const char *name) {
-    static const char *const inner_packages[] = {
-        "numpy.fft",     "paddle.fft",           "paddle.signal",
-        "numpy.linalg",  "numpy.random",         "os.path",
-        "paddle.linalg", "paddle.nn.functional", "paddle.nn.initializer",
-        "paddle.nn",     "paddle.optimizer",     "paddle.vision",
-    };
-    for (size_t i = 0; i < COUNT_OF(inner_packages); i++)
-        if (strncmp(module, inner_packages[i], strlen(inner_packages[i])) == 0)
-            return phrase("%s.%s", inner_packages[i], name);
-    if (strcmp(module, "builtins") == 0)
-        return phrase("%s", name);
-    if (strcmp(module, "_tensor") == 0)
-        return phrase("paddle.%s", name);
-    return phrase("%.*s.%s", (int)strcspn(module, "."), module, name);
-}
-
-// The bools in a closure, which are all that tells `no_grad`'s wrapper from `enable_grad`'s.
-static const char *switches_of(const Function *function) {
-    const char *switches = "";
-    const Tuple *cells = is_given(function->closure) ? as_object(function->closure) : NULL;
-    for (size_t i = 0; cells && i < cells->length; i++) {
-        Value contents = cell_get(as_object(cells->items[i]));
-        if (is_bool(contents))
-            switches = phrase("%s[%s]", switches, bool_value(contents) ? "True" : "False");
-    }
-    return switches;
-}
-
-static const char *name_of_function(Value v) {
-    const Function *function = as_object(v);
-    const char *home = text_or_null(dict_get(as_object(function->globals), NAME("__name__")));
-    const char *claimed = text_or_null(function->module);
-    const char *name = code_of(v)->bytecode->qualified_name;
-    if (claimed && !is_in_library(claimed)) // a wrapper has taken the name of the user's function
-        return within_package(home ?: "builtins", phrase("%s%s", name, switches_of(function)));
-    // One that a factory made has been given its public name.
-    name = text_or_null(function->qualified_name) ?: name;
-    if (strstr(name, "<locals>"))
-        name = text_or_null(function->name) ?: name;
-    return within_package(claimed ?: home ?: "builtins", name);
-}
-
-const char *public_name(Value v) {
-    v.ref = 0;
-    if (is_type(v))
-        return within_package(module_of_type(as_object(v)), ((const Type *)as_object(v))->name);
-    if (is_function(v))
-        return name_of_function(v);
-    if (!native_def(v) && !slot_wrapper_owner(v))
-        return phrase("%s.__call__", kind_of(v));
-    OWNED Value name = find_attr(v, NAME("__qualname__"));
-    OWNED Value module = find_attr(v, NAME("__module__"));
-    return within_package(text_or_null(module) ?: "builtins", text_or_null(name) ?: type_name(v));
-}
-
-// Kinds
-
 static bool defines(Type *type, Value name) {
     return !is_null(type_lookup(type, name));
 }
 
 static const char *kind_of_dataclass(Type *type) {
-    const Tuple *mro = ancestors(type);
+    const Tuple *mro = as_object(type_mro(type));
     for (size_t i = 0; i + 1 < mro->length; i++)
         if (!defines(as_object(mro->items[i]), NAME("__dataclass_fields__")))
             return "derived dataclass";
@@ -203,22 +77,29 @@ static const char *kind_of_dataclass(Type *type) {
 }
 
 static bool is_container_of_layers(Type *type) {
-    return derives_from(type, "Sequential") || derives_from(type, "LayerList") ||
-           derives_from(type, "LayerDict") || derives_from(type, "ParameterList");
+    return derives_from(type, "paddle.nn.Sequential") ||
+           derives_from(type, "paddle.nn.LayerList") || derives_from(type, "paddle.nn.LayerDict") ||
+           derives_from(type, "paddle.nn.ParameterList");
 }
 
 const char *kind_of_instances(Type *type) {
     static const struct {
         const char *ancestor, *kind;
     } families[] = {
-        {"Tensor", "Tensor"}, {"ndarray", "ndarray"},   {"generic", "NumPy scalar"},
-        {"Enum", "enum"},     {"type", "class"},        {"module", "module"},
-        {"Size", "list"},     {"TopKRetType", "tuple"},
+        {"Tensor", "Tensor"},
+        {"numpy.ndarray", "ndarray"},
+        {"numpy.generic", "NumPy scalar"},
+        {"enum.Enum", "enum"},
+        {"type", "class"},
+        {"module", "module"},
+        {"paddle.Size", "list"},
+        {"capture.Captured", "captured function"},
+        {"TopKRetType", "tuple"},
     };
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (derives_from(type, families[i].ancestor))
             return families[i].kind;
-    if (derives_from(type, "Layer") && !is_container_of_layers(type))
+    if (derives_from(type, "paddle.nn.Layer") && !is_container_of_layers(type))
         return "Layer";
     if (is_subtype(type, &BaseException))
         return is_class(type) ? "user exception" : "exception";
@@ -229,8 +110,8 @@ const char *kind_of_instances(Type *type) {
         return public_name(value_of(type));
     if (defines(type, NAME("__dataclass_fields__")))
         return kind_of_dataclass(type);
-    if (ancestor == &object_type || derives_from(ancestor, "ABC") ||
-        derives_from(ancestor, "Generic"))
+    if (ancestor == &object_type || derives_from(ancestor, "abc.ABC") ||
+        derives_from(ancestor, "typing.Generic"))
         return "object";
     return phrase("%s subclass", public_name(value_of(ancestor)));
 }
@@ -267,7 +148,7 @@ static Contents contents_of(Value container, int depth) {
         } else if (is_list(*member) || is_tuple(*member) || is_dict(*member)) {
             found = depth < DEEPEST_MEMBER ? contents_of(*member, depth + 1) : CONSTANTS;
             found = found > CONTAINERS ? found : CONTAINERS;
-        } else if (derives_from(type, "ndarray")) {
+        } else if (derives_from(type, "numpy.ndarray")) {
             found = ARRAYS;
         }
         most = found > most ? found : most;

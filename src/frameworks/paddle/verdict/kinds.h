@@ -4,10 +4,8 @@
 // have refs. Every text that it returns is interned, and so lives as long as the process.
 #pragma once
 
-#include "interp/object/function.h"
 #include "interp/object/list.h"
-
-const char *phrase(const char *format, ...) PRINTF_LIKE(1, 2);
+#include "src/frameworks/paddle/verdict/names.h"
 
 // Such as "number", "Tensor", "dataclass" or "collections.deque".
 const char *kind_of(Value v);
@@ -32,23 +30,9 @@ bool is_plain(Value v);
 // Whether the present trace made it.
 bool is_new(Value v);
 
-// The first of the type's ancestors that is Sotto's own. It may be the type itself.
-Type *library_ancestor(Type *type);
-
-// Whether the type derives from the library's class of this name.
-bool derives_from(Type *type, const char *name);
-
-bool is_user_function(Value v);
-
-// What programs call a type or function of the library, such as "paddle.nn.Linear" or "len".
-const char *public_name(Value v);
-
 // Adds the first few of the items of a list or tuple, the values of a dict or the bounds of a
 // slice. They are lent.
 void add_members(Value container, Values *members);
 
 // Lends an attribute that is plain data, or returns null.
 Value peek_attribute(Value owner, Value name);
-
-// Lends the text of a string that may have a ref.
-const char *peek_text(Value string);

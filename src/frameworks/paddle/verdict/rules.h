@@ -1,16 +1,16 @@
 // How Paddle 3.3.1's SOT fares on each construct that has been measured.
 #pragma once
 
-// X(constant, what Paddle does)
-#define PADDLE_OUTCOMES(X)                                           \
-    X(PASSES, "captures it")                                         \
-    X(BREAKS, "breaks the graph")                                    \
-    X(FALLS_BACK, "falls back to running the function eagerly")      \
-    X(SKIPS, "does not translate the function, and runs it eagerly") \
-    X(RAISES, "raises an error")
+// X(constant, its word in the table, the reason where the table gives none, what Paddle does)
+#define PADDLE_OUTCOMES(X)                                                                     \
+    X(PASSES, "passes", NULL, "captures it")                                                   \
+    X(BREAKS, "breaks", "BuiltinFunctionBreak", "breaks the graph")                            \
+    X(FALLS_BACK, "falls back", "FallbackError", "falls back to running the function eagerly") \
+    X(SKIPS, "skips", "skipped frame", "does not translate the function, and runs it eagerly") \
+    X(RAISES, "raises", "InnerError", "raises an error")
 
 // clang-format off
-#define X(constant, meaning) PADDLE_##constant,
+#define X(constant, word, reason, meaning) PADDLE_##constant,
 typedef enum { PADDLE_OUTCOMES(X) PADDLE_OUTCOME_COUNT } PaddleOutcome;
 #undef X
 // clang-format on
@@ -25,3 +25,6 @@ extern const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT];
 
 // Returns NULL if the construct has never been measured.
 const PaddleRule *paddle_rule(const char *construct);
+
+// Goes through them all, from NULL to NULL.
+const PaddleRule *next_paddle_rule(const PaddleRule *rule);

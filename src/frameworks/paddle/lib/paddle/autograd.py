@@ -28,10 +28,8 @@ class _GradMode:
     def __call__(self, body: Callable[..., Any]) -> Callable[..., Any]:
         import functools
 
-        mode = self.mode
-
         def call(*args: Any, **kwargs: Any) -> Any:
-            with set_grad_enabled(mode):
+            with set_grad_enabled(self.mode):
                 return body(*args, **kwargs)
 
         def generate(*args: Any, **kwargs: Any) -> Any:
@@ -39,7 +37,7 @@ class _GradMode:
             generator, reply = body(*args, **kwargs), None
             try:
                 while True:
-                    with set_grad_enabled(mode):
+                    with set_grad_enabled(self.mode):
                         item = generator.send(reply)
                     reply = yield item
             except StopIteration as end:

@@ -1,0 +1,69 @@
+"""What programs call an object of the library. The rules about Paddle's tracer go by these names.
+
+An object is looked for in the modules that a program can reach it through, so it does not matter
+which of Sotto's files defines it. This runs in the middle of a trace, and must import nothing.
+"""
+
+from __future__ import annotations
+
+import sys
+
+import _sotto
+from _names import table
+from _names.members import place_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# For an object that Paddle has in several modules. Hardly anyone writes `paddle.conv2d`.
+_USUAL_MODULES = ("paddle.nn.functional", "paddle")
+
+
+@table.settled
+def _framework_modules(loaded: int) -> list[str]:
+    """The best known come first. `loaded` tells when to look again."""
+    found = [
+        name
+        for name, module in sys.modules.items()
+        if type(module) is _sotto.ModuleType and table.framework_of(name) and "._" not in name
+    ]
+    return sorted(
+        found, key=lambda name: (name not in ("paddle", "paddle.nn"), name.count("."), name)
+    )
+
+
+def _places(value: object, own_name: str, modules: list[str]) -> Iterator[tuple[str, str]]:
+    for module in modules:
+        if vars(sys.modules[module]).get(own_name) is value:
+            yield module, own_name
+    for module in modules:
+        yield from [
+            (module, name) for name, each in vars(sys.modules[module]).items() if each is value
+        ]
+
+
+def _usual_title(place: tuple[str, str, str] | None, name: str) -> str | None:
+    """The same whichever of the real framework's aliases led there, and whatever is loaded."""
+    if place is None or place[0] in ("foreign", "module"):
+        return None
+    for module in (*_USUAL_MODULES, place[1]):
+        if table.find(module, name) == place:
+            return f"{module}.{name}"
+    return table.title_of(*place[1:])
+
+
+def name_of(value: object, home: str, standard_module: str | None) -> str | None:
+    """`home` is where the value was defined, and `standard_module` one more place to look."""
+    own_name = getattr(value, "__name__", "")
+    modules = _framework_modules(len(sys.modules))
+    for module, name in _places(value, own_name, [*modules, *filter(None, [standard_module])]):
+        if name.startswith("_"):
+            continue
+        if not table.framework_of(module):
+            return f"{module}.{name}"
+        if title := _usual_title(table.find(module, name), name):
+            return title
+    # The program may have put a function of its own in its place.
+    is_replaced = table.framework_of(home) and getattr(value, "__qualname__", "") == own_name
+    return _usual_title(place_of(home, own_name), own_name) if is_replaced else None

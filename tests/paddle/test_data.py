@@ -1,5 +1,6 @@
 """Loaders, metrics and the one process. This file passes under Paddle too."""
 
+import random
 import unittest
 
 import numpy as np
@@ -13,6 +14,11 @@ class Squares(io.Dataset):
 
     def __getitem__(self, index):
         return {"x": np.array([index], "float32"), "y": index * index}
+
+
+class Noise(Squares):
+    def __getitem__(self, index):
+        return random.randrange(100), np.random.randint(100), paddle.rand([]).item()
 
 
 class Counting(io.IterableDataset):
@@ -50,6 +56,36 @@ class Loading(unittest.TestCase):
             [[[0, 0], [1, 2], [7, 7]], [[1, 1], [1, 2], [8, 8]], [[0], [3], [7]]],
         )
         self.assertEqual((tally.calls, io.get_worker_info()), (0, None))
+
+    def test_workers_leave_the_programs_generators_alone(self):
+        def draws_after(dataset, **options):
+            random.seed(1), np.random.seed(1), paddle.seed(1)
+            loader = io.DataLoader(dataset, shuffle=True, num_workers=2, **options)
+            drawn = []
+            for _ in range(2):
+                batches = iter(loader)
+                drawn += [np.random.randint(100), *[np.random.randint(100) for _ in batches]]
+            return drawn, random.randrange(100), paddle.rand([]).item()
+
+        plain = draws_after(Squares())
+        self.assertEqual(plain[:2], ([5, 79, 64, 16, 1, 76, 20, 18, 84, 11, 28, 29], 17))
+        self.assertEqual(draws_after(Noise(), worker_init_fn=np.random.seed), plain)
+
+    def test_workers_ask_the_sampler_ahead_of_the_program(self):
+        asked = []
+        places = ([asked.append(place) or 0] for place in range(9))
+        batches = iter(io.DataLoader(Squares(), batch_sampler=places, num_workers=2))
+        self.assertEqual([len(asked), next(batches) and len(asked)], [4, 5])
+
+    def test_each_worker_has_generators_of_its_own(self):
+        np.random.seed(1)
+        batches = [
+            [field.item() for field in each] for each in io.DataLoader(Noise(), num_workers=2)
+        ]
+        self.assertEqual(
+            [each[:2] for each in batches], [[57, 33], [74, 77], [66, 21], [53, 43], [41, 48]]
+        )
+        self.assertEqual(len({each[2] for each in batches}), 5)
 
     def test_a_batch_has_no_gradient(self):
         samples = io.TensorDataset([paddle.to_tensor([[1.0]], stop_gradient=False)])

@@ -2,31 +2,51 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from collections.abc import Sequence as AnySequence
 from contextlib import nullcontext
 from copy import copy
-from itertools import cycle
+from itertools import cycle, islice, repeat
 from numbers import Number
 
 from numpy import array, generic, ndarray  # type: ignore[attr-defined]
 
 from paddle._api import Any, Callable, Iterator, Tensor, refuse
 from paddle.device import require_cpu
+from paddle.framework import get_rng_state, set_rng_state
 from paddle.io.datasets import IterableDataset
-from paddle.io.samplers import BatchSampler, batches
+from paddle.io.samplers import BatchSampler, _numpy_random, batches
 from paddle.tensor.creation import to_tensor
 from paddle.tensor.manipulation import stack
 
 
 class WorkerInfo:
-    def __init__(self, id: int, num_workers: int, dataset: Any) -> None:
-        self.id, self.num_workers, self.dataset, self.seed = id, num_workers, copy(dataset), id
+    """While it works, its own random generators stand in for the program's."""
+
+    def __init__(self, id: int, num_workers: int, dataset: Any, seed: int) -> None:
+        import random
+
+        self.id, self.num_workers, self.dataset, self.seed = id, num_workers, copy(dataset), seed
+        words = _numpy_random()._spread([id, seed % 2**32, seed >> 32])[:4]
+        source = _numpy_random().RandomState(words)._source
+        self._idle = random.Random(seed + id).getstate(), source, [((seed + id) % 2**63, 0)]
+
+    def _swap_generators(self) -> None:
+        import random
+
+        (python, source, tensors), shared = self._idle, _numpy_random()._shared
+        self._idle = random.getstate(), shared._source, get_rng_state()
+        random.setstate(python)
+        shared._source = source
+        set_rng_state(tensors)
 
     def __enter__(self) -> None:
+        self._swap_generators()
         _working.append(self)
 
     def __exit__(self, *exception: object) -> None:
+        self._swap_generators()
         _working.pop()
 
 
@@ -66,7 +86,7 @@ def _with_tensors(batch: Any) -> Any:
 
 
 class DataLoader:
-    """The options that only tune Paddle's workers and buffers change no result."""
+    """The options that only tune Paddle's buffers change no result."""
 
     def __init__(
         self,
@@ -93,7 +113,7 @@ class DataLoader:
             require_cpu(place)
         self.dataset, self.collate_fn, self.num_workers = dataset, collate_fn, num_workers
         self.return_list, self.worker_init_fn = return_list, worker_init_fn
-        self._persistent_workers = persistent_workers
+        self._persistent_workers, self._prefetch_factor = persistent_workers, prefetch_factor
         self._workers: list[WorkerInfo] = []
         self.batch_size, self.drop_last = batch_size, drop_last
         if isinstance(dataset, IterableDataset):
@@ -113,22 +133,26 @@ class DataLoader:
             raise ValueError("a DataLoader of an IterableDataset has no length")
         return len(self.dataset if self.batch_sampler is None else self.batch_sampler)
 
-    def _samples(self) -> Iterator[Any]:
-        """In lists, unless there are no batches."""
-        datasets = [worker.dataset for worker in self._workers] or [self.dataset]
+    def _requests(self) -> Iterator[Any]:
+        """For each step: a list of places, one place, or an iterator to take from."""
         if self.batch_sampler is not None:
-            turns = zip(cycle(datasets), self.batch_sampler)
-            return ([dataset[place] for place in places] for dataset, places in turns)
+            return iter(self.batch_sampler)
         if not isinstance(self.dataset, IterableDataset):
-            return (each[place] for each, place in zip(cycle(datasets), range(len(self.dataset))))
+            return iter(range(len(self.dataset)))
+        dataset = self._workers[0].dataset if self._workers else self.dataset
         if self.batch_size is None:
-            return (sample for each in datasets for sample in each)
-        return batches(datasets[0], self.batch_size, self.drop_last)
+            return repeat(sample for each in [dataset] for sample in each)
+        return repeat(batches(dataset, self.batch_size, self.drop_last))
+
+    def _fetch(self, dataset: Any, request: Any) -> Any:
+        if self.batch_sampler is not None:
+            return [dataset[place] for place in request]
+        return next(request) if isinstance(dataset, IterableDataset) else dataset[request]
 
     def __iter__(self) -> _Batches:
-        if not (self._persistent_workers and self._workers):
-            count = self.num_workers
-            self._workers = [WorkerInfo(id, count, self.dataset) for id in range(count)]
+        if self.num_workers and not (self._persistent_workers and self._workers):
+            count, seed = self.num_workers, _numpy_random().randint(0, sys.maxsize)
+            self._workers = [WorkerInfo(id, count, self.dataset, seed) for id in range(count)]
             for worker in self._workers if self.worker_init_fn else ():
                 with worker:
                     self.worker_init_fn(worker.id)  # type: ignore[misc]
@@ -138,9 +162,12 @@ class DataLoader:
 
 
 class _Batches:
+    """The sampler runs in the program, and some steps ahead of any workers."""
+
     def __init__(self, loader: DataLoader) -> None:
-        self._loader, self._samples = loader, loader._samples()
-        self._turns: Iterator[Any] = cycle(loader._workers or [nullcontext()])
+        self._loader, self._requests = loader, loader._requests()
+        self._waiting = list(islice(self._requests, loader._prefetch_factor * loader.num_workers))
+        self._turns: Iterator[Any] = cycle(loader._workers or [None])
         has_batches = loader.batch_sampler is not None or loader.batch_size is not None
         self._collate = loader.collate_fn or (default_collate_fn if has_batches else None)
 
@@ -151,6 +178,10 @@ class _Batches:
         return len(self._loader)
 
     def __next__(self) -> Any:
-        with next(self._turns):
-            samples = next(self._samples)
+        self._waiting += islice(self._requests, 1)
+        if not self._waiting:
+            raise StopIteration
+        loader, worker = self._loader, next(self._turns)
+        with worker or nullcontext():
+            samples = loader._fetch((worker or loader).dataset, self._waiting.pop(0))
             return _with_tensors(self._collate(samples) if self._collate else samples)

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 _USUAL_MODULES = ("paddle.nn.functional", "paddle")
 
 
+def _rank(module: str) -> tuple[bool, bool, int, str]:
+    is_main = module in ("paddle", "paddle.nn")
+    return not module.startswith("paddle"), not is_main, module.count("."), module
+
+
 @table.settled
 def _framework_modules(loaded: int) -> list[str]:
     """The best known come first. `loaded` tells when to look again."""
@@ -28,9 +33,7 @@ def _framework_modules(loaded: int) -> list[str]:
         for name, module in sys.modules.items()
         if type(module) is _sotto.ModuleType and table.framework_of(name) and "._" not in name
     ]
-    return sorted(
-        found, key=lambda name: (name not in ("paddle", "paddle.nn"), name.count("."), name)
-    )
+    return sorted(found, key=_rank)
 
 
 def _places(value: object, own_name: str, modules: list[str]) -> Iterator[tuple[str, str]]:

@@ -87,9 +87,12 @@ class Names(unittest.TestCase):
         def name(value):
             return _public_names.name_of(value, value.__module__, None)
 
+        self.assertNotIn("paddle.signal", sys.modules)
         early = {}
         for module in MODULES:
-            held = list(vars(importlib.import_module(module)).values())
+            # `vars` would load all that the module can give.
+            loaded = object.__getattribute__(importlib.import_module(module), "__dict__")
+            held = list(loaded.values())
             early |= {
                 each: name(each) for each in held if hasattr(each, "__code__") and each not in early
             }

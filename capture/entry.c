@@ -177,12 +177,13 @@ static Tape usable_part(const Tape *tape) {
     return part;
 }
 
-Miss entry_explain_miss(const Entry *entry, size_t *progress) {
+Miss entry_explain_miss(const Entry *entry) {
     Value *registers = xcalloc(entry->tape.code.count, sizeof(Value));
     Tape usable = usable_part(&entry->tape);
     Ref failed = tape_run(&usable, vm.frame, registers);
-    *progress = failed ?: usable.code.count;
     Miss miss = failed ? tape_explain(&entry->tape, failed, registers) : explain_unguarded(entry);
+    miss.entry = entry;
+    miss.progress = failed ?: (Ref)usable.code.count;
     free(registers);
     return miss;
 }

@@ -31,7 +31,7 @@ typedef struct {
 
 typedef VEC(EntryEffect) Effects;
 
-typedef struct {
+typedef struct Entry {
     size_t users; // the cache, and each run in progress
     Tape tape;
     Program *program;
@@ -64,5 +64,5 @@ typedef enum {
 // Runs the entry on the innermost frame. Unless it ran, nothing has changed.
 EntryOutcome entry_run(Entry *entry);
 
-// Explains why the entry misses on the innermost frame, and says how many instructions held first.
-Miss entry_explain_miss(const Entry *entry, size_t *progress);
+// Explains why the entry misses on the innermost frame.
+Miss entry_explain_miss(const Entry *entry);

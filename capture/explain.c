@@ -16,6 +16,33 @@
 
 enum { LONGEST_VALUE = 80, MOST_ITEMS_SHOWN = 8, DEEPEST_EXPRESSION = 12 };
 
+// How each instruction reads. In `source`, `$a` and `$b` stand for its operands and `$n` for its
+// axis, operator or function. A guard with no verb is a claim as it stands. Where `was` and `now`
+// are left out, they depend on the instruction and on the value that it met.
+static const struct {
+    const char *source, *verb;
+    MissKind kind;
+    const char *was, *now;
+} wordings[TAPE_OP_COUNT] = {
+    [TAPE_KEY] = {.was = "among plain keys", .now = "among keys with their own __eq__"},
+    [TAPE_ITEM] = {"$a[$b]", NULL, MISS_STRUCTURE, "present", "missing"},
+    [TAPE_LENGTH] = {"len($a)"},
+    [TAPE_DIM] = {"$a.shape[$n]"},
+    [TAPE_BINARY] = {"$a $n $b", .now = "something else"},
+    [TAPE_APPLY] = {"$n($a)", .now = "something else"},
+    [TAPE_GUARD_TYPE] = {"type($a)", "is", MISS_TYPE},
+    [TAPE_GUARD_VALUE] = {"$a", "==", MISS_VALUE},
+    [TAPE_GUARD_IDENTITY] = {"$a", "is", MISS_IDENTITY},
+    [TAPE_GUARD_CONTENTS] = {"$a", "==", MISS_VALUE},
+    [TAPE_GUARD_ARITY] = {"len($a)", "==", MISS_STRUCTURE},
+    [TAPE_GUARD_KEYS] = {"$a.keys()", "==", MISS_STRUCTURE},
+    [TAPE_GUARD_TENSOR] = {"$a", "is", MISS_TENSOR},
+    [TAPE_GUARD_SHAPE] = {"$a.shape", "==", MISS_SIZE},
+    [TAPE_GUARD_COMPARE] = {"$a $n $b", NULL, MISS_COMPARISON},
+    [TAPE_GUARD_ALIAS] = {"$a is $b", NULL, MISS_ALIAS},
+    [TAPE_GUARD_APART] = {"$a", "is", MISS_ALIAS, "separate", "aliased"},
+};
+
 // Values
 
 void describe_repr(Value v, size_t longest, const char *mark, Buffer *out) {
@@ -180,34 +207,23 @@ static void write_access(const Writer *w, Access it, int depth) {
     }
 }
 
-// In a pattern, `$a` and `$b` stand for the operands. The caller frees it.
-static char *pattern_of(const TapeInstruction *it, int depth) {
-    long number = (long)it->number;
-    switch (it->op) {
-    case TAPE_ITEM: return xstrdup("$a[$b]");
-    case TAPE_LENGTH:
-    case TAPE_GUARD_ARITY: return xstrdup("len($a)");
-    case TAPE_DIM: return xformat("$a.shape[%ld]", number);
-    case TAPE_BINARY: return xformat(depth ? "($a %s $b)" : "$a %s $b", binary_symbols[number]);
-    case TAPE_APPLY: return xformat("%s($a)", it->function->name);
-    case TAPE_GUARD_TYPE: return xstrdup(is_absence(it) ? "$a" : "type($a)");
-    case TAPE_GUARD_KEYS: return xstrdup("$a.keys()");
-    case TAPE_GUARD_SHAPE: return xstrdup("$a.shape");
-    case TAPE_GUARD_COMPARE: return xformat("$a %s $b", compare_symbols[number]);
-    case TAPE_GUARD_ALIAS: return xstrdup("$a is $b");
-    default: return xstrdup("$a");
-    }
-}
-
-static void write_pattern(const Writer *w, const TapeInstruction *it, int depth) {
-    char *pattern = pattern_of(it, depth);
-    for (const char *c = pattern; *c; c++) {
-        if (*c == '$')
-            write_ref(w, *++c == 'a' ? it->a : it->b, depth + 1);
-        else
+static void write_source(const Writer *w, const TapeInstruction *it, int depth) {
+    const char *source = is_absence(it) ? "$a" : wordings[it->op].source ?: "$a";
+    bool is_nested = depth && it->op == TAPE_BINARY;
+    buffer_add_text(w->out, is_nested ? "(" : "");
+    for (const char *c = source; *c; c++) {
+        if (*c != '$')
             buffer_add_char(w->out, *c);
+        else if (*++c != 'n')
+            write_ref(w, *c == 'a' ? it->a : it->b, depth + 1);
+        else if (it->op == TAPE_DIM)
+            buffer_printf(w->out, "%ld", (long)it->number);
+        else
+            buffer_add_text(w->out, it->op == TAPE_APPLY    ? it->function->name
+                                    : it->op == TAPE_BINARY ? binary_symbols[it->number]
+                                                            : compare_symbols[it->number]);
     }
-    free(pattern);
+    buffer_add_text(w->out, is_nested ? ")" : "");
 }
 
 static void write_ref(const Writer *w, Ref ref, int depth) {
@@ -221,7 +237,7 @@ static void write_ref(const Writer *w, Ref ref, int depth) {
     else if (it->op == TAPE_CONSTANT)
         describe_value(it->constant, w->out, 0);
     else
-        write_pattern(w, it, depth);
+        write_source(w, it, depth);
 }
 
 void tape_describe(const Tape *tape, Ref ref, Buffer *out) {
@@ -250,34 +266,27 @@ static void describe_shape(const ExpectedShape *shape, Buffer *out) {
     buffer_add_char(out, ']');
 }
 
-static const char *expected_type_name(const TapeInstruction *guard) {
-    bool is_big = guard->number == TAG_OBJECT && as_object(guard->constant) == &int_type;
-    return is_absence(guard) ? "missing" : is_big ? "big int" : own_name(guard->constant);
-}
-
 static void describe_expected(const TapeInstruction *guard, Buffer *out) {
-    switch (guard->op) {
-    case TAPE_GUARD_TYPE: buffer_add_text(out, expected_type_name(guard)); break;
-    case TAPE_GUARD_ARITY: buffer_printf(out, "%ld", (long)guard->number); break;
-    case TAPE_GUARD_SHAPE: describe_shape(guard->details, out); break;
-    case TAPE_GUARD_COMPARE:
-    case TAPE_GUARD_ALIAS: describe_value(bool_of(guard->outcome), out, 0); break;
-    case TAPE_GUARD_APART: buffer_add_text(out, "separate"); break;
-    case TAPE_GUARD_IDENTITY:
-        if (is_null(guard->constant))
-            buffer_add_text(out, "the first instance called");
-        else
-            describe_value(guard->constant, out, 0);
-        break;
-    case TAPE_GUARD_TENSOR: input_spec_describe(guard->details, out); break;
-    case TAPE_KEY: buffer_add_text(out, "among plain keys"); break;
-    case TAPE_ITEM: buffer_add_text(out, "present"); break;
-    case TAPE_BINARY:
-    case TAPE_APPLY:
+    TapeOp op = guard->op;
+    if (wordings[op].was)
+        buffer_add_text(out, wordings[op].was);
+    else if (op == TAPE_GUARD_TYPE && guard->number == TAG_OBJECT &&
+             as_object(guard->constant) == &int_type)
+        buffer_add_text(out, "big int");
+    else if (op == TAPE_GUARD_IDENTITY && is_null(guard->constant))
+        buffer_add_text(out, "the first instance called");
+    else if (op == TAPE_BINARY || op == TAPE_APPLY)
         buffer_add_text(out, guard->outcome ? "a finite float" : "a 64-bit int");
-        break;
-    default: describe_value(guard->constant, out, 0);
-    }
+    else if (op == TAPE_GUARD_SHAPE)
+        describe_shape(guard->details, out);
+    else if (op == TAPE_GUARD_TENSOR)
+        input_spec_describe(guard->details, out);
+    else
+        describe_value(is_absence(guard)        ? NULL_VALUE
+                       : op == TAPE_GUARD_ARITY ? int_of(guard->number)
+                       : wordings[op].verb      ? guard->constant
+                                                : bool_of(guard->outcome),
+                       out, 0);
 }
 
 static const char *kind_of_named(Value v) {
@@ -289,14 +298,12 @@ static const char *kind_of_named(Value v) {
 
 void tape_describe_guard(const Tape *tape, Ref ref, Buffer *out) {
     const TapeInstruction *guard = &tape->code.items[ref];
-    bool is_test = guard->op == TAPE_GUARD_COMPARE || guard->op == TAPE_GUARD_ALIAS;
-    bool reads_as_is = guard->op == TAPE_GUARD_TYPE || guard->op == TAPE_GUARD_IDENTITY ||
-                       guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_APART;
-    buffer_add_text(out, is_test && !guard->outcome ? "not " : "");
+    const char *verb = wordings[guard->op].verb;
+    buffer_add_text(out, verb || guard->outcome ? "" : "not ");
     tape_describe(tape, ref, out);
-    if (is_test)
+    if (!verb)
         return;
-    buffer_add_text(out, reads_as_is ? " is " : " == ");
+    buffer_printf(out, " %s ", verb);
     Value object = guard->op == TAPE_GUARD_IDENTITY ? guard->constant : NULL_VALUE;
     if (is_exactly(object, &code_type))
         buffer_printf(out, "<code %s>", ((const Code *)as_object(object))->bytecode->name);
@@ -309,30 +316,21 @@ void tape_describe_guard(const Tape *tape, Ref ref, Buffer *out) {
 // Misses
 
 static void describe_actual(const TapeInstruction *guard, Value a, Buffer *out) {
-    switch (guard->op) {
-    case TAPE_GUARD_TYPE:
-        if (is_null(a) || is_absence(guard))
-            describe_value(a, out, 0);
-        else
-            buffer_add_text(out, is_exactly(a, &int_type) ? "big int" : type_name(a));
-        break;
-    case TAPE_GUARD_ARITY: buffer_printf(out, "%zu", as_tuple(a)->length); break;
-    case TAPE_GUARD_KEYS: {
+    TapeOp op = guard->op;
+    if (wordings[op].now) {
+        buffer_add_text(out, wordings[op].now);
+    } else if (op == TAPE_GUARD_TYPE && !is_null(a) && !is_absence(guard)) {
+        buffer_add_text(out, is_exactly(a, &int_type) ? "big int" : type_name(a));
+    } else if (op == TAPE_GUARD_KEYS) {
         OWNED Value keys = list_new(NULL, 0);
         Value key;
         for (size_t at = 0; dict_next(as_object(a), &at, &key, NULL);)
             list_append(as_object(keys), key);
         describe_items(keys, "()", out, 0);
-        break;
-    }
-    case TAPE_GUARD_COMPARE:
-    case TAPE_GUARD_ALIAS: describe_value(bool_of(!guard->outcome), out, 0); break;
-    case TAPE_GUARD_APART: buffer_add_text(out, "aliased"); break;
-    case TAPE_KEY: buffer_add_text(out, "among keys with their own __eq__"); break;
-    case TAPE_ITEM: buffer_add_text(out, "missing"); break;
-    case TAPE_BINARY:
-    case TAPE_APPLY: buffer_add_text(out, "something else"); break;
-    default: describe_value(a, out, 0);
+    } else if (op == TAPE_GUARD_ARITY) {
+        buffer_printf(out, "%zu", as_tuple(a)->length);
+    } else {
+        describe_value(wordings[op].verb ? a : bool_of(!guard->outcome), out, 0);
     }
 }
 
@@ -372,20 +370,8 @@ static Miss explain_value(const Tape *tape, Ref failed, Value a) {
 }
 
 static MissKind kind_of_miss(const Tape *tape, const TapeInstruction *guard) {
-    switch (guard->op) {
-    case TAPE_GUARD_VALUE: break;
-    case TAPE_GUARD_SHAPE: return MISS_SIZE;
-    case TAPE_GUARD_TYPE: return MISS_TYPE;
-    case TAPE_GUARD_TENSOR: return MISS_TENSOR;
-    case TAPE_GUARD_COMPARE: return MISS_COMPARISON;
-    case TAPE_GUARD_IDENTITY: return MISS_IDENTITY;
-    case TAPE_GUARD_ALIAS:
-    case TAPE_GUARD_APART: return MISS_ALIAS;
-    case TAPE_GUARD_ARITY:
-    case TAPE_GUARD_KEYS:
-    case TAPE_ITEM: return MISS_STRUCTURE;
-    default: return MISS_VALUE;
-    }
+    if (guard->op != TAPE_GUARD_VALUE)
+        return wordings[guard->op].kind;
     TapeOp source = tape->code.items[guard->a].op;
     return source == TAPE_DIM           ? MISS_SIZE
            : source == TAPE_LENGTH      ? MISS_STRUCTURE
@@ -402,10 +388,4 @@ Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
     miss.position = tape->notes.items[failed].position;
     miss.kind = kind_of_miss(tape, guard);
     return miss;
-}
-
-void miss_free(Miss *miss) {
-    free(miss->source);
-    free(miss->was);
-    free(miss->now);
 }

@@ -51,13 +51,14 @@ typedef enum {
     MISS_KIND_COUNT
 } MissKind;
 
-// Why a tape failed: `source` was `was`, and is now `now`.
+// Why a tape failed: `source` was `was`, and is now `now`. The caller frees the strings.
 typedef struct {
     char *source, *was, *now;
     Position position;
     MissKind kind;
-    const void *object; // tells it from its like, if `now` gives only its type; never followed
+    const void *object;        // tells `now` from its like, if that is only a type; never followed
+    const struct Entry *entry; // that missed; it lasts while observers are told
+    Ref progress;              // the instruction that failed, or else the tape's length
 } Miss;
 
 Miss tape_explain(const Tape *tape, Ref failed, const Value *registers);
-void miss_free(Miss *miss);

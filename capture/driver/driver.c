@@ -184,16 +184,15 @@ static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
 // The entry that got furthest is taken to be the one that the call was meant for.
 static void record_miss(const CacheLine *line) {
     Miss closest = {0};
-    size_t furthest = 0;
     VEC_EACH (entry, &line->entries) {
-        size_t progress;
-        Miss miss = entry_explain_miss(*entry, &progress), other = miss;
-        if (progress >= furthest) {
+        Miss miss = entry_explain_miss(*entry), other = miss;
+        if (miss.progress >= closest.progress) {
             other = closest;
             closest = miss;
-            furthest = progress;
         }
-        miss_free(&other);
+        free(other.source);
+        free(other.was);
+        free(other.now);
     }
     if (!closest.source)
         return;

@@ -4,7 +4,6 @@
 
 #include <uthash.h>
 
-#include "capture/cache.h"
 #include "capture/capture.h"
 #include "src/trace/steps.h"
 #include "src/trace/words.h"
@@ -176,16 +175,8 @@ static const Translation *translation_of(const Entry *entry) {
 
 static void on_miss(const Miss *miss, const Frame *frame) {
     const char *text = story_format("%s was %s, now %s", miss->source, miss->was, miss->now);
-    teller.miss = (ShownMiss){text, story_find_place(miss->position)};
-    VEC_EACH (entry, &cache_line(frame)->entries) {
-        size_t failed;
-        Miss own = entry_explain_miss(*entry, &failed);
-        if (failed >= teller.miss.guard) {
-            teller.miss.guard = (Ref)failed;
-            teller.miss.closest = translation_of(*entry);
-        }
-        miss_free(&own);
-    }
+    teller.miss = (ShownMiss){text, story_find_place(miss->position), translation_of(miss->entry),
+                              miss->progress};
 }
 
 static void on_entry_ran(const Entry *entry, const Frame *start, bool is_hit) {

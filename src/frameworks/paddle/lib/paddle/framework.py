@@ -7,6 +7,8 @@ import math
 import _paddle
 import _sotto
 import _tensor
+from _composites import converted as converted
+from _composites import widened as widened
 from _tensor import default_dtype, dtype, random_counter, random_seed
 
 from paddle._api import Any, DType, Name, Tensor, function, publish
@@ -26,16 +28,6 @@ float32, float64 = dtype("float32"), dtype("float64")
 
 def dtype_name(of: DType) -> str:
     return dtype(of).name.lower()
-
-
-def converted(x: Tensor, to: DType) -> Tensor:
-    """`x` itself, unless `to` is given and differs."""
-    return x if to is None or x.dtype is dtype(to) else _tensor.cast(x, to)
-
-
-def widened(x: Tensor) -> Tensor:
-    """A composite of several steps computes in float32 at least, and rounds once."""
-    return x if x.dtype is float32 or x.dtype is float64 else _tensor.cast(x, float32)
 
 
 def check_tensors(op: str, x: object, y: object) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _training.data import split_lengths
+
 from paddle._api import Any, Iterator, Sequence, Tensor
 from paddle.tensor.random import randperm
 
@@ -103,12 +105,7 @@ class Subset(Dataset):
 
 
 def random_split(dataset: Dataset, lengths: Sequence[Any], generator: Any = None) -> list[Subset]:
-    """The lengths may be shares that add up to 1. The first subsets then get what is left over."""
     total = len(dataset)
-    if 1 - 1e-9 <= sum(lengths) <= 1:
-        floors = [int(total * share) for share in lengths]
-        lengths = [n + (place < total - sum(floors)) for place, n in enumerate(floors)]
-    if sum(lengths) != total:
-        raise ValueError(f"random_split: the lengths {lengths} do not add up to {total}")
+    lengths = split_lengths(total, lengths)
     order = iter(randperm(total).tolist())
     return [Subset(dataset, [next(order) for _ in range(length)]) for length in lengths]

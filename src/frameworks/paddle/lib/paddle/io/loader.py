@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from collections.abc import Sequence as AnySequence
 from contextlib import nullcontext
 from copy import copy
 from itertools import cycle, islice, repeat
 from numbers import Number
 
+from _training.data import batches, by_field
 from numpy import array, generic, ndarray  # type: ignore[attr-defined]
 
 from paddle._api import Any, Callable, Iterator, Tensor, refuse
 from paddle.device import require_cpu
 from paddle.framework import get_rng_state, set_rng_state
 from paddle.io.datasets import IterableDataset
-from paddle.io.samplers import BatchSampler, _numpy_random, batches
+from paddle.io.samplers import BatchSampler, _numpy_random
 from paddle.tensor.creation import to_tensor
 from paddle.tensor.manipulation import stack
 
@@ -64,15 +64,7 @@ def default_collate_fn(batch: list[Any]) -> Any:
         return stack(batch)
     if isinstance(first, (ndarray, generic, Number)):
         return array(batch)
-    if isinstance(first, (str, bytes)):
-        return batch
-    if isinstance(first, Mapping):
-        return {key: default_collate_fn([sample[key] for sample in batch]) for key in first}
-    if not isinstance(first, AnySequence):
-        raise TypeError(f"a batch cannot hold a {type(first).__name__}")
-    if any(len(sample) != len(first) for sample in batch):
-        raise RuntimeError("the samples of a batch differ in their number of fields")
-    return [default_collate_fn(list(field)) for field in zip(*batch, strict=True)]
+    return by_field(batch, default_collate_fn)
 
 
 def _with_tensors(batch: Any) -> Any:

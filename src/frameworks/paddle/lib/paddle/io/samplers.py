@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _training.data import batch_count, batches
+
 from paddle._api import Any, Iterator, Sequence
 from paddle.distributed import get_rank, get_world_size
 from paddle.io.datasets import IterableDataset, _Generic
@@ -13,21 +15,6 @@ def _numpy_random() -> Any:
     import numpy.random
 
     return numpy.random
-
-
-def batches(items: Any, size: int, drop_last: bool) -> Iterator[list[Any]]:
-    batch = []
-    for item in items:
-        batch.append(item)
-        if len(batch) == size:
-            yield batch
-            batch = []
-    if batch and not drop_last:
-        yield batch
-
-
-def _batch_count(samples: int, size: int, drop_last: bool) -> int:
-    return (samples + (0 if drop_last else size - 1)) // size
 
 
 class Sampler(_Generic):
@@ -129,7 +116,7 @@ class BatchSampler(Sampler):
         return batches(self.sampler, self.batch_size, self.drop_last)
 
     def __len__(self) -> int:
-        return _batch_count(len(self.sampler), self.batch_size, self.drop_last)
+        return batch_count(len(self.sampler), self.batch_size, self.drop_last)
 
 
 class DistributedBatchSampler(BatchSampler):
@@ -164,7 +151,7 @@ class DistributedBatchSampler(BatchSampler):
         return batches(own, self.batch_size, self.drop_last)
 
     def __len__(self) -> int:
-        return _batch_count(self.num_samples, self.batch_size, self.drop_last)
+        return batch_count(self.num_samples, self.batch_size, self.drop_last)
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch

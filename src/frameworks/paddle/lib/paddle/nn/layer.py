@@ -10,10 +10,11 @@ from collections import OrderedDict
 
 import _sotto
 import _tensor
+from _training.layers import call_with_hooks, distinct, hook_table, joined, members, walk
 
 from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
 from paddle.framework import Parameter, unique_name
-from paddle.nn.hooks import HookRemoveHelper, call_with_hooks, hook_table, register
+from paddle.nn.hooks import HookRemoveHelper, register
 from paddle.nn.initializer import create_parameter
 from paddle.nn.sparse import clear_gradient
 from paddle.tensor.creation import to_tensor
@@ -31,18 +32,6 @@ def _snake_case(name: str) -> str:
     return "".join(letters)
 
 
-def _joined(prefix: str, name: str) -> str:
-    return f"{prefix}.{name}" if prefix else name
-
-
-def _distinct(named: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
-    """The first name of each object. Tensors and layers hash by identity."""
-    first: dict[Any, str] = {}
-    for name, member in named:
-        first.setdefault(member, name)
-    return [(name, member) for member, name in first.items()]
-
-
 def _convert(root: Layer, dtype: DType, tensors: list[Tensor]) -> Layer:
     """In place, so that an optimizer still holds the parameters."""
     for tensor in tensors:
@@ -51,24 +40,6 @@ def _convert(root: Layer, dtype: DType, tensors: list[Tensor]) -> Layer:
     for layer in root.sublayers(include_self=True):
         layer._dtype = dtype
     return root
-
-
-def _walk(layer: Layer, prefix: str, recurses: bool = True) -> list[tuple[str, Layer]]:
-    found = [(prefix, layer)]
-    for name, child in layer._sub_layers.items() if recurses else ():
-        if child is not None:
-            found += _walk(child, _joined(prefix, name))
-    return found
-
-
-def _members(root: Layer, table: str, prefix: str, recurses: bool, distinct: bool) -> Iterator[Any]:
-    named = [
-        (_joined(path, name), member)
-        for path, layer in _walk(root, prefix, recurses)
-        for name, member in getattr(layer, table).items()
-        if member is not None
-    ]
-    return iter(_distinct(named) if distinct else named)
 
 
 def _table_for(layer: Layer, name: str, value: Any) -> dict[str, Any] | None:
@@ -213,8 +184,8 @@ class Layer:
         object.__delattr__(self, name)
 
     def __dir__(self) -> list[str]:
-        members = [name for table in _TABLES for name in vars(self)[table]]
-        return [*dir(type(self)), *vars(self), *members]
+        names = [name for table in _TABLES for name in vars(self)[table]]
+        return [*dir(type(self)), *vars(self), *names]
 
     def add_sublayer(self, name: str, sublayer: Layer) -> Layer:
         if sublayer is not None and not isinstance(sublayer, Layer):
@@ -260,23 +231,25 @@ class Layer:
     # Walking the tree.
 
     def named_children(self) -> Iterator[tuple[str, Layer]]:
-        return _members(self, "_sub_layers", "", False, True)
+        return members([("", self)], "_sub_layers", True)
 
     def named_sublayers(
         self, prefix: str = "", include_self: bool = False, *, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Layer]]:
-        named = _walk(self, prefix)[0 if include_self else 1 :]
-        return iter(_distinct(named) if remove_duplicate else named)
+        named = walk(self, "_sub_layers", prefix)[0 if include_self else 1 :]
+        return iter(distinct(named) if remove_duplicate else named)
 
     def named_parameters(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
-        return _members(self, "_parameters", prefix, include_sublayers, remove_duplicate)
+        layers = walk(self, "_sub_layers", prefix, include_sublayers)
+        return members(layers, "_parameters", remove_duplicate)
 
     def named_buffers(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
-        return _members(self, "_buffers", prefix, include_sublayers, remove_duplicate)
+        layers = walk(self, "_sub_layers", prefix, include_sublayers)
+        return members(layers, "_buffers", remove_duplicate)
 
     def children(self) -> Iterator[Layer]:
         return iter([child for _, child in self.named_children()])
@@ -302,7 +275,7 @@ class Layer:
     def train(self, mode: bool = True) -> Layer:
         if not isinstance(mode, bool):
             raise ValueError(f"train: the mode must be a bool, not {type(mode).__name__}")
-        for _, layer in _walk(self, ""):
+        for _, layer in walk(self, "_sub_layers", ""):
             layer.training = mode
         return self
 
@@ -353,12 +326,12 @@ class Layer:
         structured_name_prefix = prefix or structured_name_prefix
         keeps = prefix is None if keep_vars is None else keep_vars
         state = OrderedDict() if destination is None else destination
-        for path, layer in _walk(self, "", include_sublayers):
+        for path, layer in walk(self, "_sub_layers", "", include_sublayers):
             transient = layer._non_persistable_buffer_names_set
             lasting = [each for each in layer._buffers.items() if each[0] not in transient]
             for name, tensor in [*layer._parameters.items(), *lasting]:
                 if tensor is not None:
-                    key = structured_name_prefix + _joined(path, name)
+                    key = structured_name_prefix + joined(path, name)
                     state[key] = tensor if keeps else tensor.detach()
         return state
 

@@ -4,56 +4,22 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
+from _composites.recurrence import each_state, gru_step, lstm_step, scanned, simple_step
 
 from paddle._api import Any, Callable, DType, Name, Tensor, refuse
 from paddle.nn.container import LayerList
 from paddle.nn.functional import dropout, linear, relu, sigmoid, tanh
-from paddle.nn.functional.checks import (
-    check_alike,
-    check_integers,
-    check_shape,
-)
+from paddle.nn.functional.checks import check_alike, check_integers, check_shape
 from paddle.nn.initializer import Constant, Uniform
 from paddle.nn.layer import Layer
 from paddle.nn.options import derived, unusual
-from paddle.tensor.manipulation import split, stack, unbind
-
-
-def _each(compute: Callable[..., Any], *states: Any) -> Any:
-    """Maps over states that are tensors, or sequences of them nested alike."""
-    if isinstance(states[0], Tensor):
-        return compute(*states)
-    return tuple([_each(compute, *parts) for parts in zip(*states, strict=True)])
+from paddle.tensor.manipulation import stack, unbind
 
 
 def _filled(shape: Any, batch: int, dtype: DType, value: float) -> Any:
     if isinstance(shape[0], int):
         return _tensor.fill([batch, *(shape[1:] if shape[0] == -1 else shape)], dtype, value)
     return tuple([_filled(each, batch, dtype, value) for each in shape])
-
-
-# The rules of a step. `given` comes from the inputs, and `recall` weighs a hidden state.
-
-
-def _simple(given: Tensor, hidden: Tensor, recall: Any, _: Any, squash: Any) -> tuple[Tensor, Any]:
-    hidden = squash(given + recall(hidden))
-    return hidden, hidden
-
-
-def _gru(given: Tensor, hidden: Tensor, recall: Any, gate: Any, squash: Any) -> tuple[Tensor, Any]:
-    new, old = split(given, 3, 1), split(recall(hidden), 3, 1)
-    reset, keep = gate(new[0] + old[0]), gate(new[1] + old[1])
-    candidate = squash(new[2] + reset * old[2])
-    hidden = (hidden - candidate) * keep + candidate
-    return hidden, hidden
-
-
-def _lstm(given: Tensor, states: Any, recall: Any, gate: Any, squash: Any) -> tuple[Tensor, Any]:
-    hidden, memory = states
-    admit, keep, candidate, reveal = split(given + recall(hidden), 4, -1)
-    memory = gate(keep) * memory + gate(admit) * squash(candidate)
-    hidden = gate(reveal) * squash(memory)
-    return hidden, (hidden, memory)
 
 
 def _stepper(rule: Any, weights: Any, gate: Any, squash: Any) -> Callable[[Tensor, Any], Any]:
@@ -150,14 +116,14 @@ class SimpleRNNCell(_GatedCell):
         self.activation, self._activation_fn = activation, tanh if activation == "tanh" else relu
 
     def _recurrence(self) -> tuple[Any, Any, Any]:
-        return _simple, None, self._activation_fn
+        return simple_step, None, self._activation_fn
 
 
 class GRUCell(_GatedCell):
     _gates = 3
 
     def _recurrence(self) -> tuple[Any, Any, Any]:
-        return _gru, self._gate_activation, self._activation
+        return gru_step, self._gate_activation, self._activation
 
 
 class LSTMCell(_GatedCell):
@@ -169,16 +135,7 @@ class LSTMCell(_GatedCell):
         return (self.hidden_size,), (self.hidden_size,)
 
     def _recurrence(self) -> tuple[Any, Any, Any]:
-        return _lstm, self._gate_activation, self._activation
-
-
-def _advanced(is_live: Tensor, new: Any, old: Any) -> Any:
-    """Sequences that have ended keep their old states."""
-
-    def choose(new: Tensor, old: Tensor) -> Tensor:
-        return _tensor.where(is_live[(..., *[None] * (new.ndim - 1))], new, old)
-
-    return _each(choose, new, old)
+        return lstm_step, self._gate_activation, self._activation
 
 
 class RNN(Layer):
@@ -208,16 +165,13 @@ def _scan(
     kwargs: dict[str, Any],
 ) -> tuple[Any, Any]:
     time_axis = 0 if owner.time_major else 1
-    steps = list(enumerate(unbind(inputs, time_axis)))
+    steps = unbind(inputs, time_axis)
     if not steps:
         raise ValueError(f"{type(owner).__name__}: shape {inputs.shape} has no time steps")
     if states is None:
         states = cell.get_initial_states(batch_ref=inputs, batch_dim_idx=1 - time_axis)
-    outputs = [None] * len(steps)
-    for time, step in reversed(steps) if is_reverse else steps:
-        outputs[time], new = cell(step, states, **kwargs)
-        states = new if lengths is None else _advanced(lengths > time, new, states)
-    return _each(lambda *parts: stack(parts, time_axis), *outputs), states
+    outputs, states = scanned(cell, steps, states, lengths, is_reverse, kwargs)
+    return each_state(lambda *parts: stack(parts, time_axis), *outputs), states
 
 
 class BiRNN(Layer):
@@ -235,14 +189,14 @@ class BiRNN(Layer):
         first, last = (None, None) if initial_states is None else initial_states
         ahead, first = _scan(self, self.cell_fw, False, inputs, first, sequence_length, kwargs)
         back, last = _scan(self, self.cell_bw, True, inputs, last, sequence_length, kwargs)
-        return _each(lambda *pair: _tensor.concat(pair, -1), ahead, back), (first, last)
+        return each_state(lambda *pair: _tensor.concat(pair, -1), ahead, back), (first, last)
 
 
 _MODES = {
-    "RNN_TANH": (_simple, tanh),
-    "RNN_RELU": (_simple, relu),
-    "GRU": (_gru, tanh),
-    "LSTM": (_lstm, tanh),
+    "RNN_TANH": (simple_step, tanh),
+    "RNN_RELU": (simple_step, relu),
+    "GRU": (gru_step, tanh),
+    "LSTM": (lstm_step, tanh),
 }
 
 
@@ -323,7 +277,7 @@ class RNNBase(LayerList):
         (rule, squash), listed = _MODES[self.mode], self._all_weights
         if len(listed) != 4 * self.num_layers * self.num_directions:
             raise _sotto.unsupported("changing the number of a recurrent layer's cells")
-        shape: Any = ((self.hidden_size,),) * 2 if rule is _lstm else (self.hidden_size,)
+        shape: Any = ((self.hidden_size,),) * 2 if rule is lstm_step else (self.hidden_size,)
         batch = inputs.shape[1 if self.time_major else 0]
         outputs, finals = [], []
         for way in range(self.num_directions):
@@ -356,8 +310,8 @@ class RNNBase(LayerList):
         if states is None:
             return None
         if self.num_directions == 1:
-            return _each(lambda all: all[depth], states)
-        return _each(lambda all: all[2 * depth], states), _each(
+            return each_state(lambda all: all[depth], states)
+        return each_state(lambda all: all[2 * depth], states), each_state(
             lambda all: all[2 * depth + 1], states
         )
 
@@ -381,7 +335,7 @@ class RNNBase(LayerList):
             inputs = _tensor.where(
                 (is_live if self.time_major else is_live.T)[..., None], inputs, 0
             )
-        return inputs, _each(lambda *parts: stack(parts), *finals)
+        return inputs, each_state(lambda *parts: stack(parts), *finals)
 
 
 class SimpleRNN(RNNBase):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
+from _training import updates
 
 from paddle._api import Any, Callable, Name, Tensor, refuse
 from paddle.nn import sparse
@@ -14,15 +15,6 @@ from paddle.nn.clip import ClipGradBase
 from paddle.optimizer.lr import LRScheduler
 from paddle.optimizer.optimizer import Optimizer
 from paddle.regularizer import L2Decay
-
-
-def _renewed(kept: Tensor, value: Tensor) -> Tensor:
-    _tensor.write(kept, value)
-    return value
-
-
-def _only(rows: Tensor | None, new: Tensor, old: Tensor) -> Tensor:
-    return new if rows is None else _tensor.where(rows, new, old)
 
 
 class SGD(Optimizer):
@@ -100,10 +92,9 @@ class Momentum(Optimizer):
         if self._regularization_method == "l2_decay" and not getattr(param, "regularizer", None):
             grad = grad + value * self._regularization_coeff
         velocity = self._kept("velocity", param, value)
-        velocity = _renewed(velocity, velocity * self._momentum + grad)
-        if self._use_nesterov:
-            return value - (grad + velocity * self._momentum) * rate
-        return value - velocity * rate
+        return (
+            value - updates.with_momentum(velocity, grad, self._momentum, self._use_nesterov) * rate
+        )
 
 
 class _Adaptive(Optimizer):
@@ -143,30 +134,22 @@ class _Adaptive(Optimizer):
     def _average(
         self, param: Tensor, order: int, given: Any, sample: Tensor, rows: Tensor | None
     ) -> tuple[Tensor, Tensor]:
-        """Advances a moving average. Returns it, with the share of it that is not its start at 0.
-
-        The power of beta is a tensor, so the number of steps never becomes a guard.
-        """
         if isinstance(given, Tensor):  # whose powers Paddle starts from the default
             beta, start = _tensor.cast(given.reshape([]), sample.dtype), (0.9, 0.999)[order - 1]
         else:
             beta, start = _tensor.fill([], sample.dtype, given), given
         moment = self._kept(f"moment{order}", param, sample)
         power = self._kept(f"beta{order}_pow_acc", param, beta[None], start)[0]
-        share = 1 - power
-        _tensor.write(power, power * beta)
-        return _renewed(moment, _only(rows, moment * beta + sample * (1 - beta), moment)), share
+        return updates.adam_average(moment, power, beta, sample, rows)
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         rows = self._lazy_rows(param, grad)
-        mean, mean_share = self._average(param, 1, self._beta1, grad, rows)
-        square, square_share = self._average(param, 2, self._beta2, grad * grad, rows)
-        if self._amsgrad:
-            peak = self._kept("moment2_max", param, grad)
-            square = _renewed(peak, _tensor.maximum(peak, square))
-        correction = _tensor.sqrt(square_share)
-        spread = _tensor.sqrt(square) + correction * self._epsilon
-        return _only(rows, value - mean / spread * (correction / mean_share * rate), value)
+        first = self._average(param, 1, self._beta1, grad, rows)
+        second = self._average(param, 2, self._beta2, grad * grad, rows)
+        peak = self._kept("moment2_max", param, grad) if self._amsgrad else None
+        return updates.only(
+            rows, value - updates.adam_step(first, second, peak, self._epsilon, rate), value
+        )
 
 
 class Adam(_Adaptive):
@@ -241,11 +224,6 @@ class AdamW(_Adaptive):
         return super()._updated(param, value, grad, rate)
 
 
-def _blended(average: Tensor, sample: Tensor, rho: float) -> Tensor:
-    """Advances an average, of which a step keeps the share `rho`."""
-    return _renewed(average, average * rho + sample * (1 - rho))
-
-
 class Adagrad(Optimizer):
     type = "adagrad"
     _epsilon: float
@@ -267,8 +245,7 @@ class Adagrad(Optimizer):
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         total = self._kept("moment", param, grad, self.initial_accumulator_value)
-        spread = _tensor.sqrt(_renewed(total, total + grad * grad)) + self._epsilon
-        return value - grad * rate / spread
+        return value - updates.adagrad_step(total, grad, self._epsilon, rate)
 
 
 class Adadelta(Optimizer):
@@ -290,11 +267,9 @@ class Adadelta(Optimizer):
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        square = _blended(self._kept("_avg_squared_grad", param, grad), grad * grad, self._rho)
+        square = self._kept("_avg_squared_grad", param, grad)
         past = self._kept("_avg_squared_update", param, grad)
-        update = _tensor.sqrt((past + self._epsilon) / (square + self._epsilon)) * grad
-        _blended(past, update * update, self._rho)
-        return value - update * rate
+        return value - updates.adadelta_step(square, past, grad, self._rho, self._epsilon) * rate
 
 
 class RMSProp(Optimizer):
@@ -323,11 +298,11 @@ class RMSProp(Optimizer):
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
-        square = _blended(self._kept("mean_square", param, grad), grad * grad, self._rho)
+        square = updates.blended(self._kept("mean_square", param, grad), grad * grad, self._rho)
         mean = self._kept("mean_grad", param, grad)
         if self._centered:
-            mean = _blended(mean, grad, self._rho)
+            mean = updates.blended(mean, grad, self._rho)
             square = square - mean * mean
         step = grad * rate / _tensor.sqrt(square + self._epsilon)
         velocity = self._kept("momentum", param, grad)
-        return value - _renewed(velocity, velocity * self._momentum + step)
+        return value - updates.with_momentum(velocity, step, self._momentum)

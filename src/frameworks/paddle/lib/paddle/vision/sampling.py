@@ -5,16 +5,13 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites.resampling import sampled
 
 from paddle import nn
 from paddle._api import Any, Name, Shape, Tensor
 from paddle.framework import converted, int64, require
-from paddle.nn.functional.checks import (
-    check_alike,
-    check_shape,
-)
-from paddle.nn.functional.vision import sampled
-from paddle.nn.functional.windows import Windows, is_channel_last, per_axis, per_channel
+from paddle.nn.functional.checks import check_alike, check_shape
+from paddle.nn.functional.windows import is_channel_last, per_axis, per_channel, read_windows
 
 
 def deform_conv2d(
@@ -39,7 +36,9 @@ def deform_conv2d(
     if depth * groups != channels or filters % groups or channels % deformable_groups:
         raise ValueError(f"{op}: a weight of shape {weight.shape} does not suit shape {x.shape}")
     check_shape(op, "the bias", bias, [filters])
-    windows = Windows(op, extent, kernel, stride, per_axis(op, "padding", padding, 2, 0), dilation)
+    windows = read_windows(
+        op, extent, kernel, stride, per_axis(op, "padding", padding, 2, 0), dilation
+    )
     area, count = math.prod(kernel), math.prod(windows.counts)
     for each, fields in (offset, 2), (mask, 1):
         expected = [batch, deformable_groups * area * fields, *windows.counts]

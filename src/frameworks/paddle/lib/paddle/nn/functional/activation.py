@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites import activations
 
 from paddle._api import DType, Name, Tensor, refuse
-from paddle.framework import converted, widened
-from paddle.nn.functional.checks import (
-    check_alike,
-    check_float,
-    check_shape,
-)
+from paddle.framework import converted
+from paddle.nn.functional.checks import check_alike, check_float, check_shape
 from paddle.nn.functional.windows import channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import split
 from paddle.tensor.math import clip, sigmoid, tanh
@@ -151,29 +146,16 @@ def gelu(x: Tensor, approximate: bool | str = False, name: Name = None) -> Tenso
     check_float("gelu", x)
     if isinstance(approximate, str) and approximate not in ("tanh", "none"):
         raise ValueError(f"gelu: there is no approximation {approximate!r}")
-    wide = widened(x)
-    if approximate and approximate != "none":
-        curve = _tensor.tanh(math.sqrt(2 / math.pi) * (wide + 0.044715 * (wide * wide * wide)))
-    else:
-        curve = _tensor.erf(wide * 0.7071067811865476)
-    return converted(0.5 * wide * (1 + curve), x.dtype)
-
-
-def _below_peak(x: Tensor, axis: int) -> Tensor:
-    # The result does not depend on the shift, so the shift needs no gradient.
-    wide = widened(x)
-    return wide if x.size == 0 else wide - _tensor.max(wide.detach(), axis, True)
+    return activations.gelu(x, bool(approximate) and approximate != "none")
 
 
 def softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
     x = converted(x, dtype)
     check_float("softmax", x)
-    weights = _tensor.exp(_below_peak(x, axis))
-    return converted(weights / _tensor.sum(weights, axis, True), x.dtype)
+    return activations.softmax(x, axis)
 
 
 def log_softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
     x = converted(x, dtype)
     check_float("log_softmax", x)
-    shifted = _below_peak(x, axis)
-    return converted(shifted - _tensor.log(_tensor.sum(_tensor.exp(shifted), axis, True)), x.dtype)
+    return activations.log_softmax(x, axis)

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 import _tensor
+from _composites.normalisation import shorten_rows, uses
 
 from paddle._api import Axes, DType, Name, Tensor, refuse
 from paddle.framework import float32, int64
-from paddle.nn.functional.checks import (
-    check_alike,
-    check_float,
-    check_integers,
-    check_shape,
-)
-from paddle.nn.functional.norm import vector_norm
+from paddle.nn.functional.checks import check_alike, check_float, check_integers, check_shape
 from paddle.nn.functional.windows import is_channel_last
 from paddle.nn.sparse import noting_lookups
 from paddle.tensor.manipulation import integers
@@ -38,19 +33,6 @@ def bilinear(
     return product if bias is None else product + bias
 
 
-def _uses(index: Tensor, table: Tensor) -> Tensor:
-    """How often the index names each row."""
-    places = _tensor.reshape(index, index.size)
-    none = _tensor.fill(table.shape[0], table.dtype, 0)
-    return _tensor.scatter_add(none, 0, places, _tensor.fill(index.size, table.dtype, 1))
-
-
-def _shorten_rows(table: Tensor, index: Tensor, max_norm: float, norm_type: float) -> None:
-    norms = vector_norm(table, norm_type, 1)
-    is_long = (_uses(index, table)[:, None] > 0) & (norms > max_norm)
-    _tensor.write(table, _tensor.where(is_long, table * (max_norm / (norms + 1e-7)), table))
-
-
 def embedding(
     x: Tensor,
     weight: Tensor,
@@ -68,13 +50,13 @@ def embedding(
     count = weight.shape[0]
     index = _tensor.check_index(x, count)
     if max_norm:
-        _shorten_rows(weight.detach(), index, max_norm, norm_type)
+        shorten_rows(weight.detach(), index, max_norm, norm_type)
     rows = weight[index]
     if sparse:
         rows = noting_lookups(rows, weight, index)
     if scale_grad_by_freq:
         fixed = rows.detach()
-        rows = fixed + (rows - fixed) / _uses(index, weight)[index][..., None]
+        rows = fixed + (rows - fixed) / uses(index, weight)[index][..., None]
     if padding_idx is None:
         return rows
     if not -count <= padding_idx < count:

@@ -1,32 +1,25 @@
-"""Convolution, as the product of the weights with a matrix that has a column for each window."""
+"""Convolution, and the patches that it multiplies."""
 
 from __future__ import annotations
 
-import itertools
 import math
 
 import _sotto
 import _tensor
+from _composites.convolution import convolved, spread_back
+from _composites.windows import Windows, same_margins
 
 from paddle._api import Any, Name, Shape, Tensor
-from paddle.framework import converted, widened
-from paddle.nn.functional.checks import (
-    check_float,
-    check_shape,
-)
+from paddle.nn.functional.checks import check_float, check_shape
 from paddle.nn.functional.windows import (
-    Windows,
     channels_first,
     channels_restored,
     is_channel_last,
     margins_of,
-    padded,
     per_axis,
     per_channel,
-    same_margins,
+    read_windows,
 )
-
-_MOST_SHIFTS = 25  # each is two more ops to trace and compile
 
 
 def _check_weight(op: str, x: Tensor, weight: Tensor, groups: int, transposed: bool) -> None:
@@ -53,33 +46,6 @@ def _finished(op: str, result: Tensor, bias: Tensor | None, channel_last: bool) 
     return channels_restored(result, channel_last)
 
 
-def _by_shifts(windows: Windows, x: Tensor, weight: Tensor) -> Tensor:
-    """For a filter on each channel, where products would have one row. The JIT fuses this sum."""
-    whole, factors = padded(widened(x), windows.reach), widened(weight)
-    spread = (None,) * len(windows.kernel)
-    total: Any = None
-    for place in itertools.product(*map(range, windows.kernel)):
-        term = windows.at(whole, place) * factors[(slice(None), 0, *place, *spread)]
-        total = term if total is None else total + term
-    return converted(total, x.dtype)
-
-
-def _by_product(windows: Windows, x: Tensor, weight: Tensor, groups: int) -> Tensor:
-    """The whole batch shares one product, so that small images too fill its vectors."""
-    batch, (outputs, *filter_shape), counts = x.shape[0], weight.shape, windows.counts
-    depth, first_count = math.prod(filter_shape), 2 + len(filter_shape)
-    columns = _tensor.reshape(windows.of(x), [batch, groups, *filter_shape, *counts])
-    product = _tensor.matmul_reshaped(
-        _tensor.reshape(weight, [groups, outputs // groups, depth]),
-        _tensor.permute(columns, [*range(1, first_count), 0, *range(first_count, columns.ndim)]),
-        [groups, depth, batch * math.prod(counts)],
-    )
-    if batch == 1:
-        return _tensor.reshape(product, [batch, outputs, *counts])
-    by_channel = _tensor.reshape(product, [outputs, batch, *counts])
-    return _tensor.cast(_tensor.permute(by_channel, [1, 0, *range(2, x.ndim)]))
-
-
 def convolve(
     rank: int,
     x: Tensor,
@@ -97,13 +63,10 @@ def convolve(
     x = channels_first(x, channel_last)
     _check_weight(op, x, weight, groups, False)
     stride = [_sotto.constant(step) for step in per_axis(op, "stride", stride, rank)]
-    windows = Windows(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, channel_last)
-    is_depthwise = groups > 1 and x.shape[1] == weight.shape[0] == groups
-    if is_depthwise and math.prod(windows.kernel) <= _MOST_SHIFTS:
-        result = _by_shifts(windows, x, weight)
-    else:
-        result = _by_product(windows, x, weight, groups)
-    return _finished(op, result, bias, channel_last)
+    windows = read_windows(
+        op, x.shape[2:], weight.shape[2:], stride, padding, dilation, channel_last
+    )
+    return _finished(op, convolved(windows, x, weight, groups), bias, channel_last)
 
 
 def _windows_before(
@@ -145,7 +108,7 @@ def _windows_before(
         0 <= more < step for more, step in zip(extra, steps, strict=True)
     ):
         raise ValueError(f"{op}: {counts} cannot become {extent} with a stride of {steps}")
-    return Windows(op, extent, kernel, steps, [n for pair in margins for n in pair], gaps)
+    return read_windows(op, extent, kernel, steps, [n for pair in margins for n in pair], gaps)
 
 
 def convolve_transposed(
@@ -166,17 +129,11 @@ def convolve_transposed(
     channel_last = is_channel_last(op, x, rank, data_format)
     x = channels_first(x, channel_last)
     _check_weight(op, x, weight, groups, True)
-    (batch, _, *counts), (inputs, outputs, *kernel) = x.shape, weight.shape
+    counts, kernel = list(x.shape[2:]), list(weight.shape[2:])
     windows = _windows_before(
         op, counts, kernel, stride, padding, dilation, output_padding, output_size, channel_last
     )
-    places, area = math.prod(counts), math.prod(kernel)
-    filters = _tensor.reshape(weight, [groups, inputs // groups, outputs * area])
-    columns = _tensor.matmul(
-        filters.mT, _tensor.reshape(x, [batch, groups, inputs // groups, places])
-    )
-    result = windows.added_up(_tensor.reshape(columns, [batch, groups * outputs, area * places]))
-    return _finished(op, result, bias, channel_last)
+    return _finished(op, spread_back(windows, x, weight, groups), bias, channel_last)
 
 
 def conv1d(
@@ -278,7 +235,7 @@ def _patches(
     if not isinstance(padding, int) and len(padding) == 4:
         top, left, bottom, right = padding
         padding = [top, bottom, left, right]
-    return Windows(op, extent, kernel, stride, padding, dilation)
+    return read_windows(op, extent, kernel, stride, padding, dilation)
 
 
 def unfold(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _tensor
+from _composites.losses import binary_losses, class_losses
 
 from paddle._api import Name, Tensor
 from paddle.framework import converted, float64, int64, require, widened
@@ -131,11 +132,6 @@ def kl_div(
 # Two classes.
 
 
-def _bounded_log(x: Tensor) -> Tensor:
-    """At least -100, with a finite gradient at 0."""
-    return _tensor.where(x == 0, -100, clip(_tensor.log(_tensor.where(x == 0, 1, x)), -100))
-
-
 def binary_cross_entropy(
     input: Tensor,
     label: Tensor,
@@ -145,13 +141,7 @@ def binary_cross_entropy(
 ) -> Tensor:
     label = _fixed("binary_cross_entropy", input, label)
     require((input >= 0) & (input <= 1), "binary_cross_entropy: an input is not between 0 and 1")
-    losses = (label - 1) * _bounded_log(1 - input) - label * _bounded_log(input)
-    if not input.stop_gradient:  # near 0 and 1, Paddle bounds the divisor of the derivative
-        fixed = input.detach()
-        steep = losses.detach() + widened(input - fixed) * (fixed - label) * 1e12
-        losses = _tensor.where(
-            widened(fixed * (1 - fixed)) < 1e-12, converted(steep, losses.dtype), losses
-        )
+    losses = binary_losses(input, label, clip, not input.stop_gradient)
     return _reduced(_weighted(losses, weight), reduction)
 
 
@@ -210,19 +200,13 @@ def label_smooth(
 def _picked(
     op: str, logs: Tensor, column: Tensor, axis: int, weight: Tensor | None, ignore_index: int
 ) -> tuple[Tensor, Tensor]:
-    """The loss of each labelled class, and its share in a mean. Both keep the axis."""
     expected = logs.shape
     count, expected[axis] = expected[axis], 1
     if column.shape != expected:
         raise ValueError(f"{op}: labels of shape {column.shape} do not suit shape {logs.shape}")
     if weight is not None and weight.shape != [count]:
         raise ValueError(f"{op}: weights of shape {weight.shape} do not suit {count} classes")
-    counts = column != ignore_index
-    classes = _tensor.check_index(_tensor.where(counts, column, 0), count)
-    shares = _weighted(
-        _tensor.cast(counts, logs.dtype), None if weight is None else weight[classes]
-    )
-    return _tensor.where(counts, -_tensor.gather(logs, axis, classes) * shares, 0), shares
+    return class_losses(logs, column, axis, weight, ignore_index)
 
 
 def nll_loss(

@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites.normalisation import standardised, standardised_groups, track, vector_norm
 
 from paddle._api import Any, Name, Shape, Tensor, refuse
 from paddle.framework import converted, widened
-from paddle.nn.functional.checks import (
-    check_alike,
+from paddle.nn.functional.checks import check_alike
+from paddle.nn.functional.windows import (
+    channels_first,
+    channels_restored,
+    per_channel,
+    read_windows,
 )
-from paddle.nn.functional.windows import Windows, channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import flatten, integers
 from paddle.tensor.math import clip
 
 _FORMATS = ("NC", "NCL", "NCHW", "NCDHW", "NLC", "NHWC", "NDHWC")
-
-
-def _standardised(x: Tensor, axes: list[int], epsilon: float) -> tuple[Tensor, Tensor, Tensor]:
-    """Also gives the mean and the biased variance."""
-    count = math.prod([x.shape[axis] for axis in axes])
-    mean = _tensor.sum(x, axes, True) / count
-    centred = x - mean
-    variance = _tensor.sum(centred * centred, axes, True) / count
-    return centred * (1 / _tensor.sqrt(variance + epsilon)), mean, variance
 
 
 def _check_vectors(op: str, x: Tensor, size: int, *vectors: Tensor | None) -> None:
@@ -62,7 +55,7 @@ def layer_norm(
         raise ValueError(f"layer_norm: epsilon {epsilon} is not between 0 and 0.001")
     rows = _rows("layer_norm", x, normalized_shape)
     _check_vectors("layer_norm", x, rows.shape[-1], weight, bias)
-    return _rescaled_rows(_standardised(rows, [-1], epsilon)[0], weight, bias, x)
+    return _rescaled_rows(standardised(rows, [-1], epsilon)[0], weight, bias, x)
 
 
 def _is_channel_last(op: str, x: Tensor, data_format: str) -> bool:
@@ -80,12 +73,6 @@ def _rescaled_channels(
     if bias is not None:
         result = result + per_channel(op, bias, result)
     return channels_restored(converted(result, x.dtype), last)
-
-
-def _track(running: Tensor, latest: Tensor, momentum: float) -> None:
-    old = running.detach()
-    new = old * momentum + _tensor.reshape(latest.detach(), old.shape) * (1 - momentum)
-    _tensor.write(old, converted(new, old.dtype))
 
 
 def batch_norm(
@@ -112,9 +99,9 @@ def batch_norm(
         zeros = _tensor.fill(wide.shape, wide.dtype, 0)
         return x + 0 * _rescaled_channels("batch_norm", zeros, weight, bias, x, channel_last)
     else:
-        result, mean, variance = _standardised(wide, [0, *range(2, x.ndim)], epsilon)
-        _track(running_mean, mean, momentum)
-        _track(running_var, variance, momentum)
+        result, mean, variance = standardised(wide, [0, *range(2, x.ndim)], epsilon)
+        track(running_mean, mean, momentum)
+        track(running_var, variance, momentum)
     return _rescaled_channels("batch_norm", result, weight, bias, x, channel_last)
 
 
@@ -129,12 +116,11 @@ def group_norm(
 ) -> Tensor:
     channel_last = _is_channel_last("group_norm", x, data_format)
     wide = channels_first(widened(x), channel_last)
-    batch, channels, *extent = wide.shape
+    channels = wide.shape[1]
     _check_vectors("group_norm", x, channels, weight, bias)
     if num_groups < 1 or channels % num_groups != 0:
         raise ValueError(f"group_norm: {channels} channels do not make {num_groups} groups")
-    groups = _tensor.reshape(wide, [batch, num_groups, channels // num_groups * math.prod(extent)])
-    result = _tensor.reshape(_standardised(groups, [-1], epsilon)[0], wide.shape)
+    result = standardised_groups(wide, num_groups, epsilon)
     return _rescaled_channels("group_norm", result, weight, bias, x, channel_last)
 
 
@@ -170,19 +156,9 @@ def local_response_norm(
         raise ValueError(f"{op}: shape {x.shape} has fewer than 3 axes")
     axis = -1 if _is_channel_last(op, x, data_format) else 1
     squares = (x * x).swapaxes(axis, -1)
-    windows = Windows(op, squares.shape[-1:], size, 1, [size // 2, (size - 1) // 2])
+    windows = read_windows(op, squares.shape[-1:], size, 1, [size // 2, (size - 1) // 2])
     nearby = _tensor.sum(windows.of(squares), -2).swapaxes(axis, -1)
     return x / (nearby * (alpha / size) + k) ** beta
-
-
-def vector_norm(x: Tensor, p: float, axis: int) -> Tensor:
-    """Keeps the axis."""
-    if abs(p) == math.inf:
-        return (_tensor.max if p > 0 else _tensor.min)(abs(x), axis, True)
-    total = _tensor.sum(x * x if p == 2 else abs(x) ** p, axis, True)
-    # The root has no finite derivative at zero, so it is not taken there.
-    safe = _tensor.where(total == 0, 1, total)
-    return _tensor.where(total == 0, 0, _tensor.sqrt(safe) if p == 2 else safe ** (1 / p))
 
 
 def normalize(

@@ -3,24 +3,11 @@
 from __future__ import annotations
 
 import _tensor
+from _composites.windows import extended, padded
 
 from paddle._api import Name, Shape, Tensor
-from paddle.nn.functional.windows import FORMATS, is_channel_last, padded
-from paddle.tensor.manipulation import along, integers
-
-
-def _extended(x: Tensor, axis: int, before: int, after: int, mode: str) -> Tensor:
-    size = x.shape[axis]
-    if size == 0 or (mode == "reflect" and max(before, after) >= size):
-        raise ValueError(f"pad: cannot {mode} {(before, after)} on an axis of size {size}")
-    places = _tensor.iota(before + size + after, "int64") - before
-    if mode == "reflect":
-        places = size - 1 - abs(size - 1 - abs(places))
-    elif mode == "replicate":
-        places = _tensor.minimum(_tensor.maximum(places, 0), size - 1)
-    else:
-        places = places % size
-    return x[along(axis, places)]
+from paddle.nn.functional.windows import FORMATS, is_channel_last
+from paddle.tensor.manipulation import integers
 
 
 def pad(
@@ -55,7 +42,10 @@ def pad(
         return padded(x, margins, value.item() if isinstance(value, Tensor) else value)
     for axis, (before, after) in enumerate(margins, x.ndim - len(margins)):
         if before or after:
-            x = _extended(x, axis, before, after, mode)
+            size = x.shape[axis]
+            if size == 0 or (mode == "reflect" and max(before, after) >= size):
+                raise ValueError(f"pad: cannot {mode} {(before, after)} on an axis of size {size}")
+            x = extended(x, axis, before, after, mode)
     return x
 
 

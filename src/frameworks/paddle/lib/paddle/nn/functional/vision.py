@@ -1,20 +1,13 @@
-"""Resampling and rearranging images.
-
-Each way of sampling is a list of taps: whole-numbered places near a coordinate, with weights.
-"""
+"""Resampling and rearranging images."""
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites.resampling import mapped_centres, resampled, sampled_on_grid
 
-from paddle._api import Any, DType, Name, Shape, Tensor, refuse
-from paddle.framework import converted, float32, int64, widened
-from paddle.nn.functional.checks import (
-    check_alike,
-    check_float,
-)
+from paddle._api import Any, Name, Shape, Tensor, refuse
+from paddle.framework import converted, float32, widened
+from paddle.nn.functional.checks import check_alike, check_float
 from paddle.nn.functional.pooling import adaptive_average
 from paddle.nn.functional.windows import (
     FORMATS,
@@ -24,7 +17,7 @@ from paddle.nn.functional.windows import (
     per_axis,
 )
 from paddle.tensor.creation import zeros_like
-from paddle.tensor.manipulation import along, concat, integers
+from paddle.tensor.manipulation import concat, integers
 from paddle.tensor.math import clip
 
 # The numbers of spatial axes that each mode takes.
@@ -36,42 +29,6 @@ _RANKS = {
     "bicubic": (2,),
     "area": (1, 2, 3),
 }
-_SHARPNESS = -0.75  # the parameter of Keys's cubic kernel
-
-
-def _linear_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
-    below = _tensor.floor(at.detach())
-    return [(below, 1 - (at - below)), (below + 1, at - below)]
-
-
-def _cubic_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
-    def near(distance: Tensor) -> Tensor:
-        return ((_SHARPNESS + 2) * distance - (_SHARPNESS + 3)) * distance * distance + 1
-
-    def far(distance: Tensor) -> Tensor:
-        return (((distance - 5) * distance + 8) * distance - 4) * _SHARPNESS
-
-    below = _tensor.floor(at)
-    past = at - below
-    weights = far(past + 1), near(past), near(1 - past), far(2 - past)
-    return [(below + offset, weight) for offset, weight in enumerate(weights, -1)]
-
-
-def _index(place: Tensor, size: int) -> Tensor:
-    return _tensor.minimum(_tensor.maximum(_tensor.cast(place, int64), 0), size - 1)
-
-
-def _resampled(x: Tensor, axis: int, at: Tensor, mode: str) -> Tensor:
-    size = x.shape[axis]
-    if mode == "nearest":
-        return x[along(axis, _index(at, size))]
-    taps = _cubic_taps(at) if mode == "bicubic" else _linear_taps(at)
-    shape = at.shape + [1] * (x.ndim - 1 - axis)
-    terms = [
-        x[along(axis, _index(place, size))] * _tensor.reshape(weight, shape)
-        for place, weight in taps
-    ]
-    return sum(terms[1:], terms[0])
 
 
 def _targets(extent: list[int], size: Shape, scale_factor: Any) -> tuple[list[int], list[Any]]:
@@ -131,7 +88,7 @@ def interpolate(
             at = at * ((old - 1) / max(new - 1, 1))
         else:
             at = (at + 0.5) * step - 0.5 if is_centred else at * step
-        result = _resampled(result, axis, at, mode)
+        result = resampled(result, axis, at, mode)
     return channels_restored(converted(result, x.dtype), channel_last)
 
 
@@ -146,33 +103,6 @@ def upsample(
     name: Name = None,
 ) -> Tensor:
     return interpolate(x, size, scale_factor, mode, align_corners, align_mode, data_format)
-
-
-def _coordinates(unit: Tensor, size: int, padding_mode: str, align_corners: bool) -> Tensor:
-    """Maps [-1, 1] onto an axis: to the centres of its outer pixels, or to their far edges."""
-    low, span = (0, size - 1) if align_corners else (-0.5, size)
-    at = (unit + 1) * (span / 2)
-    if padding_mode == "reflection" and span > 0:
-        at = span - abs(span - at % (2 * span))
-    return at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1)
-
-
-def sampled(x: Tensor, coordinates: list[Tensor], mode: str) -> Tensor:
-    """Reads `x`, with zeros around it, at points given as [batch, 1, count] for each axis."""
-    batch, channels, *extent = x.shape
-    count = coordinates[0].shape[2]
-    corners: list[tuple[Any, Any]] = [(0, 1)]  # each has a row-major place and a weight
-    for at, size in zip(coordinates, extent, strict=True):
-        taps = _linear_taps(at) if mode == "bilinear" else [(_tensor.rint(at), at * 0 + 1)]
-        inside = [(_index(p, size), _tensor.where((p >= 0) & (p < size), w, 0)) for p, w in taps]
-        corners = [(place * size + p, weight * w) for place, weight in corners for p, w in inside]
-
-    pixels = _tensor.reshape(widened(x), [batch, channels, math.prod(extent)])
-    terms = [
-        _tensor.gather(pixels, 2, _tensor.expand(place, [batch, channels, count])) * weight
-        for place, weight in corners
-    ]
-    return converted(sum(terms[1:], terms[0]), x.dtype)
 
 
 def grid_sample(
@@ -194,20 +124,7 @@ def grid_sample(
     ):
         raise ValueError(f"grid_sample: a grid of shape {grid.shape} does not suit {x.shape}")
     check_alike("grid_sample", x, grid)
-    batch, channels, *extent = x.shape
-    count = math.prod(grid.shape[1:-1])
-    points = _tensor.reshape(widened(grid), [batch, 1, count, len(extent)])
-    coordinates = [
-        _coordinates(points[..., -1 - axis], size, padding_mode, align_corners)
-        for axis, size in enumerate(extent)
-    ]
-    result = sampled(x, coordinates, mode)
-    return _tensor.reshape(result, [batch, channels, *grid.shape[1:-1]])
-
-
-def _unit_centres(size: int, align_corners: bool, dtype: DType) -> Tensor:
-    places = _tensor.iota(size, dtype)
-    return places * (2 / max(size - 1, 1)) - 1 if align_corners else (2 * places + 1) / size - 1
+    return sampled_on_grid(x, grid, mode, padding_mode, align_corners, clip)
 
 
 def affine_grid(
@@ -217,12 +134,7 @@ def affine_grid(
     rank = len(extent)
     if theta.shape != [batch, rank, rank + 1]:
         raise ValueError(f"affine_grid: shape {theta.shape} does not suit an extent of {extent}")
-    rows = _tensor.reshape(theta, [batch, *[1] * rank, rank, rank + 1])
-    grid = rows[..., rank]
-    for column, size in enumerate(reversed(extent)):
-        centres = _unit_centres(size, align_corners, theta.dtype)
-        grid = grid + rows[..., column] * _tensor.reshape(centres, [size] + [1] * (column + 1))
-    return grid
+    return mapped_centres(theta, extent, align_corners)
 
 
 def _image(op: str, x: Tensor, data_format: str, factor: int) -> tuple[Tensor, bool]:

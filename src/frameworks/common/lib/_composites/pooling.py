@@ -1,0 +1,99 @@
+"""Pooling, as a reduction of each window, or of each cell when only their number is given."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+from _tensor import Tensor
+
+from _composites import Any, along, int64
+from _composites.windows import Windows, padded
+
+# Along an axis where windows are no longer than this, joining shifted views beats a reduction.
+_SHORT_WINDOW = 8
+
+
+def reduced(windows: Windows, x: Tensor, join: Any, reduce: Any) -> Tensor:
+    """Reduces the windows on `x`, which is padded already, along one axis after another."""
+    axes = range(x.ndim - len(windows.kernel), x.ndim)
+    for axis, size, step, count in zip(
+        axes, windows.kernel, windows.stride, windows.counts, strict=True
+    ):
+        if 1 < size <= _SHORT_WINDOW:
+            span = (count - 1) * step + 1
+            x, *others = [x[along(axis, slice(first, first + span, step))] for first in range(size)]
+            for other in others:
+                x = join(x, other)
+        else:
+            shape = list(x.shape)
+            strides = [math.prod(shape[later:]) for later in range(1, x.ndim + 1)]
+            unit = strides[axis]
+            shape[axis], strides[axis] = count, unit * step
+            x = reduce(_tensor.strided(x, [*shape, size], [*strides, unit], 0), -1)
+    return x
+
+
+def averaged(windows: Windows, x: Tensor, counts_margins: bool, ceil_mode: bool = False) -> Tensor:
+    counted = math.prod(windows.kernel)
+    is_padded = any(before or after for before, after in windows.reach)
+    if is_padded and (not counts_margins or ceil_mode or windows.reach != windows.margins):
+        # Windows at the edges are smaller. An overhang never counts.
+        ones = _tensor.fill(windows.extent, x.dtype, 1)
+        ones = padded(ones, windows.margins, 1 if counts_margins else 0)
+        overhang = [
+            (0, far - near)
+            for (_, far), (_, near) in zip(windows.reach, windows.margins, strict=True)
+        ]
+        counted = reduced(windows, padded(ones, overhang), _tensor.add, _tensor.sum)
+    return reduced(windows, padded(x, windows.reach), _tensor.add, _tensor.sum) / counted
+
+
+def first_peaks(values: Tensor, rank: int, places: Tensor | None = None) -> Any:
+    """Reduces [batch, channel, *kernel, *counts]. Of equal peaks, the first gets the gradient."""
+    lead, counts = values.shape[:2], values.shape[-rank:]
+    stacked = [math.prod(values.shape[2:-rank]), *counts]
+    values = _tensor.reshape(values, [*lead, *stacked])
+    chosen = _tensor.argmax(values, 2, True)
+    peaks = _tensor.gather(values, 2, chosen)[:, :, 0]
+    if places is None:
+        return peaks
+    places = _tensor.expand(_tensor.reshape(places, stacked), values.shape)
+    return peaks, _tensor.gather(places, 2, chosen)[:, :, 0]
+
+
+def _cells(size: int, count: int) -> tuple[Tensor, Tensor]:
+    """Divides an axis into cells that may overlap and differ in length.
+
+    Gives the places [longest, count], where a short cell repeats its last, and which are no repeat.
+    """
+    cell = _tensor.iota(count, int64)
+    start, stop = cell * size // count, ((cell + 1) * size + count - 1) // count
+    longest = size // count + (2 if size % count else 0)
+    places = start + _tensor.iota([longest, 1], int64)
+    return _tensor.minimum(places, stop - 1), places < stop
+
+
+def cell_averages(x: Tensor, counts: list[int]) -> Tensor:
+    axes = list(zip(x.shape[2:], counts, strict=True))
+    if all(size % count == 0 for size, count in axes):
+        split = [n for size, count in axes for n in (count, size // count)]
+        cells = _tensor.reshape(x, [*x.shape[:2], *split])
+        return _tensor.sum(cells, range(3, cells.ndim, 2)) / math.prod(split[1::2])
+    for axis, (size, count) in enumerate(axes, 2):
+        places, inside = _cells(size, count)
+        inside = _tensor.reshape(inside, [*inside.shape, *[1] * (x.ndim - 1 - axis)])
+        total = _tensor.sum(_tensor.where(inside, x[along(axis, places)], 0), axis)
+        x = total / _tensor.sum(_tensor.cast(inside, total.dtype), 0)
+    return x
+
+
+def in_cells(x: Tensor, counts: list[int]) -> tuple[Tensor, Tensor]:
+    """The values and their places, as `first_peaks` takes them."""
+    extent, rank = x.shape[2:], len(counts)
+    places = _tensor.fill((), int64, 0)
+    for axis, (size, count) in enumerate(zip(extent, counts, strict=True)):
+        cells, shape = _cells(size, count)[0], [1] * (2 * rank)
+        shape[axis], shape[rank + axis] = cells.shape
+        places = places * size + _tensor.reshape(cells, shape)
+    return _tensor.reshape(x, [*x.shape[:2], math.prod(extent)])[:, :, places], places

@@ -1,0 +1,94 @@
+"""Each way of sampling is a list of taps: whole-numbered places near a coordinate, with weights."""
+
+from __future__ import annotations
+
+import math
+
+import _tensor
+from _tensor import Tensor
+
+from _composites import Any, along, converted, int64, widened
+
+_SHARPNESS = -0.75  # the parameter of Keys's cubic kernel
+
+
+def _linear_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
+    below = _tensor.floor(at.detach())
+    return [(below, 1 - (at - below)), (below + 1, at - below)]
+
+
+def _cubic_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
+    def near(distance: Tensor) -> Tensor:
+        return ((_SHARPNESS + 2) * distance - (_SHARPNESS + 3)) * distance * distance + 1
+
+    def far(distance: Tensor) -> Tensor:
+        return (((distance - 5) * distance + 8) * distance - 4) * _SHARPNESS
+
+    below = _tensor.floor(at)
+    past = at - below
+    weights = far(past + 1), near(past), near(1 - past), far(2 - past)
+    return [(below + offset, weight) for offset, weight in enumerate(weights, -1)]
+
+
+def _index(place: Tensor, size: int) -> Tensor:
+    return _tensor.minimum(_tensor.maximum(_tensor.cast(place, int64), 0), size - 1)
+
+
+def resampled(x: Tensor, axis: int, at: Tensor, mode: str) -> Tensor:
+    """Reads one axis at a vector of coordinates."""
+    size = x.shape[axis]
+    if mode == "nearest":
+        return x[along(axis, _index(at, size))]
+    taps = _cubic_taps(at) if mode == "bicubic" else _linear_taps(at)
+    shape = [*at.shape, *[1] * (x.ndim - 1 - axis)]
+    terms = [
+        x[along(axis, _index(place, size))] * _tensor.reshape(weight, shape)
+        for place, weight in taps
+    ]
+    return sum(terms[1:], terms[0])
+
+
+def sampled(x: Tensor, coordinates: list[Tensor], mode: str) -> Tensor:
+    """Reads `x`, with zeros around it, at points given as [batch, 1, count] for each axis."""
+    batch, channels, *extent = x.shape
+    count = coordinates[0].shape[2]
+    corners: list[tuple[Any, Any]] = [(0, 1)]  # each has a row-major place and a weight
+    for at, size in zip(coordinates, extent, strict=True):
+        taps = _linear_taps(at) if mode == "bilinear" else [(_tensor.rint(at), at * 0 + 1)]
+        inside = [(_index(p, size), _tensor.where((p >= 0) & (p < size), w, 0)) for p, w in taps]
+        corners = [(place * size + p, weight * w) for place, weight in corners for p, w in inside]
+
+    pixels = _tensor.reshape(widened(x), [batch, channels, math.prod(extent)])
+    terms = [
+        _tensor.gather(pixels, 2, _tensor.expand(place, [batch, channels, count])) * weight
+        for place, weight in corners
+    ]
+    return converted(sum(terms[1:], terms[0]), x.dtype)
+
+
+def sampled_on_grid(
+    x: Tensor, grid: Tensor, mode: str, padding_mode: str, align_corners: bool, clip: Any
+) -> Tensor:
+    """-1 and 1 in `grid` are the centres of an axis's outer pixels, or else their far edges."""
+    batch, channels, *extent = x.shape
+    points = _tensor.reshape(widened(grid), [batch, 1, math.prod(grid.shape[1:-1]), len(extent)])
+    coordinates = []
+    for axis, size in enumerate(extent):
+        low, span = (0, size - 1) if align_corners else (-0.5, size)
+        at = (points[..., -1 - axis] + 1) * (span / 2)
+        if padding_mode == "reflection" and span > 0:
+            at = span - abs(span - at % (2 * span))
+        coordinates.append(at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1))
+    return _tensor.reshape(sampled(x, coordinates, mode), [batch, channels, *grid.shape[1:-1]])
+
+
+def mapped_centres(theta: Tensor, extent: list[int], align_corners: bool) -> Tensor:
+    """The grid that affine maps, [batch, rank, rank + 1], make of the centres of all pixels."""
+    rank = len(extent)
+    rows = _tensor.reshape(theta, [theta.shape[0], *[1] * rank, rank, rank + 1])
+    grid = rows[..., rank]
+    for column, size in enumerate(reversed(extent)):
+        at = _tensor.iota(size, theta.dtype)
+        centres = at * (2 / max(size - 1, 1)) - 1 if align_corners else (2 * at + 1) / size - 1
+        grid = grid + rows[..., column] * _tensor.reshape(centres, [size] + [1] * (column + 1))
+    return grid

@@ -1,0 +1,1 @@
+"""What frameworks share of layers, optimizers and the loading of data."""

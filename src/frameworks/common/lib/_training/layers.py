@@ -1,0 +1,75 @@
+"""Walking a tree of layers, and calling one that has hooks."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+
+from _composites import Any
+
+
+def joined(prefix: str, name: str) -> str:
+    return f"{prefix}.{name}" if prefix else name
+
+
+def distinct(named: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    """The first name of each object. Tensors and layers hash by identity."""
+    first: dict[Any, str] = {}
+    for name, member in named:
+        first.setdefault(member, name)
+    return [(name, member) for member, name in first.items()]
+
+
+def walk(layer: Any, table: str, prefix: str, recurses: bool = True) -> list[tuple[str, Any]]:
+    """Each layer with its path. The attribute `table` holds the children of a layer."""
+    found = [(prefix, layer)]
+    for name, child in getattr(layer, table).items() if recurses else ():
+        if child is not None:
+            found += walk(child, table, joined(prefix, name))
+    return found
+
+
+def members(layers: list[tuple[str, Any]], table: str, once_each: bool) -> Any:
+    named = [
+        (joined(path, name), member)
+        for path, layer in layers
+        for name, member in getattr(layer, table).items()
+        if member is not None
+    ]
+    return iter(distinct(named) if once_each else named)
+
+
+def hook_table(name: str) -> Any:
+    """The attribute for one of the tables in a layer's `_hooks`, which is None until first use."""
+
+    def write(layer: Any, table: Any) -> None:
+        if layer._hooks is None:
+            layer._hooks = {}
+        layer._hooks[name] = table
+
+    def read(layer: Any) -> Any:
+        if layer._hooks is None or name not in layer._hooks:
+            write(layer, OrderedDict())
+        return layer._hooks[name]
+
+    return property(read, write)
+
+
+def _listed(layer: Any, name: str) -> list[tuple[Any, bool]]:
+    """Each hook of a table, and whether it takes the call's keywords."""
+    hooks = layer._hooks.get(name, {})
+    flags = layer._hooks.get(f"{name} with kwargs", ())
+    return [(hooks[key], key in flags) for key in hooks]
+
+
+def call_with_hooks(layer: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    for hook, with_kwargs in _listed(layer, "before"):
+        changed = hook(layer, inputs, *([kwargs] if with_kwargs else []))
+        if changed is not None and with_kwargs:
+            inputs, kwargs = changed
+        elif changed is not None:
+            inputs = changed if isinstance(changed, tuple) else (changed,)
+    result = layer.forward(*inputs, **kwargs)
+    for hook, with_kwargs in _listed(layer, "after"):
+        changed = hook(layer, inputs, *([kwargs] if with_kwargs else []), result)
+        result = result if changed is None else changed
+    return result

@@ -49,6 +49,10 @@ test_the_toy_framework_is_captured_and_checked() {
     has stdout "passed: 0 errors; 1 translation"
 }
 
+test_the_shared_cores_work_in_another_dialect() {
+    exits 0 "$build/sotto-toy" run "$project/tests/docs/shared_cores.py"
+}
+
 test_numpy_works_without_paddle() {
     exits 0 "$build/sotto-toy" run -c 'import numpy; print(numpy.eye(2, dtype=int) @ [0.5, 2])'
     is stdout "[0.5 2. ]"

@@ -1,4 +1,4 @@
-"""What frameworks' layers compute, from primitives alone. Here are the steps that all families take.
+"""What layers compute, from primitives alone. Here are the steps that all families take.
 
 Arguments arrive checked and in one form. Signatures, defaults and quirks are each framework's own.
 """

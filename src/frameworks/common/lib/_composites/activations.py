@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, boolean, converted, int64, transposed, widened
+from _composites import Any, Tensor, boolean, converted, int64, transposed, widened
 
 
 def gelu(x: Tensor, by_tanh: bool) -> Tensor:

@@ -6,9 +6,8 @@ import itertools
 import math
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, converted, transposed, widened
+from _composites import Any, Tensor, converted, transposed, widened
 from _composites.windows import Windows, padded
 
 _MOST_SHIFTS = 25  # each is two more ops to trace and compile

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, converted, int64, widened
+from _composites import Any, Tensor, converted, int64, widened
 from _composites.windows import padded
 
 NEVER = -1e30  # the logarithm of no chance, kept finite for the sake of gradients

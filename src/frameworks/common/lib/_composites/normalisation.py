@@ -1,13 +1,12 @@
-"""Normalisation, and the norms of vectors."""
+"""Normalisation, the norms of vectors, and bounding those of an embedding."""
 
 from __future__ import annotations
 
 import math
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import converted
+from _composites import Tensor, converted
 
 
 def standardised(x: Tensor, axes: list[int], epsilon: float) -> tuple[Tensor, Tensor, Tensor]:

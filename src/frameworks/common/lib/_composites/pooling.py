@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, along, int64
+from _composites import Any, Tensor, along, int64
 from _composites.windows import Windows, padded
 
 # Along an axis where windows are no longer than this, joining shifted views beats a reduction.

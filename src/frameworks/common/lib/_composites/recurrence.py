@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, along
+from _composites import Any, Tensor, along
 
 
 def each_state(compute: Any, *states: Any) -> Any:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, along, converted, int64, widened
+from _composites import Any, Tensor, along, converted, int64, widened
 
 _SHARPNESS = -0.75  # the parameter of Keys's cubic kernel
 

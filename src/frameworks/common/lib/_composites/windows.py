@@ -9,9 +9,8 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _tensor import Tensor
 
-from _composites import Any, along, int64
+from _composites import Any, Tensor, along, int64
 
 
 def padded(x: Tensor, margins: list[tuple[int, int]], value: float = 0) -> Tensor:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import Any
-from _tensor import Tensor
+from _composites import Any, Tensor
 
 
 def _renewed(kept: Tensor, value: Tensor) -> Tensor:

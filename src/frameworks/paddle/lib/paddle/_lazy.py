@@ -1,4 +1,4 @@
-"""Parts of a package that are loaded on first use."""
+"""How a package gets the names of its submodules: at once, or on first use."""
 
 from __future__ import annotations
 
@@ -7,8 +7,18 @@ import sys
 from paddle._api import Any, Callable
 
 
+def gather(package: str, **families: str) -> None:
+    """Each keyword is a submodule, with the names that it gives to `package`."""
+    namespace = vars(sys.modules[package])
+    for family, names in families.items():
+        __import__(f"{package}.{family}")
+        defined = vars(sys.modules[f"{package}.{family}"])
+        for name in names.split():
+            namespace[name] = defined[name]
+
+
 def on_demand(package: str, submodules: str = "", **families: str) -> Callable[[str], Any]:
-    """A `__getattr__` for `package`. Each keyword is a submodule, with the names that it gives."""
+    """A `__getattr__` for `package`. The keywords are as for `gather`."""
     namespace = vars(sys.modules[package])
     homes = {name: family for family, names in families.items() for name in names.split()}
 

@@ -1,131 +1,33 @@
 """Layers."""
 # ruff: noqa: F401
 
-from paddle._lazy import on_demand
+from paddle._lazy import gather, on_demand
 from paddle.framework import Parameter
 from paddle.nn import functional, initializer
-from paddle.nn.activation import (
-    CELU,
-    ELU,
-    GELU,
-    GLU,
-    SELU,
-    Hardshrink,
-    Hardsigmoid,
-    Hardswish,
-    Hardtanh,
-    LeakyReLU,
-    LogSigmoid,
-    LogSoftmax,
-    Mish,
-    PReLU,
-    ReLU,
-    ReLU6,
-    Sigmoid,
-    Silu,
-    Softmax,
-    Softplus,
-    Softshrink,
-    Softsign,
-    Swish,
-    Tanh,
-    Tanhshrink,
-    ThresholdedReLU,
-)
-from paddle.nn.clip import ClipGradByGlobalNorm, ClipGradByNorm, ClipGradByValue
-from paddle.nn.common import (
-    Bilinear,
-    Dropout,
-    Dropout2D,
-    Dropout3D,
-    Embedding,
-    Flatten,
-    Identity,
-    Linear,
-)
-from paddle.nn.container import LayerDict, LayerList, ParameterList, Sequential
-from paddle.nn.conv import (
-    Conv1D,
-    Conv1DTranspose,
-    Conv2D,
-    Conv2DTranspose,
-    Conv3D,
-    Conv3DTranspose,
-    Fold,
-    Unfold,
-)
 from paddle.nn.layer import Layer
-from paddle.nn.loss import (
-    BCELoss,
-    BCEWithLogitsLoss,
-    CosineSimilarity,
-    CrossEntropyLoss,
-    KLDivLoss,
-    L1Loss,
-    MarginRankingLoss,
-    MSELoss,
-    NLLLoss,
-    SmoothL1Loss,
-    SoftMarginLoss,
-)
-from paddle.nn.norm import (
-    BatchNorm,
-    BatchNorm1D,
-    BatchNorm2D,
-    BatchNorm3D,
-    GroupNorm,
-    InstanceNorm1D,
-    InstanceNorm2D,
-    InstanceNorm3D,
-    LayerNorm,
-    LocalResponseNorm,
-    SyncBatchNorm,
-)
-from paddle.nn.pooling import (
-    AdaptiveAvgPool1D,
-    AdaptiveAvgPool2D,
-    AdaptiveAvgPool3D,
-    AdaptiveMaxPool1D,
-    AdaptiveMaxPool2D,
-    AdaptiveMaxPool3D,
-    AvgPool1D,
-    AvgPool2D,
-    AvgPool3D,
-    MaxPool1D,
-    MaxPool2D,
-    MaxPool3D,
-)
-from paddle.nn.rnn import (
-    GRU,
-    LSTM,
-    RNN,
-    BiRNN,
-    GRUCell,
-    LSTMCell,
-    RNNCellBase,
-    SimpleRNN,
-    SimpleRNNCell,
-)
-from paddle.nn.transformer import (
-    MultiHeadAttention,
-    TransformerDecoder,
-    TransformerDecoderLayer,
-    TransformerEncoder,
-    TransformerEncoderLayer,
-)
-from paddle.nn.vision import (
-    ChannelShuffle,
-    Pad1D,
-    Pad2D,
-    Pad3D,
-    PixelShuffle,
-    PixelUnshuffle,
-    Upsample,
-    UpsamplingBilinear2D,
-    UpsamplingNearest2D,
-    ZeroPad2D,
-)
 
+gather(
+    __name__,
+    activation="""CELU ELU GELU GLU SELU Hardshrink Hardsigmoid Hardswish Hardtanh LeakyReLU
+    LogSigmoid LogSoftmax Mish PReLU ReLU ReLU6 Sigmoid Silu Softmax Softplus Softshrink Softsign
+    Swish Tanh Tanhshrink ThresholdedReLU""",
+    clip="ClipGradByGlobalNorm ClipGradByNorm ClipGradByValue",
+    common="Bilinear Dropout Dropout2D Dropout3D Embedding Flatten Identity Linear",
+    container="LayerDict LayerList ParameterList Sequential",
+    conv="Conv1D Conv1DTranspose Conv2D Conv2DTranspose Conv3D Conv3DTranspose Fold Unfold",
+    loss="""BCELoss BCEWithLogitsLoss CosineSimilarity CrossEntropyLoss KLDivLoss L1Loss
+    MarginRankingLoss MSELoss NLLLoss SmoothL1Loss SoftMarginLoss""",
+    norm="""BatchNorm BatchNorm1D BatchNorm2D BatchNorm3D GroupNorm InstanceNorm1D InstanceNorm2D
+    InstanceNorm3D LayerNorm LocalResponseNorm SyncBatchNorm""",
+    pooling="""AdaptiveAvgPool1D AdaptiveAvgPool2D AdaptiveAvgPool3D AdaptiveMaxPool1D
+    AdaptiveMaxPool2D AdaptiveMaxPool3D AvgPool1D AvgPool2D AvgPool3D MaxPool1D MaxPool2D
+    MaxPool3D""",
+    rnn="GRU LSTM RNN BiRNN GRUCell LSTMCell RNNCellBase SimpleRNN SimpleRNNCell",
+    transformer="""MultiHeadAttention TransformerDecoder TransformerDecoderLayer TransformerEncoder
+    TransformerEncoderLayer""",
+    vision="""ChannelShuffle Pad1D Pad2D Pad3D PixelShuffle PixelUnshuffle Upsample
+    UpsamplingBilinear2D UpsamplingNearest2D ZeroPad2D""",
+)
 __getattr__ = on_demand(
     __name__,
     "init utils",

@@ -6,6 +6,9 @@ from paddle.nn.options import FunctionLayer
 _WINDOW = "ksize stride padding"
 _AVERAGE = "ksize stride padding ceil_mode exclusive divisor data_format name"
 _MAXIMUM = "ksize stride padding return_mask ceil_mode data_format name"
+_SIZE = "_output_size"
+_CELL_AVERAGE = {"keeps": f"{_SIZE} _data_format _name", "shows": _SIZE, "output_size": _SIZE}
+_CELL_MAXIMUM = {"keeps": f"{_SIZE} _return_mask _name", "return_indices": "_return_mask"}
 
 
 class AvgPool1D(
@@ -39,22 +42,10 @@ class MaxPool3D(FunctionLayer, of=F.max_pool3d, keeps=_MAXIMUM, shows=_WINDOW): 
 class AdaptiveAvgPool1D(FunctionLayer, of=F.adaptive_avg_pool1d, keeps="output_size name"): ...
 
 
-class AdaptiveAvgPool2D(
-    FunctionLayer,
-    of=F.adaptive_avg_pool2d,
-    keeps="_output_size _data_format _name",
-    shows="_output_size",
-    output_size="_output_size",
-): ...
+class AdaptiveAvgPool2D(FunctionLayer, of=F.adaptive_avg_pool2d, **_CELL_AVERAGE): ...
 
 
-class AdaptiveAvgPool3D(
-    FunctionLayer,
-    of=F.adaptive_avg_pool3d,
-    keeps="_output_size _data_format _name",
-    shows="_output_size",
-    output_size="_output_size",
-): ...
+class AdaptiveAvgPool3D(FunctionLayer, of=F.adaptive_avg_pool3d, **_CELL_AVERAGE): ...
 
 
 class AdaptiveMaxPool1D(
@@ -65,17 +56,7 @@ class AdaptiveMaxPool1D(
 ): ...
 
 
-class AdaptiveMaxPool2D(
-    FunctionLayer,
-    of=F.adaptive_max_pool2d,
-    keeps="_output_size _return_mask _name",
-    return_indices="_return_mask",
-): ...
+class AdaptiveMaxPool2D(FunctionLayer, of=F.adaptive_max_pool2d, **_CELL_MAXIMUM): ...
 
 
-class AdaptiveMaxPool3D(
-    FunctionLayer,
-    of=F.adaptive_max_pool3d,
-    keeps="_output_size _return_mask _name",
-    return_indices="_return_mask",
-): ...
+class AdaptiveMaxPool3D(FunctionLayer, of=F.adaptive_max_pool3d, **_CELL_MAXIMUM): ...

@@ -156,13 +156,7 @@ class RNN(Layer):
 
 
 def _scan(
-    owner: Layer,
-    cell: Any,
-    is_reverse: bool,
-    inputs: Tensor,
-    states: Any,
-    lengths: Tensor | None,
-    kwargs: dict[str, Any],
+    owner: Layer, cell: Any, is_reverse: bool, inputs: Any, states: Any, lengths: Any, kwargs: Any
 ) -> tuple[Any, Any]:
     time_axis = 0 if owner.time_major else 1
     steps = unbind(inputs, time_axis)
@@ -311,9 +305,8 @@ class RNNBase(LayerList):
             return None
         if self.num_directions == 1:
             return each_state(lambda all: all[depth], states)
-        return each_state(lambda all: all[2 * depth], states), each_state(
-            lambda all: all[2 * depth + 1], states
-        )
+        ahead = each_state(lambda all: all[2 * depth], states)
+        return ahead, each_state(lambda all: all[2 * depth + 1], states)
 
     def forward(
         self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None

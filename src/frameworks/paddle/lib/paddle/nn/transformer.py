@@ -139,14 +139,7 @@ class _Block(Layer):
         self.normalize_before = normalize_before
 
     def _attend(
-        self,
-        attention: Layer,
-        norm: Layer,
-        drop: Layer,
-        x: Tensor,
-        memory: Any,
-        mask: Any,
-        cache: Any,
+        self, attention: Layer, norm: Layer, drop: Layer, x: Any, memory: Any, mask: Any, cache: Any
     ) -> tuple[Tensor, Any]:
         change = attention(norm(x) if self.normalize_before else x, memory, memory, mask, cache)
         if cache is not None:

@@ -68,15 +68,9 @@ class Momentum(Optimizer):
         use_multi_tensor: bool = False,
         name: Name = None,
     ) -> None:
-        options = {"momentum": momentum, "use_nesterov": use_nesterov, **_fused_decay(weight_decay)}
-        super().__init__(
-            learning_rate,
-            parameters,
-            grad_clip=grad_clip,
-            name=name,
-            rescale_grad=rescale_grad,
-            **options,
-        )
+        options: dict[str, Any] = {"rescale_grad": rescale_grad, "momentum": momentum}
+        options.update(use_nesterov=use_nesterov, **_fused_decay(weight_decay))
+        super().__init__(learning_rate, parameters, grad_clip=grad_clip, name=name, **options)
         self._multi_precision = multi_precision
 
     def _add_param_group(self, param_group: dict[str, Any]) -> None:

@@ -1,111 +1,29 @@
 """What layers compute, as plain functions."""
 # ruff: noqa: F401
 
-from paddle._lazy import on_demand
-from paddle.nn.functional.activation import (
-    celu,
-    elu,
-    gelu,
-    glu,
-    hardshrink,
-    hardsigmoid,
-    hardswish,
-    hardtanh,
-    leaky_relu,
-    log_sigmoid,
-    log_softmax,
-    mish,
-    prelu,
-    relu,
-    relu6,
-    selu,
-    silu,
-    softmax,
-    softplus,
-    softshrink,
-    softsign,
-    swiglu,
-    swish,
-    tanhshrink,
-    thresholded_relu,
-)
-from paddle.nn.functional.attention import scaled_dot_product_attention
-from paddle.nn.functional.common import (
-    bilinear,
-    dropout,
-    dropout2d,
-    dropout3d,
-    embedding,
-    linear,
-    one_hot,
-    sequence_mask,
-)
-from paddle.nn.functional.conv import (
-    conv1d,
-    conv1d_transpose,
-    conv2d,
-    conv2d_transpose,
-    conv3d,
-    conv3d_transpose,
-    fold,
-    unfold,
-)
-from paddle.nn.functional.loss import (
-    binary_cross_entropy,
-    binary_cross_entropy_with_logits,
-    cross_entropy,
-    kl_div,
-    l1_loss,
-    label_smooth,
-    log_loss,
-    margin_ranking_loss,
-    mse_loss,
-    nll_loss,
-    pairwise_distance,
-    sigmoid_focal_loss,
-    smooth_l1_loss,
-    soft_margin_loss,
-    softmax_with_cross_entropy,
-    square_error_cost,
-)
-from paddle.nn.functional.norm import (
-    batch_norm,
-    cosine_similarity,
-    group_norm,
-    instance_norm,
-    layer_norm,
-    local_response_norm,
-    normalize,
-)
-from paddle.nn.functional.padding import pad, zeropad2d
-from paddle.nn.functional.pooling import (
-    adaptive_avg_pool1d,
-    adaptive_avg_pool2d,
-    adaptive_avg_pool3d,
-    adaptive_max_pool1d,
-    adaptive_max_pool2d,
-    adaptive_max_pool3d,
-    avg_pool1d,
-    avg_pool2d,
-    avg_pool3d,
-    max_pool1d,
-    max_pool2d,
-    max_pool3d,
-)
-from paddle.nn.functional.vision import (
-    affine_grid,
-    channel_shuffle,
-    grid_sample,
-    interpolate,
-    pixel_shuffle,
-    pixel_unshuffle,
-    temporal_shift,
-    upsample,
-)
+from paddle._lazy import gather, on_demand
 from paddle.tensor.math import sigmoid, tanh
 
-__getattr__ = on_demand(
+gather(
     __name__,
-    ctc="ctc_loss",
-    unpooling="max_unpool1d max_unpool2d max_unpool3d",
+    activation="""celu elu gelu glu hardshrink hardsigmoid hardswish hardtanh leaky_relu log_sigmoid
+    log_softmax mish prelu relu relu6 selu silu softmax softplus softshrink softsign swiglu swish
+    tanhshrink thresholded_relu""",
+    attention="scaled_dot_product_attention",
+    common="bilinear dropout dropout2d dropout3d embedding linear one_hot sequence_mask",
+    conv="conv1d conv1d_transpose conv2d conv2d_transpose conv3d conv3d_transpose fold unfold",
+    loss="""binary_cross_entropy binary_cross_entropy_with_logits cross_entropy kl_div l1_loss
+    label_smooth log_loss margin_ranking_loss mse_loss nll_loss pairwise_distance sigmoid_focal_loss
+    smooth_l1_loss soft_margin_loss softmax_with_cross_entropy square_error_cost""",
+    norm="""batch_norm cosine_similarity group_norm instance_norm layer_norm local_response_norm
+    normalize""",
+    padding="pad zeropad2d",
+    pooling="""adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d
+    adaptive_max_pool2d adaptive_max_pool3d avg_pool1d avg_pool2d avg_pool3d max_pool1d max_pool2d
+    max_pool3d""",
+    vision="""affine_grid channel_shuffle grid_sample interpolate pixel_shuffle pixel_unshuffle
+    temporal_shift upsample""",
+)
+__getattr__ = on_demand(
+    __name__, ctc="ctc_loss", unpooling="max_unpool1d max_unpool2d max_unpool3d"
 )

@@ -57,7 +57,6 @@ def convolve(
     groups: int,
     data_format: str,
 ) -> Tensor:
-    """The weight is [out, in / groups, *kernel]."""
     op = f"conv{rank}d"
     channel_last = is_channel_last(op, x, rank, data_format)
     x = channels_first(x, channel_last)
@@ -69,19 +68,24 @@ def convolve(
     return _finished(op, convolved(windows, x, weight, groups), bias, channel_last)
 
 
-def _windows_before(
-    op: str,
-    counts: list[int],
-    kernel: list[int],
+def convolve_transposed(
+    rank: int,
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
     stride: Shape,
     padding: Any,
-    dilation: Shape,
     output_padding: Shape,
+    dilation: Shape,
+    groups: int,
     output_size: Shape,
-    channel_last: bool,
-) -> Windows:
-    """The windows of a convolution whose result has the extent `counts`."""
-    rank = len(counts)
+    data_format: str,
+) -> Tensor:
+    op = f"conv{rank}d_transpose"
+    channel_last = is_channel_last(op, x, rank, data_format)
+    x = channels_first(x, channel_last)
+    _check_weight(op, x, weight, groups, True)
+    counts, kernel = list(x.shape[2:]), list(weight.shape[2:])
     steps, gaps = per_axis(op, "stride", stride, rank), per_axis(op, "dilation", dilation, rank)
     if padding in ("SAME", "same"):
         margins, gaps = same_margins(counts, kernel, steps), [1] * rank
@@ -108,31 +112,8 @@ def _windows_before(
         0 <= more < step for more, step in zip(extra, steps, strict=True)
     ):
         raise ValueError(f"{op}: {counts} cannot become {extent} with a stride of {steps}")
-    return read_windows(op, extent, kernel, steps, [n for pair in margins for n in pair], gaps)
-
-
-def convolve_transposed(
-    rank: int,
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Shape,
-    padding: Any,
-    output_padding: Shape,
-    dilation: Shape,
-    groups: int,
-    output_size: Shape,
-    data_format: str,
-) -> Tensor:
-    """The weight is [in, out / groups, *kernel]."""
-    op = f"conv{rank}d_transpose"
-    channel_last = is_channel_last(op, x, rank, data_format)
-    x = channels_first(x, channel_last)
-    _check_weight(op, x, weight, groups, True)
-    counts, kernel = list(x.shape[2:]), list(weight.shape[2:])
-    windows = _windows_before(
-        op, counts, kernel, stride, padding, dilation, output_padding, output_size, channel_last
-    )
+    kernel = per_axis(op, "kernel_size", kernel, rank)
+    windows = Windows(op, extent, kernel, steps, gaps, margins, "to zero")
     return _finished(op, spread_back(windows, x, weight, groups), bias, channel_last)
 
 

@@ -86,11 +86,11 @@ class Windows:
         return self.of_padded(padded(x, self.reach, outside))
 
     def of_padded(self, x: Tensor) -> Tensor:
-        shape, lead = x.shape, x.ndim - len(self.extent)
-        dense = [math.prod(shape[axis + 1 :]) for axis in range(x.ndim)]
+        shape, lead = list(x.shape), x.ndim - len(self.extent)
+        dense = [math.prod(shape[later:]) for later in range(1, len(shape) + 1)]
         within = [unit * gap for unit, gap in zip(dense[lead:], self.dilation, strict=True)]
         between = [unit * step for unit, step in zip(dense[lead:], self.stride, strict=True)]
-        sizes = [*shape[:lead], *self.kernel, *self.counts]
+        sizes = shape[:lead] + self.kernel + self.counts
         return _tensor.strided(x, sizes, dense[:lead] + within + between, 0)
 
     def at(self, x: Tensor, place: tuple[int, ...]) -> Tensor:

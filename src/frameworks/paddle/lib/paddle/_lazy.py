@@ -7,7 +7,7 @@ import sys
 from paddle._api import Any, Callable
 
 
-def gather(package: str, **families: str) -> None:
+def at_once(package: str, **families: str) -> None:
     """Each keyword is a submodule, with the names that it gives to `package`."""
     namespace = vars(sys.modules[package])
     for family, names in families.items():
@@ -18,7 +18,7 @@ def gather(package: str, **families: str) -> None:
 
 
 def on_demand(package: str, submodules: str = "", **families: str) -> Callable[[str], Any]:
-    """A `__getattr__` for `package`. The keywords are as for `gather`."""
+    """A `__getattr__` for `package`. The keywords are as for `at_once`."""
     namespace = vars(sys.modules[package])
     homes = {name: family for family, names in families.items() for name in names.split()}
 

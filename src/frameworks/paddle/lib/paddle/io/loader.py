@@ -10,7 +10,7 @@ from itertools import cycle, islice, repeat
 from numbers import Number
 
 from _training.data import batches, by_field
-from numpy import array, generic, ndarray  # type: ignore[attr-defined]
+from numpy import array, generic, ndarray
 
 from paddle._api import Any, Callable, Iterator, Tensor, refuse
 from paddle.device import require_cpu

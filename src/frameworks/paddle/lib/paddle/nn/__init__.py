@@ -1,12 +1,12 @@
 """Layers."""
 # ruff: noqa: F401
 
-from paddle._lazy import gather, on_demand
+from paddle._lazy import at_once, on_demand
 from paddle.framework import Parameter
 from paddle.nn import functional, initializer
 from paddle.nn.layer import Layer
 
-gather(
+at_once(
     __name__,
     activation="""CELU ELU GELU GLU SELU Hardshrink Hardsigmoid Hardswish Hardtanh LeakyReLU
     LogSigmoid LogSoftmax Mish PReLU ReLU ReLU6 Sigmoid Silu Softmax Softplus Softshrink Softsign

@@ -1,10 +1,10 @@
 """What layers compute, as plain functions."""
 # ruff: noqa: F401
 
-from paddle._lazy import gather, on_demand
+from paddle._lazy import at_once, on_demand
 from paddle.tensor.math import sigmoid, tanh
 
-gather(
+at_once(
     __name__,
     activation="""celu elu gelu glu hardshrink hardsigmoid hardswish hardtanh leaky_relu log_sigmoid
     log_softmax mish prelu relu relu6 selu silu softmax softplus softshrink softsign swiglu swish

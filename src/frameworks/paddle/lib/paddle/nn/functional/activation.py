@@ -150,12 +150,12 @@ def gelu(x: Tensor, approximate: bool | str = False, name: Name = None) -> Tenso
 
 
 def softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
-    x = converted(x, dtype)
+    x = x if dtype is None else converted(x, dtype)
     check_float("softmax", x)
     return activations.softmax(x, axis)
 
 
 def log_softmax(x: Tensor, axis: int = -1, dtype: DType = None, name: Name = None) -> Tensor:
-    x = converted(x, dtype)
+    x = x if dtype is None else converted(x, dtype)
     check_float("log_softmax", x)
     return activations.log_softmax(x, axis)

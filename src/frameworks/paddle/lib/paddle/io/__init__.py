@@ -1,23 +1,12 @@
 """Datasets, the orders in which to read them, and the loader that makes batches of them."""
-# ruff: noqa: F401
 
-from paddle.io.datasets import (
-    ChainDataset,
-    ComposeDataset,
-    ConcatDataset,
-    Dataset,
-    IterableDataset,
-    Subset,
-    TensorDataset,
-    random_split,
-)
-from paddle.io.loader import DataLoader, default_collate_fn, get_worker_info
-from paddle.io.samplers import (
-    BatchSampler,
-    DistributedBatchSampler,
-    RandomSampler,
-    Sampler,
-    SequenceSampler,
-    SubsetRandomSampler,
-    WeightedRandomSampler,
+from paddle._lazy import at_once
+
+at_once(
+    __name__,
+    datasets="""ChainDataset ComposeDataset ConcatDataset Dataset IterableDataset Subset
+    TensorDataset random_split""",
+    loader="DataLoader default_collate_fn get_worker_info",
+    samplers="""BatchSampler DistributedBatchSampler RandomSampler Sampler SequenceSampler
+    SubsetRandomSampler WeightedRandomSampler""",
 )

@@ -132,18 +132,9 @@ class _BatchNormBase(_Ranked):
         self._check_input_dim(input)
         if self._data_format not in self._formats:
             raise ValueError(f"{type(self).__name__}: there is no format {self._data_format!r}")
-        return functional.batch_norm(
-            input,
-            self._mean,
-            self._variance,
-            self.weight,
-            self.bias,
-            self.training,
-            self._momentum,
-            self._epsilon,
-            self._data_format,
-            self._use_global_stats,
-        )
+        tensors = input, self._mean, self._variance, self.weight, self.bias
+        options = self._momentum, self._epsilon, self._data_format, self._use_global_stats
+        return functional.batch_norm(*tensors, self.training, *options)
 
     def extra_repr(self) -> str:
         options = shown(self, "_num_features _momentum _epsilon")
@@ -241,11 +232,7 @@ class _InstanceNormBase(_Ranked):
     def forward(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
         return functional.instance_norm(
-            input,
-            weight=self.scale,
-            bias=self.bias,
-            eps=self._epsilon,
-            data_format=self._data_format,
+            input, None, None, self.scale, self.bias, True, 0.9, self._epsilon, self._data_format
         )
 
     def extra_repr(self) -> str:

@@ -197,16 +197,14 @@ def label_smooth(
     return label * (1 - epsilon) + epsilon * prior
 
 
-def _picked(
-    op: str, logs: Tensor, column: Tensor, axis: int, weight: Tensor | None, ignore_index: int
-) -> tuple[Tensor, Tensor]:
+def _picked(op: str, logs: Tensor, column: Tensor, axis: int, weight: Any, ignored: int) -> Any:
     expected = logs.shape
     count, expected[axis] = expected[axis], 1
     if column.shape != expected:
         raise ValueError(f"{op}: labels of shape {column.shape} do not suit shape {logs.shape}")
     if weight is not None and weight.shape != [count]:
         raise ValueError(f"{op}: weights of shape {weight.shape} do not suit {count} classes")
-    return class_losses(logs, column, axis, weight, ignore_index)
+    return class_losses(logs, column, axis, weight, ignored)
 
 
 def nll_loss(

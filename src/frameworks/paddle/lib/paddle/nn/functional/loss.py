@@ -5,7 +5,7 @@ from __future__ import annotations
 import _tensor
 from _composites.losses import binary_losses, class_losses
 
-from paddle._api import Name, Tensor
+from paddle._api import Any, Name, Tensor
 from paddle.framework import converted, float64, int64, require, widened
 from paddle.nn.functional.activation import log_sigmoid, log_softmax, relu, sigmoid, softmax
 from paddle.nn.functional.checks import (

@@ -192,7 +192,7 @@ static void a_spec_names_what_differs(void **state) {
         {TENSOR(DTYPE_INT8, SHAPE(2, 2), 1), "dtype", "float64", "int8"},
         {counting(SHAPE(4)), "ndim", "2", "1"},
         {temp(tensor_move_axis(x, 0, 1)), "strides", "dense", "[1, 2]"},
-        {learned(counting(SHAPE(2, 2))), "stop_gradient", "True", "False"},
+        {learned(counting(SHAPE(2, 2))), "needs_gradient", "False", "True"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *was, *now;

@@ -30,10 +30,6 @@ def service(function: F) -> F:
     return function
 
 
-def is_quiet() -> bool:
-    return _quiet > 0
-
-
 def quietly(function: Callable[..., Any], *args: Any) -> Any:
     global _quiet
     _quiet += 1

@@ -36,6 +36,9 @@ static bool check_mutable(Value type, Value name) {
 static bool set_own_attribute(Value self, Value name, Value value) {
     if (!check_mutable(self, name))
         return false;
+    // An entry lets go of objects last, so they would meet a finalizer that came after their death.
+    if (strcmp(str_text(name), "__del__") == 0 && trace_breaks(BREAK_CLASS, "changing __del__"))
+        return false;
     Dict *dict = as_object(type_dict(as_object(self)));
     if (!is_null(value))
         return dict_set(dict, name, value);

@@ -97,6 +97,19 @@ class Dropping(CaptureCase):
         wrap(step)(SimpleNamespace(inner=Plain(), lease=Lease(log)), log)
         return log
 
+    @scenario(breaks=["class-definition"])
+    def test_a_finalizer_that_comes_later_is_not_run(wrap):
+        class Late:
+            pass
+
+        def step(box):
+            box.late = None
+            Late.__del__ = lambda self: log.append("died")
+
+        log = []
+        wrap(step)(SimpleNamespace(late=Late()))
+        return log
+
     @scenario(translations=1)
     def test_moving_one_is_no_fallback(wrap):
         def step(box):

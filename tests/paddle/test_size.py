@@ -68,3 +68,16 @@ class SizeTest(unittest.TestCase):
         for first in (3, 3, 4):
             shape = paddle.Size([first])
             self.assertEqual((captured(self.x, shape).max().item(), shape), (first, [first, 2]))
+
+
+class Reshaping(unittest.TestCase):
+    def test_a_size_that_varies_may_be_zero_beside_an_unknown_one(self):
+        @paddle.jit.to_static
+        def reshaped(x, n):
+            try:
+                return x.reshape([-1, n]).shape
+            except ValueError:
+                return None
+
+        shapes = [reshaped(paddle.ones([0]), n) for n in (2, 3, 0)]
+        self.assertEqual(shapes, [[0, 2], [0, 3], [1, 0]])

@@ -46,10 +46,12 @@ static void infer_beside_zero(const Layout *layout, Shape *shape) {
 static bool read_new_shape(Value sizes, const Layout *old, Shape *shape) {
     if (!to_new_shape(sizes, shape))
         return false;
+    for (int axis = 0; axis < shape->rank; axis++)
+        shape->sizes[axis] = dim_as_size(shape->sizes[axis]);
     if (dim_is(layout_count(old), 0))
         infer_beside_zero(old, shape);
     for (int axis = 0; axis < shape->rank && axis < old->rank; axis++)
-        if (dim_is(dim_as_size(shape->sizes[axis]), 0) && !dim_is(layout_count(old), 0))
+        if (dim_is(shape->sizes[axis], 0) && !dim_is(layout_count(old), 0))
             shape->sizes[axis] = old->shape[axis];
     return true;
 }

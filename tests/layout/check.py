@@ -32,7 +32,7 @@ def matches(pattern: str, text: str) -> Iterator[tuple[int, str]]:
 
 
 def providers(texts: dict[Path, str]) -> dict[str, Path]:
-    found = {}
+    found: dict[str, Path] = {}
     for file, text in texts.items():
         found |= {name: file for _, name in matches(r'register_module\("(\w+)"', text)}
         roots = [at for at, folder in enumerate(file.parts[:-1]) if folder in LIBRARIES]

@@ -18,6 +18,9 @@ class Files(unittest.TestCase):
         self.assertEqual([repr(np.load(file)) for _ in arrays], list(map(repr, arrays)))
         self.assertRaises(EOFError, np.load, file)
 
+    def test_a_number_is_no_file(self):
+        self.assertRaises(TypeError, np.ones(1).tofile, 999)
+
     def test_a_file_may_be_in_fortran_order(self):
         self.assertEqual(np.load(BytesIO(COLUMNS)).tolist(), [[1, 2], [3, 4]])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _sotto
+from _os import fspath
 
 from numpy._api import Any, Array, DType, function
 from numpy._array import array_method, integers
@@ -18,7 +19,7 @@ _MAGIC = b"\x93NUMPY"
 def _read(file: Any, count: int = -1) -> bytes:
     if hasattr(file, "read"):
         return file.read(count)
-    with open(file, "rb") as opened:
+    with open(fspath(file), "rb") as opened:
         return opened.read(count)
 
 
@@ -26,7 +27,7 @@ def _write(file: Any, data: bytes) -> None:
     if hasattr(file, "write"):
         file.write(data)
     else:
-        with open(file, "wb") as opened:
+        with open(fspath(file), "wb") as opened:
             opened.write(data)
 
 
@@ -42,7 +43,7 @@ def load(
     if mmap_mode not in (None, "r"):
         raise _sotto.unsupported(f"the mmap_mode {mmap_mode!r} of numpy.load")
     if not hasattr(file, "read"):
-        with open(file, "rb") as opened:
+        with open(fspath(file), "rb") as opened:
             return load(opened, mmap_mode)
     start = file.read(len(_MAGIC) + 2)
     if not start:

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SOTTO = str(ROOT / "build/sotto")
 OWN_FOLDERS = ("compile", "lib", "modules", "object", "vm")
 SECONDS_PER_FILE = 120
 
@@ -26,8 +27,11 @@ def outcome(command: list[str], file: Path) -> tuple[bool, bytes] | None:
 
 
 def agrees(file: Path) -> bool:
+    if "import pytest" in file.read_text(errors="replace").splitlines():
+        commands = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"], [SOTTO, "test"]
+        return all((outcome(command, file) or [False])[0] for command in commands)
     expected = outcome([sys.executable], file)
-    return expected is not None and expected == outcome([str(ROOT / "build/sotto"), "run"], file)
+    return expected is not None and expected == outcome([SOTTO, "run"], file)
 
 
 def main(arguments: list[str]) -> int:

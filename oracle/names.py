@@ -62,7 +62,7 @@ def hide_optional_packages(package: str) -> None:
         return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
 
     providers = importlib.metadata.packages_distributions()
-    needed = [*map(plain, providers[package]), "setuptools"]
+    needed = [*map(plain, providers[package]), "setuptools", "packaging"]
     for name in needed:
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
             listed = importlib.metadata.requires(name) or ()

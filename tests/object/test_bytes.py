@@ -1,6 +1,5 @@
+import sys
 import unittest
-
-import _sotto
 
 
 class BytesTest(unittest.TestCase):
@@ -74,7 +73,8 @@ class CodecTest(unittest.TestCase):
         try:
             outcome = "a".encode("no-such-codec")
         except LookupError as error:
-            _sotto.expect(error)
+            if sys.implementation.name == "sotto":  # where it is a gap, if there is no Python
+                __import__("_sotto").expect(error)
             outcome = str(error)
         self.assertIn("unknown encoding: no-such-codec", outcome)
 

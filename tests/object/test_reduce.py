@@ -35,6 +35,7 @@ class Table(dict):
     pass
 
 
+@unittest.skipUnless(sys.implementation.name == "sotto", "CPython needs the real copyreg")
 class Reduce(unittest.TestCase):
     def setUp(self):
         copyreg = types.ModuleType("copyreg")

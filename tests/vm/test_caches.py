@@ -172,6 +172,7 @@ class GlobalCaches(unittest.TestCase):
         del names["len"]
         self.assertEqual([get(), get()], [len, len])
         names["__builtins__"] = {"len": 2}
+        get = eval("lambda: len", names)
         self.assertEqual([get(), get()], [2, 2])
         names["__builtins__"].clear()
         self.assertRaises(NameError, get)

@@ -125,6 +125,15 @@ static bool mark_void(const Stores *stores) {
     return found;
 }
 
+// Whether the entry makes an object with clean-up that is not among those reached, if any are
+// given.
+static bool makes_mortal(const Template *template, const bool *is_reached) {
+    for (size_t i = 0; i < template->patterns.count; i++)
+        if (!(is_reached && is_reached[i]) && death_runs_code(template->patterns.items[i].object))
+            return true;
+    return false;
+}
+
 static Verdict try_in_full(const Entry *entry, const Value *registers) {
     bool *marks = xcalloc(entry->effects.count + entry->template.patterns.count, sizeof *marks);
     Stores stores = {entry, registers, marks, marks + entry->effects.count};
@@ -137,6 +146,8 @@ static Verdict try_in_full(const Entry *entry, const Value *registers) {
             verdict = UNDECIDED;
         put_back();
     }
+    if (makes_mortal(&entry->template, stores.is_reached)) // only what dies would hold it
+        verdict = FINALIZES;
     free(marks);
     return verdict;
 }
@@ -145,7 +156,8 @@ static Verdict try_in_full(const Entry *entry, const Value *registers) {
 bool entry_would_finalize(const Entry *entry, const Value *registers) {
     enum { FEW_DEATHS = 32 };
     lower_displaced(entry, registers);
-    Verdict verdict = follow_deaths(FEW_DEATHS);
+    bool may_lose_own = dying.count && makes_mortal(&entry->template, NULL);
+    Verdict verdict = may_lose_own ? UNDECIDED : follow_deaths(FEW_DEATHS);
     put_back();
     return verdict != HARMLESS && try_in_full(entry, registers) == FINALIZES;
 }

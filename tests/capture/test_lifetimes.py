@@ -97,6 +97,17 @@ class Dropping(CaptureCase):
         wrap(step)(SimpleNamespace(inner=Plain(), lease=Lease(log)), log)
         return log
 
+    @scenario(fallbacks=["clean-up"])
+    def test_a_new_generator_stored_in_something_that_dies(wrap):
+        def step(box, log):
+            box.named["a"] = started(log)
+            box.named = None
+            log.append("after")
+
+        log = []
+        wrap(step)(SimpleNamespace(named={}), log)
+        return log
+
     @scenario(breaks=["class-definition"])
     def test_a_finalizer_that_comes_later_is_not_run(wrap):
         class Late:

@@ -141,6 +141,8 @@ static Value first_match(const Value *args, uint32_t options) {
     Scan scan = {0};
     if (!scan_start(&scan, args))
         return NULL_VALUE;
+    if (options == PCRE2_ANCHORED && scan.pos > scan.endpos) // CPython may match nothing there
+        return raise_unsupported(&NotImplementedError, "`match` with `pos` past `endpos`");
     scan.options = options;
     Value match = scan_next(&scan);
     return is_null(match) ? none_if(!error_pending()) : match;

@@ -51,6 +51,12 @@ EXPECTED = {
     "state_deepcopy_teacher": (2, 4, {}, 0),
 }
 
+SLOW = """cache_block_names grad_gan_two_passes grad_pylayer_twice grad_retained_activation
+    grad_slice_accumulate kv_static_cache layer_adapter_swap layer_weight_norm
+    object_model_output optim_plateau_scheduler optim_warmup_resume rng_layer_drop
+    shape_bucket_arithmetic shape_expert_routing state_buffer_reassigned
+    state_deepcopy_teacher""".split()
+
 
 def source_of(name):
     with open(os.path.join(FOLDER, f"{name}.py"), encoding="utf-8") as file:
@@ -58,11 +64,11 @@ def source_of(name):
 
 
 def places(name):
-    """Every instruction at first, and then ever fewer. A long program has few from the start."""
-    instruction, dense = 0, 100 if len(source_of(name).splitlines()) < 40 else 4
+    """Every instruction, but ever fewer of them in a program that is slow to run."""
+    instruction = 0
     while True:
         yield instruction
-        instruction += 1 + max(0, instruction - dense) // 2
+        instruction += 1 + (max(0, instruction - 4) // 2 if name in SLOW else 0)
 
 
 class Cases(unittest.TestCase):

@@ -99,4 +99,9 @@ test_any_one_allocation_may_fail() {
     ((errors > samples / 2)) || fail "only $errors failures were reported"
 }
 
+test_a_match_that_starts_past_its_end_is_refused() {
+    exits 3 sotto run -c 'import re; re.compile("").match("aaa", 2, 1)'
+    has stderr "past"
+}
+
 run_tests

@@ -134,7 +134,10 @@ static json_t *function_row(const char *folder, const char *file, const char *fu
     return row;
 }
 
-static bool needs_entry(const Finding *finding) {
+// Version 1 could not list a framework's own retranslations, so under it they stay warnings.
+static bool needs_entry(const Finding *finding, Keys keys) {
+    if (keys == KEYS_OF_VERSION_1 && strstr(finding->code, "-retranslation"))
+        return false;
     return finding->subject && !finding->cuts_run_short &&
            (finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING);
 }
@@ -151,7 +154,7 @@ static json_t *rows_for(const Baseline *baseline, const Finding *finding, Keys k
                                                   json_count((*variation)->count)));
             json_array_append_new(rows, row);
         }
-    } else if (needs_entry(finding)) {
+    } else if (needs_entry(finding, keys)) {
         json_t *row =
             function_row(folder, finding->position.file, qualified_function(finding->position));
         json_object_update_new(row, json_pack("{ss so si so}", "code", finding->code, "subject",
@@ -281,10 +284,24 @@ static void add_remark(const Baseline *baseline, Findings *findings, Severity se
                                  whole_file(baseline->path), .message = message});
 }
 
+// Version 1 listed a place at which both Sotto and the framework break under each one's code.
+static bool is_found_under_another_code(const json_t *row, const json_t *found) {
+    json_t *other = json_deep_copy(row);
+    bool is_found = false;
+    for (size_t i = 0; i < BREAK_REASON_COUNT && !is_found; i++) {
+        json_object_set_new(other, "code", json_string(break_reasons[i].code));
+        is_found = find_like(found, other);
+    }
+    json_decref(other);
+    return is_found;
+}
+
 static void point_out_fixed(const Baseline *baseline, json_t *allowed, const json_t *found,
                             Findings *findings) {
     for (void *at = json_object_iter(allowed); at; at = json_object_iter_next(allowed, at)) {
         const json_t *row = json_object_iter_value(at), *now = find_like(found, row);
+        if (!now && is_found_under_another_code(row, found))
+            continue;
         Buffer gone = {0};
         if (json_object_get(row, "values"))
             add_values_beyond(&gone, row, now);
@@ -398,7 +415,8 @@ static void drop_counts(const Baseline *baseline, const Findings *findings, cons
                *old_rows = rows_for(baseline, finding, KEYS_OF_VERSION_1);
         for (size_t i = 0; i < json_array_size(rows); i++) {
             const json_t *row = json_array_get(rows, i),
-                         *old = find_like(before, check ? row : json_array_get(old_rows, 0));
+                         *key = check ? row : json_array_get(old_rows, 0),
+                         *old = key ? find_like(before, key) : NULL;
             if (old ? !json_object_get(old, "count")
                     : strcmp(finding->code, fallback_reasons[FALLBACK_CACHE_FULL].code) == 0)
                 json_object_del(find_like(found, row), "count");
@@ -415,7 +433,8 @@ static void settle_inheritance(const Baseline *baseline, Findings *findings) {
            *found = index_of_findings(baseline, findings, KEYS_OF_VERSION_1);
     bool finds_all = !own_check(baseline);
     for (void *at = json_object_iter(allowed); at; at = json_object_iter_next(allowed, at))
-        finds_all &= json_object_get(found, json_object_iter_key(at)) != NULL;
+        finds_all &= json_object_get(found, json_object_iter_key(at)) ||
+                     is_found_under_another_code(json_object_iter_value(at), found);
     json_decref(allowed);
     if (finds_all)
         json_object_del(baseline->document, "version_1");

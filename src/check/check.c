@@ -4,11 +4,11 @@
 #include "src/check/baseline.h"
 #include "src/check/coverage.h"
 #include "src/check/gather.h"
+#include "src/check/judges.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/check/targets.h"
 #include "src/check/variations.h"
-#include "src/frameworks/common/framework.h"
 #include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
 #include "src/shared/formats/terminal.h"
@@ -41,19 +41,14 @@ static struct {
     bool updates_baseline, has_shapes_only, is_verbose;
 } given = {.budget = NO_BUDGET};
 
-#define X(it) it##_judge.is_asked ? &it##_judge:
-static const Judge *asked_judge(void) {
-    return JUDGES(X) NULL;
-}
-#undef X
-
 static bool options_agree(void) {
     if (given.inputs.count && !given.model)
         return complain("--input goes with --model");
     if (given.baseline_name && !given.baseline)
         return complain("--baseline-name needs --baseline FILE");
-    return !given.updates_baseline || given.baseline ||
-           complain("--update-baseline needs --baseline FILE");
+    if (given.updates_baseline && !given.baseline)
+        return complain("--update-baseline needs --baseline FILE");
+    return judges_agree();
 }
 
 // Returns the code that the program ended with.
@@ -63,9 +58,8 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     gather_start();
     if (given.baseline)
         variations_start();
-    if (asked_judge())
-        asked_judge()->start();
     targets_start(&given.captures, options);
+    judges_start();
     capture_options.checks_agreement = !given.has_shapes_only;
     if (given.has_shapes_only)
         shapes_only_begin();
@@ -79,12 +73,15 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     return gather_ending(findings, program_name(options));
 }
 
-static void add_budget(Findings *findings, const char *program) {
-    if (given.budget == NO_BUDGET || events.translations <= (size_t)given.budget)
+static void add_budget(Findings *findings, const Outcome *outcome) {
+    size_t count = outcome->has_count ? outcome->translations : events.translations;
+    if (given.budget == NO_BUDGET || count <= (size_t)given.budget)
         return;
-    vec_push(findings, lesson_finding(lesson_of(CHECK_BUDGET), SEVERITY_ERROR, whole_file(program),
-                                      xformat("the run took %zu, but --max-translations allows %ld",
-                                              events.translations, (long)given.budget)));
+    char *message = xformat("the run took %zu%s%s, but --max-translations allows %ld", count,
+                            outcome->has_count ? " under " : "",
+                            outcome->has_count ? outcome->judge->title : "", (long)given.budget);
+    vec_push(findings, lesson_finding(lesson_of(CHECK_BUDGET), SEVERITY_ERROR,
+                                      whole_file(outcome->program), message));
 }
 
 // A fallback fails the check in any case, unless a baseline might accept it.
@@ -97,13 +94,25 @@ static void add_if_nothing_captured(Findings *findings, const char *program) {
                             whole_file(program), xstrdup("the program captured nothing")));
 }
 
-static void find_all(Findings *findings, const char *program) {
+static void predict(Findings *findings, Outcome *outcome) {
+    const Judge *judge = outcome->judge;
+    judge_add_findings(judge, findings);
+    outcome->has_count = judge->translations;
+    if (!outcome->has_count)
+        return;
+    outcome->translations = judge->translations(NULL);
+    VEC_EACH (function, &function_profiles)
+        function->judged_translations = judge->translations(function->code);
+}
+
+static void find_all(Findings *findings, Outcome *outcome) {
+    const char *program = outcome->program;
     bool ran_to_the_end = findings_are_complete(findings) && !events.backend_error;
     gather_events(findings, program);
     profile_add_findings(findings);
-    if (asked_judge())
-        asked_judge()->add_findings(findings);
-    add_budget(findings, program);
+    if (outcome->judge)
+        predict(findings, outcome);
+    add_budget(findings, outcome);
     if (ran_to_the_end) {
         profile_add_failures(findings);
         coverage_add_findings(findings);
@@ -115,19 +124,18 @@ static void find_all(Findings *findings, const char *program) {
 static int judge(const Options *options, Value inputs, Baseline *baseline, FILE *out) {
     Findings findings = {0};
     bool is_interrupted = run_program(options, inputs, &findings) == EXIT_INTERRUPTED;
-    const char *program = program_name(options);
-    find_all(&findings, program);
+    Outcome outcome = {program_name(options), &findings, .is_verbose = given.is_verbose,
+                       .judge = judge_in_force()};
+    find_all(&findings, &outcome);
     if (given.updates_baseline)
         baseline_update(baseline, &findings);
     if (given.baseline)
         baseline_apply(baseline, &findings);
-    if (asked_judge())
-        asked_judge()->withhold(&findings);
+    if (outcome.judge)
+        outcome.judge->withhold(&findings);
     findings_sort(&findings);
 
-    Outcome outcome = {program, &findings,
-                       is_interrupted ? EXIT_INTERRUPTED : (int)findings_exit_code(&findings),
-                       given.is_verbose};
+    outcome.exit_code = is_interrupted ? EXIT_INTERRUPTED : (int)findings_exit_code(&findings);
     add_to_report(&outcome);
     renderers[given.format](&outcome, out);
     findings_free(&findings);
@@ -181,8 +189,9 @@ static char *name_of_check(const Options *options, const char *folder) {
         add_word(&name, "--input", *input);
     if (given.has_shapes_only)
         add_word(&name, "", "--shapes-only");
-    if (asked_judge())
-        buffer_printf(&name, "%s--%s", name.count ? " " : "", asked_judge()->name);
+    for (Judge *const *it = judges; *it; it++)
+        if ((*it)->is_declined)
+            buffer_printf(&name, "%s--no-%s", name.count ? " " : "", (*it)->name);
     if (options->module || (options->code && *options->code))
         add_word(&name, options->module ? "-m" : "-c", options->module ?: options->code);
     for (int i = 0; i < options->operand_count; i++)
@@ -219,7 +228,10 @@ static int check(const Options *typed) {
     return code;
 }
 
-#define JUDGE_OPTION(it) {#it, NULL, it##_judge.summary, .flag = &it##_judge.is_asked},
+#define JUDGE_OPTIONS(it)                                                              \
+    {#it, NULL, "fail on what " #it " would not capture (the default, if it is used)", \
+     .flag = &it##_judge.is_asked},                                                    \
+        {"no-" #it, NULL, "judge by Sotto's tracer alone", .flag = &it##_judge.is_declined},
 
 const Command check_command = {
     "check",
@@ -236,7 +248,7 @@ const Command check_command = {
          .texts = &given.inputs},
         {"shapes-only", NULL, "give tensors no elements, so that a model of any size fits",
          .flag = &given.has_shapes_only},
-        JUDGES(JUDGE_OPTION) //
+        JUDGES(JUDGE_OPTIONS) //
         {"max-translations", "N", "fail if the whole run takes more translations",
          .count = &given.budget, .most = INT64_MAX},
         {"baseline", "FILE", "accept the findings in FILE, and fail on any other",

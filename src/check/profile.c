@@ -33,7 +33,6 @@ typedef struct {
 } Call;
 
 FunctionProfiles function_profiles;
-static VEC(const Code *) function_codes; // only their addresses are used
 static VEC(Cause) causes;
 static VEC(Call) calls;
 
@@ -64,15 +63,13 @@ static void begin_call(const Frame *frame) {
     static size_t call_count;
     const char *name = name_of_call(frame);
     size_t i = 0;
-    while (i < function_codes.count &&
-           (function_codes.items[i] != frame->code || function_profiles.items[i].name != name))
+    while (i < function_profiles.count && (function_profiles.items[i].code != frame->code ||
+                                           function_profiles.items[i].name != name))
         i++;
-    if (i == function_codes.count) {
-        bool is_ours = is_library(frame->code);
-        vec_push(&function_codes, frame->code);
-        vec_push(
-            &function_profiles,
-            (FunctionProfile){name, is_ours ? current_position() : code_position(frame->code, 0)});
+    if (i == function_profiles.count) {
+        Position at = is_library(frame->code) ? current_position() : code_position(frame->code, 0);
+        vec_push(&function_profiles,
+                 (FunctionProfile){name, at, as_object(retain(value_of(frame->code)))});
     }
     function_profiles.items[i].calls++;
     vec_push(&calls, (Call){i, ++call_count});

@@ -1,16 +1,19 @@
 // What capture cost each captured function, and why functions were translated again.
 #pragma once
 
+#include "interp/object/code.h"
 #include "src/shared/findings/finding.h"
 
 // What happens during a call, in the functions that it inlines too, counts for the one called.
 typedef struct {
     const char *name; // interned
     Position position;
+    const Code *code; // owned
     size_t calls, hits, translations;
-    size_t graphs, ops;  // a translation with no tensor op has no graph
-    size_t failures;     // calls that raised
-    const char *failure; // what the first of those raised; interned
+    size_t judged_translations; // the framework's; the check fills it in
+    size_t graphs, ops;         // a translation with no tensor op has no graph
+    size_t failures;            // calls that raised
+    const char *failure;        // what the first of those raised; interned
     Position failure_position;
     double seconds; // spent translating and compiling
 } FunctionProfile;

@@ -36,16 +36,31 @@ static json_t *function_row(const FunctionProfile *function) {
         function->position);
 }
 
+static json_t *judge_row(const Outcome *outcome) {
+    const Judge *judge = outcome->judge;
+    return json_pack("{ss ss sb}", "name", judge ? judge->name : "sotto", "version",
+                     judge ? judge->version : SOTTO_VERSION, "confirmed", false);
+}
+
 void add_to_report(const Outcome *outcome) {
     json_t *findings = json_array(), *functions = json_array();
     VEC_EACH (finding, outcome->findings)
         json_array_append_new(findings, finding_row(finding));
-    VEC_EACH (function, &function_profiles)
-        json_array_append_new(functions, function_row(function));
+    char *field = outcome->has_count ? xformat("%s_translations", outcome->judge->name) : NULL;
+    VEC_EACH (function, &function_profiles) {
+        json_t *row = function_row(function);
+        if (field)
+            json_object_set_new(row, field, json_count(function->judged_translations));
+        json_array_append_new(functions, row);
+    }
+    if (field)
+        report_add(field, json_count(outcome->translations));
+    report_add("judge", judge_row(outcome));
     report_add("verdict", json_string(verdict_name(outcome)));
     report_add("exit_code", json_integer(outcome->exit_code));
     report_add("findings", findings);
     report_add("functions", functions);
+    free(field);
 }
 
 void render_json(const Outcome *outcome, FILE *out) {

@@ -4,13 +4,16 @@
 #include <stdio.h>
 
 #include "interp/base/buffer.h"
-#include "src/shared/findings/finding.h"
+#include "src/frameworks/common/framework.h"
 
 typedef struct {
     const char *program;
     const Findings *findings; // sorted
     int exit_code;
     bool is_verbose;
+    const Judge *judge; // NULL if Sotto's tracer alone has spoken
+    bool has_count;     // the judge gave `translations`, and each function's `judged_translations`
+    size_t translations;
 } Outcome;
 
 // Adds the fields that only a check has to the report, which is also the JSON format.

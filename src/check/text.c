@@ -164,14 +164,18 @@ static size_t width_of(const char *text) {
     return width;
 }
 
-static void add_table(Page *page) {
+static void add_table(Page *page, const Outcome *outcome) {
     Buffer *out = &page->text;
     size_t width = strlen("function");
     VEC_EACH (function, &function_profiles)
         width = width_of(function->name) > width ? width_of(function->name) : width;
     set_style(page, BOLD);
-    buffer_printf(out, "%-*s  calls    hits  translations  graphs     ops  translating", (int)width,
-                  "function");
+    buffer_printf(out, "%-*s  calls    hits  translations", (int)width, "function");
+    size_t start = out->count;
+    if (outcome->has_count)
+        buffer_printf(out, "  under %s", outcome->judge->title);
+    int judged_width = (int)(out->count - start);
+    buffer_add_text(out, "  graphs     ops  translating");
     set_style(page, PLAIN);
     VEC_EACH (function, &function_profiles) {
         Buffer time = {0};
@@ -179,8 +183,11 @@ static void add_table(Page *page) {
         buffer_add_char(out, '\n');
         add_on_one_line(out, function->name);
         buffer_repeat(out, ' ', width - width_of(function->name));
-        buffer_printf(out, " %6zu %7zu %13zu %7zu %7zu %12s", function->calls, function->hits,
-                      function->translations, function->graphs, function->ops, buffer_text(&time));
+        buffer_printf(out, " %6zu %7zu %13zu", function->calls, function->hits,
+                      function->translations);
+        if (outcome->has_count)
+            buffer_printf(out, "%*zu", judged_width, function->judged_translations);
+        buffer_printf(out, " %7zu %7zu %12s", function->graphs, function->ops, buffer_text(&time));
         vec_free(&time);
     }
     buffer_add_text(out, "\n\n");
@@ -192,6 +199,18 @@ const char *verdict_name(const Outcome *outcome) {
     case EXIT_FAILED: return "failed";
     case EXIT_MISMATCH: return "mismatch";
     default: return "no verdict";
+    }
+}
+
+static void add_judge(Buffer *out, const Outcome *outcome) {
+    const Judge *judge = outcome->judge;
+    if (!judge)
+        buffer_add_text(out, "judged by Sotto's tracer alone");
+    else
+        buffer_printf(out, "predicted for %s %s", judge->title, judge->version);
+    if (outcome->has_count) {
+        buffer_add_text(out, ", with ");
+        add_counted(out, outcome->translations, "translation");
     }
 }
 
@@ -225,6 +244,8 @@ static void add_summary(Page *page, const Outcome *outcome) {
     } else {
         buffer_add_text(out, "values were not compared");
     }
+    buffer_add_text(out, "; ");
+    add_judge(out, outcome);
 }
 
 char *describe_outcome(const Outcome *outcome) {
@@ -240,7 +261,7 @@ void render_text(const Outcome *outcome, FILE *out) {
     add_problems(&page, outcome);
     add_notes(&page, outcome);
     if (function_profiles.count)
-        add_table(&page);
+        add_table(&page, outcome);
     add_summary(&page, outcome);
     fprintf(out, "%s\n", buffer_text(&page.text));
     vec_free(&page.text);

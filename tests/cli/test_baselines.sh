@@ -5,7 +5,7 @@
 source "$(dirname "$0")/harness.sh"
 
 check() {
-    sotto check --backend replay --baseline b.json "$@" app/a.py
+    sotto check --no-paddle --backend replay --baseline b.json "$@" app/a.py
 }
 
 write_app() {
@@ -37,7 +37,7 @@ test_the_file_has_a_line_for_each_entry() {
     is stdout '{
   "version": 2,
   "checks": {
-    "app/a.py": {
+    "--no-paddle app/a.py": {
       "captured": [
         {"file": "app/a.py", "function": "f"}
       ],
@@ -55,7 +55,7 @@ test_moving_code_or_running_from_elsewhere_changes_nothing() {
     cp b.json before.json
     sed -i -e '1i # A comment.\n' -e 's/print(x.shape)/print(\n  x.shape\n)/' app/*.py
     mkdir moved && mv app b.json moved
-    (cd moved/app && sotto check --backend replay --baseline ../b.json ./a.py) >../stdout
+    (cd moved/app && sotto check --no-paddle --backend replay --baseline ../b.json ./a.py) >../stdout
     has stdout "2 accepted"
     mv moved/* .
     sed -i -z 's/print(\n  x.shape\n)/print(x.shape)/' app/parts.py
@@ -123,7 +123,7 @@ test_a_damaged_or_newer_baseline_is_refused_and_left_alone() {
     done
     sed 's/"count"/"cuont"/' good.json >b.json
     exits 2 check
-    has stderr 'under `app/a.py`, in {"file": "app/a.py", "function": "f"' 'cuont'
+    has stderr 'under `--no-paddle app/a.py`, in {"file": "app/a.py", "function": "f"' 'cuont'
     { printf '\xef\xbb\xbf' && sed 's/$/\r/' good.json; } >b.json
     exits 0 check
 }
@@ -147,7 +147,7 @@ with() {
     local text
     text=$(<template.py)
     echo "${text//HERE/"$1"}" >a.py
-    exits "$2" sotto check --backend replay --baseline b.json "${@:3}" a.py
+    exits "$2" sotto check --no-paddle --backend replay --baseline b.json "${@:3}" a.py
 }
 
 test_a_new_break_behind_a_full_cache_fails() {
@@ -355,10 +355,10 @@ END
 test_one_file_serves_several_checks_and_an_update_touches_only_its_own() {
     write_app
     cp app/a.py app/b.py
-    local own='.checks["app/a.py"]' before
+    local own='.checks["--no-paddle app/a.py"]' before
     before=$(jq "$own" b.json)
     exits 2 sotto check --baseline b.json app/b.py
-    has stderr 'has no check `app/b.py`, only `app/a.py`'
+    has stderr 'has no check `app/b.py`, only `--no-paddle app/a.py`'
     local common=(sotto check --backend replay --baseline b.json)
     for i in 1 2 3 4; do
         "${common[@]}" --update-baseline app/b.py "it's $i" >/dev/null &
@@ -371,7 +371,7 @@ test_one_file_serves_several_checks_and_an_update_touches_only_its_own() {
     (cd app && sotto check --backend replay --baseline ../b.json --update-baseline -m a >/dev/null)
     exits 0 jq -r '.checks | keys_unsorted[]' b.json
     is stdout "--capture First.run --capture Second.run app/a.py
-app/a.py
+--no-paddle app/a.py
 $(printf "app/b.py 'it'\\\\''s %d'\n" 1 2 3 4)
 cd app/; -m a
 nightly"

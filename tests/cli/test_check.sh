@@ -5,7 +5,7 @@
 source "$(dirname "$0")/harness.sh"
 
 check() {
-    sotto check --backend replay --report report.json "$@"
+    sotto check --no-paddle --backend replay --report report.json "$@"
 }
 
 # write_program FILE: the text comes from stdin, and begins at line 3.
@@ -24,7 +24,7 @@ codes_are() {
 test_one_run_names_all_that_is_wrong_with_the_sample() {
     cp "$project"/samples/decoder*.py .
     exits 1 sotto check --report report.json decoder.py
-    codes_are '["tensor-branch", "native-call", "tensor-value", "retranslation", "untraced", "untraced"]'
+    codes_are '["tensor-branch", "native-call", "paddle-break", "tensor-value", "retranslation", "untraced", "untraced"]'
     report_has '[.breaks[].count]' '[8, 8, 4]'
     report_has '[.findings[0].calls[].function]' '["Block.attend", "Block.forward", "Decoder.forward", "main", "<module>"]'
     has stdout "decoder.py:15:8: error: tensor-branch" "  in tame, 8 times" "temperature: 1.0 → 0.8" "paddle.where"
@@ -300,9 +300,9 @@ test_each_example_shows_its_code_and_each_fix_removes_it() {
         has stdout "$code: " "Fix: "
         sotto explain --example "$code" >example.py 2>/dev/null || continue
         sotto explain --fixed "$code" >fixed.py
-        check example.py >/dev/null 2>&1 || true
+        sotto check --backend replay --report report.json example.py >/dev/null 2>&1 || true
         report_has "[.findings[].code] | index(\"$code\") != null" true
-        exits 0 check fixed.py
+        exits 0 sotto check --backend replay fixed.py # under Paddle too
         lacks stdout ": $code: "
         ((++examples))
     done

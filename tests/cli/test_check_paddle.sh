@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# `sotto check --paddle`. What Paddle does with each of these was seen by running it.
+# Paddle's verdict, which `sotto check` gives by default. What Paddle does with each of these was seen by running it.
+# shellcheck disable=SC2016 # Backquotes are in the messages.
 # shellcheck source=tests/cli/harness.sh
 source "$(dirname "$0")/harness.sh"
 
@@ -24,49 +25,86 @@ if x is not None:
     x = x * size(x)
 return x
 END
-    exits 0 check a.py
-    exits 1 check --paddle a.py
+    exits 0 check --no-paddle a.py
+    exits 1 check a.py
     report_has '[.findings[] | select(.code == "paddle-break") | .line]' '[5, 6]'
     has stdout "a.py:5:16: error: paddle-break: BuiltinFunctionBreak" "math.prod(list)" \
         "DataDependencyControlFlowBreak" "given = x is not None"
     report_has '[.findings[0].calls[].function]' '["f", "<module>"]'
 }
 
+test_the_last_line_and_the_report_name_the_judge() {
+    echo 'return x + 1' | write_function a.py
+    for option in --threads=1 --paddle; do
+        exits 0 check "$option" a.py
+        matches stdout '^passed: .*; predicted for Paddle 3.3.1'
+        report_has .judge '{"name": "paddle", "version": "3.3.1", "confirmed": false}'
+    done
+    exits 0 check --no-paddle a.py
+    matches stdout "^passed: .*; judged by Sotto's tracer alone$"
+    report_has '[.judge.name, has("paddle_translations")]' '["sotto", false]'
+    exits 2 check -c 'import numpy'
+    has stdout "judged by Sotto's tracer alone"
+    exits 2 check --paddle --no-paddle a.py
+    has stderr contradict
+}
+
+test_a_place_where_both_break_is_listed_once() {
+    echo 'return x + 1 if x.sum() > 0 else x' | write_function a.py
+    exits 1 check a.py
+    report_has '[.findings[] | select(.severity == "error") | .code]' '["tensor-branch"]'
+    echo '{"version": 1, "accepted": [
+      {"file": "a.py", "function": "f", "code": "tensor-branch", "subject": "x.sum() > 0", "sites": 1},
+      {"file": "a.py", "function": "f", "code": "paddle-break", "subject": "x.sum() > 0", "sites": 1}]}' >b.json
+    exits 0 check --paddle --baseline b.json a.py
+    lacks stdout "is fixed"
+    exits 0 check --baseline b.json --update-baseline a.py
+    lacks stdout "is kept"
+}
+
+test_only_declining_the_judge_renames_a_check() {
+    echo 'return x + 1' | write_function a.py
+    exits 0 check --baseline b.json --update-baseline a.py
+    exits 0 check --paddle --baseline b.json a.py
+    exits 2 check --no-paddle --baseline b.json a.py
+    has stderr 'no check `--no-paddle a.py`'
+}
+
 test_the_fix_for_a_test_against_none_passes() {
     printf 'given = x is not None\nreturn x + 1 if given else x\n' | write_function a.py
-    exits 0 check --paddle a.py
+    exits 0 check a.py
 }
 
 test_a_try_is_skipped_in_the_captured_function_alone() {
     printf 'try:\n    return x + 1\nexcept ValueError:\n    return x\n' | write_function a.py
-    exits 1 check --paddle a.py
+    exits 1 check a.py
     has stdout "a.py:5:" "skipped frame"
     printf 'def g():\n    try:\n        return x + 1\n    except ValueError:\n        return x\nreturn g()\n' |
         write_function b.py
-    exits 0 check --paddle b.py
+    exits 0 check b.py
 }
 
 test_an_unknown_construct_gives_no_verdict_unless_something_fails() {
     printf 'return paddle.full(range(1, 3), 1.0) + x[0]\n' | write_function a.py
-    exits 0 check a.py
-    exits 2 check --paddle a.py
+    exits 0 check --no-paddle a.py
+    exits 2 check a.py
     has stdout "no verdict: paddle-unknown" "paddle.full(.., range)"
     printf 'y = paddle.full(range(1, 3), 1.0)\nreturn y * len({1, x.ndim})\n' | write_function b.py
-    exits 1 check --paddle b.py
+    exits 1 check b.py
     has stdout "warning: paddle-unknown" "error: paddle-break: FallbackError"
 }
 
 test_a_baseline_accepts_failures_and_unknowns() {
     printf 'y = paddle.full(range(1, 3), 1.0)\nreturn y * round(2.5)\n' | write_function a.py
-    exits 0 check --paddle --baseline known.json --update-baseline a.py
-    exits 0 check --paddle --baseline known.json a.py
+    exits 0 check --baseline known.json --update-baseline a.py
+    exits 0 check --baseline known.json a.py
     sed -i 's/range(1, 3)/range(1, 4)/' a.py
-    exits 1 check --paddle --baseline known.json a.py
+    exits 1 check --baseline known.json a.py
 }
 
 test_ordinary_models_pass() {
     cp "$project"/samples/gpt.py .
-    exits 0 check --paddle --model 'GPT(11, 8)' --input 'int64[2,5]:11' gpt.py
+    exits 0 check --model 'GPT(11, 8)' --input 'int64[2,5]:11' gpt.py
     write net.py <<'END'
 import paddle
 from paddle.vision.models import resnet18
@@ -77,7 +115,7 @@ class Net(paddle.nn.Layer):
     def forward(self, x):
         return self.body(x).argmax(-1)
 END
-    exits 0 check --paddle --shapes-only --model 'Net()' --input 'float32[2,3,32,32]' net.py
+    exits 0 check --shapes-only --model 'Net()' --input 'float32[2,3,32,32]' net.py
 }
 
 test_watching_adds_no_guard_and_changes_no_graph() {

@@ -30,7 +30,7 @@ END
     has stdout "net[0].training == True" "mark is <object>"
     exits 0 sotto trace --all --backend replay a.py
     has stdout "net[0].training == True" "mark is <object>" "was <object>, now another <object>"
-    exits 0 sotto check --backend replay a.py
+    exits 0 sotto check --no-paddle --backend replay a.py
     has stdout "net[0].training: True → False" "mark: <object> → another <object>"
 }
 

@@ -86,7 +86,7 @@ for attempt in (
 
 test_any_one_allocation_may_fail() {
     local program=$build/tests/sotto-failing-allocator total n code errors=0 samples=${SAMPLES-40}
-    local command=(check --backend replay --report report.json "$project/samples/decoder_fixed.py")
+    local command=(check --no-paddle --backend replay --report report.json "$project/samples/decoder_fixed.py")
     exits 0 "$program" "${command[@]}"
     total=$(<../stderr)
     for ((n = 1; n <= total; n += total / samples + 1)); do

@@ -92,7 +92,7 @@ except AttributeError: pass'
 }
 
 test_a_program_that_misses_nothing_reads_no_table() {
-    exits 0 sotto check -c 'import sys, numpy, paddle
+    exits 0 sotto check --no-paddle -c 'import sys, numpy, paddle
 from paddle import nn
 net = paddle.jit.to_static(nn.Sequential(nn.Conv2D(1, 1, 1), nn.BatchNorm2D(1)))
 net(paddle.to_tensor(numpy.ones([2, 1, 2, 2], "float32"))).sum().backward()

@@ -24,7 +24,7 @@ for _ in range(2):
     optimizer.step()
 print(layer.weight.grad.shape, loss)
 END
-    exits 0 sotto check --shapes-only a.py
+    exits 0 sotto check --no-paddle --shapes-only a.py
     has stdout "paddle.Size([262144, 262144]) Tensor(shape=[], dtype=float32, no data)"
 }
 

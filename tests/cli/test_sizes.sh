@@ -50,7 +50,7 @@ class Tower(nn.LayerList):
             x = block(x)
         return x
 END
-    exits 0 sotto check --report report.json --model "$1" --input "$2" models.py
+    exits 0 sotto check --no-paddle --report report.json --model "$1" --input "$2" models.py
     report_has '[.findings, .translations]' '[[], 1]'
 }
 
@@ -108,7 +108,7 @@ def f(x):
     return x
 print(f(paddle.zeros([1])).item())
 END
-    exits 1 sotto check --backend replay --report report.json a.py
+    exits 1 sotto check --no-paddle --backend replay --report report.json a.py
     has stdout 40000.0
     report_has '[.breaks[].code, .functions[0].ops < 10]' '["unroll-budget", true]'
 }

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/harness.sh"
 
 check() {
-    sotto check --backend replay --report report.json "$@"
+    sotto check --no-paddle --backend replay --report report.json "$@"
 }
 
 introduce='import sys
@@ -93,7 +93,7 @@ test_a_module_and_code_are_checks_of_their_own_in_a_baseline() {
     write pkg/train.py <<<"$breaks"
     exits 0 check --baseline b.json --update-baseline -m pkg.train
     grep -q '"file": "pkg/train.py"' b.json
-    exits 0 check --baseline b.json --baseline-name '-m pkg.train' -c 'import pkg.train'
+    exits 0 check --baseline b.json --baseline-name '--no-paddle -m pkg.train' -c 'import pkg.train'
     exits 2 check --baseline b.json -c "$breaks"
     exits 0 check --baseline b.json --update-baseline -c "$breaks"
     exits 0 check --baseline b.json -c "$breaks"

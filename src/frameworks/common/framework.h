@@ -3,7 +3,7 @@
 // The build defines FRAMEWORKS(X) and JUDGES(X), as lists of the names of those that it has.
 #pragma once
 
-#include "interp/object/library.h"
+#include "interp/object/code.h"
 #include "src/shared/findings/finding.h"
 
 // Adds the framework's modules, before the interpreter starts.
@@ -17,16 +17,22 @@ void add_frameworks(void);
 // For those functions. See FrameworkName for `is_reserved`.
 void add_framework(const char *package, const LibraryFile *files, bool is_reserved);
 
-// Predicts what a framework's own tracer would do, for `sotto check --NAME`.
+// Predicts what a framework's own tracer would do. `sotto check` asks it about each program that
+// imports its package, unless `--no-NAME` is given.
 typedef struct {
-    const char *name;
-    char summary[80]; // of its option
-    bool is_asked;
-    void (*start)(void); // before the program runs
+    const char *name;            // of its option, and the start of its field in the report
+    const char *package;         // such as "paddle"
+    const char *title, *version; // of what it predicts, such as "Paddle" and "3.3.1"
+    bool is_asked, is_declined;  // by its two options
+    void (*start)(void);         // as soon as the package has been imported
     // What it does not know is a warning, so that a baseline can accept it.
     void (*add_findings)(Findings *findings);
     // If the check would pass although some of that is not accepted, takes away its verdict.
     void (*withhold)(Findings *findings);
+    // How many translations the framework would have made so far: in all calls of this captured
+    // function, or in the whole run for NULL. It may be asked whenever no captured call is under
+    // way, after `add_findings` too. A judge that cannot count leaves it NULL.
+    size_t (*translations)(const Code *captured);
 } Judge;
 
 #define X(name) extern Judge name##_judge;

@@ -48,9 +48,8 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "x = paddle.ones([4])\n"
         "f(x, x[:2])\n",
         PADDLE DEF("x")
-        "    head = x[:2]\n"
-        "    head.add_(head)\n"
-        "    return x * 2\n\n"
+        "    head = x[:2] + x[:2]\n"
+        "    return paddle.concat([head, x[2:]]) * 2\n\n"
         "f(paddle.ones([4]))\n"},
     [BREAK_AUTOGRAD] = {
         "A backward pass can be part of a graph only if its forward pass is too. History from "
@@ -62,8 +61,8 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "w = paddle.to_tensor([1.0, 2.0], stop_gradient=False)\n"
         "f((w * w).sum())\n",
         PADDLE DEF("w")
-        "    (w * w).sum().backward()\n\n"
-        "f(paddle.to_tensor([1.0, 2.0], stop_gradient=False))\n"},
+        "    return (w * w).sum()\n\n"
+        "f(paddle.to_tensor([1.0, 2.0], stop_gradient=False)).backward()\n"},
     [BREAK_NATIVE_CALL] = {
         "An entry repeats tensor ops and changes to Python objects. It cannot repeat output, or "
         "read a clock, a file or Python's random numbers, so Python makes that call itself.",

@@ -9,25 +9,25 @@
 #include "src/shared/findings/finding.h"
 
 // The codes that are neither breaks nor fallbacks. X(constant, code, what happened)
-#define CHECK_REASONS(X)                                                                           \
-    X(RETRANSLATION, "retranslation", "no entry fitted a call, so it was translated again")        \
-    X(PADDLE, "paddle-break", "`--paddle`: Paddle's SOT would not capture this")                   \
-    X(PADDLE_UNKNOWN, "paddle-unknown", "`--paddle`: what Paddle does here has not been measured") \
-    X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")      \
-    X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                   \
-    X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value")  \
-    X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` was not kept")     \
-    X(MISMATCH, "mismatch", "captured and eager results differ")                                   \
-    X(NOTHING_CAPTURED, "nothing-captured", "the program translated nothing")                      \
-    X(ALWAYS_RAISED, "always-raised", "a captured function raised on every call")                  \
-    X(MISPLACED, "misplaced-option", "an option of Sotto's came after FILE, and was never read")   \
-    X(TARGET, "missing-target", "what `--capture` names was never defined, or never called")       \
-    X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0")  \
-    X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                  \
-    X(NOT_INSTALLED, "not-installed", "the program imports packages that are not installed")       \
-    X(HOST, "host-failed", "the project's Python could not be started, or crashed")                \
-    X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")         \
-    X(CAPTURE_LOST, "capture-lost", "a function that the baseline lists is no longer captured")    \
+#define CHECK_REASONS(X)                                                                          \
+    X(RETRANSLATION, "retranslation", "no entry fitted a call, so it was translated again")       \
+    X(PADDLE, "paddle-break", "Paddle's SOT would not capture this")                              \
+    X(PADDLE_UNKNOWN, "paddle-unknown", "what Paddle does here has not been measured")            \
+    X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")     \
+    X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                  \
+    X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value") \
+    X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` was not kept")    \
+    X(MISMATCH, "mismatch", "captured and eager results differ")                                  \
+    X(NOTHING_CAPTURED, "nothing-captured", "the program translated nothing")                     \
+    X(ALWAYS_RAISED, "always-raised", "a captured function raised on every call")                 \
+    X(MISPLACED, "misplaced-option", "an option of Sotto's came after FILE, and was never read")  \
+    X(TARGET, "missing-target", "what `--capture` names was never defined, or never called")      \
+    X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0") \
+    X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                 \
+    X(NOT_INSTALLED, "not-installed", "the program imports packages that are not installed")      \
+    X(HOST, "host-failed", "the project's Python could not be started, or crashed")               \
+    X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")        \
+    X(CAPTURE_LOST, "capture-lost", "a function that the baseline lists is no longer captured")   \
     X(BASELINE, "baseline", "the baseline is out of date, or could not be written")
 
 // clang-format off

@@ -88,5 +88,12 @@ static void withhold(Findings *findings) {
             finding->severity = SEVERITY_NO_VERDICT;
 }
 
-Judge paddle_judge = {"paddle", "also fail on what Paddle 3.3.1 would not capture", .start = start,
-                      .add_findings = add_findings, .withhold = withhold};
+Judge paddle_judge = {
+    .name = "paddle",
+    .package = "paddle",
+    .title = "Paddle",
+    .version = "3.3.1",
+    .start = start,
+    .add_findings = add_findings,
+    .withhold = withhold,
+};

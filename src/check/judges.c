@@ -1,0 +1,60 @@
+#include "src/check/judges.h"
+
+#include "capture/events.h"
+#include "interp/object/error.h"
+#include "interp/object/hooks.h"
+#include "interp/object/str.h"
+#include "src/shared/formats/terminal.h"
+
+#define X(name) &name##_judge,
+Judge *const judges[] = {JUDGES(X) NULL};
+#undef X
+
+bool judges_agree(void) {
+    for (Judge *const *judge = judges; *judge; judge++)
+        if ((*judge)->is_asked && (*judge)->is_declined)
+            return complain("--%s and --no-%s contradict each other", (*judge)->name,
+                            (*judge)->name);
+    return true;
+}
+
+static const Judge *in_force;
+static bool (*earlier_hook)(Dict *globals);
+
+static bool start_if_framework(Dict *globals) {
+    Value name = in_force ? NULL_VALUE : dict_get(globals, NAME("__name__"));
+    for (Judge *const *judge = judges; *judge && is_str(name) && !in_force; judge++) {
+        if (!(*judge)->is_declined && strcmp(str_text(name), (*judge)->package) == 0) {
+            in_force = *judge;
+            in_force->start();
+        }
+    }
+    return !error_pending() && (!earlier_hook || earlier_hook(globals));
+}
+
+void judges_start(void) {
+    earlier_hook = program_hooks.ran;
+    program_hooks.ran = start_if_framework;
+}
+
+const Judge *judge_in_force(void) {
+    return in_force;
+}
+
+static bool repeats_a_break(const Finding *finding) {
+    VEC_EACH (event, &events.breaks)
+        if ((*event)->count && same_place((*event)->calls.items[0], finding->position))
+            return finding->severity == SEVERITY_ERROR;
+    return false;
+}
+
+void judge_add_findings(const Judge *judge, Findings *findings) {
+    Findings own = {0}, repeats = {0};
+    judge->add_findings(&own);
+    VEC_EACH (finding, &own) {
+        Findings *list = repeats_a_break(finding) ? &repeats : findings;
+        vec_push(list, *finding);
+    }
+    findings_free(&repeats);
+    vec_free(&own);
+}

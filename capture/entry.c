@@ -102,6 +102,10 @@ static void apply(const EntryEffect *effect, Value target, Value key, Value *val
 static void commit(const Entry *entry, const Scratch *scratch) {
     Filling filling = {&entry->template, scratch->registers, scratch->clones};
     template_instantiate(&filling, scratch->results);
+    for (size_t i = 0; i < entry->template.hooks.count; i++) {
+        Value callable = template_value(&filling, entry->template.hooks.items[i]);
+        program_attach_hook(entry->program, i, as_object(retain(callable)));
+    }
 
     // The registers only borrow, so every operand is retained before anything changes.
     Value *operand = scratch->operands;

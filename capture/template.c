@@ -74,6 +74,10 @@ void template_absorb(TemplateBuilder *builder, Value *place) {
 }
 
 void template_end(TemplateBuilder *builder) {
+    for (Object *callable; (callable = recorder_next_hook(builder->recorder));) {
+        vec_push(&builder->template->hooks, retain(value_of(callable)));
+        template_absorb(builder, &vec_last(&builder->template->hooks));
+    }
     builder->template->nan_count = next_nan_serial - builder->template->first_nan;
     HASH_CLEAR(hh, builder->seen);
     arena_free(&builder->arena);
@@ -83,7 +87,10 @@ void template_end(TemplateBuilder *builder) {
 void template_free(Template *template) {
     VEC_EACH (pattern, &template->patterns)
         release(value_of(pattern->object));
+    VEC_EACH (hook, &template->hooks)
+        release(*hook);
     vec_free(&template->patterns);
+    vec_free(&template->hooks);
 }
 
 static void fill_hole(Value *place, void *filling) {

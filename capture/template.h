@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     VEC(Pattern) patterns;
+    VEC(Value) hooks; // a constant or a hole for the callable of each hook in the program
     size_t result_count;
     uint32_t first_nan, nan_count; // the serial numbers of the NaNs that the trace made
 } Template;
@@ -25,6 +26,8 @@ TemplateBuilder *template_begin(Template *template, Recorder *recorder,
 
 // Turns an owned value into a hole, if it is not a constant, and takes in all that it reaches.
 void template_absorb(TemplateBuilder *builder, Value *place);
+
+// Takes in the hooks on the histories that its tensors have, and all that those reach.
 void template_end(TemplateBuilder *builder);
 
 void template_free(Template *template);

@@ -249,6 +249,12 @@ static bool histories_agree(Walk *walk, const Path *path, const History *a, cons
     for (int i = 0; i < MAX_OPERANDS; i++)
         if (a->inputs[i] != b->inputs[i])
             vec_push(&walk->tasks, (Task){path, .histories = {a->inputs[i], b->inputs[i]}});
+    if (!a->hook != !b->hook)
+        return differ(walk, path,
+                      xformat("has a hook only when %s", a->hook ? "captured" : "eager"));
+    if (a->hook)
+        queue(walk, path, (Path){.name = "<a hook>"}, value_of(a->hook->context),
+              value_of(b->hook->context));
     const Path *saved = extend(walk, path, (Path){.name = "<a tensor saved for backward>"});
     for (int i = 0; i < SAVED_COUNT; i++)
         if (!views_agree(walk, saved, a->saved[i].tensor, b->saved[i].tensor))

@@ -71,23 +71,51 @@ static void plan_changes(Program *program, const Recorder *recorder, uint32_t in
                                                      input->stand_in->needs_gradient});
 }
 
-static void plan_survivors(Program *program, const Recorder *recorder) {
+static HistoryOrder surviving_histories(const Recorder *recorder) {
     HistoryOrder order = {0};
-    VEC_EACH (input, &recorder->inputs) {
-        plan_input(program, input);
+    VEC_EACH (input, &recorder->inputs)
         if (has_new_autograd_state(input))
             history_gather(&order, input->stand_in->history);
-    }
     VEC_EACH (result, &recorder->results)
         history_gather(&order, (*result)->history);
+    return order;
+}
+
+static void take_hooks(Recorder *recorder) {
+    HistoryOrder order = surviving_histories(recorder);
+    VEC_EACH (place, &order) {
+        History *history = *place;
+        if (history->hook)
+            vec_push(&recorder->hooks, (TakenHook){history, *history->hook});
+        free(history->hook);
+        history->hook = NULL;
+    }
+    history_order_free(&order);
+}
+
+void *recorder_next_hook(Recorder *recorder) {
+    if (recorder->hooks_told == recorder->hooks.count)
+        take_hooks(recorder);
+    return recorder->hooks_told < recorder->hooks.count
+               ? recorder->hooks.items[recorder->hooks_told++].hook.context
+               : NULL;
+}
+
+static void plan_survivors(Program *program, const Recorder *recorder) {
+    HistoryOrder order = surviving_histories(recorder);
     history_sort(&order);
 
+    VEC_EACH (input, &recorder->inputs)
+        plan_input(program, input);
     VEC_EACH (result, &recorder->results)
         program->result_count = plan_tensor(program, recorder, *result);
     for (uint32_t i = 0; i < recorder->inputs.count; i++)
         plan_changes(program, recorder, i);
     VEC_EACH (history, &order)
         plan_history(program, recorder, *history);
+    VEC_EACH (taken, &recorder->hooks)
+        vec_push(&program->hooks,
+                 (HookPlan){plan_of(taken->history), {taken->hook.call, taken->hook.release}});
     history_order_free(&order);
 }
 

@@ -17,6 +17,7 @@ void program_free(Program *program) {
     vec_free(&program->storages);
     vec_free(&program->tensors);
     vec_free(&program->histories);
+    vec_free(&program->hooks);
     vec_free(&program->changes);
     vec_free(&program->grad_changes);
     free(program->live_inputs);
@@ -218,6 +219,8 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
     for (size_t i = 0; i < program->histories.count; i++)
         program->live_histories[i] =
             build_history(program, &program->histories.items[i], runs, inputs, arguments);
+    VEC_EACH (plan, &program->hooks)
+        plan->live = program->live_histories[plan->history - 1];
     for (uint32_t i = 0; i < program->result_count; i++)
         results[i] = build_tensor(program, i + 1, inputs, arguments);
     for (size_t i = 0; i < program->storages.count; i++)
@@ -255,4 +258,10 @@ bool program_run(Program *program, Tensor *const *inputs, const Number *argument
         program->live_storages[i].computed = NULL;
     }
     return done;
+}
+
+void program_attach_hook(Program *program, size_t index, void *context) {
+    const HookPlan *plan = &program->hooks.items[index];
+    plan->live->hook = xmemdup(&plan->hook, sizeof plan->hook);
+    plan->live->hook->context = context;
 }

@@ -29,6 +29,13 @@ typedef struct {
     uint64_t versions[SAVED_COUNT];    // counted from the start of the run
 } HistoryPlan;
 
+// A hook that each run puts on one of its histories.
+typedef struct {
+    uint32_t history;
+    GradientHook hook; // but for its context
+    History *live;     // lent by the latest run
+} HookPlan;
+
 // An input whose autograd state the trace changed.
 typedef struct {
     uint32_t input, history;
@@ -63,6 +70,7 @@ struct Program {
     VEC(StoragePlan) storages;
     VEC(TensorPlan) tensors; // the results come first
     VEC(HistoryPlan) histories;
+    VEC(HookPlan) hooks;
     VEC(AutogradChange) changes;
     VEC(GradChange) grad_changes;
     uint32_t result_count;
@@ -93,12 +101,20 @@ typedef struct {
     bool has_diverged; // one was written while the copy was in use
 } CopiedView;
 
+// It owns the hook, but not the history that had it.
+typedef struct {
+    const History *history;
+    GradientHook hook;
+} TakenHook;
+
 struct Recorder {
     RecorderHost host;
     Graph graph;
     VEC(RecordedInput) inputs;
     uint32_t given_count;
     VEC(Tensor *) results;
+    VEC(TakenHook) hooks;
+    size_t hooks_told;
     VEC(Storage *) written; // the real storages of the inputs written so far
     VEC(CopiedView) copied_views;
     size_t most_copied_views;

@@ -210,6 +210,9 @@ void recorder_free(Recorder *recorder) {
         storage_release(view->source);
         storage_release(view->copy);
     }
+    VEC_EACH (taken, &recorder->hooks)
+        taken->hook.release(taken->hook.context);
+    vec_free(&recorder->hooks);
     vec_free(&recorder->copied_views);
     vec_free(&recorder->inputs);
     vec_free(&recorder->results);

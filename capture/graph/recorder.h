@@ -50,6 +50,10 @@ void input_spec_describe(const InputSpec *spec, Buffer *out);
 // Asks for a tensor made in the trace to be among the program's results, and returns its index.
 uint32_t recorder_result(Recorder *recorder, Tensor *tensor);
 
+// Takes the hooks off the histories that outlive the trace, as far as the results so far show.
+// Returns the context of each in turn, which the recorder owns, and then NULL.
+void *recorder_next_hook(Recorder *recorder);
+
 // Where a view's place depends on data, the first `count` such views are copies instead. The rest
 // break the trace. At first that is all of them.
 void recorder_allow_copied_views(Recorder *recorder, size_t count);
@@ -78,3 +82,7 @@ bool program_admits_aliasing(Program *program, Tensor *const *inputs);
 // `results`. Returns false, having changed nothing, if an op fails on its data.
 bool program_run(Program *program, Tensor *const *inputs, const Number *arguments,
                  Tensor **results);
+
+// After a run, gives its history the hook that `recorder_next_hook` took as the `index`th, but with
+// this context, which it consumes.
+void program_attach_hook(Program *program, size_t index, void *context);

@@ -21,9 +21,12 @@ static bool is_outside(const History *history) {
     return history && history->step.kind == STEP_OUTSIDE;
 }
 
+static bool is_before_eager_call(const History *history) {
+    return history && is_in_eager_call() && history->birth <= eager_call.horizon;
+}
+
 static bool is_out_of_reach(const History *history, const char *detail) {
-    bool is_older = history && is_in_eager_call() && history->birth <= eager_call.horizon &&
-                    history->step.kind != STEP_LEAF;
+    bool is_older = is_before_eager_call(history) && history->step.kind != STEP_LEAF;
     return (is_older || is_outside(history)) && !history->step.is_leaf &&
            trace_breaks(BREAK_AUTOGRAD, detail);
 }
@@ -92,6 +95,11 @@ bool tensor_retain_grad(Tensor *tensor) {
     if (tensor->history)
         tensor->history->step.retains_grad = true;
     return true;
+}
+
+bool tensor_open_hook(const Tensor *tensor) {
+    return !(is_outside(tensor->history) || is_before_eager_call(tensor->history)) ||
+           !trace_breaks(BREAK_AUTOGRAD, "Tensor.register_hook");
 }
 
 // What a pass knows of one history. They are kept in the histories' sorted order.

@@ -27,6 +27,10 @@ Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data);
 // Has backward passes keep the gradient of a tensor that is no leaf.
 bool tensor_retain_grad(Tensor *tensor);
 
+// Call this before touching the hook of a tensor's history. It returns false if the trace breaks
+// instead, as it does unless it made that history itself.
+bool tensor_open_hook(const Tensor *tensor);
+
 typedef struct {
     Tensor *const *outputs;
     Tensor *const *seeds; // the gradient of each output; NULL stands for ones

@@ -57,7 +57,7 @@ struct History {
     History *inputs[MAX_OPERANDS]; // NULL where an operand needs no gradient
     Saved saved[SAVED_COUNT];      // the operands, then the result, if the derivative uses them
     Tensor *grad;                  // dense, with the whole of a storage
-    GradientHook *hook;            // owned, or NULL; never set during a trace
+    GradientHook *hook;            // owned, or NULL
     uint64_t birth;                // larger than that of any history made earlier
     uint64_t run;                  // which run of a captured program made it, or 0
     size_t mark;                   // 0, except while it is in an order

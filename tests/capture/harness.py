@@ -25,11 +25,12 @@ class CaptureCase(unittest.TestCase):
         OpcodeExecutorCache().clear()
 
 
-def scenario(breaks=(), translations=None, fallbacks=()):
+def scenario(breaks=(), translations=None, fallbacks=(), stride=1):
     """Makes a test of a function that builds its own state, calls through `wrap` and reports.
 
     Its report must be the same when `wrap` captures as when it does nothing, with the expected
-    events. It must stay the same with a break forced after each possible number of instructions.
+    events. It must stay the same with a break forced after each possible number of instructions,
+    or after every `stride`th.
     """
 
     def decorate(play):
@@ -46,7 +47,7 @@ def scenario(breaks=(), translations=None, fallbacks=()):
             if translations is not None:
                 self.assertEqual(events.translations, translations, events.misses)
 
-            for instruction in itertools.count():
+            for instruction in itertools.count(step=stride):
                 with sotto.forced_break(instruction), sotto.record() as events:
                     actual = play(symbolic_translate)
                 with self.subTest(forced_break=instruction):

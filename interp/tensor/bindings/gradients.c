@@ -78,6 +78,8 @@ static Value ensure_hook(const Value *args) {
         return raise_error(&RuntimeError, "register_hook: the tensor needs no gradient");
     if (!is_callable(args[1]))
         return raise_error(&TypeError, "register_hook: a '%s' is not callable", type_name(args[1]));
+    if (!tensor_open_hook(tensor))
+        return NULL_VALUE;
     GradientHook **hook = &tensor->history->hook;
     if (!*hook)
         *hook = xmemdup(&(GradientHook){call_hook, release_hook, as_object(retain(args[1]))},
@@ -138,10 +140,10 @@ EXTEND(backward, 5)
 const NativeDef autograd_functions[] = {
     {"backward", extended_backward, "outputs, seeds, inputs, retain_graph, create_graph, /",
      GRAPH_OP},
-    {"ensure_hook", ensure_hook, "x, hook, /", BREAKS},
+    {"ensure_hook", ensure_hook, "x, hook, /", GRAPH_OP},
     {"overwrite", overwrite, "target, values, /", GRAPH_OP},
     {"rebind", rebind, "x, data, /", BREAKS},
     {"become", become, "x, view, /", GRAPH_OP},
-    {"after", after, "x, a, b, /", BREAKS},
+    {"after", after, "x, a, b, /", GRAPH_OP},
     {0},
 };

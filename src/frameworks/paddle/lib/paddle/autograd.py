@@ -143,7 +143,8 @@ class _Hooks:
     """The hooks of one tensor, in the order that they were registered."""
 
     def __init__(self) -> None:
-        self.hooks: dict[object, Callable[..., Any]] = {}
+        self.hooks: dict[int, Callable[..., Any]] = {}
+        self.registered = 0
 
     def __call__(self, gradient: Tensor, creates_graph: bool) -> Tensor:
         with set_grad_enabled(creates_graph):
@@ -157,17 +158,18 @@ class _Hooks:
 
 class TensorHookRemoveHelper:
     def __init__(self, hooks: _Hooks) -> None:
-        self._hooks = hooks.hooks
+        self._hooks, self._hook_id = hooks.hooks, hooks.registered
 
     def remove(self) -> bool:
-        return self._hooks.pop(self, None) is not None
+        return self._hooks.pop(self._hook_id, None) is not None
 
 
 @tensor_method
 def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> TensorHookRemoveHelper:
     hooks = _tensor.ensure_hook(self, _Hooks())
     helper = TensorHookRemoveHelper(hooks)
-    hooks.hooks[helper] = hook
+    hooks.hooks[hooks.registered] = hook
+    hooks.registered += 1
     return helper
 
 

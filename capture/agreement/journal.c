@@ -93,6 +93,8 @@ static bool keep_elements(Storage *storage) {
 
 static Tensor *watch_tensor(Object *object) {
     Tensor *tensor = ((TensorObject *)object)->private_tensor;
+    if (journal_find(open_journal, object)) // the rehearsal has made it stand for another tensor
+        return tensor;
     History *history = tensor->history;
     Change *change = add_change(CHANGE_AUTOGRAD, object, tensor);
     if (!change)

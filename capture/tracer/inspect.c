@@ -24,8 +24,9 @@ Ref traced_symbol(Ref ref) {
 
 const Tensor *traced_tensor(const Object *object) {
     const Outside *record = find_outside(object);
-    return record && record->stand_in ? record->stand_in
-                                      : ((const TensorObject *)object)->private_tensor;
+    return record && record->stand_in && !record->is_rewritten
+               ? record->stand_in
+               : ((const TensorObject *)object)->private_tensor;
 }
 
 const Tensor *traced_input(uint32_t index, Buffer *name) {

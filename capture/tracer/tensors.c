@@ -16,6 +16,8 @@ static Ref load_size(Ref tensor, int axis, int64_t size) {
 
 Tensor *open_tensor(Object *object) {
     Outside *record = outside_record(object);
+    if (record->is_rewritten)
+        return ((TensorObject *)object)->private_tensor;
     if (record->stand_in)
         return record->stand_in;
     Tensor *real = ((TensorObject *)object)->private_tensor;

@@ -1,7 +1,7 @@
 // The Python face of a tensor. Its type is defined with the bindings, in modules/tensor.
 //
-// The type's policy is GUARD_TYPE, and it has no `copy`: a cache hit clones the object with
-// `private_tensor` NULL, and then stores one of the program's results there.
+// The type's policy is GUARD_TYPE, and a clone shares the tensor. A cache hit clones the object
+// with `private_tensor` NULL, and then stores one of the program's results there.
 #pragma once
 
 #include "interp/object/barrier.h"

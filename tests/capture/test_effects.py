@@ -177,6 +177,30 @@ class Writes(CaptureCase):
 
 class Aliasing(CaptureCase):
     @scenario(translations=2)
+    def test_an_input_changes_its_shape_in_place(wrap):
+        def flatten(x):
+            paddle.reshape_(x, [-1]).add_(paddle.ones([]))
+            return x.unsqueeze_(0) * 2, x
+
+        inputs = [paddle.ones([rows, 2]) * rows for rows in (2, 3, 4)]
+        views = [x[1:] for x in inputs]
+        return [wrap(flatten)(x) for x in inputs], inputs, views
+
+    @scenario(translations=2)
+    def test_an_input_that_changes_its_shape_may_be_another(wrap):
+        flatten = wrap(lambda x, y: (y.shape, x.flatten_().shape, y * 2))
+        x = paddle.ones([2, 2])
+        return flatten(paddle.ones([2, 2]), paddle.ones([2, 2])), flatten(x, x)
+
+    @scenario(translations=1)
+    def test_an_input_that_changes_its_shape_keeps_its_history(wrap):
+        w = paddle.to_tensor([[1.0, 2.0], [3.0, 4.0]], stop_gradient=False)
+        x = (w * w).T
+        wrap(lambda x: x.flatten_().scale_(2.0))(x)
+        x[1:].sum().backward()
+        return x, w.grad
+
+    @scenario(translations=2)
     def test_a_written_object_may_be_one_that_is_read(wrap):
         def touch(a, b):
             a.value = 7

@@ -28,7 +28,7 @@ class Shapes(unittest.TestCase):
         self.assertEqual(p.grad.tolist(), [2, 40])
         self.assertRaises(ValueError, p.reshape_, [2, 1])
 
-    def test_a_trace_breaks_only_for_a_tensor_from_outside(self):
+    def test_a_trace_changes_the_shape_of_its_own_tensor_or_of_an_input(self):
         def own(x):
             y = x + 1
             y.flatten_()
@@ -45,6 +45,7 @@ class Shapes(unittest.TestCase):
                 self.assertEqual((captured(x).tolist(), x.shape), ([2] * 4, shape))
         with sotto.no_breaks():
             paddle.jit.to_static(own)(paddle.ones([3, 2]))
+            paddle.jit.to_static(given)(paddle.ones([3, 2]))
 
 
 class Data(unittest.TestCase):

@@ -121,16 +121,15 @@ static Value rebind(const Value *args) {
     return tensor_object_new(old);
 }
 
-// Makes the object `x` stand for `view`, history and all. A trace can do so for its own tensors.
+// Makes the object `x` stand for `view`, history and all.
 static Value become(const Value *args) {
     if (!is_tensor(args[0]) || type_of(args[0]) != type_of(args[1]))
         return raise_error(&TypeError, "become: expected two tensors of one kind");
     TensorObject *object = as_object(args[0]);
-    if (is_outside(object) &&
-        trace_breaks(BREAK_NATIVE_CALL, "an in-place change of an input's shape"))
-        return NULL_VALUE;
+    Tensor *view = tensor_retain(as_tensor(args[1]));
+    before_rewrite(object);
     Tensor *old = object->private_tensor;
-    object->private_tensor = tensor_retain(as_tensor(args[1]));
+    object->private_tensor = view;
     tensor_release(old);
     return NONE;
 }

@@ -84,6 +84,10 @@ Value none_or_tensor_error(bool done) {
     return done ? NONE : raise_tensor_error();
 }
 
+static void tensor_copy(Object *clone) {
+    tensor_retain(((TensorObject *)clone)->private_tensor);
+}
+
 static void tensor_destroy(Object *self) {
     tensor_release(((TensorObject *)self)->private_tensor);
 }
@@ -324,6 +328,7 @@ Type tensor_type = {
     .module = "_tensor",
     .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_EXTENSIBLE | TYPE_LISTED,
     .guard = GUARD_TYPE,
+    .copy = tensor_copy,
     .destroy = tensor_destroy,
     .repr = tensor_repr,
     .truth = tensor_truth,

@@ -118,6 +118,7 @@ struct Recorder {
     VEC(Storage *) written; // the real storages of the inputs written so far
     VEC(CopiedView) copied_views;
     size_t most_copied_views;
+    NodeId latest_asked; // plus 1: the last node whose element Python has asked for
 };
 
 // What `tensor` itself would satisfy. The caller frees it.

@@ -101,6 +101,7 @@ static Storage *record_constant(Storage *storage, DType dtype, const Layout *lay
 
 static bool recall_element(const Tensor *tensor, int64_t index, Number *element) {
     Operand operand = {tensor->storage->node, tensor->layout};
+    active->latest_asked = tensor->storage->data ? 0 : operand.node + 1;
     return !tensor->storage->data && known_element(&active->graph, &operand, index, element);
 }
 

@@ -16,6 +16,7 @@
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/budget.h"
+#include "capture/tracer/culprits.h"
 #include "capture/tracer/inspect.h"
 #include "capture/tracer/trace.h"
 #include "interp/host/host.h"
@@ -103,6 +104,13 @@ static void forget_obstacle(void) {
     attempt.obstacle = (Obstacle){0};
 }
 
+static const char *culprit_of(BreakReason reason, const char *detail) {
+    if (reason == BREAK_TENSOR_BRANCH)
+        return kind_of_needed_value(blamed_frame(), true);
+    bool is_one_element = reason == BREAK_TENSOR_VALUE && strcmp(detail, "Tensor.item") == 0;
+    return (is_one_element ? kind_of_needed_value(blamed_frame(), false) : NULL) ?: detail;
+}
+
 static void note_obstacle(BreakReason reason, const char *detail) {
     forget_obstacle();
     Obstacle *obstacle = &attempt.obstacle;
@@ -112,8 +120,7 @@ static void note_obstacle(BreakReason reason, const char *detail) {
     if (reason == BREAK_IMPORT && is_incidental_import(detail))
         obstacle->module = xstrdup(detail);
     else if (is_reported(obstacle->reason))
-        obstacle->event = events_break_here(
-            obstacle->reason, obstacle->reason == BREAK_TENSOR_BRANCH ? NULL : detail);
+        obstacle->event = events_break_here(obstacle->reason, culprit_of(obstacle->reason, detail));
     trace_continue(pause);
     for (const Frame *frame = blamed_frame(); frame != attempt.root->caller; frame = frame->caller)
         vec_push(&obstacle->codes, retain(value_of(frame->code)));

@@ -360,6 +360,8 @@ static bool find_targets(const Walk *walk, Flow *flow) {
             flow->propagates = true;
         }
     }
+    if (history->hook && is_before_eager_call(history))
+        trace_breaks(BREAK_AUTOGRAD, "a hook");
     return !is_out_of_reach(history, "backward") &&
            (!is_outside(history) || outside_history_hook(history, false));
 }

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "src/check/baseline.h"
+#include "src/check/consequences.h"
 #include "src/check/coverage.h"
 #include "src/check/gather.h"
 #include "src/check/judges.h"
@@ -133,6 +134,7 @@ static int judge(const Options *options, Value inputs, Baseline *baseline, FILE 
         baseline_apply(baseline, &findings);
     if (outcome.judge)
         outcome.judge->withhold(&findings);
+    drop_consequences(&findings);
     findings_sort(&findings);
 
     outcome.exit_code = is_interrupted ? EXIT_INTERRUPTED : (int)findings_exit_code(&findings);

@@ -7,6 +7,7 @@
 #include "interp/object/hooks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "src/check/consequences.h"
 #include "src/check/hidden_breaks.h"
 #include "src/shared/failure.h"
 #include "src/shared/findings/lessons.h"
@@ -23,6 +24,7 @@ static void add(Findings *findings, CheckReason reason, Severity severity, Posit
 void gather_start(void) {
     program_hooks.defers_imports = true;
     hidden_breaks_start();
+    consequences_start();
 }
 
 // A handler of a gap ran where Python or Paddle would not have run it.
@@ -108,14 +110,26 @@ int gather_ending(Findings *findings, const char *program) {
     return code;
 }
 
+// Lends the file's text, from the first word of the line.
+static const char *statement_at(Position at) {
+    const char *text = source_at(at)->text;
+    for (uint32_t line = 1; line < at.span.line && strchr(text, '\n'); line++)
+        text = strchr(text, '\n') + 1;
+    return text + strspn(text, " \t");
+}
+
 static void add_break(Findings *findings, const BreakEvent *event) {
     Lesson lesson = lesson_of_break(event->reason, event->detail);
+    if (event->reason == BREAK_TENSOR_BRANCH && !*event->detail)
+        lesson = lesson_of_break(event->reason, statement_at(event->calls.items[0]));
     Finding finding =
         lesson_finding(lesson, SEVERITY_ERROR, event->calls.items[0],
                        *event->detail ? xformat("%s (%s)", lesson.meaning, event->detail)
                                       : xstrdup(lesson.meaning));
     for (size_t i = 1; i < event->calls.count; i++)
         vec_push(&finding.calls, event->calls.items[i]);
+    if (break_follows(event))
+        mark_as_following(&finding);
     finding.count = event->count;
     finding.subject = source_text(finding.position);
     vec_push(findings, finding);
@@ -125,6 +139,8 @@ static void add_fallback(Findings *findings, const FallbackEvent *event) {
     Lesson lesson = lesson_of_fallback(event->reason);
     Finding finding =
         lesson_finding(lesson, SEVERITY_ERROR, event->position, xstrdup(lesson.meaning));
+    if (fallback_follows(event))
+        mark_as_following(&finding);
     finding.count = event->count;
     finding.subject = source_text(finding.position);
     vec_push(findings, finding);

@@ -2,6 +2,7 @@
 
 #include "capture/observer.h"
 #include "interp/tensor/history.h"
+#include "src/check/consequences.h"
 #include "src/check/coverage.h"
 
 // A captured call, and the instruction that it is interpreting.
@@ -88,6 +89,7 @@ static bool is_reported(BreakReason reason, const char *detail) {
 }
 
 static void note_break(BreakReason reason, const char *detail) {
+    consequences_rule_out(reason);
     const Frame *frame = step.frame ? hidden_frame() : NULL;
     if (!frame || !is_reported(reason, detail))
         return;

@@ -6,6 +6,7 @@
 #include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "src/check/consequences.h"
 #include "src/check/variations.h"
 #include "src/shared/failure.h"
 #include "src/shared/findings/lessons.h"
@@ -21,7 +22,7 @@ typedef struct {
     Miss first;                        // lent by `events.misses`
     VEC(const char *) values;          // what was expected, and then what each miss found
     VEC(const Variation *) variations; // of the functions that missed
-    size_t count;
+    size_t count, following;           // its misses, and those of them that follow from a break
     double seconds;
     size_t latest_call;
     Miss latest;
@@ -127,6 +128,7 @@ static Cause *cause_of(const Miss *miss, const Frame *frame) {
 static void note_miss(const Miss *miss, const Frame *frame) {
     translation.cause = cause_of(miss, frame);
     translation.cause->count++;
+    translation.cause->following += miss_follows(frame);
     const Variation *variation = current_variation();
     VEC_EACH (known, &translation.cause->variations)
         if (*known == variation)
@@ -213,6 +215,8 @@ void profile_add_findings(Findings *findings) {
         finding.subject = xstrdup(cause->first.source);
         VEC_EACH (variation, &cause->variations)
             vec_push(&finding.variations, *variation);
+        if (cause->following == cause->count)
+            mark_as_following(&finding);
         blame_break_for(&finding, findings);
         vec_push(findings, finding);
     }

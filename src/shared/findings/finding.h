@@ -41,6 +41,7 @@ typedef struct {
     char *subject;
     VEC(const struct Variation *) variations; // that a retranslation is known by instead; lent
     bool is_accepted;                         // by the baseline, so that it fails nothing
+    bool follows;        // from an earlier break, so that mending that may well mend this
     bool cuts_run_short; // the rest went unchecked, as it does with any severity above ERROR
 } Finding;
 

@@ -53,7 +53,7 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "f(paddle.ones([4]))\n"},
     [BREAK_AUTOGRAD] = {
         "A backward pass can be part of a graph only if its forward pass is too. History from "
-        "before the trace, and hooks, can differ on each call.",
+        "before the trace, and the hooks on that or on a parameter, can differ on each call.",
         "run the forward and backward passes in the same captured function, or call `backward` "
         "outside it",
         PADDLE DEF("loss")
@@ -401,11 +401,45 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
 };
 // clang-format on
 
-// Fixes for particular culprits, each given as the beginning of a name.
+#define SETTING_FIX                                                                             \
+    "this value does not come from the call's data, so keep it as a Python number: convert it " \
+    "with `float`, `bool` or `tolist` where it is set, as in `__init__`"
+
+// Fixes for particular culprits, each given as the beginning of a name. That of a branch on data is
+// the statement that it is in.
 static const struct {
     BreakReason reason;
     const char *culprit, *fix;
 } special_fixes[] = {
+    {BREAK_TENSOR_BRANCH, "a setting", SETTING_FIX},
+    {BREAK_TENSOR_BRANCH, "a parameter",
+     "to ask whether the parameter is there, test `is not None`; to go by its value, use "
+     "`paddle.where`"},
+    {BREAK_TENSOR_BRANCH, "an array",
+     "compute both sides and choose with `np.where`; or if the array is a setting, pass a Python "
+     "number in its place"},
+    {BREAK_TENSOR_BRANCH, "assert ", "return the condition, and assert it after the captured call"},
+    {BREAK_TENSOR_BRANCH, "while ",
+     "capture only the loop's body; or run a fixed number of turns, and hold what has finished "
+     "with `paddle.where`"},
+    {BREAK_TENSOR_VALUE, "a setting", SETTING_FIX},
+    {BREAK_TENSOR_VALUE, "an array",
+     "keep the value as an array, as `keepdims=True` or a slice does; or if the array is a "
+     "setting, pass Python numbers in its place"},
+    {BREAK_TENSOR_VALUE, "bool",
+     "use `paddle.maximum`, `minimum`, `sort` or `logical_not` for Python's `max`, `min`, `sorted` "
+     "or `not`"},
+    {BREAK_TENSOR_VALUE, "repr", "return the tensor, and format it after the captured call"},
+    {BREAK_TENSOR_VALUE, "math.", "use the Paddle function of that name, which gives a tensor"},
+    {BREAK_TENSOR_VALUE, "use as an integer",
+     "pass the number as a Python int, or take it from a `shape`; in place of a loop over it, use "
+     "a mask such as `paddle.arange(most) < n`"},
+    {BREAK_AUTOGRAD, "Tensor.register_hook",
+     "register the hook once, outside the captured function; or put it on `x.clone()`"},
+    {BREAK_AUTOGRAD, "a hook",
+     "call `backward` outside the captured function, or change `.grad` after it in place of the "
+     "hook"},
+    {BREAK_AUTOGRAD, "Tensor.retain_grads", "call `retain_grads` where the tensor is computed"},
     {BREAK_NATIVE_CALL, "print",
      "return the value, or append it to a list, and print it after the captured call"},
     {BREAK_NATIVE_CALL, "time.", "time the captured call from outside it"},
@@ -425,7 +459,8 @@ static const struct {
                      "symbolic",
                      "Python needs this very number, for a `range`, an axis, a key or a string: "
                      "keep it constant, or compute with it as a tensor"},
-    [MISS_COMPARISON] = {"each outcome has its own trace; use `paddle.where` to need only one"},
+    [MISS_COMPARISON] = {"each outcome has its own trace; keep the numbers on one side of it, or "
+                         "make the choice outside the captured function"},
     [MISS_FLAG] = {"each setting has its own trace; keep it fixed if only one is meant"},
     [MISS_VALUE] = {"each value has its own trace; use it outside the captured function, or keep "
                     "it constant"},

@@ -1,0 +1,65 @@
+#include "capture/tracer/culprits.h"
+
+#include "capture/graph/program.h"
+#include "capture/tracer/trace.h"
+#include "interp/object/str.h"
+
+// Whether the library is at work on something that only lends a tensor.
+static bool reads_array(const Frame *blamed) {
+    for (const Frame *frame = vm.frame; frame != blamed->caller && is_library(frame->code);
+         frame = frame->caller) {
+        Value first = frame->code->bytecode->variable_count ? frame->slots[FIRST_VARIABLE] : NONE;
+        if (is_object(first) && !is_null(type_lookup(type_of(first), NAME("__sotto_tensor__"))))
+            return true;
+    }
+    return false;
+}
+
+// Whether the way to it leads through an attribute or a global.
+static bool is_stored(Ref ref) {
+    const Tape *tape = &trace.entry->tape;
+    for (; ref; ref = tape->code.items[ref].a)
+        if (tape->code.items[ref].op == TAPE_KEY &&
+            note(tape->code.items[ref].a)->keys != KEYS_ARE_ITEMS)
+            return true;
+    return false;
+}
+
+static bool may_be_setting(const Node *node, bool is_array) {
+    if (node->kind != NODE_INPUT)
+        return node->kind == NODE_CONSTANT || node->op != OP_RANDOM;
+    const RecordedInput *input = &trace.recorder->inputs.items[node->input];
+    return is_stored(trace.entry->inputs.items[input->plan.given]) && !input->needs_gradient &&
+           (is_array || layout_count(&input->real->layout).unguarded == 1);
+}
+
+static bool comes_from_settings(NodeId last, bool is_array) {
+    const Node *nodes = trace.recorder->graph.nodes.items;
+    bool *is_used = xcalloc(last + 1, sizeof *is_used), all_are = true;
+    is_used[last] = true;
+    for (NodeId id = last + 1; all_are && id-- > 0;) {
+        all_are = !is_used[id] || may_be_setting(&nodes[id], is_array);
+        for (int i = 0; is_used[id] && i < node_operand_count(&nodes[id]); i++)
+            is_used[nodes[id].operands[i].node] = true;
+    }
+    free(is_used);
+    return all_are;
+}
+
+static bool is_parameter(const Node *node) {
+    if (node->kind != NODE_INPUT)
+        return false;
+    const RecordedInput *input = &trace.recorder->inputs.items[node->input];
+    return input->needs_gradient && input->history->step.is_leaf &&
+           is_stored(trace.entry->inputs.items[input->plan.given]);
+}
+
+const char *kind_of_needed_value(const Frame *blamed, bool is_branch) {
+    NodeId asked = trace.recorder->latest_asked;
+    bool is_array = reads_array(blamed);
+    if (!asked || !(is_branch || is_array))
+        return NULL;
+    if (is_parameter(&trace.recorder->graph.nodes.items[asked - 1]))
+        return is_array ? NULL : "a parameter";
+    return comes_from_settings(asked - 1, is_array) ? "a setting" : is_array ? "an array" : NULL;
+}

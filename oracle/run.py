@@ -17,6 +17,7 @@ COMMANDS = {
     "examples": True,
     "expressions": True,
     "language": True,
+    "layers": False,
     "misuse": True,
     "models": True,
     "names": True,

@@ -28,6 +28,7 @@ static const struct {
     [TAPE_ITEM] = {"$a[$b]", NULL, MISS_STRUCTURE, "present", "missing"},
     [TAPE_LENGTH] = {"len($a)"},
     [TAPE_DIM] = {"$a.shape[$n]"},
+    [TAPE_STRIDE] = {"$a.strides[$n]"},
     [TAPE_BINARY] = {"$a $n $b", .now = "something else"},
     [TAPE_APPLY] = {"$n($a)", .now = "something else"},
     [TAPE_GUARD_TYPE] = {"type($a)", "is", MISS_TYPE},
@@ -208,15 +209,16 @@ static void write_access(const Writer *w, Access it, int depth) {
 }
 
 static void write_source(const Writer *w, const TapeInstruction *it, int depth) {
-    const char *source = is_absence(it) ? "$a" : wordings[it->op].source ?: "$a";
-    bool is_nested = depth && it->op == TAPE_BINARY;
+    bool is_call = it->op == TAPE_BINARY && it->number >= BINARY_MIN;
+    const char *source = is_call ? "$n($a, $b)" : is_absence(it) ? "$a" : wordings[it->op].source ?: "$a";
+    bool is_nested = depth && it->op == TAPE_BINARY && !is_call;
     buffer_add_text(w->out, is_nested ? "(" : "");
     for (const char *c = source; *c; c++) {
         if (*c != '$')
             buffer_add_char(w->out, *c);
         else if (*++c != 'n')
             write_ref(w, *c == 'a' ? it->a : it->b, depth + 1);
-        else if (it->op == TAPE_DIM)
+        else if (it->op == TAPE_DIM || it->op == TAPE_STRIDE)
             buffer_printf(w->out, "%ld", (long)it->number);
         else
             buffer_add_text(w->out, it->op == TAPE_APPLY    ? it->function->name
@@ -380,9 +382,55 @@ static MissKind kind_of_miss(const Tape *tape, const TapeInstruction *guard) {
                                         : MISS_VALUE;
 }
 
+static bool is_arithmetic(const TapeInstruction *it) {
+    return it->op == TAPE_BINARY || it->op == TAPE_APPLY || it->op == TAPE_GUARD_COMPARE;
+}
+
+// Whether the user would know the expression for their own. `*room` counts down its operators.
+static bool is_quotable(const Tape *tape, Ref ref, int *room) {
+    const TapeInstruction *it = &tape->code.items[ref];
+    return !is_arithmetic(it) || (tape->notes.items[ref].is_written_out && --*room >= 0 &&
+                                  is_quotable(tape, it->a, room) && is_quotable(tape, it->b, room));
+}
+
+// The first number that goes into the arithmetic at `top`, and is not what it was in the trace.
+static Ref changed_operand(const Tape *tape, Ref top, const Value *registers) {
+    bool *is_used = xcalloc(top + 1, sizeof *is_used);
+    is_used[top] = true;
+    Ref first = 0;
+    for (Ref ref = top; ref; ref--) {
+        const TapeInstruction *it = &tape->code.items[ref];
+        if (is_used[ref] && is_arithmetic(it))
+            is_used[it->a] = is_used[it->b] = true;
+        else if (is_used[ref] && !value_same(tape->notes.items[ref].traced, registers[ref]))
+            first = ref;
+    }
+    free(is_used);
+    return first;
+}
+
+// What a library or a shape rule has worked out means nothing to the user, but its inputs do.
+static Ref cause_within(const Tape *tape, Ref failed, const Value *registers) {
+    enum { MOST_OPERATORS = 6 };
+    const TapeInstruction *guard = &tape->code.items[failed];
+    Ref top = guard->op == TAPE_GUARD_VALUE ? guard->a : failed;
+    return is_quotable(tape, top, &(int){MOST_OPERATORS}) ? 0
+                                                          : changed_operand(tape, top, registers);
+}
+
+static Miss explain_change(const Tape *tape, Ref load, Value value) {
+    Buffer source = {0}, was = {0}, now = {0};
+    tape_describe(tape, load, &source);
+    describe_value(tape->notes.items[load].traced, &was, 0);
+    describe_value(value, &now, 0);
+    return (Miss){buffer_take(&source), buffer_take(&was), buffer_take(&now)};
+}
+
 Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
     const TapeInstruction *guard = &tape->code.items[failed];
-    Miss miss = guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_SHAPE
+    Ref cause = cause_within(tape, failed, registers);
+    Miss miss = cause ? explain_change(tape, cause, registers[cause])
+                : guard->op == TAPE_GUARD_TENSOR || guard->op == TAPE_GUARD_SHAPE
                     ? explain_tensor(tape, guard, as_tensor(registers[guard->a]))
                     : explain_value(tape, failed, registers[guard->a]);
     miss.position = tape->notes.items[failed].position;

@@ -20,6 +20,7 @@
     X(TUPLE_ITEM, "tuple-item", "an item of the tuple `a`")                                 \
     X(LENGTH, "length", "the length of the list `a`")                                       \
     X(DIM, "dim", "the size of one axis of the tensor `a`")                                 \
+    X(STRIDE, "stride", "the stride of one axis of the tensor `a`")                         \
     X(OUTER_EXCEPTION, "outer-exception", "the exception that a caller is handling")        \
     X(BINARY, "binary", "arithmetic on `a` and `b`, which must not overflow or fail")       \
     X(APPLY, "apply", "a math function of `a`, which must be finite")                       \
@@ -78,6 +79,8 @@ typedef struct {
     const char *name;      // if set, the whole name of what is loaded
     const char *attribute; // or else its name within `a`; with neither, a field goes by `a`'s name
     KeyStyle keys;
+    bool is_written_out; // it is arithmetic or a comparison that stands in the user's code
+    Value traced;        // for a number, what it was in the trace
 } TapeNote;
 
 typedef struct {

@@ -23,7 +23,7 @@ static bool run_witnessed(Executable *self, void *const *inputs, const Number *a
     for (size_t i = 0; i < graph->outputs.count; i++)
         vec_push(&witness->outputs, outputs[i]);
     VEC_EACH (node, &graph->nodes) {
-        if (node->kind != NODE_INPUT || !program->storages.items[node->input].output)
+        if (node->kind != NODE_INPUT || !program->live_storages[node->input].computed)
             continue;
         size_t bytes = (size_t)element_count(node, arguments) * dtype_size(node->dtype);
         vec_push(&witness->copies, xmemdup(inputs[node->input], bytes));

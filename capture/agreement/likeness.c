@@ -30,17 +30,25 @@ typedef struct {
     const History *histories[2];
 } Task;
 
+typedef struct {
+    const Path *path;
+    const Tensor *captured, *eager;
+} SavedPair;
+
 // Each side of a pair has one of these, which names the other.
 typedef struct {
     const void *own, *partner;
     bool has_same_bytes; // of storages
+    bool is_private;     // only saved tensors lead to it
     UT_hash_handle hh;
 } Pairing;
 
 typedef struct {
     const Outcomes *outcomes;
     VEC(Task) tasks;
+    VEC(SavedPair) saved;
     Pairing *pairings;
+    bool is_private; // of the pairings from now on
     Arena arena;
     Difference difference;
 } Walk;
@@ -145,7 +153,8 @@ static Pairing *find_pairing(const Walk *walk, const void *own) {
 }
 
 static Pairing *add_pairing(Walk *walk, const void *own, const void *partner) {
-    Pairing *pairing = arena_copy(&walk->arena, &(Pairing){own, partner}, sizeof *pairing);
+    Pairing *pairing = arena_copy(
+        &walk->arena, &(Pairing){own, partner, .is_private = walk->is_private}, sizeof *pairing);
     HASH_ADD_PTR(walk->pairings, own, pairing);
     return pairing;
 }
@@ -238,8 +247,23 @@ static bool autograd_agrees(Walk *walk, const Path *path, const Tensor *captured
                          bool_of(needs_gradient == conventions.flag_if_needed));
 }
 
+// A trace copies and broadcasts for all sizes, where an eager run of some needs to do neither. Such
+// steps leave their mark only in the shapes and dtypes of tensors, which are compared.
+static const History *past_plain_steps(const History *history, uint64_t first) {
+    while (history && history->birth >= first && !history->hook && !history->grad &&
+           !history->step.retains_grad &&
+           (history->step.kind == STEP_RESHAPE || history->step.kind == STEP_EXPAND ||
+            (history->step.kind == STEP_OP && history->step.op == OP_CAST)))
+        history = history->inputs[0];
+    return history;
+}
+
 static bool histories_agree(Walk *walk, const Path *path, const History *a, const History *b) {
     uint64_t first = walk->outcomes->first_birth;
+    a = past_plain_steps(a, first);
+    b = past_plain_steps(b, first);
+    if (a == b)
+        return true;
     bool is_new = false;
     if (!a || !b || a->birth < first || b->birth < first || a->step.kind != b->step.kind ||
         a->step.op != b->step.op || !pair_off(walk, a, b, &is_new))
@@ -257,8 +281,8 @@ static bool histories_agree(Walk *walk, const Path *path, const History *a, cons
               value_of(b->hook->context));
     const Path *saved = extend(walk, path, (Path){.name = "<a tensor saved for backward>"});
     for (int i = 0; i < SAVED_COUNT; i++)
-        if (!views_agree(walk, saved, a->saved[i].tensor, b->saved[i].tensor))
-            return false;
+        if (a->saved[i].tensor || b->saved[i].tensor)
+            vec_push(&walk->saved, (SavedPair){saved, a->saved[i].tensor, b->saved[i].tensor});
     return views_agree(walk, extend(walk, path, (Path){.name = "grad"}), a->grad, b->grad);
 }
 
@@ -409,6 +433,25 @@ static bool change_agrees(Walk *walk, const Change *change) {
     return true;
 }
 
+// Which of the saved tensors share memory that nothing else can reach makes no difference. So these
+// come last, when all else has been paired off.
+static bool saved_tensors_agree(Walk *walk) {
+    VEC_EACH (it, &walk->saved) {
+        const Journal *journal = walk->outcomes->journal;
+        const Storage *x = it->captured ? it->captured->storage : NULL;
+        const Storage *y = it->eager ? it->eager->storage : NULL;
+        const Pairing *pairings[] = {find_pairing(walk, x), find_pairing(walk, y)};
+        bool is_private = x && y && !journal_find(journal, x) && !journal_find(journal, y);
+        for (size_t i = 0; i < COUNT_OF(pairings); i++)
+            is_private &= !pairings[i] || pairings[i]->is_private;
+        bool has_other_partner = pairings[0] ? pairings[0]->partner != y : pairings[1] != NULL;
+        if (!(is_private && has_other_partner ? elements_agree : views_agree)(
+                walk, it->path, it->captured, it->eager))
+            return false;
+    }
+    return true;
+}
+
 Difference find_difference(const Outcomes *outcomes) {
     Walk walk = {outcomes};
     const Frame *a = outcomes->captured, *b = outcomes->eager;
@@ -420,7 +463,11 @@ Difference find_difference(const Outcomes *outcomes) {
         agrees = change_agrees(&walk, change);
     for (size_t i = 0; agrees && i < walk.tasks.count; i++)
         agrees = task_agrees(&walk, walk.tasks.items[i]);
+    walk.is_private = true;
+    if (agrees)
+        saved_tensors_agree(&walk);
     HASH_CLEAR(hh, walk.pairings);
+    vec_free(&walk.saved);
     vec_free(&walk.tasks);
     arena_free(&walk.arena);
     return walk.difference;

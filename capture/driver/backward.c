@@ -178,14 +178,14 @@ static void load_tensors(const Outline *outline) {
     for (size_t i = 0; i < outline->inputs.count; i++) {
         Tensor *input = outline->inputs.items[i];
         InputSpec *spec;
-        stand_ins[i] = recorder_input(trace.recorder, input, input->layout.shape, &spec)->storage;
+        stand_ins[i] = recorder_input(trace.recorder, input, &input->layout, &spec)->storage;
         free(spec); // the structure says as much
     }
     VEC_EACH (view, &outline->views) {
         storage_release(view->tensor->storage);
         view->tensor->storage = storage_retain(stand_ins[view->input]);
         // Asking tells the tape which strides are products of sizes, and so lets loops merge.
-        layout_is_dense(&view->tensor->layout);
+        layout_looks_dense(&view->tensor->layout);
     }
     free((void *)stand_ins);
 }

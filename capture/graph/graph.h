@@ -5,7 +5,7 @@
 //
 // A Dim or Number whose ref is k > 0 stands for `arguments[k - 1]`, which is known only when the
 // graph runs; its present value is a hint. Equal refs are equal sizes. A symbolic size is at
-// least 2.
+// least 1.
 #pragma once
 
 #include <stdio.h>

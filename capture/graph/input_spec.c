@@ -29,7 +29,8 @@ struct InputSpec {
     int rank;
     bool is_dense, needs_gradient;
     HistoryState history;
-    GradState grad; // its dtype, shape and layout follow from the tensor's
+    GradState grad;        // its dtype, shape and layout follow from the tensor's
+    unsigned free_strides; // the axes whose strides may be anything
     int64_t strides[LIMIT_TENSOR_RANK];
 };
 
@@ -54,9 +55,24 @@ static InputSpec spec_of(const Tensor *tensor) {
     return spec;
 }
 
-InputSpec *input_spec_new(const Tensor *tensor) {
+InputSpec *input_spec_new(const Tensor *tensor, const Layout *layout) {
     InputSpec spec = spec_of(tensor);
+    for (int axis = 0; axis < spec.rank && !spec.is_dense; axis++)
+        if (layout->strides[axis].ref || dim_is(layout->shape[axis], 1))
+            spec.free_strides |= 1U << axis;
     return xmemdup(&spec, sizeof spec);
+}
+
+bool input_spec_waive_strides(InputSpec *spec) {
+    if (!spec->is_dense)
+        return false;
+    spec->is_dense = false;
+    spec->free_strides = (1U << spec->rank) - 1;
+    return true;
+}
+
+static bool has_any_strides(const InputSpec *spec) {
+    return !spec->is_dense && spec->free_strides == (1U << spec->rank) - 1;
 }
 
 void input_spec_require_grad(InputSpec *spec, bool is_present) {
@@ -66,8 +82,9 @@ void input_spec_require_grad(InputSpec *spec, bool is_present) {
 static bool has_strides(const InputSpec *spec, const Layout *layout) {
     if (spec->is_dense)
         return layout_is_dense(layout);
-    for (int axis = 0; axis < layout->rank; axis++)
-        if (!dim_is(layout->shape[axis], 1) && !dim_is(layout->strides[axis], spec->strides[axis]))
+    for (int axis = 0; axis < layout->rank && !has_any_strides(spec); axis++)
+        if (!(spec->free_strides >> axis & 1) && !dim_is(layout->shape[axis], 1) &&
+            !dim_is(layout->strides[axis], spec->strides[axis]))
             return false;
     return true;
 }
@@ -128,9 +145,11 @@ const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, c
 }
 
 void input_spec_describe(const InputSpec *spec, Buffer *out) {
-    buffer_printf(out, "%s, rank %d, %s", dtype_name(spec->dtype), spec->rank,
-                  spec->is_dense ? "" : "strides ");
-    add_strides(out, spec);
+    buffer_printf(out, "%s, rank %d", dtype_name(spec->dtype), spec->rank);
+    if (!has_any_strides(spec)) {
+        buffer_add_text(out, spec->is_dense ? ", " : ", strides ");
+        add_strides(out, spec);
+    }
     if (spec->needs_gradient)
         buffer_add_text(out, spec->history == HISTORY_LEAF ? ", a leaf that needs a gradient"
                                                            : ", needs a gradient");

@@ -183,6 +183,7 @@ Program *recorder_finish(Recorder *recorder) {
     program->graph = recorder->graph;
     recorder->graph = (Graph){0};
     plan_survivors(program, recorder);
+    guesses_review(recorder, program);
 
     Renumbering renumbering = {program, &recorder->host, .is_settling = true};
     renumber_program(&renumbering);

@@ -117,7 +117,24 @@ static void resolve_layout(Layout *layout, const Number *arguments) {
     resolve_dims(&layout->offset, 1, arguments);
 }
 
-static void bind_input(Program *program, uint32_t index, const Tensor *input) {
+// The copy lasts as long as the run, and nothing that outlives the run refers to it.
+static bool bind_copy(Program *program, uint32_t index, const Tensor *input) {
+    Tensor *plain = tensor_detach(input), *copy = tensor_clone(plain);
+    tensor_release(plain);
+    if (!copy) {
+        tensor_error_take(); // the interpreter may do without
+        return false;
+    }
+    program->live_storages[index] = (LiveStorage){input->storage, storage_retain(copy->storage),
+                                                  .version = input->storage->version};
+    program->input_buffers[index] = copy->storage->data;
+    tensor_release(copy);
+    return true;
+}
+
+static bool bind_input(Program *program, uint32_t index, const Tensor *input) {
+    if (program->inputs.items[index].is_packed && UNLIKELY(!layout_is_dense(&input->layout)))
+        return bind_copy(program, index, input);
     Dim lowest = input->layout.offset, highest;
     for (int axis = 0; axis < input->layout.rank; axis++)
         if (UNLIKELY(dim_less(input->layout.strides[axis], dim_of(0))))
@@ -128,6 +145,7 @@ static void bind_input(Program *program, uint32_t index, const Tensor *input) {
         (LiveStorage){storage, .base = base, .version = storage->version};
     program->input_buffers[index] =
         (char *)storage->data + base * (int64_t)dtype_size(input->dtype);
+    return true;
 }
 
 static bool allocate_output(Program *program, size_t index, const Number *arguments) {
@@ -243,9 +261,9 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
 bool program_run(Program *program, Tensor *const *inputs, const Number *arguments,
                  Tensor **results) {
     inputs = all_inputs(program, inputs);
-    for (uint32_t i = 0; i < program->graph.input_count; i++)
-        bind_input(program, i, inputs[i]);
     bool done = true;
+    for (uint32_t i = 0; i < program->graph.input_count && done; i++)
+        done = bind_input(program, i, inputs[i]);
     for (size_t i = 0; i < program->storages.count && done; i++)
         done = !program->storages.items[i].output || allocate_output(program, i, arguments);
     Executable *executable = program->executable;

@@ -4,6 +4,7 @@
 // refer to the program's arguments.
 #pragma once
 
+#include "capture/graph/guesses.h"
 #include "capture/graph/recorder.h"
 #include "interp/tensor/history.h"
 
@@ -46,6 +47,7 @@ typedef struct {
 typedef struct {
     uint32_t given;  // the index of one of the caller's tensors
     bool is_grad;    // it is not that tensor, but its gradient
+    bool is_packed;  // it may have any strides, and is copied if it is not dense
     bool is_reached; // autograd took the tensor's history to be no other input's
 } InputPlan;
 
@@ -119,10 +121,15 @@ struct Recorder {
     VEC(CopiedView) copied_views;
     size_t most_copied_views;
     NodeId latest_asked; // plus 1: the last node whose element Python has asked for
+    Guesses guesses;
 };
 
-// What `tensor` itself would satisfy. The caller frees it.
-InputSpec *input_spec_new(const Tensor *tensor);
+// What `tensor` itself would satisfy, but for the strides that have refs in `layout`. The caller
+// frees it.
+InputSpec *input_spec_new(const Tensor *tensor, const Layout *layout);
+
+// If the spec asks for a dense tensor, makes it admit any strides, and returns true.
+bool input_spec_waive_strides(InputSpec *spec);
 
 // Makes the spec also require that there be a gradient, or that there be none.
 void input_spec_require_grad(InputSpec *spec, bool is_present);

@@ -63,7 +63,8 @@ static bool may_write_input(const RecordedInput *input) {
 
 static bool covers(const Layout *region, const Layout *whole) {
     return dim_is(region->offset, 0) &&
-           dims_always_equal(layout_count(region), layout_count(whole)) && layout_is_dense(region);
+           dims_always_equal(layout_count(region), layout_count(whole)) &&
+           layout_looks_dense(region);
 }
 
 static bool record_write(const Application *application) {
@@ -112,6 +113,22 @@ static bool may_copy_view(Storage *source, Storage *copy) {
     return true;
 }
 
+static bool may_guess_copy(void) {
+    return guesses_allow_another(&active->guesses);
+}
+
+static void note_copy(Storage *source, Storage *copy, bool is_guess) {
+    guesses_note_copy(&active->guesses, source, copy, is_guess);
+}
+
+static void note_revealed(Storage *storage) {
+    guesses_note_revealed(&active->guesses, storage);
+}
+
+void recorder_check_guesses(Recorder *recorder, GuessList *refuted) {
+    recorder->guesses.refuted = refuted;
+}
+
 void recorder_allow_copied_views(Recorder *recorder, size_t count) {
     recorder->most_copied_views = count;
 }
@@ -124,26 +141,26 @@ size_t recorder_exposed_view(const Recorder *recorder) {
 }
 
 // Lays `real` out on a buffer that starts at its lowest element, and returns that buffer's size.
-static Dim lay_out_input(const Tensor *real, const Dim *sizes, Layout *layout) {
+static Dim lay_out_input(const Tensor *real, const Layout *seen, Layout *layout) {
     Shape shape = {real->layout.rank};
     for (int axis = 0; axis < shape.rank; axis++)
-        shape.sizes[axis] = dim_as_size(sizes[axis]);
+        shape.sizes[axis] = dim_as_size(seen->shape[axis]);
     Dim count = layout_make_dense(layout, &shape), lowest, highest;
     if (layout_is_dense(&real->layout))
         return count;
     for (int axis = 0; axis < shape.rank; axis++)
-        layout->strides[axis] = real->layout.strides[axis];
+        layout->strides[axis] = seen->strides[axis];
     layout_bounds(layout, &lowest, &highest);
     layout->offset = dim_sub(dim_of(0), lowest);
     return dim_add(dim_sub(highest, lowest), dim_of(1));
 }
 
 // The result lasts until the next input is added.
-static RecordedInput *add_input(Tensor *real, const Dim *shape, InputPlan plan) {
+static RecordedInput *add_input(Tensor *real, const Layout *seen, InputPlan plan) {
     uint32_t index = active->graph.input_count++;
     Node node = {.kind = NODE_INPUT, .dtype = real->dtype, .input = index};
     Layout layout;
-    layout_make_dense(&node.layout, &(Shape){1, {lay_out_input(real, shape, &layout)}});
+    layout_make_dense(&node.layout, &(Shape){1, {lay_out_input(real, seen, &layout)}});
     Tensor *stand_in = tensor_new(add_node(&node), real->dtype, &layout);
     stand_in->storage->slot = index + 1;
     stand_in->needs_gradient = real->needs_gradient;
@@ -180,16 +197,16 @@ static bool reach_history(History *history, bool needs_grad) {
     input_spec_require_grad(owner->spec, real);
     if (real) {
         InputPlan plan = {owner->plan.given, .is_grad = true};
-        history->grad =
-            tensor_retain(add_input(real, owner->stand_in->layout.shape, plan)->stand_in);
+        history->grad = tensor_retain(add_input(real, &owner->stand_in->layout, plan)->stand_in);
     }
     active->inputs.items[history->step.input].grad = history->grad;
     return true;
 }
 
 Recorder *recorder_new(const RecorderHost *host) {
-    static const RecorderHooks hooks = {record_apply, record_write, record_constant, recall_element,
-                                        may_copy_view};
+    static const RecorderHooks hooks = {record_apply,   record_write,  record_constant,
+                                        recall_element, may_copy_view, may_guess_copy,
+                                        note_copy,      note_revealed};
     active = xcalloc(1, sizeof *active);
     active->host = *host;
     recorder_hooks = &hooks;
@@ -214,6 +231,7 @@ void recorder_free(Recorder *recorder) {
     VEC_EACH (taken, &recorder->hooks)
         taken->hook.release(taken->hook.context);
     vec_free(&recorder->hooks);
+    guesses_free(&recorder->guesses);
     vec_free(&recorder->copied_views);
     vec_free(&recorder->inputs);
     vec_free(&recorder->results);
@@ -225,10 +243,10 @@ void recorder_free(Recorder *recorder) {
     outside_history_hook = NULL;
 }
 
-Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec) {
+Tensor *recorder_input(Recorder *recorder, Tensor *real, const Layout *layout, InputSpec **spec) {
     breaks_if_written(real);
-    RecordedInput *input = add_input(real, shape, (InputPlan){recorder->given_count++});
-    input->spec = *spec = input_spec_new(real);
+    RecordedInput *input = add_input(real, layout, (InputPlan){recorder->given_count++});
+    input->spec = *spec = input_spec_new(real, layout);
     return input->stand_in;
 }
 

@@ -31,11 +31,11 @@ void recorder_free(Recorder *recorder);
 // What a program assumes of one input besides its shape: dtype, rank, strides and autograd state.
 typedef struct InputSpec InputSpec;
 
-// Makes `real` the next input, and returns its stand-in, which the recorder owns. `shape` is the
-// real shape with refs on the sizes that may vary; the tracer guards it. The caller frees `*spec`,
-// which may get stricter until the recording ends. If the trace has written to memory that `real`
-// shares, this also calls `trace_breaks`.
-Tensor *recorder_input(Recorder *recorder, Tensor *real, const Dim *shape, InputSpec **spec);
+// Makes `real` the next input, and returns its stand-in, which the recorder owns. `layout` is the
+// real one with refs on the sizes that may vary, and if it is not dense, on the strides that may;
+// the tracer guards the other sizes. The caller frees `*spec`, which may change until the recording
+// ends. If the trace has written to memory that `real` shares, this also calls `trace_breaks`.
+Tensor *recorder_input(Recorder *recorder, Tensor *real, const Layout *layout, InputSpec **spec);
 
 // Whether `tensor` fits. Once it does, its rank is the expected one.
 bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
@@ -61,6 +61,13 @@ void recorder_allow_copied_views(Recorder *recorder, size_t count);
 // After `recorder_finish`: the number of the first such copy that a write or a result would tell
 // from a view, or SIZE_MAX. If there is one, the program is wrong.
 size_t recorder_exposed_view(const Recorder *recorder);
+
+// Guesses are numbered as they are asked for (see guesses.h).
+typedef VEC(uint32_t) GuessList;
+
+// Forbids the guesses in `refuted`, and has `recorder_finish` add those that the program could
+// tell from the truth. If it adds any, the program is wrong.
+void recorder_check_guesses(Recorder *recorder, GuessList *refuted);
 
 // Returns the program, which the caller frees. Call it before `recorder_free`.
 Program *recorder_finish(Recorder *recorder);

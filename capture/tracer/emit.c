@@ -66,7 +66,8 @@ Ref trace_emit(TapeInstruction instruction, Value result, bool *is_new) {
     vec_push(&trace.facts,
              (Fact){retain(result), source_of(key), .is_pinned = instruction.op == TAPE_CONSTANT});
     vec_push(&tape->code, instruction);
-    vec_push(&tape->notes, (TapeNote){current_position()});
+    vec_push(&tape->notes,
+             (TapeNote){current_position(), .traced = is_number(result) ? result : NULL_VALUE});
     return known->ref;
 }
 

@@ -118,8 +118,11 @@ static Value load(TapeInstruction instruction, Value v,
     bool is_new;
     Ref ref = trace_emit(instruction, v, &is_new);
     if (is_new) {
-        if (naming)
+        if (naming) {
+            Value traced = note(ref)->traced;
             *note(ref) = naming(&instruction);
+            note(ref)->traced = traced;
+        }
         guard_loaded(ref, v);
     }
     v.ref = v.tag <= TAG_BOOL ? 0 : is_object(v) && fact(ref)->alias ? fact(ref)->alias : ref;

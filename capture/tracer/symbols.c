@@ -3,7 +3,9 @@
 // Loading one guards only its type. Using it pins its value, unless an earlier translation found
 // another value at the same source. Then it stays symbolic: arithmetic goes on the tape, and a
 // comparison guards its outcome. There is no solver; the only thing deduced is equality.
+// Which guards are worth making is guessed from fingerprints, but nothing relies on those.
 #include "capture/tracer/trace.h"
+#include "interp/object/interpreter.h"
 
 static Ref representative(Ref ref) {
     while (fact(ref)->alias)
@@ -35,9 +37,10 @@ Ref operand_ref(Number number) {
                ?: trace_emit((TapeInstruction){TAPE_CONSTANT, .constant = value}, value, NULL);
 }
 
-static Ref emit_symbolic(TapeInstruction instruction, Number result) {
+static Ref emit_symbolic(TapeInstruction instruction, Number result, bool is_users) {
     instruction.outcome = result.is_float;
     Ref ref = trace_emit(instruction, value_of_number(result), NULL);
+    note(ref)->is_written_out |= is_users;
     fact(ref)->varies = true;
     return ref;
 }
@@ -52,11 +55,57 @@ static bool leaves_unchanged(BinaryOp op, Number right) {
            (is_constant(right, 1) && (op == BINARY_MULTIPLY || op == BINARY_FLOOR_DIVIDE));
 }
 
+// An int as a polynomial in whatever else it is made of, evaluated at arbitrary points.
+typedef struct {
+    int steps;
+    bool is_chancy; // a part of it is at an edge, where different formulas meet
+} Fingerprinter;
+
+static uint64_t fingerprint_of(Fingerprinter *self, Ref ref) {
+    enum { MOST_STEPS = 96 };
+    ref = representative(ref);
+    const TapeInstruction *it = &trace.entry->tape.code.items[ref];
+    int64_t value = fact(ref)->value.raw.i;
+    if (fact(ref)->is_pinned || !fact(ref)->varies)
+        return (uint64_t)value;
+    if (it->op == TAPE_BINARY && it->number <= BINARY_MULTIPLY && self->steps++ < MOST_STEPS) {
+        uint64_t a = fingerprint_of(self, it->a), b = fingerprint_of(self, it->b);
+        return it->number == BINARY_ADD ? a + b : it->number == BINARY_SUBTRACT ? a - b : a * b;
+    }
+    self->is_chancy |= (value == 1 && it->op != TAPE_STRIDE) ||
+                       (it->op == TAPE_BINARY && it->number >= BINARY_MIN);
+    return source_within(1, ref) | 1;
+}
+
+static uint64_t fingerprint(Number n, bool *is_chancy) {
+    Fingerprinter fingerprinter = {0};
+    uint64_t print = n.ref ? fingerprint_of(&fingerprinter, n.ref) : (uint64_t)n.unguarded.i;
+    *is_chancy |= fingerprinter.is_chancy;
+    return print;
+}
+
+static bool should_stay_equal(Number a, Number b) {
+    bool is_chancy = false;
+    return fingerprint(a, &is_chancy) == fingerprint(b, &is_chancy) || !is_chancy;
+}
+
+static bool differ_by_a_constant(Number a, Number b) {
+    bool unused = false;
+    return fingerprint(a, &unused) - fingerprint(b, &unused) ==
+           (uint64_t)a.unguarded.i - (uint64_t)b.unguarded.i;
+}
+
+// Whether the arithmetic stands in the user's code, so that it can be quoted to them.
+static bool is_written_out(Number a, Number b) {
+    return !a.is_layouts && !b.is_layouts && running_role() == ROLE_USER;
+}
+
 static Ref record_binary(BinaryOp op, Number a, Number b, Number result) {
     a = number_settle(a);
     b = number_settle(b);
     if (!a.ref && !b.ref)
         return 0;
+    bool is_fixed = false;
     if (!a.is_float && !b.is_float) {
         if ((op == BINARY_ADD || op == BINARY_MULTIPLY) && b.ref > a.ref) {
             Number first = b;
@@ -67,15 +116,23 @@ static Ref record_binary(BinaryOp op, Number a, Number b, Number result) {
             return a.ref;
         if (op == BINARY_MULTIPLY && is_constant(b, 0))
             return 0;
+        if (op >= BINARY_MIN && differ_by_a_constant(a, b))
+            return number_compare(COMPARE_LE, a, b) == (op == BINARY_MIN) ? a.ref : b.ref;
+        if (op == BINARY_SUBTRACT)
+            is_fixed = differ_by_a_constant(a, b);
     }
     Ref left = operand_ref(a);
-    return emit_symbolic((TapeInstruction){TAPE_BINARY, left, operand_ref(b), .number = op},
-                         result);
+    Ref ref = emit_symbolic((TapeInstruction){TAPE_BINARY, left, operand_ref(b), .number = op},
+                            result, is_written_out(a, b));
+    if (is_fixed)
+        pin(ref);
+    return is_fixed ? 0 : ref;
 }
 
 static Ref record_apply(const FloatFunction *function, Number argument, Number result) {
     Ref ref = settle(argument.ref);
-    return ref ? emit_symbolic((TapeInstruction){TAPE_APPLY, ref, .function = function}, result)
+    return ref ? emit_symbolic((TapeInstruction){TAPE_APPLY, ref, .function = function}, result,
+                               is_written_out(argument, argument))
                : 0;
 }
 
@@ -94,7 +151,9 @@ static void record_comparison(CompareOp op, Number a, Number b, bool outcome) {
     if (a.ref == b.ref && (!a.ref || are_ints))
         return;
     Ref left = operand_ref(a);
-    trace_guard((TapeInstruction){TAPE_GUARD_COMPARE, left, operand_ref(b), outcome, op});
+    TapeInstruction guard = {TAPE_GUARD_COMPARE, left, operand_ref(b), outcome, op};
+    Ref ref = trace_emit(guard, NULL_VALUE, NULL);
+    note(ref)->is_written_out |= is_written_out(a, b);
     if (are_ints && op == (outcome ? COMPARE_EQ : COMPARE_NE))
         learn_equal(a.ref, b.ref);
 }
@@ -105,4 +164,5 @@ const NumberHooks symbol_hooks = {
     .compared = record_comparison,
     .pin = pin,
     .settle = settle,
+    .should_stay_equal = should_stay_equal,
 };

@@ -1,17 +1,25 @@
 // Tensors from outside the trace become inputs of its graph, the first time that an op needs them.
+#include "capture/capture.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/tensor_object.h"
 #include "interp/tensor/tensor.h"
 
-// Sizes 0 and 1 change how tensors broadcast and which ops have anything to do, so they stay fixed.
-enum { SMALLEST_SYMBOLIC_SIZE = 2 };
+// A size of 0 changes which ops have anything to do, so it stays fixed.
+enum { SMALLEST_SYMBOLIC_SIZE = 1 };
 
 static Ref load_size(Ref tensor, int axis, int64_t size) {
     Ref ref = trace_emit((TapeInstruction){TAPE_DIM, tensor, .number = axis}, int_of(size), NULL);
     fact(ref)->varies = true;
-    number_compare(COMPARE_GE, (Number){.ref = ref, .unguarded.i = size},
-                   number_of_int(SMALLEST_SYMBOLIC_SIZE));
+    dim_compare(COMPARE_GE, (Dim){size, ref}, dim_of(SMALLEST_SYMBOLIC_SIZE));
     return ref;
+}
+
+// Strides come from whatever the tensor is a view of, so they are symbolic from the start.
+static Dim load_stride(Ref tensor, int axis, Dim stride) {
+    TapeInstruction load = {TAPE_STRIDE, tensor, .number = axis};
+    stride.ref = trace_emit(load, int_of(stride.unguarded), NULL);
+    fact(stride.ref)->varies = true;
+    return stride;
 }
 
 Tensor *open_tensor(Object *object) {
@@ -30,17 +38,20 @@ Tensor *open_tensor(Object *object) {
     expected->rank = real->layout.rank;
     trace_guard((TapeInstruction){TAPE_GUARD_SHAPE, record->ref, .details = expected});
 
-    Dim shape[LIMIT_TENSOR_RANK];
+    Layout layout = real->layout;
+    bool strides_vary = capture_options.generalizes && !layout_is_dense(&layout);
     for (int axis = 0; axis < real->layout.rank; axis++) {
         int64_t size = real->layout.shape[axis].unguarded;
         uint64_t source = source_within(fact(spec_guard)->source, (uint64_t)axis);
         bool is_symbolic = source_varies(source, size) && size >= SMALLEST_SYMBOLIC_SIZE;
         expected->sizes[axis] = is_symbolic ? ANY_SIZE : size;
-        shape[axis] = (Dim){size, is_symbolic ? load_size(record->ref, axis, size) : 0};
+        layout.shape[axis].ref = is_symbolic ? load_size(record->ref, axis, size) : 0;
+        if (strides_vary && !dim_is(layout.shape[axis], 1))
+            layout.strides[axis] = load_stride(record->ref, axis, layout.strides[axis]);
     }
 
     InputSpec *spec = NULL;
-    record->stand_in = recorder_input(trace.recorder, real, shape, &spec);
+    record->stand_in = recorder_input(trace.recorder, real, &layout, &spec);
     trace.entry->tape.code.items[spec_guard].details = spec;
     vec_push(&trace.entry->inputs, record->ref);
     return record->stand_in;

@@ -9,7 +9,7 @@
 // after that loop's first turn, so that no vast graph is compiled for a loop that is cut anyway.
 //
 // A finished trace is dropped if it took a copy for a view, and the difference could show. The next
-// one asks for that view's real place.
+// one asks for that view's real place, or guards the strides that made it a copy.
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
@@ -68,6 +68,7 @@ static struct {
     const char *cut_detail;
     size_t copied_views; // how many the trace may make,
     size_t exposed_view; // and the first of them that it should not have
+    GuessList refuted;
     Obstacle obstacle;
     Tape abandoned; // that of the attempt before, of which this one's is the beginning
 } attempt;
@@ -203,6 +204,7 @@ static void begin(const Frame *real, int64_t stop_at) {
     trace.entry->template.first_nan = next_nan_serial;
     trace.entry->redefinitions = class_redefinitions;
     recorder_allow_copied_views(trace.recorder, attempt.copied_views);
+    recorder_check_guesses(trace.recorder, &attempt.refuted);
     trace_emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
     barriers = &trace_barriers;
     number_hooks = &symbol_hooks;
@@ -330,10 +332,16 @@ static Entry *trace_until_stopped(Frame *frame) {
 }
 
 Entry *translate(Frame *frame) {
-    for (attempt.copied_views = SIZE_MAX;; attempt.copied_views = attempt.exposed_view) {
+    attempt.copied_views = SIZE_MAX;
+    for (;;) {
+        size_t refuted = attempt.refuted.count;
         Entry *entry = trace_until_stopped(frame);
-        if (attempt.exposed_view == SIZE_MAX)
+        if (attempt.exposed_view == SIZE_MAX && attempt.refuted.count == refuted) {
+            vec_free(&attempt.refuted);
             return entry;
+        }
+        if (attempt.exposed_view != SIZE_MAX)
+            attempt.copied_views = attempt.exposed_view;
         entry_release(entry);
     }
 }

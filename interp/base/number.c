@@ -103,11 +103,14 @@ bool any_number_compare(CompareOp op, Number a, Number b) {
 }
 
 bool number_apply(const FloatFunction *function, Number argument, Number *result) {
-    *result = number_of_float(function->apply(as_double(argument)));
-    if (!isfinite(result->unguarded.f)) {
+    double value = function->apply(as_double(argument));
+    *result = number_of_float(value);
+    if (function->gives_int ? !(fabs(value) < 0x1p63) : !isfinite(value)) {
         number_pin(argument);
         return false;
     }
+    if (function->gives_int)
+        *result = number_of_int((int64_t)value);
     if (UNLIKELY(argument.ref))
         result->ref = number_hooks->apply(function, argument, *result);
     return true;

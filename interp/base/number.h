@@ -16,6 +16,7 @@ typedef uint32_t Ref;
 
 typedef struct {
     bool is_float;
+    bool is_layouts; // a shape rule is using it, as opposed to the program's own arithmetic
     Ref ref;
     union {
         int64_t i;
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     const char *name;
     double (*apply)(double);
+    bool gives_int;
 } FloatFunction;
 
 // What the tracer does when a number with a ref is used.
@@ -39,6 +41,8 @@ typedef struct {
     // Returns `ref` if its value is expected to vary between calls. Otherwise pins it and returns
     // 0.
     Ref (*settle)(Ref ref);
+    // Whether two equal ints are more than a coincidence. It is a guess, and guards nothing.
+    bool (*should_stay_equal)(Number a, Number b);
 } NumberHooks;
 
 extern const NumberHooks *number_hooks;
@@ -95,6 +99,8 @@ ALWAYS_INLINE bool compute_ints(BinaryOp op, int64_t a, int64_t b, int64_t *resu
     case BINARY_AND: *result = a & b; return true;
     case BINARY_OR: *result = a | b; return true;
     case BINARY_XOR: *result = a ^ b; return true;
+    case BINARY_MIN: *result = a < b ? a : b; return true;
+    case BINARY_MAX: *result = a < b ? b : a; return true;
     default: return false;
     }
 }
@@ -143,5 +149,5 @@ static inline bool number_compare(CompareOp op, Number a, Number b) {
                                    : any_number_compare(op, a, b);
 }
 
-// Returns false unless the result is finite.
+// Returns false unless the result is finite, and fits if it is to be an int.
 bool number_apply(const FloatFunction *function, Number argument, Number *result);

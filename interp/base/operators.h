@@ -35,7 +35,8 @@
 
 // clang-format off
 #define X(name, symbol, stem) BINARY_##name,
-typedef enum { BINARY_OPS(X) BINARY_OP_COUNT } BinaryOp;
+// The two that follow the operators are for sizes alone: the lesser and the greater of two ints.
+typedef enum { BINARY_OPS(X) BINARY_OP_COUNT, BINARY_MIN = BINARY_OP_COUNT, BINARY_MAX } BinaryOp;
 #undef X
 #define X(name, symbol, stem) UNARY_##name,
 typedef enum { UNARY_OPS(X) UNARY_OP_COUNT } UnaryOp;
@@ -45,7 +46,7 @@ typedef enum { COMPARE_OPS(X) COMPARE_OP_COUNT } CompareOp;
 #undef X
 // clang-format on
 
-extern const char *const binary_symbols[BINARY_OP_COUNT];
+extern const char *const binary_symbols[BINARY_MAX + 1];
 extern const char *const unary_symbols[UNARY_OP_COUNT];
 extern const char *const compare_symbols[COMPARE_OP_COUNT];
 

@@ -233,7 +233,7 @@ static bool write_elements(Tensor *target, const Layout *region, Tensor *values)
 
 // Whether no two elements share a place: each axis steps over all that the finer ones reach.
 static bool is_one_to_one(const Layout *layout) {
-    if (layout_is_dense(layout))
+    if (layout_looks_dense(layout))
         return true;
     Dim steps[LIMIT_TENSOR_RANK];
     for (int axis = 0; axis < layout->rank; axis++) {
@@ -241,7 +241,7 @@ static bool is_one_to_one(const Layout *layout) {
         steps[axis] = dim_less(stride, dim_of(0)) ? dim_sub(dim_of(0), stride) : stride;
     }
     for (int axis = 0; axis < layout->rank; axis++) {
-        if (dim_is(layout->shape[axis], 1))
+        if (dim_is_one(layout->shape[axis]))
             continue;
         Dim reach = dim_of(0);
         for (int finer = 0; finer < layout->rank; finer++) {

@@ -25,6 +25,12 @@ typedef struct {
     bool (*element)(const Tensor *tensor, int64_t index, Number *element);
     // Asks whether a copy may stand in for a view of `source`, whose place only the graph knows.
     bool (*may_copy_view)(Storage *source, Storage *copy);
+    // Asks whether a copy may be made with no guard that a view would not have done.
+    bool (*may_guess_copy)(void);
+    // Hears of a copy that was made for want of the right strides, perhaps on the latest guess.
+    void (*copied)(Storage *source, Storage *copy, bool is_guess);
+    // Hears that the program is told how a tensor lies in this storage.
+    void (*revealed)(Storage *storage);
 } RecorderHooks;
 
 extern const RecorderHooks *recorder_hooks;

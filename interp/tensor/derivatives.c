@@ -238,14 +238,38 @@ static Tensor *derive_permute(const Backward *in) {
     return temp(tensor_permute(in->gradient, inverse));
 }
 
+// A trace broadcasts to a symbolic size that may then be 1, where an eager run has no such step. So
+// if nothing has grown, the gradient goes on as it is: a sum of one term would turn -0 into 0.
 static Tensor *derive_expand(const Backward *in) {
     const Shape *source = &in->step->shape;
-    int rank = in->gradient->layout.rank, added = rank - source->rank;
-    unsigned repeated = 0;
-    for (int axis = 0; axis < rank; axis++)
-        if (axis < added || dim_is(source->sizes[axis - added], 1))
-            repeated |= 1U << axis;
-    return temp(tensor_reshape(temp(tensor_reduce(OP_SUM, in->gradient, repeated, false)), source));
+    const Layout *grown = &in->gradient->layout;
+    int added = grown->rank - source->rank;
+    unsigned repeated = (1U << added) - 1;
+    bool has_grown = added > 0;
+    Dim copies = dim_of(1);
+    Range firsts[LIMIT_TENSOR_RANK];
+    tensor_whole_ranges(in->gradient, firsts);
+    for (int axis = added; axis < grown->rank; axis++) {
+        Dim size = dim_settle(grown->shape[axis]), was = source->sizes[axis - added];
+        if (dim_is(size, 1) || (!size_repeats(was, size) && dim_equal(was, size)))
+            continue;
+        repeated |= 1U << axis;
+        has_grown |= !size.ref;
+        copies = dim_mul(copies, size);
+        firsts[axis].count = dim_of(1);
+    }
+    if (!has_grown && (!repeated || tensor_is_tracked(in->gradient))) {
+        if (dim_is_one(copies))
+            return in->gradient;
+        has_grown = true;
+    }
+    Tensor *total =
+        temp(tensor_reshape(temp(tensor_reduce(OP_SUM, in->gradient, repeated, false)), source));
+    if (has_grown)
+        return total;
+    Tensor *is_lone = binary(OP_EQUAL, temp(tensor_scalar(DTYPE_INT64, dim_number(copies))),
+                             temp(tensor_scalar(DTYPE_INT64, number_of_int(1))));
+    return where(is_lone, temp(tensor_slice(in->gradient, firsts)), total);
 }
 
 static Tensor *overwritten(const Backward *in, Tensor *dense, Tensor *values) {
@@ -262,8 +286,8 @@ static Dim strip_shared_axes(Layout *window, Dim *slab_size, const Shape *source
         return slabs;
     for (int axis = 0; axis < dense.rank && window->rank > 0; axis++) {
         Dim size = dense.shape[axis], stride = dense.strides[axis];
-        if (!dim_equal(window->shape[0], size) ||
-            (!dim_is(size, 1) && !dim_equal(window->strides[0], stride)))
+        if (!dim_matches(window->shape[0], size) ||
+            (!dim_is(size, 1) && !dim_matches(window->strides[0], stride)))
             break;
         // The whole window is within bounds, so one that steps by whole slabs stays in each.
         window->rank--;

@@ -15,7 +15,7 @@ static inline Dim dim_of_number(Number n) {
 }
 
 static inline Number dim_number(Dim d) {
-    return (Number){.ref = d.ref, .unguarded.i = d.unguarded};
+    return (Number){.is_layouts = true, .ref = d.ref, .unguarded.i = d.unguarded};
 }
 
 // The value, guarded.
@@ -28,7 +28,7 @@ static inline Dim dim_settle(Dim d) {
 }
 
 // Whether `d` is `value` on every call. This needs no guard. For a tensor's size and a value of 0
-// or 1 it is plain equality, as a symbolic size is at least 2.
+// it is plain equality, as a symbolic size is at least 1.
 static inline bool dim_is(Dim d, int64_t value) {
     return !d.ref && d.unguarded == value;
 }
@@ -45,6 +45,19 @@ static inline bool dim_equal(Dim a, Dim b) {
 
 static inline bool dim_less(Dim a, Dim b) {
     return dim_compare(COMPARE_LT, a, b);
+}
+
+// For a shortcut that may always be passed over: a yes is guarded, and a no is not. Sizes that are
+// equal only by chance get a no, so that the guard is one that later calls will pass.
+static inline bool dim_matches(Dim a, Dim b) {
+    return a.unguarded == b.unguarded &&
+           (LIKELY(a.ref == b.ref) ||
+            (number_hooks->should_stay_equal(dim_number(a), dim_number(b)) && dim_equal(a, b)));
+}
+
+// Whether a size is 1, guarded either way.
+static inline bool dim_is_one(Dim d) {
+    return dim_equal(d, dim_of(1));
 }
 
 static inline Dim dim_binary(BinaryOp op, Dim a, Dim b) {
@@ -77,6 +90,14 @@ static inline Dim dim_div(Dim a, Dim b) {
     return dim_is(b, 1) ? a : dim_binary(BINARY_FLOOR_DIVIDE, a, b);
 }
 
+static inline Dim dim_min(Dim a, Dim b) {
+    return a.ref || b.ref ? dim_binary(BINARY_MIN, a, b) : a.unguarded < b.unguarded ? a : b;
+}
+
+static inline Dim dim_max(Dim a, Dim b) {
+    return a.ref || b.ref ? dim_binary(BINARY_MAX, a, b) : a.unguarded < b.unguarded ? b : a;
+}
+
 // Whether no machine has room for `count` elements. Only a yes is guarded: on a later call, too
 // large a count fails to allocate, and that call is interpreted.
 static inline bool dim_is_huge(Dim count) {
@@ -84,8 +105,8 @@ static inline bool dim_is_huge(Dim count) {
     return UNLIKELY(count.unguarded > most) && dim_pin(count) > most;
 }
 
-// `d` as a tensor may hold it for a size: a constant unless it varies and is at least 2.
+// `d` as a tensor may hold it for a size: a constant unless it varies and is at least 1.
 static inline Dim dim_as_size(Dim d) {
     d = dim_settle(d);
-    return d.ref && !dim_compare(COMPARE_GE, d, dim_of(2)) ? dim_of(dim_pin(d)) : d;
+    return d.ref && !dim_compare(COMPARE_GE, d, dim_of(1)) ? dim_of(dim_pin(d)) : d;
 }

@@ -78,11 +78,22 @@ static bool select_integer(Selection *selection, Dim index) {
     return true;
 }
 
-static Dim clamp_bound(Dim bound, Dim size, Dim lowest, Dim highest) {
+// A bound that a symbolic size may or may not reach is clamped with no guard, unless it `is_near`.
+// Those at either end of an axis are near, as it has at least one place, and so the sizes that they
+// give stay plain.
+static Dim clamp_bound(Dim bound, Dim size, Dim lowest, Dim highest, bool is_near) {
+    bound = dim_settle(bound);
+    is_near |= dim_is(bound, 0) || dim_is(bound, -1) || (dim_is(bound, 1) && dim_is(lowest, 0));
     if (!dim_less(bound, dim_of(0)))
-        return dim_less(highest, bound) ? highest : bound;
+        return !is_near ? dim_min(bound, highest) : dim_less(highest, bound) ? highest : bound;
     bound = dim_add(bound, size);
-    return dim_less(bound, lowest) ? lowest : bound;
+    return !is_near ? dim_max(bound, lowest) : dim_less(bound, lowest) ? lowest : bound;
+}
+
+// Whether it is `i:i + 1`, which should have the constant size 1.
+static bool takes_one_place(const IndexItem *item) {
+    return item->has_start && item->has_stop && item->start.ref && item->stop.ref &&
+           dim_is(dim_sub(item->stop, item->start), 1);
 }
 
 static bool select_slice(Selection *selection, const IndexItem *item) {
@@ -90,10 +101,11 @@ static bool select_slice(Selection *selection, const IndexItem *item) {
     Dim size = next_size(selection), lowest = dim_of(forwards ? 0 : -1);
     Dim highest = dim_add(size, lowest);
     Dim start = forwards ? lowest : highest, stop = forwards ? highest : lowest;
+    bool is_near = takes_one_place(item);
     if (item->has_start)
-        start = clamp_bound(item->start, size, lowest, highest);
+        start = clamp_bound(item->start, size, lowest, highest, is_near);
     if (item->has_stop)
-        stop = clamp_bound(item->stop, size, lowest, highest);
+        stop = clamp_bound(item->stop, size, lowest, highest, is_near);
     Dim count = forwards ? dim_sub(stop, start) : dim_sub(start, stop);
     if (!dim_less(dim_of(0), count))
         count = dim_of(0);
@@ -276,7 +288,7 @@ Tensor *tensor_get_item(Tensor *tensor, const IndexItem *items, size_t count) {
 
 // Broadcasts, first dropping any leading axes of size 1 that `shape` has no room for.
 static Tensor *fit_values(Tensor *values, const Shape *shape) {
-    while (values && values->layout.rank > shape->rank && dim_is(values->layout.shape[0], 1))
+    while (values && values->layout.rank > shape->rank && dim_is_one(values->layout.shape[0]))
         values = temp(tensor_squeeze(values, 0));
     return temp(tensor_expand(values, shape));
 }

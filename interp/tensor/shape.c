@@ -60,17 +60,24 @@ bool shape_validate(const char *op, Shape *shape) {
     return true;
 }
 
+bool size_repeats(Dim size, Dim other) {
+    if (LIKELY(size.unguarded != 1))
+        return false;
+    return !dim_settle(size).ref || (other.unguarded != 1 && dim_is_one(size));
+}
+
 bool shape_broadcast(const char *op, const Shape *a, const Shape *b, Shape *result) {
     const Shape *longer = a->rank >= b->rank ? a : b, *shorter = longer == a ? b : a;
     Shape both = *longer;
     for (int axis = 0; axis < shorter->rank; axis++) {
         Dim size = shorter->sizes[axis], *joint = &both.sizes[axis + both.rank - shorter->rank];
-        if (dim_is(size, 1))
+        if (size_repeats(size, *joint))
             continue;
-        if (!dim_is(*joint, 1) && !dim_equal(*joint, size))
+        bool gives_way = size_repeats(*joint, size);
+        if (!gives_way && !dim_equal(*joint, size))
             return tensor_fail(TENSOR_VALUE_ERROR, "%s: shapes %s and %s do not broadcast", op,
                                shape_text(a).text, shape_text(b).text);
-        if (dim_is(*joint, 1) || !size.ref)
+        if (gives_way || !size.ref)
             *joint = size;
     }
     *result = both;
@@ -120,15 +127,32 @@ static bool is_empty(const Layout *layout) {
     return false;
 }
 
-bool layout_is_dense(const Layout *layout) {
+static bool is_dense(const Layout *layout, bool exact) {
     if (is_empty(layout))
         return true;
     Dim count = dim_of(1);
     for (int axis = layout->rank - 1; axis >= 0; axis--) {
-        if (!dim_is(layout->shape[axis], 1) && !dim_equal(layout->strides[axis], count))
+        Dim size = layout->shape[axis], stride = layout->strides[axis];
+        if (!dim_is(dim_settle(size), 1) && !dim_matches(stride, count) &&
+            !(exact && (dim_is_one(size) || dim_equal(stride, count))))
             return false;
-        count = dim_mul(layout->shape[axis], count);
+        count = dim_mul(size, count);
     }
+    return true;
+}
+
+bool layout_is_dense(const Layout *layout) {
+    return is_dense(layout, true);
+}
+
+bool layout_looks_dense(const Layout *layout) {
+    return is_dense(layout, false);
+}
+
+bool layout_is_constant(const Layout *layout) {
+    for (int axis = 0; axis < layout->rank; axis++)
+        if (layout->shape[axis].ref || layout->strides[axis].ref)
+            return false;
     return true;
 }
 
@@ -139,7 +163,8 @@ void layout_slice(Layout *layout, const Range *ranges) {
         if (dim_is(count, 0))
             continue;
         layout->offset = dim_add(layout->offset, dim_mul(ranges[axis].start, *stride));
-        if (!dim_is(count, 1))
+        bool may_overflow = llabs(ranges[axis].step) > INT32_MAX; // only if it is never taken
+        if (!dim_is(count, 1) && !(may_overflow && dim_is_one(count)))
             *stride = dim_mul(*stride, dim_of(ranges[axis].step));
     }
 }
@@ -167,32 +192,71 @@ static bool reshape_by_ones(const Layout *layout, Layout *result) {
     }
 }
 
+// A search for the strides of a new shape.
+typedef struct {
+    bool exact;
+    bool is_unsure; // it has passed over something symbolic without a guard
+} Search;
+
+static bool are_equal(Search *search, Dim a, Dim b) {
+    if (search->exact)
+        return dim_equal(a, b);
+    search->is_unsure |= a.ref || b.ref;
+    return dim_matches(a, b);
+}
+
+static bool falls_short(Search *search, Dim taken, Dim run) {
+    return search->exact ? dim_less(taken, run)
+                         : !are_equal(search, taken, run) && taken.unguarded <= run.unguarded;
+}
+
 // A run is a stretch of axes that steps through memory as one. Each run of the old shape must be
 // cut into whole axes of the new.
-static bool reshape_by_runs(const Layout *layout, Layout *result) {
+static bool reshape_by_runs(Search *search, const Layout *layout, Layout *result) {
     int from = wide_axis_below(layout->shape, layout->rank), to = result->rank - 1;
     while (from >= 0) {
         Dim step = layout->strides[from], run = dim_of(1), taken = dim_of(1);
         do {
             run = dim_mul(layout->shape[from], run);
             from = wide_axis_below(layout->shape, from);
-        } while (from >= 0 && dim_equal(layout->strides[from], dim_mul(run, step)));
-        for (; to >= 0 && (from < 0 || dim_less(taken, run)); to--) {
+        } while (from >= 0 && are_equal(search, layout->strides[from], dim_mul(run, step)));
+        for (; to >= 0 && (from < 0 || falls_short(search, taken, run)); to--) {
             result->strides[to] = dim_mul(taken, step);
             taken = dim_mul(result->shape[to], taken);
         }
-        if (from >= 0 && !dim_equal(taken, run))
+        if (from >= 0 && !are_equal(search, taken, run)) {
+            search->is_unsure |= !search->exact && layout->shape[from].ref; // it may vanish
             return false;
+        }
     }
     return true;
 }
 
-bool layout_reshape(const Layout *layout, const Shape *shape, Layout *result) {
+// With the constant 1 for each size that is known to be that, or if `exact`, that is that now.
+static const Layout *with_plain_ones(const Layout *layout, bool exact, Layout *space) {
+    for (int axis = 0; axis < layout->rank; axis++) {
+        Dim size = layout->shape[axis];
+        if (LIKELY(!size.ref) || !(exact ? dim_is_one(size) : dim_is(dim_settle(size), 1)))
+            continue;
+        if (layout != space)
+            *space = *layout;
+        space->shape[axis] = dim_of(1);
+        layout = space;
+    }
+    return layout;
+}
+
+StrideFit layout_reshape(const Layout *layout, const Shape *shape, bool exact, Layout *result) {
     layout_make_dense(result, shape);
     if (is_empty(layout))
-        return true;
+        return STRIDES_FIT;
     result->offset = layout->offset;
-    return reshape_by_ones(layout, result) || reshape_by_runs(layout, result);
+    Layout space;
+    layout = with_plain_ones(layout, exact, &space);
+    Search search = {exact};
+    if (reshape_by_ones(layout, result) || reshape_by_runs(&search, layout, result))
+        return STRIDES_FIT;
+    return search.is_unsure ? STRIDES_MAY_NOT_FIT : STRIDES_DO_NOT_FIT;
 }
 
 void layout_bounds(const Layout *layout, Dim *lowest, Dim *highest) {

@@ -25,6 +25,10 @@ bool rank_validate(const char *op, int64_t rank);
 // Makes sizes that a user chose fit for a tensor, or fails with an error that names `op`.
 bool shape_validate(const char *op, Shape *shape);
 
+// Whether an axis of this size is to be broadcast to the `other`. A symbolic one is guarded to be 1
+// only if the two differ. Otherwise it is for the caller to guard that they are equal.
+bool size_repeats(Dim size, Dim other);
+
 // The shape that both broadcast to, or an error that names `op`.
 bool shape_broadcast(const char *op, const Shape *a, const Shape *b, Shape *result);
 
@@ -44,11 +48,19 @@ Dim layout_make_dense(Layout *layout, const Shape *shape);
 // Whether the elements lie in row-major order with no gaps, at any offset.
 bool layout_is_dense(const Layout *layout);
 
+// The same, but that a no is not guarded, and may be wrong where the layout is symbolic.
+bool layout_looks_dense(const Layout *layout);
+
+bool layout_is_constant(const Layout *layout);
+
 // Keeps `ranges[i]` of each axis i. The ranges lie within the shape.
 void layout_slice(Layout *layout, const Range *ranges);
 
-// The same elements in the same order under `shape`, if strides can express that.
-bool layout_reshape(const Layout *layout, const Shape *shape, Layout *result);
+typedef enum { STRIDES_FIT, STRIDES_DO_NOT_FIT, STRIDES_MAY_NOT_FIT } StrideFit;
+
+// The same elements in the same order under `shape`, if strides can express that. Where that turns
+// on the symbolic sizes, as it may when one is 1, they are guarded only if it is to be `exact`.
+StrideFit layout_reshape(const Layout *layout, const Shape *shape, bool exact, Layout *result);
 
 // The lowest and highest places that a layout with elements reaches.
 void layout_bounds(const Layout *layout, Dim *lowest, Dim *highest);

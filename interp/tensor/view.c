@@ -45,11 +45,36 @@ static bool infer_size(Shape *shape, Shape source) {
     return true;
 }
 
+const Layout *tensor_revealed_layout(const Tensor *tensor) {
+    if (recorder_hooks)
+        recorder_hooks->revealed(tensor->storage);
+    return &tensor->layout;
+}
+
+Tensor *tensor_packed(Tensor *tensor) {
+    return !tensor || layout_looks_dense(&tensor->layout) ? tensor_retain(tensor)
+                                                          : tensor_clone(tensor);
+}
+
+static bool may_guess_copy(void) {
+    return recorder_hooks && recorder_hooks->may_guess_copy();
+}
+
+static Tensor *copy_for_strides(Tensor *tensor, bool is_guess) {
+    Tensor *copy = tensor_clone(tensor);
+    if (copy && recorder_hooks)
+        recorder_hooks->copied(tensor->storage, copy->storage, is_guess);
+    return copy;
+}
+
 static Tensor *reshape(Tensor *tensor, const Shape *shape) {
     Layout layout;
-    if (layout_reshape(&tensor->layout, shape, &layout))
+    StrideFit fit = layout_reshape(&tensor->layout, shape, false, &layout);
+    if (fit == STRIDES_MAY_NOT_FIT && !may_guess_copy())
+        fit = layout_reshape(&tensor->layout, shape, true, &layout);
+    if (fit == STRIDES_FIT)
         return view(tensor, &layout, STEP_RESHAPE, NULL);
-    Tensor *dense = tensor_clone(tensor);
+    Tensor *dense = copy_for_strides(tensor, fit == STRIDES_MAY_NOT_FIT);
     layout_make_dense(&layout, shape);
     Tensor *result = dense ? view(dense, &layout, STEP_RESHAPE, NULL) : NULL;
     tensor_release(dense);
@@ -124,7 +149,8 @@ Tensor *tensor_expand(Tensor *tensor, const Shape *shape) {
     layout.offset = from->offset;
     for (int axis = 0; axis < shape->rank && fits; axis++) {
         Dim size = layout.shape[axis] = shape->sizes[axis];
-        bool repeats = axis < added || (dim_is(from->shape[axis - added], 1) && !dim_is(size, 1));
+        bool repeats =
+            axis < added || (!dim_is(size, 1) && size_repeats(from->shape[axis - added], size));
         layout.strides[axis] = repeats ? dim_of(0) : from->strides[axis - added];
         fits = repeats || dim_equal(from->shape[axis - added], size);
         grows |= repeats;
@@ -173,7 +199,10 @@ Tensor *tensor_flip(Tensor *tensor, int axis) {
 static Tensor *window_on(Tensor *tensor, const Layout *window, StepKind kind) {
     if (!tensor)
         return NULL;
-    Tensor *dense = layout_is_dense(&tensor->layout) ? tensor_retain(tensor) : tensor_clone(tensor);
+    const Layout *own = &tensor->layout;
+    bool is_guess = !layout_is_constant(own) && !layout_looks_dense(own) && may_guess_copy();
+    Tensor *dense = !is_guess && layout_is_dense(own) ? tensor_retain(tensor)
+                                                      : copy_for_strides(tensor, is_guess);
     if (!dense)
         return NULL;
     Layout layout = *window;
@@ -236,7 +265,7 @@ Tensor *tensor_strided(Tensor *tensor, const Layout *window, bool follows_axes) 
         return tensor_fail(TENSOR_VALUE_ERROR,
                            "as_strided: a window of shape %s reaches outside %" PRId64 " elements",
                            shape_text(&shape).text, dim_pin(count));
-    return follows_axes && !layout_is_dense(&tensor->layout)
+    return follows_axes && !layout_looks_dense(&tensor->layout)
                ? window_along_axes(tensor, &checked)
                : window_on(tensor, &checked, STEP_STRIDED);
 }

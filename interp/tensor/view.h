@@ -6,6 +6,12 @@
 // One size may be -1, to be inferred. Copies if strides cannot express the new shape.
 Tensor *tensor_reshape(Tensor *tensor, const Shape *shape);
 
+// The layout, for telling to the program: whatever a trace has assumed of it must then be true.
+const Layout *tensor_revealed_layout(const Tensor *tensor);
+
+// A dense tensor that may or may not share the storage, which nothing else is to use any more.
+Tensor *tensor_packed(Tensor *tensor);
+
 // Axis i of the result is axis `order[i]`, which is a permutation.
 Tensor *tensor_permute(Tensor *tensor, const int *order);
 Tensor *tensor_move_axis(Tensor *tensor, int from, int to);

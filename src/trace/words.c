@@ -55,6 +55,12 @@ static void add_expression(Buffer *out, const Tape *tape, Ref ref, int depth) {
         add_repr(out, it->constant);
     } else if (depth == DEEPEST_EXPRESSION) {
         buffer_add_text(out, "…");
+    } else if (it->op == TAPE_BINARY && it->number >= BINARY_MIN) {
+        buffer_printf(out, "%s(", binary_symbols[it->number]);
+        add_expression(out, tape, it->a, depth + 1);
+        buffer_add_char(out, ',');
+        add_expression(out, tape, it->b, depth + 1);
+        buffer_add_char(out, ')');
     } else if (it->op == TAPE_BINARY) {
         buffer_add_text(out, depth ? "(" : "");
         add_expression(out, tape, it->a, depth + 1);

@@ -73,9 +73,9 @@ class TranslationCounts(CaptureCase):
         calls = [(n, str(n), (n, [n] * n)) for n in range(5)]
         self.assertEqual(self.count(lambda a, b, c: [a, {"b": b}, c], calls), 1)
 
-    def test_sizes_0_and_1_stay_fixed(self):
+    def test_a_size_of_0_stays_fixed_but_not_one_of_1(self):
         calls = [(paddle.ones([n]),) for n in (2, 3, 4, 1, 0, 5, 1, 0)]
-        self.assertEqual(self.count(lambda x: x * 2, calls), 4)
+        self.assertEqual(self.count(lambda x: x * 2, calls), 3)
 
     def test_the_guard_turns_it_off(self):
         calls = [(paddle.ones([n]), n) for n in range(2, 8)]

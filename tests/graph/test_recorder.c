@@ -33,6 +33,10 @@ static void on_pin(Ref ref) {
     on_compare(COMPARE_EQ, (Number){.ref = ref}, tape[ref].value, true);
 }
 
+static bool always(Number a, Number b) {
+    return true;
+}
+
 static Ref same_ref(Ref ref) {
     return ref;
 }
@@ -79,7 +83,8 @@ static int forget_program(void **state) {
 
 // Leaves `program` NULL if the trace breaks.
 static void record(Function *function, Tensor **inputs, bool is_symbolic) {
-    static const NumberHooks hooks = {on_binary, NULL, on_compare, on_pin, same_ref};
+    static const NumberHooks hooks = {on_binary, NULL,     on_compare,
+                                      on_pin,    same_ref, .should_stay_equal = always};
     tape_end = 0;
     last_break = -1;
     number_hooks = &hooks;
@@ -88,10 +93,10 @@ static void record(Function *function, Tensor **inputs, bool is_symbolic) {
     TempScope scope = temp_open();
     Tensor *in[2], *out[2] = {0};
     for (int i = 0; i < 2; i++) {
-        Shape shape = tensor_shape(inputs[i]);
+        Layout seen = inputs[i]->layout;
         if (is_symbolic)
-            shape.sizes[0].ref = emit((Instruction){SIZE, i, .value = dim_number(shape.sizes[0])});
-        in[i] = recorder_input(recorder, inputs[i], shape.sizes, &specs[i]);
+            seen.shape[0].ref = emit((Instruction){SIZE, i, .value = dim_number(seen.shape[0])});
+        in[i] = recorder_input(recorder, inputs[i], &seen, &specs[i]);
     }
     function(in, out);
     for (int i = 0; i < 2 && last_break < 0; i++)
@@ -146,7 +151,7 @@ static void one_program_equals_eager_at_other_sizes_gradients_included(void **st
         assert_true(backward(out[0][1]) && backward(out[1][1]));
         assert_true(tensor_identical(grad_of(in[0][0]), grad_of(in[1][0])));
     }
-    assert_false(guards_pass((Tensor *[]){counting(SHAPE(1, 2)), counting(SHAPE(4, 2))}));
+    assert_false(guards_pass((Tensor *[]){counting(SHAPE(0, 2)), counting(SHAPE(4, 2))}));
 }
 
 static void sum_and_product(Tensor **in, Tensor **out) {

@@ -22,7 +22,8 @@ Dim symbolic_size(Builder *builder, int64_t hint) {
 }
 
 Number symbolic_float(Builder *builder) {
-    return (Number){true, add_argument(builder, (Recipe){true, true, dim_of(3)}), {.f = 0.75}};
+    return (Number){
+        true, .ref = add_argument(builder, (Recipe){true, true, dim_of(3)}), {.f = 0.75}};
 }
 
 Dim multiply_add(Builder *builder, Dim a, Dim b, Dim c) {

@@ -97,16 +97,30 @@ static Value float_itself(const Value *args) {
     return float_exact(args[0]);
 }
 
+static Value whole(const FloatFunction *rounding, Value v) {
+    Number result;
+    return number_apply(rounding, as_number(float_exact(v)), &result)
+               ? value_of_number(result)
+               : int_from_double(result.unguarded.f);
+}
+
+Value float_truncated(Value v) {
+    static const FloatFunction rounding = {"int", trunc, true};
+    return whole(&rounding, v);
+}
+
 static Value float_trunc(const Value *args) {
-    return int_from_double(float_value(args[0]));
+    return float_truncated(args[0]);
 }
 
 static Value float_floor(const Value *args) {
-    return int_from_double(floor(float_value(args[0])));
+    static const FloatFunction rounding = {"floor", floor, true};
+    return whole(&rounding, args[0]);
 }
 
 static Value float_ceil(const Value *args) {
-    return int_from_double(ceil(float_value(args[0])));
+    static const FloatFunction rounding = {"ceil", ceil, true};
+    return whole(&rounding, args[0]);
 }
 
 // In lowest terms. `f` is finite.
@@ -138,9 +152,10 @@ static double round_to_places(double f, long places) {
 
 static Value float_round(const Value *args) {
     enum { PLACES_PAST_ANY_DOUBLE = 400 };
-    double f = float_value(args[0]);
+    static const FloatFunction rounding = {"round", nearbyint, true};
     if (!is_given(args[1]))
-        return int_from_double(nearbyint(f));
+        return whole(&rounding, args[0]);
+    double f = float_value(args[0]);
     OWNED Value index = to_index(args[1]);
     if (is_null(index))
         return NULL_VALUE;

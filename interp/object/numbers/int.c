@@ -30,7 +30,7 @@ static Value convert(Value x) {
     if (x.tag == TAG_INT)
         return x;
     if (x.tag == TAG_FLOAT)
-        return int_from_double(float_value(x));
+        return float_truncated(x);
 
     OWNED Value whole = call_special(x, NAME("__int__"), NO_ARGS);
     if (!is_null(whole))

@@ -37,6 +37,9 @@ Value complex_power(Complex base, Complex exponent);
 // The number that any float holds, unboxed.
 Value float_exact(Value v);
 
+// `int(v)` for any float, which stays symbolic if it is.
+Value float_truncated(Value v);
+
 // Reading text (parse.c). `text` is a string or bytes, and a `base` of 0 is taken from the prefix.
 Value int_parse(Value text, int base);
 Value float_parse(Value text);

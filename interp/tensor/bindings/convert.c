@@ -225,7 +225,7 @@ Value tensor_to_list(const Tensor *tensor) {
 }
 
 Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error) {
-    if (!dim_is(layout_count(&tensor->layout), 1))
+    if (!dim_is_one(layout_count(&tensor->layout)))
         return raise_error(error, "%s needs a tensor of one element, not of shape %s", reader,
                            layout_text(&tensor->layout).text);
     Number known;

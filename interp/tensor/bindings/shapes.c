@@ -173,7 +173,38 @@ static Value share_storage(const Value *args) {
     if (!is_tensor(args[0]) || !is_tensor(args[1]))
         return raise_error(&TypeError, "share_storage: expected two tensors");
     const Tensor *a = as_tensor(args[0]), *b = as_tensor(args[1]);
+    tensor_revealed_layout(a);
+    tensor_revealed_layout(b);
     return bool_of(a->storage == b->storage);
+}
+
+static Value packed(const Value *args) {
+    return tensor_result(tensor_packed(to_tensor_argument("packed", args[0])));
+}
+
+// `min` and `max` of two ints, which guard nothing.
+static Value extreme(Dim (*choose)(Dim, Dim), const Value *args) {
+    Dim a, b;
+    return to_dim(args[0], &a) && to_dim(args[1], &b) ? value_of_number(dim_number(choose(a, b)))
+                                                      : NULL_VALUE;
+}
+
+static Value lesser(const Value *args) {
+    return extreme(dim_min, args);
+}
+
+static Value greater(const Value *args) {
+    return extreme(dim_max, args);
+}
+
+// Whether two ints are equal on every call, for a shortcut that changes no result.
+static Value always_equal(const Value *args) {
+    Dim a, b;
+    if (!to_dim(args[0], &a) || !to_dim(args[1], &b))
+        return NULL_VALUE;
+    a = dim_settle(a);
+    b = dim_settle(b);
+    return bool_of(a.ref == b.ref && a.unguarded == b.unguarded);
 }
 
 EXTEND(from_data, 2)
@@ -201,5 +232,9 @@ const NativeDef shape_functions[] = {
     {"starts_storage", starts_storage, "x, /", BREAKS},
     {"count", count, "x, /", PURE},
     {"share_storage", share_storage, "a, b, /", PURE},
+    {"packed", packed, "x, /", GRAPH_OP},
+    {"lesser", lesser, "a, b, /", PURE},
+    {"greater", greater, "a, b, /", PURE},
+    {"always_equal", always_equal, "a, b, /", PURE},
     {0},
 };

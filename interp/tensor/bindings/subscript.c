@@ -10,6 +10,7 @@
 #include "interp/tensor/history.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/indexing.h"
+#include "interp/tensor/view.h"
 
 // Each axis may be dropped, and as many added.
 enum { MOST_ITEMS = 2 * LIMIT_TENSOR_RANK + 1 };
@@ -129,9 +130,10 @@ static Tensor *view_at(const Tensor *source, Subscript subscript, bool reads_ind
 // The elements of `picked` with the strides of the view, or NULL if that is not easily had.
 static Tensor *copy_like_view(const Tensor *source, const Subscript *subscript, Tensor *picked) {
     const Tensor *first = view_at(source, *subscript, false);
+    const Layout *whole = tensor_revealed_layout(source);
     if (first && layout_is_dense(&first->layout) && layout_is_dense(&picked->layout))
         return temp(tensor_detach(picked));
-    if (!first || !layout_is_dense(&source->layout))
+    if (!first || !layout_is_dense(whole))
         return NULL;
     Shape shape = tensor_shape(source);
     Tensor *room = temp(tensor_full(source->dtype, &shape, number_of_int(0)));

@@ -254,7 +254,7 @@ static Value tensor_detached(const Value *args) {
 }
 
 static Value tensor_is_contiguous(const Value *args) {
-    return bool_of(layout_is_dense(&as_tensor(args[0])->layout));
+    return bool_of(layout_is_dense(tensor_revealed_layout(as_tensor(args[0]))));
 }
 
 static Value tensor_retain_grads(const Value *args) {

@@ -38,10 +38,8 @@ def convolved(windows: Windows, x: Tensor, weight: Tensor, groups: int) -> Tenso
         _tensor.permute(columns, [*range(1, first_count), 0, *range(first_count, columns.ndim)]),
         [groups, depth, batch * math.prod(counts)],
     )
-    if batch == 1:
-        return _tensor.reshape(product, [batch, outputs, *counts])
     by_channel = _tensor.reshape(product, [outputs, batch, *counts])
-    return _tensor.cast(_tensor.permute(by_channel, [1, 0, *range(2, x.ndim)]))
+    return _tensor.packed(_tensor.permute(by_channel, [1, 0, *range(2, x.ndim)]))
 
 
 def spread_back(windows: Windows, x: Tensor, weight: Tensor, groups: int) -> Tensor:

@@ -14,6 +14,7 @@ import sys
 COMMANDS = {
     "attributes": True,
     "calls": True,
+    "confirm": True,
     "examples": True,
     "expressions": True,
     "language": True,

@@ -16,6 +16,9 @@ void add_host_modules(void);
 // Takes the user's choice of a Python, and tries it. If it will not do, `host_failure` says why.
 bool host_choose(const char *python);
 
+// The Python that is chosen, or else the active one; NULL if there is none. It may not work.
+const char *host_python(void);
+
 // Call this before guards are tested if `host_is_watched`, and before any translation. It brings up
 // to date what they may read of the host's objects.
 extern bool host_is_watched;

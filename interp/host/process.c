@@ -153,9 +153,7 @@ int process_start(void) {
         host.absence = xstrdup("this is a worker process");
     if (host.pid || host.absence)
         return !host.absence;
-    if (!host.python)
-        choose_default();
-    char *problem = host.python ? launch() : NULL;
+    char *problem = host_python() ? launch() : NULL;
     if (problem && !check_interrupt()) {
         free(problem);
         return -1;
@@ -184,6 +182,12 @@ bool host_choose(const char *python) {
     kill(host.pid, SIGKILL);
     free(reap());
     return true;
+}
+
+const char *host_python(void) {
+    if (!host.python)
+        choose_default();
+    return host.python;
 }
 
 const char *process_absence(void) {

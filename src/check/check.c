@@ -1,11 +1,14 @@
 // `sotto check`: runs a program, and reports all that stands between it and whole, reused graphs.
 #include <ctype.h>
 
+#include "interp/object/error.h"
 #include "src/check/baseline.h"
+#include "src/check/confirm.h"
 #include "src/check/consequences.h"
 #include "src/check/coverage.h"
 #include "src/check/gather.h"
 #include "src/check/judges.h"
+#include "src/check/probing.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/check/targets.h"
@@ -14,6 +17,7 @@
 #include "src/shared/formats/places.h"
 #include "src/shared/formats/terminal.h"
 #include "src/shared/launch.h"
+#include "src/shared/misplaced.h"
 #include "src/shared/program.h"
 
 // X(name, what it is)
@@ -39,7 +43,7 @@ static struct {
     const char *model, *baseline, *baseline_name;
     int64_t budget;
     int format;
-    bool updates_baseline, has_shapes_only, is_verbose;
+    bool confirms, updates_baseline, has_shapes_only, is_verbose;
 } given = {.budget = NO_BUDGET};
 
 static bool options_agree(void) {
@@ -49,7 +53,10 @@ static bool options_agree(void) {
         return complain("--baseline-name needs --baseline FILE");
     if (given.updates_baseline && !given.baseline)
         return complain("--update-baseline needs --baseline FILE");
-    return judges_agree();
+    if (given.confirms && given.has_shapes_only)
+        return complain("--confirm runs the real framework, whose tensors always have elements, so "
+                        "it does not go with --shapes-only");
+    return judges_agree(given.confirms);
 }
 
 // Returns the code that the program ended with.
@@ -106,33 +113,59 @@ static void predict(Findings *findings, Outcome *outcome) {
         function->judged_translations = judge->translations(function->code);
 }
 
-static void find_all(Findings *findings, Outcome *outcome) {
+// `record` is that of the probed run, if there was one.
+static void find_all(Findings *findings, const json_t *record, Outcome *outcome) {
     const char *program = outcome->program;
     bool ran_to_the_end = findings_are_complete(findings) && !events.backend_error;
     gather_events(findings, program);
     profile_add_findings(findings);
     if (outcome->judge)
         predict(findings, outcome);
-    add_budget(findings, outcome);
     if (ran_to_the_end) {
         profile_add_failures(findings);
         coverage_add_findings(findings);
         targets_add_findings(findings);
     }
-    add_if_nothing_captured(findings, program);
+    if (record)
+        confirm(record, ran_to_the_end, findings, outcome);
+    else
+        add_if_nothing_captured(findings, program);
+    add_budget(findings, outcome);
+}
+
+// Where Sotto stops short, it cannot tell whether the program reads its arguments.
+static int run_again(const Options *options, Value inputs, Findings *findings) {
+    if (options->code) {
+        OWNED Value code = compile_program(options);
+        is_null(code) ? release(error_take()) : places_remember(as_object(code));
+    }
+    probing_begin_repeat();
+    int code = run_program(options, inputs, findings);
+    probing_end_repeat();
+    char *misplaced = misplaced_complaint();
+    if (misplaced)
+        vec_push(findings, lesson_finding(lesson_of(CHECK_MISPLACED), SEVERITY_NO_VERDICT,
+                                          whole_file(program_name(options)), misplaced));
+    return code;
 }
 
 static int judge(const Options *options, Value inputs, Baseline *baseline, FILE *out) {
+    int refusal;
+    Captures captures = {&given.captures, &given.inputs, given.model};
+    json_t *record = given.confirms ? probe_program(options, captures, &refusal) : NULL;
+    if (given.confirms && !record)
+        return refusal;
     Findings findings = {0};
-    bool is_interrupted = run_program(options, inputs, &findings) == EXIT_INTERRUPTED;
+    bool is_interrupted =
+        (record ? run_again : run_program)(options, inputs, &findings) == EXIT_INTERRUPTED;
     Outcome outcome = {program_name(options), &findings, .is_verbose = given.is_verbose,
                        .judge = judge_in_force()};
-    find_all(&findings, &outcome);
+    find_all(&findings, record, &outcome);
     if (given.updates_baseline)
         baseline_update(baseline, &findings);
     if (given.baseline)
         baseline_apply(baseline, &findings);
-    if (outcome.judge)
+    if (outcome.judge && !record)
         outcome.judge->withhold(&findings);
     drop_consequences(&findings);
     findings_sort(&findings);
@@ -141,6 +174,7 @@ static int judge(const Options *options, Value inputs, Baseline *baseline, FILE 
     add_to_report(&outcome);
     renderers[given.format](&outcome, out);
     findings_free(&findings);
+    json_decref(record);
     return outcome.exit_code;
 }
 
@@ -251,6 +285,8 @@ const Command check_command = {
         {"shapes-only", NULL, "give tensors no elements, so that a model of any size fits",
          .flag = &given.has_shapes_only},
         JUDGES(JUDGE_OPTIONS) //
+        {"confirm", NULL, "take the verdict from the installed framework; runs the program twice",
+         .flag = &given.confirms},
         {"max-translations", "N", "fail if the whole run takes more translations",
          .count = &given.budget, .most = INT64_MAX},
         {"baseline", "FILE", "accept the findings in FILE, and fail on any other",

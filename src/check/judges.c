@@ -4,18 +4,29 @@
 #include "interp/object/error.h"
 #include "interp/object/hooks.h"
 #include "interp/object/str.h"
+#include "src/shared/formats/places.h"
 #include "src/shared/formats/terminal.h"
 
 #define X(name) &name##_judge,
 Judge *const judges[] = {JUDGES(X) NULL};
 #undef X
 
-bool judges_agree(void) {
-    for (Judge *const *judge = judges; *judge; judge++)
-        if ((*judge)->is_asked && (*judge)->is_declined)
-            return complain("--%s and --no-%s contradict each other", (*judge)->name,
-                            (*judge)->name);
-    return true;
+const Judge *judge_named(const char *name) {
+    Judge *const *judge = judges;
+    while (*judge && strcmp((*judge)->name, name) != 0)
+        judge++;
+    return *judge;
+}
+
+bool judges_agree(bool confirms) {
+    bool can_confirm = false;
+    for (Judge *const *judge = judges; *judge; judge++) {
+        const char *name = (*judge)->name;
+        if ((*judge)->is_declined && (*judge)->is_asked)
+            return complain("--%s and --no-%s contradict each other", name, name);
+        can_confirm |= judge_can_confirm(*judge);
+    }
+    return !confirms || can_confirm || complain("--confirm has no framework left to ask");
 }
 
 static const Judge *in_force;
@@ -43,7 +54,7 @@ const Judge *judge_in_force(void) {
 
 static bool repeats_a_break(const Finding *finding) {
     VEC_EACH (event, &events.breaks)
-        if ((*event)->count && same_place((*event)->calls.items[0], finding->position))
+        if ((*event)->count && compare_positions((*event)->calls.items[0], finding->position) == 0)
             return finding->severity == SEVERITY_ERROR;
     return false;
 }

@@ -6,8 +6,15 @@
 // All that the build has, and then NULL.
 extern Judge *const judges[];
 
+// NULL if there is none.
+const Judge *judge_named(const char *name);
+
+static inline bool judge_can_confirm(const Judge *judge) {
+    return judge->probe && !judge->is_declined;
+}
+
 // Complains unless their options can all be followed.
-bool judges_agree(void);
+bool judges_agree(bool confirms);
 
 // Call this last before the program runs. A judge starts once its package has been imported.
 void judges_start(void);

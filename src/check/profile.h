@@ -8,7 +8,7 @@
 typedef struct {
     const char *name; // interned
     Position position;
-    const Code *code; // owned
+    const Code *code; // owned; NULL if only the real framework got as far as calling it
     size_t calls, hits, translations;
     size_t judged_translations; // the framework's; the check fills it in
     size_t graphs, ops;         // a translation with no tensor op has no graph

@@ -39,7 +39,10 @@ static json_t *function_row(const FunctionProfile *function) {
 static json_t *judge_row(const Outcome *outcome) {
     const Judge *judge = outcome->judge;
     return json_pack("{ss ss sb}", "name", judge ? judge->name : "sotto", "version",
-                     judge ? judge->version : SOTTO_VERSION, "confirmed", false);
+                     outcome->confirmed_version
+                         ?: judge ? judge->version
+                                  : SOTTO_VERSION,
+                     "confirmed", outcome->confirmed_version != NULL);
 }
 
 void add_to_report(const Outcome *outcome) {

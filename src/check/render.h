@@ -11,8 +11,9 @@ typedef struct {
     const Findings *findings; // sorted
     int exit_code;
     bool is_verbose;
-    const Judge *judge; // NULL if Sotto's tracer alone has spoken
-    bool has_count;     // the judge gave `translations`, and each function's `judged_translations`
+    const Judge *judge;            // NULL if Sotto's tracer alone has spoken
+    const char *confirmed_version; // of the installed framework; NULL for a prediction
+    bool has_count; // the judge gave `translations`, and each function's `judged_translations`
     size_t translations;
 } Outcome;
 

@@ -26,74 +26,6 @@ static Value call_helper(const char *name, Args args) {
     return call_library("_check", name, args);
 }
 
-// Such as "model.Net.forward". The caller frees it.
-static char *full_name(Value qualified_name) {
-    Value module = dict_get(current_globals(), NAME("__name__"));
-    char *main = program->module ? xstrdup(program->module) : module_name_of(program_name(program));
-    bool is_main = !is_str(module) || strcmp(str_text(module), "__main__") == 0;
-    char *name = xformat("%s.%s", is_main ? main : str_text(module), str_text(qualified_name));
-    free(main);
-    for (char *locals; (locals = strstr(name, "<locals>."));) {
-        const char *rest = locals + strlen("<locals>.");
-        memmove(locals, rest, strlen(rest) + 1);
-    }
-    return name;
-}
-
-// Whether the first `size` bytes of `wanted` are the last parts of the dotted `name`.
-static bool ends_with(const char *name, const char *wanted, size_t size) {
-    size_t length = strlen(name);
-    return size && size <= length && memcmp(name + length - size, wanted, size) == 0 &&
-           (size == length || name[length - size - 1] == '.');
-}
-
-// Whether `wanted` names a package above the module of `name`, and then its last part. A registry
-// keeps a function as it was defined, so there is no waiting to see if the package exports it.
-static bool lies_below(const char *name, const char *wanted) {
-    const char *last = strrchr(wanted, '.');
-    if (!last || !ends_with(name, last + 1, strlen(last + 1)))
-        return false;
-    char *package = xstrdup(name);
-    bool is_found = false;
-    for (char *dot; !is_found && (dot = strrchr(package, '.'));) {
-        *dot = '\0';
-        is_found = ends_with(package, wanted, (size_t)(last - wanted));
-    }
-    free(package);
-    return is_found;
-}
-
-static Value index_of(const Target *target) {
-    return int_of(target - targets.items);
-}
-
-// Consumes `wrapper`, which is None if there was nothing to capture.
-static Value note_definition(Target *target, Value wrapper) {
-    if (is_given(wrapper) && !target->definition.file)
-        target->definition = vm.frame ? current_position() : whole_file(program_name(program));
-    return wrapper;
-}
-
-// The class itself may be meant, or a method that it inherits.
-static bool capture_in_class(Target *target, Value class, const char *name) {
-    const char *dot = strrchr(target->name, '.');
-    OWNED Value method = NULL_VALUE;
-    if (ends_with(name, target->name, strlen(target->name)))
-        method = NONE;
-    else if (dot && ends_with(name, target->name, (size_t)(dot - target->name)))
-        method = str_from_system(dot + 1);
-    else
-        return true;
-    OWNED Value captured = note_definition(
-        target, call_helper("capture_method", ARGS(index_of(target), class, method)));
-    return !is_null(captured);
-}
-
-static bool is_wanted_function(const char *name, const char *qualified_name, const char *wanted) {
-    return ends_with(name, wanted, strlen(wanted)) ||
-           (!strchr(qualified_name, '.') && lies_below(name, wanted));
-}
-
 // The body of a class is made as a function too.
 static bool is_candidate(Value definition) {
     if (is_tracing() || !vm.frame || is_library(vm.frame->code))
@@ -107,56 +39,22 @@ static bool is_candidate(Value definition) {
 static Value capture_if_wanted(Value definition) {
     if (!is_candidate(definition))
         return definition;
-    OWNED Value result = definition;
-    OWNED Value qualified_name = get_attr(definition, NAME("__qualname__"));
-    if (!is_str(qualified_name))
-        return error_pending() ? NULL_VALUE : take(&result);
-    char *name = full_name(qualified_name);
-    for (size_t i = 0; i < targets.count && !is_null(result); i++) {
-        Target *target = &targets.items[i];
-        if (is_type(result) && !capture_in_class(target, result, name))
-            replace(&result, NULL_VALUE);
-        else if (!is_type(result) &&
-                 is_wanted_function(name, str_text(qualified_name), target->name))
-            replace(&result, note_definition(target, call_helper("capture_function",
-                                                                 ARGS(index_of(target), result))));
-    }
-    free(name);
-    return take(&result);
+    OWNED Value offered = definition;
+    Value module = dict_get(current_globals(), NAME("__name__"));
+    return call_helper("offer_definition", ARGS(offered, is_null(module) ? NONE : module));
 }
 
-// Tries each way to read the name as the end of this module's, and then a path from its globals.
-static bool capture_export(Target *target, const char *module, Dict *globals) {
-    for (const char *rest = target->name; rest; rest = strchr(rest, '.'), rest += rest != NULL) {
-        size_t size = (size_t)(rest - target->name);
-        OWNED Value path = str_from_system(rest);
-        OWNED Value first = str_new(str_text(path), strcspn(str_text(path), "."));
-        if ((size && !ends_with(module, target->name, size - 1)) ||
-            is_null(dict_get(globals, first)))
-            continue;
-        OWNED Value wrapper = note_definition(
-            target, call_helper("capture_export", ARGS(index_of(target), value_of(globals), path)));
-        if (is_null(wrapper))
-            return false;
-    }
-    return true;
-}
-
-static bool is_library_name(Value name) {
-    Value module = dict_get(as_object(vm.modules), name);
+static bool is_library_module_object(Value module) {
     return !is_null(module) && is_a(module, &module_type) &&
            ((Module *)as_object(module))->is_library;
 }
 
 static bool capture_exports(Dict *globals) {
-    Value module = is_tracing() ? NULL_VALUE : dict_get(globals, NAME("__name__"));
-    if (!is_str(module) || is_library_name(module))
+    Value name = is_tracing() ? NULL_VALUE : dict_get(globals, NAME("__name__"));
+    if (!is_str(name) || is_library_module_object(dict_get(as_object(vm.modules), name)))
         return true;
-    OWNED Value name = retain(module);
-    VEC_EACH (target, &targets)
-        if (!capture_export(target, str_text(name), globals))
-            return false;
-    return true;
+    OWNED Value result = call_helper("offer_exports", ARGS(value_of(globals)));
+    return !is_null(result);
 }
 
 // The module `_targets`, for the helper, which knows each target by its index.
@@ -166,6 +64,37 @@ static Target *target_at(Value index) {
         return &targets.items[int_value(index)];
     raise_error(&IndexError, "there is no such target");
     return NULL;
+}
+
+static Value all_names(const Value *args) {
+    Value names = list_new(NULL, 0);
+    VEC_EACH (target, &targets) {
+        OWNED Value name = str_from_system(target->name);
+        list_append(as_object(names), name);
+    }
+    return names;
+}
+
+static Value main_name(const Value *args) {
+    char *name = program->module ? xstrdup(program->module) : module_name_of(program_name(program));
+    Value text = str_from_system(name);
+    free(name);
+    return text;
+}
+
+static Value is_users(const Value *args) {
+    return bool_of(is_a(args[0], &module_type) && !is_library_module_object(args[0]));
+}
+
+static Value found(const Value *args) {
+    Target *target = target_at(args[0]);
+    if (target && !target->definition.file) {
+        const Frame *frame = vm.frame;
+        while (frame && is_library(frame->code))
+            frame = frame->caller;
+        target->definition = frame ? current_position() : whole_file(program_name(program));
+    }
+    return target ? NONE : NULL_VALUE;
 }
 
 static Value watch(const Value *args) {
@@ -198,6 +127,10 @@ static Value returns_value(const Value *args) {
 
 static void targets_module_init(Value module) {
     static const NativeDef functions[] = {
+        {"names", all_names, "", BREAKS},
+        {"main_name", main_name, "", BREAKS},
+        {"is_users", is_users, "module, /", BREAKS},
+        {"found", found, "target, /", BREAKS},
         {"watch", watch, "target, function, /", BREAKS},
         {"misjudged", misjudged, "target, /", BREAKS},
         {"returns_value", returns_value, "function, /", BREAKS},

@@ -7,6 +7,7 @@
 #include "interp/object/exception.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
+#include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
 #include "src/shared/formats/terminal.h"
 
@@ -138,13 +139,14 @@ static void add_problems(Page *page, const Outcome *outcome) {
     }
 }
 
-// Those about whole files are few, and must not be crowded out.
+// Those about untraced code may be many, and must not crowd out the others.
 static void add_notes(Page *page, const Outcome *outcome) {
     size_t shown = 0, left_out = 0, start = page->text.count;
     VEC_EACH (finding, outcome->findings) {
         if (finding->severity != SEVERITY_NOTE)
             continue;
-        if (outcome->is_verbose || !finding->position.span.line || shown++ < MOST_NOTES_SHOWN)
+        if (outcome->is_verbose || finding->code != lesson_of(CHECK_UNTRACED).code ||
+            shown++ < MOST_NOTES_SHOWN)
             add_heading(page, finding);
         else
             left_out++;
@@ -206,6 +208,8 @@ static void add_judge(Buffer *out, const Outcome *outcome) {
     const Judge *judge = outcome->judge;
     if (!judge)
         buffer_add_text(out, "judged by Sotto's tracer alone");
+    else if (outcome->confirmed_version)
+        buffer_printf(out, "confirmed by %s %s", judge->title, outcome->confirmed_version);
     else
         buffer_printf(out, "predicted for %s %s", judge->title, judge->version);
     if (outcome->has_count) {

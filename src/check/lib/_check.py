@@ -1,4 +1,7 @@
-"""What `sotto check` does for `--capture`. A target is the index of a name that was given."""
+"""What `sotto check` does for `--capture`. A target is the index of a name that was given.
+
+Under `--confirm` this runs in the project's Python too, where `_confirm` supplies what it imports.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +12,12 @@ import _capture
 import _targets
 from _frameworks import in_use
 from _sotto import FunctionType
-from _tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_NAMES: list[str] = _targets.names()
 
 
 def _is_wrapped_for(target: int, function: Any) -> bool:
@@ -33,8 +37,7 @@ def _capture_for(target: int, function: Any) -> Any:
 
 
 def _is_users(definition: Any) -> bool:
-    module = sys.modules.get(definition.__module__)
-    return not getattr(module, "__file__", "<sotto>").startswith("<sotto>")
+    return _targets.is_users(sys.modules.get(definition.__module__))
 
 
 def _names_a_layer_class(function: Any, seen: set[Any]) -> bool:
@@ -58,7 +61,7 @@ def _names_a_layer_class(function: Any, seen: set[Any]) -> bool:
 def _has_tensor(value: Any) -> bool:
     if isinstance(value, (dict, list, tuple)):
         return any(map(_has_tensor, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, Tensor)
+    return isinstance(value, in_use().package.Tensor)
 
 
 def _may_be_factory(function: Any) -> bool:
@@ -70,7 +73,7 @@ def _may_be_factory(function: Any) -> bool:
     )
 
 
-def capture_function(target: int, function: Any) -> Any:
+def _capture_function(target: int, function: Any) -> Any:
     """A factory is not captured itself: the layers that it returns are."""
     if not _may_be_factory(function):
         return _capture_for(target, function)
@@ -92,7 +95,7 @@ def capture_function(target: int, function: Any) -> Any:
     return _mark(target, factory)
 
 
-def capture_method(target: int, cls: type, name: str | None) -> Any:
+def _capture_method(target: int, cls: type, name: str | None) -> Any:
     """Captures a method, by default the one that calling an instance runs, or gives None."""
     name = name or ("forward" if issubclass(cls, in_use().layer_class()) else "__call__")
     owner = next((each for each in cls.__mro__ if name in vars(each)), None)
@@ -106,16 +109,59 @@ def capture_method(target: int, cls: type, name: str | None) -> Any:
     return captured
 
 
-def capture_export(target: int, names: dict[str, Any], path: str) -> Any:
+def _capture_export(target: int, names: dict[str, Any], path: str) -> Any:
     """Captures what `Class`, `Class.method` or `function` means in a module, or gives None."""
     name, _, method = path.partition(".")
     value = names[name]
     if issubclass(type(value), type) and _is_users(value):
         usual = "forward" if issubclass(value, in_use().layer_class()) else "__call__"
         is_done = _is_wrapped_for(target, getattr(value, method or usual, None))
-        return None if is_done else capture_method(target, value, method)
+        return None if is_done else _capture_method(target, value, method)
     if method or type(value) is not FunctionType or not _is_users(value):
         return None
     if not _is_wrapped_for(target, value):
-        names[name] = capture_function(target, value)
+        names[name] = _capture_function(target, value)
     return names[name]
+
+
+def _ends_with(name: str, wanted: str) -> bool:
+    return bool(wanted) and f".{name}".endswith(f".{wanted}")
+
+
+def _lies_below(name: str, wanted: str) -> bool:
+    """Whether `wanted` names a package above the module of `name`, and then its last part.
+
+    A registry keeps a function as it was defined, so there is no waiting to see if it is exported.
+    """
+    package, _, last = wanted.rpartition(".")
+    return bool(package) and _ends_with(name, last) and f".{package}." in f".{name}"
+
+
+def offer_definition(definition: Any, module: object) -> Any:
+    """Gives what is to stand for a function or class that has just been made."""
+    module = module if isinstance(module, str) and module != "__main__" else _targets.main_name()
+    qualified = definition.__qualname__
+    name = f"{module}.{qualified}".replace("<locals>.", "")
+    for target, wanted in enumerate(_NAMES):
+        owner, _, method = wanted.rpartition(".")
+        captured = None
+        if not isinstance(definition, type):
+            if _ends_with(name, wanted) or ("." not in qualified and _lies_below(name, wanted)):
+                definition = captured = _capture_function(target, definition)
+        elif _ends_with(name, wanted):
+            captured = _capture_method(target, definition, None)
+        elif _ends_with(name, owner):  # The method may be an inherited one.
+            captured = _capture_method(target, definition, method)
+        if captured is not None:
+            _targets.found(target)
+    return definition
+
+
+def offer_exports(names: dict[str, Any]) -> None:
+    """Tries each way to read a name as the end of this module's, and a path from its globals."""
+    for target, wanted in enumerate(_NAMES):
+        parts = wanted.split(".")
+        for at, first in enumerate(parts):
+            if first in names and (not at or _ends_with(names["__name__"], ".".join(parts[:at]))):
+                if _capture_export(target, names, ".".join(parts[at:])) is not None:
+                    _targets.found(target)

@@ -33,6 +33,8 @@ typedef struct {
     // function, or in the whole run for NULL. It may be asked whenever no captured call is under
     // way, after `add_findings` too. A judge that cannot count leaves it NULL.
     size_t (*translations)(const Code *captured);
+    // For `--confirm`: Python that watches the real framework (src/check/lib/_confirm), or NULL.
+    const LibraryFile *probe;
 } Judge;
 
 #define X(name) extern Judge name##_judge;

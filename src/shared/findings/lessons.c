@@ -370,7 +370,8 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "Sotto has only part of Paddle and NumPy, and with no Python installed, only part of "
         "Python's library. A program that catches the error goes on by a path that it would not "
         "take under Paddle, so that gives no verdict either.",
-        "do without it, or leave it out of the check with `--model` or a smaller driver",
+        "take the verdict from the installed framework with `--confirm`; or do without it, or leave "
+        "it out of the check with `--model` or a smaller driver",
         "import sys\n" PADDLE "sys.settrace(None)\n\n" DEF("x")
         "    return x * 2\n" CALL,
         PADDLE DEF("x")

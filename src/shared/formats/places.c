@@ -108,6 +108,9 @@ const Source *source_at(Position at) {
     const Code *code = code_at(at);
     if (code)
         return code->source;
+    VEC_EACH (other, &codes)
+        if ((*other)->source->path == at.file)
+            return (*other)->source;
     VEC_EACH (source, &sources_read)
         if ((*source)->path == at.file)
             return *source;

@@ -88,11 +88,14 @@ static void withhold(Findings *findings) {
             finding->severity = SEVERITY_NO_VERDICT;
 }
 
+extern const LibraryFile paddle_probe_library[];
+
 Judge paddle_judge = {
     .name = "paddle",
     .package = "paddle",
     .title = "Paddle",
     .version = "3.3.1",
+    .probe = paddle_probe_library,
     .start = start,
     .add_findings = add_findings,
     .withhold = withhold,

@@ -1,0 +1,13 @@
+// Holds what a check has predicted against the record of a probed run (probing.h). The framework
+// wins.
+//
+// A finding that the probed run bears out keeps its code and subject, so that a baseline knows it
+// whichever of the two wrote it. One that the probed run contradicts becomes a note.
+#pragma once
+
+#include "src/check/render.h"
+#include "src/shared/formats/json.h"
+
+// `findings` and `outcome` hold the prediction, which `is_whole` if Sotto ran all of the program.
+// The outcome borrows from `record`.
+void confirm(const json_t *record, bool is_whole, Findings *findings, Outcome *outcome);

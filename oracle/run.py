@@ -17,6 +17,7 @@ COMMANDS = {
     "confirm": True,
     "examples": True,
     "expressions": True,
+    "fixes": True,
     "language": True,
     "layers": False,
     "misuse": True,

@@ -1,34 +1,47 @@
+// Reads lib/paddle_fixes.txt, whose preamble tells its format, when a fix is first needed.
 #include "src/frameworks/paddle/verdict/fixes.h"
 
 #include <string.h>
 
 #include "interp/base/memory.h"
+#include "interp/object/library.h"
+#include "src/frameworks/paddle/verdict/rules.h"
 
-// The first row whose words begin the construct applies.
-static const struct {
-    const char *start, *fix;
-} fixes[] = {
-    {"if Tensor is None", "test a variable instead: `given = x is not None`, then `if given:`"},
-    {"capture a function with", "move the `try` or `with` out of the captured function"},
-    {"capture ", "capture a function of your own that calls this layer"},
-    {"with", "enter the block outside the captured function; `@paddle.no_grad()` is captured"},
-    {"paddle.no_grad(", "enter the block outside the captured function, or use it as a decorator"},
-    {"handle an exception", "test for the case instead of catching it"},
-    {"return in a for", "move the loop into a function of its own"},
-    {"break from a for", "move the loop into a function of its own"},
-    {"import", "import at the top of the file"},
-    {"set display", "use a tuple, a list or a dict"},
-    {"f'{", "format only plain numbers and strings that do not change, or format outside"},
-    {"keep new ", "make it outside the captured function, or keep a dataclass, tuple or dict"},
-    {"new object(", "use a dataclass, a namedtuple or a dict"},
-    {"new Layer(", "make the layer in `__init__`"},
-    {"write in place to a view", "use the form of the op that returns a new tensor"},
-    {"numpy.", "use `math` for numbers, and Paddle for arrays"},
-};
+typedef struct {
+    const char *pattern, *fix;
+} Row;
+
+static VEC(Row) rows;
+
+static void read_table(void) {
+    static char *text; // which the rows point into
+    text = xstrdup(library_find("paddle_fixes.txt", NULL)->source);
+    size_t fixed = 0;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        if (strncmp(line, "= ", 2) == 0)
+            vec_push(&rows, (Row){line + 2});
+        while (strncmp(line, "> ", 2) == 0 && fixed < rows.count)
+            rows.items[fixed++].fix = line + 2;
+    }
+}
+
+static bool fits(const char *pattern, const char *text) {
+    for (; *pattern != '$'; pattern++, text++)
+        if (*pattern != *text || !*text)
+            return *pattern == *text;
+    return fits(pattern + 1, text) || (*text && fits(pattern, text + 1));
+}
 
 const char *paddle_fix(const char *construct) {
-    for (size_t i = 0; i < COUNT_OF(fixes); i++)
-        if (strncmp(construct, fixes[i].start, strlen(fixes[i].start)) == 0)
-            return fixes[i].fix;
+#define X(constant, word, reason, meaning) "(" word ")",
+    static const char *const outcomes[] = {PADDLE_OUTCOMES(X)};
+#undef X
+    if (!rows.count)
+        read_table();
+    const PaddleRule *rule = paddle_rule(construct);
+    VEC_EACH (row, &rows)
+        if (fits(row->pattern, construct) ||
+            (rule && strcmp(row->pattern, outcomes[rule->outcome]) == 0))
+            return row->fix;
     return NULL;
 }

@@ -1,5 +1,5 @@
 // What to write in place of each construct that Paddle does not capture.
 #pragma once
 
-// Returns NULL if the construct has no fix of its own.
+// Never NULL for a construct that is known to fail.
 const char *paddle_fix(const char *construct);

@@ -184,7 +184,7 @@ static void add_events(Hearing *hearing) {
     bool *is_added =
         xcalloc(json_array_size(json_object_get(hearing->record, "events")) + 1, sizeof(bool));
     for (int fit = FIT_SPAN; fit >= FIT_NONE; fit--) {
-        ROWS_EACH(event, hearing->record, "events") {
+        ROWS_EACH (event, hearing->record, "events") {
             Finding *prediction = fit ? prediction_of(hearing, event, (Fit)fit) : NULL;
             if (is_added[event_index] || (fit && !prediction))
                 continue;
@@ -198,7 +198,7 @@ static void add_events(Hearing *hearing) {
 static void report_events(const Hearing *hearing) {
     json_t *rows = json_array();
     const json_t *event;
-    ROWS_EACH(event, hearing->record, "events") {
+    ROWS_EACH (event, hearing->record, "events") {
         Position at = position_of(hearing, event);
         at.file = shown_path(at.file);
         json_t *row = json_pack("{ss ss}", "effect", row_text(event, "effect"), "reason",
@@ -262,8 +262,8 @@ static void add_causes(Hearing *hearing, bool is_count_right) {
         if (is_retranslation(hearing, &hearing->open.items[i]))
             uphold(hearing, &hearing->open.items[i]);
     if (!is_count_right)
-        ROWS_EACH(cause, hearing->record, "causes")
-    add_cause(hearing, cause);
+        ROWS_EACH (cause, hearing->record, "causes")
+            add_cause(hearing, cause);
 }
 
 // Returns whether they were as predicted.
@@ -274,7 +274,7 @@ static bool take_counts(const Hearing *hearing, Outcome *outcome) {
     VEC_EACH (function, &function_profiles)
         function->judged_translations = 0;
     const json_t *row;
-    ROWS_EACH(row, hearing->record, "functions") {
+    ROWS_EACH (row, hearing->record, "functions") {
         Position at = position_of(hearing, row);
         FunctionProfile *function = NULL;
         VEC_EACH (it, &function_profiles)
@@ -312,9 +312,9 @@ static void add_verdict(Hearing *hearing, Lesson lesson, Position at, char *mess
 
 static void add_verdicts(Hearing *hearing) {
     const json_t *row;
-    ROWS_EACH(row, hearing->record, "verdicts")
-    add_verdict(hearing, lesson_named(row_text(row, "code")), position_of(hearing, row),
-                xformat("under %s: %s", hearing->name, row_text(row, "message")));
+    ROWS_EACH (row, hearing->record, "verdicts")
+        add_verdict(hearing, lesson_named(row_text(row, "code")), position_of(hearing, row),
+                    xformat("under %s: %s", hearing->name, row_text(row, "message")));
     const char *death = row_text(hearing->record, "death");
     if (*death)
         add_verdict(
@@ -338,10 +338,29 @@ static bool is_beyond_dispute(const Hearing *hearing, const Finding *it, bool ha
            (has_code(it, CHECK_PROGRAM_FAILED) && !has_probing_ended);
 }
 
+static bool lies_in(const Hearing *hearing, const json_t *function, Position at) {
+    return strcmp(qualified_function(at), row_text(function, "name")) == 0 &&
+           same_file(at.file, position_of(hearing, function).file);
+}
+
 // What the framework ran eagerly, it has not judged: a break there shows once the cause is mended.
+static bool was_left_to_python(const Hearing *hearing, const Finding *it) {
+    const json_t *function;
+    bool is_in_whole = false, is_in_broken = false, is_any_broken = false;
+    ROWS_EACH (function, hearing->record, "functions") {
+        bool is_whole = json_is_true(json_object_get(function, "is_whole")),
+             is_in = lies_in(hearing, function, it->position);
+        VEC_EACH (call, &it->calls)
+            is_in |= lies_in(hearing, function, *call);
+        is_in_whole |= is_in && is_whole;
+        is_in_broken |= is_in && !is_whole;
+        is_any_broken |= !is_whole;
+    }
+    return (is_in_broken || (is_any_broken && !is_in_whole)) && !was_traced(hearing, it->position);
+}
+
 static void settle_the_rest(Hearing *hearing) {
-    bool has_probing_ended = findings_are_complete(hearing->found),
-         has_events = json_array_size(json_object_get(hearing->record, "events"));
+    bool has_probing_ended = findings_are_complete(hearing->found);
     Findings answered = {0};
     while (hearing->open.count) {
         Finding *it = &vec_last(&hearing->open);
@@ -349,7 +368,7 @@ static void settle_the_rest(Hearing *hearing) {
             uphold(hearing, it);
         } else if (is_judges(hearing, it, "unknown")) {
             vec_push(&answered, hearing->open.items[--hearing->open.count]);
-        } else if (is_site(hearing, it) && has_events && !was_traced(hearing, it->position)) {
+        } else if (is_site(hearing, it) && was_left_to_python(hearing, it)) {
             set_message(it, xformat("%s; %s did not trace this line", it->message, hearing->name));
             uphold(hearing, it);
         } else if (it->subject) {

@@ -27,6 +27,7 @@ class Function:
     place: Place | None
     calls: int = 0
     translations: int = 0
+    is_whole: bool = True
     failures: list[tuple[str, list[Place]]] = field(default_factory=list)
 
 
@@ -141,6 +142,8 @@ class Record:
 
     def add_event(self, effect: str, reason: str, message: str, steps: list[Step]) -> Event:
         """What follows from a break happens at the same place again, and is not another event."""
+        for function in self.calls:
+            function.is_whole = False
         for code, _ in steps:
             if code in self.whole_codes:
                 self._broken_promise = f"{code.co_name} should not break graph, but does: {message}"
@@ -190,7 +193,7 @@ class Record:
             return
         functions = [
             {"name": it.name, "stack": [it.place] if it.place else []}
-            | {"calls": it.calls, "translations": it.translations}
+            | {"calls": it.calls, "translations": it.translations, "is_whole": it.is_whole}
             for it in self.functions.values()
         ]
         document = {

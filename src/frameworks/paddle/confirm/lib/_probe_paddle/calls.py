@@ -66,9 +66,8 @@ def _note_error(error: Exception, code: CodeType | None) -> None:
     if hasattr(error, "sotto_event") or isinstance(error, record.promise_error):
         return
     chain = translations.causes_of(error)
-    steps = translations.steps_of(chain)
-    cause = next((it for it in chain if "sotto_steps" in vars(it)), error)
-    inner = steps or record.raising_steps(error)
+    cause = next(it for it in reversed(chain) if it.__cause__ is None or it is chain[0])
+    inner = translations.steps_of(chain) or record.raising_steps(error)
     if code and not any(record.is_users(each) for each, _ in inner):
         inner = [(code, None)]
     reason = type(error).__name__

@@ -4,15 +4,10 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 
-typedef struct {
-    const Code *code; // owned
-    size_t allowed, spent;
-    bool is_traced; // by the translation under way
-} Budget;
-
-static VEC(Budget) budgets;
 static Miss latest_miss; // that led to the translation under way, if one did
 
+Budgets budgets;
+size_t (*judged_translations)(const Code *captured);
 Value promise_errors[PROMISER_COUNT];
 bool is_strict_about_fallbacks;
 

@@ -28,6 +28,20 @@ bool is_promise_error(Value exception, Promiser promiser);
 // While this is set, asking for a fallback breaks a promise, in any function.
 extern bool is_strict_about_fallbacks;
 
+typedef struct {
+    const Code *code; // owned
+    size_t allowed, spent;
+    size_t judged;  // what a framework's own tracer would have spent, if a check predicts that
+    bool is_traced; // by the translation under way
+} Budget;
+
+typedef VEC(Budget) Budgets;
+
+extern Budgets budgets;
+
+// That prediction, for the whole run if `captured` is NULL. It is NULL under other commands.
+extern size_t (*judged_translations)(const Code *captured);
+
 // Allows this many more translations that go through `code`, or are made while it runs.
 void promise_budget(Code *code, size_t translations);
 

@@ -180,6 +180,7 @@ static Value counts(const Value *args) {
         size_t count;
     } rows[] = {
         {"translations", events.translations},
+        {"judged_translations", judged_translations ? judged_translations(NULL) : 0},
         {"hits", events.hits},
         {"breaks", events.break_count},
         {"forced_breaks", events.forced_breaks},

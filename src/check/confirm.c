@@ -369,7 +369,7 @@ static void settle_the_rest(Hearing *hearing) {
         } else if (is_judges(hearing, it, "unknown")) {
             vec_push(&answered, hearing->open.items[--hearing->open.count]);
         } else if (is_site(hearing, it) && was_left_to_python(hearing, it)) {
-            set_message(it, xformat("%s; %s did not trace this line", it->message, hearing->name));
+            set_message(it, xformat("%s; %s did not trace this far", it->message, hearing->name));
             uphold(hearing, it);
         } else if (it->subject) {
             overrule(hearing, it, xformat("not so under %s: %s", hearing->name, it->message));

@@ -4,6 +4,7 @@
 #include "interp/object/error.h"
 #include "interp/object/hooks.h"
 #include "interp/object/str.h"
+#include "src/check/budgets.h"
 #include "src/shared/formats/places.h"
 #include "src/shared/formats/terminal.h"
 
@@ -38,6 +39,8 @@ static bool start_if_framework(Dict *globals) {
         if (!(*judge)->is_declined && strcmp(str_text(name), (*judge)->package) == 0) {
             in_force = *judge;
             in_force->start();
+            if (in_force->translations)
+                budgets_start(in_force);
         }
     }
     return !error_pending() && (!earlier_hook || earlier_hook(globals));
@@ -68,4 +71,5 @@ void judge_add_findings(const Judge *judge, Findings *findings) {
     }
     findings_free(&repeats);
     vec_free(&own);
+    budgets_add_findings(findings);
 }

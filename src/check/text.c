@@ -103,7 +103,7 @@ static void add_calls(Buffer *out, const Finding *finding) {
 
 static void add_circumstances(Page *page, const Finding *finding) {
     Buffer *out = &page->text;
-    if (finding->count) {
+    if (finding->count && *finding->position.function) {
         buffer_printf(out, "  in %s, ", qualified_function(finding->position));
         buffer_printf(out, finding->count == 1 ? "once" : "%zu times", finding->count);
         if (finding->seconds > 0) {

@@ -69,7 +69,7 @@ test_what_paddle_never_traced_keeps_its_finding() {
     printf 'try:  # paddle: skip\n    return x.item()\nfinally:\n    pass\n' | write_function a.py
     exits 1 confirm a.py
     graver_findings_are '[["paddle-break", 3], ["tensor-value", 5]]'
-    has stdout "Paddle 9.9 did not trace this line"
+    has stdout "Paddle 9.9 did not trace this far"
     lacks stdout "not predicted"
 }
 

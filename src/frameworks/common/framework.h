@@ -30,8 +30,8 @@ typedef struct {
     // If the check would pass although some of that is not accepted, takes away its verdict.
     void (*withhold)(Findings *findings);
     // How many translations the framework would have made so far: in all calls of this captured
-    // function, or in the whole run for NULL. It may be asked whenever no captured call is under
-    // way, after `add_findings` too. A judge that cannot count leaves it NULL.
+    // function, or in the whole run for NULL. It may be asked at any time, after
+    // `add_findings` too. A judge that cannot count leaves it NULL.
     size_t (*translations)(const Code *captured);
     // For `--confirm`: Python that watches the real framework (src/check/lib/_confirm), or NULL.
     const LibraryFile *probe;

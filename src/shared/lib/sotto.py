@@ -65,6 +65,7 @@ class Events:
         now, sites = _Mark(), _capture.fallbacks()
         counts = {name: count - since.counts[name] for name, count in now.counts.items()}
         self.translations: int = counts["translations"]
+        self._judged_translations: int = counts["judged_translations"]
         self.hits: int = counts["hits"]
         self.kernels_compiled: int = counts["kernels_compiled"]
         self.backward_graphs: int = counts["backward_graphs"]
@@ -203,7 +204,9 @@ class max_translations(_Promise):
 
     def _complaints(self, during: Events) -> list[str]:
         if during.translations <= self._count:
-            return []
+            judged = during._judged_translations
+            complaint = f"the block takes {judged} translations under the framework's own tracer"
+            return [f"{complaint}, but {self._count} are allowed"] if judged > self._count else []
         return [
             f"the block took {during.translations} translations, but {self._count} are allowed",
             *(f"{_place(it)}: {it.source} was {it.was}, now {it.now}" for it in during.misses),

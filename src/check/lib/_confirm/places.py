@@ -111,7 +111,9 @@ def place_of(code: CodeType, offset: int) -> Place:
         done.pop()
     line, end_line, column, end_column = done and done[-1].positions or (None,) * 4
     if not line or not end_line or column is None or not end_column:
-        return _whole_line(code, line) if line and line != code.co_firstlineno else definition_of(code)
+        return (
+            _whole_line(code, line) if line and line != code.co_firstlineno else definition_of(code)
+        )
     file = code.co_filename
     column, end_column = (
         len(_line(file, number).encode(errors="replace")[:size].decode(errors="replace"))

@@ -171,6 +171,9 @@ class Record:
             if places.is_users(code):
                 known = lines.setdefault(code.co_filename, set())
                 known.update(places.line_of(code, offset) for offset in offsets)
+        for event in self.events:
+            if event.effect != "break" and event.stack:  # The tracer gave up partway through it.
+                lines.get(event.stack[0].file, set()).discard(event.stack[0].line)
         return {file: sorted(each) for file, each in lines.items()}
 
     def _causes(self) -> list[dict[str, Any]]:

@@ -120,7 +120,11 @@ def install(record: Record, packages: list[str]) -> None:
     def counts() -> dict[str, int]:
         unknown = ("kernels_compiled", "backward_graphs", "backward_runs", "forced_breaks")
         known = {"translations": record.translations, "hits": record.hits}
-        return dict.fromkeys(unknown, 0) | known | {"misses": len(record.misses)}
+        return (
+            dict.fromkeys((*unknown, "judged_translations"), 0)
+            | known
+            | {"misses": len(record.misses)}
+        )
 
     def describe_break(index: int) -> tuple[str, str, list[tuple[str, int, int, str]]]:
         event = record.events[index]

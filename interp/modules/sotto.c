@@ -185,6 +185,14 @@ static Value constant(const Value *args) {
     return retain(pinned(args[0]));
 }
 
+// A decorator for what is native in the real thing.
+static Value as_builtin(const Value *args) {
+    if (!is_function(args[0]))
+        return raise_error(&TypeError, "expected a function, not %s", type_name(args[0]));
+    ((Code *)as_object(((Function *)as_object(args[0]))->code))->is_builtin = true;
+    return retain(args[0]);
+}
+
 static Value note_failed_test(const Value *args) {
     if (!is_exception(args[0]))
         return raise_error(&TypeError, "expected an exception, not %s", type_name(args[0]));
@@ -213,6 +221,7 @@ void _sotto_module_init(Value module) {
         {"source_text", source_text, "data, /", PURE},
         {"logical_lines", logical_lines, "text, /", PURE},
         {"constant", constant, "value, /", PURE},
+        {"as_builtin", as_builtin, "function, /", BREAKS},
         {"named_character", named_character, "name, /", PURE},
         {"compile_file", compile_program_file, "path, /", BREAKS},
         {"compile_tests", compile_tests, "data, path, /", BREAKS},

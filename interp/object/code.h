@@ -38,6 +38,7 @@ typedef struct {
     struct CacheLine *
         *cache_lines;  // for each instruction, once one is captured; see capture/cache.h
     unsigned promises; // what the program asserts about capturing this code; see capture/promises.h
+    bool is_builtin;   // it stands for native code, and so does not bind as a method
 } Code;
 
 enum { NO_SIMPLE_CALL = INT32_MAX };

@@ -8,10 +8,12 @@
 #include "interp/object/tuple.h"
 
 Value function_new(Value code_value, Value globals) {
-    const Code *code = as_object(code_value);
+    Code *code = as_object(code_value);
     Function *function = object_new(&function_type, 0);
     function->code = retain(code_value);
     function->globals = retain(globals);
+    function->builtins =
+        retain(dict_get_hinted(as_object(globals), NAME("__builtins__"), &code->builtins_hint));
     function->name = retain(code->name);
     function->qualified_name = retain(code->qualified_name);
     function->docstring = retain(code->docstring);
@@ -27,6 +29,10 @@ bool is_programs_callback(Value callback) {
 
 Value bind_to_instance(Value callable, Value instance, Value owner) {
     return is_null(instance) ? retain(callable) : method_new(callable, instance);
+}
+
+static Value function_get(Value function, Value instance, Value owner) {
+    return bind_to_instance(function, binds_like_function(function) ? instance : NULL_VALUE, owner);
 }
 
 static Value function_repr(Value value) {
@@ -107,10 +113,10 @@ Type function_type = {
     NATIVE_TYPE("function", Function),
     .flags = TYPE_HAS_DICT | TYPE_WEAKREFABLE,
     .guard = GUARD_TYPE,
-    .field_count = 10,
+    .field_count = 11,
     .repr = function_repr,
     .call = call,
-    .get = bind_to_instance,
+    .get = function_get,
     .methods =
         (const NativeDef[]){
             {"__new__", function_construct, "cls, code, globals, name=, argdefs=, closure=", PURE},

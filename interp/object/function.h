@@ -9,6 +9,7 @@ typedef struct {
     Object head;
     Value code, globals, closure, defaults, keyword_defaults, annotations;
     Value name, qualified_name, module, docstring;
+    Value builtins; // what `__builtins__` was in the globals when it was made, if anything
 } Function;
 
 typedef struct {
@@ -30,7 +31,10 @@ Value bind_to_instance(Value callable, Value instance, Value owner);
 
 // Whether reading `attribute` from an instance would just bind it, so a call need not.
 static inline bool binds_like_function(Value attribute) {
-    return type_of(attribute)->get == bind_to_instance;
+    if (!is_function(attribute))
+        return type_of(attribute)->get == bind_to_instance;
+    const Function *function = as_object(attribute);
+    return !((const Code *)as_object(field_get(function, &function->code)))->is_builtin;
 }
 
 // Calls `callable` with `self` before the arguments (vm/call.c).

@@ -6,6 +6,8 @@ cache, `register` records a virtual subclass in every abstract ancestor at once.
 
 from __future__ import annotations
 
+import _sotto
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -16,10 +18,12 @@ def abstractmethod(function: Any) -> Any:
     return function
 
 
+@_sotto.as_builtin
 def abstractclassmethod(function: Any) -> Any:
     return classmethod(abstractmethod(function))
 
 
+@_sotto.as_builtin
 def abstractstaticmethod(function: Any) -> Any:
     return staticmethod(abstractmethod(function))
 

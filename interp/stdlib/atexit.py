@@ -14,11 +14,13 @@ if TYPE_CHECKING:
 _calls: list[tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]] = []
 
 
+@_sotto.as_builtin
 def register(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Callable[..., Any]:
     _calls.append((function, args, kwargs))
     return function
 
 
+@_sotto.as_builtin
 def unregister(function: Callable[..., Any], /) -> None:
     _calls[:] = [call for call in _calls if call[0] != function]
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import _sotto
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -24,18 +26,22 @@ def _boundary(
     return low
 
 
+@_sotto.as_builtin
 def bisect_left(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> int:
     return _boundary(a, lo, hi, key, lambda item: item < x)
 
 
+@_sotto.as_builtin
 def bisect_right(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> int:
     return _boundary(a, lo, hi, key, lambda item: not x < item)
 
 
+@_sotto.as_builtin
 def insort_left(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> None:
     a.insert(bisect_left(a, x if key is None else key(x), lo, hi, key=key), x)
 
 
+@_sotto.as_builtin
 def insort_right(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> None:
     a.insert(bisect_right(a, x if key is None else key(x), lo, hi, key=key), x)
 

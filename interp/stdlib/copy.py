@@ -135,12 +135,18 @@ def _rebuild(original: Any, memo: dict[Any, Any] | None) -> Any:
     twin = make(*[part(argument) for argument in arguments])
     if memo is not None:
         _remember(memo, original, twin)
+    items = [] if items is None else map(part, items)
+    pairs = [] if pairs is None else ((part(key), part(value)) for key, value in pairs)
+    return _fill(twin, part(state), items, pairs)
+
+
+def _fill(twin: Any, state: Any, items: Any, pairs: Any) -> Any:
     if state is not None:
-        _restore(twin, part(state))
-    for item in () if items is None else items:
-        twin.append(part(item))
-    for key, value in () if pairs is None else pairs:
-        twin[part(key)] = part(value)
+        _restore(twin, state)
+    for item in items:
+        twin.append(item)
+    for key, value in pairs:
+        twin[key] = value
     return twin
 
 

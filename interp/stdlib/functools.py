@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _sotto import MethodType, awaits_address
+from _sotto import MethodType, as_builtin, awaits_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def wraps(
     return lambda wrapper: update_wrapper(wrapper, wrapped, assigned, updated)
 
 
+@as_builtin
 def reduce(function: Callable[..., Any], iterable: Iterable[Any], total: Any = _ABSENT, /) -> Any:
     for item in iterable:
         total = item if total is _ABSENT else function(total, item)
@@ -133,6 +134,7 @@ class _Comparable:
         return self.compare(self.obj, other.obj) == 0
 
 
+@as_builtin
 def cmp_to_key(mycmp: Callable[[Any, Any], Any]) -> Callable[[Any], Any]:
     return partial(_Comparable, mycmp)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import _sotto
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -25,16 +27,19 @@ def _sink(heap: list[Any], top: int) -> None:
     _rise(heap, index, top)
 
 
+@_sotto.as_builtin
 def heapify(heap: list[Any], /) -> None:
     for index in range(len(heap) // 2 - 1, -1, -1):
         _sink(heap, index)
 
 
+@_sotto.as_builtin
 def heappush(heap: list[Any], item: Any, /) -> None:
     heap.append(item)
     _rise(heap, len(heap) - 1, 0)
 
 
+@_sotto.as_builtin
 def heapreplace(heap: list[Any], item: Any, /) -> Any:
     if not heap:
         raise IndexError("index out of range")
@@ -43,6 +48,7 @@ def heapreplace(heap: list[Any], item: Any, /) -> Any:
     return least
 
 
+@_sotto.as_builtin
 def heappop(heap: list[Any], /) -> Any:
     if not heap:
         raise IndexError("index out of range")
@@ -50,6 +56,7 @@ def heappop(heap: list[Any], /) -> Any:
     return heapreplace(heap, last) if heap else last
 
 
+@_sotto.as_builtin
 def heappushpop(heap: list[Any], item: Any, /) -> Any:
     return heapreplace(heap, item) if heap and heap[0] < item else item
 

@@ -1,10 +1,12 @@
 """Building blocks for iterators.
 
-Most are generators. A function that must reject its arguments at once, and not at the first
-`next`, checks them and then returns an inner generator.
+Each takes its arguments' iterators at once. Where CPython's goes on after an exception, it is a
+class, a `map` or a `filter` here. Where that ends, it is a generator.
 """
 
 from __future__ import annotations
+
+from _sotto import as_builtin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,13 +52,24 @@ class repeat:
         return f"repeat({self._item!r}{'' if self._left is None else f', {self._left}'})"
 
 
-def cycle(iterable: Iterable[Any], /) -> Iterator[Any]:
-    seen = []
-    for item in iterable:
-        seen.append(item)
-        yield item
-    while seen:
-        yield from seen
+class cycle:
+    def __init__(self, iterable: Iterable[Any], /) -> None:
+        self._source: Iterable[Any] = iter(iterable)
+        self._seen: list[Any] = []
+        self._place = -1
+
+    def __iter__(self) -> cycle:
+        return self
+
+    def __next__(self) -> Any:
+        for item in self._source:
+            self._seen.append(item)
+            return item
+        self._source = ()
+        if not self._seen:
+            raise StopIteration
+        self._place = (self._place + 1) % len(self._seen)
+        return self._seen[self._place]
 
 
 class chain:
@@ -77,59 +90,83 @@ class chain:
         while True:
             for item in self._current:
                 return item
-            self._current = iter(next(self._rest))
+            rest, self._rest, self._current = self._rest, iter(()), iter(())
+            self._current = iter(next(rest))
+            self._rest = rest
 
 
+@as_builtin
 def accumulate(
     iterable: Iterable[Any], func: Callable[[Any, Any], Any] | None = None, *, initial: Any = None
 ) -> Iterator[Any]:
     total = _END
-    for item in iterable if initial is None else chain([initial], iterable):
-        if total is _END:
-            total = item
-        else:
-            total = total + item if func is None else func(total, item)
-        yield total
+
+    def add(item: Any) -> Any:
+        nonlocal total
+        total = item if total is _END else total + item if func is None else func(total, item)
+        return total
+
+    return map(add, iterable if initial is None else chain([initial], iter(iterable)))
 
 
+@as_builtin
 def compress(data: Iterable[Any], selectors: Iterable[Any]) -> Iterator[Any]:
     return map(
         lambda pair: pair[0], filter(lambda pair: pair[1], zip(data, selectors, strict=False))
     )
 
 
+@as_builtin
 def filterfalse(predicate: Any, iterable: Iterable[Any], /) -> Iterator[Any]:
     test = bool if predicate is None else predicate
     return filter(lambda item: not test(item), iterable)
 
 
+@as_builtin
 def starmap(function: Callable[..., Any], iterable: Iterable[Any], /) -> Iterator[Any]:
     return map(lambda arguments: function(*arguments), iterable)
 
 
-def takewhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
-    for item in iterable:
-        if not predicate(item):
-            return
-        yield item
+class takewhile:
+    def __init__(self, predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> None:
+        self._predicate, self._source = predicate, iter(iterable)
+
+    def __iter__(self) -> takewhile:
+        return self
+
+    def __next__(self) -> Any:
+        item = next(self._source)
+        if self._predicate(item):
+            return item
+        self._source = iter(())
+        raise StopIteration
 
 
+@as_builtin
 def dropwhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
     dropping = True
-    for item in iterable:
-        dropping = dropping and predicate(item)
-        if not dropping:
-            yield item
+
+    def keeps(item: Any) -> bool:
+        nonlocal dropping
+        dropping = dropping and bool(predicate(item))
+        return not dropping
+
+    return filter(keeps, iterable)
 
 
+@as_builtin
 def pairwise(iterable: Iterable[Any], /) -> Iterator[tuple[Any, Any]]:
-    previous = _END
-    for item in iterable:
-        if previous is not _END:
-            yield previous, item
-        previous = item
+    def pairs(source: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
+        previous = _END
+        for item in source:
+            if previous is not _END:
+                yield previous, item
+            previous = item
+
+    return pairs(iter(iterable))
 
 
+@as_builtin
 def islice(iterable: Iterable[Any], /, *bounds: Any) -> Iterator[Any]:
     window = slice(*bounds)
     for bound in bounds:
@@ -149,37 +186,48 @@ def islice(iterable: Iterable[Any], /, *bounds: Any) -> Iterator[Any]:
     )
 
 
+@as_builtin
 def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[tuple[Any, ...]]:
-    sources = [chain(iterable, repeat(_END)) for iterable in iterables]
-    for row in zip(*sources, strict=False):
-        if all([item is _END for item in row]):
-            return
-        yield tuple([fillvalue if item is _END else item for item in row])
+    def rows(sources: list[Any]) -> Iterator[tuple[Any, ...]]:
+        for row in zip(*sources, strict=False):
+            if all([item is _END for item in row]):
+                return
+            yield tuple([fillvalue if item is _END else item for item in row])
+
+    return rows([chain(iter(iterable), repeat(_END)) for iterable in iterables])
 
 
+class _tee:
+    """Walks a shared linked list of [item, next link], extending it at its empty end."""
+
+    def __init__(self, source: Iterator[Any], link: list[Any]) -> None:
+        self._source, self._link = source, link
+
+    def __iter__(self) -> _tee:
+        return self
+
+    def __next__(self) -> Any:
+        if not self._link:
+            self._link += [next(self._source), []]
+        item, self._link = self._link
+        return item
+
+    def __copy__(self) -> _tee:
+        return _tee(self._source, self._link)
+
+
+@as_builtin
 def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Iterator[Any], ...]:
     if n < 0:
         raise ValueError("n must be >= 0")
     source = iter(iterable)
-
-    def branch(link: list[Any]) -> Iterator[Any]:
-        """Walks a shared linked list of [item, next link], extending it at its empty end."""
-        while True:
-            if not link:
-                item = next(source, _END)
-                if item is _END:
-                    return
-                link += [item, []]
-            item, link = link
-            yield item
-
-    head: list[Any] = []
-    return tuple([branch(head) for _ in range(n)])
+    first = source if isinstance(source, _tee) else _tee(source, [])
+    return tuple([first.__copy__() if place else first for place in range(n)])
 
 
 class groupby:
     def __init__(self, iterable: Iterable[Any], key: Callable[[Any], Any] | None = None) -> None:
-        self._source = ((item if key is None else key(item), item) for item in iterable)
+        self._source = map(lambda item: (item if key is None else key(item), item), iterable)
         self._ahead: Any = None
         self._key = _END
         self._groups = 0
@@ -195,9 +243,11 @@ class groupby:
         item, self._ahead = self._ahead[1], None
         return item
 
-    def _group(self, number: int) -> Iterator[Any]:
-        while number == self._groups and (item := self._take_from_group()) is not _END:
-            yield item
+    def _next_in_group(self, number: int) -> Any:
+        item = self._take_from_group() if number == self._groups else _END
+        if item is _END:
+            raise StopIteration
+        return item
 
     def __next__(self) -> tuple[Any, Iterator[Any]]:
         self._groups += 1
@@ -206,13 +256,14 @@ class groupby:
         if self._ahead is None:
             raise StopIteration
         self._key = self._ahead[0]
-        return self._key, self._group(self._groups)
+        return self._key, map(self._next_in_group, repeat(self._groups))
 
 
 def _extend_each(rows: Iterable[tuple[Any, ...]], pool: tuple[Any, ...]) -> Iterator[Any]:
     return ((*row, item) for row in rows for item in pool)
 
 
+@as_builtin
 def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, ...]]:
     if repeat < 0:
         raise ValueError("repeat argument cannot be negative")
@@ -244,14 +295,17 @@ def _selections(
     return complete((), pool)
 
 
+@as_builtin
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
     return _selections(tuple(iterable), r, lambda rest, i: rest[i + 1 :], True)
 
 
+@as_builtin
 def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
     return _selections(tuple(iterable), r, lambda rest, i: rest[i:], False)
 
 
+@as_builtin
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
     pool = tuple(iterable)
     size = len(pool) if r is None else r

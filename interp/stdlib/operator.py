@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from _operator import index, invert
 
+import _sotto
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -19,21 +21,25 @@ def _check_concatenable(a: Any) -> None:
         raise TypeError(f"{type(a).__name__!r} object can't be concatenated")
 
 
+@_sotto.as_builtin
 def concat(a: Any, b: Any, /) -> Any:
     _check_concatenable(a)
     return a + b
 
 
+@_sotto.as_builtin
 def iconcat(a: Any, b: Any, /) -> Any:
     _check_concatenable(a)
     a += b
     return a
 
 
+@_sotto.as_builtin
 def countOf(a: Iterable[Any], b: Any, /) -> int:
     return sum(1 for item in a if item is b or item == b)
 
 
+@_sotto.as_builtin
 def indexOf(a: Iterable[Any], b: Any, /) -> int:
     for position, item in enumerate(a):
         if item is b or item == b:
@@ -41,10 +47,12 @@ def indexOf(a: Iterable[Any], b: Any, /) -> int:
     raise ValueError("sequence.index(x): x not in sequence")
 
 
+@_sotto.as_builtin
 def call(obj: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     return obj(*args, **kwargs)
 
 
+@_sotto.as_builtin
 def length_hint(obj: Any, default: int = 0, /) -> int:
     default = index(default)
     try:

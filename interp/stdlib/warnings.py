@@ -25,11 +25,20 @@ defaultaction = "default"
 onceregistry: dict[Any, Any] = {}
 _registries: dict[str, dict[Any, Any]] = {}
 _version = 0
+_raises_runtime_warnings = False
 
 
 def _filters_mutated() -> None:
-    global _version
+    global _version, _raises_runtime_warnings
     _version += 1
+    _raises_runtime_warnings = any(
+        [row[0] == "error" and issubclass(RuntimeWarning, row[2]) for row in filters]
+    )
+
+
+def _heeds_runtime_warnings() -> bool:
+    """Whether one could do more than be printed, so that it is worth looking for."""
+    return _raises_runtime_warnings or showwarning is not _print_warning
 
 
 class WarningMessage:
@@ -66,6 +75,9 @@ def showwarning(
     line: str | None = None,
 ) -> None:
     (file or sys.stderr).write(formatwarning(message, category, filename, lineno, line))
+
+
+_print_warning = showwarning
 
 
 def _add_filter(row: tuple[str, Any, type, Any, int], append: bool) -> None:
@@ -126,6 +138,7 @@ def _is_first(registry: dict[Any, Any], key: tuple[Any, ...]) -> bool:
     return is_first
 
 
+@_sotto.as_builtin
 def warn_explicit(
     message: Any,
     category: Any,
@@ -144,9 +157,14 @@ def warn_explicit(
         registry = onceregistry
     key = str(warning), type(warning), lineno if action == "default" else 0
     if action != "ignore" and (action == "always" or registry is None or _is_first(registry, key)):
-        showwarning(warning, type(warning), filename, lineno, None, None)
+        details = warning, type(warning), filename, lineno, None, None
+        if isinstance(showwarning, _Recorder):
+            showwarning(*details, source)
+        else:
+            showwarning(*details)
 
 
+@_sotto.as_builtin
 def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = None) -> None:
     category = type(message) if isinstance(message, Warning) else category or UserWarning
     if not (isinstance(category, type) and issubclass(category, Warning)):
@@ -157,7 +175,18 @@ def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = 
         module = frame.f_globals.get("__name__", "<string>")
     except ValueError:
         filename, lineno, module = "sys", 1, "sys"
-    warn_explicit(message, category, filename, lineno, module, _registries.setdefault(module, {}))
+    registry = _registries.setdefault(module, {})
+    warn_explicit(message, category, filename, lineno, module, registry, None, source)
+
+
+class _Recorder:
+    """Stands in for `showwarning`."""
+
+    def __init__(self) -> None:
+        self.log: list[WarningMessage] = []
+
+    def __call__(self, *details: Any) -> None:
+        self.log.append(WarningMessage(*details))
 
 
 class catch_warnings:
@@ -183,9 +212,8 @@ class catch_warnings:
             simplefilter(*self._filter)
         if not self._record:
             return None
-        log: list[WarningMessage] = []
-        globals()["showwarning"] = lambda *details: log.append(WarningMessage(*details))
-        return log
+        recorder = globals()["showwarning"] = _Recorder()
+        return recorder.log
 
     def __exit__(self, *failure: Any) -> None:
         filters[:], globals()["showwarning"] = self.__saved

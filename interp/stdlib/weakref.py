@@ -5,7 +5,7 @@ from __future__ import annotations
 from _weakref import ref
 from collections.abc import MutableMapping, MutableSet
 
-from _sotto import MethodType
+from _sotto import MethodType, as_builtin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -206,6 +206,7 @@ class CallableProxyType(ProxyType):
 ProxyTypes = (ProxyType, CallableProxyType)
 
 
+@as_builtin
 def proxy(target: Any, callback: Any = None, /) -> Any:
     weak = CallableProxyType() if callable(target) else ProxyType()
     object.__setattr__(weak, "_target", ref(target, callback and (lambda _: callback(weak))))

@@ -10,7 +10,9 @@ from types import MappingProxyType as MappingProxyType
 from types import MethodType as MethodType
 from types import ModuleType as ModuleType
 from types import TracebackType as TracebackType
-from typing import Any
+from typing import Any, TypeVar
+
+_F = TypeVar("_F")
 
 def awaits_address(key: object, /) -> bool: ...
 def has_codec(name: str | None, /) -> bool: ...
@@ -37,3 +39,5 @@ def note_failed_test(exception: BaseException, /) -> None: ...
 
 frameworks: dict[str, bool]  # those that Sotto brings
 reserved: dict[str, bool]  # those that the host never loads, and whether Sotto brings each
+
+def as_builtin(function: _F, /) -> _F: ...

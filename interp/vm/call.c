@@ -49,8 +49,8 @@ static Value raise_under_own_name(const Function *function, Code *code, Args arg
 }
 
 // A function of the library may have a `__fallback__(function, error, *args, **kwargs)`, which
-// takes over a call whose keywords did not fit. Paddle's other spellings thus cost other calls
-// nothing.
+// takes over a call with keywords or extra arguments that did not fit. Paddle's other spellings
+// thus cost other calls nothing.
 static Value call_fallback(Value callable, const Source *source, Args args) {
     if (!error_matches(&TypeError))
         return NULL_VALUE;
@@ -96,8 +96,9 @@ __attribute__((noinline)) static Value enter_function(Value callable, Args args,
     if (!bind_call(function, &code->parameters, args, variables)) {
         frame_free(frame);
         raise_under_own_name(function, code, args);
-        bool may_fall_back = is_library(code) && !is_null(args.names);
-        return may_fall_back ? call_fallback(callable, code->source, args) : NULL_VALUE;
+        bool has_extras = !is_null(args.names) || args.count > code->parameters.positional;
+        return is_library(code) && has_extras ? call_fallback(callable, code->source, args)
+                                              : NULL_VALUE;
     }
     if (code->bytecode->flags & CODE_GENERATOR)
         return generator_new(frame);

@@ -26,7 +26,11 @@ ALWAYS_INLINE Value load_global(Frame *frame, Value name, NameCache *cache) {
     Value value = dict_get_hinted(globals, name, &cache->in_globals);
     if (LIKELY(!is_null(value)))
         return retain(value);
+    // One guard on the globals serves all the functions of a module that has chosen no builtins.
+    const Function *function = as_object(frame_slot(frame, SLOT_FUNCTION));
     Value choice = dict_get_hinted(globals, NAME("__builtins__"), &frame->code->builtins_hint);
+    if (UNLIKELY(!is_null(choice) || !is_null(function->builtins)))
+        choice = field_get(function, &function->builtins);
     Value builtins = LIKELY(is_null(choice)) ? vm.builtins : builtins_chosen_by(choice);
     if (!is_null(builtins))
         value = dict_get_hinted(as_object(builtins), name, &cache->in_builtins);

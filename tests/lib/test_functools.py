@@ -84,5 +84,13 @@ class Dispatch(unittest.TestCase):
         self.assertEqual(found, ["object", "sequence", "text", "number", "number"])
 
 
+class AsAnAttribute(unittest.TestCase):
+    fold = functools.reduce
+
+    def test_reduce_does_not_bind(self):
+        self.assertIs(self.fold, functools.reduce)
+        self.assertEqual(self.fold(operator.add, [1, 2]), 3)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -78,5 +78,46 @@ class AfterAnError(unittest.TestCase):
             self.assertEqual(list(items), [1])
 
 
+class Interrupted(unittest.TestCase):
+    def outcomes(self, make):
+        items, seen = make(map(lambda n: 6 // n, [3, 0, 2, 1])), []
+        for _ in range(4):
+            try:
+                seen.append(next(items, "end"))
+            except ZeroDivisionError:
+                seen.append("error")
+        return seen
+
+    def test_each_goes_on_or_ends_as_cpythons_does(self):
+        for make, expected in (
+            (it.cycle, [2, "error", 3, 6]),
+            (it.accumulate, [2, "error", 5, 11]),
+            (lambda items: it.takewhile(lambda n: n < 6, items), [2, "error", 3, "end"]),
+            (lambda items: it.dropwhile(lambda n: n < 3, items), ["error", 3, 6, "end"]),
+            (lambda items: it.tee(items)[1], [2, "error", 3, 6]),
+            (lambda items: map(lambda pair: pair[0], it.groupby(items)), [2, "error", 3, 6]),
+            (lambda items: it.islice(items, 9), [2, "error", "end", "end"]),
+            (it.pairwise, ["error", "end", "end", "end"]),
+            (
+                lambda items: it.chain.from_iterable(map(lambda n: [n], items)),
+                [2, "error", "end", "end"],
+            ),
+        ):
+            self.assertEqual(self.outcomes(make), expected)
+
+    def test_what_cannot_be_iterated_is_refused_at_once(self):
+        for make in (it.cycle, it.accumulate, it.pairwise, it.zip_longest):
+            self.assertRaises(TypeError, make, 5)
+
+    def test_what_is_native_in_cpython_does_not_bind(self):
+        class Tools:
+            product, place, push = it.product, bisect.bisect, heapq.heappush
+
+        tools, heap = Tools(), [2]
+        for item in (1, 0):
+            tools.push(heap, item)
+        self.assertEqual((list(tools.product("a")), tools.place([1], 2), heap[0]), ([("a",)], 1, 0))
+
+
 if __name__ == "__main__":
     unittest.main()

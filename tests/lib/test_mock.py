@@ -92,5 +92,20 @@ class Strictness(unittest.TestCase):
         self.assertNotEqual(mock.Mock().own, 1)
 
 
+class Signatures(unittest.TestCase):
+    def test_calls_are_compared_by_the_specs_signature(self):
+        m = mock.Mock(spec=lambda a, b=0: None)
+        m(1, b=2)
+        m.assert_called_with(a=1, b=2)
+        m.assert_any_call(1, 2)
+        m.assert_has_calls([mock.call(b=2, a=1)])
+        self.assertRaises(AssertionError, m.assert_called_with, 2, 1)
+
+    def test_a_call_that_does_not_fit_the_signature_equals_none(self):
+        m = mock.Mock(spec=lambda a: None)
+        m(1, 2)
+        self.assertRaises(AssertionError, m.assert_called_with, 1, 2)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -45,5 +45,13 @@ class Tracebacks(unittest.TestCase):
         self.assertEqual(alone, "ValueError: second\n")
 
 
+class Sources(unittest.TestCase):
+    def test_a_record_keeps_its_source(self):
+        with warnings.catch_warnings(record=True) as seen:
+            warnings.simplefilter("always")
+            warnings.warn("left open", ResourceWarning, stacklevel=1, source=self)
+        self.assertIs(seen[0].source, self)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -177,6 +177,15 @@ class GlobalCaches(unittest.TestCase):
         names["__builtins__"].clear()
         self.assertRaises(NameError, get)
 
+    def test_a_function_keeps_the_builtins_that_it_was_made_with(self):
+        names = {}
+        first = eval("lambda: len", names)
+        names["__builtins__"] = {"len": 2}
+        second = eval("lambda: len", names)
+        self.assertEqual([first(), second()], [len, 2])
+        del names["__builtins__"]
+        self.assertEqual([first(), second()], [len, 2])
+
     def test_one_code_object_serves_many_namespaces(self):
         code = compile("x = x + 1", "<test>", "exec")
         spaces = [{"x": 1}, {"y": 0, "x": 10}, {"x": 100, "y": 0}]

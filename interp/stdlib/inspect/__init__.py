@@ -67,9 +67,16 @@ def _has_flag(flag: int, obj: Any) -> bool:
     return isfunction(obj) and bool(obj.__code__.co_flags & flag)
 
 
-isgeneratorfunction = partial(_has_flag, CO_GENERATOR)
-iscoroutinefunction = partial(_has_flag, CO_COROUTINE)
-isasyncgenfunction = partial(_has_flag, CO_ASYNC_GENERATOR)
+def isgeneratorfunction(obj: Any) -> bool:
+    return _has_flag(CO_GENERATOR, obj)
+
+
+def iscoroutinefunction(obj: Any) -> bool:
+    return _has_flag(CO_COROUTINE, obj)
+
+
+def isasyncgenfunction(obj: Any) -> bool:
+    return _has_flag(CO_ASYNC_GENERATOR, obj)
 
 
 def isabstract(object: Any) -> bool:

@@ -113,7 +113,7 @@ class Mock:
         vars(self)["_is_unsafe"] = attributes.pop("unsafe", False)
         names = spec if spec is None or isinstance(spec, (list, tuple)) else dir(spec)
         vars(self).update(_allowed=names, _wraps=wraps, _name=name or "mock", _parent=None)
-        vars(self).update(_is_named=bool(name), _is_callable=True, _deleted=set())
+        vars(self).update(_is_named=bool(name), _is_callable=True, _deleted=set(), _spec=spec)
         self._forget_calls()
         if names is not spec:
             vars(self)["_claimed_class"] = spec if isinstance(spec, type) else type(spec)
@@ -236,9 +236,30 @@ class Mock:
     def assert_called_once(self) -> None:
         self._require(self.call_count == 1, "have been called once")
 
+    def _bound(self, made: Any) -> Any:
+        """A call as the signature of its callee's spec reads it, whichever way it is written."""
+        if not isinstance(made, tuple) or len(made) not in (2, 3):
+            return made
+        path = made[0] if len(made) == 3 else ""
+        callee: Any = self
+        for step in path.replace("()", ".return_value").split("."):
+            callee = vars(callee).get(step) if step and isinstance(callee, Mock) else callee
+        if not isinstance(callee, Mock) or not callable(callee._spec):
+            return made
+        from inspect import signature
+
+        try:
+            bound = signature(callee._spec).bind(*made[-2], **made[-1])
+        except ValueError:  # It has no signature.
+            return made
+        except TypeError as misfit:
+            return misfit  # which equals no call
+        return _Call((path, bound.args, bound.kwargs))
+
     def assert_called_with(self, /, *args: Any, **kwargs: Any) -> None:
         expected = call(*args, **kwargs)
-        self._require(self.call_args == expected, f"have last had {expected}")
+        holds = self._bound(self.call_args) == self._bound(expected)
+        self._require(holds, f"have last had {expected}")
 
     def assert_called_once_with(self, /, *args: Any, **kwargs: Any) -> None:
         self.assert_called_once()
@@ -246,12 +267,12 @@ class Mock:
 
     def assert_any_call(self, /, *args: Any, **kwargs: Any) -> None:
         expected = call(*args, **kwargs)
-        self._require(
-            any([made == expected for made in self.call_args_list]), f"have had {expected}"
-        )
+        made = map(self._bound, self.call_args_list)
+        holds = any([each == self._bound(expected) for each in made])
+        self._require(holds, f"have had {expected}")
 
     def assert_has_calls(self, calls: list[_Call], any_order: bool = False) -> None:
-        calls, made = list(calls), list(self.mock_calls)
+        calls, made = list(map(self._bound, calls)), list(map(self._bound, self.mock_calls))
         if not any_order:
             runs = [made[start : start + len(calls)] for start in range(len(made) + 1)]
             self._require(any(run == calls for run in runs), f"have had {calls}")

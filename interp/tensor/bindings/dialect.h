@@ -28,6 +28,11 @@ typedef struct {
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.
     Value (*operate)(BinaryOp op, Value left, Value right);
+    // The number that a string stands for in a comparison with a tensor of this dtype.
+    Value (*number_in_text)(const char *text, DType dtype);
+    // Whether the result of a subscript is its source over again, with the same history.
+    bool (*is_same_again)(const Tensor *source, const IndexItem *items, size_t count,
+                          const Tensor *result);
     bool (*adjust_subscript)(IndexItem *items, const Value *keys, size_t count);
 } Dialect;
 

@@ -13,13 +13,21 @@ static bool is_square(Op op, Value base, Value exponent) {
            number_compare(COMPARE_EQ, as_number(exponent), number_of_int(2));
 }
 
-// Either operand may be a number.
+static bool holds_integers(Value v) {
+    return is_tensor(v) && !dtype_is_float(as_tensor(v)->dtype);
+}
+
+// Either operand may be a number. For an op on floats, it need not fit the other's integers.
 static Value apply_binary(Op op, Value a, Value b) {
     if (is_square(op, a, b))
         return apply_binary(OP_MUL, a, a);
     TempScope scope = temp_open();
     Tensor *left, *right;
-    if (!to_operands(op_info[op].name, a, b, &left, &right))
+    Value *partner = is_scalar(b) ? &a : is_scalar(a) ? &b : NULL;
+    OWNED Value floats = NULL_VALUE;
+    if (op_info[op].dtypes == DTYPES_FLOAT && partner && holds_integers(*partner))
+        *partner = floats = tensor_result(tensor_cast(as_tensor(*partner), DTYPE_FLOAT32));
+    if (is_null(a) || is_null(b) || !to_operands(op_info[op].name, a, b, &left, &right))
         return scoped_result(scope, NULL);
     return scoped_result(scope, op == OP_MATMUL ? tensor_matmul(left, right)
                                                 : tensor_binary(op, left, right));

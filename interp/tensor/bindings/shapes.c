@@ -90,6 +90,19 @@ static Value count(const Value *args) {
     return value_of_number(dim_number(shape_count(&shape)));
 }
 
+// In elements. That of an axis of size 1 means nothing, and is given as 0.
+static Value strides_of(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "strides: expected a Tensor, not %s", type_name(args[0]));
+    const Layout *layout = &as_tensor(args[0])->layout;
+    Value steps[LIMIT_TENSOR_RANK] = {0};
+    for (int axis = 0; axis < layout->rank; axis++)
+        steps[axis] = dim_is(layout->shape[axis], 1)
+                          ? int_of(0)
+                          : value_of_number(dim_number(layout->strides[axis]));
+    return tuple_new(steps, (size_t)layout->rank - is_complex_tensor(args[0]));
+}
+
 // A size of -1 keeps the axis as it is.
 static Value expand(const Value *args) {
     Tensor *tensor = to_tensor_argument("expand", args[0]);
@@ -231,6 +244,7 @@ const NativeDef shape_functions[] = {
     {"concat", extended_concat, "parts, axis, /", GRAPH_OP},
     {"starts_storage", starts_storage, "x, /", BREAKS},
     {"count", count, "x, /", PURE},
+    {"strides", strides_of, "x, /", PURE},
     {"share_storage", share_storage, "a, b, /", PURE},
     {"packed", packed, "x, /", GRAPH_OP},
     {"lesser", lesser, "a, b, /", PURE},

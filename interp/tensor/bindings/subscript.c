@@ -141,6 +141,15 @@ static Tensor *copy_like_view(const Tensor *source, const Subscript *subscript, 
     return copy && tensor_assign_quietly(copy, picked) ? copy : NULL;
 }
 
+static Tensor *with_history_of(const Tensor *elements, const Tensor *other) {
+    Tensor *result = tensor_detach(elements);
+    if (result) {
+        result->history = history_retain(other->history);
+        result->needs_gradient = other->needs_gradient;
+    }
+    return result;
+}
+
 // A tensor of one integer gives a view, as an int does, with the history of the copy `picked`.
 // Reading the integer would break a trace, which makes do with a copy while nothing can tell.
 static Tensor *as_view(const Tensor *source, const Subscript *subscript, const Tensor *picked) {
@@ -152,12 +161,7 @@ static Tensor *as_view(const Tensor *source, const Subscript *subscript, const T
     }
     if (!view && !error_pending())
         view = view_at(source, *subscript, true);
-    Tensor *result = tensor_detach(view);
-    if (result) {
-        result->history = history_retain(picked->history);
-        result->needs_gradient = picked->needs_gradient;
-    }
-    return result;
+    return with_history_of(view, picked);
 }
 
 Value tensor_subscript(Value self, Value key) {
@@ -172,6 +176,10 @@ Value tensor_subscript(Value self, Value key) {
     else if (picked && has_lone_indices(&subscript) &&
              running_role() != ROLE_FRAMEWORK) // `gather` copies
         picked = as_view(source, &subscript, temp(picked));
+    else if (picked && source->needs_gradient && dialect->is_same_again &&
+             running_role() == ROLE_USER &&
+             dialect->is_same_again(source, subscript.items, subscript.count, picked))
+        picked = with_history_of(temp(picked), source);
     return scoped_result(scope, picked);
 }
 

@@ -154,6 +154,8 @@ static Value tensor_operator(BinaryOp op, Value left, Value right) {
 }
 
 static Value tensor_comparison(CompareOp op, Value self, Value other) {
+    if (is_str(other) && dialect->number_in_text && running_role() == ROLE_USER)
+        other = dialect->number_in_text(str_text(other), as_tensor(self)->dtype);
     if (!is_operand(other))
         return retain(NOT_IMPLEMENTED);
     if (op == COMPARE_EQ)

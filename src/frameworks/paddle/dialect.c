@@ -1,10 +1,13 @@
 #include "src/frameworks/paddle/dialect.h"
 
+#include <math.h>
+
 #include "interp/object/float.h"
 #include "interp/object/int.h"
 #include "interp/object/list.h"
 #include "interp/object/module.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/autograd.h"
 
 // Paddle's `reshape` also takes floats, such as `n / 2`.
 static bool to_new_shape(Value v, Shape *shape) {
@@ -56,16 +59,53 @@ static bool read_new_shape(Value sizes, const Layout *old, Shape *shape) {
     return true;
 }
 
+static bool is_beyond_int32(Value number, Value tensor) {
+    if (number.tag != TAG_INT || !is_tensor(tensor) || as_tensor(tensor)->dtype != DTYPE_INT32)
+        return false;
+    return number_compare(COMPARE_LT, as_number(number), number_of_int(INT32_MIN)) ||
+           number_compare(COMPARE_GT, as_number(number), number_of_int(INT32_MAX));
+}
+
 // `@` does not promote: it converts its right operand.
 static Value operate(BinaryOp op, Value left, Value right) {
     if ((op == BINARY_AND || op == BINARY_OR || op == BINARY_XOR) && is_scalar(right))
         return raise_error(&ValueError, "%s: the right operand must be a Tensor, not %s",
                            binary_symbols[op], type_name(right));
+    if ((op == BINARY_ADD || op == BINARY_SUBTRACT || op == BINARY_MULTIPLY) &&
+        (is_beyond_int32(left, right) || is_beyond_int32(right, left)))
+        return raise_unsupported(
+            &NotImplementedError,
+            "`%s` of an int32 tensor and an int beyond int32 is not supported: "
+            "Paddle's result is arbitrary",
+            binary_symbols[op]);
     if (op != BINARY_MATMUL || !is_tensor(left) || !is_tensor(right) || is_complex_tensor(left) ||
         is_complex_tensor(right) || as_tensor(left)->dtype == as_tensor(right)->dtype)
         return tensor_operate(op, left, right);
     OWNED Value converted = tensor_result(tensor_cast(as_tensor(right), as_tensor(left)->dtype));
     return is_null(converted) ? NULL_VALUE : tensor_operate(op, left, converted);
+}
+
+// The decimal number that it starts with, or else 0.
+static Value number_in_text(const char *text, DType dtype) {
+    char digits[64];
+    bool is_word = !strcmp(text, "inf") || !strcmp(text, "-inf") || !strcmp(text, "nan");
+    size_t length = is_word ? strlen(text) : strspn(text, " +-.0123456789eE");
+    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
+    double number = strtod(digits, NULL);
+    return dtype_is_float(dtype) || !(fabs(number) < 0x1p63) ? float_of(number)
+                                                             : int_of((int64_t)number);
+}
+
+// Paddle runs no op for slices that keep everything. That shows in a leaf, and under `no_grad`.
+static bool is_same_again(const Tensor *source, const IndexItem *items, size_t count,
+                          const Tensor *result) {
+    for (size_t i = 0; i < count; i++)
+        if (items[i].kind != INDEX_ELLIPSIS && (items[i].kind != INDEX_SLICE || items[i].step != 1))
+            return false;
+    if (result->needs_gradient && !tensor_is_leaf(source))
+        return false;
+    Shape before = tensor_shape(source), after = tensor_shape(result);
+    return shape_equal(&before, &after);
 }
 
 static int rank_of_index(const IndexItem *item) {
@@ -108,6 +148,8 @@ static const Dialect paddle = {
     .shape_from = size_from_list,
     .read_new_shape = read_new_shape,
     .operate = operate,
+    .number_in_text = number_in_text,
+    .is_same_again = is_same_again,
     .adjust_subscript = adjust_subscript,
 };
 

@@ -37,6 +37,14 @@ def check_tensors(op: str, x: object, y: object) -> None:
         raise ValueError(f"{op}: expected a Tensor, not {type(other).__name__}")
 
 
+def flagged_alike(results: list[Tensor]) -> list[Tensor]:
+    """Each result of one of Paddle's ops needs a gradient if any does."""
+    if not all([result.stop_gradient for result in results]):
+        for result in results:
+            result.stop_gradient = False
+    return results
+
+
 def check_alike(op: str, x: Tensor, y: Tensor) -> None:
     """For functions that do not promote."""
     if not (isinstance(x, Tensor) and isinstance(y, Tensor) and x.dtype is y.dtype):

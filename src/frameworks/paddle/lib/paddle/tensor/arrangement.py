@@ -8,7 +8,7 @@ import _tensor
 from _tensor import resolve_axis
 
 from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method
-from paddle.framework import check_alike
+from paddle.framework import check_alike, flagged_alike
 from paddle.tensor.creation import diagonals
 from paddle.tensor.manipulation import expand, flatten, flip, integers, moveaxis, narrowed, swapaxes
 
@@ -222,4 +222,4 @@ def broadcast_tensors(input: Sequence[Tensor], name: Name = None) -> list[Tensor
     for x in input:
         check_alike("broadcast_tensors", input[0], x)
         shape = broadcast_shape(shape, x.shape)
-    return [expand(x, shape) for x in input]
+    return flagged_alike([expand(x, shape) for x in input])

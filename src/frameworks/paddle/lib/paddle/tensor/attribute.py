@@ -119,7 +119,10 @@ def to(self: Tensor, *targets: Any, blocking: Any = None, **named: Any) -> Tenso
         elif isinstance(target, _tensor.dtype):
             self = astype(self, target)
         elif isinstance(target, str) and _is_dtype(target):
-            self = cast(self, target)  # by name, Paddle copies even if nothing changes
+            # By name, Paddle copies even if nothing changes, and keeps the flag under `no_grad`.
+            source, self = self, cast(self, target)
+            if self.stop_gradient and not source.stop_gradient and self.dtype.is_floating_point:
+                self.stop_gradient = False
         elif not isinstance(target, bool):
             require_cpu(target)
     if named.pop("copy", False):
@@ -157,7 +160,9 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
 
 @tensor_method
 def __copy__(self: Tensor) -> Tensor:
-    return self.__deepcopy__({})
+    """That of a parameter is a plain tensor."""
+    plain = self.detach() if isinstance(self, Parameter) else self
+    return __deepcopy__(plain, {}).requires_grad_(not self.stop_gradient)
 
 
 @tensor_method

@@ -13,6 +13,7 @@ from paddle.framework import (
     boolean,
     check_alike,
     converted,
+    flagged_alike,
     float32,
     float64,
     get_default_dtype,
@@ -28,6 +29,8 @@ def to_tensor(
     if place is not None:
         require_cpu(place)
     tensor = _tensor.from_data(data, dtype)
+    if dtype is None and tensor.dtype is int64 and getattr(data, "_is_unsigned", False):
+        raise _sotto.unsupported("a tensor of uint64")
     if not stop_gradient:
         tensor.stop_gradient = False
     return tensor
@@ -232,7 +235,7 @@ def meshgrid(*args: Any, name: Name = None, indexing: str | None = None) -> list
     columns = [
         _tensor.reshape(v, [v.size] + [1] * (len(shape) - 1 - i)) for i, v in enumerate(vectors)
     ]
-    return [_tensor.cast(_tensor.expand(column, shape)) for column in columns]
+    return flagged_alike([_tensor.cast(_tensor.expand(column, shape)) for column in columns])
 
 
 @method

@@ -52,9 +52,16 @@ def narrowed(x: Tensor, axis: int, start: int | None, stop: int | None) -> Tenso
     return x[along(axis, builtins.slice(start, stop))]
 
 
+def _or_itself(x: Tensor, shape: Shape, result: Tensor) -> Tensor:
+    """Paddle runs no op for the shape that `x` has. That shows in a leaf, and under `no_grad`."""
+    is_seen = (result.stop_gradient or x.is_leaf) and isinstance(shape, (list, tuple))
+    return x if is_seen and x.ndim == result.ndim and x.shape == integers(shape) else result
+
+
 @function
 def reshape(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
-    return _tensor.reshape(x, shape)
+    result = _tensor.reshape(x, shape)
+    return result if x.stop_gradient else _or_itself(x, shape, result)
 
 
 @method
@@ -64,14 +71,16 @@ def transpose(x: Tensor, perm: Any, name: Any = None) -> Tensor:
 
 
 def _reshape(self: Tensor, shape: Shape, *more: int, name: Name = None) -> Tensor:
-    return _tensor.reshape(self, (shape, *more) if more else shape)
+    shape = (shape, *more) if more else shape
+    result = _tensor.reshape(self, shape)
+    return result if self.stop_gradient else _or_itself(self, shape, result)
 
 
 @method
 def view(x: Tensor, shape_or_dtype: Any, *more: int, name: Name = None) -> Tensor:
     if isinstance(shape_or_dtype, (str, _tensor.dtype)):
         raise _sotto.unsupported("paddle.view with a dtype")
-    result = _reshape(x, shape_or_dtype, *more)
+    result = _tensor.reshape(x, (shape_or_dtype, *more) if more else shape_or_dtype)
     if not _tensor.share_storage(x, result) and x.size:
         raise ValueError(f"view: the strides of {x.shape} cannot give {result.shape}; use reshape")
     return result
@@ -83,7 +92,7 @@ def view_as(x: Tensor, other: Tensor, name: Name = None) -> Tensor:
 
 
 Tensor.reshape = _reshape
-Tensor.T = property(lambda self: _tensor.permute(self, range(self.ndim - 1, -1, -1)))
+Tensor.T = property(lambda x: _tensor.permute(x, range(x.ndim - 1, -1, -1)) if x.ndim != 1 else x)
 Tensor.mT = property(lambda self: swapaxes(self, -1, -2))
 
 

@@ -15,6 +15,10 @@ class TopKRetType(tuple):
     values, indices = property(lambda self: self[0]), property(lambda self: self[1])
 
 
+def _with_an_axis(x: Tensor, axis: int | None) -> Tensor:
+    return x[None] if axis is not None and x.ndim == 0 else x
+
+
 def _as_index(op: str, places: Tensor, dtype: DType) -> Tensor:
     places = converted(places, dtype)
     if places.dtype is not int64 and places.dtype is not int32:
@@ -30,7 +34,7 @@ def argmax(
     dtype: DType = "int64",
     name: Name = None,
 ) -> Tensor:
-    return _as_index("argmax", _tensor.argmax(x, axis, keepdim), dtype)
+    return _as_index("argmax", _tensor.argmax(_with_an_axis(x, axis), axis, keepdim), dtype)
 
 
 @method
@@ -41,7 +45,7 @@ def argmin(
     dtype: DType = "int64",
     name: Name = None,
 ) -> Tensor:
-    return _as_index("argmin", _tensor.argmin(x, axis, keepdim), dtype)
+    return _as_index("argmin", _tensor.argmin(_with_an_axis(x, axis), axis, keepdim), dtype)
 
 
 @method

@@ -22,6 +22,8 @@ def _runs(op: str, x: Tensor, axis: int | None, sorts: bool) -> list[Tensor]:
     """Groups equal neighbours along an axis. Gives one of each group, the place of its first
     member, the group of each place, and the sizes of the groups."""
     x = x.detach()
+    if x.size == 0 and (sorts or axis is not None):
+        return [_tensor.cast(x), *[_tensor.fill(0, int64, 0) for _ in range(3)]]
     if axis is None:
         x, axis = flatten(x), 0
     axis = resolve_axis(op, axis, x.ndim)
@@ -156,6 +158,8 @@ def histogram(
 ) -> Tensor:
     if bins < 1 or not -math.inf < min <= max < math.inf:
         raise ValueError(f"histogram: cannot make {bins} bins from {min} to {max}")
+    if input.size == 0:
+        return _tensor.fill(bins, input.dtype, 0)
     x = _tensor.cast(flatten(input.detach()), float64)
     low, high = _tensor.fill((), float64, min), _tensor.fill((), float64, max)
     if min == max and x.size:

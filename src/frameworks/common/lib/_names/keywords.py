@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-_TAKES_ANY = 8  # the flag of code with `**kwargs`
+_TAKES_MORE, _TAKES_ANY = 4, 8  # the flags of code with `*args` and with `**kwargs`
 
 
 def _class_of_call(function: Any, args: tuple[Any, ...]) -> type:
@@ -63,9 +63,29 @@ def refuse(function: Any, error: TypeError, /, *args: Any, **given: Any) -> NoRe
     raise _sotto.unsupported(f"the `{extra[0]}` option of {title}")
 
 
+def _later_names(function: Any, args: tuple[Any, ...]) -> list[str]:
+    """The real function's names for what may follow the arguments that Sotto's takes by place."""
+    code = function.__code__
+    if not 0 < code.co_argcount < len(args) or code.co_flags & _TAKES_MORE:
+        return []
+    if _aliases(function):  # Its parameters are the real ones, and the rest are keyword-only there.
+        return []
+    last = code.co_varnames[code.co_argcount - 1]
+    _, taken = _real(function, _class_of_call(function, args)) or ("", ())
+    names = [word if word.isidentifier() else "" for word in taken] + [""]
+    start = names.index(last) + 1 if last in names else 0 if last == "self" else len(taken)
+    return names[start : names.index("", start)][: len(args) - code.co_argcount]
+
+
 def fall_back(function: Any, error: TypeError, /, *args: Any, **given: Any) -> Any:
     """Takes over a call of a function that has no `__fallback__` of its own."""
+    count = function.__code__.co_argcount
+    if (names := _later_names(function, args)) and len(names) == len(args) - count:
+        return function(*args[:count], **dict(zip(names, args[count:], strict=True)), **given)
     extra = [keyword for keyword in given if keyword not in _own(function)]
+    if "out" in extra and given["out"] is None and not _aliases(function):
+        if "out" in (_real(function, _class_of_call(function, args)) or ("", ()))[1]:
+            return function(*args, **{name: it for name, it in given.items() if name != "out"})
     if extra and " keyword argument" in str(error) and _aliases(function):
         _, taken = _real(function, _class_of_call(function, args)) or ("", ())
         if all([keyword in taken for keyword in extra]):

@@ -23,12 +23,15 @@ from numpy._dtypes import (
     FLOAT64,
     INT64,
     RANKS,
+    UINT64,
     dtype,
     dtype_of,
     iinfo,
     promote_types,
     spellings,
 )
+from numpy._errors import are_heeded, check_cast
+from numpy._layouts import copy_in_order, in_order, own_order, picked_order
 from numpy.exceptions import AxisError
 
 
@@ -36,6 +39,7 @@ class Elements:
     """What arrays and scalars share. Other files add the operators and most of the methods."""
 
     __slots__ = ()
+    _is_unsigned = False  # of 64 bits
     _held: Any
     dtype: Any
     ravel: Any
@@ -108,16 +112,18 @@ class Elements:
         part = tensor[items]
         if part.ndim == 0 and not any(item is ... for item in items):
             return result_of(_tensor.cast(part))
+        if part.ndim > 1 and any([isinstance(item, Tensor) and item.ndim for item in items]):
+            part = in_order(part, picked_order(tensor, items, part))
         return array_of(_tensor.cast(part)) if isinstance(self, generic) else view_of(self, part)
 
-    def copy(self) -> Array:
+    def copy(self, order: str = "C") -> Array:
         return self
 
     def __copy__(self) -> Array:
-        return self.copy()
+        return self.copy("K")
 
     def __deepcopy__(self, memo: object) -> Array:
-        return self.copy()
+        return self.copy("K")
 
 
 def method(definition: Any) -> Any:
@@ -249,7 +255,10 @@ class generic(Elements):
             value = {"f": float, "c": complex}.get(cls.dtype.kind, int)(value)
         if isinstance(value, (int, float)) and cls.dtype in _PYTHON_TYPES:
             return scalar_of(_checked(value, cls.dtype))
-        return result_of(_tensor.cast(tensor_of(value, cls.dtype)))
+        tensor = _tensor.cast(tensor_of(value, cls.dtype))
+        if are_heeded() and isinstance(value, (float, Elements)) and cls.dtype.kind == "f":
+            check_cast(tensor, tensor_of(value, FLOAT64))
+        return result_of(tensor)
 
     def __sotto_tensor__(self) -> Tensor:
         held = self._held
@@ -281,7 +290,8 @@ inexact = _scalar_type("inexact", number)
 floating = _scalar_type("floating", inexact)
 complexfloating = _scalar_type("complexfloating", inexact)
 bool_ = _scalar_type("bool", generic)
-_scalar_type("uint8", _scalar_type("unsignedinteger", integer))
+unsignedinteger = _scalar_type("unsignedinteger", integer)
+_scalar_type("uint8", unsignedinteger)
 _scalar_type("int8", signedinteger)
 short = _scalar_type("int16", signedinteger)
 intc = _scalar_type("int32", signedinteger)
@@ -291,6 +301,32 @@ single = _scalar_type("float32", floating)
 float64 = _scalar_type("float64", floating, float)
 csingle = _scalar_type("complex64", complexfloating)
 complex128 = _scalar_type("complex128", complexfloating, complex)
+
+
+@function
+class uint64(unsignedinteger):  # type: ignore[misc, valid-type]
+    _is_unsigned = True
+    dtype = UINT64
+
+    def __new__(cls, value: Array = 0) -> Array:
+        return unsigned(int64(value))
+
+    def __sotto_tensor__(self) -> Tensor:
+        held = self._held
+        return held if isinstance(held, Tensor) else _tensor.fill((), INT64._element, held)
+
+    def __repr__(self) -> str:
+        return f"np.uint64({self.item()})"
+
+
+def unsigned(value: Array) -> Array:
+    """The `uint64` that an array or scalar of `int64` stands for."""
+    from numpy import _unsigned
+
+    return _unsigned.unsigned(value)
+
+
+UINT64.type, spellings[uint64] = uint64, UINT64
 
 numbers.Integral.register(integer)
 numbers.Real.register(floating)
@@ -360,6 +396,8 @@ def reversed_axes(tensor: Tensor) -> Tensor:
 
 def laid_out(tensor: Tensor, order: str | None) -> Tensor:
     """A dense copy."""
+    if order == "K":
+        return copy_in_order(tensor, own_order(tensor))
     if is_fortran(order, tensor):
         return reversed_axes(_tensor.cast(reversed_axes(tensor)))
     return _tensor.cast(tensor)
@@ -431,6 +469,7 @@ def tensor_of(value: Array, wanted: DType = None) -> Tensor:
     """The elements of anything like an array. They are shared if that is possible."""
     if isinstance(value, Elements):
         tensor = value.__sotto_tensor__()
+        wanted = UINT64 if wanted is None and value._is_unsigned else wanted
     elif isinstance(value, Tensor):
         tensor = value.detach()
     elif not isinstance(value, (int, float, complex, list, tuple, range, str)):
@@ -471,6 +510,8 @@ def _index(item: Any) -> Any:
         raise IndexError(f"a {type(item).__name__} is not a valid index")
     if not isinstance(item, (list, tuple, range, Elements)):
         return item
+    if isinstance(item, Elements) and item._is_unsigned:
+        return item._held
     places = tensor_of(item, None if isinstance(item, Elements) or item else INT64)
     if dtype_of(places).kind in "fc":
         raise IndexError("arrays used as indices must be of integer (or boolean) type")

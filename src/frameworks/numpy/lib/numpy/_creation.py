@@ -17,7 +17,6 @@ from numpy._array import (
     generic,
     integers,
     is_fortran,
-    laid_out,
     method,
     ndarray,
     resolve_axes,
@@ -28,9 +27,13 @@ from numpy._array import (
     view_of,
 )
 from numpy._dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, dtype_of
+from numpy._errors import are_heeded, check_cast, warn
+from numpy._layouts import copy_in_order, following, in_order, own_order
+from numpy.exceptions import ComplexWarning
 
 
 @function
+@_sotto.as_builtin
 def asarray(a: Array, dtype: DType = None, order: str | None = None) -> Array:
     if order not in (None, "A", "K"):
         a = asarray(a, dtype)
@@ -43,6 +46,7 @@ def asarray(a: Array, dtype: DType = None, order: str | None = None) -> Array:
 
 
 @function
+@_sotto.as_builtin
 def array(
     object: Array,
     dtype: DType = None,
@@ -62,25 +66,31 @@ def array(
         return object if object.ndim >= ndmin else object[(None,) * (ndmin - object.ndim)]
     if copy is False:
         raise ValueError("Unable to avoid copy while creating an array as requested.")
-    if is_array and is_fortran("K", object._held):
-        return array(array_of(laid_out(tensor_of(object, dtype), "F")), copy=None, ndmin=ndmin)
     tensor = tensor_of(object, dtype)
+    if is_array and dtype is not None and are_heeded():
+        check_cast(tensor, object._held)
+    if is_array and not object._held.is_contiguous():
+        tensor = copy_in_order(tensor, own_order(object._held))
+        return array(array_of(tensor), copy=None, ndmin=ndmin)
     if tensor.ndim < ndmin:
         tensor = tensor[(None,) * (ndmin - tensor.ndim)]
     return array_of(tensor if isinstance(object, (list, tuple, range)) else _tensor.cast(tensor))
 
 
 @function
+@_sotto.as_builtin
 def ascontiguousarray(a: Array, dtype: DType = None) -> Array:
     return array(a, dtype, copy=None, order="C", ndmin=1)
 
 
 @function
+@_sotto.as_builtin
 def asfortranarray(a: Array, dtype: DType = None) -> Array:
     return array(a, dtype, copy=None, order="F", ndmin=1)
 
 
 @function
+@_sotto.as_builtin
 def fromiter(iter: Any, dtype: DType, count: int = -1) -> Array:
     items = list(iter) if count < 0 else [item for _, item in zip(range(count), iter, strict=False)]
     if len(items) < count:
@@ -89,6 +99,7 @@ def fromiter(iter: Any, dtype: DType, count: int = -1) -> Array:
 
 
 @function
+@_sotto.as_builtin
 def frombuffer(buffer: bytes, dtype: DType = float, count: int = -1, offset: int = 0) -> Array:
     if isinstance(buffer, (bytearray, ndarray)):  # The array would have to share memory with it.
         raise _sotto.unsupported(f"numpy.frombuffer of a {type(buffer).__name__}")
@@ -106,14 +117,25 @@ def tobytes(self: Array) -> bytes:
     return _tensor.to_bytes(tensor_of(self))
 
 
+def row_major(a: Array) -> Array:
+    return asarray(a, order="C") if isinstance(a, ndarray) else a
+
+
+def major_as(result: Array, model: Tensor) -> Array:
+    """Column-major if `model` is, and otherwise row-major."""
+    return asarray(result, order="F" if is_fortran("A", model) else "C")
+
+
 @function
-def copy(a: Array) -> Array:
-    return array(a)
+def copy(a: Array, order: str = "K") -> Array:
+    return array(a, order=order)
 
 
 @array_method
 def astype(self: Array, dtype: DType, *, copy: bool = True) -> Array:
     if self.dtype.kind == "c" and result_type(dtype or FLOAT64).kind not in "bc":
+        if are_heeded():
+            warn("Casting complex values to real discards the imaginary part", ComplexWarning)
         self, copy = self.real, True
     if isinstance(self, generic):
         return result_of(tensor_of(self, dtype or FLOAT64))
@@ -129,6 +151,7 @@ def full(shape: Shape, fill_value: Array, dtype: DType = None) -> Array:
 
 
 @function
+@_sotto.as_builtin
 def zeros(shape: Shape, dtype: DType = None) -> Array:
     return array_of(_tensor.fill(integers(shape), element_of(dtype), 0))
 
@@ -142,7 +165,8 @@ def ones(shape: Shape, dtype: DType = None) -> Array:
 def full_like(a: Array, fill_value: Array, dtype: DType = None, *, shape: Shape = None) -> Array:
     model = tensor_of(a)
     filled = full(model.shape if shape is None else shape, fill_value, dtype or dtype_of(model))
-    return filled.copy("F") if isinstance(a, ndarray) and is_fortran("K", model) else filled
+    is_alike = isinstance(a, ndarray) and filled.ndim == model.ndim
+    return array_of(in_order(filled._held, own_order(model))) if is_alike else filled
 
 
 @function
@@ -160,9 +184,12 @@ def _plain(number: Array) -> Any:
 
 
 @function
+@_sotto.as_builtin
 def arange(start: Array = 0, stop: Array = None, step: Array = None, dtype: DType = None) -> Array:
     if stop is None:
         start, stop = 0, start
+    if dtype is None and isinstance(stop, generic) and stop._is_unsigned:
+        dtype = FLOAT64  # which it and an `int64` promote to
     start, stop, step = _plain(start), _plain(stop), _plain(1 if step is None else step)
     if common_dtype([start, stop, step]) is INT64:
         places = _tensor.iota(max(-((start - stop) // step), 0), INT64._element)
@@ -199,7 +226,7 @@ def linspace(
         values = _tensor.where(places == intervals, last, values)
     if result_type(dtype or FLOAT64).kind in "iu":
         values = _tensor.floor(values)
-    samples = array_of(tensor_of(values, dtype))
+    samples = array_of(following(tensor_of(values, dtype), [first, last]))
     if not retstep:
         return samples
     return samples, result_of(step) if intervals > 0 else scalar_of(math.nan)
@@ -242,14 +269,14 @@ def tri(N: int, M: int | None = None, k: int = 0, dtype: DType = None) -> Array:
 def tril(m: Array, k: int = 0) -> Array:
     tensor = tensor_of(m)
     offsets = _diagonals(tensor.shape[-2:][0], tensor.shape[-1])
-    return array_of(_tensor.where(offsets <= k, tensor, False))
+    return array_of(following(_tensor.where(offsets <= k, tensor, False), [offsets, tensor]))
 
 
 @function
 def triu(m: Array, k: int = 0) -> Array:
     tensor = tensor_of(m)
     offsets = _diagonals(tensor.shape[-2:][0], tensor.shape[-1])
-    return array_of(_tensor.where(offsets >= k, tensor, False))
+    return array_of(following(_tensor.where(offsets >= k, tensor, False), [offsets, tensor]))
 
 
 def diagonal_view(a: Array, offset: int, axis1: int, axis2: int) -> Array:

@@ -11,7 +11,7 @@ from numpy._api import Any, DType, function
 spellings: dict[object, dtype] = {}
 _by_element: dict[object, dtype] = {}
 
-_LACKING_NAMES = "uint16 uint32 uint64 object str bytes O U S".split()
+_LACKING_NAMES = "uint16 uint32 object str bytes O U S".split()
 
 
 @function
@@ -98,6 +98,19 @@ FLOAT64 = _define("float64", "f", "d", float, "float", "double", None)
 COMPLEX64 = _define("complex64", "c", "F", "csingle")
 COMPLEX128 = _define("complex128", "c", "D", complex, "complex", "cdouble")
 
+
+class _Unheld(dtype):
+    """No tensor has it, so whatever asks for its element is refused. See `_unsigned`."""
+
+    name, kind, char, itemsize = "uint64", "u", "L", 8
+
+    @property
+    def _element(self) -> Any:
+        raise _sotto.unsupported("this use of the NumPy dtype uint64")
+
+
+UINT64 = spellings["uint64"] = object.__new__(_Unheld)
+
 RANKS = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 3}
 
 
@@ -121,6 +134,7 @@ def float_holding(given: dtype) -> dtype:
 
 
 @function
+@_sotto.as_builtin
 def promote_types(type1: DType, type2: DType) -> dtype:
     a, b = dtype(type1), dtype(type2)
     if a is b or b is BOOL:
@@ -132,6 +146,8 @@ def promote_types(type1: DType, type2: DType) -> dtype:
         return COMPLEX128 if is_wide else COMPLEX64
     if a.kind == "f" or b.kind == "f":
         a, b = float_holding(a), float_holding(b)
+    elif a is UINT64 or b is UINT64:
+        return UINT64 if a.kind == b.kind else FLOAT64
     elif a.itemsize == b.itemsize:  # int8 and uint8
         return INT16
     return a if a.itemsize > b.itemsize else b
@@ -156,7 +172,7 @@ class iinfo:
         if self.dtype.kind not in "iu":
             raise ValueError(f"Invalid integer data type '{self.dtype.kind}'.")
         self.bits = 8 * self.dtype.itemsize
-        self.min = 0 if self.dtype is UINT8 else -(1 << self.bits - 1)
+        self.min = 0 if self.dtype.kind == "u" else -(1 << self.bits - 1)
         self.max = self.min + (1 << self.bits) - 1
 
 

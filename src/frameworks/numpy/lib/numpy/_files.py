@@ -75,6 +75,7 @@ def save(file: Any, arr: Array, allow_pickle: bool = True) -> None:
 
 
 @function
+@_sotto.as_builtin
 def fromfile(file: Any, dtype: DType = float, count: int = -1) -> Array:
     width = dtype_named(dtype).itemsize
     data = _read(file, max(count * width, -1))

@@ -16,7 +16,17 @@ from numpy._array import (
     integers,
     method,
 )
-from numpy._creation import arange, array, asarray, full, linspace, meshgrid, tri
+from numpy._creation import (
+    arange,
+    array,
+    asarray,
+    full,
+    linspace,
+    major_as,
+    meshgrid,
+    row_major,
+    tri,
+)
 from numpy._manipulation import (
     broadcast_to,
     concatenate,
@@ -33,7 +43,7 @@ def take(a: Array, indices: Array, axis: int | None = None) -> Array:
     tensor, axis = flat_unless_axis(a, axis)
     if isinstance(indices, Elements) and indices.dtype.kind in "fc":
         raise TypeError(f"take: indices of {indices.dtype} cannot be cast to int64")
-    return array_of(tensor)[along(axis, asarray(indices, "int64"))]
+    return row_major(array_of(tensor)[along(axis, asarray(indices, "int64"))])
 
 
 @function
@@ -55,7 +65,7 @@ def delete(arr: Array, obj: Any, axis: int | None = None) -> Array:
     tensor, axis = flat_unless_axis(arr, axis)
     is_kept = full(tensor.shape[axis], True)
     is_kept[list(obj) if isinstance(obj, tuple) else obj] = False
-    return array_of(tensor)[along(axis, is_kept)]
+    return major_as(array_of(tensor)[along(axis, is_kept)], tensor)
 
 
 @function
@@ -72,7 +82,7 @@ def insert(arr: Array, obj: Any, values: Array, axis: int | None = None) -> Arra
     new = broadcast_to(new, (*arr.shape[:axis], count, *arr.shape[axis + 1 :]))
     places = broadcast_to(places + (places < 0) * length, count)
     order = concatenate([places, arange(length)]).argsort()
-    return concatenate([new, arr], axis)[along(axis, order)]
+    return major_as(concatenate([new, arr], axis)[along(axis, order)], tensor)
 
 
 @function

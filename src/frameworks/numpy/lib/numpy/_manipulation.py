@@ -23,8 +23,9 @@ from numpy._array import (
     tensor_of,
     view_of,
 )
-from numpy._creation import arange, array, asarray, full
+from numpy._creation import arange, array, asarray, full, major_as, row_major
 from numpy._dtypes import can_cast
+from numpy._layouts import common_order, copy_in_order, following, own_order
 
 
 @function
@@ -74,10 +75,10 @@ _elements.T = property(transpose)
 @method
 def ravel(a: Array, order: str = "C") -> Array:
     a = asarray(a)
-    if order != "C" and is_fortran(order, a._held):
+    if order == "K":
+        a = transpose(a, common_order([a._held], a.ndim))
+    elif order != "C" and is_fortran(order, a._held):
         a = a.T
-    elif order == "K" and not a._held.is_contiguous():
-        raise _sotto.unsupported("the order 'K' for an array that is not contiguous")
     return reshape(a if a._held.is_contiguous() else a.copy(), -1)
 
 
@@ -191,7 +192,8 @@ def concatenate(arrays: Any, axis: int | None = 0, *, dtype: DType = None) -> Ar
     common, axis = dtype or common_dtype(parts), resolve_axis(axis or 0, parts[0].ndim)
     if dtype is not None and not all([can_cast(part.dtype, dtype, "same_kind") for part in parts]):
         raise TypeError(f"Cannot cast the arrays to {dtype} according to the rule 'same_kind'")
-    return array_of(_tensor.concat([tensor_of(part, common) for part in parts], axis))
+    joined = _tensor.concat([tensor_of(part, common) for part in parts], axis)
+    return array_of(following(joined, [part._held for part in parts]))
 
 
 @function
@@ -283,7 +285,7 @@ def repeat(a: Array, repeats: Any, axis: int | None = None) -> Array:
         places = [place for place, count in enumerate(counts) for _ in range(count)]
     else:
         raise ValueError(f"{len(counts)} repeats do not fit an axis of {tensor.shape[axis]}")
-    return array_of(tensor)[along(axis, places)]
+    return row_major(array_of(tensor)[along(axis, places)])
 
 
 @function
@@ -314,14 +316,14 @@ def rot90(m: Array, k: int = 1, axes: Axes = (0, 1)) -> Array:
 def roll(a: Array, shift: Shape, axis: Axes = None) -> Array:
     if axis is None:
         return reshape(roll(ravel(a), shift, 0), shape(a))
-    a = asarray(a)
+    a = model = asarray(a)
     shifts, axes = integers(shift), integers(axis)
     count = broadcast_shapes(len(shifts), len(axes))[0]
     for place in range(count):
         each = resolve_axis(axes[place % len(axes)], a.ndim)
         cut = -shifts[place % len(shifts)] % (a.shape[each] or 1)
         a = concatenate(array_split(a, [cut], each)[::-1], each)
-    return a
+    return array_of(copy_in_order(a._held, own_order(model._held)))
 
 
 def _pairs_by_axis(given: Any, rank: int) -> list[Any]:
@@ -366,7 +368,7 @@ def pad(
         else:
             places = arange(-widths[0], sizes[axis] + widths[1])
             result = result[along(axis, _places_beyond(mode, places, sizes[axis]))]
-    return result
+    return major_as(result, tensor_of(array))
 
 
 publish(row_stack=vstack)

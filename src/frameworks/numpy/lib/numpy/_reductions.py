@@ -33,8 +33,10 @@ from numpy._dtypes import (
     fits_int64,
     promote_types,
 )
+from numpy._errors import are_heeded, checked, occurs, warn
+from numpy._layouts import common_order, following, in_order
 from numpy._manipulation import shape
-from numpy._ufuncs import UFUNCS, isclose
+from numpy._ufuncs import UFUNCS, isclose, with_sign_of
 
 
 def _axes(tensor: Tensor, axis: Axes) -> list[int]:
@@ -45,7 +47,13 @@ def _axes(tensor: Tensor, axis: Axes) -> list[int]:
 
 def _reduce(op: Callable[..., Tensor], tensor: Tensor, axis: Axes, keepdims: bool) -> Tensor:
     axes = _axes(tensor, axis)
-    return op(tensor, axes, keepdims) if axes else op(tensor[None], 0, False)
+    result = op(tensor, axes, keepdims) if axes else op(tensor[None], 0, False)
+    if result.ndim > 1 and op not in (_tensor.argmax, _tensor.argmin):
+        if not tensor.is_contiguous():
+            kept = [each for each in range(tensor.ndim) if keepdims or each not in axes]
+            order = common_order([tensor], tensor.ndim)
+            result = in_order(result, [kept.index(each) for each in order if each in kept])
+    return checked("reduce", result, tensor)
 
 
 def _count(tensor: Tensor, axis: Axes) -> int:
@@ -53,9 +61,51 @@ def _count(tensor: Tensor, axis: Axes) -> int:
     return math.prod([tensor.shape[each] for each in _axes(tensor, axis)])
 
 
-def _accumulating(a: Array, dtype: DType) -> Tensor:
+def _in_steps(name: str, tensor: Tensor, axis: Axes, keepdims: bool) -> Tensor:
+    """Along any but the fastest axis, NumPy rounds a total of `float16` at each step."""
+    op = _tensor.sum if name == "add" else _tensor.prod
+    if tensor.dtype is not FLOAT16._element or not _tensor.count(tensor):
+        return _reduce(op, tensor, axis, keepdims)
+    axes = _axes(tensor, axis)
+    order = [each for each in common_order([tensor], tensor.ndim) if tensor.shape[each] > 1]
+    inner: list[int] = []
+    while order and order[-1] in axes:
+        inner.append(order.pop())
+    outer = [each for each in order if each in axes]
+    if not outer:
+        return _reduce(op, tensor, axis, keepdims)
+    others = [each for each in range(tensor.ndim) if each not in outer]
+    rows = _tensor.permute(op(tensor, inner, True) if inner else tensor, outer + others)
+    totals = UFUNCS[name].reduce(_tensor.reshape(rows, [_count(tensor, outer), -1]))
+    sizes = [
+        1 if at in axes else size
+        for at, size in enumerate(tensor.shape)
+        if keepdims or at not in axes
+    ]
+    return checked("reduce", _tensor.reshape(tensor_of(totals), sizes), tensor)
+
+
+def _total(name: str, a: Array, axis: Axes, dtype: DType, keepdims: bool) -> Array:
     tensor = tensor_of(a, dtype)
-    return tensor_of(tensor, INT64) if dtype is None and dtype_of(tensor).kind in "biu" else tensor
+    total = result_of(_in_steps(name, _widened(tensor, dtype), axis, keepdims))
+    return with_sign_of(tensor, total, dtype)
+
+
+def _running(name: str, a: Array, axis: int | None, dtype: DType) -> Array:
+    tensor, axis = flat_unless_axis(tensor_of(a, dtype), axis)
+    if tensor.dtype is FLOAT16._element and _tensor.count(tensor):
+        totals = tensor_of(UFUNCS[name].accumulate(tensor, axis))
+    else:
+        op = _tensor.cumsum if name == "add" else _tensor.cumprod
+        totals = following(op(_widened(tensor, dtype), axis), [tensor])
+    return with_sign_of(tensor, array_of(checked("accumulate", totals, tensor)), dtype)
+
+
+def _widened(tensor: Tensor, dtype: DType) -> Tensor:
+    is_narrow = (
+        dtype is None and dtype_of(tensor).kind in "biu" and tensor.dtype is not INT64._element
+    )
+    return following(tensor_of(tensor, INT64), [tensor]) if is_narrow else tensor
 
 
 def _by_its_method(name: str, tensor: Tensor, axis: Axes, *options: Any) -> Tensor:
@@ -80,7 +130,7 @@ def sum(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = Fa
         return _by_its_method("sum", a, axis, dtype, keepdims)
     if axis is None and dtype is None and not keepdims and _are_small_ints(a, builtins.sum):
         return scalar_of(builtins.sum(a))
-    return result_of(_reduce(_tensor.sum, _accumulating(a, dtype), axis, keepdims))
+    return _total("add", a, axis, dtype, keepdims)
 
 
 @method
@@ -89,7 +139,7 @@ def prod(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = F
         return _by_its_method("prod", a, axis, dtype, keepdims)
     if axis is None and dtype is None and not keepdims and _are_small_ints(a, math.prod):
         return scalar_of(math.prod(a))
-    return result_of(_reduce(_tensor.prod, _accumulating(a, dtype), axis, keepdims))
+    return _total("multiply", a, axis, dtype, keepdims)
 
 
 def _extreme(op: Any, tensor: Tensor, axis: Axes, keepdims: bool, initial: Any) -> Tensor:
@@ -162,7 +212,20 @@ def _averaging(a: Array, dtype: DType) -> tuple[Tensor, DType]:
     tensor = tensor_of(a, dtype)
     own = dtype_of(tensor)
     working = FLOAT64 if own.kind in "biu" else FLOAT32 if own is FLOAT16 else own
-    return tensor_of(tensor, working), dtype or (own if own.kind in "fc" else FLOAT64)
+    widened = tensor if working is own else following(tensor_of(tensor, working), [tensor])
+    return widened, dtype or (own if own.kind in "fc" else FLOAT64)
+
+
+def _share(total: Tensor, count: int) -> Tensor:
+    """The count may be beyond `float16`."""
+    if total.dtype is FLOAT16._element:
+        return tensor_of(tensor_of(total, FLOAT32) / count, FLOAT16)
+    return total / count
+
+
+def _quotient(total: Tensor, count: int, dtype: DType) -> Array:
+    share = tensor_of(checked("scalar divide", _share(total, count), total), dtype)
+    return result_of(following(share, [total]))
 
 
 @method
@@ -170,8 +233,11 @@ def mean(a: Array, axis: Axes = None, dtype: DType = None, *, keepdims: bool = F
     if isinstance(a, Tensor):
         return _by_its_method("mean", a, axis, dtype, keepdims)
     tensor, final = _averaging(a, dtype)
-    total = _reduce(_tensor.sum, tensor, axis, keepdims)
-    return result_of(tensor_of(total / _count(tensor, axis), final))
+    if are_heeded() and _count(tensor, axis) == 0:
+        warn("Mean of empty slice")
+    is_narrow = dtype is not None and FLOAT16 == dtype
+    total = _in_steps("add", tensor_of(tensor, FLOAT16) if is_narrow else tensor, axis, keepdims)
+    return _quotient(total, _count(tensor, axis), final)
 
 
 @method
@@ -182,11 +248,14 @@ def var(
         return _by_its_method("var", a, axis)
     tensor, final = _averaging(a, dtype)
     count = _count(tensor, axis)
-    deviation = tensor - _reduce(_tensor.sum, tensor, axis, True) / count
+    if are_heeded() and count <= ddof:
+        warn("Degrees of freedom <= 0 for slice")
+    tensor = tensor_of(tensor, FLOAT16) if FLOAT16 == final else tensor
+    deviation = tensor - _share(_in_steps("add", tensor, axis, True), count)
     if deviation.dtype.is_complex:
         deviation, final = abs(deviation), dtype
-    squares = _reduce(_tensor.sum, deviation * deviation, axis, keepdims)
-    return result_of(tensor_of(squares / builtins.max(count - ddof, 0), final))
+    squares = _in_steps("add", following(deviation * deviation, [tensor]), axis, keepdims)
+    return _quotient(checked("square", squares, tensor), builtins.max(count - ddof, 0), final)
 
 
 @method
@@ -209,10 +278,8 @@ def average(a: Array, axis: int | None = None, weights: Array = None) -> Array:
         a = a.astype(FLOAT64)
     weights = weights.astype(promote_types(a.dtype, weights.dtype))
     total = tensor_of(weights.sum(axis if weights.shape == a.shape else None))
-    try:  # A graph can check an index, and so needs no break here.
-        _tensor.check_index(tensor_of(total == 0, INT64), 1)
-    except IndexError:
-        raise ZeroDivisionError("Weights sum to zero, can't be normalized") from None
+    if occurs(total == 0):
+        raise ZeroDivisionError("Weights sum to zero, can't be normalized")
     return sum(a * weights, axis) / array_of(total)
 
 
@@ -229,19 +296,20 @@ def median(a: Array, axis: Axes = None) -> Array:
         ..., (count - 1) // 2 : count // 2 + 1
     ]
     peak = _tensor.max(rows, -1, True)
-    return mean(array_of(_tensor.where(peak != peak, peak, middle)), -1, final)
+    middle = following(_tensor.where(peak != peak, peak, middle), [rows[..., :1]])
+    return mean(array_of(middle), -1, final)
 
 
 @method
 def cumsum(a: Array, axis: int | None = None, dtype: DType = None) -> Array:
     if isinstance(a, Tensor):
         return _by_its_method("cumsum", a, axis, dtype)
-    return array_of(_tensor.cumsum(*flat_unless_axis(_accumulating(a, dtype), axis)))
+    return _running("add", a, axis, dtype)
 
 
 @method
 def cumprod(a: Array, axis: int | None = None, dtype: DType = None) -> Array:
-    return array_of(_tensor.cumprod(*flat_unless_axis(_accumulating(a, dtype), axis)))
+    return _running("multiply", a, axis, dtype)
 
 
 @function

@@ -12,6 +12,7 @@ from numpy._array import (
     flat_unless_axis,
     integers,
     method,
+    ndarray,
     promoted,
     result_of,
     tensor_of,
@@ -19,17 +20,18 @@ from numpy._array import (
 from numpy._creation import asarray, full, zeros
 from numpy._dtypes import BOOL, FLOAT64, INT64
 from numpy._indices import take_along_axis
+from numpy._layouts import following, in_order, own_order
 from numpy._manipulation import append, moveaxis, ravel
 
 
 @function
 def argwhere(a: Array) -> Array:
-    return array_of(_tensor.nonzero(tensor_of(a, BOOL)))
+    return array_of(in_order(_tensor.nonzero(tensor_of(a, BOOL)), [1, 0]))
 
 
 @method
 def nonzero(a: Array) -> tuple[Array, ...]:
-    if tensor_of(a).ndim == 0:
+    if tensor_of(a, BOOL).ndim == 0:
         raise ValueError("Calling nonzero on 0d arrays is not allowed.")
     return tuple(argwhere(a).T)
 
@@ -45,7 +47,10 @@ def where(condition: Array, x: Array = None, y: Array = None) -> Any:
         return nonzero(condition)
     if x is None or y is None:
         raise ValueError("either both or neither of x and y should be given")
-    return array_of(_tensor.where(tensor_of(condition, BOOL), *promoted(x, y)))
+    chosen = _tensor.where(tensor_of(condition, BOOL), *promoted(x, y))
+    return array_of(
+        following(chosen, [a._held for a in (condition, x, y) if isinstance(a, ndarray)])
+    )
 
 
 @method
@@ -57,7 +62,9 @@ def argsort(a: Array, axis: int | None = -1, kind: str | None = None) -> Array:
 @function
 def sort(a: Array, axis: int | None = -1, kind: str | None = None) -> Array:
     tensor, axis = flat_unless_axis(a, axis)
-    return array_of(_tensor.gather(tensor, axis, _tensor.argsort(tensor, axis)))
+    return array_of(
+        in_order(_tensor.gather(tensor, axis, _tensor.argsort(tensor, axis)), own_order(tensor))
+    )
 
 
 @function
@@ -84,7 +91,8 @@ def argpartition(a: Array, kth: Shape, axis: int | None = -1) -> Array:
 
 @function
 def partition(a: Array, kth: Shape, axis: int | None = -1) -> Array:
-    return take_along_axis(a, argpartition(a, kth, axis), axis)
+    argpartition(a, kth, axis)
+    return sort(a, axis)
 
 
 @method
@@ -127,7 +135,7 @@ def unique(
     if items.ndim == 1:  # which keeps one NaN
         is_first[1:] &= ordered[:-1, 0] == ordered[:-1, 0]
     starts = flatnonzero(is_first)
-    results = [moveaxis(items[order[starts]], 0, axis or 0)]
+    results = [moveaxis(asarray(items[order[starts]], order="C"), 0, axis or 0)]
     if return_index:
         results.append(order[starts])
     if return_inverse:
@@ -140,7 +148,9 @@ def unique(
 
 @function
 def isin(element: Array, test_elements: Array, *, invert: bool = False) -> Array:
-    return asarray((asarray(element)[..., None] == ravel(test_elements)).any(-1) != invert)
+    return asarray(
+        (asarray(element)[..., None] == ravel(test_elements)).any(-1) != invert, order="C"
+    )
 
 
 @function

@@ -7,9 +7,10 @@ import math
 import _sotto
 
 from numpy._api import Any, Array, Axes, Callable, function
-from numpy._array import resolve_axes
+from numpy._array import resolve_axes, tensor_of
 from numpy._creation import array, asarray, full_like, linspace
 from numpy._dtypes import FLOAT64
+from numpy._errors import are_heeded, errstate, occurs, warn
 from numpy._indices import take_along_axis
 from numpy._manipulation import concatenate, expand_dims, moveaxis, ravel
 from numpy._searching import bincount, searchsorted, sort, where
@@ -33,8 +34,13 @@ def nansum(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
 
 @function
 def nanmean(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    total = nansum(a, axis, keepdims=keepdims)
-    return total / _known(a, axis, keepdims).astype(total.dtype)
+    if asarray(a).dtype.kind not in "fc":
+        return asarray(a).mean(axis, keepdims=keepdims)
+    total, count = nansum(a, axis, keepdims=keepdims), _known(a, axis, keepdims)
+    if are_heeded() and occurs(tensor_of(count == 0)):
+        warn("Mean of empty slice")
+    with errstate(all="ignore"):
+        return total / count.astype(total.dtype)
 
 
 @function
@@ -51,6 +57,8 @@ def nanstd(a: Array, axis: Axes = None, *, ddof: int = 0, keepdims: bool = False
 
 
 def _unless_all_nan(extreme: Array, count: Array) -> Array:
+    if are_heeded() and occurs(tensor_of(count == 0)):
+        warn("All-NaN slice encountered")
     return where(count > 0, extreme, math.nan)[()] if extreme.dtype.kind == "f" else extreme
 
 
@@ -87,7 +95,7 @@ def _quantiles(name: str, whole: int, skips_nan: bool) -> Callable[..., Array]:
             values = where(known < rows.shape[-1], math.nan, values)
         if a.dtype.kind == "f" and type(q) in (int, float):
             values = values.astype(a.dtype)
-        values = moveaxis(values, -1, 0).reshape(shares.shape + kept)
+        values = asarray(moveaxis(values, -1, 0), order="C").reshape(shares.shape + kept)
         return (expand_dims(values, [x + shares.ndim for x in axes]) if keepdims else values)[()]
 
     compute.__name__ = compute.__qualname__ = name
@@ -152,7 +160,8 @@ def interp(x: Array, xp: Array, fp: Array, left: Array = None, right: Array = No
         raise ValueError("interp: xp and fp must be vectors of one length, and not empty")
     after = searchsorted(xp, x, "right")
     low, high = (after - 1).clip(0), after.clip(0, len(xp) - 1)
-    between = fp[low] + (fp[high] - fp[low]) / (xp[high] - xp[low]) * (x - xp[low])
+    with errstate(all="ignore"):
+        between = fp[low] + (fp[high] - fp[low]) / (xp[high] - xp[low]) * (x - xp[low])
     values = where(x == xp[low], fp[low], between)
     values = where(x < xp[0], fp[0] if left is None else left, values)
     return where(x > xp[-1], fp[-1] if right is None else right, values)[()]

@@ -17,13 +17,17 @@ from numpy._array import (
     common_dtype,
     flat_unless_axis,
     generic,
+    integer,
+    is_fortran,
     is_weak,
+    laid_out,
     method,
     ndarray,
     resolve_axis,
     result_of,
     scalar_of,
     tensor_of,
+    unsigned,
     view_of,
 )
 from numpy._dtypes import (
@@ -31,6 +35,8 @@ from numpy._dtypes import (
     FLOAT64,
     INT8,
     INT64,
+    UINT8,
+    UINT64,
     can_cast,
     dtype,
     dtype_of,
@@ -39,6 +45,8 @@ from numpy._dtypes import (
     float_holding,
     iinfo,
 )
+from numpy._errors import are_heeded, check, check_cast, errstate, occurs, report
+from numpy._layouts import following
 
 # Each of these rules gives the dtype to compute in, from the one that the operands promote to.
 
@@ -75,6 +83,11 @@ def _check_exponent(exponent: Array, working: DType) -> None:
         raise ValueError("Integers to negative integer powers are not allowed.")
 
 
+def with_sign_of(operand: Tensor, total: Array, wanted: DType) -> Array:
+    is_widened = wanted is None and operand.dtype is UINT8._element and total.dtype is INT64
+    return unsigned(total) if is_widened else total
+
+
 @function
 class ufunc:
     """`on_tensors` computes it. `on_numbers`, if any, is the same for Python's ints and floats."""
@@ -107,13 +120,21 @@ class ufunc:
         if out is not None and not isinstance(out, ndarray):
             raise TypeError("return arrays must be of ArrayType")
         if where is not True:
-            values = tensor_of(self(*operands, dtype=dtype))
+            with errstate(all="ignore"):  # What `where` leaves out has no error.
+                own = values = tensor_of(self(*operands, dtype=dtype))
+            if are_heeded():
+                chosen = [
+                    _tensor.where(tensor_of(where, BOOL), tensor_of(x), True) for x in operands
+                ]
+                self(*map(array_of, chosen), dtype=dtype)
             kept = False if out is None else tensor_of(out)
             if out is not None:
                 values = tensor_of(self._store(values, out.copy()))
             values = _tensor.where(tensor_of(where, BOOL), values, kept)
-            return result_of(values) if out is None else self._store(values, out)
+            return result_of(following(values, [own])) if out is None else self._store(values, out)
         working = self._working(operands, dtype)
+        if working is UINT64:
+            return self._unsigned(operands, out)
         if self._on_tensors is _tensor.pow:
             _check_exponent(operands[1], working)
         if (
@@ -122,8 +143,30 @@ class ufunc:
             and (number := self._number(operands, working)) is not None
         ):
             return scalar_of(number)
-        result = self._on_tensors(*[tensor_of(operand, working) for operand in operands])
-        return result_of(result) if out is None else self._store(result, out)
+        tensors = [tensor_of(operand, working) for operand in operands]
+        result = self._on_tensors(*tensors)
+        if are_heeded():
+            for operand, tensor in zip(operands, tensors, strict=True):
+                if type(operand) is float:
+                    check_cast(tensor, tensor_of(operand))
+            check(self.__name__, result, tensors, self.__name__ != "matmul")
+        if out is not None:
+            return self._store(result, out)
+        if result.ndim > 1 and self.__name__ != "matmul":
+            result = following(result, [x._held for x in operands if isinstance(x, ndarray)])
+        return result_of(result)
+
+    def _unsigned(self, operands: tuple[Array, ...], out: Array) -> Array:
+        """Beside a negative int, NumPy has an error."""
+        signed = [x if is_weak(x) else array_of(tensor_of(x, INT64)) for x in operands]
+        if any([is_weak(x) and x < 0 for x in operands]):
+            raise OverflowError("a negative Python integer is out of bounds for uint64")
+        result = unsigned(self(*signed))
+        if out is not None and out.dtype.kind == "b":
+            raise TypeError(f"Cannot cast ufunc '{self.__name__}' output from uint64 to bool")
+        if out is not None:
+            out[...] = result
+        return result if out is None else out
 
     def _working(self, operands: tuple[Array, ...], wanted: DType) -> dtype:
         """The dtype to compute in, for a result of the one that is wanted, if any."""
@@ -164,12 +207,16 @@ class ufunc:
     def reduce(self, array: Array, axis: int | None = 0, dtype: DType = None) -> Array:
         if isinstance(axis, tuple):
             raise _sotto.unsupported(f"numpy.{self.__name__}.reduce over a tuple of axes")
-        return result_of(_tensor.cast(self._running(*flat_unless_axis(array, axis), dtype)[-1]))
+        tensor, axis = flat_unless_axis(array, axis)
+        totals = self._running(tensor, axis, dtype)
+        total = result_of(following(_tensor.cast(totals[-1]), [tensor[along(axis, 0)]]))
+        return with_sign_of(tensor, total, dtype)
 
     def accumulate(self, array: Array, axis: int = 0, dtype: DType = None) -> Array:
         tensor, axis = flat_unless_axis(array, axis)
         totals = self._running(tensor, axis, dtype)
-        return array_of(_tensor.concat([each[along(axis, None)] for each in totals], axis))
+        joined = _tensor.concat([each[along(axis, None)] for each in totals], axis)
+        return with_sign_of(tensor, array_of(following(joined, [tensor])), dtype)
 
     def _number(self, operands: tuple[Array, ...], working: dtype) -> Any:
         """The result, if Python's own arithmetic gives it."""
@@ -182,7 +229,9 @@ class ufunc:
             result = self._on_numbers(*map(float if working is FLOAT64 else int, numbers))
         except (ArithmeticError, ValueError):  # where NumPy has an infinity or a NaN
             return None
-        return result if isinstance(result, float) or fits_int64(result) else None
+        if isinstance(result, float):
+            return None if are_heeded() and not math.isfinite(result) else result
+        return result if fits_int64(result) else None
 
     def _store(self, result: Tensor, out: Array) -> Array:
         if not can_cast(dtype_of(result), out.dtype, "same_kind"):
@@ -236,6 +285,9 @@ def _number_power(a: Any, b: Any) -> Any:
 
 
 def _is_negative(x: Tensor) -> Tensor:
+    """Sotto counts all NaNs as equal, and lets a kernel give any of them."""
+    if occurs(x != x):
+        raise _sotto.unsupported("the sign of a NaN in an array")
     return (x < 0) | (1 / x < 0)
 
 
@@ -335,7 +387,12 @@ _TABLE: dict[str, tuple[Any, ...]] = {
     "arctan2 atan2": (2, float_holding, _tensor.atan2, math.atan2),
     "hypot": (2, float_holding, _in_double(_hypot), math.hypot),
     "logaddexp": (2, float_holding, _in_double(_logaddexp)),
-    "copysign": (2, float_holding, lambda a, b: _tensor.where(_is_negative(b), -abs(a), abs(a))),
+    "copysign": (
+        2,
+        float_holding,
+        lambda a, b: _tensor.where(_is_negative(b), -abs(a), abs(a)),
+        math.copysign,
+    ),
     "bitwise_and": (2, _same, _tensor.bit_and),
     "bitwise_or": (2, _same, _tensor.bit_or),
     "bitwise_xor": (2, _same, _tensor.bit_xor),
@@ -384,7 +441,7 @@ _TABLE: dict[str, tuple[Any, ...]] = {
     "tanh": (1, float_holding, _tensor.tanh, math.tanh),
     "radians deg2rad": (1, float_holding, lambda x: x * (math.pi / 180), math.radians),
     "degrees rad2deg": (1, float_holding, lambda x: x * (180 / math.pi), math.degrees),
-    "signbit": (1, float_holding, _is_negative),
+    "signbit": (1, float_holding, _is_negative, lambda x: math.copysign(1, x) < 0),
     "isnan": (1, float_holding, lambda x: x != x, math.isnan),
     "isinf": (1, float_holding, lambda x: abs(x) == math.inf, math.isinf),
     "isfinite": (1, float_holding, lambda x: abs(x) < math.inf, math.isfinite),
@@ -398,17 +455,39 @@ publish(**UFUNCS)
 _OPERANDS = (Elements, int, float, complex, list, tuple, range)
 
 
+def _beside(scalar: Array, tensor: Tensor) -> Any:
+    """A scalar that is none of Python's takes a tensor's dtype, even if it loses its fraction."""
+    is_kept = scalar.dtype.kind == "c" or tensor.dtype.is_complex
+    if is_kept or (type(scalar._held) is int and tensor.dtype is not BOOL._element):
+        return scalar._held
+    return _tensor.cast(tensor_of(scalar), tensor.dtype)
+
+
+def _check_wrapping(compute: ufunc, a: Array, b: Array, result: Array) -> None:
+    """Integers wrap in silence, but for scalars under an operator."""
+    if not isinstance(a, ndarray) and not isinstance(b, ndarray):
+        exact = compute._on_tensors(tensor_of(a, FLOAT64), tensor_of(b, FLOAT64))
+        has_wrapped = abs(exact - tensor_of(result, FLOAT64)) > iinfo(result.dtype).max / 2
+        report("over", f"scalar {compute.__name__}", has_wrapped)
+
+
 def _operator(stem: str, compute: ufunc, is_reflected: bool) -> Callable[..., Array]:
     on_tensors = getattr(operator, f"__{stem}__")
 
     def apply(self: Array, other: Any) -> Array:
         if isinstance(other, Tensor):  # Paddle's rules hold, and the result is a tensor
             held = self._held
+            if isinstance(self, generic) and not isinstance(self, (float, complex)):
+                held = _beside(self, other)
             return on_tensors(other, held) if is_reflected else on_tensors(held, other)
         if isinstance(other, _OPERANDS):
             if stem == "mul" and isinstance(self, generic) and isinstance(other, (list, tuple)):
                 return other * operator.index(self)
-            return compute(other, self) if is_reflected else compute(self, other)
+            a, b = (other, self) if is_reflected else (self, other)
+            result = compute(a, b)
+            if isinstance(result, integer) and stem in ("add", "sub", "mul") and are_heeded():
+                _check_wrapping(compute, a, b, result)
+            return result
         if getattr(type(other), "__array_ufunc__", True) is None or stem not in ("eq", "ne"):
             return NotImplemented
         return _compare_with_object(self, other, compute, on_tensors)
@@ -529,6 +608,8 @@ def round(a: Array, decimals: int = 0) -> Array:
     if decimals < 0:
         grow, shrink = shrink, grow
     rounded = shrink(UFUNCS["rint"](grow(a, scale)), scale)
+    if decimals and isinstance(a, ndarray) and a.ndim > 1:
+        rounded = array_of(laid_out(rounded._held, "F" if is_fortran("A", a._held) else "C"))
     return rounded if given.kind == "f" else rounded.astype(given)
 
 
@@ -566,7 +647,7 @@ def nan_to_num(
         finite = _tensor.where(tensor == math.inf, high, finite)
         tensor = _tensor.where(tensor != tensor, nan, finite)
     if copy or not isinstance(x, ndarray):
-        return result_of(tensor)
+        return result_of(following(tensor, [tensor_of(x)]))
     x[...] = tensor
     return x
 
@@ -575,32 +656,12 @@ def nan_to_num(
 def isclose(
     a: Array, b: Array, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> Array:
-    x = a if is_weak(a) else array_of(tensor_of(a))
+    x = a if is_weak(a) or isinstance(a, Elements) else array_of(tensor_of(a))
     y = b * 1.0 if is_weak(b) else array_of(tensor_of(b, common_dtype([b, 1.0])))
-    close = UFUNCS["less_equal"](abs(x - y), atol + rtol * abs(y)) & (abs(y) < math.inf) | (x == y)
+    with errstate(all="ignore"):
+        is_near = UFUNCS["less_equal"](abs(x - y), atol + rtol * abs(y))
+    close = is_near & (abs(y) < math.inf) | (x == y)
     return close | ((x != x) & (y != y)) if equal_nan else close
-
-
-@function
-class errstate:
-    """Floating-point errors are always silent, and a request to act on them cannot be met."""
-
-    def __init__(self, **responses: str) -> None:
-        for response in responses.values():
-            if response not in (None, "ignore", "warn"):
-                raise _sotto.unsupported(f"the response {response!r} to floating-point errors")
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *exception: object) -> None:
-        pass
-
-
-@function
-def seterr(**responses: str) -> dict[str, str]:
-    errstate(**responses)
-    return dict.fromkeys(("divide", "over", "under", "invalid"), "ignore")
 
 
 publish(around=round)

@@ -3,3 +3,7 @@
 
 class AxisError(ValueError, IndexError):
     pass
+
+
+class ComplexWarning(RuntimeWarning):
+    pass

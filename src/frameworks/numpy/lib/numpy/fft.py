@@ -7,6 +7,7 @@ import _fourier
 from numpy._api import Any, Array, Axes, Shape
 from numpy._array import array_of, integers, tensor_of
 from numpy._creation import asarray
+from numpy._layouts import following
 from numpy._manipulation import ndim, roll, shape
 
 
@@ -14,7 +15,8 @@ def _transform(op: str, a: Array, sizes: Shape, axes: Axes, norm: str | None) ->
     a = asarray(a)
     tensor = tensor_of(a, "float64" if a.dtype.kind in "biu" else None)
     sizes, axes = [None if each is None else integers(each) for each in (sizes, axes)]
-    return array_of(_fourier.transform(op, tensor, sizes, axes, norm or "backward"))
+    result = _fourier.transform(op, tensor, sizes, axes, norm or "backward")
+    return array_of(following(result, [a._held]))
 
 
 def _forms(stem: str) -> list[Any]:

@@ -12,6 +12,7 @@ from numpy._api import Any, Array, Axes, Tensor, function
 from numpy._array import integers, method, promoted, resolve_axes, result_of, tensor_of
 from numpy._creation import arange, asarray, diagonal_view, eye, triu, zeros
 from numpy._dtypes import BOOL
+from numpy._layouts import in_order, order_of_steps
 from numpy._manipulation import broadcast_shapes, moveaxis, pad, ravel, stack
 from numpy._ufuncs import UFUNCS
 
@@ -54,7 +55,21 @@ def einsum(subscripts: str, *operands: Array, optimize: Any = False) -> Array:
         return _relabelled(arrays[0], inputs[0], output)
     if tensors[0].dtype is BOOL._element:
         return result_of(contract(subscripts, *[tensor_of(x, "int64") for x in tensors]) > 0)
-    return result_of(contract(subscripts, *tensors))
+    result = contract(subscripts, *tensors)
+    if result.ndim > 1 and not all([tensor.is_contiguous() for tensor in tensors]):
+        result = in_order(result, _order_of_labels(tensors, inputs, output))
+    return result_of(result)
+
+
+def _order_of_labels(tensors: list[Tensor], inputs: Any, output: str) -> list[int]:
+    """The output's axes lie as they do in the operands."""
+    labels = list(dict.fromkeys(output + "".join(inputs)))
+    rows = [
+        dict(zip(own, _tensor.strides(x), strict=True))
+        for x, own in zip(tensors, inputs, strict=True)
+    ]
+    order = order_of_steps([[row.get(label, 0) for label in labels] for row in rows], len(labels))
+    return [axis for axis in order if axis < len(output)]
 
 
 def _relabelled(a: Array, labels: str, output: str) -> Array:
@@ -102,7 +117,8 @@ def cross(a: Array, b: Array, *, axis: int = -1) -> Array:
     if len(u) == len(v) == 2:
         return asarray(last)
     u, v = [*u, 0], [*v, 0]
-    return stack([u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], last], axis)
+    parts = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], last]
+    return moveaxis(asarray(stack(parts, -1), order="C"), -1, axis)
 
 
 @function

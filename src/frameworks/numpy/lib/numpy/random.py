@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from operator import index
 
+import _sotto
 import _tensor
 from _draws import RandomSource
 
@@ -201,7 +202,7 @@ class Generator(_Stream):
         increment = (2 * stream + 1) % 2**128
         state = ((start + increment) * 0x2360ED051FC65DA44385DF649FCCF645 + increment) % 2**128
         self.__setstate__(
-            bytes(_TWISTER_BYTES + 16) + _packed([1], 8) + _packed([state, increment], 16)
+            b"\0" * (_TWISTER_BYTES + 16) + _packed([1], 8) + _packed([state, increment], 16)
         )
 
     def random(self, size: Shape = None, dtype: DType = FLOAT64) -> Any:
@@ -257,7 +258,13 @@ class RandomState(_Stream):
             raise ValueError("Seed must be between 0 and 2**32 - 1")
         is_word = len(words) == 1 and not isinstance(seed, (list, tuple, range))
         self._source.seed(words[0] if is_word else _packed(words, 4))
-        self._seeding = (words[0] if is_word else tuple(words),)  # The host follows suit.
+
+    def _words_and_spare(self) -> bytes:
+        """With `_restore`, this keeps the host's generator in step."""
+        return self._source.getstate()[: _TWISTER_BYTES + 16]
+
+    def _restore(self, words_and_spare: bytes) -> None:
+        self._source.setstate(words_and_spare + b"\0" * 40)
 
     def get_state(self) -> tuple[str, Array, int, int, float]:
         state, end = self._source.getstate(), _TWISTER_BYTES + 8
@@ -270,7 +277,7 @@ class RandomState(_Stream):
         if name != "MT19937":
             raise ValueError("set_state can only be used with legacy MT19937 state instances.")
         head = _packed([*integers(words), int(used), int(has_spare)], 4)
-        self._source.setstate(head + _tensor.to_bytes(tensor_of(spare, FLOAT64)) + bytes(40))
+        self._restore(head + _tensor.to_bytes(tensor_of(spare, FLOAT64)))
 
     def random(self, size: Shape = None) -> Any:
         return self._draw("uniform", 0.0, 1.0, size)
@@ -302,6 +309,7 @@ class RandomState(_Stream):
     random_sample = random
 
 
+@_sotto.as_builtin
 def default_rng(seed: Any = None) -> Generator:
     return seed if isinstance(seed, Generator) else Generator(seed)
 

@@ -6,6 +6,7 @@
 #include "capture/graph/profile.h"
 #include "capture/observer.h"
 #include "capture/promises.h"
+#include "interp/host/host.h"
 #include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -31,6 +32,9 @@ static Value captured_call(Value value, Args args) {
     Value callee = captured_callee(value);
     if (!is_null(callee))
         return call(callee, args);
+    if (is_programs_worker)
+        return raise_unsupported(&NotImplementedError,
+                                 "a captured call in a worker process is not supported");
     Frame *frame = NULL;
     Value result = call_enter(self->function, args, &frame);
     if (frame)

@@ -28,9 +28,9 @@ void host_close_descriptor(int shared) {
     vec_push(&news, -shared);
 }
 
-// Where a message would begin with its size, this has a mark, and the number.
+// The number follows the mark.
 static bool send_one(int channel, int64_t number) {
-    int64_t words[2] = {-1, number};
+    int64_t words[2] = {MARK_DESCRIPTOR, number};
     int descriptor = (int)number;
     union {
         struct cmsghdr header;

@@ -8,5 +8,8 @@
 
 enum { LOWEST_SHARED_DESCRIPTOR = 512 };
 
+// What stands where a message would begin with its size, if it is none.
+enum { MARK_DESCRIPTOR = -1, MARK_FORK = -2 };
+
 // Tells the host of each file that has been shared or closed since the last time.
 bool descriptors_send(int channel);

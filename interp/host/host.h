@@ -1,8 +1,9 @@
 // The host: the project's own CPython, which runs every module that Sotto does not bring.
 //
 // It is a child process, started on first use, so any build of Python will do, and a crash there is
-// only a message here. This folder has the process, the wire and the primitives of the module
-// `_host`. The bridge itself is the package `_bridge`, which both interpreters run.
+// only a message here. This folder has the process, the wire and the primitives of the
+// modules `_host` and `_workers`. The bridge itself is the package `_bridge`, which both
+// interpreters run.
 #pragma once
 
 #include "interp/object/type.h"
@@ -10,6 +11,10 @@
 // Why the host could not start or did not survive, or NULL. A run in which that happened has no
 // verdict, whatever the program made of the exception.
 extern char *host_failure;
+
+// Whether this process was forked to work for the program (workers.c). Nothing that it finds
+// reaches the report.
+extern bool is_programs_worker;
 
 void add_host_modules(void);
 

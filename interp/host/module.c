@@ -105,6 +105,10 @@ static Value is_idle(const Value *args) {
     return bool_of(!is_tracing() && !keyboard_is_held && is_connected && process_is_running());
 }
 
+static Value is_worker(const Value *args) {
+    return bool_of(is_programs_worker);
+}
+
 // Traces.
 
 static Value tracing(const Value *args) {
@@ -151,6 +155,49 @@ void host_finish(void) {
     if (is_connected && process_is_running())
         release(call_library(SOTTOS_SIDE, "finish", NO_ARGS));
     report_ignored_error("the host's exit functions");
+}
+
+// Callers.
+
+static bool is_bridges(const Frame *frame) {
+    return frame->code->source->role == ROLE_BRIDGE;
+}
+
+static int64_t height_of(const Frame *frame) {
+    int64_t height = 0;
+    for (; frame; frame = frame->caller)
+        height++;
+    return height;
+}
+
+// The innermost frames that the host has yet to see: those since it last called back. Each has five
+// fields, which end in NULs: its height in the stack, line, file, function and module.
+static Value callers(const Value *args) {
+    enum { MOST = 48 };
+    Frame *frame = vm.frame;
+    while (frame && is_bridges(frame))
+        frame = frame->caller;
+    Buffer text = {0};
+    int64_t top = height_of(frame);
+    for (int64_t at = top; frame && !is_bridges(frame) && at > top - MOST; frame = frame->caller) {
+        Value module = dict_get(as_object(frame_globals(frame)), NAME("__name__"));
+        uint32_t line = code_position(frame->code, frame->pc).span.line;
+        buffer_printf(&text, "%u%c%u%c", (unsigned)at--, 0, line, 0);
+        const char *names[] = {frame->code->source->path, str_text(frame->code->name),
+                               is_str(module) ? str_text(module) : ""};
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            buffer_add(&text, names[i], strlen(names[i]) + 1);
+    }
+    return bytes_from_buffer(&text);
+}
+
+// The frame at that height and its function, or None.
+static Value caller_at(const Value *args) {
+    Frame *frame = vm.frame;
+    for (int64_t height = height_of(frame); frame && height != args[0].raw.i; height--)
+        frame = frame->caller;
+    OWNED Value object = frame_object(frame);
+    return frame ? TUPLE(object, frame_slot(frame, SLOT_FUNCTION)) : NONE;
 }
 
 // Objects.
@@ -218,6 +265,9 @@ static void host_module_init(Value module) {
         {"is_idle", is_idle, "", PURE},
         {"is_tracing", tracing, "", PURE},
         {"watch", watch, "function, /, *args", PURE},
+        {"is_worker", is_worker, ""},
+        {"callers", callers, ""},
+        {"caller_at", caller_at, "height, /"},
         {"own_dict", dict_of_proxy, "proxy, /", PURE},
         {"mark_mirror", mark_mirror, "cls, /"},
         {"references", references, "value, /"},
@@ -237,5 +287,6 @@ static void host_module_init(Value module) {
 
 void add_host_modules(void) {
     register_module("_host", host_module_init);
+    register_module("_workers", workers_module_init);
     library_add(bridge_library, ROLE_BRIDGE);
 }

@@ -5,3 +5,5 @@
 
 // Its functions for arrays (arrays.c).
 extern const NativeDef host_array_functions[];
+// `_workers` (workers.c).
+void workers_module_init(Value module);

@@ -39,6 +39,7 @@ static struct {
     const char *origin; // of that name, if it is the user's
     pid_t pid, parent;
     int channel;
+    bool is_copy;                    // then it is a child of the original, and not of Sotto
     bool has_program;                // which the first message is
     volatile char *interrupt_is_due; // in memory that the host has too
 } host;
@@ -218,6 +219,8 @@ static bool send_all(const char *bytes, size_t size) {
 
 // A process that the host has forked keeps the channel open, so silence proves nothing.
 static bool has_ended(void) {
+    if (host.is_copy)
+        return kill(host.pid, 0) != 0;
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)host.pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
@@ -280,6 +283,50 @@ Value process_exchange(Value message) {
     interrupt_requested &= ~INTERRUPT_KEYBOARD;
     return was_interrupted ? raise_with(&KeyboardInterrupt, NULL_VALUE)
                            : (raise_failure(), NULL_VALUE);
+}
+
+// The host waits for a message, so its state matches Sotto's. Returns the copy's channel, or -1.
+static int copy_host(int memory, int64_t *pid) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return -1;
+    int64_t words[] = {MARK_FORK, host_share_descriptor(ends[1]), host_share_descriptor(memory)};
+    bool ok = words[1] >= 0 && words[2] >= 0 && descriptors_send(host.channel) &&
+              send_all((const char *)words, sizeof words);
+    close(ends[1]);
+    for (int i = 1; i <= 2; i++)
+        if (words[i] >= 0)
+            host_close_descriptor((int)words[i]);
+    if (ok && recv(ends[0], pid, sizeof *pid, MSG_WAITALL) == sizeof *pid && *pid > 0)
+        return ends[0];
+    close(ends[0]);
+    errno = EAGAIN;
+    return -1;
+}
+
+pid_t process_fork(void) {
+    if (!process_is_running())
+        return fork();
+    int64_t copy = 0;
+    int memory = shared_memory_copy(), channel = memory < 0 ? -1 : copy_host(memory, &copy);
+    pid_t pid = channel < 0 ? -1 : fork();
+    if (pid != 0) {
+        int reason = errno;
+        if (channel >= 0)
+            close(channel);
+        if (memory >= 0)
+            close(memory);
+        errno = reason;
+        return pid;
+    }
+    if (!shared_memory_switch(memory))
+        _exit(EXIT_FAILURE);
+    close(host.channel);
+    host.channel = channel;
+    host.pid = (pid_t)copy;
+    host.parent = getpid();
+    host.is_copy = true;
+    return 0;
 }
 
 void host_stop(void) {

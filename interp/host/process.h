@@ -1,6 +1,8 @@
 // The host's process, and the channel to it.
 #pragma once
 
+#include <sys/types.h>
+
 #include "interp/base/buffer.h"
 #include "interp/host/host.h"
 
@@ -16,6 +18,9 @@ bool process_is_running(void);
 // Sends a message, and returns the next one from the host. Ctrl-C meanwhile goes to the host, and a
 // second one that it has not yet heeded ends it.
 Value process_exchange(Value message);
+
+// As `fork`, but a running host is forked too, and the child has the copy for its own.
+pid_t process_fork(void);
 
 // What the host is doing, for the message if it dies. It is not owned.
 extern const char *process_errand;

@@ -60,8 +60,8 @@ def when_loaded(name: str, chore: Callable[[], object]) -> None:
         chore()
 
 
-def is_self_contained(name: str) -> bool:
-    return bool(_ask("is_self_contained", name))
+def is_standard(name: str) -> bool:
+    return bool(_ask("is_standard", name))
 
 
 def standard(name: str) -> Any:

@@ -24,18 +24,28 @@ NOTSET = 0
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
 raiseExceptions = True
 
-_names = {50: "CRITICAL", 40: "ERROR", 30: "WARNING", 20: "INFO", 10: "DEBUG", 0: "NOTSET"}
-_levels = {name: level for level, name in _names.items()} | {"FATAL": FATAL, "WARN": WARN}
+_levelToName = {50: "CRITICAL", 40: "ERROR", 30: "WARNING", 20: "INFO", 10: "DEBUG", 0: "NOTSET"}
+_levels = {name: level for level, name in _levelToName.items()} | {"FATAL": FATAL, "WARN": WARN}
 _started = time.time()
-_disabled_up_to = NOTSET
+
+
+class _Manager:
+    """What all loggers share."""
+
+    def __init__(self) -> None:
+        self.disable = NOTSET
+        self.loggerDict: dict[str, Logger] = {}
+
+
+_manager = _Manager()
 
 
 def addLevelName(level: int, levelName: str) -> None:
-    _names[level], _levels[levelName] = levelName, level
+    _levelToName[level], _levels[levelName] = levelName, level
 
 
 def getLevelName(level: Any) -> Any:
-    return _levels[level] if level in _levels else _names.get(level, f"Level {level}")
+    return _levels[level] if level in _levels else _levelToName.get(level, f"Level {level}")
 
 
 def getLevelNamesMapping() -> dict[str, int]:
@@ -43,8 +53,7 @@ def getLevelNamesMapping() -> dict[str, int]:
 
 
 def disable(level: int = CRITICAL) -> None:
-    global _disabled_up_to
-    _disabled_up_to = _as_level(level)
+    _manager.disable = _as_level(level)
 
 
 def _as_level(level: int | str) -> int:
@@ -280,6 +289,8 @@ class _LevelMethods:
 
 
 class Logger(Filterer, _LevelMethods):
+    manager = _manager
+
     def __init__(self, name: str, level: int | str = NOTSET) -> None:
         super().__init__(level)
         self.name = name
@@ -292,7 +303,7 @@ class Logger(Filterer, _LevelMethods):
         return self.level or (self.parent.getEffectiveLevel() if self.parent else NOTSET)
 
     def isEnabledFor(self, level: int) -> bool:
-        return not self.disabled and level > _disabled_up_to and level >= self.getEffectiveLevel()
+        return not self.disabled and level > _manager.disable and level >= self.getEffectiveLevel()
 
     def getChild(self, suffix: str) -> Logger:
         return getLogger(suffix if self is root else f"{self.name}.{suffix}")
@@ -389,7 +400,7 @@ def _nearest_ancestor(name: str) -> Logger:
 def getLogger(name: str | None = None) -> Logger:
     name = name or ""
     if name not in _loggers:
-        _loggers[name] = Logger(name)
+        _loggers[name] = _manager.loggerDict[name] = Logger(name)
         for other, logger in _loggers.items():
             if f"{other}.".startswith(f"{name}."):
                 logger.parent = _nearest_ancestor(other)

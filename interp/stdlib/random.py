@@ -60,7 +60,6 @@ class Random(_Twister):
             raise TypeError("the only supported seed types are None, int, float, str and bytes")
         super().seed(a)
         self.gauss_next = None
-        self._seeding = (a,)  # for the host, whose own generator follows suit
 
     def getstate(self) -> tuple[Any, ...]:
         return self.VERSION, super().getstate(), self.gauss_next

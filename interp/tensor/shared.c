@@ -44,6 +44,32 @@ char *shared_memory_flags(void) {
     return flags;
 }
 
+int shared_memory_copy(void) {
+    int copy = memfd_create("sotto", MFD_CLOEXEC);
+    bool ok = copy >= 0 && ftruncate(copy, (off_t)file_size) == 0;
+    for (off_t from = PAGE; ok && (from = lseek(file, from, SEEK_DATA)) >= 0;) {
+        off_t to = from, end = lseek(file, from, SEEK_HOLE);
+        ok = copy_file_range(file, &from, copy, &to, (size_t)(end - from), 0) > 0;
+    }
+    if (!ok && copy >= 0)
+        close(copy);
+    return ok ? copy : -1;
+}
+
+static bool map_at(char *base, size_t offset, size_t size) {
+    int mode = MAP_SHARED | MAP_FIXED;
+    return mmap(base, size, PROT_READ | PROT_WRITE, mode, file, (off_t)offset) != MAP_FAILED;
+}
+
+bool shared_memory_switch(int copy) {
+    close(file);
+    file = copy;
+    bool ok = map_at(flags, 0, PAGE);
+    VEC_EACH (region, &regions)
+        ok = ok && map_at(region->base, region->offset, region->size);
+    return ok;
+}
+
 static Region *region_of(const char *data) {
     VEC_EACH (region, &regions)
         if (data >= region->base && data < region->base + region->size)

@@ -13,6 +13,11 @@ int shared_memory_open(void);
 // The file's first page, which is for the two processes to signal with.
 char *shared_memory_flags(void);
 
+// For the child of a `fork`, whose writes must be its own. The first makes a copy of the file, as
+// `shared_memory_open` makes one. The second puts that in its place, at the same addresses.
+int shared_memory_copy(void);
+bool shared_memory_switch(int copy);
+
 typedef struct {
     size_t region, region_size; // in the file
     size_t start;               // in the region

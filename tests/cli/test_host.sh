@@ -193,7 +193,7 @@ END
 
 test_a_plug_in_whose_name_is_never_read_takes_effect() {
     install registry <<<'names = []'
-    install plugin <<<'import registry; registry.names.append("mine")'
+    printf 'import registry; registry.names.append("mine") #%2000000s\n' large | install plugin
     write_checked a.py <<<'import plugin, registry, xml.dom.minidom; print(registry.names)'
     write_checked b.py <<<'import a, xml; print(xml.dom.minidom.__name__)'
     exits 0 check b.py

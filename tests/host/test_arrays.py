@@ -90,10 +90,13 @@ class Arrays(unittest.TestCase):
         array[0, 1] = 2
         self.assertEqual((array.dtype, array.tolist()), (np.float32, [[1, 2], [0, 1]]))
 
-    def test_seeding_reaches_the_host(self):
-        def draw(seed):
-            np.random.seed(seed)
-            return guest.run("numpy.random.rand()")
+    def test_both_sides_draw_from_one_sequence(self):
+        def draw():
+            return guest.run("numpy.random.randn()")
 
-        self.assertEqual(draw(1), np.random.rand())
-        self.assertNotEqual(draw(1), draw(2))
+        np.random.seed(1)
+        expected = np.random.randn(4).tolist()
+        np.random.seed(1)
+        self.assertEqual([draw(), np.random.randn(), np.random.randn(), draw()], expected)
+        guest.run("numpy.random.seed(1)")
+        self.assertEqual(np.random.randn(), expected[0])

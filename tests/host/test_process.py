@@ -102,13 +102,13 @@ class Settings(unittest.TestCase):
             self.assertRaises(UserWarning, guest.warn)
         self.assertEqual([str(each.message) for each in seen], ["from the guest"])
 
-    def test_seeding_reaches_the_host(self):
-        def draw(seed):
-            random.seed(seed)
-            return guest.draw()
-
-        self.assertEqual(draw(1), draw(1))
-        self.assertNotEqual(draw(1), draw(2))
+    def test_both_sides_draw_from_one_sequence(self):
+        random.seed(1)
+        expected = [random.random() for _ in range(3)]
+        random.seed(1)
+        self.assertEqual([guest.draw(), random.random(), guest.draw()], expected)
+        guest.run("random.seed(1)")
+        self.assertEqual(random.random(), expected[0])
 
 
 class Modules(unittest.TestCase):

@@ -1,7 +1,11 @@
 """An installed package. The host runs it, since it imports what Sotto does not bring."""
 
+import gc
+import inspect
+import logging
 import platform
 import random
+import sys
 import threading
 import warnings
 
@@ -42,6 +46,26 @@ def draw():
 
 def warn():
     warnings.warn("from the guest", UserWarning, stacklevel=1)
+
+
+def log(name, level):
+    logging.getLogger(name).log(level, "from the guest %d", level)
+
+
+def callers():
+    return [(each.function, each.lineno) for each in inspect.stack()[1:3]]
+
+
+def mistyped_arguments():
+    """As typeguard does it."""
+    frame = sys._getframe(1)
+    (function,) = filter(inspect.isfunction, gc.get_referrers(frame.f_code))
+    hints = function.__annotations__
+    return [name for name in hints if not isinstance(frame.f_locals[name], hints[name])]
+
+
+def callers_global(name):
+    return sys._getframe(1).f_globals[name]
 
 
 class Refusal(ValueError):

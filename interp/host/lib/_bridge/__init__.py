@@ -7,6 +7,7 @@ of the two runs at a time, while the other waits in `link`.
     values     how each value crosses: as a copy, as a twin or as a proxy
     twins      lists, dicts and sets, of which each side has a real one, kept equal
     mirrors    the classes of proxies
+    loggers    the two trees of loggers, and `generators` the two of each random generator
     errors     exceptions, with their tracebacks
     reads      what a trace may read from a proxy without breaking
 

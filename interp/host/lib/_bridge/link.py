@@ -8,7 +8,7 @@ not finished reading.
 
 from __future__ import annotations
 
-from _bridge import IN_SOTTO
+from _bridge import IN_SOTTO, generators, loggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ def _changed_settings() -> tuple[Any, ...]:
 
 
 def _pack(verb: str, payload: Any, is_loud: bool) -> tuple[Any, ...]:
-    settings = values.encode(_changed_settings()) if is_loud else ()
+    settings = values.encode((_changed_settings(), loggers.changes())) if is_loud else ()
+    news = (generators.changes(), side.callers()) if is_loud else None
     contents = twins.contents_to_send(is_loud)
     dropped = twins.sweep() if is_loud else ()
     released = values.sweep() if is_loud else ()
@@ -60,6 +61,7 @@ def _pack(verb: str, payload: Any, is_loud: bool) -> tuple[Any, ...]:
         values.definitions_to_send(),
         contents,
         settings,
+        news,
         payload,
         dropped,
         released,
@@ -67,12 +69,17 @@ def _pack(verb: str, payload: Any, is_loud: bool) -> tuple[Any, ...]:
 
 
 def _unpack(message: tuple[Any, ...]) -> Any:
-    _, _, definitions, contents, settings, payload, dropped, released = message
+    _, _, definitions, contents, settings, news, payload, dropped, released = message
     alive = values.define(definitions)
     try:
         twins.take_contents(contents)
-        if settings:
-            side.adopt(dict(values.decode(settings)))
+        changed, changed_loggers = values.decode(settings) if settings else ((), ())
+        if news:
+            generators.adopt(news[0])
+            side.note_callers(news[1])
+            loggers.adopt(changed_loggers)
+        if changed:
+            side.adopt(dict(changed))
             _changed_settings()
         return values.decode(payload)
     finally:

@@ -15,6 +15,7 @@ from __future__ import annotations
 import sys
 from abc import ABCMeta
 from collections import defaultdict
+from operator import contains, getitem
 
 from _bridge import IN_SOTTO, common, reads, twins, values
 from _bridge.link import service, side
@@ -167,18 +168,16 @@ def inherited(cls: type, name: str, *default: Any) -> Any:
 def invoke(cls: Any, name: str, instance: Any, args: Any, keywords: Any) -> Any:
     """Calls a method as `cls` has it. With no class, it is whatever the instance's own has."""
     if cls is None and name in _PROTOCOLS:
-        return _PROTOCOLS[name](instance, *args, **dict(keywords))
+        return side.call(_PROTOCOLS[name], instance, *args, **dict(keywords))
+    if cls is None and name == "__call__":
+        return side.call(instance, *args, **dict(keywords))
     method = _bind(inherited(cls or type(instance), name), instance, type(instance))
-    return _call(method, *args, **dict(keywords))
+    return side.call(method, *args, **dict(keywords))
 
-
-# Code that looks at its caller finds this frame, which says nothing.
-_call = lambda function, /, *args, **keywords: function(*args, **keywords)  # noqa: E731
 
 _PROTOCOLS: dict[str, Callable[..., Any]] = {
-    "__call__": _call,
     "__getattribute__": getattr,
-    "__getitem__": lambda container, key: container[key],
+    "__getitem__": getitem,
     "__setattr__": setattr,
     "__delattr__": delattr,
     "__dir__": dir,
@@ -186,7 +185,7 @@ _PROTOCOLS: dict[str, Callable[..., Any]] = {
     "__iter__": iter,
     "__len__": len,
     "__reversed__": reversed,
-    "__contains__": lambda container, item: item in container,
+    "__contains__": contains,
     "__instancecheck__": lambda cls, instance: isinstance(instance, cls),
     "__subclasscheck__": lambda cls, subclass: issubclass(subclass, cls),
     "plainly set": object.__setattr__,
@@ -407,6 +406,8 @@ def make_class(bases: Any, names: Any, members: Any, traits: Any) -> type:
     name, qualified_name, module = names
     traits = dict(traits)
     bases = tuple([Mirror if base is type else base for base in bases])
+    if module == "logging" and hasattr(__import__(module), name):  # Handlers serve on both sides.
+        bases = (*[base for base in bases if base is not object], common.find(module, name))
     if traits["interfaces"]:
         bases = (*[base for base in bases if base is not object], _registered(traits["interfaces"]))
     cell: list[Any] = []

@@ -110,6 +110,20 @@ def encode(value: Any) -> Any:
     return _encode_array(value)
 
 
+def map_again() -> None:
+    """After a fork, `side.MEMORY` is a copy, which takes the original's place under each array."""
+    import ctypes
+
+    fixed, remap = 0x10, ctypes.CDLL(None).mmap
+    remap.argtypes = ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_int64
+    remap.restype = ctypes.c_void_p
+    for region, memory in list(_regions.items()):
+        start = _address(numpy.frombuffer(memory, "uint8"))
+        modes = mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED | fixed
+        if remap(start, len(memory), *modes, side.MEMORY, region) != start:
+            raise OSError("the shared memory of a worker cannot be mapped")
+
+
 def _over(memory: Any, start: int, dtype: str, *place: Any) -> Any:
     offset, shape, strides, writeable = place
     size = numpy.dtype(dtype).itemsize

@@ -6,10 +6,9 @@ import atexit
 import os
 import sys
 from _frozen_importlib import ModuleSpec, module_from_spec
-from _frozen_importlib_external import EXTENSION_SUFFIXES, spec_from_file_location
-from itertools import accumulate
+from _frozen_importlib_external import EXTENSION_SUFFIXES, PathFinder, spec_from_file_location
 
-from _bridge import common, values
+from _bridge import common, generators, values
 from _bridge.in_host import side
 from _bridge.link import service
 
@@ -23,7 +22,6 @@ _NEEDS_NO_HOST = frozenset(
     b"__future__ abc collections dataclasses enum functools itertools math numbers operator"
     b" typing".split()
 )
-_LARGE = 1 << 20  # bytes
 
 _frameworks: dict[str, bool] = {}  # whether Sotto has its own
 
@@ -53,13 +51,32 @@ class ProgramFinder:
         sys.modules[blank.__name__] = blank.__spec__.loader_state
 
 
+class GeneratorFinder:
+    """Tells `generators` as soon as one of its modules has run, before anything draws from it."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
+        spec: Any = PathFinder.find_spec(name, path) if name in generators.MODULES else None
+        if spec is not None:
+            run = spec.loader.exec_module
+
+            def run_and_tell(module: Any) -> None:
+                run(module)
+                generators.loaded(name)
+
+            spec.loader.exec_module = run_and_tell
+        return spec
+
+
 @service
 def greet(builtin_names: Any, frameworks: Any) -> None:
     import builtins
 
     common.share("builtins", [name for name in builtin_names if hasattr(builtins, name)])
     _frameworks.update(frameworks)
-    sys.meta_path.insert(1, ProgramFinder)
+    sys.meta_path[1:1] = ProgramFinder, GeneratorFinder
+    for name in sys.modules.keys() & generators.MODULES:
+        generators.loaded(name)
 
 
 @service
@@ -164,11 +181,8 @@ def locate(name: str, site: str | None, has_folder: bool, is_brought: Any) -> An
 
 
 @service
-def is_self_contained(name: str) -> bool:
-    """Whether it is standard, or too large to be a plug-in for another package."""
-    spec = None if name in sys.stdlib_module_names else _spec_of(name)
-    sizes = () if spec is None else map(os.path.getsize, filter(os.path.isfile, _files(spec)))
-    return spec is None or any(size > _LARGE for size in accumulate(sizes))
+def is_standard(name: str) -> bool:
+    return name in sys.stdlib_module_names
 
 
 @service

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 CHANNEL, MEMORY = map(int, sys.argv[1:3])
 _MARSHAL_VERSION = 2
+_MARK_FORK = -2
 
 references = sys.getrefcount
 
@@ -32,7 +33,8 @@ _home = os.getpid(), get_ident()
 _is_performing = False
 _refusal: tuple[str, ...] = ()
 _environ: tuple[Any, dict[str, str]] = None, {}
-_seeds: dict[str, tuple[int]] = {}
+_is_copy = False
+_copies: list[int] = []
 _frames: dict[tuple[str, int, str], FrameType] = {}
 _streams = sys.stdout, sys.stderr
 _main = sys.modules["__main__"]  # It goes on running when Sotto's has taken its name.
@@ -58,14 +60,54 @@ def _take_descriptor(number: int, attached: Any) -> None:
     os.close(received)
 
 
+def _fork(channel: int, memory: int) -> None:
+    """Makes a host for the worker that Sotto is about to fork, and tells Sotto its process."""
+    global _home, _is_copy, _control
+    _copies[:] = [pid for pid in _copies if not _has_ended(pid)]
+    home, _home = _home, (0, 0)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of threads
+            pid = os.fork()
+    except OSError:
+        pid = -1
+    if pid:
+        _home = home
+        _copies.extend([pid] if pid > 0 else [])
+        os.write(channel, pid.to_bytes(8, sys.byteorder, signed=True))
+        return
+    _home, _is_copy, _copies[:] = (os.getpid(), get_ident()), True, []
+    os.dup2(channel, CHANNEL, inheritable=False)
+    os.dup2(memory, MEMORY, inheritable=False)
+    _control = mmap.mmap(MEMORY, mmap.PAGESIZE)
+    if "_bridge.in_host.arrays" in sys.modules:
+        arrays().map_again()
+
+
+def _has_ended(pid: int) -> bool:
+    try:
+        return os.waitpid(pid, os.WNOHANG)[0] == pid
+    except ChildProcessError:
+        return True
+
+
+def _read_number() -> int:
+    return int.from_bytes(_read(8), "little", signed=True)
+
+
 def receive() -> Any:
     """Sotto closes the channel when its program has ended."""
     while True:
         head, attached, _, _ = _channel.recvmsg(8, _socket.CMSG_SPACE(4), _socket.MSG_WAITALL)
         size = int.from_bytes(head, "little", signed=True)
+        if size == 0 and _is_copy:
+            os._exit(0)  # Exit functions are the original's to run.
         if size >= 0:
             return marshal.loads(_read(size)) if size else ("end",)
-        _take_descriptor(int.from_bytes(_read(8), "little", signed=True), attached)
+        if size == _MARK_FORK:
+            _fork(_read_number(), _read_number())
+        else:
+            _take_descriptor(_read_number(), attached)
 
 
 def exchange(message: tuple[Any, ...]) -> Any:
@@ -75,8 +117,13 @@ def exchange(message: tuple[Any, ...]) -> Any:
         except (AttributeError, OSError, ValueError):
             pass  # It is absent or closed, and whoever wrote to it has been told.
     data = marshal.dumps(message, _MARSHAL_VERSION)
-    _channel.sendall(len(data).to_bytes(8, "little") + data)
-    return receive()
+    try:
+        _channel.sendall(len(data).to_bytes(8, "little") + data)
+        return receive()
+    except BaseException:
+        if _is_copy:
+            os._exit(1)
+        raise
 
 
 def _on_interrupt(*unused: object) -> None:
@@ -92,9 +139,13 @@ def listen_for_interrupts() -> None:
 
 
 def hand_over_warnings() -> None:
-    show = warnings.showwarning
+    show, deprecations = warnings.showwarning, (DeprecationWarning, PendingDeprecationWarning)
+    filters: Any = warnings.filters
+    filters[:] = [row for row in filters if row[2] not in deprecations]
 
     def hand_over(message: Any, category: Any, file: str, line: int, *rest: Any) -> None:
+        if issubclass(category, deprecations) and not (can_ask() and _is_performing):
+            return None
         if not can_ask():
             return show(message, category, file, line, *rest)
         frame: Any = sys._getframe()
@@ -112,7 +163,6 @@ def perform(service: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     try:
         _is_performing = True
         _on_interrupt()
-        plant_seeds()
         return service(*args)
     finally:
         _is_performing = False
@@ -148,6 +198,14 @@ def ask(title: str, service: str, *args: Any) -> Any:
 
 
 read = ask
+
+
+def callers() -> None:
+    pass
+
+
+def note_callers(frames: bytes) -> None:
+    stand_ins.current = frames
 
 
 def is_tracing() -> bool:
@@ -188,7 +246,8 @@ def frames_of(error: BaseException) -> tuple[tuple[str, int, str], ...]:
     frames, entry = [], error.__traceback__
     while entry is not None:
         code = entry.tb_frame.f_code
-        if not code.co_filename.startswith(("<sotto>/", "<frozen importlib")):
+        is_programs = type(entry.tb_frame.f_globals) is stand_ins.Variables
+        if not (is_programs or code.co_filename.startswith(("<sotto>/", "<frozen importlib"))):
             frames.append((code.co_filename, entry.tb_lineno or 0, code.co_name))
         entry = entry.tb_next
     return tuple(frames)
@@ -231,13 +290,14 @@ def settings() -> dict[str, Any]:
     if variables != _environ[0]:
         _environ = variables.copy(), dict(os.environ)
     streams = {"stdin": sys.stdin, "stdout": sys.stdout, "stderr": sys.stderr}
-    return {"environ": _environ[1], "argv": sys.argv, "refusal": _refusal, **streams}
-
-
-def plant_seeds() -> None:
-    """Seeds the generators as the program has seeded its own, once their packages are loaded."""
-    for name in [name for name in _seeds if name.partition(".")[0] in sys.modules]:
-        __import__(name, fromlist=["seed"]).seed(*_seeds.pop(name))
+    folder = os.getcwd() if _is_copy else None
+    return {
+        "environ": _environ[1],
+        "argv": sys.argv,
+        "refusal": _refusal,
+        "folder": folder,
+        **streams,
+    }
 
 
 def adopt(changed: dict[str, Any]) -> None:
@@ -249,6 +309,12 @@ def adopt(changed: dict[str, Any]) -> None:
         for name in os.environ.keys() - variables.keys():
             del os.environ[name]
         os.environ.update({key: it for key, it in variables.items() if os.environ.get(key) != it})
-    _seeds.update({name: changed[name] for name in ("random", "numpy.random") if changed.get(name)})
+    if changed.get("folder"):
+        os.chdir(changed["folder"])
     if changed.get("main") is not None:
         sys.modules["__main__"] = changed["main"]
+
+
+from _bridge.in_host import callers as stand_ins  # noqa: E402
+
+call = stand_ins.call

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 exchange, is_tracing, own_dict = _host.exchange, _host.is_tracing, _host.own_dict
 mark_mirror, references, same_items = _host.mark_mirror, _host.references, _host.same_items
-watch = _host.watch
+watch, callers = _host.watch, _host.callers
 
 _TITLE = "<title>"
 _is_peeking = False
@@ -59,6 +59,23 @@ def perform(service: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     if _is_peeking:
         raise RuntimeError("no guard could cover what this would run")
     return _host.perform(service, *args)
+
+
+def call(function: Any, /, *args: Any, **keywords: Any) -> Any:
+    return function(*args, **keywords)
+
+
+def note_callers(frames: None) -> None:
+    pass
+
+
+@service
+def part_of_caller(height: int, name: str, part: str) -> Any:
+    """For the host's stand-in for one of the program's frames."""
+    frame, function = _host.caller_at(height) or (None, None)
+    if frame is None or frame.f_code.co_name != name:
+        raise _sotto.unsupported("reading a frame of the program's in the host, once it has ended")
+    return function if part == "function" else getattr(frame, part)
 
 
 def set_plainly(proxy: Any, name: str, *value: Any) -> None:
@@ -151,11 +168,6 @@ def make_exception(cls: type, native: Any, args: Any, attributes: Any) -> BaseEx
     return error
 
 
-def _seeding(module: str) -> object:
-    generator = own_dict(sys.modules.get(module)).get("_shared")
-    return own_dict(generator).get("_seeding")
-
-
 @service
 def warn(message: Any, category: type, file: str, line: int, module: str) -> None:
     """The program's filters decide what becomes of the host's warnings."""
@@ -166,7 +178,8 @@ def warn(message: Any, category: type, file: str, line: int, module: str) -> Non
 
 
 def settings() -> dict[str, Any]:
-    """What the two processes keep alike. The kernel shares their working folder and umask."""
+    """What the two processes keep alike. The kernel shares their working folder and umask,
+    unless they are forked copies."""
     return {
         "environ": os.environ._variables,  # type: ignore[attr-defined]
         "argv": sys.argv,
@@ -174,8 +187,7 @@ def settings() -> dict[str, Any]:
         "stdout": sys.stdout,
         "stderr": sys.stderr,
         "main": sys.modules.get("__main__"),
-        "random": _seeding("random"),
-        "numpy.random": _seeding("numpy.random"),
+        "folder": os.getcwd() if _host.is_worker() else None,
     }
 
 
@@ -187,5 +199,7 @@ def adopt(changed: dict[str, Any]) -> None:
         variables = settings()["environ"]
         variables.clear()
         variables.update(changed["environ"])
+    if changed.get("folder"):
+        os.chdir(changed["folder"])
     if changed.get("refusal"):
         raise _sotto.unsupported(changed["refusal"][0])

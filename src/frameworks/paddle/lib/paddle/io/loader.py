@@ -1,11 +1,9 @@
-"""Batches of tensors. Workers take turns within this process, each with a copy of the dataset."""
+"""Batches of tensors. As in Paddle, each worker is a forked copy of the program."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from contextlib import nullcontext
-from copy import copy
 from itertools import cycle, islice, repeat
 from numbers import Number
 
@@ -14,7 +12,7 @@ from numpy import array, generic, ndarray
 
 from paddle._api import Any, Callable, Iterator, Tensor, refuse
 from paddle.device import require_cpu
-from paddle.framework import get_rng_state, set_rng_state
+from paddle.framework import set_rng_state
 from paddle.io.datasets import IterableDataset
 from paddle.io.samplers import BatchSampler, _numpy_random
 from paddle.tensor.creation import to_tensor
@@ -22,39 +20,25 @@ from paddle.tensor.manipulation import stack
 
 
 class WorkerInfo:
-    """While it works, its own random generators stand in for the program's."""
-
     def __init__(self, id: int, num_workers: int, dataset: Any, seed: int) -> None:
-        import random
-
-        self.id, self.num_workers, self.dataset, self.seed = id, num_workers, copy(dataset), seed
-        words = _numpy_random()._spread([id, seed % 2**32, seed >> 32])[:4]
-        source = _numpy_random().RandomState(words)._source
-        self._idle = random.Random(seed + id).getstate(), source, [((seed + id) % 2**63, 0)]
-
-    def _swap_generators(self) -> None:
-        import random
-
-        (python, source, tensors), shared = self._idle, _numpy_random()._shared
-        self._idle = random.getstate(), shared._source, get_rng_state()
-        random.setstate(python)
-        shared._source = source
-        set_rng_state(tensors)
-
-    def __enter__(self) -> None:
-        self._swap_generators()
-        _working.append(self)
-
-    def __exit__(self, *exception: object) -> None:
-        self._swap_generators()
-        _working.pop()
+        self.id, self.num_workers, self.dataset, self.seed = id, num_workers, dataset, seed
 
 
-_working: list[WorkerInfo | None] = [None]
+_worker_info: WorkerInfo | None = None
 
 
 def get_worker_info() -> WorkerInfo | None:
-    return _working[-1]
+    return _worker_info
+
+
+def _become_worker(info: WorkerInfo) -> None:
+    global _worker_info
+    import random
+
+    _worker_info, seed = info, info.seed
+    random.seed(seed + info.id)
+    _numpy_random().seed(_numpy_random()._spread([info.id, seed % 2**32, seed >> 32])[:4])
+    set_rng_state([((seed + info.id) % 2**63, 0)])
 
 
 def default_collate_fn(batch: list[Any]) -> Any:
@@ -106,7 +90,7 @@ class DataLoader:
         self.dataset, self.collate_fn, self.num_workers = dataset, collate_fn, num_workers
         self.return_list, self.worker_init_fn = return_list, worker_init_fn
         self._persistent_workers, self._prefetch_factor = persistent_workers, prefetch_factor
-        self._workers: list[WorkerInfo] = []
+        self._workers: list[Any] = []  # those that persist
         self.batch_size, self.drop_last = batch_size, drop_last
         if isinstance(dataset, IterableDataset):
             if shuffle or batch_sampler is not None:
@@ -126,29 +110,61 @@ class DataLoader:
         return len(self.dataset if self.batch_sampler is None else self.batch_sampler)
 
     def _requests(self) -> Iterator[Any]:
-        """For each step: a list of places, one place, or an iterator to take from."""
+        """For each step: a list of places, one place, or None for the next of a stream."""
         if self.batch_sampler is not None:
             return iter(self.batch_sampler)
-        if not isinstance(self.dataset, IterableDataset):
-            return iter(range(len(self.dataset)))
-        dataset = self._workers[0].dataset if self._workers else self.dataset
-        if self.batch_size is None:
-            return repeat(sample for each in [dataset] for sample in each)
-        return repeat(batches(dataset, self.batch_size, self.drop_last))
+        is_stream = isinstance(self.dataset, IterableDataset)
+        return repeat(None) if is_stream else iter(range(len(self.dataset)))
 
-    def _fetch(self, dataset: Any, request: Any) -> Any:
-        if self.batch_sampler is not None:
-            return [dataset[place] for place in request]
-        return next(request) if isinstance(dataset, IterableDataset) else dataset[request]
+    def _fetcher(self) -> Callable[[Any], Any]:
+        """What answers the requests of one pass."""
+        dataset, is_stream = self.dataset, isinstance(self.dataset, IterableDataset)
+        has_batches = self.batch_sampler is not None or self.batch_size is not None
+        collate = self.collate_fn or (default_collate_fn if has_batches else None)
+        stream: Any = iter(dataset) if is_stream else None
+        if is_stream and self.batch_size is not None:
+            stream = batches(map(next, repeat(stream)), self.batch_size, self.drop_last)
+
+        def fetch(request: Any) -> Any:
+            if is_stream:
+                samples = next(stream)
+            else:
+                samples = [dataset[place] for place in request] if has_batches else dataset[request]
+            return _with_tensors(collate(samples) if collate else samples)
+
+        return fetch
+
+    def _worker(self, info: WorkerInfo) -> Any:
+        """Called with no request, it begins a pass."""
+        from paddle.io.workers import Worker
+
+        fetch: Any = None
+
+        def answer(*request: Any) -> Any:
+            nonlocal fetch
+            if request:
+                return fetch(*request)
+            if fetch is None:
+                _become_worker(info)
+                if self.worker_init_fn:
+                    self.worker_init_fn(info.id)
+            fetch = self._fetcher()
+
+        return Worker(answer)
 
     def __iter__(self) -> _Batches:
-        if self.num_workers and not (self._persistent_workers and self._workers):
+        if not self.num_workers:
+            return _Batches(self, [self._fetcher()])
+        workers = self._workers
+        if not workers:
             count, seed = self.num_workers, _numpy_random().randint(0, sys.maxsize)
-            self._workers = [WorkerInfo(id, count, self.dataset, seed) for id in range(count)]
-            for worker in self._workers if self.worker_init_fn else ():
-                with worker:
-                    self.worker_init_fn(worker.id)  # type: ignore[misc]
-        return _Batches(self)
+            workers = [
+                self._worker(WorkerInfo(id, count, self.dataset, seed)) for id in range(count)
+            ]
+            self._workers = workers if self._persistent_workers else []
+        for worker in workers:
+            worker()
+        return _Batches(self, workers)
 
     __call__ = __iter__
 
@@ -156,12 +172,9 @@ class DataLoader:
 class _Batches:
     """The sampler runs in the program, and some steps ahead of any workers."""
 
-    def __init__(self, loader: DataLoader) -> None:
-        self._loader, self._requests = loader, loader._requests()
+    def __init__(self, loader: DataLoader, fetchers: list[Any]) -> None:
+        self._loader, self._requests, self._turns = loader, loader._requests(), cycle(fetchers)
         self._waiting = list(islice(self._requests, loader._prefetch_factor * loader.num_workers))
-        self._turns: Iterator[Any] = cycle(loader._workers or [None])
-        has_batches = loader.batch_sampler is not None or loader.batch_size is not None
-        self._collate = loader.collate_fn or (default_collate_fn if has_batches else None)
 
     def __iter__(self) -> _Batches:
         return self
@@ -172,8 +185,6 @@ class _Batches:
     def __next__(self) -> Any:
         self._waiting += islice(self._requests, 1)
         if not self._waiting:
+            self._turns = cycle(())  # which lets the workers go
             raise StopIteration
-        loader, worker = self._loader, next(self._turns)
-        with worker or nullcontext():
-            samples = loader._fetch((worker or loader).dataset, self._waiting.pop(0))
-            return _with_tensors(self._collate(samples) if self._collate else samples)
+        return next(self._turns)(self._waiting.pop(0))

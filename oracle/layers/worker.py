@@ -4,6 +4,7 @@ Paddle is imported once. Each folder's modules are imported in a fork of that pr
 runs in a fork of that one, so it starts with empty caches and may crash.
 """
 
+import contextlib
 import functools
 import gc
 import inspect
@@ -171,7 +172,8 @@ def save_result(results: str, case: sets.Case, result: dict[str, Any]) -> None:
 def run_folder(cases: list[sets.Case], results: str) -> None:
     """A case that fails eagerly or takes too long has no result."""
     for case in cases:
-        driver.load(case)
+        with contextlib.suppress(Exception):  # The case's own fork will show the error.
+            driver.load(case)
     for case in cases:
         save = functools.partial(save_result, results, case)
         if in_fork(run_eagerly, case) == 0:

@@ -98,7 +98,7 @@ static void key_of(Key *key, const Node *node) {
         vec_push(key, node->numbers[i].is_float);
         key_add(key, node->numbers[i].ref, node->numbers[i].unguarded.i);
     }
-    if (node->op == OP_WRITE)
+    if (node_has_region(node))
         key_add_layout(key, &node->region);
 }
 

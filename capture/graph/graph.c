@@ -4,7 +4,7 @@
 
 #include "capture/graph/schedule.h"
 #include "interp/base/buffer.h"
-#include "interp/tensor/dim.h"
+#include "interp/tensor/routine.h"
 
 void graph_free(Graph *graph) {
     VEC_EACH (node, &graph->nodes)
@@ -52,6 +52,12 @@ static void add_layout(Buffer *out, const Layout *layout) {
 
 static void add_op(Buffer *out, const Graph *graph, const Node *node) {
     buffer_add_text(out, op_info[node->op].name);
+    if (node->op == OP_ROUTINE) {
+        buffer_printf(out, " %s", routine_of(&node->region)->name);
+        for (int64_t order = routine_order(&node->region); order > 0; order--)
+            buffer_add_char(out, '\'');
+        add_dims(out, node->region.shape, node->region.rank);
+    }
     for (int i = 0; i < node_operand_count(node); i++) {
         const Operand *operand = &node->operands[i];
         buffer_printf(out, "%s %%%" PRIu32, i ? "," : "", operand->node);

@@ -45,6 +45,10 @@ static inline int node_operand_count(const Node *node) {
     return node->kind == NODE_OP ? op_info[node->op].operand_count : 0;
 }
 
+static inline bool node_has_region(const Node *node) {
+    return node->op == OP_WRITE || node->op == OP_ROUTINE;
+}
+
 typedef struct {
     VEC(Node) nodes;
     VEC(NodeId) outputs; // may repeat a node, or name an input or a constant

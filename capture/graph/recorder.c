@@ -44,6 +44,8 @@ static Storage *record_apply(const Application *application) {
                  .layout = tidy(&application->layout),
                  .numbers = {number_settle(application->numbers[0]),
                              number_settle(application->numbers[1])}};
+    if (node.op == OP_ROUTINE)
+        node.region = *application->call;
     for (int i = 0; i < op_info[node.op].operand_count; i++)
         if (!operand_of(application->operands[i], &node.operands[i]))
             return NULL;

@@ -51,7 +51,7 @@ static bool run_node(const Step *step, void *const *buffers, const Number *argum
                    layout_on_run(&node->layout, arguments, &own)},
         .numbers = {number_on_run(node->numbers[0], arguments),
                     number_on_run(node->numbers[1], arguments)},
-        .region = node->op == OP_WRITE ? layout_on_run(&node->region, arguments, &region) : NULL,
+        .region = node_has_region(node) ? layout_on_run(&node->region, arguments, &region) : NULL,
     };
     const Node *nodes = node - step->results.items[0];
     for (size_t i = 0; i < step->reads.count; i++) {

@@ -68,12 +68,12 @@ static uint64_t fingerprint_of(Fingerprinter *self, Ref ref) {
     int64_t value = fact(ref)->value.raw.i;
     if (fact(ref)->is_pinned || !fact(ref)->varies)
         return (uint64_t)value;
+    self->is_chancy |= value == 1 && it->op != TAPE_STRIDE;
     if (it->op == TAPE_BINARY && it->number <= BINARY_MULTIPLY && self->steps++ < MOST_STEPS) {
         uint64_t a = fingerprint_of(self, it->a), b = fingerprint_of(self, it->b);
         return it->number == BINARY_ADD ? a + b : it->number == BINARY_SUBTRACT ? a - b : a * b;
     }
-    self->is_chancy |= (value == 1 && it->op != TAPE_STRIDE) ||
-                       (it->op == TAPE_BINARY && it->number >= BINARY_MIN);
+    self->is_chancy |= it->op == TAPE_BINARY && it->number >= BINARY_MIN;
     return source_within(1, ref) | 1;
 }
 

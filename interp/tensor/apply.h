@@ -12,6 +12,7 @@ typedef struct {
     Layout layout; // of the result; for `write`, the region of the first operand's storage
     Tensor *operands[MAX_OPERANDS];
     Number numbers[2];
+    const Layout *call; // for `routine` alone
 } Application;
 
 // What takes the place of the kernels during a trace. Failures are as for any tensor function.
@@ -38,8 +39,8 @@ extern const RecorderHooks *recorder_hooks;
 // If set, this runs before each eager write in place, and may fail it.
 extern bool (*storage_write_hook)(Storage *storage);
 
-// Applies any primitive but a source, `cast` or `write`. The operands are as its form says: nothing
-// is promoted or broadcast here. Those that the op does not take are NULL.
+// Applies any primitive but a source, `cast`, `write` or `routine`. The operands are as its form
+// says: nothing is promoted or broadcast here. Those that the op does not take are NULL.
 Tensor *tensor_apply(Op op, Tensor *a, Tensor *b, Tensor *c);
 
 // Applies a source, with its numbers.

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "interp/tensor/composite.h"
+#include "interp/tensor/routine.h"
 #include "interp/tensor/view.h"
 
 // The vocabulary of the rules. Each result belongs to the scope that the backward pass has open.
@@ -91,6 +92,7 @@ RULE(cumsum, scan_backwards(in, OP_CUMSUM, g))
 RULE(fourier, apply(OP_FOURIER, g, NULL, NULL))
 RULE(gather, apply(OP_SCATTER_ADD, zeros(in, &in->step->shape), b, g))
 RULE(scatter_add, which ? apply(OP_GATHER, g, b, NULL) : g)
+RULE(routine, temp(routine_derivative(&in->step->region, a, b, g)))
 
 // Reflects negative arguments, steps up to where the asymptotic series is exact, and sums it.
 static Tensor *digamma(const Backward *in, Tensor *x) {
@@ -229,6 +231,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_SCATTER] = {derive_scatter, {B, 0, B}},
     [OP_SCATTER_ADD] = {derive_scatter_add, {0, 0, B}},
     [OP_MATMUL] = {derive_matmul, {B, A}},
+    [OP_ROUTINE] = {derive_routine, {A | B}},
 };
 
 static Tensor *derive_permute(const Backward *in) {

@@ -23,6 +23,21 @@ static void cancel_sizes(Shape *a, Shape *b) {
                 *x = *y = dim_of(1);
 }
 
+// Divides the constant sizes of `a` by those of `b` as far as they go, so that what is inferred is
+// a plain product if it can be.
+static void cancel_factors(Shape *a, Shape *b) {
+    for (Dim *x = a->sizes; x < a->sizes + a->rank; x++)
+        for (Dim *y = b->sizes; !x->ref && x->unguarded > 1 && y < b->sizes + b->rank; y++) {
+            int64_t factor = y->ref || y->unguarded < 1 ? 1 : y->unguarded;
+            for (int64_t rest = x->unguarded % factor, last; rest; factor = last) {
+                last = rest;
+                rest = factor % rest;
+            }
+            x->unguarded /= factor;
+            y->unguarded /= factor;
+        }
+}
+
 static bool infer_size(Shape *shape, Shape source) {
     int unknown = -1;
     Shape known = *shape;
@@ -36,6 +51,8 @@ static bool infer_size(Shape *shape, Shape source) {
         }
     }
     cancel_sizes(&source, &known);
+    if (number_hooks)
+        cancel_factors(&source, &known);
     Dim count = shape_count(&source), rest = shape_count(&known);
     if (unknown < 0)
         return dim_equal(rest, count);

@@ -24,6 +24,7 @@ typedef enum {
     FORM_SCATTER, // a[..., n], int64 index[..., m], values[..., m] -> [..., n], in index order
     FORM_WRITE,   // dense a, values -> a, with the values at `region`
     FORM_MATMUL,  // a[..., m, k], b[..., k, n] -> [..., m, n]
+    FORM_ROUTINE, // a[n], any b -> [m]; see ../routine.h
 } OpForm;
 
 // X(constant, name, form, dtypes). An op's kernel and derivative are found by its name.
@@ -89,7 +90,8 @@ typedef enum {
     X(SCATTER, scatter, SCATTER, ALL)            \
     X(SCATTER_ADD, scatter_add, SCATTER, NUMBER) \
     X(WRITE, write, WRITE, ALL)                  \
-    X(MATMUL, matmul, MATMUL, NUMBER)
+    X(MATMUL, matmul, MATMUL, NUMBER)            \
+    X(ROUTINE, routine, ROUTINE, ALL)
 
 // clang-format off
 #define X(constant, name, form, dtypes) OP_##constant,

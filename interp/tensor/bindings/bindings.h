@@ -104,6 +104,13 @@ Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error);
 // Calls `_tensor`'s function for an op, with as many arguments as its form has.
 Value apply_primitive(Op op, const Value *args);
 
+// routines.c
+
+// `routine(function, a, b, steering, others, shape, dtype)` is `function(a, b, *steering,
+// *others)`, with `a` flattened. That must give a result of this shape and dtype, by default that
+// of `a`. It may only compute with the `others`, and hand them to ops.
+Value call_routine(const Value *args);
+
 // subscript.c
 Value tensor_subscript(Value self, Value key);
 bool tensor_store_subscript(Value self, Value key, Value value);

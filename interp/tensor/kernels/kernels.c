@@ -1,5 +1,7 @@
 #include "interp/tensor/kernels/forms.h"
 
+bool (*routine_kernel)(const KernelCall *call);
+
 static void copy_array(const Walk *result, const Array *array) {
     Walk from;
     walk_all(&from, array);
@@ -68,6 +70,7 @@ bool kernel_run(const KernelCall *call, KernelFault *fault) {
     case FORM_SCATTER: run_scatter(call, &result); break;
     case FORM_WRITE: run_write(call, &result); break;
     case FORM_MATMUL: run_matmul(call, &result); break;
+    case FORM_ROUTINE: return routine_kernel(call);
     }
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     Array operands[MAX_OPERANDS];
     Number numbers[2];
     // For `write`. If the result is the first operand's own buffer, only the region is touched.
+    // For `routine`, it says which and at what sizes.
     const Layout *region;
 } KernelCall;
 
@@ -25,6 +26,10 @@ typedef struct {
 
 // Returns false, and describes the first fault in row-major order, if the data is at fault.
 bool kernel_run(const KernelCall *call, KernelFault *fault);
+
+// The kernel of `routine`, which is set once there is one. It fails only if memory or the stack
+// runs out, and so describes no fault.
+extern bool (*routine_kernel)(const KernelCall *call);
 
 static inline bool kernel_divides_integers(Op op, DType dtype) {
     return (op == OP_FLOOR_DIV || op == OP_REMAINDER) && !dtype_is_float(dtype);

@@ -5,6 +5,8 @@ Arguments arrive checked and in one form. Signatures, defaults and quirks are ea
 
 from __future__ import annotations
 
+import math
+
 import _tensor
 from _tensor import Tensor, dtype
 
@@ -30,6 +32,33 @@ def widened(x: Tensor) -> Tensor:
 def along(axis: int, index: Any) -> tuple[Any, ...]:
     """The subscript that applies `index` to a resolved axis."""
     return (slice(None),) * axis + (index,)
+
+
+def joint_size(a: int, b: int) -> int | None:
+    """What two sizes broadcast to, if anything. A symbolic one is asked if it is 1 only at need."""
+    if _tensor.always_equal(b, 1):
+        return a
+    if _tensor.always_equal(a, 1) or a == b:
+        return b
+    return a if b == 1 else b if a == 1 else None
+
+
+def rows_of(x: Tensor) -> list[Tensor]:
+    """Views along the first axis. Without halving, their gradient takes quadratic time."""
+    count = x.shape[0]
+    if count <= 2 or x.is_leaf:
+        return [x[row] for row in range(count)]
+    return rows_of(x[: count // 2]) + rows_of(x[count // 2 :])
+
+
+def unpacked(flat: Tensor, shapes: list[list[int]]) -> list[Tensor]:
+    """The tensors that were flattened and joined, as the operand of a routine is."""
+    parts, start = [], 0
+    for shape in shapes:
+        stop = start + math.prod(shape)
+        parts.append(_tensor.reshape(flat[start:stop], shape))
+        start = stop
+    return parts
 
 
 def transposed(x: Tensor) -> Tensor:

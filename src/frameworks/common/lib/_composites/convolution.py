@@ -8,14 +8,14 @@ import math
 import _tensor
 
 from _composites import Any, Tensor, converted, transposed, widened
-from _composites.windows import Windows, padded
+from _composites.windows import Windows
 
 _MOST_SHIFTS = 25  # each is two more ops to trace and compile
 
 
 def _by_shifts(windows: Windows, x: Tensor, weight: Tensor) -> Tensor:
     """For a filter on each channel, where products would have one row. The JIT fuses this sum."""
-    whole, factors = padded(widened(x), windows.reach), widened(weight)
+    whole, factors = windows.padded(widened(x)), widened(weight)
     spread = (None,) * len(windows.kernel)
     total: Any = None
     for place in itertools.product(*map(range, windows.kernel)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _tensor
 
-from _composites import Any, Tensor, converted, int64, widened
+from _composites import Any, Tensor, converted, int64, rows_of, widened
 from _composites.windows import padded
 
 NEVER = -1e30  # the logarithm of no chance, kept finite for the sake of gradients
@@ -57,11 +57,20 @@ def alignment_logs(
     may_skip = states != padded(states, [(2, 0)], blank)[:, :count]
     emitted = _tensor.gather(logs, 2, _tensor.expand(states, [steps, batch, count]))
 
-    reached = _tensor.where(place == 0, _tensor.fill([batch, 1], logs.dtype, 0), NEVER)
-    for step in range(steps):
-        earlier = padded(reached, [(2, 0)], NEVER)
-        skipped = _tensor.where(may_skip, earlier[:, :-2], NEVER)
-        moved = _log_sum(reached, earlier[:, 1:-1], skipped) + emitted[step]
-        reached = _tensor.where(step < times, moved, reached)
+    limits = _tensor.concat([times, _tensor.cast(may_skip, int64)], 1)
+    reached = _tensor.routine(_reached, emitted, limits, [steps], [batch, count], [batch, count])
     ends = padded(reached, [(1, 0)], NEVER)
     return _log_sum(_tensor.gather(ends, 1, last), _tensor.gather(ends, 1, last + 1))
+
+
+def _reached(flat: Tensor, limits: Tensor, steps: int, batch: int, count: int) -> Tensor:
+    """The log of the chance of each state, after each sequence's last step."""
+    times, may_skip = limits[:, :1], limits[:, 1:] != 0
+    start = _tensor.fill([batch, 1], flat.dtype, 0)
+    reached = _tensor.where(_tensor.iota(count, int64) == 0, start, NEVER)
+    for step, emitted in enumerate(rows_of(_tensor.reshape(flat, [steps, batch, count]))):
+        earlier = padded(reached, [(2, 0)], NEVER)
+        skipped = _tensor.where(may_skip, earlier[:, :-2], NEVER)
+        moved = _log_sum(reached, earlier[:, 1:-1], skipped) + emitted
+        reached = _tensor.where(step < times, moved, reached)
+    return reached

@@ -35,8 +35,7 @@ def reduced(windows: Windows, x: Tensor, join: Any, reduce: Any) -> Tensor:
 
 def averaged(windows: Windows, x: Tensor, counts_margins: bool, ceil_mode: bool = False) -> Tensor:
     counted = math.prod(windows.kernel)
-    is_padded = any(before or after for before, after in windows.reach)
-    if is_padded and (not counts_margins or ceil_mode or windows.reach != windows.margins):
+    if windows.pads and (not counts_margins or ceil_mode or windows.reach != windows.margins):
         # Windows at the edges are smaller. An overhang never counts.
         ones = _tensor.fill(windows.extent, x.dtype, 1)
         ones = padded(ones, windows.margins, 1 if counts_margins else 0)
@@ -45,7 +44,7 @@ def averaged(windows: Windows, x: Tensor, counts_margins: bool, ceil_mode: bool 
             for (_, far), (_, near) in zip(windows.reach, windows.margins, strict=True)
         ]
         counted = reduced(windows, padded(ones, overhang), _tensor.add, _tensor.sum)
-    return reduced(windows, padded(x, windows.reach), _tensor.add, _tensor.sum) / counted
+    return reduced(windows, windows.padded(x), _tensor.add, _tensor.sum) / counted
 
 
 def first_peaks(values: Tensor, rank: int, places: Tensor | None = None) -> Any:
@@ -68,12 +67,23 @@ def _cells(size: int, count: int) -> tuple[Tensor, Tensor]:
     """
     cell = _tensor.iota(count, int64)
     start, stop = cell * size // count, ((cell + 1) * size + count - 1) // count
-    longest = size // count + (2 if size % count else 0)
+    longest = size // count + 2 * _tensor.lesser(size % count, 1)
     places = start + _tensor.iota([longest, 1], int64)
     return _tensor.minimum(places, stop - 1), places < stop
 
 
 def cell_averages(x: Tensor, counts: list[int]) -> Tensor:
+    batch, channels, *extent = x.shape
+    if all(count == 1 for count in counts):
+        return _tensor.sum(x, range(2, x.ndim), True) / math.prod(extent)
+    shape, unused = [batch, channels, *counts], _tensor.fill((), int64, 0)
+    return _tensor.routine(_averages, x, unused, extent + counts, [batch * channels], shape)
+
+
+def _averages(flat: Tensor, _: Tensor, *sizes: int) -> Tensor:
+    """The sizes are the extent, the counts, and the number of planes."""
+    rank = len(sizes) // 2
+    x, counts = _tensor.reshape(flat, [1, sizes[-1], *sizes[:rank]]), sizes[rank:-1]
     axes = list(zip(x.shape[2:], counts, strict=True))
     if all(size % count == 0 for size, count in axes):
         split = [n for size, count in axes for n in (count, size // count)]

@@ -1,4 +1,4 @@
-"""The steps of recurrent layers, and their loop over time, which a trace unrolls."""
+"""The steps of recurrent layers, and their loop over time."""
 
 from __future__ import annotations
 

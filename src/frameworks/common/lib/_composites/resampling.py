@@ -75,8 +75,8 @@ def sampled_on_grid(
     for axis, size in enumerate(extent):
         low, span = (0, size - 1) if align_corners else (-0.5, size)
         at = (points[..., -1 - axis] + 1) * (span / 2)
-        if padding_mode == "reflection" and span > 0:
-            at = span - abs(span - at % (2 * span))
+        if padding_mode == "reflection":
+            at = span - abs(span - at % _tensor.greater(2 * span, 1))
         coordinates.append(at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1))
     return _tensor.reshape(sampled(x, coordinates, mode), [batch, channels, *grid.shape[1:-1]])
 
@@ -87,7 +87,7 @@ def mapped_centres(theta: Tensor, extent: list[int], align_corners: bool) -> Ten
     rows = _tensor.reshape(theta, [theta.shape[0], *[1] * rank, rank, rank + 1])
     grid = rows[..., rank]
     for column, size in enumerate(reversed(extent)):
-        at = _tensor.iota(size, theta.dtype)
-        centres = at * (2 / max(size - 1, 1)) - 1 if align_corners else (2 * at + 1) / size - 1
+        at, gaps = _tensor.iota(size, theta.dtype), _tensor.greater(size - 1, 1)
+        centres = at * (2 / gaps) - 1 if align_corners else (2 * at + 1) / size - 1
         grid = grid + rows[..., column] * _tensor.reshape(centres, [size] + [1] * (column + 1))
     return grid

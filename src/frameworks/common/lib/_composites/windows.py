@@ -9,22 +9,21 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _tensor import greater, lesser
 
 from _composites import Any, Tensor, along, int64
 
 
 def padded(x: Tensor, margins: list[tuple[int, int]], value: float = 0) -> Tensor:
-    """The margins are those of the last axes. A negative one crops."""
-    if not any(before or after for before, after in margins):
-        return x
+    """A new tensor. The margins are those of the last axes, and a negative one crops."""
     shape = list(x.shape)
     source: list[Any] = [...]
     target: list[Any] = [...]
     for axis, (before, after) in enumerate(margins, x.ndim - len(margins)):
         size = shape[axis]
         shape[axis] = before + size + after
-        source.append(slice(max(-before, 0), size + min(after, 0)))
-        target.append(slice(max(before, 0), shape[axis] - max(after, 0)))
+        source.append(slice(greater(-before, 0), size + lesser(after, 0)))
+        target.append(slice(greater(before, 0), shape[axis] - greater(after, 0)))
     result = _tensor.fill(shape, x.dtype, value)
     result[tuple(target)] = x[tuple(source)]
     return result
@@ -46,7 +45,7 @@ def extended(x: Tensor, axis: int, before: int, after: int, mode: str) -> Tensor
 def same_margins(extent: list[int], kernel: list[int], stride: list[int]) -> list[tuple[int, int]]:
     """The least padding that gives ceil(size / stride) windows."""
     totals = [
-        max((n - 1) // s * s + k - n, 0) for n, k, s in zip(extent, kernel, stride, strict=True)
+        greater((n - 1) // s * s + k - n, 0) for n, k, s in zip(extent, kernel, stride, strict=True)
     ]
     return [(total // 2, total - total // 2) for total in totals]
 
@@ -55,6 +54,8 @@ class Windows:
     """How a kernel slides over `extent`. It stops at `counts` places along each axis.
 
     `rounding` is "down", "up" or "to zero". Steps that are rounded up let a window overhang.
+    Margins that `are_fitted` to the extent may be 0 for one size and not for the next. So that both
+    take the same steps, such windows always pad.
     """
 
     def __init__(
@@ -66,11 +67,13 @@ class Windows:
         dilation: list[int],
         margins: list[tuple[int, int]],
         rounding: str = "down",
+        are_fitted: bool = False,
     ) -> None:
         self.extent, self.kernel, self.stride = extent, kernel, stride
         self.dilation, self.margins = dilation, margins
         self.counts: list[int] = []
         self.reach: list[tuple[int, int]] = []  # the margins, and the overhang of the last window
+        self.pads = False
         for axis, (before, after) in enumerate(margins):
             step, span = stride[axis], dilation[axis] * (kernel[axis] - 1) + 1
             room = before + extent[axis] + after - span
@@ -80,10 +83,15 @@ class Windows:
                 raise ValueError(f"{op}: a kernel of {self.kernel} does not fit in {extent}")
             self.counts.append((room + overhang) // step + 1)
             self.reach.append((before, after + overhang))
+            may_vary = step > 1 and (rounding == "up" or (are_fitted and span > 1))
+            self.pads = self.pads or may_vary or before != 0 or after + overhang != 0
+
+    def padded(self, x: Tensor, outside: float = 0) -> Tensor:
+        return padded(x, self.reach, outside) if self.pads else x
 
     def of(self, x: Tensor, outside: float = 0) -> Tensor:
         """[..., *extent] -> [..., *kernel, *counts]"""
-        return self.of_padded(padded(x, self.reach, outside))
+        return self.of_padded(self.padded(x, outside))
 
     def of_padded(self, x: Tensor) -> Tensor:
         shape, lead = list(x.shape), x.ndim - len(self.extent)

@@ -1,12 +1,16 @@
-"""Recurrent layers. A cell takes one step; `RNN` is the loop over time, which a trace unrolls."""
+"""Recurrent layers. A cell takes one step; `RNN` is the loop over time.
+
+The loop is one op for the cells that are here. With any other, a trace unrolls it.
+"""
 
 from __future__ import annotations
 
 import _sotto
 import _tensor
+from _composites import rows_of, unpacked
 from _composites.recurrence import each_state, gru_step, lstm_step, scanned, simple_step
 
-from paddle._api import Any, Callable, DType, Name, Tensor, refuse
+from paddle._api import Any, DType, Name, Tensor, refuse
 from paddle.nn.container import LayerList
 from paddle.nn.functional import dropout, linear, relu, sigmoid, tanh
 from paddle.nn.functional.checks import check_alike, check_integers, check_shape
@@ -20,15 +24,6 @@ def _filled(shape: Any, batch: int, dtype: DType, value: float) -> Any:
     if isinstance(shape[0], int):
         return _tensor.fill([batch, *(shape[1:] if shape[0] == -1 else shape)], dtype, value)
     return tuple([_filled(each, batch, dtype, value) for each in shape])
-
-
-def _stepper(rule: Any, weights: Any, gate: Any, squash: Any) -> Callable[[Tensor, Any], Any]:
-    weight_ih, weight_hh, bias_ih, bias_hh = weights
-
-    def recall(hidden: Tensor) -> Tensor:
-        return linear(hidden, weight_hh.T, bias_hh)
-
-    return lambda x, states: rule(linear(x, weight_ih.T, bias_ih), states, recall, gate, squash)
 
 
 def _unprojected(layer: Layer) -> int:
@@ -95,9 +90,12 @@ class _GatedCell(RNNCellBase):
     def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
         if states is None:
             states = self.get_initial_states(inputs)
-        weights = self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh
         rule, gate, squash = self._recurrence()
-        return _stepper(rule, weights, gate, squash)(inputs, states)
+
+        def recall(hidden: Tensor) -> Tensor:
+            return linear(hidden, self.weight_hh.T, self.bias_hh)
+
+        return rule(linear(inputs, self.weight_ih.T, self.bias_ih), states, recall, gate, squash)
 
     def extra_repr(self) -> str:
         activation = getattr(self, "activation", "tanh")
@@ -138,6 +136,91 @@ class LSTMCell(_GatedCell):
         return lstm_step, self._gate_activation, self._activation
 
 
+_MODES = {
+    "RNN_TANH": (simple_step, tanh),
+    "RNN_RELU": (simple_step, relu),
+    "GRU": (gru_step, tanh),
+    "LSTM": (lstm_step, tanh),
+}
+
+
+_STOCK_CELLS, _STOCK_FORWARD = (SimpleRNNCell, GRUCell, LSTMCell), _GatedCell.forward
+
+
+def _time_axis(owner: Layer, inputs: Tensor) -> int:
+    axis = _tensor.resolve_axis("unbind", 0 if owner.time_major else 1, inputs.ndim)
+    if inputs.shape[axis] == 0:
+        raise ValueError(f"{type(owner).__name__}: shape {inputs.shape} has no time steps")
+    return axis
+
+
+def _stock_mode(cell: Any, inputs: Tensor, states: Any, time_axis: int) -> str | None:
+    """The mode that does just what calling the cell would, if there is one."""
+    if (
+        type(cell) not in _STOCK_CELLS
+        or getattr(cell.forward, "__func__", None) is not _STOCK_FORWARD
+        or cell._hooks is not None
+        or inputs.ndim != 3
+        or cell.bias_hh is None
+    ):
+        return None
+    rule, gate, squash = cell._recurrence()
+    parts = states if rule is lstm_step and isinstance(states, (tuple, list)) else [states]
+    shape = [inputs.shape[1 - time_axis], cell.hidden_size]
+    fits = len(parts) == (2 if rule is lstm_step else 1) and all(
+        isinstance(part, Tensor) and part.dtype is inputs.dtype and part.shape == shape
+        for part in parts
+    )
+    modes = [mode for mode, pair in _MODES.items() if pair == (rule, squash)]
+    return modes[0] if modes and fits and (gate is None or gate is sigmoid) else None
+
+
+def _loop(
+    mode: str,
+    weights: Any,
+    is_reverse: bool,
+    inputs: Tensor,
+    time_axis: int,
+    states: Any,
+    lengths: Any,
+) -> tuple[Tensor, Any]:
+    weight_ih, weight_hh, bias_ih, bias_hh = weights
+    order = [time_axis, 1 - time_axis, 2]
+    given = _tensor.permute(linear(inputs, weight_ih.T, bias_ih), order)
+    (steps, batch, rows), size = given.shape, weight_hh.shape[1]
+    parts = [given, weight_hh, bias_hh, *(states if mode == "LSTM" else [states])]
+    check_shape(mode, "weight_hh", weight_hh, [rows, size])
+    check_shape(mode, "bias_hh", bias_hh, [rows])
+    results = _tensor.routine(
+        _steps,
+        _tensor.concat([_tensor.reshape(part, part.size) for part in parts], 0),
+        _tensor.fill((), "bool", 0) if lengths is None else lengths,
+        [steps, list(_MODES).index(mode), int(bool(is_reverse)), int(lengths is not None)],
+        [batch, rows, size],
+        [steps + len(parts) - 3, batch, size],
+    )
+    outputs = _tensor.cast(_tensor.permute(results[:steps], order))
+    last = _tensor.cast(results[steps])
+    return outputs, (last, _tensor.cast(results[steps + 1])) if mode == "LSTM" else last
+
+
+def _steps(flat: Tensor, lengths: Tensor, *sizes: int) -> Tensor:
+    """The output of each step, and then the last states."""
+    steps, mode, is_reverse, has_lengths, batch, rows, size = sizes
+    rule, squash = list(_MODES.values())[mode]
+    shapes = [[steps, batch, rows], [rows, size], [rows], [batch, size], [batch, size]]
+    given, weight, bias, *states = unpacked(flat, shapes if rule is lstm_step else shapes[:-1])
+    weight = weight.T
+
+    def step(x: Tensor, states: Any) -> Any:
+        return rule(x, states, lambda hidden: linear(hidden, weight, bias), sigmoid, squash)
+
+    first = tuple(states) if rule is lstm_step else states[0]
+    limits = lengths if has_lengths else None
+    outputs, last = scanned(step, rows_of(given), first, limits, bool(is_reverse), {})
+    return _tensor.concat([*outputs, *(last if rule is lstm_step else [last])], 0)
+
+
 class RNN(Layer):
     def __init__(self, cell: Layer, is_reverse: bool = False, time_major: bool = False) -> None:
         super().__init__()
@@ -158,13 +241,13 @@ class RNN(Layer):
 def _scan(
     owner: Layer, cell: Any, is_reverse: bool, inputs: Any, states: Any, lengths: Any, kwargs: Any
 ) -> tuple[Any, Any]:
-    time_axis = 0 if owner.time_major else 1
-    steps = unbind(inputs, time_axis)
-    if not steps:
-        raise ValueError(f"{type(owner).__name__}: shape {inputs.shape} has no time steps")
+    time_axis = _time_axis(owner, inputs)
     if states is None:
         states = cell.get_initial_states(batch_ref=inputs, batch_dim_idx=1 - time_axis)
-    outputs, states = scanned(cell, steps, states, lengths, is_reverse, kwargs)
+    if not kwargs and (mode := _stock_mode(cell, inputs, states, time_axis)):
+        weights = cell.weight_ih, cell.weight_hh, cell.bias_ih, cell.bias_hh
+        return _loop(mode, weights, is_reverse, inputs, time_axis, states, lengths)
+    outputs, states = scanned(cell, unbind(inputs, time_axis), states, lengths, is_reverse, kwargs)
     return each_state(lambda *parts: stack(parts, time_axis), *outputs), states
 
 
@@ -184,14 +267,6 @@ class BiRNN(Layer):
         ahead, first = _scan(self, self.cell_fw, False, inputs, first, sequence_length, kwargs)
         back, last = _scan(self, self.cell_bw, True, inputs, last, sequence_length, kwargs)
         return each_state(lambda *pair: _tensor.concat(pair, -1), ahead, back), (first, last)
-
-
-_MODES = {
-    "RNN_TANH": (simple_step, tanh),
-    "RNN_RELU": (simple_step, relu),
-    "GRU": (gru_step, tanh),
-    "LSTM": (lstm_step, tanh),
-}
 
 
 def _refuse_buffers(layer: Layer) -> None:
@@ -268,11 +343,12 @@ class RNNBase(LayerList):
         self._all_weights += [each for place, each in enumerate(found) if place % 4 >= 2]
 
     def _fused_loop(self, depth: int, inputs: Tensor, states: Any, lengths: Any) -> tuple[Any, Any]:
-        (rule, squash), listed = _MODES[self.mode], self._all_weights
+        rule, listed = _MODES[self.mode][0], self._all_weights
         if len(listed) != 4 * self.num_layers * self.num_directions:
             raise _sotto.unsupported("changing the number of a recurrent layer's cells")
         shape: Any = ((self.hidden_size,),) * 2 if rule is lstm_step else (self.hidden_size,)
-        batch = inputs.shape[1 if self.time_major else 0]
+        time_axis = _time_axis(self, inputs)
+        batch = inputs.shape[1 - time_axis]
         outputs, finals = [], []
         for way in range(self.num_directions):
             at = 2 * (depth * self.num_directions + way)
@@ -281,8 +357,7 @@ class RNNBase(LayerList):
                 first = _filled(shape, batch, inputs.dtype, 0.0)
             else:
                 first = states if self.num_directions == 1 else states[way]
-            step = _stepper(rule, weights, sigmoid, squash)
-            output, final = _scan(self, step, way == 1, inputs, first, lengths, {})
+            output, final = _loop(self.mode, weights, way == 1, inputs, time_axis, first, lengths)
             outputs.append(output)
             finals.append(final)
         return (output, final) if len(outputs) == 1 else (_tensor.concat(outputs, -1), finals)

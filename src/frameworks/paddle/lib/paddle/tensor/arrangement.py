@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites import joint_size
 from _tensor import resolve_axis
 
 from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method
@@ -31,7 +32,7 @@ def diagonal(
     down, across = _two_axes("diagonal", axis1, axis2, x.ndim)
     shape, strides = x.shape, _dense_strides(x.shape)
     row, column = max(-offset, 0), max(offset, 0)
-    size = max(min(shape[down] - row, shape[across] - column), 0)
+    size = _tensor.greater(_tensor.lesser(shape[down] - row, shape[across] - column), 0)
     others = [axis for axis in range(x.ndim) if axis != down and axis != across]
     return _tensor.strided(
         x,
@@ -77,13 +78,24 @@ def diagflat(x: Tensor, offset: int = 0, name: Name = None) -> Tensor:
     return _embedded(flatten(x), offset, 0)
 
 
+def _up_to_diagonal(row: int, col: int, offset: int) -> int:
+    """How many places of a matrix lie on that diagonal or below it."""
+
+    def in_rows_up_to(length: int) -> int:
+        """In rows of 1, 2, ... `length` places, each cut to `col`."""
+        whole = _tensor.lesser(_tensor.greater(length, 0), col)
+        return whole * (whole + 1) // 2 + _tensor.greater(length - col, 0) * col
+
+    return in_rows_up_to(offset + row) - in_rows_up_to(offset)
+
+
 def _triangle(row: int, col: int | None, lowest: int, highest: int, dtype: DType) -> Tensor:
-    places = [
-        (i, j)
-        for i in range(row)
-        for j in range(max(i + lowest, 0), min(i + highest + 1, row if col is None else col))
-    ]
-    return _tensor.from_data([[i for i, _ in places], [j for _, j in places]], dtype)
+    row, col = _tensor.greater(row, 0), _tensor.greater(row if col is None else col, 0)
+    count = _up_to_diagonal(row, col, highest) - _up_to_diagonal(row, col, lowest - 1)
+    offsets = _tensor.iota(col, "int64") - _tensor.iota([row, 1], "int64")
+    is_outside = _tensor.reshape((offsets < lowest) | (offsets > highest), row * col)
+    places = _tensor.argsort(is_outside, 0)[None, : _tensor.greater(count, 0)]
+    return _tensor.cast(_tensor.concat([places // col, places % col], 0), dtype)
 
 
 @function
@@ -148,7 +160,7 @@ def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = Non
         cuts = [0, *integers(num_or_indices), x.shape[axis]]
     elif num_or_indices > 0:
         size, longer = divmod(x.shape[axis], num_or_indices)
-        cuts = [part * size + min(part, longer) for part in range(num_or_indices + 1)]
+        cuts = [part * size + _tensor.lesser(part, longer) for part in range(num_or_indices + 1)]
     else:
         raise ValueError(f"tensor_split: cannot make {num_or_indices} parts")
     return [_tensor.cast(narrowed(x, axis, cuts[i], cuts[i + 1])) for i in range(len(cuts) - 1)]
@@ -209,10 +221,10 @@ def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
     x_shape, y_shape = integers(x_shape), integers(y_shape)
     shape = [1] * (len(y_shape) - len(x_shape)) + x_shape
     for axis, size in enumerate(y_shape, len(shape) - len(y_shape)):
-        if shape[axis] == 1:
-            shape[axis] = size
-        elif size != 1 and size != shape[axis]:
+        joint = joint_size(shape[axis], size)
+        if joint is None:
             raise ValueError(f"broadcast_shape: shapes {x_shape} and {y_shape} do not broadcast")
+        shape[axis] = joint
     return shape
 
 

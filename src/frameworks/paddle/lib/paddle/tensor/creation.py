@@ -169,10 +169,9 @@ def linspace(
     start: Operand, stop: Operand, num: int, dtype: DType = None, name: Name = None
 ) -> Tensor:
     start, stop, num = plain(start), plain(stop), int(plain(num))
-    places = _tensor.iota(num, float64)
-    values = places * ((stop - start) / max(num - 1, 1)) + start
-    if num > 1:
-        values = _tensor.where(places == num - 1, stop, values)
+    places, steps = _tensor.iota(num, float64), _tensor.greater(num - 1, 1)
+    values = places * ((stop - start) / steps) + start
+    values = _tensor.where(places == steps, stop, values)
     return converted(values, dtype or get_default_dtype())
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
+from _composites import joint_size
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Tensor, method
@@ -59,12 +60,8 @@ def _spread(op: str, arr: Tensor, indices: Tensor, axis: int) -> tuple[Tensor, T
     shape = arr.shape
     fits = indices.ndim == arr.ndim
     for other, size in enumerate(indices.shape if fits else ()):
-        if other == axis:
-            shape[other] = -1
-        elif shape[other] == 1:
-            shape[other] = size
-        elif size != 1 and size != shape[other]:
-            fits = False
+        shape[other] = -1 if other == axis else joint_size(shape[other], size)
+        fits = fits and shape[other] is not None
     if not fits:
         raise ValueError(f"{op}: indices of shape {indices.shape} do not fit shape {arr.shape}")
     return _tensor.expand(arr, shape), _tensor.expand(indices, shape)

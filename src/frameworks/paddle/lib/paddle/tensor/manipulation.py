@@ -237,7 +237,7 @@ def _section_sizes(total: int, sections: Any) -> list[int]:
     sizes = integers(sections)
     if -1 in sizes:
         sizes[sizes.index(-1)] = total - sum(sizes) - 1
-    if sum(sizes) != total or min(sizes) < 0:
+    if sum(sizes) != total or any(size < 0 for size in sizes):
         raise ValueError(f"split: a size of {total} does not divide into {integers(sections)}")
     return sizes
 

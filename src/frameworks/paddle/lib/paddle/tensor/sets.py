@@ -96,7 +96,14 @@ def searchsorted(
     values = values if rows else flatten(values)
     if values.dtype is not sorted_sequence.dtype:
         values, sorted_sequence = converted(values, float64), converted(sorted_sequence, float64)
-    size = sorted_sequence.shape[-1]
+    steering, count = [sorted_sequence.shape[-1], int(bool(right))], math.prod(rows)
+    values = _tensor.reshape(values, [count, values.shape[-1]])
+    passed = _tensor.routine(_passed, sorted_sequence, values, steering, [count], shape, int64)
+    return converted(passed, int32 if out_int32 else int64)
+
+
+def _passed(flat: Tensor, values: Tensor, size: int, right: int, count: int) -> Tensor:
+    sorted_sequence = _tensor.reshape(flat, [count, size])
     passed, step = _tensor.fill(values.shape, int64, 0), 1
     while step * 2 <= size:
         step *= 2
@@ -105,7 +112,7 @@ def searchsorted(
         last = _tensor.gather(sorted_sequence, -1, further - 1)
         passed = _tensor.where(values < last if right else values <= last, passed, further)
         step //= 2
-    return converted(_tensor.reshape(passed, shape), int32 if out_int32 else int64)
+    return passed
 
 
 @method

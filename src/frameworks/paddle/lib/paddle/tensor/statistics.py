@@ -46,11 +46,23 @@ def diff(
 
 
 def _scan(x: Tensor, axis: int, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+    if x.ndim == 0:
+        return x
+    shape, unused = x.shape, _tensor.fill((), int64, 0)
+    steering = [shape[axis], _combiners().index(combine)]
+    others = [math.prod(shape[:axis]), math.prod(shape[axis + 1 :])]
+    return _tensor.routine(_doubling, x, unused, steering, others, shape)
+
+
+def _combiners() -> list[Callable[[Tensor, Tensor], Tensor]]:
+    return [logaddexp, _tensor.maximum, _tensor.minimum]
+
+
+def _doubling(flat: Tensor, _: Tensor, size: int, combiner: int, outer: int, inner: int) -> Tensor:
     """Each step doubles the stretch that a place has taken in."""
-    reach = 1
-    while x.ndim and reach < x.shape[axis]:
-        merged = combine(narrowed(x, axis, None, -reach), narrowed(x, axis, reach, None))
-        x = _tensor.concat([narrowed(x, axis, None, reach), merged], axis)
+    x, combine, reach = _tensor.reshape(flat, [outer, size, inner]), _combiners()[combiner], 1
+    while reach < size:
+        x = _tensor.concat([x[:, :reach], combine(x[:, :-reach], x[:, reach:])], 1)
         reach *= 2
     return x
 
@@ -147,13 +159,14 @@ def _between(rows: Tensor, q: float, interpolation: str) -> Tensor:
         raise ValueError(f"quantile: {q} is not between 0 and 1")
     place = q * (rows.shape[-1] - 1)
     below, above = math.floor(place), math.ceil(place)
-    shares = {"linear": place - below, "midpoint": 0.5, "lower": 0, "higher": 1}
-    share = round(place) - below if interpolation == "nearest" else shares.get(interpolation)
-    if share is None:
+    places = {"lower": below, "higher": above, "nearest": round(place)}
+    if interpolation in places:
+        return rows[..., places[interpolation]]
+    if interpolation not in ("linear", "midpoint"):
         raise ValueError(f"quantile: there is no interpolation {interpolation!r}")
-    if below == above or share == 0 or share == 1:
-        return rows[..., above if share == 1 else below]
-    return rows[..., below] * (1 - share) + rows[..., above] * share
+    low, share = rows[..., below], place - below if interpolation == "linear" else 0.5
+    is_between = _tensor.fill((), "bool", above - below)
+    return _tensor.where(is_between, low * (1 - share) + rows[..., above] * share, low)
 
 
 @method

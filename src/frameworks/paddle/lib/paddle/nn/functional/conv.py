@@ -108,7 +108,7 @@ def convolve_transposed(
             for n, low in zip(per_axis(op, "output_size", output_size, rank), least, strict=True)
         ]
     extent = [low + more for low, more in zip(least, extra, strict=True)]
-    if min(extent) < 1 or not all(
+    if any(size < 1 for size in extent) or not all(
         0 <= more < step for more, step in zip(extra, steps, strict=True)
     ):
         raise ValueError(f"{op}: {counts} cannot become {extent} with a stride of {steps}")

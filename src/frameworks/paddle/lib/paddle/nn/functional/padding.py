@@ -33,19 +33,19 @@ def pad(
             margins.append((0, 0))
     elif mode != "constant":
         raise ValueError(f"pad: mode {mode!r} needs a pair for each spatial axis of {x.shape}")
-    elif len(margins) == x.ndim and min(sides, default=0) < 0:
+    elif len(margins) == x.ndim and any(side < 0 for side in sides):
         raise ValueError(f"pad: with a pair for every axis, none of {sides} may be negative")
 
-    if not any(sides):
-        return _tensor.cast(x)
     if mode == "constant":
         return padded(x, margins, value.item() if isinstance(value, Tensor) else value)
-    for axis, (before, after) in enumerate(margins, x.ndim - len(margins)):
-        if before or after:
-            size = x.shape[axis]
-            if size == 0 or (mode == "reflect" and max(before, after) >= size):
-                raise ValueError(f"pad: cannot {mode} {(before, after)} on an axis of size {size}")
-            x = extended(x, axis, before, after, mode)
+    if 0 in x.shape and not any(sides):
+        return _tensor.cast(x)
+    first = x.ndim - len(margins)
+    for axis, (before, after) in enumerate(margins[:rank], first):
+        size, widest = x.shape[axis], _tensor.greater(before, after)
+        if (size == 0 and (before or after)) or (mode == "reflect" and widest >= size > 0):
+            raise ValueError(f"pad: cannot {mode} {(before, after)} on an axis of size {size}")
+        x = extended(x, axis, before, after, mode)
     return x
 
 

@@ -6,7 +6,6 @@ import math
 
 import _tensor
 from _composites.pooling import averaged, cell_averages, first_peaks, in_cells, reduced
-from _composites.windows import padded
 
 from paddle._api import Any, Name, Shape, Tensor
 from paddle.framework import converted, int32, widened
@@ -64,7 +63,7 @@ def _maximum(
         padding = 0  # as in Paddle
     x = channels_first(x, channel_last)
     windows = read_windows(op, x.shape[2:], kernel, stride, padding, 1, channel_last, ceil_mode)
-    x = padded(x, windows.reach, _NO_PEAK)
+    x = windows.padded(x, _NO_PEAK)
     if x.stop_gradient and not return_mask:
         return channels_restored(reduced(windows, x, _tensor.maximum, _tensor.max), channel_last)
     values = windows.of_padded(x)

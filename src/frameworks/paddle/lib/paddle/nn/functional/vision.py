@@ -39,7 +39,7 @@ def _targets(extent: list[int], size: Shape, scale_factor: Any) -> tuple[list[in
         return per_axis("interpolate", "size", size, len(extent)), [None] * len(extent)
     scales = scale_factor.tolist() if isinstance(scale_factor, Tensor) else scale_factor
     scales = list(scales) if isinstance(scales, (list, tuple)) else [scales] * len(extent)
-    if len(scales) != len(extent) or min(scales) <= 0:
+    if len(scales) != len(extent) or any(scale <= 0 for scale in scales):
         raise ValueError(f"interpolate: cannot scale {extent} by {scales}")
     return [int(n * scale) for n, scale in zip(extent, scales, strict=True)], scales
 
@@ -76,16 +76,19 @@ def interpolate(
     counts, scales = _targets(extent, size, scale_factor)
     if mode == "area":
         return adaptive_average(rank, x, counts, FORMATS[rank][channel_last])
-    if any(scales) and counts == extent:  # Paddle copies, whatever the scale
+    if all(scale == 1 for scale in scales):
         return _tensor.cast(x)
 
+    # Factors of 0 or 1 stand for branches, which a trace would have to guard.
+    changes = _tensor.lesser(sum(abs(n - m) for n, m in zip(counts, extent, strict=True)), 1)
     is_centred = mode == "bicubic" or (mode != "nearest" and align_mode == 0)
     for axis, (old, new, scale) in enumerate(zip(extent, counts, scales, strict=True), 2):
         at = _tensor.iota(new, float32 if mode == "nearest" else result.dtype)
         step = old / new if scale is None or recompute_scale_factor else 1 / scale
-        step = step if new > 1 else 0.0  # Paddle takes a lone sample from the edge
+        step = step * changes + (1 - changes)  # Paddle copies, whatever the scale
+        step *= _tensor.lesser(new - 1, 1)  # Paddle takes a lone sample from the edge
         if align_corners:
-            at = at * ((old - 1) / max(new - 1, 1))
+            at = at * ((old - 1) / _tensor.greater(new - 1, 1))
         else:
             at = (at + 0.5) * step - 0.5 if is_centred else at * step
         result = resampled(result, axis, at, mode)

@@ -37,7 +37,7 @@ def per_channel(op: str, values: Tensor, x: Tensor) -> Tensor:
 
 def per_axis(op: str, option: str, given: Any, rank: int, least: int = 1) -> list[int]:
     values = [given] * rank if isinstance(given, int) else integers(given)
-    if len(values) != rank or min(values) < least:
+    if len(values) != rank or any(value < least for value in values):
         raise ValueError(f"{op}: {option} must be {rank} ints of {least} or more, not {given}")
     return values
 
@@ -78,4 +78,6 @@ def read_windows(
         margins = same_margins(extent, kernel, stride)
     else:
         raise ValueError(f"{op}: padding cannot be {padding!r} here")
-    return Windows(op, extent, kernel, stride, dilation, margins, "up" if ceil_mode else "to zero")
+    rounding = "up" if ceil_mode else "to zero"
+    is_same = isinstance(padding, str) and padding.upper() == "SAME"
+    return Windows(op, extent, kernel, stride, dilation, margins, rounding, is_same)

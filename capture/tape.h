@@ -80,6 +80,7 @@ typedef struct {
     const char *attribute; // or else its name within `a`; with neither, a field goes by `a`'s name
     KeyStyle keys;
     bool is_written_out; // it is arithmetic or a comparison that stands in the user's code
+    bool is_marked;      // it is a size that the program said would vary; see marks.h
     Value traced;        // for a number, what it was in the trace
 } TapeNote;
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "names": True,
     "patterns": True,
     "reach": "REFS" in os.environ,
+    "sizes": "REFS" in os.environ,
     "verdicts": True,
 }
 

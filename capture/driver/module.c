@@ -4,19 +4,22 @@
 #include "capture/capture.h"
 #include "capture/driver/backward.h"
 #include "capture/graph/profile.h"
+#include "capture/marks.h"
 #include "capture/observer.h"
 #include "capture/promises.h"
 #include "interp/host/host.h"
 #include "interp/object/function.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/object/tensor_object.h"
 #include "interp/object/tuple.h"
 #include "interp/vm/generator.h"
 
 typedef struct {
     Object head;
     Value function;
-    bool *is_called; // see `captured_watch`
+    Value varying_axes; // see marks.h
+    bool *is_called;    // see `captured_watch`
 } Captured;
 
 // Within a trace, a captured function is inlined like any other.
@@ -37,8 +40,13 @@ static Value captured_call(Value value, Args args) {
                                  "a captured call in a worker process is not supported");
     Frame *frame = NULL;
     Value result = call_enter(self->function, args, &frame);
-    if (frame)
-        return capture_run(frame);
+    if (frame) {
+        ArgumentMarks outer = argument_marks;
+        argument_marks = (ArgumentMarks){frame, self->varying_axes};
+        result = capture_run(frame);
+        argument_marks = outer;
+        return result;
+    }
     if (is_exactly(result, &generator_type)) {
         events_add_fallback(FALLBACK_GENERATOR, current_position());
         OWNED Value code = get_attr(result, NAME("gi_code"));
@@ -52,13 +60,16 @@ static Value captured_construct(const Value *args) {
     if (!is_callable(args[1]))
         return raise_error(&TypeError, "cannot capture a '%s' object, which is not callable",
                            type_name(args[1]));
-    return captured_new(args[1]);
+    Value captured = captured_new(args[1]);
+    ((Captured *)as_object(captured))->varying_axes = retain(args[2]);
+    return captured;
 }
 
 // For `copy`: a deep copy of a captured layer then calls its own `forward`, not the original's.
 static Value captured_reduce(const Value *args) {
     const Captured *self = as_object(args[0]);
-    OWNED Value arguments = TUPLE(field_get(self, &self->function));
+    Value axes = field_get(self, &self->varying_axes);
+    OWNED Value arguments = TUPLE(field_get(self, &self->function), is_null(axes) ? NONE : axes);
     return TUPLE(value_of(type_of(args[0])), arguments, instance_dict(args[0]));
 }
 
@@ -67,13 +78,13 @@ static Type captured_type = {
     .module = "_capture",
     .flags = TYPE_HAS_DICT | TYPE_WEAKREFABLE,
     .guard = GUARD_TYPE,
-    .field_count = 1,
+    .field_count = 2,
     .call = captured_call,
     .callee = captured_callee,
     .get = bind_to_instance,
     .methods =
         (const NativeDef[]){
-            {"__new__", captured_construct, "cls, function, /", PURE},
+            {"__new__", captured_construct, "cls, function, varying_axes=, /", PURE},
             {"__reduce__", captured_reduce, "self, /", PURE},
             {0},
         },
@@ -97,6 +108,17 @@ void captured_watch(Value captured, bool *is_called) {
 
 static Value in_trace(const Value *args) {
     return bool_of(is_tracing());
+}
+
+// A trace need not undo or repeat this, as no result depends on it.
+static Value mark_axes(const Value *args) {
+    int64_t axes;
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "expected a Tensor, not %s", type_name(args[0]));
+    if (!to_int64(args[1], &axes))
+        return NULL_VALUE;
+    ((TensorObject *)as_object(args[0]))->marked_axes = (unsigned)axes;
+    return NONE;
 }
 
 static Value break_graph(const Value *args) {
@@ -287,6 +309,7 @@ static Value stop_profile(const Value *args) {
 static void module_init(Value module) {
     static const NativeDef functions[] = {
         {"in_trace", in_trace, "", PURE},
+        {"mark_axes", mark_axes, "x, axes, /", PURE},
         {"break_graph", break_graph, "", PURE},
         {"fall_back", fall_back, "", PURE},
         {"promise_no_break", promise_no_break, "code, /", BREAKS},

@@ -1,5 +1,6 @@
 // Tensors from outside the trace become inputs of its graph, the first time that an op needs them.
 #include "capture/capture.h"
+#include "capture/marks.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/tensor_object.h"
 #include "interp/tensor/tensor.h"
@@ -7,9 +8,10 @@
 // A size of 0 changes which ops have anything to do, so it stays fixed.
 enum { SMALLEST_SYMBOLIC_SIZE = 1 };
 
-static Ref load_size(Ref tensor, int axis, int64_t size) {
+static Ref load_size(Ref tensor, int axis, int64_t size, bool is_marked) {
     Ref ref = trace_emit((TapeInstruction){TAPE_DIM, tensor, .number = axis}, int_of(size), NULL);
     fact(ref)->varies = true;
+    note(ref)->is_marked = is_marked;
     dim_compare(COMPARE_GE, (Dim){size, ref}, dim_of(SMALLEST_SYMBOLIC_SIZE));
     return ref;
 }
@@ -39,13 +41,16 @@ Tensor *open_tensor(Object *object) {
     trace_guard((TapeInstruction){TAPE_GUARD_SHAPE, record->ref, .details = expected});
 
     Layout layout = real->layout;
+    unsigned marked = marked_axes(object, trace.real);
     bool strides_vary = capture_options.generalizes && !layout_is_dense(&layout);
     for (int axis = 0; axis < real->layout.rank; axis++) {
         int64_t size = real->layout.shape[axis].unguarded;
         uint64_t source = source_within(fact(spec_guard)->source, (uint64_t)axis);
-        bool is_symbolic = source_varies(source, size) && size >= SMALLEST_SYMBOLIC_SIZE;
+        bool is_marked = marked >> axis & 1;
+        bool is_symbolic =
+            (source_varies(source, size) || is_marked) && size >= SMALLEST_SYMBOLIC_SIZE;
         expected->sizes[axis] = is_symbolic ? ANY_SIZE : size;
-        layout.shape[axis].ref = is_symbolic ? load_size(record->ref, axis, size) : 0;
+        layout.shape[axis].ref = is_symbolic ? load_size(record->ref, axis, size, is_marked) : 0;
         if (strides_vary && !dim_is(layout.shape[axis], 1))
             layout.strides[axis] = load_stride(record->ref, axis, layout.strides[axis]);
     }

@@ -9,6 +9,7 @@
 typedef struct {
     Object head;
     Tensor *private_tensor; // owned
+    unsigned marked_axes;   // as bits: those whose sizes the program says will vary
 } TensorObject;
 
 extern Type tensor_type;

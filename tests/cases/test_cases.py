@@ -18,6 +18,9 @@ EXPECTED = {
     "alias_output_is_fresh": (1, 2, {}, 0),
     "break_in_loop_and_call": (9, 61, {"tensor-branch": 30}, 0),
     "cache_block_names": (20, 40, {}, 36),
+    "cache_decode_strides": (1, 29, {}, 0),
+    "cache_pyramid_pooling": (2, 28, {}, 0),
+    "cache_scale_factor": (2, 28, {}, 0),
     "cache_step_counter": (2, 299, {}, 0),
     "effect_class_list_append": (2, 2, {}, 0),
     "effect_order_on_raise": (2, 2, {}, 4),
@@ -51,7 +54,8 @@ EXPECTED = {
     "state_deepcopy_teacher": (2, 4, {}, 0),
 }
 
-SLOW = """cache_block_names grad_gan_two_passes grad_pylayer_twice grad_retained_activation
+SLOW = """cache_block_names cache_decode_strides cache_pyramid_pooling cache_scale_factor
+    grad_gan_two_passes grad_pylayer_twice grad_retained_activation
     grad_slice_accumulate kv_static_cache layer_adapter_swap layer_weight_norm
     object_model_output optim_plateau_scheduler optim_warmup_resume rng_layer_drop
     shape_bucket_arithmetic shape_expert_routing state_buffer_reassigned

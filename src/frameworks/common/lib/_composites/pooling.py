@@ -74,7 +74,7 @@ def _cells(size: int, count: int) -> tuple[Tensor, Tensor]:
 
 def cell_averages(x: Tensor, counts: list[int]) -> Tensor:
     batch, channels, *extent = x.shape
-    if all(count == 1 for count in counts):
+    if math.prod(counts) == 1:
         return _tensor.sum(x, range(2, x.ndim), True) / math.prod(extent)
     shape, unused = [batch, channels, *counts], _tensor.fill((), int64, 0)
     return _tensor.routine(_averages, x, unused, extent + counts, [batch * channels], shape)

@@ -71,20 +71,26 @@ class Windows:
     ) -> None:
         self.extent, self.kernel, self.stride = extent, kernel, stride
         self.dilation, self.margins = dilation, margins
+        self.rounds_up, self.are_fitted = rounding == "up", are_fitted
         self.counts: list[int] = []
         self.reach: list[tuple[int, int]] = []  # the margins, and the overhang of the last window
-        self.pads = False
         for axis, (before, after) in enumerate(margins):
             step, span = stride[axis], dilation[axis] * (kernel[axis] - 1) + 1
             room = before + extent[axis] + after - span
-            is_up = rounding == "up" or (rounding == "to zero" and room < 0 < extent[axis])
+            is_up = self.rounds_up or (rounding == "to zero" and room < 0 < extent[axis])
             overhang = -room % step if is_up else 0
             if room + overhang < 0:
                 raise ValueError(f"{op}: a kernel of {self.kernel} does not fit in {extent}")
             self.counts.append((room + overhang) // step + 1)
             self.reach.append((before, after + overhang))
-            may_vary = step > 1 and (rounding == "up" or (are_fitted and span > 1))
-            self.pads = self.pads or may_vary or before != 0 or after + overhang != 0
+
+    @property
+    def pads(self) -> bool:
+        for step, size, (before, after) in zip(self.stride, self.kernel, self.reach, strict=True):
+            may_vary = step > 1 and (self.rounds_up or (self.are_fitted and size > 1))
+            if may_vary or before or after:
+                return True
+        return False
 
     def padded(self, x: Tensor, outside: float = 0) -> Tensor:
         return padded(x, self.reach, outside) if self.pads else x

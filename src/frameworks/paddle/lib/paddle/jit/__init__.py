@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from paddle._lazy import on_demand
 from paddle.jit import sot as sot
 
 TYPE_CHECKING = False
@@ -9,6 +10,30 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["not_to_static", "sot", "to_static"]
+__getattr__ = on_demand(__name__, "marker")
+
+_TAKES_VARARGS = 4
+
+
+def _open_axes(spec: Any) -> Any:
+    """The same nest, with the axes of each `InputSpec` that have no size, as bits."""
+    if isinstance(spec, dict):
+        return {key: _open_axes(part) for key, part in spec.items()}
+    if isinstance(spec, (list, tuple)):
+        return tuple([_open_axes(part) for part in spec])
+    return sum(1 << axis for axis, size in enumerate(getattr(spec, "shape", ())) if size == -1)
+
+
+def _by_parameter(function: Any, input_spec: Any) -> dict[str, Any]:
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return {}
+    names, axes = code.co_varnames[: code.co_argcount], _open_axes(input_spec)
+    names = names[1:] if hasattr(function, "__self__") or names[:1] == ("self",) else names
+    found = dict(zip(names, axes, strict=False))
+    if code.co_flags & _TAKES_VARARGS:
+        found[code.co_varnames[code.co_argcount + code.co_kwonlyargcount]] = axes[len(names) :]
+    return found
 
 
 def to_static(
@@ -20,8 +45,9 @@ def to_static(
 ) -> Any:
     """Captures a function, or the `forward` of a layer. Also works as a decorator.
 
-    The other arguments choose among Paddle's compilers, and change no result. Sotto's back end is
-    chosen on its command line.
+    As in Paddle, `input_spec` counts only with `full_graph`: its open sizes are then symbolic from
+    the first translation. The other arguments choose among Paddle's compilers, and change no
+    result. Sotto's back end is chosen on its command line.
     """
     from paddle.nn import Layer
 
@@ -31,12 +57,17 @@ def to_static(
         raise ValueError(f"backend must be 'CINN' or None, not {backend!r}")
     if build_strategy is not None:  # which can be no BuildStrategy, as Sotto makes none
         raise TypeError(f"build_strategy cannot be a {type(build_strategy).__name__}")
-    if function is None:
-        return to_static
-    if isinstance(function, Layer):
-        object.__setattr__(function, "forward", sot.symbolic_translate(function.forward))
+
+    def capture(function: Any) -> Any:
+        target = function.forward if isinstance(function, Layer) else function
+        axes = _by_parameter(target, input_spec) if full_graph and input_spec else None
+        captured = sot.captured_with(target, axes)
+        if not isinstance(function, Layer):
+            return captured
+        object.__setattr__(function, "forward", captured)
         return function
-    return sot.symbolic_translate(function)
+
+    return capture if function is None else capture(function)
 
 
 def not_to_static(func: Any = None) -> Any:

@@ -40,11 +40,15 @@ def symbolic_translate(
 
     The other arguments choose among Paddle's compilers, and change no result.
     """
+    return captured_with(fn, None)
+
+
+def captured_with(fn: Callable[..., Any], varying_axes: dict[str, Any] | None) -> Any:
     if isinstance(fn, _capture.Captured):
         return fn
     if not callable(fn):
         raise TypeError(f"cannot capture a '{type(fn).__name__}' object, which is not callable")
-    captured = _capture.Captured(fn if _runs_python(fn) else _with_frame(fn))
+    captured = _capture.Captured(fn if _runs_python(fn) else _with_frame(fn), varying_axes)
     for name in ("__module__", "__name__", "__qualname__", "__doc__"):
         if hasattr(fn, name):
             setattr(captured, name, getattr(fn, name))

@@ -3,12 +3,14 @@
 Each FOLDER has programs and an expected.json. By default they are tests/verdict/cases, and with
 $REFS set, oracle/reach too. `--confirm` must agree on every program. The prediction may pass none
 that Paddle does not capture whole, may fail or leave open one that it does in each folder, and must
-have Paddle's count for 95% of those.
+have Paddle's count for 95% of those. With no FOLDER, `--confirm` must also see each event that
+tests/verdict/probed.py marks.
 """
 
 import argparse
 import json
 import os
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -18,6 +20,7 @@ from typing import Any
 import reach
 
 CASES = reach.ROOT / "tests/verdict/cases"
+PROBED = reach.ROOT / "tests/verdict/probed.py"
 DRIVERS = reach.ROOT / "oracle/reach"
 RIGHT_COUNTS = 0.95
 
@@ -82,6 +85,10 @@ def judge_predicted(entry: dict[str, Any], report: Report) -> tuple[str, str]:
     )
 
 
+def command_for(options: argparse.Namespace, python: str) -> list[str]:
+    return [str(options.sotto.resolve()), "check", "--backend=replay", f"--python={python}"]
+
+
 def score(folder: Path, options: argparse.Namespace) -> bool:
     refs = Path(os.environ.get("REFS", "")).resolve()
     drivers = reach.read_drivers(folder, refs)
@@ -90,7 +97,7 @@ def score(folder: Path, options: argparse.Namespace) -> bool:
     python = options.python or (
         reach.make_environment(folder) if needs_packages else sys.executable
     )
-    command = [str(options.sotto.resolve()), "check", "--backend=replay", f"--python={python}"]
+    command = command_for(options, python)
     tally: Counter[str] = Counter()
     for driver in chosen:
         report = check(driver, refs, command if options.predicted else [*command, "--confirm"])
@@ -112,6 +119,21 @@ def score(folder: Path, options: argparse.Namespace) -> bool:
     return not tally["false pass"] and alarms <= 1 and counted >= RIGHT_COUNTS * whole
 
 
+def sees_each_event(options: argparse.Namespace) -> bool:
+    lines = enumerate(PROBED.read_text().splitlines(), 1)
+    marks = {(at, mark[1]) for at, line in lines if (mark := re.search(r"# paddle: (\S+)$", line))}
+    driver = reach.Driver(PROBED.stem, PROBED, {"capture": ["Net", "Block", "NoLayer"]})
+    python = options.python or sys.executable
+    report = check(driver, PROBED.parent, [*command_for(options, python), "--confirm"])
+    seen = {(event["line"], event["effect"]) for event in report.get("paddle_events", [])}
+    for line, effect in sorted(marks ^ seen):
+        print(f"{PROBED.name}:{line}: {effect} was {'not ' * ((line, effect) in marks)}seen")
+    if report["exit"] != 1:
+        print(f"{PROBED.name}: {describe(report)}")
+    print(f"{PROBED.name}: {len(marks & seen)} of {len(marks)} events")
+    return marks == seen and report["exit"] == 1
+
+
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle confirm", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
@@ -124,4 +146,7 @@ def main(arguments: list[str]) -> int:
     for folder in folders:
         if not (folder / "expected.json").is_file():
             parser.error(f"there is no expected.json in {folder}")
-    return 0 if all([score(folder.resolve(), options) for folder in folders]) else 1
+    passes = [score(folder.resolve(), options) for folder in folders]
+    if not options.predicted and not options.folders:
+        passes.append(sees_each_event(options))
+    return 0 if all(passes) else 1

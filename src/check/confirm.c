@@ -174,6 +174,10 @@ static void add_event(Hearing *hearing, const json_t *event, Finding *prediction
     }
     if (at.span.line && at.span.line != finding->position.span.line)
         finding->position = at;
+    if (strcmp(row_text(event, "effect"), "relay") == 0) {
+        finding->severity = SEVERITY_NOTE;
+        set_message(finding, xstrdup(message));
+    }
     finding->follows = false;
     finding->cuts_run_short = json_is_true(json_object_get(event, "is_fatal"));
 }

@@ -73,6 +73,12 @@ test_what_paddle_never_traced_keeps_its_finding() {
     lacks stdout "not predicted"
 }
 
+test_a_skip_that_loses_no_op_is_a_note() {
+    printf 'try:  # paddle: relay\n    return abs(x)\nfinally:\n    pass\n' | write_function a.py
+    exits 0 confirm a.py
+    has stdout "note: paddle-break: skipped frame: mock"
+}
+
 test_budgets_and_promises_go_by_paddles_count() {
     echo 'return x * scale' | write_function a.py 'for s in (.5, .25, .75, .125): f(x, s)'
     exits 0 confirm --max-translations 4 a.py

@@ -142,10 +142,11 @@ class Record:
 
     def add_event(self, effect: str, reason: str, message: str, steps: list[Step]) -> Event:
         """What follows from a break happens at the same place again, and is not another event."""
+        is_harmless = effect == "relay"
         for function in self.calls:
-            function.is_whole = False
+            function.is_whole &= is_harmless
         for code, _ in steps:
-            if code in self.whole_codes:
+            if code in self.whole_codes and not is_harmless:
                 self._broken_promise = f"{code.co_name} should not break graph, but does: {message}"
         steps = [step for step in steps if places.is_users(step[0])]
         here = self.users_places(steps[:1])
@@ -159,7 +160,7 @@ class Record:
             event = Event(effect, reason, message, self.users_places(steps), is_of_function, order)
             self.events.append(event)
             self.save()
-        event.count += 1
+        event.count += not is_harmless
         return event
 
     def add_verdict(self, code: str, message: str, stack: list[Place]) -> None:

@@ -1,7 +1,7 @@
 """Stands for an installed Paddle and its probe, in tests of what `--confirm` does with a record.
 
 Its tracer does what the comments of a captured function say: `# paddle: break`, for the last call
-on that line, `skip`, `raise` or `crash`. It translates again for each new float argument.
+on that line, `skip`, `relay`, `raise` or `crash`. It translates again for each new float argument.
 """
 
 import dis
@@ -50,9 +50,10 @@ def marks_of(code):
 
 def translate(code):
     marks, instructions = marks_of(code), list(dis.get_instructions(code))
-    if "skip" in marks.values():
-        record.add_event("skip", "skipped frame", "skipped frame: mock", [(code, None)])
-        return
+    for effect in {"skip", "relay"} & {*marks.values()}:
+        record.add_event(effect, "skipped frame", "skipped frame: mock", [(code, None)])
+        if effect == "skip":
+            return
     record.add_translation([(code, each.offset) for each in instructions])
     calls = {it.positions.lineno: it.offset for it in instructions if it.opname == "CALL"}
     for line, offset in calls.items():

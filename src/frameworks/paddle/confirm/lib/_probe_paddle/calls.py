@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
-from . import translations
+from . import relays, translations
 
 record: Any = None
 _jit_folder = ""
@@ -39,10 +39,15 @@ def _codes_under(function: Any) -> list[CodeType]:
 
 
 def _note_if_skipped(function: Any, first_offer: int) -> None:
-    codes = _codes_under(function)
-    if not any(code is it for code in codes for it in translations.offered[first_offer:]):
+    codes, offered = _codes_under(function), translations.offered[first_offer:]
+    if any(code is it for code in codes for it, _ in offered):
+        return
+    steps = [(codes[-1], None), *record.running_steps()]
+    if record.is_users(codes[-1]) and relays.is_relay(codes[-1], [it for _, it in offered]):
+        message = "skipped frame: but it only hands its arguments to a function that Paddle traces"
+        record.add_event("relay", "skipped frame", message, steps)
+    else:
         message = "skipped frame: Paddle does not translate the function, and runs it eagerly"
-        steps = [(codes[-1], None), *record.running_steps()]
         record.add_event("skip", "skipped frame", message, steps)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from . import causes, origins
+from . import causes, origins, relays
 from .origins import Step
 
 LONGEST_DETAIL = 160
@@ -21,7 +21,8 @@ _EFFECTS = {
 }
 
 record: Any = None
-offered: list[CodeType] = []  # the frames that have reached the cache in the outermost call
+# The frames that have reached the cache in the outermost call, each with what called it.
+offered: list[tuple[CodeType, tuple[CodeType, int] | None]] = []
 paddles_error: Any = None  # the base class
 
 _steps: list[tuple[CodeType, int]] = []  # that are being simulated, outermost first
@@ -100,7 +101,7 @@ def _entries(cache: Any, code: CodeType) -> list[Any]:
 
 def _look_up(original: Any, cache: Any, frame: Any, **options: Any) -> Any:
     code, before = frame.f_code, record.translations
-    offered.append(code)
+    offered.append((code, relays.calling_line()))
     is_full = len(_entries(cache, code)) >= cache.MAX_CACHE_SIZE
     result = original(cache, frame, **options)
     if is_full and result.code is None:

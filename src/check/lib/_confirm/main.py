@@ -33,6 +33,7 @@ class _Prober:
 
     def __init__(self, record: Record, judges: dict[str, dict[str, str]]) -> None:
         self.record, self.judges = record, judges
+        self.absent: set[str] = set()
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if name not in self.judges or self.record.judge:
@@ -42,7 +43,8 @@ class _Prober:
         ]
         spec: Any = next(filter(None, (each.find_spec(name, path) for each in finders)), None)
         if spec is None or spec.origin is None:
-            self.refuse_for_absence([name])
+            self.absent.add(name)
+            return None
         execute = spec.loader.exec_module
 
         def execute_and_attach(module: ModuleType) -> None:
@@ -205,16 +207,18 @@ def main(request: dict[str, Any]) -> None:
     places.frameworks += prober.judges
     if not any(map(importlib.util.find_spec, prober.judges)):
         prober.refuse_for_absence(list(prober.judges))
+    stand_ins.install(record, list(prober.judges))
     sys.meta_path.insert(0, prober)
     if sys.stdin is not None:
         copied = io.BufferedReader(_CopiedInput(request["input_copy"]))
         sys.stdin = io.TextIOWrapper(copied, sys.stdin.encoding, sys.stdin.errors, newline="\n")
-    stand_ins.install(record, list(prober.judges))
     targets.install(record, request["captures"], request["main_name"])
     _watch_tests(record)
 
     @atexit.register  # So it runs after the program's own exit functions.
     def finish() -> None:
+        if prober.absent and not record.judge:
+            prober.refuse_for_absence(sorted(prober.absent))
         has_failed = bool(record.verdicts)
         _add_last_verdicts(record)
         record.save(has_ended=True, has_failed=has_failed, is_interrupted=is_interrupted)

@@ -129,15 +129,42 @@ static bool gather_inputs(const Entry *entry, const Scratch *scratch) {
     return program_admits_aliasing(entry->program, scratch->inputs);
 }
 
-static EntryOutcome run_in(const Entry *entry, const Scratch *scratch) {
-    if (tape_run(&entry->tape, vm.frame, scratch->registers) || !gather_inputs(entry, scratch))
-        return ENTRY_MISSED;
-    if (entry_would_finalize(entry, scratch->registers))
-        return ENTRY_WOULD_FINALIZE;
+static void gather_arguments(const Entry *entry, const Scratch *scratch) {
     size_t count;
     const Ref *arguments = program_arguments(entry->program, &count);
     for (size_t i = 0; i < count; i++)
         scratch->arguments[i] = as_number(scratch->registers[arguments[i]]);
+}
+
+// Runs all but the last phase of the program, and the late instructions between them.
+static EntryOutcome measure(const Entry *entry, const Scratch *scratch, Measurements *known) {
+    const Tape *tape = &entry->tape;
+    for (size_t i = 0, next = 0; i < known->count && next < tape->late.count; i++)
+        if (!tape_run_late(tape, &next, known->items[i], scratch->registers))
+            return ENTRY_DIVERGED;
+    known->count = 0;
+    for (size_t next = 0; next < tape->late.count;) {
+        Number measured;
+        gather_arguments(entry, scratch);
+        if (!program_measure(entry->program, known->count, scratch->inputs, scratch->arguments,
+                             &measured))
+            return ENTRY_FAULTED;
+        vec_push(known, measured);
+        if (!tape_run_late(tape, &next, measured, scratch->registers))
+            return ENTRY_DIVERGED;
+    }
+    return ENTRY_RAN;
+}
+
+static EntryOutcome run_in(const Entry *entry, const Scratch *scratch, Measurements *known) {
+    if (tape_run(&entry->tape, vm.frame, scratch->registers) || !gather_inputs(entry, scratch))
+        return ENTRY_MISSED;
+    if (entry_would_finalize(entry, scratch->registers))
+        return ENTRY_WOULD_FINALIZE;
+    EntryOutcome outcome = entry->tape.late.count ? measure(entry, scratch, known) : ENTRY_RAN;
+    if (outcome != ENTRY_RAN)
+        return outcome;
+    gather_arguments(entry, scratch);
     if (vm.depth + entry->frames_entered > vm.depth_limit ||
         !program_run(entry->program, scratch->inputs, scratch->arguments, scratch->results))
         return ENTRY_FAULTED;
@@ -145,14 +172,16 @@ static EntryOutcome run_in(const Entry *entry, const Scratch *scratch) {
     return ENTRY_RAN;
 }
 
-EntryOutcome entry_run(Entry *entry) {
+EntryOutcome entry_run(Entry *entry, Measurements *known) {
     if (entry_has_expired(entry))
         return ENTRY_MISSED;
     Value local[512];
     size_t size = scratch_size(entry);
     void *block = size <= sizeof local ? local : xmalloc(size);
     Scratch scratch = carve(entry, block);
-    EntryOutcome outcome = run_in(entry, &scratch);
+    EntryOutcome outcome = run_in(entry, &scratch, known);
+    if (outcome != ENTRY_RAN)
+        program_give_up(entry->program);
     if (block != local)
         free(block);
     return outcome;

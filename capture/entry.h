@@ -41,6 +41,8 @@ typedef struct Entry {
     uint32_t frames_entered;
     int64_t steps; // instructions that it stands for, not counting those under C code
     bool has_disagreed;
+    bool serves_once; // what stopped it need not stop the next call, whatever its guards say
+    bool is_variant;  // it was made for a call on which another entry DIVERGED
 
     VEC(Value *) weak_places; // these three are expiry.h's
     bool has_lost_object;
@@ -57,12 +59,17 @@ void entry_release(Entry *entry);
 typedef enum {
     ENTRY_RAN,
     ENTRY_MISSED,
+    ENTRY_DIVERGED, // the call fits, but a size that depends on its data does not
     ENTRY_FAULTED,
     ENTRY_WOULD_FINALIZE, // see deaths.h
 } EntryOutcome;
 
-// Runs the entry on the innermost frame. Unless it ran, nothing has changed.
-EntryOutcome entry_run(Entry *entry);
+// What the last entry to diverge on a call had measured. Its variants would measure the same, so
+// those that cannot fit are passed over without running their graphs.
+typedef VEC(Number) Measurements;
+
+// Runs the entry on the innermost frame. Unless it ran, nothing has changed but `known`.
+EntryOutcome entry_run(Entry *entry, Measurements *known);
 
 // Explains why the entry misses on the innermost frame.
 Miss entry_explain_miss(const Entry *entry);

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
     size_t translations, hits, fallbacks, mismatches;
+    size_t variants;                       // entries that are no translations; see Entry
     size_t break_count, forced_breaks;     // forced breaks are not in `break_count` or `breaks`
     size_t backward_graphs, backward_runs; // see backward.h
     VEC(BreakEvent *) breaks;

@@ -29,6 +29,7 @@ static const struct {
     [TAPE_LENGTH] = {"len($a)"},
     [TAPE_DIM] = {"$a.shape[$n]"},
     [TAPE_STRIDE] = {"$a.strides[$n]"},
+    [TAPE_MEASURE] = {"<measurement $n>"},
     [TAPE_BINARY] = {"$a $n $b", .now = "something else"},
     [TAPE_APPLY] = {"$n($a)", .now = "something else"},
     [TAPE_GUARD_TYPE] = {"type($a)", "is", MISS_TYPE},
@@ -218,7 +219,7 @@ static void write_source(const Writer *w, const TapeInstruction *it, int depth) 
             buffer_add_char(w->out, *c);
         else if (*++c != 'n')
             write_ref(w, *c == 'a' ? it->a : it->b, depth + 1);
-        else if (it->op == TAPE_DIM || it->op == TAPE_STRIDE)
+        else if (it->op == TAPE_DIM || it->op == TAPE_STRIDE || it->op == TAPE_MEASURE)
             buffer_printf(w->out, "%ld", (long)it->number);
         else
             buffer_add_text(w->out, it->op == TAPE_APPLY    ? it->function->name

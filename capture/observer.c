@@ -1,6 +1,7 @@
 #include "capture/observer.h"
 
 Observer *observers;
+bool is_scouting;
 
 void observe(Observer *observer) {
     Observer **end = &observers;

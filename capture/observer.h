@@ -45,10 +45,15 @@ struct Observer {
     void (*interpreting)(const Frame *frame);
     void (*interpreter_paused)(const Frame *frame); // after such instructions, if the call goes on
 
+    // Where data made a size 0 or 1, a finished trace is followed by a scout's, for a size of 2
+    // (see tracer/measures.h). An observer is shown that only if it sets this.
+    bool follows_scouts;
+
     Observer *next;
 };
 
 extern Observer *observers;
+extern bool is_scouting;
 
 // The observer must last until it is stopped, if it ever is.
 void observe(Observer *observer);
@@ -56,4 +61,4 @@ void stop_observing(Observer *observer);
 
 #define NOTIFY(event, ...)                                                    \
     for (const Observer *each = observers; UNLIKELY(each); each = each->next) \
-    each->event ? each->event(__VA_ARGS__) : (void)0
+    each->event && (!is_scouting || each->follows_scouts) ? each->event(__VA_ARGS__) : (void)0

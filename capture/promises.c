@@ -119,6 +119,11 @@ static bool raise_overdrawn(const Budget *budget, Miss miss) {
     return false;
 }
 
+void excuse_translation(void) {
+    VEC_EACH (budget, &budgets)
+        budget->is_traced = false;
+}
+
 bool check_translation_allowed(void) {
     if (!budgets.count)
         return true;

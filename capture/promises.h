@@ -55,3 +55,6 @@ bool check_generator_allowed(const Code *generator);
 
 // Charges the budgets for the translation that has just been made, and raises if one is overdrawn.
 bool check_translation_allowed(void);
+
+// Charges nobody for what has just been traced.
+void excuse_translation(void);

@@ -20,6 +20,22 @@ void tape_free(Tape *tape) {
     }
     vec_free(&tape->code);
     vec_free(&tape->notes);
+    vec_free(&tape->late);
+}
+
+static int by_phase(const void *a, const void *b, void *code) {
+    Ref x = *(const Ref *)a, y = *(const Ref *)b;
+    uint32_t first = ((TapeInstruction *)code)[x].phase,
+             second = ((TapeInstruction *)code)[y].phase;
+    return first != second ? (first > second) - (first < second) : (x > y) - (x < y);
+}
+
+void tape_order_late(Tape *tape) {
+    for (Ref ref = 1; ref < tape->code.count; ref++)
+        if (tape->code.items[ref].phase)
+            vec_push(&tape->late, ref);
+    if (tape->late.count)
+        qsort_r(tape->late.items, tape->late.count, sizeof(Ref), by_phase, tape->code.items);
 }
 
 // Fails where a key that is not plain could equal the one sought, as only Python code could tell.
@@ -142,10 +158,31 @@ bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *register
     return execute(&tape->code.items[ref], frame, registers, &registers[ref]);
 }
 
+bool tape_run_late(const Tape *tape, size_t *next, Number measured, Value *registers) {
+    const Ref *late = tape->late.items;
+    registers[late[*next]] = value_of_number(measured);
+    while (++*next < tape->late.count && tape->code.items[late[*next]].op != TAPE_MEASURE)
+        if (!tape_run_one(tape, late[*next], NULL, registers))
+            return false;
+    return true;
+}
+
+static Ref run_all_but_late(const Tape *tape, const Frame *frame, Value *registers) {
+    for (Ref ref = 1; ref < tape->code.count; ref++) {
+        if (tape->code.items[ref].phase)
+            registers[ref] = int_of(0);
+        else if (!tape_run_one(tape, ref, frame, registers))
+            return ref;
+    }
+    return 0;
+}
+
 // Nearly half of a tape is the type guards that follow its loads, so those skip the switch.
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers) {
     TapeInstruction *it = tape->code.items + 1, *end = tape->code.items + tape->code.count;
     registers[0] = NULL_VALUE;
+    if (UNLIKELY(tape->late.count))
+        return run_all_but_late(tape, frame, registers);
     for (Value *result = registers + 1; it < end; it++, result++) {
         if (UNLIKELY(!execute(it, frame, registers, result)))
             return (Ref)(result - registers);

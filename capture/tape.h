@@ -4,6 +4,10 @@
 // Running the tape changes nothing and calls no Python code, so its registers only borrow. If it
 // reaches the end, the translation holds for this call. If not, the instruction that failed says
 // what changed.
+//
+// What follows from a measurement (see graph/phases.h) has to wait for the graph. Those
+// instructions are late: each runs after the phase that gives the last number it needs, and all
+// others run first.
 #pragma once
 
 #include "capture/graph/recorder.h"
@@ -22,6 +26,7 @@
     X(DIM, "dim", "the size of one axis of the tensor `a`")                                 \
     X(STRIDE, "stride", "the stride of one axis of the tensor `a`")                         \
     X(OUTER_EXCEPTION, "outer-exception", "the exception that a caller is handling")        \
+    X(MEASURE, "measure", "a size or count that the graph computes")                        \
     X(BINARY, "binary", "arithmetic on `a` and `b`, which must not overflow or fail")       \
     X(APPLY, "apply", "a math function of `a`, which must be finite")                       \
     X(GUARD_TYPE, "type", "`a` has this exact type, or is absent")                          \
@@ -67,7 +72,8 @@ typedef struct {
         const FloatFunction *function;
         void *details; // owned: an InputSpec, an ExpectedShape or a Crowd
     };
-    KeyHint hint; // where a key was on the last run, or a dict that had the right keys
+    KeyHint hint;   // where a key was on the last run, or a dict that had the right keys
+    uint32_t phase; // the number, from 1, of the last measurement that it follows from; or 0
 } TapeInstruction;
 
 // How the keys of a dict read in the user's code.
@@ -87,13 +93,20 @@ typedef struct {
 typedef struct {
     VEC(TapeInstruction) code;
     VEC(TapeNote) notes;
+    VEC(Ref) late; // in running order
 } Tape;
 
 void tape_free(Tape *tape);
 
-// Returns 0 if every guard holds for `frame`, or else the instruction that failed. `registers` has
-// room for one value for each instruction.
+// Lists the late instructions of a finished tape.
+void tape_order_late(Tape *tape);
+
+// Returns 0 if every guard that is not late holds for `frame`, or else the instruction that failed.
+// `registers` has room for one value for each instruction.
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers);
+
+// Takes the measurement at `late[*next]`, and goes on to the one after. Returns whether all held.
+bool tape_run_late(const Tape *tape, size_t *next, Number measured, Value *registers);
 
 // The same for one instruction, whose operands must be what it expects. Returns whether it holds.
 bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *registers);

@@ -118,7 +118,7 @@ static void record(Entry *entry, const Witness *witness, Difference difference) 
     entry->has_disagreed = true;
 }
 
-static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers) {
+static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers, Measurements *known) {
     if (entry_would_finalize(entry, registers)) // once the journal holds things, none would die
         return ENTRY_WOULD_FINALIZE;
     Journal journal = {0};
@@ -128,7 +128,7 @@ static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers) {
     witness_begin(&witness, entry->program);
     // The interpreter will run out of memory again, and tell the program.
     bool lacks_memory = !is_null(rehearsal.exception) && is_a(rehearsal.exception, &MemoryError);
-    EntryOutcome outcome = lacks_memory ? ENTRY_FAULTED : entry_run(entry);
+    EntryOutcome outcome = lacks_memory ? ENTRY_FAULTED : entry_run(entry, known);
     if (outcome == ENTRY_RAN && rehearsal.broken_by != &break_reasons[BREAK_INTERRUPT]) {
         Outcomes outcomes = {&entry->tape, registers,           &journal,
                              vm.frame,     rehearsal.innermost, rehearsal.frame_count,
@@ -142,13 +142,13 @@ static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers) {
     return outcome;
 }
 
-EntryOutcome entry_run_checked(Entry *entry) {
+EntryOutcome entry_run_checked(Entry *entry, Measurements *known) {
     if (entry->has_disagreed || entry_has_expired(entry))
-        return entry_run(entry);
+        return entry_run(entry, known);
     Value *registers = xcalloc(entry->tape.code.count, sizeof(Value));
     EntryOutcome outcome = tape_run(&entry->tape, vm.frame, registers)
                                ? ENTRY_MISSED
-                               : run_after_rehearsal(entry, registers);
+                               : run_after_rehearsal(entry, registers, known);
     free(registers);
     return outcome;
 }

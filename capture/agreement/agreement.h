@@ -21,7 +21,7 @@ extern Disagreements disagreements;
 extern size_t agreement_runs;
 
 // As `entry_run`.
-EntryOutcome entry_run_checked(Entry *entry);
+EntryOutcome entry_run_checked(Entry *entry, Measurements *known);
 
 // Records that an object's death ran the program's code while the entry ran. The interpreter would
 // have run that code in the middle of the segment. This needs no rehearsal, so it is always on.

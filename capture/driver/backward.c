@@ -381,8 +381,10 @@ static bool run_outlined(const Outline *outline, Stretch *stretch) {
     for (size_t i = 0; i < family->variants.count && outcome == ENTRY_MISSED; i++)
         outcome = run_variant(&family->variants.items[i], outline, stretch);
     if (outcome == ENTRY_MISSED) {
+        // Sizes that depend on data are no fault of the program's, and fill no cache of its own.
         if (family->variants.count >= LIMIT_ENTRIES_PER_KEY)
-            return decline(stretch, FALLBACK_CACHE_FULL);
+            return !stretch->links.items[0].step.is_measured &&
+                   decline(stretch, FALLBACK_CACHE_FULL);
         outcome = add_variant(family, outline, stretch)
                       ? run_variant(&vec_last(&family->variants), outline, stretch)
                       : ENTRY_FAULTED;

@@ -20,6 +20,7 @@ typedef struct {
     Frame *base;
     Value result;
     const BreakEvent *latest_break;
+    Measurements known;
 } Run;
 
 typedef struct {
@@ -124,12 +125,10 @@ static bool repeats_break(const Run *run, const Entry *entry) {
            same_place(run->latest_break->calls.items[0], entry->event->calls.items[0]);
 }
 
-// The rest of such a call would only fill the cache: it has no tensor ops to capture, or their
-// shapes depend on the data.
-static void leave_library(const Run *run, BreakReason reason) {
-    for (Frame *frame = vm.frame;
-         frame != run->base && is_library(frame->code) &&
-         (reason == BREAK_TENSOR_SHAPE || frame->code->source->role != ROLE_FRAMEWORK);
+// The rest of such a call would only fill the cache, as it has no tensor ops to capture.
+static void leave_library(const Run *run) {
+    for (Frame *frame = vm.frame; frame != run->base && is_library(frame->code) &&
+                                  frame->code->source->role != ROLE_FRAMEWORK;
          frame = frame->caller)
         frame->is_eager = true;
 }
@@ -150,21 +149,23 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
             return abandon(run);
     }
     if (entry->event)
-        leave_library(run, entry->reason);
+        leave_library(run);
     return step(run);
 }
 
-static EntryOutcome run_entry(Entry *entry) {
+static EntryOutcome run_entry(Entry *entry, Measurements *known) {
     size_t deaths = noticed_deaths;
-    EntryOutcome outcome =
-        UNLIKELY(capture_options.checks_agreement) ? entry_run_checked(entry) : entry_run(entry);
+    EntryOutcome outcome = UNLIKELY(capture_options.checks_agreement)
+                               ? entry_run_checked(entry, known)
+                               : entry_run(entry, known);
     if (UNLIKELY(noticed_deaths != deaths))
         note_late_finalizer(entry);
     return outcome;
 }
 
-// Returns the entry that fitted, held for the caller, or NULL.
-static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
+// Returns the entry that fitted, held for the caller, or NULL. `known` is left empty unless some
+// entry diverged or measured.
+static Entry *run_cached(CacheLine *line, EntryOutcome *outcome, Measurements *known) {
     for (size_t i = 0; i < line->entries.count; i++) {
         // Once an entry runs, a finalizer may have cleared the cache, so the line is reordered
         // first. Taking each entry to the front as it is tried leaves the ones not yet tried in
@@ -173,8 +174,8 @@ static Entry *run_cached(CacheLine *line, EntryOutcome *outcome) {
         line->entries.items[i] = line->entries.items[0];
         line->entries.items[0] = entry;
         entry->users++;
-        *outcome = run_entry(entry);
-        if (*outcome != ENTRY_MISSED)
+        *outcome = run_entry(entry, known);
+        if (*outcome != ENTRY_MISSED && *outcome != ENTRY_DIVERGED)
             return entry;
         entry->users--;
     }
@@ -200,10 +201,35 @@ static void record_miss(const CacheLine *line) {
     NOTIFY(missed, &closest, vm.frame);
 }
 
-static bool compile(Entry *entry) {
+static size_t count_entries(const CacheLine *line, bool are_variants) {
+    size_t count = 0;
+    VEC_EACH (entry, &line->entries)
+        count += (*entry)->is_variant == are_variants;
+    return count;
+}
+
+// Variants may be too many to keep: n masks can be empty in 2^n ways. Then each new one displaces
+// an old one, and is likely to go as soon.
+static bool make_room_for_variant(CacheLine *line) {
+    if (count_entries(line, true) < LIMIT_VARIANTS_PER_KEY)
+        return false;
+    Entry **oldest = &vec_last(&line->entries);
+    while (!(*oldest)->is_variant)
+        oldest--;
+    Entry *displaced = *oldest;
+    memmove((void *)oldest, (void *)(oldest + 1),
+            (size_t)(&vec_last(&line->entries) - oldest) * sizeof(Entry *));
+    line->entries.count--;
+    entry_release(displaced);
+    return true;
+}
+
+static bool compile(Entry *entry, bool is_fleeting) {
     char *error = NULL;
     NOTIFY(translated, entry, vm.frame);
-    if (program_compile(entry->program, capture_options.backend, &error)) {
+    if (is_fleeting)
+        program_compile_fleeting(entry->program);
+    if (is_fleeting || program_compile(entry->program, capture_options.backend, &error)) {
         NOTIFY(compiled, entry, vm.frame);
         return true;
     }
@@ -213,25 +239,30 @@ static bool compile(Entry *entry) {
     return false;
 }
 
-// What an import or an interrupt breaks, it breaks once, so that entry serves only this call.
 static void remember(Entry *entry) {
-    if (entry->breaks && (entry->reason == BREAK_IMPORT || entry->reason == BREAK_INTERRUPT))
+    if (entry->serves_once)
         return;
     entry->users++;
     entry_hold_weakly(entry);
     vec_push(&cache_line(vm.frame)->entries, entry);
 }
 
-static Entry *translate_and_compile(void) {
+static Entry *translate_and_compile(bool is_variant) {
     if (!host_refresh())
         return NULL;
-    record_miss(cache_line(vm.frame));
+    if (!is_variant)
+        record_miss(cache_line(vm.frame));
+    bool is_fleeting = is_variant && make_room_for_variant(cache_line(vm.frame));
     Entry *entry = translate(vm.frame);
-    if (!compile(entry)) {
+    entry->is_variant = is_variant;
+    if (!compile(entry, is_fleeting)) {
         entry_release(entry);
         return NULL;
     }
-    if (!entry->breaks || entry->reason != BREAK_FALLBACK) {
+    if (is_variant) {
+        events.variants++;
+        excuse_translation();
+    } else if (!entry->breaks || entry->reason != BREAK_FALLBACK) {
         events.translations++;
         cache_translate_count++;
         if (!check_translation_allowed()) {
@@ -249,20 +280,22 @@ static RunStatus advance(Run *run) {
     CacheLine *line = cache_line(vm.frame);
     EntryOutcome outcome = ENTRY_MISSED;
     const Frame *start = vm.frame;
-    Entry *entry = run_cached(line, &outcome);
-    bool is_hit = entry;
-    if (is_hit) {
-        events.hits += outcome == ENTRY_RAN;
-    } else if (line->entries.count >= LIMIT_ENTRIES_PER_KEY) {
+    Entry *entry = run_cached(line, &outcome, &run->known);
+    bool is_hit = entry || run->known.count;
+    run->known.count = 0;
+    if (!is_hit && count_entries(line, false) >= LIMIT_ENTRIES_PER_KEY)
         return fall_back(run, FALLBACK_CACHE_FULL);
-    } else {
+    if (!entry) {
         // The trace itself was rolled back. The first call runs the entry as any later one will.
-        if (!(entry = translate_and_compile()))
+        if (!(entry = translate_and_compile(is_hit)))
             return abandon(run);
-        outcome = run_entry(entry);
+        outcome = run_entry(entry, &run->known);
+        run->known.count = 0;
     }
-    if (outcome == ENTRY_RAN)
+    if (outcome == ENTRY_RAN) {
+        events.hits += is_hit;
         NOTIFY(entry_ran, entry, start, is_hit);
+    }
     RunStatus status = carry_on(run, entry, outcome);
     entry_release(entry);
     return status;
@@ -281,6 +314,7 @@ Value capture_run(Frame *frame) {
         while (proceed(&run) == RUN_PAUSED) {
         }
     NOTIFY(call_ended, frame);
+    vec_free(&run.known);
     frame_free(frame);
     return run.result;
 }

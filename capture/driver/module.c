@@ -208,6 +208,7 @@ static Value counts(const Value *args) {
         {"translations", events.translations},
         {"judged_translations", judged_translations ? judged_translations(NULL) : 0},
         {"hits", events.hits},
+        {"variants", events.variants},
         {"breaks", events.break_count},
         {"forced_breaks", events.forced_breaks},
         {"fallbacks", events.fallbacks},

@@ -18,7 +18,7 @@ struct Executable {
 // One step of a compiled graph, lent to whoever shows it.
 typedef struct Part Part;
 struct Part {
-    const NodeId *nodes; // those that it computes, as numbered in the graph that was compiled
+    NodeId *nodes; // those that it computes, as numbered in the graph that was compiled
     size_t node_count;
     const char *kernel; // the name of its generated code, or NULL if an eager kernel runs it
     // A listing of that kernel alone, or why there is none. The caller frees it.

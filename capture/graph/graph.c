@@ -69,6 +69,10 @@ static void add_op(Buffer *out, const Graph *graph, const Node *node) {
         buffer_add_text(out, i ? ", " : " ");
         add_number(out, node->numbers[i]);
     }
+    if (node->is_measured) {
+        buffer_add_text(out, ", measured as ");
+        add_number(out, node->numbers[0]);
+    }
     if (node->op == OP_WRITE) {
         buffer_add_text(out, " at ");
         add_layout(out, &node->region);

@@ -35,7 +35,8 @@ typedef struct {
     Number numbers[2];
     Layout region;
     uint32_t input;
-    NodeId origin; // in a back end's rewritten copy of a graph, the node that this one came from
+    bool is_measured; // its one element goes to the tape, where it is `numbers[0]`; see phases.h
+    NodeId origin;    // in a back end's rewritten copy of a graph, the node that this one came from
     void *data;
     const char *api;   // the call that made it, such as "paddle.mean"; static or interned
     Position position; // where the user's code made that call

@@ -184,6 +184,8 @@ Program *recorder_finish(Recorder *recorder) {
     recorder->graph = (Graph){0};
     plan_survivors(program, recorder);
     guesses_review(recorder, program);
+    VEC_EACH (node, &program->graph.nodes)
+        program->has_phases |= node->is_measured;
 
     Renumbering renumbering = {program, &recorder->host, .is_settling = true};
     renumber_program(&renumbering);

@@ -1,6 +1,7 @@
 // Running a program: the tensor half of a cache hit.
 #include "capture/graph/program.h"
 
+#include "capture/graph/phases.h"
 #include "capture/graph/schedule.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
@@ -45,10 +46,17 @@ static bool has_work(Graph *graph) {
 }
 
 bool program_compile(Program *program, Backend *backend, char **error) {
-    if (hollow_read_hook || !has_work(&program->graph))
+    if (hollow_read_hook || !(program->has_phases || has_work(&program->graph)))
         return true;
-    program->executable = backend->compile(backend, &program->graph, error);
+    program->executable = program->has_phases ? phases_compile(&program->graph, backend, error)
+                                              : backend->compile(backend, &program->graph, error);
+    program->phases = program->has_phases ? program->executable : NULL;
     return program->executable;
+}
+
+void program_compile_fleeting(Program *program) {
+    program->is_fleeting = true;
+    program_compile(program, &replay_backend, NULL);
 }
 
 // The graph's inputs: the caller's, and the gradients that the trace found on them.
@@ -197,7 +205,8 @@ static History *build_history(const Program *program, const HistoryPlan *plan, u
         return history_retain(inputs[plan->step.input]->history);
     History *history = history_new(plan->step.kind);
     history->step = plan->step;
-    history->run = run;
+    history->step.is_measured = program->has_phases;
+    history->run = program->is_fleeting ? 0 : run;
     resolve_dims(history->step.shape.sizes, history->step.shape.rank, arguments);
     resolve_layout(&history->step.region, arguments);
     history->grad = build_tensor(program, plan->grad, inputs, arguments);
@@ -258,12 +267,37 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
         history_release(program->live_histories[i]);
 }
 
+static bool bind_inputs(Program *program, Tensor *const *inputs) {
+    for (uint32_t i = 0; i < program->graph.input_count; i++)
+        if (!bind_input(program, i, inputs[i]))
+            return false;
+    return true;
+}
+
+static void release_computed(Program *program) {
+    for (size_t i = 0; i < program->storages.count; i++) {
+        storage_release(program->live_storages[i].computed);
+        program->live_storages[i].computed = NULL;
+    }
+}
+
+bool program_measure(Program *program, size_t index, Tensor *const *inputs, const Number *arguments,
+                     Number *element) {
+    return (index || bind_inputs(program, all_inputs(program, inputs))) &&
+           phases_measure(program->phases, index, program->input_buffers, arguments, element);
+}
+
+void program_give_up(Program *program) {
+    if (!program->phases)
+        return;
+    phases_give_up(program->phases);
+    release_computed(program);
+}
+
 bool program_run(Program *program, Tensor *const *inputs, const Number *arguments,
                  Tensor **results) {
     inputs = all_inputs(program, inputs);
-    bool done = true;
-    for (uint32_t i = 0; i < program->graph.input_count && done; i++)
-        done = bind_input(program, i, inputs[i]);
+    bool done = program->has_phases || bind_inputs(program, inputs);
     for (size_t i = 0; i < program->storages.count && done; i++)
         done = !program->storages.items[i].output || allocate_output(program, i, arguments);
     Executable *executable = program->executable;
@@ -271,10 +305,7 @@ bool program_run(Program *program, Tensor *const *inputs, const Number *argument
                                                    program->output_buffers));
     if (done)
         commit(program, inputs, arguments, results);
-    for (size_t i = 0; i < program->storages.count; i++) {
-        storage_release(program->live_storages[i].computed);
-        program->live_storages[i].computed = NULL;
-    }
+    release_computed(program);
     return done;
 }
 

@@ -77,7 +77,10 @@ struct Program {
     VEC(GradChange) grad_changes;
     uint32_t result_count;
     bool writes_inputs, reaches_histories;
+    bool has_phases;  // see phases.h
+    bool is_fleeting; // its backward pass is not worth a graph
     Executable *executable;
+    Executable *phases; // the same, if it has them
 
     // Room for one run at a time.
     Tensor **live_inputs;
@@ -109,6 +112,8 @@ typedef struct {
     GradientHook hook;
 } TakenHook;
 
+typedef struct Preview Preview;
+
 struct Recorder {
     RecorderHost host;
     Graph graph;
@@ -122,6 +127,7 @@ struct Recorder {
     size_t most_copied_views;
     NodeId latest_asked; // plus 1: the last node whose element Python has asked for
     Guesses guesses;
+    Preview *preview; // NULL until something is measured
 };
 
 // What `tensor` itself would satisfy, but for the strides that have refs in `layout`. The caller

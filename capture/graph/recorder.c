@@ -1,6 +1,6 @@
 // Turning the ops of a trace into nodes.
 #include "capture/graph/known.h"
-#include "capture/graph/program.h"
+#include "capture/graph/preview.h"
 #include "capture/graph/schedule.h"
 #include "interp/base/breaks.h"
 #include "interp/tensor/apply.h"
@@ -108,6 +108,15 @@ static bool recall_element(const Tensor *tensor, int64_t index, Number *element)
     return !tensor->storage->data && known_element(&active->graph, &operand, index, element);
 }
 
+static bool record_measure(const char *op, const Tensor *scalar, Number *element) {
+    if (!active->host.measure(op, scalar->storage->node, element))
+        return false;
+    Node *node = &active->graph.nodes.items[scalar->storage->node];
+    node->is_measured = true;
+    node->numbers[0] = *element;
+    return true;
+}
+
 static bool may_copy_view(Storage *source, Storage *copy) {
     if (active->copied_views.count == active->most_copied_views)
         return false;
@@ -208,7 +217,7 @@ static bool reach_history(History *history, bool needs_grad) {
 Recorder *recorder_new(const RecorderHost *host) {
     static const RecorderHooks hooks = {record_apply,   record_write,  record_constant,
                                         recall_element, may_copy_view, may_guess_copy,
-                                        note_copy,      note_revealed};
+                                        note_copy,      note_revealed, record_measure};
     active = xcalloc(1, sizeof *active);
     active->host = *host;
     recorder_hooks = &hooks;
@@ -238,6 +247,7 @@ void recorder_free(Recorder *recorder) {
     vec_free(&recorder->inputs);
     vec_free(&recorder->results);
     vec_free(&recorder->written);
+    preview_free(recorder->preview);
     graph_free(&recorder->graph);
     free(recorder);
     active = NULL;

@@ -21,6 +21,9 @@ typedef struct {
     // The library call that the user's code is in, for `Node.api`. If this is NULL or returns NULL,
     // the node is named for its op.
     const char *(*api)(void);
+    // Puts on the tape that the latest node, `id`, is measured for `op`. Returns false if the trace
+    // breaks instead.
+    bool (*measure)(const char *op, NodeId id, Number *element);
 } RecorderHost;
 
 // At most one recorder exists at a time. Freeing it ends the recording, and leaves every real
@@ -55,7 +58,7 @@ uint32_t recorder_result(Recorder *recorder, Tensor *tensor);
 void *recorder_next_hook(Recorder *recorder);
 
 // Where a view's place depends on data, the first `count` such views are copies instead. The rest
-// break the trace. At first that is all of them.
+// measure their place. At first that is all of them.
 void recorder_allow_copied_views(Recorder *recorder, size_t count);
 
 // After `recorder_finish`: the number of the first such copy that a write or a result would tell
@@ -81,9 +84,20 @@ const Ref *program_arguments(const Program *program, size_t *count);
 // A program with nothing to compute does not trouble the back end. Errors are as in `Backend`.
 bool program_compile(Program *program, Backend *backend, char **error);
 
+// For a program that will run too few times to repay that: it and its backward pass are left to the
+// eager kernels.
+void program_compile_fleeting(Program *program);
+
 // Whether the inputs that the program changes or differentiates are as separate from the others as
 // when it was traced. Each input fits its spec.
 bool program_admits_aliasing(Program *program, Tensor *const *inputs);
+
+// Runs the graph as far as measured node number `index`, from the one before, and gives its
+// element. Each must be reached in turn before `program_run`. If that never comes or fails, call
+// `program_give_up`. Returns false if an op fails on its data.
+bool program_measure(Program *program, size_t index, Tensor *const *inputs, const Number *arguments,
+                     Number *element);
+void program_give_up(Program *program);
 
 // Runs the graph, and only then updates the inputs that the trace changed. The caller owns the
 // `results`. Returns false, having changed nothing, if an op fails on its data.

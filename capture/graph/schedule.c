@@ -23,8 +23,7 @@ typedef struct {
     void **buffers;
 } Schedule;
 
-// Sizes fit when they are traced, but a symbolic one can be anything later.
-static size_t node_bytes(const Node *node, const Number *arguments) {
+size_t node_bytes(const Node *node, const Number *arguments) {
     size_t bytes = dtype_size(node->dtype);
     for (int axis = 0; axis < node->layout.rank; axis++)
         if (__builtin_mul_overflow(bytes, dim_on_run(node->layout.shape[axis], arguments), &bytes))

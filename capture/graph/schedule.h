@@ -25,6 +25,9 @@ Step step_for_node(const Graph *graph, NodeId id);
 // Takes over the steps. The graph and the steps' contexts must outlive the result.
 Executable *schedule_new(const Graph *graph, StepList *steps);
 
+// SIZE_MAX if that overflows: sizes fit when they are traced, but a symbolic one can be anything.
+size_t node_bytes(const Node *node, const Number *arguments);
+
 static inline int64_t dim_on_run(Dim dim, const Number *arguments) {
     return dim.ref ? arguments[dim.ref - 1].unguarded.i : dim.unguarded;
 }

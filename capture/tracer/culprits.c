@@ -26,6 +26,8 @@ static bool is_stored(Ref ref) {
 }
 
 static bool may_be_setting(const Node *node, bool is_array) {
+    if (number_is_measured(node->numbers[0]))
+        return false;
     if (node->kind != NODE_INPUT)
         return node->kind == NODE_CONSTANT || node->op != OP_RANDOM;
     const RecordedInput *input = &trace.recorder->inputs.items[node->input];

@@ -63,6 +63,9 @@ Ref trace_emit(TapeInstruction instruction, Value result, bool *is_new) {
     *known = (Emitted){key, (Ref)tape->code.count};
     HASH_ADD(hh, trace.emitted, key, sizeof key, known);
     result.ref = 0;
+    if (instruction.op != TAPE_MEASURE)
+        instruction.phase = phase_of(
+            phase_of(instruction.a) > phase_of(instruction.b) ? instruction.a : instruction.b);
     vec_push(&trace.facts,
              (Fact){retain(result), source_of(key), .is_pinned = instruction.op == TAPE_CONSTANT});
     vec_push(&tape->code, instruction);

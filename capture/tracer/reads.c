@@ -225,7 +225,7 @@ Value read_list_item(List *list, Number index) {
         number_binary(BINARY_SUBTRACT, index, original_length(record), &index);
         number_pin(index);
     } else {
-        index = number_settle(index);
+        index = number_is_measured(index) ? number_pin(index) : number_settle(index);
         item = load((TapeInstruction){TAPE_ITEM, record->ref, operand_ref(index)}, item, NULL);
         if (index.ref && is_number(item) && item.ref)
             fact(item.ref)->varies = true;
@@ -294,6 +294,7 @@ void pin_value(Value v) {
         if (is_outside(as_object(v)))
             guard_identity(outside_record(as_object(v))->ref);
     } else if (v.ref && (!is_object(v) || is_exactly(v, &str_type))) {
+        symbol_hooks.need(v.ref);
         symbol_hooks.pin(v.ref);
     }
 }

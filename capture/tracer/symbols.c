@@ -4,6 +4,7 @@
 // another value at the same source. Then it stays symbolic: arithmetic goes on the tape, and a
 // comparison guards its outcome. There is no solver; the only thing deduced is equality.
 // Which guards are worth making is guessed from fingerprints, but nothing relies on those.
+#include "capture/tracer/measures.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/interpreter.h"
 
@@ -101,6 +102,10 @@ static bool is_written_out(Number a, Number b) {
 }
 
 static Ref record_binary(BinaryOp op, Number a, Number b, Number result) {
+    if (op >= BINARY_MIN) { // to Python, these are comparisons
+        number_need(a);
+        number_need(b);
+    }
     a = number_settle(a);
     b = number_settle(b);
     if (!a.ref && !b.ref)
@@ -130,16 +135,18 @@ static Ref record_binary(BinaryOp op, Number a, Number b, Number result) {
 }
 
 static Ref record_apply(const FloatFunction *function, Number argument, Number result) {
+    number_need(argument);
     Ref ref = settle(argument.ref);
     return ref ? emit_symbolic((TapeInstruction){TAPE_APPLY, ref, .function = function}, result,
                                is_written_out(argument, argument))
                : 0;
 }
 
-// Both are settled ints, now guarded to be equal.
+// Both are settled ints, now guarded to be equal. The one that the tape has first stands for both.
 static void learn_equal(Ref a, Ref b) {
+    bool is_later = phase_of(a) != phase_of(b) ? phase_of(a) > phase_of(b) : a > b;
     if (a && b)
-        fact(a > b ? a : b)->alias = a > b ? b : a;
+        fact(is_later ? a : b)->alias = is_later ? b : a;
     else
         fact(a ?: b)->is_pinned = true;
 }
@@ -165,4 +172,6 @@ const NumberHooks symbol_hooks = {
     .pin = pin,
     .settle = settle,
     .should_stay_equal = should_stay_equal,
+    .is_measured = is_measured,
+    .need = need_number,
 };

@@ -78,6 +78,10 @@ static inline TapeNote *note(Ref ref) {
     return &trace.entry->tape.notes.items[ref];
 }
 
+static inline uint32_t phase_of(Ref ref) {
+    return ref ? trace.entry->tape.code.items[ref].phase : 0;
+}
+
 uint64_t source_within(uint64_t parent, uint64_t step);
 
 // Whether the number `bits`, found at `source`, should be symbolic.

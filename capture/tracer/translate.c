@@ -9,7 +9,8 @@
 // after that loop's first turn, so that no vast graph is compiled for a loop that is cut anyway.
 //
 // A finished trace is dropped if it took a copy for a view, and the difference could show. The next
-// one asks for that view's real place, or guards the strides that made it a copy.
+// one asks for that view's real place, or guards the strides that made it a copy. It is dropped too
+// if a scout finds that it should have broken (see measures.h).
 #include "capture/tracer/translate.h"
 
 #include "capture/capture.h"
@@ -18,12 +19,16 @@
 #include "capture/tracer/budget.h"
 #include "capture/tracer/culprits.h"
 #include "capture/tracer/inspect.h"
+#include "capture/tracer/measures.h"
 #include "capture/tracer/trace.h"
 #include "interp/host/host.h"
 #include "interp/object/error.h"
 #include "interp/object/str.h"
+#include "interp/tensor/hollow.h"
 
 Trace trace;
+
+enum { NO_STOP = -1 };
 
 static void announce_native_call(const char *title, const NativeDef *def) {
     NOTIFY(calling_native, title, def);
@@ -63,6 +68,11 @@ static struct {
     Frame *stoppable;  // the frame of the last instruction that the outermost loop began
     int64_t steps;     // instructions begun by the outermost loop, which is the one that can stop
     int64_t all_steps; // and by those under C code too
+    int64_t own_steps; // those of the user's functions, which are the same for a scout
+    struct {
+        int64_t step; // the own step that needs a measured number, or 0
+        const char *op;
+    } need;
     int64_t stop_at;
     int64_t cut_at; // the step at which a loop is to be cut, or 0
     const char *cut_detail;
@@ -94,7 +104,7 @@ static BreakReason refine(BreakReason reason) {
 
 static bool is_reported(BreakReason reason) {
     return reason != BREAK_SUSPENDED && reason != BREAK_INTERRUPT && reason != BREAK_FORCED &&
-           reason != BREAK_FALLBACK;
+           reason != BREAK_FALLBACK && !(reason == BREAK_TENSOR_SHAPE && hollow_read_hook);
 }
 
 static void forget_obstacle(void) {
@@ -130,6 +140,10 @@ static void note_obstacle(BreakReason reason, const char *detail) {
 static void on_break(BreakReason reason, const char *detail) {
     if (error_is_abort())
         return;
+    if (is_scouting && reason == BREAK_TENSOR_SHAPE) {
+        attempt.need.step = attempt.own_steps;
+        attempt.need.op = str_text(str_intern(detail));
+    }
     bool is_too_long = reason == BREAK_UNROLL && !(detail && strcmp(detail, "recursion") == 0);
     if (is_too_long && (attempt.cut_at = budget_step_to_cut(attempt.steps)))
         attempt.cut_detail = detail;
@@ -150,6 +164,8 @@ static bool watch_nested(Watcher *self, Frame *frame) {
     bool is_affordable = budget_spend(frame, frame == attempt.stoppable ? attempt.steps : 0);
     if (attempt.all_steps == capture_options.forced_break)
         on_break(BREAK_FORCED, NULL);
+    else if (!is_library(frame->code) && ++attempt.own_steps == attempt.need.step)
+        on_break(BREAK_TENSOR_SHAPE, attempt.need.op);
     else if (attempt.all_steps > LIMIT_TRACE_STEPS)
         on_break(BREAK_UNROLL, "the length of its trace");
     else if (!is_affordable)
@@ -197,7 +213,7 @@ static Frame *stand_in_for(const Frame *real) {
 }
 
 static void begin(const Frame *real, int64_t stop_at) {
-    static const RecorderHost host = {current_position, canonical_ref, current_api};
+    static const RecorderHost host = {current_position, canonical_ref, current_api, measure_node};
     static Watcher nested = {watch_nested};
     trace = (Trace){xcalloc(1, sizeof(Entry)), cache_line(real), real, recorder_new(&host)};
     trace.entry->users = 1;
@@ -210,15 +226,21 @@ static void begin(const Frame *real, int64_t stop_at) {
     number_hooks = &symbol_hooks;
     break_hook = on_break;
     nested_watcher = &nested;
-    attempt.steps = attempt.all_steps = 0;
+    measures_begin(is_scouting          ? MEASURE_LARGE
+                   : stop_at == NO_STOP ? MEASURE_AFRESH
+                                        : MEASURE_AGAIN);
+    attempt.steps = attempt.all_steps = attempt.own_steps = 0;
     attempt.stop_at = stop_at;
     vm.frame = attempt.stoppable = attempt.root = stand_in_for(real);
 }
 
+// The late ones are left out: what the instruction measured is not in this graph.
 static void keep_abandoned_guards(Tape *tape) {
     Tape *longer = &attempt.abandoned;
     size_t shared = tape->code.count;
     for (size_t i = shared; i < longer->code.count; i++) {
+        if (longer->code.items[i].phase)
+            longer->code.items[i] = (TapeInstruction){TAPE_CONSTANT, .constant = int_of(0)};
         vec_push(&tape->code, longer->code.items[i]);
         vec_push(&tape->notes, longer->notes.items[i]);
         vec_push(&trace.facts, (Fact){0});
@@ -250,6 +272,11 @@ static void complete_entry(Entry *entry) {
 
     Obstacle *obstacle = &attempt.obstacle;
     entry->steps = attempt.steps;
+    tape_order_late(&entry->tape);
+    // What an import or an interrupt breaks, it breaks once. An exception may be due to the data.
+    entry->serves_once =
+        obstacle->happened ? obstacle->reason == BREAK_IMPORT || obstacle->reason == BREAK_INTERRUPT
+                           : attempt.stop_at != NO_STOP && measured_any();
     entry->breaks = obstacle->happened;
     entry->reason = obstacle->reason;
     entry->event = obstacle->event;
@@ -319,7 +346,6 @@ static bool load_missing_module(void) {
 }
 
 static Entry *trace_until_stopped(Frame *frame) {
-    enum { NO_STOP = -1 };
     Entry *entry;
     attempt.cut_at = 0;
     for (int64_t stop_at = NO_STOP; !(entry = run_attempt(frame, stop_at));) {
@@ -331,7 +357,7 @@ static Entry *trace_until_stopped(Frame *frame) {
     return entry;
 }
 
-Entry *translate(Frame *frame) {
+static Entry *trace_with_true_views(Frame *frame) {
     attempt.copied_views = SIZE_MAX;
     for (;;) {
         size_t refuted = attempt.refuted.count;
@@ -344,4 +370,20 @@ Entry *translate(Frame *frame) {
             attempt.copied_views = attempt.exposed_view;
         entry_release(entry);
     }
+}
+
+Entry *translate(Frame *frame) {
+    attempt.need.step = 0;
+    Entry *entry = trace_with_true_views(frame);
+    if (!measured_any_small())
+        return entry;
+    int64_t own_steps = attempt.own_steps;
+    is_scouting = true;
+    entry_release(trace_until_stopped(frame));
+    is_scouting = false;
+    vec_free(&attempt.refuted);
+    if (!attempt.need.step || attempt.need.step > own_steps)
+        return entry;
+    entry_release(entry);
+    return trace_with_true_views(frame);
 }

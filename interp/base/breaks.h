@@ -8,7 +8,8 @@
 #define BREAK_REASONS(X)                                                                          \
     X(TENSOR_BRANCH, "tensor-branch", "a branch depends on a tensor's value")                     \
     X(TENSOR_VALUE, "tensor-value", "Python needs a tensor's value")                              \
-    X(TENSOR_SHAPE, "data-dependent-shape", "the shape of a result depends on a tensor's value")  \
+    X(TENSOR_SHAPE, "data-dependent-shape",                                                       \
+      "Python needs a size that depends on a tensor's value")                                     \
     X(TENSOR_ALIAS, "aliased-write", "a write reaches memory that two inputs share")              \
     X(AUTOGRAD, "autograd", "autograd needs state from outside the trace")                        \
     X(NATIVE_CALL, "native-call", "a native function has effects that a trace cannot defer")      \

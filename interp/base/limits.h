@@ -16,6 +16,7 @@
     X(TENSOR_GIBIBYTES, 1024, "GiB in one tensor, if the machine has as much")           \
     X(GRAPH_OPS, 500000, "ops in one graph before its trace is cut")                     \
     X(ENTRIES_PER_KEY, 20, "cached translations that start at one instruction")          \
+    X(VARIANTS_PER_KEY, 20, "variants of those, for sizes that depend on data")          \
     X(UNROLL_STEPS, 200000, "instructions of one call's own before its loop is cut")     \
     X(TRACE_STEPS, 50000000, "instructions in one trace, those of the library included")
 

@@ -97,8 +97,11 @@ static bool holds(CompareOp op, Number a, Number b) {
 
 bool any_number_compare(CompareOp op, Number a, Number b) {
     bool outcome = holds(op, a, b);
-    if (UNLIKELY(a.ref || b.ref))
+    if (UNLIKELY(a.ref || b.ref)) {
+        number_need(a);
+        number_need(b);
         number_hooks->compared(op, a, b, outcome);
+    }
     return outcome;
 }
 

@@ -43,6 +43,10 @@ typedef struct {
     Ref (*settle)(Ref ref);
     // Whether two equal ints are more than a coincidence. It is a guess, and guards nothing.
     bool (*should_stay_equal)(Number a, Number b);
+    // Whether `ref` follows from a tensor's elements, as the length of `x[mask]` does.
+    bool (*is_measured)(Ref ref);
+    // Hears that Python, and no shape rule, is about to pin or compare `ref`.
+    void (*need)(Ref ref);
 } NumberHooks;
 
 extern const NumberHooks *number_hooks;
@@ -55,8 +59,20 @@ static inline Number number_of_float(double f) {
     return (Number){.is_float = true, .unguarded.f = f};
 }
 
+static inline bool number_is_measured(Number n) {
+    return UNLIKELY(n.ref) && number_hooks->is_measured(n.ref);
+}
+
+// Says that what Python does next depends on `n`. If that is measured, the trace may be abandoned
+// once the instruction is over.
+static inline void number_need(Number n) {
+    if (UNLIKELY(n.ref) && !n.is_layouts)
+        number_hooks->need(n.ref);
+}
+
 // The same number with no ref: its value is guarded.
 static inline Number number_pin(Number n) {
+    number_need(n);
     if (UNLIKELY(n.ref))
         number_hooks->pin(n.ref);
     n.ref = 0;

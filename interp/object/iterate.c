@@ -12,12 +12,18 @@ static Value or_refuse(Value result, const char *format, Value v) {
                                                : result;
 }
 
+// The test is no use of the length by the program.
+static bool is_negative_length(Number length) {
+    length.is_layouts = true;
+    return number_compare(COMPARE_LT, length, number_of_int(0));
+}
+
 static Value length_by_method(Value v) {
     OWNED Value result = call_special(v, NAME("__len__"), NO_ARGS);
     OWNED Value length = is_null(result) ? NULL_VALUE : to_index(result);
     if (is_object(length))
         return raise_error(&OverflowError, "cannot fit 'int' into an index-sized integer");
-    if (!is_null(length) && number_compare(COMPARE_LT, as_number(length), number_of_int(0)))
+    if (!is_null(length) && is_negative_length(as_number(length)))
         return raise_error(&ValueError, "__len__() should return >= 0");
     return length;
 }

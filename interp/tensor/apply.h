@@ -32,6 +32,8 @@ typedef struct {
     void (*copied)(Storage *source, Storage *copy, bool is_guess);
     // Hears that the program is told how a tensor lies in this storage.
     void (*revealed)(Storage *storage);
+    // Has the graph give the tape the one element of `scalar`, which is its latest node.
+    bool (*measure)(const char *op, const Tensor *scalar, Number *element);
 } RecorderHooks;
 
 extern const RecorderHooks *recorder_hooks;

@@ -197,6 +197,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_CAST] = {derive_cast},
     [OP_NEG] = {derive_neg},
     [OP_ABS] = {derive_abs, {A}},
+    [OP_SUPPRESS] = {derive_staircase},
     [OP_FLOOR] = {derive_staircase},
     [OP_CEIL] = {derive_staircase},
     [OP_RINT] = {derive_staircase},

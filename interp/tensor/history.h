@@ -40,6 +40,7 @@ typedef struct {
     uint32_t input;    // for STEP_OUTSIDE: which input,
     bool is_leaf;      // and whether its real history is a leaf
     bool retains_grad; // a backward pass stores in `grad`, as it does for a leaf
+    bool is_measured;  // the program that made it has sizes that depend on data
     bool is_spent;     // a backward pass has freed `saved`
 } HistoryStep;
 

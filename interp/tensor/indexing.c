@@ -2,39 +2,9 @@
 
 #include <inttypes.h>
 
-#include "interp/base/breaks.h"
 #include "interp/tensor/composite.h"
-#include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/measure.h"
 #include "interp/tensor/view.h"
-
-static bool is_nonzero(const Tensor *tensor, const void *data, int64_t index) {
-    Number element = element_load(data, tensor->dtype, tensor_place(tensor, index));
-    return number_compare(COMPARE_NE, element, number_of_int(0));
-}
-
-Tensor *tensor_nonzero(const char *op, Tensor *tensor) {
-    if (!tensor || trace_breaks(BREAK_TENSOR_SHAPE, op))
-        return NULL;
-    const void *data = tensor_data(tensor, op);
-    int64_t count = dim_pin(layout_count(&tensor->layout)), found = 0;
-    for (int64_t index = 0; index < count; index++)
-        found += is_nonzero(tensor, data, index);
-    int rank = tensor->layout.rank;
-    Storage *storage = storage_new(DTYPE_INT64, found * rank);
-    if (!storage)
-        return NULL;
-    int64_t *row = storage->data;
-    for (int64_t index = 0; index < count; index++) {
-        if (!is_nonzero(tensor, data, index))
-            continue;
-        for (int64_t axis = rank - 1, rest = index; axis >= 0; axis--) {
-            row[axis] = rest % dim_pin(tensor->layout.shape[axis]);
-            rest /= dim_pin(tensor->layout.shape[axis]);
-        }
-        row += rank;
-    }
-    return tensor_from_storage(storage, DTYPE_INT64, &(Shape){2, {dim_of(found), dim_of(rank)}});
-}
 
 // What a subscript selects from one tensor. Its tensors belong to the caller's scope.
 typedef struct {
@@ -307,7 +277,7 @@ static Tensor *scattered(Tensor *tensor, const Selection *selection, Tensor *val
     return temp(tensor_permute(temp(tensor_reshape(rows, &picking.permuted)), inverse));
 }
 
-// One value under a mask needs no count of the places, so it does not break a trace.
+// One value under a mask needs no count of the places.
 static bool fill_masked(Tensor *tensor, Tensor *mask, Tensor *value) {
     if (!mask_fits(mask, tensor, 0))
         return false;

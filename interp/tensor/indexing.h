@@ -18,7 +18,3 @@ typedef struct {
 
 Tensor *tensor_get_item(Tensor *tensor, const IndexItem *items, size_t count);
 bool tensor_set_item(Tensor *tensor, const IndexItem *items, size_t count, Tensor *values);
-
-// int64[n, rank]: the coordinates of the elements that are not zero. It breaks a trace, and
-// blames `op`.
-Tensor *tensor_nonzero(const char *op, Tensor *tensor);

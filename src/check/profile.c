@@ -151,10 +151,12 @@ static void end_translation(const Entry *entry, const Frame *frame) {
     VEC_EACH (node, &program_graph(entry->program)->nodes)
         ops += node->kind == NODE_OP;
     FunctionProfile *function = current_function();
+    function->seconds += seconds;
+    if (entry->is_variant)
+        return;
     function->translations += !entry->breaks || entry->reason != BREAK_FALLBACK;
     function->graphs += ops > 0;
     function->ops += ops;
-    function->seconds += seconds;
 }
 
 static void note_run(const Entry *entry, const Frame *start, bool is_hit) {

@@ -109,7 +109,7 @@ static void add_value(json_t *set, const Tape *tape, Ref ref, Reliance reliance)
     const TapeInstruction *it = &tape->code.items[ref];
     if (it->op == TAPE_DIM)
         add_load(set, tape, it->a, (int)it->number, reliance);
-    else if (ref && it->op != TAPE_BINARY && it->op != TAPE_APPLY)
+    else if (ref && !it->phase && it->op != TAPE_BINARY && it->op != TAPE_APPLY)
         add_load(set, tape, ref, NO_AXIS, reliance);
 }
 
@@ -145,7 +145,8 @@ static json_t *differences_from(const Tape *tape, const Frame *frame) {
     for (Ref ref = 1; ref < tape->code.count; ref++) {
         const TapeInstruction *it = &tape->code.items[ref];
         is_lost[ref] =
-            is_lost[it->a] || is_lost[it->b] || (it->op == TAPE_GUARD_APART && has_failed) ||
+            it->phase || is_lost[it->a] || is_lost[it->b] ||
+            (it->op == TAPE_GUARD_APART && has_failed) ||
             (it->op == TAPE_DIM && it->number >= as_tensor(registers[it->a])->layout.rank);
         if (!is_lost[ref] && it->op == TAPE_GUARD_SHAPE) // the rank may differ too
             add_sizes_that_differ(set, tape, it, as_tensor(registers[it->a]));

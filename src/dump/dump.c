@@ -57,9 +57,10 @@ static void show_translation(const Entry *entry, const Frame *frame) {
         return;
     }
     Position start = code_position(frame->code, frame->pc);
-    fprintf(listing, "%s# translation %zu: %s%s, %s:%u\n", events.translations ? "\n" : "",
-            events.translations + 1, start.function, frame->pc ? " resumed" : "", start.file,
-            start.span.line);
+    fprintf(listing, "%s# %s %zu: %s%s, %s:%u\n", events.translations ? "\n" : "",
+            entry->is_variant ? "variant" : "translation",
+            (entry->is_variant ? events.variants : events.translations) + 1, start.function,
+            frame->pc ? " resumed" : "", start.file, start.span.line);
     if (stage == STAGE_GUARDS)
         print_guards(&entry->tape);
     else if (stage == STAGE_GRAPH)

@@ -45,11 +45,12 @@ static json_t *build_report(void) {
     }
     const Backend *backend = capture_options.backend;
     json_t *report = json_pack(
-        "{si ss so so so so so so so so}", "version", REPORT_VERSION, "backend", backend->name,
+        "{si ss so so so so so so so so so}", "version", REPORT_VERSION, "backend", backend->name,
         "translations", json_count(events.translations), "hits", json_count(events.hits),
-        "fallbacks", json_count(events.fallbacks), "kernels_compiled",
-        json_count(backend->kernels_compiled), "mismatches", json_count(events.mismatches),
-        "breaks", breaks, "misses", misses, "fallback_sites", fallbacks);
+        "variants", json_count(events.variants), "fallbacks", json_count(events.fallbacks),
+        "kernels_compiled", json_count(backend->kernels_compiled), "mismatches",
+        json_count(events.mismatches), "breaks", breaks, "misses", misses, "fallback_sites",
+        fallbacks);
     if (additions)
         json_object_update(report, additions);
     return report;

@@ -69,8 +69,8 @@ static const char *op_text(const Context *context, const Node *node) {
         buffer_add_text(&text, i ? ", " : " ");
         add_operand(&text, context, &node->operands[i]);
     }
-    if (node->op == OP_FILL) {
-        buffer_add_char(&text, ' ');
+    if (node->op == OP_FILL || node->is_measured) {
+        buffer_add_text(&text, node->is_measured ? ", measured as " : " ");
         add_number(&text, on_tape(context, node->numbers[0]), context->tape);
     }
     return story_keep(&text);

@@ -108,9 +108,10 @@ static json_t *translation_json(const Translation *it) {
                                           [ENDS_IN_EXCEPTION] = "exception"};
     if (!it->is_in_focus)
         return json_null();
-    return json_pack("{so so si so so so so so s{ss so so si}}", "number", json_count(it->number),
-                     "code", code_index(it->code), "pc", (int)it->pc, "miss", miss_json(&it->miss),
-                     "steps", JSON_EACH(step, &it->steps, step_json(step)), "notes",
+    return json_pack("{so sb so si so so so so so s{ss so so si}}", "number",
+                     json_count(it->number), "variant", it->is_variant, "code",
+                     code_index(it->code), "pc", (int)it->pc, "miss", miss_json(&it->miss), "steps",
+                     JSON_EACH(step, &it->steps, step_json(step)), "notes",
                      JSON_EACH(note, &it->notes, note_json(note)), "nodes",
                      JSON_EACH(node, &it->nodes, node_json(node)), "parts",
                      JSON_EACH(part, &it->parts, part_json(part)), "ending", "kind",

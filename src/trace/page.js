@@ -43,7 +43,7 @@ function tally(translation) {
 function translationMoments(translation) {
   const {miss, ending, number, steps} = translation;
   const told = steps.map(step => stepMoment(translation, step));
-  told[0].chip = `${translation.pc ? "resume" : "translate"} #${number}`;
+  told[0].chip = `${translation.variant ? "variant" : translation.pc ? "resume" : "translate"} #${number}`;
   const breaks = ending.kind === "break", last = steps.at(-1);
   const next = breaks ? " The interpreter then runs this one instruction, and tracing resumes after it." : "";
   told.push({

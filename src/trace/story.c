@@ -36,6 +36,7 @@ static struct {
     Record *entries, *codes;
     VEC(Call) calls; // in progress
     size_t last_call_told, quiet_hits, translations, backward_graphs;
+    bool has_just_translated;
     ShownMiss miss;
     bool has_told_of[FALLBACK_REASON_COUNT];
 } teller;
@@ -181,6 +182,8 @@ static void on_miss(const Miss *miss, const Frame *frame) {
 
 static void on_entry_ran(const Entry *entry, const Frame *start, bool is_hit) {
     const Translation *translation = translation_of(entry);
+    is_hit &= !teller.has_just_translated; // the first run of a variant is told with its trace
+    teller.has_just_translated = false;
     if (!translation)
         return;
     vec_last(&teller.calls).is_in_focus = translation->is_in_focus;
@@ -194,6 +197,7 @@ static void on_entry_ran(const Entry *entry, const Frame *start, bool is_hit) {
 }
 
 static void on_fallback(FallbackReason reason, const Frame *frame) {
+    teller.has_just_translated = false;
     if (!(vec_last(&teller.calls).is_in_focus |= story_names(frame->code)))
         return;
     Event *quiet = teller.has_told_of[reason] ? fold_if_quiet() : NULL;
@@ -268,6 +272,8 @@ static void on_translated(const Entry *entry, const Frame *frame) {
     story_place(frame->code, frame->pc);
     translation->code = frame->code;
     translation->pc = frame->pc;
+    translation->is_variant = entry->is_variant;
+    teller.has_just_translated = true;
     translation->miss = teller.miss;
     teller.miss = (ShownMiss){0};
     steps_finish(translation, entry);

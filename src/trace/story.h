@@ -115,6 +115,7 @@ struct Translation {
     const char *ending_text;
     const Code *ending_code; // the instruction that is left to the interpreter
     uint32_t ending_pc;
+    bool is_variant;
     bool is_in_focus;
 };
 

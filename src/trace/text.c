@@ -208,9 +208,11 @@ static void print_translation(const Translation *translation) {
         put_place(translation->miss.place);
         end_line();
     }
-    put_heading(BOLD ";" BLUE, "translate");
+    put_heading(BOLD ";" BLUE, translation->is_variant ? "variant" : "translate");
     put(BOLD, "#%zu ", translation->number);
     put_start(translation);
+    if (translation->is_variant)
+        put(PLAIN, "  for other sizes that depend on data");
     end_line();
     if (!story.options.is_brief)
         print_steps(translation);

@@ -77,11 +77,13 @@ test_other_dtypes_and_mixed_precision_find_what_float32_hides() {
 }
 
 test_a_pass_says_how_much_it_covers() {
-    calls exp t unique isnan nonzero >list
+    calls exp t >list
+    echo 'paddle.logspace(0, 2, 3, Tensor([],"float32"), )' >>list
+    calls isnan tolist >>list
     exits 0 opcheck list
     report_has '[.calls[0, 3].coverage]' '[["compiled", "compiled_gradients"], ["compiled", "no_gradients"]]'
     report_has '[.calls[1, 2, 4].coverage[0], .breaks[-1].line]' '["not_compiled", "partly_compiled", "not_compiled", 5]'
-    calls t nonzero | cmp - opcheck-out/coverage/not_compiled.txt
+    calls t tolist | cmp - opcheck-out/coverage/not_compiled.txt
 }
 
 test_the_exit_code_is_that_of_the_gravest_verdict_not_allowed() {

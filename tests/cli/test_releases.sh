@@ -16,11 +16,17 @@ in_each_release() {
     done
 }
 
+# In 0.1.0, `paddle.where(chosen)` broke the graph, and its size caused retranslations.
+without_what_is_fixed() {
+    sed -i '/"data-dependent-shape"\|nonzero/d' baseline.json
+}
+
 accepts_what_it_did() {
     exits 0 check --report today.json
-    lacks stdout "is fixed"
+    matches stdout 'is fixed' "$(grep -c '"data-dependent-shape"\|nonzero' baseline.json)"
     cmp baseline.json "$stored/baseline.json"
-    local accepted='[.findings[] | select(.accepted) | [.code, .file, .function]] | sort'
+    local accepted='[.findings[] | select(.accepted and [.file, .line] != ["app/parts.py", 12])
+                     | [.code, .file, .function]] | sort'
     report_has "$accepted" "$(jq "$accepted" today.json)"
     sed -i 's/^        print(x.shape)/&; print(1)/' app/parts.py
     exits 1 check
@@ -37,7 +43,8 @@ keeps_its_fields() {
     local fields='[paths as $path | [($path | map(strings)), (getpath($path) | type)]] | unique'
     report_has "($fields) - $(jq "$fields" today.json)" '[]'
     local facts='[.version, .verdict, .exit_code, .fallback_sites,
-                  [.breaks[] | [.code, .line, .column, .count]], [.functions[] | [.name, .calls]]]'
+                  [.breaks[] | select(.code != "data-dependent-shape") | [.code, .line, .column, .count]],
+                  [.functions[] | [.name, .calls]]]'
     report_has "$facts" "$(jq "$facts" today.json)"
 }
 
@@ -72,6 +79,7 @@ test_an_opcheck_folder_resumes_merges_and_reproduces() {
 
 test_an_update_migrates_version_1_and_keeps_deleted_counts() {
     cp -r "$project"/tests/releases/0.1.0/. .
+    without_what_is_fixed
     sed -i -E '/"print|"mode"/s/, "count": [0-9]+//' baseline.json
     exits 0 check
     has stdout "its entries are of version 1"
@@ -80,7 +88,7 @@ test_an_update_migrates_version_1_and_keeps_deleted_counts() {
     report_has 'keys' '["checks", "version"]'
     report_has '.checks["app/train.py"] | [.captured[].function]' '["label", "step"]'
     report_has '[.checks[].accepted[] | [.file, .code, .count]]' '[
-        ["app/parts.py", "data-dependent-shape", 3], ["app/parts.py", "native-call", null],
+        ["app/parts.py", "native-call", null],
         ["app/parts.py", "retranslation", 1], ["app/train.py", "cache-full", 10],
         ["app/train.py", "retranslation", 19], ["app/train.py", "retranslation", null],
         ["app/train.py", "tensor-branch", 6]]'
@@ -90,6 +98,7 @@ test_an_update_migrates_version_1_and_keeps_deleted_counts() {
 
 test_version_1_outlives_the_update_of_another_check() {
     cp -r "$project"/tests/releases/0.1.0/. .
+    without_what_is_fixed
     cp baseline.json report.json
     exits 0 sotto check --backend replay --baseline baseline.json --update-baseline \
         --model 'paddle.nn.ReLU()' --input 'float32[2]'

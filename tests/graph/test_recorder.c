@@ -65,6 +65,13 @@ static bool guards_pass(Tensor *const *inputs) {
     return true;
 }
 
+static bool is_measured(Ref ref) {
+    return false;
+}
+
+static void on_need(Ref ref) {
+}
+
 // A function of two tensors with two results, which belong to the caller's scope.
 typedef void Function(Tensor **in, Tensor **out);
 
@@ -83,8 +90,8 @@ static int forget_program(void **state) {
 
 // Leaves `program` NULL if the trace breaks.
 static void record(Function *function, Tensor **inputs, bool is_symbolic) {
-    static const NumberHooks hooks = {on_binary, NULL,     on_compare,
-                                      on_pin,    same_ref, .should_stay_equal = always};
+    static const NumberHooks hooks = {on_binary, NULL,   on_compare,  on_pin,
+                                      same_ref,  always, is_measured, on_need};
     tape_end = 0;
     last_break = -1;
     number_hooks = &hooks;

@@ -126,7 +126,7 @@ class CaptureTest(unittest.TestCase):
 
     def test_a_shape_that_depends_on_data_is_blamed_on_its_function(self):
         for expression, culprit in DATA_DEPENDENT.items():
-            breaks = self.breaks_of(expression, paddle.rand([4, 3]))
+            breaks = self.breaks_of(f"range(len({expression}))", paddle.rand([4, 3]))
             self.assertEqual(breaks, [("data-dependent-shape", culprit)])
 
     def test_reading_a_value_is_blamed_on_what_the_user_wrote(self):

@@ -35,8 +35,10 @@ typedef enum {
 // `fourier` reads a row as the imaginary parts and then the real parts of n / 2 numbers, and gives
 // the real and then the imaginary parts of their transform. That swap makes it its own transpose.
 // The last element of an odd row stays as it is.
-// `matmul` takes a `b` whose k and n each span several axes too, but has no derivative for that.
-// An index outside [0, n) and an integer division by zero are the only failures.
+// `suppress` reads a row as settings and then boxes (kernels/suppress.c), and gives 1 in place of
+// each number of a box that overlaps no earlier survivor too much. All else becomes 0. `matmul`
+// takes a `b` whose k and n each span several axes too, but has no derivative for that. An index
+// outside [0, n) and an integer division by zero are the only failures.
 #define OPS(X)                                   \
     X(EMPTY, empty, SOURCE, ALL)                 \
     X(FILL, fill, SOURCE, ALL)                   \
@@ -85,6 +87,7 @@ typedef enum {
     X(CUMSUM, cumsum, SCAN, NUMBER)              \
     X(CUMPROD, cumprod, SCAN, NUMBER)            \
     X(FOURIER, fourier, SCAN, FLOAT)             \
+    X(SUPPRESS, suppress, SCAN, FLOAT)           \
     X(ARGSORT, argsort, SORT, ALL)               \
     X(GATHER, gather, GATHER, ALL)               \
     X(SCATTER, scatter, SCATTER, ALL)            \

@@ -5,6 +5,7 @@
 #include "interp/object/int.h"
 #include "interp/object/str.h"
 #include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/measure.h"
 
 Tensor *to_tensor_argument(const char *op, Value v) {
     if (is_tensor(v) && !is_complex_tensor(v))
@@ -39,10 +40,21 @@ bool to_scalar(Value v, Number *number) {
     return is_int(v) ? to_int64(v, &number->unguarded.i) : to_double(v, &number->unguarded.f);
 }
 
+static bool is_measurable(Value v) {
+    return is_tensor(v) && !is_complex_tensor(v) && !dtype_is_float(as_tensor(v)->dtype) &&
+           dim_is(layout_count(&as_tensor(v)->layout), 1);
+}
+
 bool to_dim(Value v, Dim *dim) {
-    OWNED Value index = to_index(v);
     Number number = number_of_int(0);
-    bool done = !is_null(index) && to_scalar(index, &number);
+    bool done;
+    if (is_measurable(v)) {
+        done = tensor_measure("a tensor as a size", as_tensor(v), &number) ||
+               !is_null(raise_tensor_error());
+    } else {
+        OWNED Value index = to_index(v);
+        done = !is_null(index) && to_scalar(index, &number);
+    }
     *dim = dim_of_number(number);
     return done;
 }
@@ -70,10 +82,10 @@ bool to_shape(const char *op, Value v, Shape *shape) {
 }
 
 bool to_axis(const char *op, Value v, int rank, int *axis) {
-    int64_t given;
+    Dim given = {0};
     *axis = 0;
-    return to_int64(v, &given) &&
-           (axis_resolve(op, given, rank, axis) || !is_null(raise_tensor_error()));
+    return (is_tensor(v) ? to_dim(v, &given) : to_int64(v, &given.unguarded)) &&
+           (axis_resolve(op, dim_pin(given), rank, axis) || !is_null(raise_tensor_error()));
 }
 
 // `partner` may be NULL.

@@ -1,4 +1,5 @@
 // One function for each row of the op table, under the op's name. Its form fixes its signature.
+#include "interp/object/float.h"
 #include "interp/object/int.h"
 #include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/view.h"
@@ -10,7 +11,8 @@ Cell random_counter = {.head = IMMORTAL(&cell_type), .name = "the count of rando
 static bool is_square(Op op, Value base, Value exponent) {
     return op == OP_POW && is_number(exponent) && is_tensor(base) &&
            dtype_is_float(as_tensor(base)->dtype) &&
-           number_compare(COMPARE_EQ, as_number(exponent), number_of_int(2));
+           (is_float(exponent) ? number_compare(COMPARE_EQ, as_number(exponent), number_of_int(2))
+                               : dim_equal(dim_of_number(as_number(exponent)), dim_of(2)));
 }
 
 static bool holds_integers(Value v) {

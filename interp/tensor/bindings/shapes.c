@@ -5,7 +5,7 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/bindings/dialect.h"
-#include "interp/tensor/indexing.h"
+#include "interp/tensor/measure.h"
 #include "interp/tensor/view.h"
 
 static Value from_data(const Value *args) {
@@ -47,11 +47,22 @@ static Value nonzero(const Value *args) {
     return tensor_result(tensor_nonzero(op, to_tensor_argument(op, args[0])));
 }
 
-// `tolist`, for elements that will decide the shape of the result of `op`.
-static Value read_sizes(const Value *args) {
-    const char *op = is_str(args[1]) ? str_text(args[1]) : "read_sizes";
-    const Tensor *tensor = to_tensor_argument(op, args[0]);
-    return !tensor || trace_breaks(BREAK_TENSOR_SHAPE, op) ? NULL_VALUE : tensor_to_list(tensor);
+// `item`, for an element that is only to be an argument of ops. See measure.h.
+static Value measure(const Value *args) {
+    const char *op = is_str(args[1]) ? str_text(args[1]) : "measure";
+    Number element;
+    return tensor_measure(op, to_tensor_argument(op, args[0]), &element) ? value_of_number(element)
+                                                                         : raise_tensor_error();
+}
+
+// For a size that decides how many results `op` has, which no graph can leave open.
+static Value unmeasured(const Value *args) {
+    Dim size;
+    if (!to_dim(args[0], &size))
+        return NULL_VALUE;
+    const char *op = is_str(args[1]) ? str_text(args[1]) : "unmeasured";
+    bool breaks = number_is_measured(dim_number(size)) && trace_breaks(BREAK_TENSOR_SHAPE, op);
+    return breaks ? NULL_VALUE : int_of(dim_pin(size));
 }
 
 static Value check_index(const Value *args) {
@@ -233,7 +244,8 @@ const NativeDef shape_functions[] = {
     {"from_bytes", extended_from_bytes, "data, dtype, /", GRAPH_OP},
     {"to_bytes", extended_to_bytes, "x, /", PURE},
     {"nonzero", nonzero, "x, op=, /", GRAPH_OP},
-    {"read_sizes", read_sizes, "x, op, /", PURE},
+    {"measure", measure, "x, op, /", GRAPH_OP},
+    {"unmeasured", unmeasured, "size, op, /", PURE},
     {"check_index", check_index, "index, size, /", GRAPH_OP},
     {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},
     {"reshape", extended_reshape, "x, shape, /", GRAPH_OP},

@@ -10,6 +10,7 @@
 #include "interp/tensor/history.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/indexing.h"
+#include "interp/tensor/measure.h"
 #include "interp/tensor/view.h"
 
 // Each axis may be dropped, and as many added.
@@ -117,12 +118,10 @@ static Tensor *view_at(const Tensor *source, Subscript subscript, bool reads_ind
     for (IndexItem *item = subscript.items; item < subscript.items + subscript.count; item++) {
         if (item->kind != INDEX_TENSOR)
             continue;
-        Value index = reads_indices
-                          ? tensor_to_scalar(item->tensor, "a view by a tensor index", &IndexError)
-                          : int_of(0);
-        *item = (IndexItem){INDEX_INTEGER};
-        if (is_null(index) || !to_dim(index, &item->start))
+        Number index = number_of_int(0);
+        if (reads_indices && !tensor_measure("a view by a tensor index", item->tensor, &index))
             return NULL;
+        *item = (IndexItem){INDEX_INTEGER, dim_of_number(index)};
     }
     return temp(tensor_get_item(temp(tensor_detach(source)), subscript.items, subscript.count));
 }
@@ -151,7 +150,8 @@ static Tensor *with_history_of(const Tensor *elements, const Tensor *other) {
 }
 
 // A tensor of one integer gives a view, as an int does, with the history of the copy `picked`.
-// Reading the integer would break a trace, which makes do with a copy while nothing can tell.
+// Measuring the integer would cut the graph, so a trace makes do with a copy while nothing can
+// tell.
 static Tensor *as_view(const Tensor *source, const Subscript *subscript, const Tensor *picked) {
     Tensor *view = NULL;
     if (recorder_hooks) {

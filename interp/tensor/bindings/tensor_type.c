@@ -184,7 +184,11 @@ static Value tensor_length(Value self) {
 }
 
 static Value tensor_iter(Value self) {
-    return is_null(tensor_length(self)) ? NULL_VALUE : sequence_iterator_new(self);
+    Value length = tensor_length(self);
+    if (is_null(length))
+        return NULL_VALUE;
+    number_need(as_number(length));
+    return sequence_iterator_new(self);
 }
 
 // Conversions. They need exactly one element.

@@ -9,6 +9,7 @@ void run_reduce(const KernelCall *call, const Walk *result);
 void run_locate(const KernelCall *call, const Walk *result);
 void run_scan(const KernelCall *call, const Walk *result);
 void run_fourier(const KernelCall *call, const Walk *result);
+void run_suppress(const KernelCall *call, const Walk *result);
 void run_sort(const KernelCall *call, const Walk *result);
 void run_gather(const KernelCall *call, const Walk *result);
 void run_scatter(const KernelCall *call, const Walk *result);

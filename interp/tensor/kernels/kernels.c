@@ -64,7 +64,11 @@ bool kernel_run(const KernelCall *call, KernelFault *fault) {
     case FORM_SELECT: return run_pointwise(call, &result, fault);
     case FORM_REDUCE: run_reduce(call, &result); break;
     case FORM_LOCATE: run_locate(call, &result); break;
-    case FORM_SCAN: (call->op == OP_FOURIER ? run_fourier : run_scan)(call, &result); break;
+    case FORM_SCAN:
+        (call->op == OP_FOURIER    ? run_fourier
+         : call->op == OP_SUPPRESS ? run_suppress
+                                   : run_scan)(call, &result);
+        break;
     case FORM_SORT: run_sort(call, &result); break;
     case FORM_GATHER: run_gather(call, &result); break;
     case FORM_SCATTER: run_scatter(call, &result); break;

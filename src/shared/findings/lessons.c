@@ -31,13 +31,15 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         PADDLE DEF("x")
         "    return x / x.max()\n" CALL},
     [BREAK_TENSOR_SHAPE] = {
-        "Every shape in a graph follows from the shapes of its inputs. That of `nonzero`, `unique`, "
-        "`masked_select` or a boolean index follows from their elements instead.",
-        "keep the full shape and mask with `paddle.where`; pass sizes as Python ints, not tensors",
+        "A graph can compute with a size that depends on data, as that of `x[mask]` or `nonzero` does. "
+        "But Python cannot branch on such a size or loop over it until the graph has run.",
+        "use the size only in arithmetic and in shapes, or count with a tensor, such as `mask.sum()`",
         PADDLE DEF("x")
-        "    return x[x > 0].sum()\n" CALL,
+        "    kept = x[x > 0]\n"
+        "    return kept.sum() / max(len(kept), 1)\n" CALL,
         PADDLE DEF("x")
-        "    return paddle.where(x > 0, x, paddle.zeros_like(x)).sum()\n" CALL},
+        "    kept = x[x > 0]\n"
+        "    return kept.sum() / (x > 0).sum().clip(min=1).astype(x.dtype)\n" CALL},
     [BREAK_TENSOR_ALIAS] = {
         "A graph takes its inputs for separate buffers. If two are views of one storage, it cannot "
         "show a write through one to a read through the other.",

@@ -67,6 +67,7 @@ class Events:
         self.translations: int = counts["translations"]
         self._judged_translations: int = counts["judged_translations"]
         self.hits: int = counts["hits"]
+        self.variants: int = counts["variants"]
         self.kernels_compiled: int = counts["kernels_compiled"]
         self.backward_graphs: int = counts["backward_graphs"]
         self.backward_runs: int = counts["backward_runs"]

@@ -52,6 +52,9 @@ ANY_DTYPE = """
     paddle.put_along_axis($same, $index % max($size, 1), $same, $axis)
     $same.tile([2] + [1] * ($rank - 1))[1::2]
     paddle.tril($same, $matrix + $small - 1)
+    $same[None].index_put(($mask1[None],), $same[None][$mask1[None]])[0]
+    paddle.concat([$same1[: $mask1.sum()], $same1[$mask1.sum() :]], $first)
+    paddle.roll($same, $mask.sum(), $axis)
     paddle.to_tensor(np.arange(3))[$small % 3].astype($dtype).expand($shape)
     paddle.to_tensor($list)[0].astype($dtype).expand($shape)
 """
@@ -82,6 +85,9 @@ NUMERIC = """
     $same1 - $same1.max($axis, keepdim=True)
     $same + $same.sum($axis, keepdim=True).astype($dtype)
     $same * $same.sum().astype($dtype)
+    $same + $same[None][$mask[None]].sum().astype($dtype)
+    $same * len(paddle.nonzero($mask))
+    $same - paddle.masked_select($same, $mask)[: $small + 1].sum().astype($dtype)
     $same + paddle.arange($size).astype($dtype).reshape($line)
     $same + paddle.to_tensor($small).astype($dtype)
     paddle.cummax($same, $axis)[0]
@@ -182,6 +188,22 @@ LOOSE = """
     $loose[None]
     $loose[..., None]
     $loose[[0, -1, 0]]
+    $loose1[$loose1 > 0]
+    $loose1[$loose1.astype("float32") > $float]
+    $loose1[$loose1[..., None].flatten(1).astype("float32").sum(1) > $small - 1]
+    $loose1.masked_select($loose1 < $small)
+    $loose1[paddle.where($loose1 > 1)]
+    $loose1[: ($loose1 > 0).sum() % 7 - 1]
+    $loose1[..., ($loose1 > 1).sum() :]
+    $loose1.flatten()[: ($loose1 > 0).sum()].reshape([($loose1 > 0).sum(), 1])
+    $loose1.repeat_interleave(paddle.arange(len($loose1)) % ($small + 1), 0)
+    $loose1.flatten().topk(($loose1 > 1).sum() + 1)[$small % 2]
+    $loose1 if len($loose1[$loose1 > 1]) > $small else $loose1[::-1]
+    $loose.flatten()[:60].nonzero()
+    $loose.astype("int32").unique(return_counts=True)[$small % 2]
+    $loose.astype("int32").unique_consecutive()
+    ($loose.flatten().astype("int64") % 5).bincount()
+    paddle.arange(($loose > 0).sum() % 9)
     $loose.T
     $tensors[0].flatten()[:200]
     paddle.concat([each.flatten()[:99].astype("float32") for each in $tensors[-3:]])
@@ -283,8 +305,9 @@ STATEMENTS = """
     $box.extra_tensor = $same
     ! print($it.flatten()[:3].tolist())
     ! $str_var = str($it.flatten()[:2])[-9:]
-    ! $any_var = $it[$mask][$first:]
-    ! $any_var = paddle.unique($index)
+    $any_var = $it[$mask][$first:]
+    $any_var = len($it[$mask][$first:])
+    $any_var = paddle.unique($index)
     ! $new_tensor = paddle.to_tensor($it.astype("float64").numpy()).astype($dtype)
 """
 
@@ -298,6 +321,8 @@ WRITES = """
     $it[$first : $small] = $scalar
     $it[$int % max(len($it), 1) :: $first + 2] = $scalar
     $it[$first:][$mask] = $scalar
+    $it[$first:][$mask1] = $same[$mask1]
+    $it[$first : $mask.sum() % 4] = $scalar
     $it[paddle.arange(len($it))[$first::2]] = $same[::2]
     $it.flatten()[::3] = $scalar
     $it[...][...] = $part

@@ -69,6 +69,12 @@ def plain(number: Any) -> Any:
     return number if number is None or isinstance(number, (int, float, complex)) else number.item()
 
 
+def measured(op: str, number: Any) -> Any:
+    """The same, for a number that only ops will see. A graph computes it, so it is no break."""
+    is_real = isinstance(number, Tensor) and not number.dtype.is_complex
+    return _tensor.measure(number, op) if is_real else plain(number)
+
+
 def require(holds: Tensor, complaint: str) -> None:
     """Raises ValueError unless every element is true. It is no break: a graph checks indices."""
     try:

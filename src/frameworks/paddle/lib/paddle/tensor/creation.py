@@ -18,6 +18,7 @@ from paddle.framework import (
     float64,
     get_default_dtype,
     int64,
+    measured,
     plain,
 )
 
@@ -146,7 +147,7 @@ def arange(
 ) -> Tensor:
     if end is None:
         start, end = 0, start
-    start, end, step = plain(start), plain(end), plain(step)
+    start, end, step = [measured("arange", each) for each in (start, end, step)]
     if dtype is not None and not _tensor.dtype(dtype).is_floating_point:
         start, end, step = int(start), int(end), int(step)
     if step == 0:
@@ -168,7 +169,8 @@ def arange(
 def linspace(
     start: Operand, stop: Operand, num: int, dtype: DType = None, name: Name = None
 ) -> Tensor:
-    start, stop, num = plain(start), plain(stop), int(plain(num))
+    start, stop = measured("linspace", start), measured("linspace", stop)
+    num = int(measured("linspace", num))
     places, steps = _tensor.iota(num, float64), _tensor.greater(num - 1, 1)
     values = places * ((stop - start) / steps) + start
     values = _tensor.where(places == steps, stop, values)
@@ -198,7 +200,7 @@ def eye(
     num_rows: int, num_columns: int | None = None, dtype: DType = None, name: Name = None
 ) -> Tensor:
     sizes = num_rows, num_rows if num_columns is None else num_columns
-    above = diagonals(*[int(size) if isinstance(size, Tensor) else size for size in sizes])
+    above = diagonals(*[int(measured("eye", n)) if isinstance(n, Tensor) else n for n in sizes])
     return _tensor.cast(above == 0, dtype or get_default_dtype())
 
 

@@ -8,7 +8,7 @@ from _composites import joint_size
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Tensor, method
-from paddle.framework import boolean, converted, int64, plain
+from paddle.framework import boolean, converted, int64, measured, require
 from paddle.tensor.manipulation import along, flatten, repeated, unbind
 
 
@@ -148,6 +148,15 @@ def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
     return flatten(_tensor.expand(x, shape))[places[:, 0]]
 
 
+def _repeated_places(counts: Tensor) -> Tensor:
+    """Each place as often as its count says. A result is the number of runs that end before it."""
+    require(counts >= 0, "repeat_interleave: a count is negative")
+    total = _tensor.measure(_tensor.sum(counts), "repeat_interleave")
+    ends, ones = _tensor.cumsum(counts, 0), _tensor.fill(counts.shape, int64, 1)
+    marks = _tensor.scatter_add(_tensor.fill(total + 1, int64, 0), 0, ends, ones)
+    return _tensor.cumsum(marks, 0)[:total]
+
+
 @method
 def repeat_interleave(
     x: Tensor,
@@ -160,15 +169,15 @@ def repeat_interleave(
     if axis is None:
         x, axis = flatten(x), 0
     axis = resolve_axis("repeat_interleave", axis, x.ndim)
-    is_tensor = isinstance(repeats, Tensor)
-    counts = _tensor.read_sizes(repeats, "repeat_interleave") if is_tensor else plain(repeats)
-    if isinstance(counts, int) and counts > 0:
-        result = repeated(x, axis, counts, True)
-    elif isinstance(counts, int) or len(counts) != x.shape[axis] or min(counts, default=0) < 0:
-        raise ValueError(f"repeat_interleave: {counts} does not fit axis {axis} of {x.shape}")
+    if isinstance(repeats, Tensor) and repeats.ndim:
+        if repeats.shape != [x.shape[axis]] or repeats.dtype.is_floating_point:
+            raise ValueError(f"repeat_interleave: {repeats.shape} counts do not fit {x.shape}")
+        result = x[along(axis, _repeated_places(converted(repeats, int64)))]
     else:
-        places = [place for place, count in enumerate(counts) for _ in range(count)]
-        result = x[along(axis, _tensor.from_data(places, int64))]
+        count = measured("repeat_interleave", repeats)
+        if not isinstance(count, int) or count <= 0:
+            raise ValueError(f"repeat_interleave: {count} does not fit axis {axis} of {x.shape}")
+        result = repeated(x, axis, count, True)
     if output_size is not None and output_size > 0 and output_size != result.shape[axis]:
         raise ValueError(f"repeat_interleave: shape {result.shape} has no size {output_size}")
     return result

@@ -23,15 +23,19 @@ from paddle._api import (
 )
 
 
+def _integer(given: Tensor) -> int:
+    return int(_tensor.measure(given, "a tensor as a size"))
+
+
 def integers(given: Any) -> list[int]:
     """A list of ints, from one of them, a sequence or a tensor."""
-    if isinstance(given, Tensor):
-        given = given.tolist()
+    if isinstance(given, Tensor) and given.ndim == 0:
+        return [_integer(given)]
     if isinstance(given, int):
         return [given]
     if hasattr(given, "__index__") and getattr(given, "ndim", 0) == 0:
         return [given.__index__()]
-    return [int(each) if isinstance(each, Tensor) else each for each in given]
+    return [_integer(each) if isinstance(each, Tensor) else each for each in given]
 
 
 def in_step(op: str, *arguments: Any) -> list[tuple[int, ...]]:
@@ -260,7 +264,8 @@ def chunk(x: Tensor, chunks: int, axis: int = 0, name: Name = None) -> list[Tens
 @method
 def unbind(input: Tensor, axis: int = 0) -> list[Tensor]:
     axis = resolve_axis("unbind", axis, input.ndim)
-    return [input[along(axis, place)] for place in range(input.shape[axis])]
+    count = _tensor.unmeasured(input.shape[axis], "unbind")
+    return [input[along(axis, place)] for place in range(count)]
 
 
 @method

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _tensor
 
 from paddle._api import Any, DType, Name, Operand, Tensor, method
-from paddle.framework import boolean, converted, int32, int64, promoted
+from paddle.framework import boolean, converted, int32, int64, measured, promoted
 from paddle.tensor.manipulation import flip, narrowed, unbind
 
 
@@ -76,7 +76,7 @@ def topk(
     sorted: bool = True,
     name: Name = None,
 ) -> tuple[Tensor, Tensor]:
-    k = int(k) if isinstance(k, Tensor) else k
+    k = int(measured("topk", k)) if isinstance(k, Tensor) else k
     if x.ndim == 0:
         values, order = topk(_tensor.reshape(x, 1), k, axis)
         return TopKRetType((_tensor.reshape(values, ()), _tensor.reshape(order, ())))

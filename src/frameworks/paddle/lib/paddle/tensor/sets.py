@@ -8,7 +8,7 @@ import _tensor
 from _tensor import resolve_axis
 
 from paddle._api import Any, DType, Name, Tensor, function, method
-from paddle.framework import boolean, converted, float32, float64, int32, int64
+from paddle.framework import boolean, converted, float32, float64, int32, int64, measured
 from paddle.tensor import reduction
 from paddle.tensor.manipulation import along, flatten, moveaxis
 
@@ -142,9 +142,10 @@ def isin(
 def bincount(
     x: Tensor, weights: Tensor | None = None, minlength: int = 0, name: Name = None
 ) -> Tensor:
+    minlength = measured("bincount", minlength)
     if x.ndim != 1 or (weights is not None and weights.shape != x.shape) or minlength < 0:
         raise ValueError(f"bincount: shape {x.shape} does not fit the weights or the length")
-    size = max(_tensor.read_sizes(_tensor.max(x), "bincount") + 1 if x.size else 0, int(minlength))
+    size = max(_tensor.measure(_tensor.max(x), "bincount") + 1 if x.size else 0, int(minlength))
     if weights is None:
         weights = _tensor.fill(x.shape, int64, 1)
     elif weights.dtype is not float32:

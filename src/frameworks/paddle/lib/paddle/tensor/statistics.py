@@ -8,7 +8,7 @@ import _tensor
 from _tensor import resolve_axis
 
 from paddle._api import Any, Axes, Callable, DType, Name, Tensor, method
-from paddle.framework import converted, float32, float64, int64, widened
+from paddle.framework import converted, float32, float64, int64, measured, widened
 from paddle.tensor import reduction
 from paddle.tensor.manipulation import flatten, integers, moveaxis, narrowed, squeeze, stack
 from paddle.tensor.special import logaddexp
@@ -179,7 +179,8 @@ def quantile(
     name: Name = None,
 ) -> Tensor:
     rows, _, shape = _sorted_rows("quantile", x, axis, keepdim)
-    q = q.tolist() if isinstance(q, Tensor) else q
+    if isinstance(q, Tensor):
+        q = [measured("quantile", each) for each in _tensor.reshape(q, -1)]
     results = [
         _unless_nan(rows, _between(rows, each, interpolation), shape)
         for each in (q if isinstance(q, (list, tuple)) else [q])

@@ -1,4 +1,8 @@
-"""Choosing among boxes. How many there will be depends on their values, so each is a break."""
+"""Choosing among boxes.
+
+How many there will be depends on their values. Each function works on shapes that do not, with a
+mask of those still in the running, and picks the results out once at the end.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,7 @@ import math
 import _tensor
 
 from paddle._api import Name, Sequence, Tensor, refuse
-from paddle.framework import int32, int64
+from paddle.framework import boolean, converted, float32, float64, int32, int64
 from paddle.tensor.search import argsort
 from paddle.vision.boxes import decoded
 
@@ -31,31 +35,37 @@ def _places(op: str, holds: Tensor) -> Tensor:
     return _tensor.nonzero(holds, op)[:, 0]
 
 
-def _best(scores: Tensor, limit: int | None) -> Tensor:
-    """The places of the highest scores, best first. A negative limit is none."""
-    return argsort(scores, 0, True)[: None if limit is None or limit < 0 else limit]
+def _best(scores: Tensor, limit: int | None, among: Tensor | None = None) -> Tensor:
+    """The places of the highest scores in each row, best first. A negative limit is none."""
+    scores = scores if among is None else _tensor.where(among, scores, -math.inf)
+    return argsort(scores, -1, True)[..., : None if limit is None or limit < 0 else limit]
 
 
-def _candidates(op: str, scores: Tensor, threshold: float, limit: int) -> Tensor:
-    places = _places(op, scores > threshold)
-    return places[_best(scores[places], limit)]
+def _rows(x: Tensor) -> Tensor:
+    """One row for each image."""
+    return _tensor.reshape(x, [len(x), math.prod(x.shape[1:])])
 
 
-def _survivors(
-    op: str, boxes: Tensor, threshold: float, pixel: int = 0, eta: float = 1.0
+def _boxes_at(boxes: Tensor, places: Tensor) -> Tensor:
+    return _tensor.gather(boxes, -2, _tensor.expand(places[..., None], [*places.shape, 4]))
+
+
+def _survives(
+    boxes: Tensor,
+    among: Tensor,
+    threshold: float,
+    pixel: int = 0,
+    eta: float = 1.0,
+    spares_empty: bool = False,
 ) -> Tensor:
-    """The places of the boxes that overlap no earlier survivor by more than `threshold`."""
-    worst = _tensor.fill(boxes.shape[0], boxes.dtype, 0)
-    kept: list[int] = []
-    while len(rest := _places(op, worst <= threshold if kept else worst == 0)):
-        kept.append(rest.item(0))
-        overlaps = _overlaps(boxes[kept[-1]], boxes, pixel)
-        if op == "nms":  # which alone lets boxes of no area coincide
-            overlaps = _tensor.where(overlaps == overlaps, overlaps, 0)
-        worst = _tensor.maximum(worst, overlaps)
-        worst[kept[-1]] = math.inf
-        threshold *= eta if eta < 1 and threshold > 0.5 else 1
-    return _tensor.from_data(kept, int64)
+    """Which of the boxes `among` each row overlap no earlier survivor by more than `threshold`."""
+    dtype = float64 if boxes.dtype is float64 else float32
+    *rows, count = among.shape
+    boxes = _tensor.expand(converted(boxes.detach(), dtype), [*rows, count, 4])
+    entries = _tensor.concat([boxes, _tensor.cast(among[..., None], dtype)], -1)
+    settings = [_tensor.fill([*rows, 1], dtype, n) for n in (threshold, eta, pixel, spares_empty)]
+    packed = _tensor.concat([*settings, _tensor.reshape(entries, [*rows, count * 5])], -1)
+    return _tensor.suppress(packed, -1)[..., len(settings) :: 5] != 0
 
 
 def nms(
@@ -69,44 +79,29 @@ def nms(
     """As in Paddle, `top_k` counts only when there are categories."""
     if boxes.ndim != 2 or boxes.shape[1] != 4:
         raise ValueError(f"nms: shape {boxes.shape} is not that of a list of boxes")
-    if scores is None:
-        return _survivors("nms", boxes.detach(), iou_threshold)
-    if category_idxs is None:
-        order = _best(scores, None)
-        return order[nms(boxes[order], iou_threshold)]
-    assert categories is not None, "nms: category_idxs needs categories"
-    assert top_k is None or top_k <= len(scores), f"nms: there are not {top_k} boxes"
-    is_kept = _tensor.fill(scores.shape, "bool", False)
-    for category in categories:
-        members = _places("nms", category_idxs == category)
-        is_kept[members[nms(boxes[members], iou_threshold, scores[members])]] = True
-    kept = _places("nms", is_kept)
-    return kept[_best(scores[kept], top_k)]
+    order = _tensor.iota(len(boxes), int64) if scores is None else _best(scores, None)
+    among = _tensor.fill([1, len(boxes)], boolean, True)
+    if scores is None or category_idxs is None:
+        top_k = None
+    else:
+        assert categories is not None, "nms: category_idxs needs categories"
+        assert top_k is None or top_k <= len(scores), f"nms: there are not {top_k} boxes"
+        own = category_idxs[order][None]
+        among = _tensor.concat([~among, *[own == category for category in categories]], 0)
+    survives = _survives(boxes[order], among, iou_threshold, spares_empty=True)
+    kept = order[_places("nms", _tensor.max(survives, 0))]
+    return kept if top_k is None or top_k < 0 else kept[:top_k]
 
 
-class _Detections:
-    """Gathers rows of [label, score, *box], and for each its place in the input."""
-
-    def __init__(self, like: Tensor) -> None:
-        self.rows = [_tensor.fill([0, 6], like.dtype, 0)]
-        self.places = [_tensor.fill(0, int64, 0)]
-
-    def add(self, rows: Tensor, places: Tensor) -> None:
-        self.rows.append(rows)
-        self.places.append(places)
-
-    def add_class(self, label: int, scores: Tensor, boxes: Tensor, places: Tensor) -> None:
-        labels = _tensor.fill([len(scores), 1], scores.dtype, label)
-        self.add(_tensor.concat([labels, scores[:, None], boxes], 1), places)
-
-    def joined(self) -> tuple[Tensor, Tensor]:
-        return _tensor.concat(self.rows, 0), _tensor.concat(self.places, 0)
-
-    def of_batch(self) -> tuple[Tensor, Tensor, Tensor]:
-        """With how many came from each call of `add`."""
-        rows, places = self.joined()
-        counts = _tensor.from_data([len(each) for each in self.rows[1:]], int32)
-        return rows, _tensor.cast(places[:, None], int32), counts
+def _detections(
+    op: str, is_chosen: Tensor, labels: Tensor, scores: Tensor, boxes: Tensor, places: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Rows of [label, score, *box], the place of each in the input, and how many each image has."""
+    chosen = _places(op, _tensor.reshape(is_chosen, is_chosen.size))
+    columns = [_tensor.cast(labels, scores.dtype)[..., None], scores[..., None], boxes]
+    rows = _tensor.reshape(_tensor.concat(columns, -1), [is_chosen.size, 6])[chosen]
+    places = _tensor.reshape(places, [is_chosen.size, 1])[chosen]
+    return rows, _tensor.cast(places, int32), _tensor.sum(_tensor.cast(is_chosen, int32), 1)
 
 
 def _check_batch(op: str, bboxes: Tensor, scores: Tensor) -> None:
@@ -114,9 +109,11 @@ def _check_batch(op: str, bboxes: Tensor, scores: Tensor) -> None:
         raise ValueError(f"{op}: boxes of shape {bboxes.shape} do not suit shape {scores.shape}")
 
 
-def _spans(op: str, counts: Tensor) -> list[tuple[int, int]]:
-    ends = _tensor.read_sizes(_tensor.cumsum(counts, 0), op)
-    return list(zip([0, *ends], ends, strict=False))
+def _belongs(counts: Tensor, places: Tensor) -> Tensor:
+    """[image, place]: whether it is one of that image's, where each has the next `counts`."""
+    counts = _tensor.cast(counts, int64)[:, None]
+    ends = _tensor.cumsum(counts, 0)
+    return (ends - counts <= places) & (places < ends)
 
 
 def multiclass_nms3(
@@ -139,43 +136,46 @@ def multiclass_nms3(
     if shares_boxes:
         _check_batch(op, bboxes, scores)
         batch, classes, count = scores.shape
-        spans = [(image * count, (image + 1) * count) for image in range(batch)]
-        scores = _tensor.reshape(_tensor.permute(scores, [0, 2, 1]), [batch * count, classes])
-        bboxes = _tensor.expand(_tensor.reshape(bboxes, [len(scores), 1, 4]), [*scores.shape, 4])
+        bboxes, among = bboxes[:, None], scores > score_threshold
     elif rois_num is None or bboxes.shape != [*scores.shape, 4]:
         raise ValueError(f"{op}: shape {scores.shape} needs rois_num, and a box for each score")
     else:
-        classes, spans = scores.shape[1], _spans(op, rois_num)
+        batch, (count, classes) = len(rois_num), scores.shape
+        bboxes = _tensor.permute(bboxes, [1, 0, 2])
+        scores = _tensor.expand(scores.T, [batch, classes, count])
+        among = (scores > score_threshold) & _belongs(rois_num, _tensor.iota(count, int64))[:, None]
+    bboxes = _tensor.expand(bboxes, [batch, classes, count, 4])
+    labels = _tensor.iota([classes, 1], int64)
+    among = among & (labels != background_label)
 
-    found = _Detections(scores)
-    for start, stop in spans:
-        image = _Detections(scores)
-        for label in range(classes):
-            if label == background_label:
-                continue
-            places = _candidates(op, scores[start:stop, label], score_threshold, nms_top_k) + start
-            boxes = bboxes[:, label]
-            places = places[_survivors(op, boxes[places], nms_threshold, 1 - normalized, nms_eta)]
-            places = places if shares_boxes else places.sort()
-            index = places if shares_boxes else places * classes + label
-            image.add_class(label, scores[:, label][places], boxes[places], index)
-        rows, places = image.joined()
-        kept = _best(rows[:, 1], keep_top_k).sort()
-        found.add(rows[kept], places[kept])
-    return found.of_batch()
+    order = _best(scores, nms_top_k, among)
+    among = _tensor.gather(among, -1, order)
+    among = _survives(_boxes_at(bboxes, order), among, nms_threshold, 1 - normalized, nms_eta)
+    if shares_boxes:
+        places = order + _tensor.iota([batch, 1, 1], int64) * count
+    else:
+        by_place = argsort(order)
+        order, among = _tensor.gather(order, -1, by_place), _tensor.gather(among, -1, by_place)
+        places = order * classes + labels
+    scores, among = _tensor.gather(scores, -1, order), _rows(among)
+    best = _best(_rows(scores), keep_top_k, among)
+    none = _tensor.fill(among.shape, boolean, False)
+    is_chosen = _tensor.scatter(none, -1, best, _tensor.gather(among, -1, best))
+    labels = _tensor.expand(labels, order.shape)
+    return _detections(op, is_chosen, labels, scores, _boxes_at(bboxes, order), places)
 
 
 def _decays(boxes: Tensor, pixel: int, sigma: float | None) -> Tensor:
     """A box fades by its overlap with each better one, and less if that has faded itself."""
-    order = _tensor.iota(len(boxes), int64)
+    order = _tensor.iota(boxes.shape[1], int64)
     is_better = order[:, None] < order
-    overlaps = _tensor.where(is_better, _overlaps(boxes[:, None], boxes, pixel), 0)
-    worst = _tensor.max(overlaps, 0)[:, None]
+    overlaps = _tensor.where(is_better, _overlaps(boxes[:, :, None], boxes[:, None], pixel), 0)
+    worst = _tensor.max(overlaps, 1)[..., None]
     if sigma is None:
         decays = (1 - overlaps) / (1 - worst)
     else:
         decays = _tensor.exp((worst * worst - overlaps * overlaps) * sigma)
-    return _tensor.min(_tensor.where(is_better & (decays < 1), decays, 1), 0)
+    return _tensor.min(_tensor.where(is_better & (decays < 1), decays, 1), 1)
 
 
 def matrix_nms(
@@ -196,21 +196,26 @@ def matrix_nms(
     op, bboxes, scores = "matrix_nms", bboxes.detach(), scores.detach()
     _check_batch(op, bboxes, scores)
     batch, classes, count = scores.shape
-    found = _Detections(scores)
-    for number in range(batch):
-        image = _Detections(scores)
-        for label in range(classes):
-            places = _candidates(op, scores[number, label], score_threshold, nms_top_k)
-            if label == background_label or not len(places):
-                continue
-            boxes = bboxes[number][places]
-            decays = _decays(boxes, 1 - normalized, gaussian_sigma if use_gaussian else None)
-            faded = scores[number, label][places] * decays
-            image.add_class(label, faded, boxes, places + number * count)
-        rows, places = image.joined()
-        kept = _candidates(op, rows[:, 1], post_threshold, keep_top_k)
-        found.add(rows[kept], places[kept])
-    rows, places, counts = found.of_batch()
+    labels = _tensor.iota([classes, 1], int64)
+    among = (scores > score_threshold) & (labels != background_label)
+    order = _best(scores, nms_top_k, among)
+    if order.size:  # the work is quadratic, so it stops where the candidates do
+        most = _tensor.max(_tensor.sum(_tensor.cast(among, int64), -1))
+        order = order[..., : _tensor.maximum(most, 2)]
+    boxes = _boxes_at(_tensor.expand(bboxes[:, None], [batch, classes, count, 4]), order)
+    faded = _tensor.gather(scores, -1, order)
+    sigma = gaussian_sigma if use_gaussian else None
+    for label in range(classes if order.size else 0):
+        faded[:, label] = faded[:, label] * _decays(boxes[:, label], 1 - normalized, sigma)
+    among = _rows(_tensor.gather(among, -1, order) & (faded > post_threshold))
+    best = _best(_rows(faded), keep_top_k, among)
+    boxes = _boxes_at(_tensor.reshape(boxes, [*among.shape, 4]), best)
+    places = order + _tensor.iota([batch, 1, 1], int64) * count
+    among, labels, faded, places = [
+        _tensor.gather(_rows(each), -1, best)
+        for each in (among, _tensor.expand(labels, order.shape), faded, places)
+    ]
+    rows, places, counts = _detections(op, among, labels, faded, boxes, places)
     return rows, counts if return_rois_num else None, places if return_index else None
 
 
@@ -233,7 +238,7 @@ def generate_proposals(
     op, pixel = "generate_proposals", int(pixel_offset)
     assert return_rois_num, f"{op}: return_rois_num must be true"
     anchors, variances = [_tensor.reshape(each.detach(), [-1, 4]) for each in (anchors, variances)]
-    found = []
+    found, masks = [], []
     for number in range(len(scores)):
         chances = _tensor.reshape(_tensor.permute(scores[number].detach(), [1, 2, 0]), -1)
         deltas = _tensor.reshape(_tensor.permute(bbox_deltas[number].detach(), [1, 2, 0]), [-1, 4])
@@ -245,14 +250,17 @@ def generate_proposals(
         fits = sides >= max(min_size, 1.0)
         if pixel_offset:
             fits = fits & (boxes[:, :2] + sides / 2 <= image[:2])
-        kept = _places(op, _tensor.min(fits, 1))
+        is_kept = _tensor.min(fits, 1)
         if nms_thresh > 0:
-            kept = kept[_survivors(op, boxes[kept], nms_thresh, pixel, eta)]
-            kept = kept[:post_nms_top_n] if post_nms_top_n > 0 else kept
-        rows = _tensor.concat([boxes[kept], chances[best][kept][:, None]], 1)
-        found.append(rows if len(rows) else _tensor.fill([1, 5], rows.dtype, 0))
-    counts = _tensor.from_data([len(rows) for rows in found], int32)
-    rows = _tensor.concat(found, 0)
+            is_kept = _survives(boxes, is_kept, nms_thresh, pixel, eta)
+            if post_nms_top_n > 0:
+                is_kept = is_kept & (is_kept.cumsum(0) <= post_nms_top_n)
+        found.append(_tensor.concat([boxes, chances[best][:, None]], 1))
+        found.append(_tensor.fill([1, 5], boxes.dtype, 0))
+        masks.append(_tensor.concat([is_kept, ~is_kept.any()[None]], 0)[None])
+    is_chosen = _tensor.concat(masks, 0)
+    counts = _tensor.sum(_tensor.cast(is_chosen, int32), 1)
+    rows = _tensor.concat(found, 0)[_places(op, _tensor.reshape(is_chosen, -1))]
     return _tensor.cast(rows[:, :4]), _tensor.cast(rows[:, 4:]), counts
 
 
@@ -273,8 +281,6 @@ def distribute_fpn_proposals(
     scales = _tensor.sqrt(_areas(regions, int(pixel_offset))) / refer_scale
     levels = _tensor.floor((scales + 1e-8).log2() + refer_level).clip(min_level, max_level)
     members = [_places(op, levels == level) for level in range(min_level, max_level + 1)]
-    ends = _tensor.cumsum(_tensor.cast(rois_num, int64), 0)[:, None]
-    starts = ends - _tensor.cast(rois_num, int64)[:, None]
-    counts = [_tensor.sum(_tensor.cast((starts <= m) & (m < ends), int32), 1) for m in members]
+    counts = [_tensor.sum(_tensor.cast(_belongs(rois_num, each), int32), 1) for each in members]
     restored = _tensor.cast(argsort(_tensor.concat(members, 0))[:, None], int32)
     return [regions[each] for each in members], restored, counts

@@ -6,7 +6,7 @@ import _tensor
 from _composites.normalisation import shorten_rows, uses
 
 from paddle._api import Axes, DType, Name, Tensor, refuse
-from paddle.framework import float32, int64
+from paddle.framework import float32, int64, measured
 from paddle.nn.functional.checks import check_alike, check_float, check_integers, check_shape
 from paddle.nn.functional.windows import is_channel_last
 from paddle.nn.sparse import noting_lookups
@@ -66,10 +66,9 @@ def embedding(
 
 def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
     check_integers("one_hot", "x", x)
-    if isinstance(num_classes, Tensor):
-        num_classes = num_classes.item()
+    num_classes = measured("one_hot", num_classes)
     if num_classes == -1:
-        num_classes = int(_tensor.max(x)) + 1
+        num_classes = measured("one_hot", _tensor.max(x)) + 1
     chosen = _tensor.check_index(x, num_classes)
     return _tensor.cast(chosen[..., None] == _tensor.iota(num_classes, int64), float32)
 
@@ -77,7 +76,9 @@ def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
 def sequence_mask(
     x: Tensor, maxlen: int | None = None, dtype: DType = "int64", name: Name = None
 ) -> Tensor:
-    length = int(_tensor.max(x)) if maxlen is None or maxlen == -1 else maxlen
+    length = measured("sequence_mask", maxlen)
+    if length is None or length == -1:
+        length = int(measured("sequence_mask", _tensor.max(x)))
     return _tensor.cast(_tensor.iota(length, x.dtype) < x[..., None], dtype)
 
 

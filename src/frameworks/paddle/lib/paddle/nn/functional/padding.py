@@ -6,6 +6,7 @@ import _tensor
 from _composites.windows import extended, padded
 
 from paddle._api import Name, Shape, Tensor
+from paddle.framework import measured
 from paddle.nn.functional.windows import FORMATS, is_channel_last
 from paddle.tensor.manipulation import integers
 
@@ -37,7 +38,7 @@ def pad(
         raise ValueError(f"pad: with a pair for every axis, none of {sides} may be negative")
 
     if mode == "constant":
-        return padded(x, margins, value.item() if isinstance(value, Tensor) else value)
+        return padded(x, margins, measured("pad", value))
     if 0 in x.shape and not any(sides):
         return _tensor.cast(x)
     first = x.ndim - len(margins)

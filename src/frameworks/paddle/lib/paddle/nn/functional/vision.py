@@ -6,7 +6,7 @@ import _tensor
 from _composites.resampling import mapped_centres, resampled, sampled_on_grid
 
 from paddle._api import Any, Name, Shape, Tensor, refuse
-from paddle.framework import converted, float32, widened
+from paddle.framework import converted, float32, measured, widened
 from paddle.nn.functional.checks import check_alike, check_float
 from paddle.nn.functional.pooling import adaptive_average
 from paddle.nn.functional.windows import (
@@ -37,7 +37,10 @@ def _targets(extent: list[int], size: Shape, scale_factor: Any) -> tuple[list[in
         raise ValueError("interpolate: give either size or scale_factor")
     if size is not None:
         return per_axis("interpolate", "size", size, len(extent)), [None] * len(extent)
-    scales = scale_factor.tolist() if isinstance(scale_factor, Tensor) else scale_factor
+    scales = scale_factor
+    if isinstance(scales, Tensor):
+        each_axis = scales if scales.ndim else [scales] * len(extent)
+        scales = [measured("interpolate", each) for each in each_axis]
     scales = list(scales) if isinstance(scales, (list, tuple)) else [scales] * len(extent)
     if len(scales) != len(extent) or any(scale <= 0 for scale in scales):
         raise ValueError(f"interpolate: cannot scale {extent} by {scales}")

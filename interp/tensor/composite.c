@@ -254,9 +254,11 @@ Tensor *tensor_matmul_reshaped(Tensor *a, Tensor *b, const Shape *matrices) {
     TempScope scope = temp_open();
     Shape batch = *matrices;
     batch.rank -= 2;
+    // The copy is for every size, or else a trace would have to guard whether a view is saved.
     if (tensor_is_tracked(a) || tensor_is_tracked(b) || a->layout.rank < 2 || batch.rank < 0 ||
         dim_is(layout_count(&b->layout), 0))
-        return temp_close(scope, tensor_matmul(a, temp(tensor_reshape(b, matrices))));
+        return temp_close(scope,
+                          tensor_matmul(a, temp(tensor_reshape(temp(tensor_clone(b)), matrices))));
     return temp_close(scope, tensor_apply(OP_MATMUL, batched(a, a->dtype, batch), b, NULL));
 }
 

@@ -19,7 +19,7 @@ static bool measure_in_trace(const char *op, const Tensor *tensor, Number *eleme
 bool tensor_measure(const char *op, const Tensor *tensor, Number *element) {
     if (!tensor)
         return false;
-    if (!dim_is(layout_count(&tensor->layout), 1))
+    if (!dim_is_one(layout_count(&tensor->layout)))
         return tensor_fail(TENSOR_VALUE_ERROR, "%s: expected one element, not shape %s", op,
                            layout_text(&tensor->layout).text);
     if (recorder_hooks)

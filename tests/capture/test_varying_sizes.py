@@ -113,6 +113,16 @@ class Functions(SizeCase):
     def test_a_broadcast_to_1_keeps_the_sign_of_a_zero_gradient(self):
         self.assert_generalizes(lambda x: x[:, :1] + x.detach(), sequences, [SIZES, ONE_SECOND])
 
+    def test_a_convolution_that_learns_from_the_input_itself(self):
+        patches = nn.Conv2D(2, 3, 2, 2)
+        self.assertEqual(len(self.misses(patches, [paddle.randn([n, 2, 4, 4]) for n in SIZES])), 1)
+
+    def test_a_tensor_whose_size_was_larger_serves_as_a_number(self):
+        def filled(x):
+            return paddle.ones([2]).tile([x]) if x.shape[0] == 1 else x
+
+        self.misses(filled, [paddle.full([n], 2, "int64") for n in (3, 1)])
+
     def test_attention_with_a_batch_or_length_of_1(self):
         layer = nn.MultiHeadAttention(4, 2)
         for make in sequences, lambda n: paddle.randn([n, 3, 4]):

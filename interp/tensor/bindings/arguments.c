@@ -42,7 +42,7 @@ bool to_scalar(Value v, Number *number) {
 
 static bool is_measurable(Value v) {
     return is_tensor(v) && !is_complex_tensor(v) && !dtype_is_float(as_tensor(v)->dtype) &&
-           dim_is(layout_count(&as_tensor(v)->layout), 1);
+           dim_is_one(layout_count(&as_tensor(v)->layout));
 }
 
 bool to_dim(Value v, Dim *dim) {

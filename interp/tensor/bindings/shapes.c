@@ -105,10 +105,10 @@ static Value count(const Value *args) {
 static Value strides_of(const Value *args) {
     if (!is_tensor(args[0]))
         return raise_error(&TypeError, "strides: expected a Tensor, not %s", type_name(args[0]));
-    const Layout *layout = &as_tensor(args[0])->layout;
+    const Layout *layout = tensor_revealed_layout(as_tensor(args[0]));
     Value steps[LIMIT_TENSOR_RANK] = {0};
     for (int axis = 0; axis < layout->rank; axis++)
-        steps[axis] = dim_is(layout->shape[axis], 1)
+        steps[axis] = dim_is_one(layout->shape[axis])
                           ? int_of(0)
                           : value_of_number(dim_number(layout->strides[axis]));
     return tuple_new(steps, (size_t)layout->rank - is_complex_tensor(args[0]));

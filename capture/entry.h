@@ -43,6 +43,8 @@ typedef struct Entry {
     bool has_disagreed;
     bool serves_once; // what stopped it need not stop the next call, whatever its guards say
     bool is_variant;  // it was made for a call on which another entry DIVERGED
+    uint64_t family;  // shared with that one; never 0 in a cache
+    uint64_t way;     // a hash of what the data decided under PROMISE_DATA_FLOW, or 0
 
     VEC(Value *) weak_places; // these three are expiry.h's
     bool has_lost_object;

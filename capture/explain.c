@@ -435,6 +435,8 @@ Miss tape_explain(const Tape *tape, Ref failed, const Value *registers) {
                     ? explain_tensor(tape, guard, as_tensor(registers[guard->a]))
                     : explain_value(tape, failed, registers[guard->a]);
     miss.position = tape->notes.items[failed].position;
-    miss.kind = kind_of_miss(tape, guard);
+    bool is_scalars = guard->op == TAPE_GUARD_TENSOR &&
+                      input_spec_differs_in_value(guard->details, as_tensor(registers[guard->a]));
+    miss.kind = is_scalars ? MISS_VALUE : kind_of_miss(tape, guard);
     return miss;
 }

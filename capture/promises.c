@@ -139,3 +139,11 @@ bool check_translation_allowed(void) {
     latest_miss = (Miss){0};
     return !overdrawn || raise_overdrawn(overdrawn, miss);
 }
+
+bool is_promised_beneath(const Frame *base, unsigned promise) {
+    for (const Frame *frame = vm.frame; frame && frame != base && !frame->begins_trace;
+         frame = frame->caller)
+        if (frame->code->promises & promise)
+            return true;
+    return false;
+}

@@ -16,6 +16,11 @@ enum {
     PROMISE_WHOLE = 8,
     // `sotto.max_translations`; see `promise_budget`.
     PROMISE_BUDGET = 16,
+    // Where it, or what it calls, reads a tensor's one element, the trace measures that instead of
+    // breaking (see tracer/measures.h).
+    PROMISE_DATA_FLOW = 32,
+    // The framework's own tracer would not look inside it. Sotto's takes no notice.
+    PROMISE_OPAQUE = 64,
 };
 
 // Whoever offers a kind of promise says what class it raises when it is broken.
@@ -58,3 +63,6 @@ bool check_translation_allowed(void);
 
 // Charges nobody for what has just been traced.
 void excuse_translation(void);
+
+// Whether a frame that was called from `base`, or from where a trace began, has made this promise.
+bool is_promised_beneath(const Frame *base, unsigned promise);

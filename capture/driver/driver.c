@@ -163,9 +163,10 @@ static EntryOutcome run_entry(Entry *entry, Measurements *known) {
     return outcome;
 }
 
-// Returns the entry that fitted, held for the caller, or NULL. `known` is left empty unless some
-// entry diverged or measured.
-static Entry *run_cached(CacheLine *line, EntryOutcome *outcome, Measurements *known) {
+// Returns the entry that fitted, held for the caller, or NULL. `*family` is set to that of an
+// entry that diverged, if any did.
+static Entry *run_cached(CacheLine *line, EntryOutcome *outcome, Measurements *known,
+                         uint64_t *family) {
     for (size_t i = 0; i < line->entries.count; i++) {
         // Once an entry runs, a finalizer may have cleared the cache, so the line is reordered
         // first. Taking each entry to the front as it is tried leaves the ones not yet tried in
@@ -177,15 +178,31 @@ static Entry *run_cached(CacheLine *line, EntryOutcome *outcome, Measurements *k
         *outcome = run_entry(entry, known);
         if (*outcome != ENTRY_MISSED && *outcome != ENTRY_DIVERGED)
             return entry;
+        *family = *outcome == ENTRY_DIVERGED ? entry->family : *family;
         entry->users--;
     }
     return NULL;
 }
 
-// The entry that got furthest is taken to be the one that the call was meant for.
-static void record_miss(const CacheLine *line) {
+// Whether `old` goes the same way as `new`, and would have served but for a guard of its own: one
+// on something that only its branch reads.
+static bool is_stale_twin(const Entry *old, const Entry *new) {
+    if (!new->way || old->way != new->way || old->family != new->family)
+        return false;
+    Miss miss = entry_explain_miss(old);
+    free(miss.source);
+    free(miss.was);
+    free(miss.now);
+    return miss.progress < old->tape.code.count;
+}
+
+// The entry that got furthest is taken to be the one that the call was meant for. If `made` is
+// given, only its stale twins count. Returns whether there was one.
+static bool record_miss(const CacheLine *line, const Entry *made) {
     Miss closest = {0};
     VEC_EACH (entry, &line->entries) {
+        if (made && !is_stale_twin(*entry, made))
+            continue;
         Miss miss = entry_explain_miss(*entry), other = miss;
         if (miss.progress >= closest.progress) {
             other = closest;
@@ -196,9 +213,10 @@ static void record_miss(const CacheLine *line) {
         free(other.now);
     }
     if (!closest.source)
-        return;
+        return false;
     vec_push(&events.misses, closest);
     NOTIFY(missed, &closest, vm.frame);
+    return true;
 }
 
 static size_t count_entries(const CacheLine *line, bool are_variants) {
@@ -247,14 +265,17 @@ static void remember(Entry *entry) {
     vec_push(&cache_line(vm.frame)->entries, entry);
 }
 
-static Entry *translate_and_compile(bool is_variant) {
+// `family` is that of an entry that diverged, or 0.
+static Entry *translate_and_compile(uint64_t family) {
+    static uint64_t families;
     if (!host_refresh())
         return NULL;
-    if (!is_variant)
-        record_miss(cache_line(vm.frame));
-    bool is_fleeting = is_variant && make_room_for_variant(cache_line(vm.frame));
+    if (!family)
+        record_miss(cache_line(vm.frame), NULL);
     Entry *entry = translate(vm.frame);
-    entry->is_variant = is_variant;
+    entry->family = family ?: ++families;
+    bool is_variant = entry->is_variant = family && !record_miss(cache_line(vm.frame), entry);
+    bool is_fleeting = is_variant && make_room_for_variant(cache_line(vm.frame));
     if (!compile(entry, is_fleeting)) {
         entry_release(entry);
         return NULL;
@@ -280,15 +301,17 @@ static RunStatus advance(Run *run) {
     CacheLine *line = cache_line(vm.frame);
     EntryOutcome outcome = ENTRY_MISSED;
     const Frame *start = vm.frame;
-    Entry *entry = run_cached(line, &outcome, &run->known);
-    bool is_hit = entry || run->known.count;
+    uint64_t family = 0;
+    Entry *entry = run_cached(line, &outcome, &run->known, &family);
+    bool is_hit = entry;
     run->known.count = 0;
-    if (!is_hit && count_entries(line, false) >= LIMIT_ENTRIES_PER_KEY)
+    if (!entry && count_entries(line, false) >= LIMIT_ENTRIES_PER_KEY)
         return fall_back(run, FALLBACK_CACHE_FULL);
     if (!entry) {
         // The trace itself was rolled back. The first call runs the entry as any later one will.
-        if (!(entry = translate_and_compile(is_hit)))
+        if (!(entry = translate_and_compile(family)))
             return abandon(run);
+        is_hit = entry->is_variant;
         outcome = run_entry(entry, &run->known);
         run->known.count = 0;
     }

@@ -148,6 +148,14 @@ static Value promise_whole(const Value *args) {
     return promise(args[0], PROMISE_WHOLE);
 }
 
+static Value promise_data_flow(const Value *args) {
+    return promise(args[0], PROMISE_DATA_FLOW);
+}
+
+static Value promise_opaque(const Value *args) {
+    return promise(args[0], PROMISE_OPAQUE);
+}
+
 static Value promise_translations(const Value *args) {
     int64_t count;
     if (!to_int64(args[1], &count) || is_null(promise(args[0], 0)))
@@ -317,6 +325,8 @@ static void module_init(Value module) {
         {"promise_no_fallback", promise_no_fallback, "code, /", BREAKS},
         {"promise_whole", promise_whole, "code, /", BREAKS},
         {"promise_budget", promise_translations, "code, count, /", BREAKS},
+        {"promise_data_flow", promise_data_flow, "code, /", BREAKS},
+        {"promise_opaque", promise_opaque, "code, /", BREAKS},
         {"promise_break", promise_break, "code, /", BREAKS},
         {"set_promise_error", set_promise_error, "cls, /, is_sottos", BREAKS},
         {"clear_cache", clear_cache, "", BREAKS},

@@ -6,6 +6,17 @@
 #include "interp/base/buffer.h"
 #include "interp/tensor/routine.h"
 
+bool *graph_sources(const Graph *graph, NodeId last) {
+    bool *is_used = xcalloc(last + 1, sizeof *is_used);
+    is_used[last] = true;
+    for (NodeId id = last + 1; id-- > 0;) {
+        const Node *node = &graph->nodes.items[id];
+        for (int i = 0; is_used[id] && i < node_operand_count(node); i++)
+            is_used[node->operands[i].node] = true;
+    }
+    return is_used;
+}
+
 void graph_free(Graph *graph) {
     VEC_EACH (node, &graph->nodes)
         free(node->data);

@@ -59,5 +59,8 @@ typedef struct {
 // Releases what the graph holds, but not the struct.
 void graph_free(Graph *graph);
 
+// For each node up to `last`, whether that is computed from it. The caller frees them.
+bool *graph_sources(const Graph *graph, NodeId last);
+
 void graph_print(const Graph *graph, FILE *out);
 void graph_print_dot(const Graph *graph, FILE *out);

@@ -5,6 +5,8 @@
 #include "interp/base/buffer.h"
 #include "interp/tensor/autograd.h"
 #include "interp/tensor/conventions.h"
+#include "interp/tensor/hollow.h"
+#include "interp/tensor/kernels/kernels.h"
 
 // X(constant, name)
 #define ATTRIBUTES(X)                           \
@@ -13,7 +15,8 @@
     X(STRIDES, "strides")                       \
     X(GRADIENT_FLAG, conventions.gradient_flag) \
     X(HISTORY, "grad_fn")                       \
-    X(GRAD, "grad")
+    X(GRAD, "grad")                             \
+    X(VALUE, "item()")
 
 // clang-format off
 #define X(constant, name) ATTRIBUTE_##constant,
@@ -32,6 +35,8 @@ struct InputSpec {
     GradState grad;        // its dtype, shape and layout follow from the tensor's
     unsigned free_strides; // the axes whose strides may be anything
     int64_t strides[LIMIT_TENSOR_RANK];
+    bool has_value;
+    Number value;
 };
 
 static HistoryState history_state(const Tensor *tensor) {
@@ -79,6 +84,22 @@ void input_spec_require_grad(InputSpec *spec, bool is_present) {
     spec->grad = is_present ? GRAD_PRESENT : GRAD_ABSENT;
 }
 
+// A hollow scalar has none.
+static bool value_of_scalar(const Tensor *scalar, Number *value) {
+    if (!is_hollow(scalar->storage))
+        *value = element_load(scalar->storage->data, scalar->dtype, tensor_place(scalar, 0));
+    return !is_hollow(scalar->storage);
+}
+
+void input_spec_require_value(InputSpec *spec, const Tensor *scalar) {
+    spec->has_value = value_of_scalar(scalar, &spec->value);
+}
+
+static bool has_value(const InputSpec *spec, const Tensor *scalar) {
+    Number value;
+    return value_of_scalar(scalar, &value) && value.unguarded.i == spec->value.unguarded.i;
+}
+
 static bool has_strides(const InputSpec *spec, const Layout *layout) {
     if (spec->is_dense)
         return layout_is_dense(layout);
@@ -100,7 +121,13 @@ static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
         return ATTRIBUTE_GRADIENT_FLAG;
     if (history_state(tensor) != spec->history)
         return ATTRIBUTE_HISTORY;
-    return spec->grad && grad_state(tensor) != spec->grad ? ATTRIBUTE_GRAD : ATTRIBUTE_NONE;
+    if (spec->grad && grad_state(tensor) != spec->grad)
+        return ATTRIBUTE_GRAD;
+    return spec->has_value && !has_value(spec, tensor) ? ATTRIBUTE_VALUE : ATTRIBUTE_NONE;
+}
+
+bool input_spec_differs_in_value(const InputSpec *spec, const Tensor *tensor) {
+    return first_difference(spec, tensor) == ATTRIBUTE_VALUE;
 }
 
 bool input_spec_admits(const InputSpec *spec, const Tensor *tensor) {
@@ -117,6 +144,13 @@ static void add_strides(Buffer *out, const InputSpec *spec) {
     buffer_add_char(out, ']');
 }
 
+static void add_value(Buffer *out, const InputSpec *spec) {
+    if (spec->value.is_float)
+        buffer_printf(out, "%.8g", spec->value.unguarded.f);
+    else
+        buffer_printf(out, "%" PRId64, spec->value.unguarded.i);
+}
+
 static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     static const char *const histories[] = {"none", "leaf", "leaf with a hook", "computed"};
     Buffer out = {0};
@@ -127,6 +161,7 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     case ATTRIBUTE_GRADIENT_FLAG:
         return xstrdup(spec->needs_gradient == conventions.flag_if_needed ? "True" : "False");
     case ATTRIBUTE_GRAD: return xstrdup(spec->grad == GRAD_PRESENT ? "a Tensor" : "None");
+    case ATTRIBUTE_VALUE: add_value(&out, spec); return buffer_take(&out);
     default: return xstrdup(histories[spec->history]);
     }
 }
@@ -139,6 +174,8 @@ const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, c
     Attribute attribute = first_difference(spec, tensor);
     InputSpec actual = spec_of(tensor);
     actual.grad = grad_state(tensor);
+    if (attribute == ATTRIBUTE_VALUE)
+        input_spec_require_value(&actual, tensor);
     *was = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(spec, attribute);
     *now = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(&actual, attribute);
     return names[attribute];
@@ -155,4 +192,8 @@ void input_spec_describe(const InputSpec *spec, Buffer *out) {
                                                            : ", needs a gradient");
     if (spec->grad)
         buffer_add_text(out, spec->grad == GRAD_PRESENT ? ", has .grad" : ", has no .grad");
+    if (spec->has_value) {
+        buffer_add_text(out, ", equal to ");
+        add_value(out, spec);
+    }
 }

@@ -98,6 +98,7 @@ typedef struct {
     InputSpec *spec;    // the caller's
     bool is_grad_open;  // `history->grad` has been brought in,
     const Tensor *grad; // and this is what it was then
+    bool is_steady;     // see steady.h
 } RecordedInput;
 
 // A copy that stands in for a view of `source`. It owns both storages.
@@ -139,3 +140,6 @@ bool input_spec_waive_strides(InputSpec *spec);
 
 // Makes the spec also require that there be a gradient, or that there be none.
 void input_spec_require_grad(InputSpec *spec, bool is_present);
+
+// Makes it also require that the one element be that of `scalar`, bit for bit.
+void input_spec_require_value(InputSpec *spec, const Tensor *scalar);

@@ -2,6 +2,7 @@
 #include "capture/graph/known.h"
 #include "capture/graph/preview.h"
 #include "capture/graph/schedule.h"
+#include "capture/graph/steady.h"
 #include "interp/base/breaks.h"
 #include "interp/tensor/apply.h"
 #include "interp/tensor/autograd.h"
@@ -117,6 +118,19 @@ static bool record_measure(const char *op, const Tensor *scalar, Number *element
     return true;
 }
 
+static bool follows_data(void) {
+    return active->host.follows_data();
+}
+
+static void note_steady(const Tensor *scalar) {
+    if (!scalar->storage->data && scalar->storage->slot)
+        active->inputs.items[scalar->storage->slot - 1].is_steady = true;
+}
+
+static bool recall_steady(const Tensor *scalar, Number *element) {
+    return steady_element(active, scalar->storage->node, element);
+}
+
 static bool may_copy_view(Storage *source, Storage *copy) {
     if (active->copied_views.count == active->most_copied_views)
         return false;
@@ -215,9 +229,9 @@ static bool reach_history(History *history, bool needs_grad) {
 }
 
 Recorder *recorder_new(const RecorderHost *host) {
-    static const RecorderHooks hooks = {record_apply,   record_write,  record_constant,
-                                        recall_element, may_copy_view, may_guess_copy,
-                                        note_copy,      note_revealed, record_measure};
+    static const RecorderHooks hooks = {
+        record_apply, record_write,  record_constant, recall_element, may_copy_view, may_guess_copy,
+        note_copy,    note_revealed, record_measure,  follows_data,   note_steady,   recall_steady};
     active = xcalloc(1, sizeof *active);
     active->host = *host;
     recorder_hooks = &hooks;

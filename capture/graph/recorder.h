@@ -24,6 +24,8 @@ typedef struct {
     // Puts on the tape that the latest node, `id`, is measured for `op`. Returns false if the trace
     // breaks instead.
     bool (*measure)(const char *op, NodeId id, Number *element);
+    // As in `RecorderHooks`.
+    bool (*follows_data)(void);
 } RecorderHost;
 
 // At most one recorder exists at a time. Freeing it ends the recording, and leaves every real
@@ -46,6 +48,9 @@ bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
 // The first attribute that does not fit, such as "dtype", with both values. The caller frees those.
 const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
                                   char **now);
+
+// Whether that attribute is the value of a scalar.
+bool input_spec_differs_in_value(const InputSpec *spec, const Tensor *tensor);
 
 // Appends a one-line description.
 void input_spec_describe(const InputSpec *spec, Buffer *out);

@@ -36,14 +36,10 @@ static bool may_be_setting(const Node *node, bool is_array) {
 }
 
 static bool comes_from_settings(NodeId last, bool is_array) {
-    const Node *nodes = trace.recorder->graph.nodes.items;
-    bool *is_used = xcalloc(last + 1, sizeof *is_used), all_are = true;
-    is_used[last] = true;
-    for (NodeId id = last + 1; all_are && id-- > 0;) {
-        all_are = !is_used[id] || may_be_setting(&nodes[id], is_array);
-        for (int i = 0; is_used[id] && i < node_operand_count(&nodes[id]); i++)
-            is_used[nodes[id].operands[i].node] = true;
-    }
+    const Graph *graph = &trace.recorder->graph;
+    bool *is_used = graph_sources(graph, last), all_are = true;
+    for (NodeId id = 0; all_are && id <= last; id++)
+        all_are = !is_used[id] || may_be_setting(&graph->nodes.items[id], is_array);
     free(is_used);
     return all_are;
 }

@@ -1,21 +1,27 @@
 #include "capture/tracer/measures.h"
 
 #include "capture/graph/preview.h"
+#include "capture/promises.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/str.h"
 #include "interp/tensor/hollow.h"
 
 enum { SMALLEST_ORDINARY = 2 };
 
+typedef struct {
+    Measurements numbers; // by the last trace that measured afresh
+    size_t told;          // how many of them this trace has asked for
+} Found;
+
 static Measuring measuring;
-static Measurements found;    // by the last trace that measured afresh
+static Found sizes, decisions;
 static VEC(const char *) ops; // of this trace's measurements; interned
 
 void measures_begin(Measuring how) {
     measuring = how;
-    ops.count = 0;
+    ops.count = sizes.told = decisions.told = 0;
     if (how == MEASURE_AFRESH)
-        found.count = 0;
+        sizes.numbers.count = decisions.numbers.count = 0;
 }
 
 static bool is_small(Number n) {
@@ -23,28 +29,42 @@ static bool is_small(Number n) {
 }
 
 bool measured_any(void) {
-    return found.count;
+    return sizes.numbers.count || decisions.numbers.count;
 }
 
 bool measured_any_small(void) {
-    VEC_EACH (number, &found)
+    VEC_EACH (number, &sizes.numbers)
         if (is_small(*number))
             return true;
     return false;
 }
 
-// The guards make the entry right whatever this is. Where the graph fails, so will the entry.
+uint64_t measured_way(void) {
+    uint64_t way = 0;
+    for (size_t i = 0; i < decisions.told && i < decisions.numbers.count; i++)
+        way = source_within(way + 1, decisions.numbers.items[i].unguarded.i != 0) ?: 1;
+    return way;
+}
+
+bool follows_data(void) {
+    return is_promised_beneath(NULL, PROMISE_DATA_FLOW);
+}
+
+// The guards make the entry right whatever this is. Where the graph fails, so will the entry; a
+// decision is then 0, which ends a loop.
 static Number value_to_trace(NodeId id) {
     bool is_float = dtype_is_float(trace.recorder->graph.nodes.items[id].dtype);
-    Number usual = is_float ? number_of_float(SMALLEST_ORDINARY) : number_of_int(SMALLEST_ORDINARY);
-    Number value = usual;
+    Found *found = follows_data() ? &decisions : &sizes;
+    int ordinary = found == &sizes ? SMALLEST_ORDINARY : 0;
+    Number usual = is_float ? number_of_float(ordinary) : number_of_int(ordinary), value = usual;
+    size_t place = found->told++;
     if (measuring == MEASURE_AFRESH) {
         preview_element(trace.recorder, id, &value);
-        vec_push(&found, value);
-    } else if (ops.count < found.count && found.items[ops.count].is_float == is_float) {
-        value = found.items[ops.count];
+        vec_push(&found->numbers, value);
+    } else if (place < found->numbers.count && found->numbers.items[place].is_float == is_float) {
+        value = found->numbers.items[place];
     }
-    return measuring == MEASURE_LARGE && is_small(value) ? usual : value;
+    return measuring == MEASURE_LARGE && found == &sizes && is_small(value) ? usual : value;
 }
 
 // With hollow tensors, it is left to the interpreter to find whether there is data to measure.
@@ -65,6 +85,6 @@ bool is_measured(Ref ref) {
 }
 
 void need_number(Ref ref) {
-    if (is_measured(ref) && running_role() != ROLE_FRAMEWORK)
+    if (is_measured(ref) && running_role() != ROLE_FRAMEWORK && !follows_data())
         trace_breaks(BREAK_TENSOR_SHAPE, ops.items[phase_of(ref) - 1]);
 }

@@ -7,6 +7,10 @@
 // A size of 0 is a constant, and a size of 1 may become one, so a trace that measures either cannot
 // see who needs it. Then a scout goes over the same code, told that it is 2, and finds the
 // instruction at which to break.
+//
+// Under PROMISE_DATA_FLOW, as in a framework's `cond`, any element that Python reads is measured,
+// and it may decide anything. The trace takes the way that this call's data does. Another way is a
+// variant, so a branch that is not taken is never traced or run. A scout takes the same way.
 #pragma once
 
 #include "capture/graph/graph.h"
@@ -24,7 +28,11 @@ void measures_begin(Measuring how);
 bool measured_any(void);
 bool measured_any_small(void);
 
-// The hook of a `RecorderHost`, and those of `NumberHooks`.
+// A hash of which decisions of the last trace were 0, or 0 if it made none.
+uint64_t measured_way(void);
+
+// The hooks of a `RecorderHost`, and those of `NumberHooks`.
+bool follows_data(void);
 bool measure_node(const char *op, NodeId id, Number *element);
 bool is_measured(Ref ref);
 void need_number(Ref ref);

@@ -213,7 +213,8 @@ static Frame *stand_in_for(const Frame *real) {
 }
 
 static void begin(const Frame *real, int64_t stop_at) {
-    static const RecorderHost host = {current_position, canonical_ref, current_api, measure_node};
+    static const RecorderHost host = {current_position, canonical_ref, current_api, measure_node,
+                                      follows_data};
     static Watcher nested = {watch_nested};
     trace = (Trace){xcalloc(1, sizeof(Entry)), cache_line(real), real, recorder_new(&host)};
     trace.entry->users = 1;
@@ -273,6 +274,7 @@ static void complete_entry(Entry *entry) {
     Obstacle *obstacle = &attempt.obstacle;
     entry->steps = attempt.steps;
     tape_order_late(&entry->tape);
+    entry->way = measured_way();
     // What an import or an interrupt breaks, it breaks once. An exception may be due to the data.
     entry->serves_once =
         obstacle->happened ? obstacle->reason == BREAK_IMPORT || obstacle->reason == BREAK_INTERRUPT

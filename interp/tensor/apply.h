@@ -34,6 +34,12 @@ typedef struct {
     void (*revealed)(Storage *storage);
     // Has the graph give the tape the one element of `scalar`, which is its latest node.
     bool (*measure)(const char *op, const Tensor *scalar, Number *element);
+    // Asks whether the code that is running is to measure the elements that it reads.
+    bool (*follows_data)(void);
+    // Hears that `scalar` is as much a constant as a Python number is, and so may be guarded.
+    void (*steady)(const Tensor *scalar);
+    // Finds the element of its latest node, if that comes from constants and such scalars alone.
+    bool (*steady_element)(const Tensor *scalar, Number *element);
 } RecorderHooks;
 
 extern const RecorderHooks *recorder_hooks;

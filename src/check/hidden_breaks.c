@@ -1,6 +1,7 @@
 #include "src/check/hidden_breaks.h"
 
 #include "capture/observer.h"
+#include "capture/promises.h"
 #include "interp/tensor/history.h"
 #include "src/check/consequences.h"
 #include "src/check/coverage.h"
@@ -84,6 +85,8 @@ static const Frame *hidden_frame(void) {
 }
 
 static bool is_reported(BreakReason reason, const char *detail) {
+    if (reason == BREAK_TENSOR_VALUE && is_promised_beneath(step.frame->caller, PROMISE_DATA_FLOW))
+        return false;
     return reason != BREAK_INTERRUPT && reason != BREAK_FALLBACK && reason != BREAK_UNROLL &&
            !(reason == BREAK_IMPORT && is_incidental_import(detail));
 }

@@ -3,8 +3,31 @@
 import numpy as np
 import paddle
 import sotto
-from harness import CaptureCase
+from harness import CaptureCase, scenario
 from paddle.jit.sot import symbolic_translate
+
+
+class Scalars(CaptureCase):
+    @scenario(translations=2, stride=29)
+    def test_a_scalar_that_is_read_is_guarded_by_its_value(wrap):
+        def scale(x, rate):
+            return x * float(rate + 1) * int(rate * 4) if rate > 0 else x * rate.item()
+
+        rates = np.array([0.3, -0.0, 0.3], "float32")
+        return [wrap(scale)(paddle.ones([2]), rates[at]) for at in range(3)]
+
+    @scenario(translations=1, stride=29)
+    def test_a_scalar_that_is_only_computed_with_is_not(wrap):
+        return [wrap(lambda rate: rate * 2)(np.float32(rate)) for rate in (1, 2, 3)]
+
+    @scenario(translations=1, stride=59)
+    def test_what_comes_from_constants_is_no_break(wrap):
+        return wrap(lambda: (float(np.finfo("float32").min), int(np.prod([2, 3])), np.tanh(0.5)))()
+
+    @scenario(breaks=["tensor-value"], stride=29)
+    def test_a_scalar_that_comes_from_data_is_a_break(wrap):
+        read = wrap(lambda data, rate: float(data[()] * rate))
+        return [read(np.array(value, "float32"), np.float32(2)) for value in (1, 2, 3)]
 
 
 class Arrays(CaptureCase):

@@ -99,6 +99,9 @@ Value tensor_to_list(const Tensor *tensor);
 // The only element. If there is not exactly one, raises `error`.
 Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error);
 
+// `item`, which is no break if the element comes from constants and steady scalars alone.
+Value tensor_to_steady_scalar(const Tensor *tensor);
+
 // primitives.c
 
 // Calls `_tensor`'s function for an op, with as many arguments as its form has.

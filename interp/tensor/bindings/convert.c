@@ -8,6 +8,7 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/measure.h"
 #include "interp/tensor/view.h"
 
 // Nested sequences, taken apart.
@@ -173,12 +174,15 @@ Tensor *tensor_from_value(Value data, Value dtype) {
     return result;
 }
 
-static Value element_value(const Tensor *tensor, const void *data, int64_t place) {
-    Number number = element_load(data, tensor->dtype, place);
+static Value value_of_element(const Tensor *tensor, Number number) {
     Value v = value_of_number(number);
     return tensor->dtype == DTYPE_BOOL
                ? bool_of(number_compare(COMPARE_NE, number, number_of_int(0)))
                : v;
+}
+
+static Value element_value(const Tensor *tensor, const void *data, int64_t place) {
+    return value_of_element(tensor, element_load(data, tensor->dtype, place));
 }
 
 static Value list_along(const Tensor *tensor, const void *data, int axis, int64_t place) {
@@ -231,6 +235,23 @@ Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error) {
     Number known;
     if (recorder_hooks && recorder_hooks->element(tensor, 0, &known))
         return value_of_number(known);
+    if (recorder_hooks && recorder_hooks->follows_data())
+        return tensor_measure(reader, tensor, &known) ? value_of_element(tensor, known)
+                                                      : raise_tensor_error();
     const void *data = tensor_data(tensor, reader);
     return data ? element_value(tensor, data, tensor_place(tensor, 0)) : NULL_VALUE;
+}
+
+Value tensor_to_steady_scalar(const Tensor *tensor) {
+    Number element;
+    if (!recorder_hooks || tensor->layout.rank || recorder_hooks->element(tensor, 0, &element))
+        return tensor_to_scalar(tensor, "Tensor.item", &ValueError);
+    Tensor *detached = tensor_detach(tensor), *latest = tensor_clone(detached);
+    bool is_failure = !latest;
+    bool is_steady = latest && recorder_hooks->steady_element(latest, &element);
+    tensor_release(detached);
+    tensor_release(latest);
+    return is_failure  ? raise_tensor_error()
+           : is_steady ? value_of_element(tensor, element)
+                       : tensor_to_scalar(tensor, "Tensor.item", &ValueError);
 }

@@ -65,6 +65,20 @@ static Value unmeasured(const Value *args) {
     return breaks ? NULL_VALUE : int_of(dim_pin(size));
 }
 
+// Returns `x`, having said that it holds a scalar that never changes.
+static Value steady(const Value *args) {
+    if (recorder_hooks && is_tensor(args[0]))
+        recorder_hooks->steady(as_tensor(args[0]));
+    return retain(args[0]);
+}
+
+static Value steady_item(const Value *args) {
+    if (is_complex_tensor(args[0]))
+        return call_method(args[0], str_intern("item"), NO_ARGS);
+    const Tensor *tensor = to_tensor_argument("item", args[0]);
+    return tensor ? tensor_to_steady_scalar(tensor) : NULL_VALUE;
+}
+
 static Value check_index(const Value *args) {
     Tensor *index = to_tensor_argument("index", args[0]);
     Dim size;
@@ -246,6 +260,8 @@ const NativeDef shape_functions[] = {
     {"nonzero", nonzero, "x, op=, /", GRAPH_OP},
     {"measure", measure, "x, op, /", GRAPH_OP},
     {"unmeasured", unmeasured, "size, op, /", PURE},
+    {"steady", steady, "x, /", GRAPH_OP},
+    {"steady_item", steady_item, "x, /", GRAPH_OP},
     {"check_index", check_index, "index, size, /", GRAPH_OP},
     {"resolve_axis", resolve_axis, "op, axis, rank, /", PURE},
     {"reshape", extended_reshape, "x, shape, /", GRAPH_OP},

@@ -262,7 +262,20 @@ class generic(Elements):
 
     def __sotto_tensor__(self) -> Tensor:
         held = self._held
-        return held if isinstance(held, Tensor) else _tensor.fill((), self.dtype._element, held)
+        if isinstance(held, Tensor):
+            return _tensor.steady(held)
+        return _tensor.fill((), self.dtype._element, held)
+
+    def item(self, *place: Any) -> Any:
+        if place or not isinstance(self._held, Tensor):
+            return super().item(*place)
+        return _tensor.steady_item(self.__sotto_tensor__())
+
+    def tolist(self) -> Any:
+        return self.item()
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
 
     def __hash__(self) -> int:
         return hash(self.item())
@@ -375,7 +388,7 @@ def result_of(tensor: Tensor) -> Array:
     if tensor.ndim:
         return array_of(tensor)
     if tensor.dtype is FLOAT64._element or tensor.dtype is COMPLEX128._element:
-        return scalar_of(tensor.item())
+        return scalar_of(_tensor.steady_item(tensor))
     scalar: Any = object.__new__(dtype_of(tensor).type)
     scalar._held = tensor
     return scalar

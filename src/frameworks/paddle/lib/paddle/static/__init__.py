@@ -1,4 +1,4 @@
-"""Of Paddle's static-graph mode, only the description of an input that `to_static` takes."""
+"""Of Paddle's static-graph mode, only what also works eagerly, and `to_static`'s InputSpec."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from paddle._api import Any, DType, Name, Sequence, Tensor
 from paddle._lazy import on_demand
 
 __all__ = ["InputSpec"]
-__getattr__ = on_demand(__name__, "amp")
+__getattr__ = on_demand(__name__, "amp nn")
 
 
 class InputSpec:

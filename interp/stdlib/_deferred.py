@@ -5,8 +5,8 @@ catch. A package that is not installed gets a stand-in, which fails when it is u
 host runs is imported when a name that the statement binds is first read.
 
 If the file never reads that name, the import may be there for its effects, as a plug-in's is. So it
-is not put off, unless it is of a standard module. That affects only itself, and waits until
-something else of its package is imported.
+is not put off, unless it is of a standard module, or takes a name from a large library with `from`
+or `as`. Those are leftovers, and wait until something else of their package is imported.
 """
 
 from __future__ import annotations
@@ -75,7 +75,7 @@ def _import(module: str, base: str, path: tuple[str, ...]) -> Any:
 def bind(names: dict[str, Any], name: str, deferred: Deferred, is_read: bool) -> None:
     waiting = module, base, path = deferred.__sotto_import__
     top = module.partition(".")[0]
-    if hasattr(builtins, name) or not (is_read or _outside.is_standard(top)):
+    if hasattr(builtins, name) or not (is_read or _outside.may_wait(top, name == top and not path)):
         names[name] = _import(*waiting)
         return
     names.pop(name, None)

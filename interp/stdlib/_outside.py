@@ -60,8 +60,8 @@ def when_loaded(name: str, chore: Callable[[], object]) -> None:
         chore()
 
 
-def is_standard(name: str) -> bool:
-    return bool(_ask("is_standard", name))
+def may_wait(name: str, is_bare: bool) -> bool:
+    return bool(_ask("may_wait", name, is_bare))
 
 
 def standard(name: str) -> Any:

@@ -200,6 +200,13 @@ test_a_plug_in_whose_name_is_never_read_takes_effect() {
     has stdout "['mine']" xml.dom.minidom
 }
 
+test_an_unused_name_from_a_large_package_costs_nothing() {
+    printf 'import platform; part = print("imported") #%2000000s\n' large | install library
+    write_checked a.py <<<$'from library import part\nimport library as short'
+    exits 0 check a.py
+    lacks stdout imported
+}
+
 test_site_packages_on_the_path_hides_no_module_of_sottos() {
     local program='import numpy, yaml; print(numpy.__file__, yaml.safe_load("[1]"))'
     PYTHONPATH=$(echo "$hosts"/venv/lib/*/site-packages) exits 0 sotto run --python "$hosts/venv" -c "$program"

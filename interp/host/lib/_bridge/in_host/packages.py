@@ -7,6 +7,7 @@ import os
 import sys
 from _frozen_importlib import ModuleSpec, module_from_spec
 from _frozen_importlib_external import EXTENSION_SUFFIXES, PathFinder, spec_from_file_location
+from itertools import accumulate
 
 from _bridge import common, generators, values
 from _bridge.in_host import side
@@ -22,6 +23,7 @@ _NEEDS_NO_HOST = frozenset(
     b"__future__ abc collections dataclasses enum functools itertools math numbers operator"
     b" typing".split()
 )
+_LARGE = 1 << 20  # bytes
 
 _frameworks: dict[str, bool] = {}  # whether Sotto has its own
 
@@ -181,8 +183,13 @@ def locate(name: str, site: str | None, has_folder: bool, is_brought: Any) -> An
 
 
 @service
-def is_standard(name: str) -> bool:
-    return name in sys.stdlib_module_names
+def may_wait(name: str, is_bare: bool) -> bool:
+    """For an import whose name is never read. `_deferred` gives the rule."""
+    if name in sys.stdlib_module_names or is_bare:
+        return name in sys.stdlib_module_names
+    spec = _spec_of(name)
+    sizes = () if spec is None else map(os.path.getsize, filter(os.path.isfile, _files(spec)))
+    return spec is None or any(size > _LARGE for size in accumulate(sizes))
 
 
 @service

@@ -90,7 +90,7 @@ MODELS = [
         IMAGE,
     ),
     Case(f"{REC}/rank/xdeepfm/net.py", "xDeepFMLayer(100, 4, 5, 6, [8, 4], [16, 8])", FIELDS),
-    Case(f"{REC}/rank/dlrm/net.py", "DLRMLayer(5, [8, 4], 100, 4, [8, 6], 6)", FIELDS, breaks=1),
+    Case(f"{REC}/rank/dlrm/net.py", "DLRMLayer(5, [8, 4], 100, 4, [8, 6], 6)", FIELDS),
     Case(f"{REC}/rank/difm/net.py", "DIFM(6, 100, 4, 5, [8, 7], [8, 4], 4, 2)", FIELDS),
     Case(f"{REC}/multitask/ple/net.py", "PLELayer(12, 2, 2, 1, 8, 4, 2)", "real(B, 12)"),
     Case(

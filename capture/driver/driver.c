@@ -12,6 +12,7 @@
 #include "interp/host/host.h"
 #include "interp/object/heap.h"
 #include "interp/object/protocol.h"
+#include "interp/tensor/hollow.h"
 
 CaptureOptions capture_options = {
     .backend = &replay_backend, .generalizes = true, .forced_break = NO_FORCED_BREAK};
@@ -140,6 +141,8 @@ static RunStatus carry_on(Run *run, const Entry *entry, EntryOutcome outcome) {
         return fall_back(run, outcome == ENTRY_FAULTED ? FALLBACK_KERNEL_FAULT : FALLBACK_UNSTABLE);
     if (entry->breaks && entry->reason == BREAK_FALLBACK)
         return fall_back(run, FALLBACK_EXPLICIT);
+    if (UNLIKELY(hollow_read_hook) && entry->breaks && entry->reason == BREAK_TENSOR_SHAPE)
+        hollow_read_hook("a size"); // no graph runs, so none can measure
     events.forced_breaks += entry->breaks && entry->reason == BREAK_FORCED;
     if (entry->event && !repeats_break(run, entry)) {
         run->latest_break = entry->event;

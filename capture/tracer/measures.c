@@ -67,10 +67,12 @@ static Number value_to_trace(NodeId id) {
     return measuring == MEASURE_LARGE && found == &sizes && is_small(value) ? usual : value;
 }
 
-// With hollow tensors, it is left to the interpreter to find whether there is data to measure.
 bool measure_node(const char *op, NodeId id, Number *element) {
-    if (hollow_read_hook)
-        return !trace_breaks(BREAK_TENSOR_SHAPE, op);
+    if (hollow_read_hook) { // the entry is to stop short of this, and the driver to end the program
+        trace_breaks(BREAK_TENSOR_SHAPE, op);
+        hollow_read_hook(op);
+        return false;
+    }
     *element = value_to_trace(id);
     vec_push(&ops, str_text(str_intern(op)));
     TapeInstruction measure = {TAPE_MEASURE, .number = (int64_t)ops.count,

@@ -65,6 +65,9 @@ x if x[m][:5].size else -x
 x if x[:n].shape[0] - 1 else -x
 x / max(len(x[m]), 1)
 x * math.sqrt(len(x[m]))
+x * float(len(x[m]))
+x * int(len(x[m]))
+x * abs(len(x[m]))
 [x for _ in range(len(x[m]))]
 list(x[m])
 x[m].unbind()
@@ -123,8 +126,9 @@ class TestMeasuredSizes(CaptureCase):
                     self.assertEqual([row.code for row in breaks][:1], ["data-dependent-shape"])
 
     def test_reading_a_tensor_is_still_a_break(self):
-        breaks = self.events_of("x[: int(n)]", [3]).breaks
-        self.assertEqual([row.code for row in breaks], ["tensor-value"])
+        for expression in ("x[: int(n)]", "x[::n]"):
+            breaks = self.events_of(expression, [3]).breaks
+            self.assertEqual([row.code for row in breaks], ["tensor-value"])
 
     def test_variants_fill_no_cache_and_spend_no_budget(self):
         def experts(x, routes):

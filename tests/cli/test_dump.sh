@@ -17,6 +17,23 @@ test_guards_name_what_is_assumed() {
     has stdout "# translation 1: fn, $softmax:10" "x is float32, rank 2" "x.shape == [4096, 1024]"
 }
 
+test_a_measured_size_and_its_variant_are_told_apart_from_translations() {
+    write a.py <<'END'
+import paddle
+f = paddle.jit.to_static(lambda x: x[x > 0] * 2)
+for count in (3, 2, 0):
+    f(count - paddle.arange(4.0))
+END
+    exits 0 sotto dump --stage graph a.py
+    has stdout "# translation 1: " "# variant 1: " "measured as \$0"
+    lacks stdout "# translation 2" "break"
+    exits 0 sotto trace --backend orc a.py
+    has stdout "measured as s0" "variant    #2"
+    matches stdout '^ *(hit|miss) ' 1
+    exits 0 sotto check --backend replay --max-translations 1 --report report.json a.py
+    report_has '[.translations, .variants, .hits, .breaks, .misses]' '[1, 1, 2, [], []]'
+}
+
 test_guards_read_as_they_do_in_trace_and_check() {
     write a.py <<'END'
 import paddle

@@ -41,6 +41,20 @@ END
     has stdout "[0.0, 0.25, 0.5]" "a.py:6:7:" "the rest went unchecked"
 }
 
+test_a_size_that_depends_on_data_ends_the_check_and_is_no_break() {
+    write a.py <<'END'
+import paddle
+@paddle.jit.to_static
+def f(x, mask):
+    return (x + 1)[mask].sum()
+f(paddle.ones([3]), paddle.arange(3) < 2)
+print("went on")
+END
+    exits 2 sotto check --shapes-only a.py
+    has stdout "a.py:4:12:" "data-needed: a mask as an index"
+    lacks stdout data-dependent-shape "went on"
+}
+
 test_no_handler_can_hide_that_the_rest_went_unchecked() {
     write a.py <<'END'
 import paddle

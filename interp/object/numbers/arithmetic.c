@@ -105,6 +105,7 @@ static Value int_absolute(Value self) {
         return mpz_sgn(VIEW(self)) < 0 ? int_unary(UNARY_NEGATIVE, self) : int_exact(self);
     if (!self.ref && int_value(self) != INT64_MIN)
         return int_of(labs(int_value(self)));
+    number_need(as_number(self));
     Value sign_mask = unboxed_binary(BINARY_SHIFT_RIGHT, self, int_of(63));
     return int_binary(BINARY_SUBTRACT, unboxed_binary(BINARY_XOR, self, sign_mask), sign_mask);
 }

@@ -85,6 +85,8 @@ static Value convert(Value x) {
 
 static Value float_new(const Value *args) {
     Type *type = as_object(args[0]);
+    if (is_number(args[1]))
+        number_need(as_number(args[1]));
     Value exact = is_null(args[1]) ? float_of(0) : convert(args[1]);
     if (is_null(exact) || type == &float_type)
         return exact;

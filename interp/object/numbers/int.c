@@ -73,6 +73,8 @@ static Value int_new(const Value *args) {
     Value x = args[1], base = args[2];
     if (type == &bool_type)
         return raise_error(&TypeError, "int.__new__(bool) is not safe, use bool.__new__()");
+    if (is_number(x))
+        number_need(as_number(x));
     OWNED Value exact = !is_null(base) ? convert_in_base(x, base)
                         : is_null(x)   ? int_of(0)
                                        : convert(x);

@@ -39,9 +39,13 @@ static bool read_slice(const Slice *slice, IndexItem *item) {
     Value step = field_get(slice, &slice->step);
     *item = (IndexItem){INDEX_SLICE, .has_start = is_given(start), .has_stop = is_given(stop)};
     Dim stride = dim_of(1);
+    OWNED Value read_step =
+        is_tensor(step) ? to_index(step) : retain(step); // it cannot be symbolic
+    if (is_tensor(step) && is_null(read_step))
+        return false;
     if ((item->has_start && !read_bound(start, &item->start)) ||
         (item->has_stop && !read_bound(stop, &item->stop)) ||
-        (is_given(step) && !read_bound(step, &stride)))
+        (is_given(step) && !read_bound(read_step, &stride)))
         return false;
     item->step = dim_pin(stride);
     item->step += item->step == INT64_MIN; // so that it can be negated

@@ -23,6 +23,7 @@ CASES = reach.ROOT / "tests/verdict/cases"
 PROBED = reach.ROOT / "tests/verdict/probed.py"
 DRIVERS = reach.ROOT / "oracle/reach"
 RIGHT_COUNTS = 0.95
+reach.SECONDS_PER_LOOK = 1  # It looks for the peak of memory, which is of no interest here.
 
 Report = dict[str, Any]
 

@@ -76,10 +76,26 @@ def is_users(code: CodeType) -> bool:
     return id(code) in _typed_codes or is_users_file(code.co_filename)
 
 
+def _qualified_name(code: CodeType) -> str:
+    """Python 3.10 keeps none, so it is read from the indentation of the source."""
+    name = code.co_name
+    lines = _lines_of(code.co_filename)[: code.co_firstlineno]
+    limit = len(lines[-1]) - len(lines[-1].lstrip()) if lines else 0
+    for text in reversed(lines):
+        found = re.match(
+            r"(\s*)(def|class)\s+(\w+)|(\s*)(?:if|for|with|try|else|while)\b.*:$", text
+        )
+        if found and (indent := len(found[1] or found[4] or "")) < limit:
+            limit = indent
+            if found[2]:
+                name = f"{found[3]}{'.<locals>' * (found[2] == 'def')}.{name}"
+    return name
+
+
 def _whole_line(code: CodeType, number: int) -> Place:
     text = _line(code.co_filename, number)
     indent = len(text) - len(text.lstrip())
-    name = getattr(code, "co_qualname", code.co_name)
+    name = getattr(code, "co_qualname", None) or _qualified_name(code)
     return Place(code.co_filename, name, number, indent, number, len(text))
 
 

@@ -121,7 +121,7 @@ def install(record: Record, packages: list[str]) -> None:
         unknown = ("kernels_compiled", "backward_graphs", "backward_runs", "forced_breaks")
         known = {"translations": record.translations, "hits": record.hits}
         return (
-            dict.fromkeys((*unknown, "judged_translations"), 0)
+            dict.fromkeys((*unknown, "judged_translations", "variants"), 0)
             | known
             | {"misses": len(record.misses)}
         )

@@ -140,7 +140,7 @@ static void gather_arguments(const Entry *entry, const Scratch *scratch) {
 static EntryOutcome measure(const Entry *entry, const Scratch *scratch, Measurements *known) {
     const Tape *tape = &entry->tape;
     for (size_t i = 0, next = 0; i < known->count && next < tape->late.count; i++)
-        if (!tape_run_late(tape, &next, known->items[i], scratch->registers))
+        if (!tape_run_late(tape, &next, known->items[i], vm.frame, scratch->registers))
             return ENTRY_DIVERGED;
     known->count = 0;
     for (size_t next = 0; next < tape->late.count;) {
@@ -150,7 +150,7 @@ static EntryOutcome measure(const Entry *entry, const Scratch *scratch, Measurem
                              &measured))
             return ENTRY_FAULTED;
         vec_push(known, measured);
-        if (!tape_run_late(tape, &next, measured, scratch->registers))
+        if (!tape_run_late(tape, &next, measured, vm.frame, scratch->registers))
             return ENTRY_DIVERGED;
     }
     return ENTRY_RAN;

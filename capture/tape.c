@@ -158,11 +158,12 @@ bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *register
     return execute(&tape->code.items[ref], frame, registers, &registers[ref]);
 }
 
-bool tape_run_late(const Tape *tape, size_t *next, Number measured, Value *registers) {
+bool tape_run_late(const Tape *tape, size_t *next, Number measured, const Frame *frame,
+                   Value *registers) {
     const Ref *late = tape->late.items;
     registers[late[*next]] = value_of_number(measured);
     while (++*next < tape->late.count && tape->code.items[late[*next]].op != TAPE_MEASURE)
-        if (!tape_run_one(tape, late[*next], NULL, registers))
+        if (!tape_run_one(tape, late[*next], frame, registers))
             return false;
     return true;
 }

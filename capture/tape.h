@@ -106,7 +106,8 @@ void tape_order_late(Tape *tape);
 Ref tape_run(const Tape *tape, const Frame *frame, Value *registers);
 
 // Takes the measurement at `late[*next]`, and goes on to the one after. Returns whether all held.
-bool tape_run_late(const Tape *tape, size_t *next, Number measured, Value *registers);
+bool tape_run_late(const Tape *tape, size_t *next, Number measured, const Frame *frame,
+                   Value *registers);
 
 // The same for one instruction, whose operands must be what it expects. Returns whether it holds.
 bool tape_run_one(const Tape *tape, Ref ref, const Frame *frame, Value *registers);

@@ -122,7 +122,7 @@ MODELS = [
         f"{OCR}/heads/rec_sar_head.py",
         "SARHead(8, 12, 8, 4, d_k=8)",
         "real(B, 8, 3, 5), [paddle.ones([B])]",
-        breaks=5,
+        breaks=2,
         backward=False,
     ),
 ]

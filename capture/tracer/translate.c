@@ -118,7 +118,8 @@ static void forget_obstacle(void) {
 static const char *culprit_of(BreakReason reason, const char *detail) {
     if (reason == BREAK_TENSOR_BRANCH)
         return kind_of_needed_value(blamed_frame(), true);
-    bool is_one_element = reason == BREAK_TENSOR_VALUE && strcmp(detail, "Tensor.item") == 0;
+    bool is_one_element =
+        reason == BREAK_TENSOR_VALUE && detail && strcmp(detail, "Tensor.item") == 0;
     return (is_one_element ? kind_of_needed_value(blamed_frame(), false) : NULL) ?: detail;
 }
 

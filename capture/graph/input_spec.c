@@ -86,9 +86,10 @@ void input_spec_require_grad(InputSpec *spec, bool is_present) {
 
 // A hollow scalar has none.
 static bool value_of_scalar(const Tensor *scalar, Number *value) {
-    if (!is_hollow(scalar->storage))
-        *value = element_load(scalar->storage->data, scalar->dtype, tensor_place(scalar, 0));
-    return !is_hollow(scalar->storage);
+    if (is_hollow(scalar->storage))
+        return false;
+    *value = element_load(scalar->storage->data, scalar->dtype, tensor_place(scalar, 0));
+    return true;
 }
 
 void input_spec_require_value(InputSpec *spec, const Tensor *scalar) {

@@ -212,7 +212,7 @@ static void print_translation(const Translation *translation) {
     put(BOLD, "#%zu ", translation->number);
     put_start(translation);
     if (translation->is_variant)
-        put(PLAIN, "  for other sizes that depend on data");
+        put(PLAIN, "  for other data");
     end_line();
     if (!story.options.is_brief)
         print_steps(translation);

@@ -87,7 +87,7 @@ test_a_branch_gets_the_fix_for_what_it_tests() {
     advises 'keep it as a Python number' 'if self.rate == 0.0: pass'
     advises 'keep it as a Python number' 'if self.rates[1] == 0.0: pass'
     advises 'keep it as a Python number' 'if self.steps > 100: pass'
-    advises 'test `is not None`' 'if self.w: pass'
+    advises 'whether the parameter is there' 'if self.w: pass'
     advises 'assert it after' 'assert x.sum() > 0'
     advises "only the loop's body" 'while x.sum() < 0: pass'
 }

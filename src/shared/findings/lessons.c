@@ -416,8 +416,8 @@ static const struct {
 } special_fixes[] = {
     {BREAK_TENSOR_BRANCH, "a setting", SETTING_FIX},
     {BREAK_TENSOR_BRANCH, "a parameter",
-     "to ask whether the parameter is there, test `is not None`; to go by its value, use "
-     "`paddle.where`"},
+     "to ask whether the parameter is there, test a bool that `__init__` sets; to go by its value, "
+     "use `paddle.where`"},
     {BREAK_TENSOR_BRANCH, "an array",
      "compute both sides and choose with `np.where`; or if the array is a setting, pass a Python "
      "number in its place"},

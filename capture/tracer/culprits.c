@@ -35,13 +35,16 @@ static bool may_be_setting(const Node *node, bool is_array) {
            (is_array || layout_count(&input->real->layout).unguarded == 1);
 }
 
-static bool comes_from_settings(NodeId last, bool is_array) {
+// NULL if the call's data goes into it.
+static const char *kind_of_sources(NodeId last, bool is_array) {
     const Graph *graph = &trace.recorder->graph;
-    bool *is_used = graph_sources(graph, last), all_are = true;
-    for (NodeId id = 0; all_are && id <= last; id++)
-        all_are = !is_used[id] || may_be_setting(&graph->nodes.items[id], is_array);
+    bool *is_used = graph_sources(graph, last), all_are_settings = true, has_input = false;
+    for (NodeId id = 0; all_are_settings && id <= last; id++) {
+        all_are_settings = !is_used[id] || may_be_setting(&graph->nodes.items[id], is_array);
+        has_input |= is_used[id] && graph->nodes.items[id].kind == NODE_INPUT;
+    }
     free(is_used);
-    return all_are;
+    return !all_are_settings ? NULL : has_input ? "a setting" : "a size or a constant";
 }
 
 static bool is_parameter(const Node *node) {
@@ -59,5 +62,5 @@ const char *kind_of_needed_value(const Frame *blamed, bool is_branch) {
         return NULL;
     if (is_parameter(&trace.recorder->graph.nodes.items[asked - 1]))
         return is_array ? NULL : "a parameter";
-    return comes_from_settings(asked - 1, is_array) ? "a setting" : is_array ? "an array" : NULL;
+    return kind_of_sources(asked - 1, is_array) ?: is_array ? "an array" : NULL;
 }

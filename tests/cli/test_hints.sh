@@ -88,6 +88,7 @@ test_a_branch_gets_the_fix_for_what_it_tests() {
     advises 'keep it as a Python number' 'if self.rates[1] == 0.0: pass'
     advises 'keep it as a Python number' 'if self.steps > 100: pass'
     advises 'whether the parameter is there' 'if self.w: pass'
+    advises '`x.shape` gives ints' 'if paddle.shape(x)[0] > 0: pass'
     advises 'assert it after' 'assert x.sum() > 0'
     advises "only the loop's body" 'while x.sum() < 0: pass'
 }

@@ -404,6 +404,9 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
 };
 // clang-format on
 
+#define SIZE_FIX                                                                               \
+    "compute it with Python's numbers: `x.shape` gives ints, where `paddle.shape(x)` gives a " \
+    "tensor"
 #define SETTING_FIX                                                                             \
     "this value does not come from the call's data, so keep it as a Python number: convert it " \
     "with `float`, `bool` or `tolist` where it is set, as in `__init__`"
@@ -415,6 +418,7 @@ static const struct {
     const char *culprit, *fix;
 } special_fixes[] = {
     {BREAK_TENSOR_BRANCH, "a setting", SETTING_FIX},
+    {BREAK_TENSOR_BRANCH, "a size", SIZE_FIX},
     {BREAK_TENSOR_BRANCH, "a parameter",
      "to ask whether the parameter is there, test a bool that `__init__` sets; to go by its value, "
      "use `paddle.where`"},
@@ -426,6 +430,7 @@ static const struct {
      "capture only the loop's body; or run a fixed number of turns, and hold what has finished "
      "with `paddle.where`"},
     {BREAK_TENSOR_VALUE, "a setting", SETTING_FIX},
+    {BREAK_TENSOR_VALUE, "a size", SIZE_FIX},
     {BREAK_TENSOR_VALUE, "an array",
      "keep the value as an array, as `keepdims=True` or a slice does; or if the array is a "
      "setting, pass Python numbers in its place"},

@@ -71,6 +71,8 @@ static bool compute(BinaryOp op, Number a, Number b, Number *result) {
 }
 
 bool any_number_binary(BinaryOp op, Number a, Number b, Number *result) {
+    if (op == BINARY_DIVMOD) // whatever the numbers, so there is nothing to pin
+        return false;
     if (!compute(op, a, b, result)) {
         number_pin(a);
         number_pin(b);

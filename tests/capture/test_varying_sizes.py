@@ -93,7 +93,7 @@ class Functions(SizeCase):
         def rounded(x):
             n = x.shape[1]
             sizes = [int(n * 0.25) + 1, math.ceil(n / 4), math.floor(n / 3) + 1, round(n / 2) + 1]
-            return x.sum() * paddle.ones(sizes)
+            return x.sum() * paddle.ones([*sizes, sum(divmod(n, 3))])
 
         self.check(
             sequences, ends=lambda x: (x[:, :4] * 2, x[:, -3:] * 2, x[:, ::-2] * 2), rounded=rounded

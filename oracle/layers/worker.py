@@ -39,7 +39,7 @@ def own_place(places: list[tuple[str, int]]) -> str:
     """The first of these that is in a repository, or else in the driver."""
     for root in (os.environ["REFS"], sets.HERE):
         for file, line in places:
-            if file.startswith(root):
+            if file.startswith(root) and file != __file__:
                 return f"{os.path.relpath(file, root)}:{line}"
     return ""
 
@@ -122,7 +122,7 @@ def observe(target: Any, arguments_at: Callable[[int], Any]) -> dict[str, Any]:
         except Exception as error:
             stack = reversed(traceback.extract_tb(error.__traceback__))
             place = own_place([(each.filename, each.lineno or 0) for each in stack])
-            note_error("raises", error, place)
+            note_error("raises", error, place or start_of(codes[-1]))
         has_raised = bool(events) and events[-1]["effect"] == "raises"
         # Some frames never reach the translator, and so run eagerly with no reason given.
         if call == 1 and not has_raised and not any(code in cache.cache for code in codes):

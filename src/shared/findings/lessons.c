@@ -461,8 +461,8 @@ static const struct {
     const char *once, *repeatedly;
 } miss_hints[MISS_KIND_COUNT] = {
     [MISS_SIZE] = {"pad to one size; otherwise this is the price of making the size symbolic",
-                   "pad to one size, or keep this one out of `range`, axes and strings; sizes 0 "
-                   "and 1 are always fixed"},
+                   "pad to one size, or keep this one out of `range`, axes and strings; a size "
+                   "of 0 is always fixed"},
     [MISS_NUMBER] = {"pass the number as a tensor; otherwise this is the price of making it "
                      "symbolic",
                      "Python needs this very number, for a `range`, an axis, a key or a string: "

@@ -34,7 +34,22 @@ bool cache_source_varies(CacheLine *line, uint64_t source, int64_t bits) {
     return history->varies |= history->bits != bits;
 }
 
-static void free_line(CacheLine *line) {
+Miss cache_explain_miss(const CacheLine *line) {
+    Miss closest = {0};
+    VEC_EACH (entry, &line->entries) {
+        Miss miss = entry_explain_miss(*entry), other = miss;
+        if (miss.progress >= closest.progress) {
+            other = closest;
+            closest = miss;
+        }
+        free(other.source);
+        free(other.was);
+        free(other.now);
+    }
+    return closest;
+}
+
+void cache_free_line(CacheLine *line) {
     SourceHistory *history = line->sources;
     HASH_CLEAR(hh, line->sources);
     for (SourceHistory *next; history; history = next) {
@@ -60,7 +75,7 @@ void cache_clear(void) {
     }
     cache_translate_count = 0;
     VEC_EACH (line, &old_lines)
-        free_line(*line);
+        cache_free_line(*line);
     vec_free(&old_lines);
     values_free(&old_codes);
 }

@@ -24,6 +24,11 @@ static inline CacheLine *cache_line(const Frame *frame) {
 // whether an earlier one found another there, in which case the source should be symbolic.
 bool cache_source_varies(CacheLine *line, uint64_t source, int64_t bits);
 
+// Why no entry fits the innermost frame, or nothing if there is none. The entry that got furthest
+// is taken to be the one that the call was meant for.
+Miss cache_explain_miss(const CacheLine *line);
+
+void cache_free_line(CacheLine *line);
 void cache_clear(void);
 
 // Entries built since the cache was last cleared.

@@ -19,9 +19,12 @@ typedef struct {
 typedef struct Observer Observer;
 struct Observer {
     void (*wrapped)(Code *code); // of a function that is to be captured when it is called
-    void (*call_began)(const Frame *frame); // of a captured function
+    void (*wrapper_called)(Value captured, const Frame *frame); // just before the next
+    void (*call_began)(const Frame *frame);                     // of a captured function
     void (*call_ended)(const Frame *frame);
 
+    void (*looking_up)(Frame *frame); // for an entry; the one time to make a dry run
+    void (*cache_cleared)(void);
     // No entry fits, and this is why the closest one does not.
     void (*missed)(const Miss *miss, const Frame *frame);
 

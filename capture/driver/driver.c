@@ -199,22 +199,14 @@ static bool is_stale_twin(const Entry *old, const Entry *new) {
     return miss.progress < old->tape.code.count;
 }
 
-// The entry that got furthest is taken to be the one that the call was meant for. If `made` is
-// given, only its stale twins count. Returns whether there was one.
+// If `made` is given, only its stale twins count. Returns whether there was a miss.
 static bool record_miss(const CacheLine *line, const Entry *made) {
-    Miss closest = {0};
-    VEC_EACH (entry, &line->entries) {
-        if (made && !is_stale_twin(*entry, made))
-            continue;
-        Miss miss = entry_explain_miss(*entry), other = miss;
-        if (miss.progress >= closest.progress) {
-            other = closest;
-            closest = miss;
-        }
-        free(other.source);
-        free(other.was);
-        free(other.now);
-    }
+    CacheLine meant = {0};
+    VEC_EACH (entry, &line->entries)
+        if (!made || is_stale_twin(*entry, made))
+            vec_push(&meant.entries, *entry);
+    Miss closest = cache_explain_miss(&meant);
+    vec_free(&meant.entries);
     if (!closest.source)
         return false;
     vec_push(&events.misses, closest);
@@ -301,6 +293,7 @@ static Entry *translate_and_compile(uint64_t family) {
 static RunStatus advance(Run *run) {
     if (UNLIKELY(host_is_watched) && !host_refresh())
         return abandon(run);
+    NOTIFY(looking_up, vm.frame);
     CacheLine *line = cache_line(vm.frame);
     EntryOutcome outcome = ENTRY_MISSED;
     const Frame *start = vm.frame;

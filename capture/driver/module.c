@@ -41,6 +41,7 @@ static Value captured_call(Value value, Args args) {
     Frame *frame = NULL;
     Value result = call_enter(self->function, args, &frame);
     if (frame) {
+        NOTIFY(wrapper_called, value, frame);
         ArgumentMarks outer = argument_marks;
         argument_marks = (ArgumentMarks){frame, self->varying_axes};
         result = capture_run(frame);
@@ -355,4 +356,5 @@ void capture_start(void) {
 void capture_clear(void) {
     backward_cache_clear();
     cache_clear();
+    NOTIFY(cache_cleared);
 }

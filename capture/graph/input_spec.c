@@ -31,6 +31,7 @@ struct InputSpec {
     DType dtype;
     int rank;
     bool is_dense, needs_gradient;
+    bool takes_any_history;
     HistoryState history;
     GradState grad;        // its dtype, shape and layout follow from the tensor's
     unsigned free_strides; // the axes whose strides may be anything
@@ -54,7 +55,7 @@ static GradState grad_state(const Tensor *tensor) {
 static InputSpec spec_of(const Tensor *tensor) {
     const Layout *layout = &tensor->layout;
     InputSpec spec = {tensor->dtype, layout->rank, layout_is_dense(layout), tensor->needs_gradient,
-                      history_state(tensor)};
+                      .history = history_state(tensor)};
     for (int axis = 0; axis < layout->rank; axis++)
         spec.strides[axis] = dim_pin(layout->strides[axis]);
     return spec;
@@ -74,6 +75,12 @@ bool input_spec_waive_strides(InputSpec *spec) {
     spec->is_dense = false;
     spec->free_strides = (1U << spec->rank) - 1;
     return true;
+}
+
+void input_spec_loosen(InputSpec *spec) {
+    spec->is_dense = spec->takes_any_history = true;
+    spec->grad = GRAD_UNREAD;
+    input_spec_waive_strides(spec);
 }
 
 static bool has_any_strides(const InputSpec *spec) {
@@ -120,7 +127,7 @@ static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
         return ATTRIBUTE_STRIDES;
     if (tensor->needs_gradient != spec->needs_gradient)
         return ATTRIBUTE_GRADIENT_FLAG;
-    if (history_state(tensor) != spec->history)
+    if (!spec->takes_any_history && history_state(tensor) != spec->history)
         return ATTRIBUTE_HISTORY;
     if (spec->grad && grad_state(tensor) != spec->grad)
         return ATTRIBUTE_GRAD;

@@ -45,6 +45,9 @@ Tensor *recorder_input(Recorder *recorder, Tensor *real, const Layout *layout, I
 // Whether `tensor` fits. Once it does, its rank is the expected one.
 bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
 
+// Leaves only the dtype, the rank and whether a gradient is needed.
+void input_spec_loosen(InputSpec *spec);
+
 // The first attribute that does not fit, such as "dtype", with both values. The caller frees those.
 const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
                                   char **now);

@@ -37,7 +37,10 @@ static uint64_t source_of(struct EmittedKey key) {
                          key.b ? fact(key.b)->source : 0);
 }
 
-bool source_varies(uint64_t source, int64_t bits) {
+bool source_varies(Ref load, int axis, int64_t bits) {
+    if (trace.dry)
+        return trace.dry->varies(load, axis, bits);
+    uint64_t source = source_within(fact(load)->source, (uint64_t)axis);
     return cache_source_varies(trace.line, source, bits) && capture_options.generalizes;
 }
 

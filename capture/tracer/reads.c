@@ -40,7 +40,7 @@ static void guard_identity(Ref ref) {
 // nothing that this guard says, so it does not keep the object alive. Its `outcome` tells it from a
 // real identity guard, which must, and so may not be left out as a repeat.
 void guard_called_instance(Value v) {
-    if (!is_object(v) || !v.ref || fact(v.ref)->is_pinned ||
+    if (trace.dry || !is_object(v) || !v.ref || fact(v.ref)->is_pinned ||
         trace.entry->tape.code.items[v.ref].op != TAPE_SLOT)
         return;
     intptr_t address = (intptr_t)as_object(v);
@@ -100,7 +100,7 @@ static void guard_loaded(Ref ref, Value v) {
         symbol_hooks.pin(ref);
     } else if (!is_object(v)) {
         guard_type(ref, v);
-        fact(ref)->varies = is_number(v) && source_varies(fact(ref)->source, v.raw.i);
+        fact(ref)->varies = is_number(v) && source_varies(ref, NO_AXIS, v.raw.i);
     } else if (is_value_type(type_of(v))) {
         guard_object(ref, v);
     } else if (find_outside(as_object(v))) {
@@ -199,7 +199,7 @@ static Number original_length(const Outside *record) {
     bool is_new;
     length.ref = trace_emit((TapeInstruction){TAPE_LENGTH, record->ref}, length, &is_new);
     if (is_new)
-        fact(length.ref)->varies = source_varies(fact(length.ref)->source, length.raw.i);
+        fact(length.ref)->varies = source_varies(length.ref, NO_AXIS, length.raw.i);
     return as_number(length);
 }
 
@@ -294,8 +294,8 @@ void pin_value(Value v) {
         if (is_outside(as_object(v)))
             guard_identity(outside_record(as_object(v))->ref);
     } else if (v.ref && (!is_object(v) || is_exactly(v, &str_type))) {
-        symbol_hooks.need(v.ref);
-        symbol_hooks.pin(v.ref);
+        number_hooks->need(v.ref);
+        number_hooks->pin(v.ref);
     }
 }
 

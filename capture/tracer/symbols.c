@@ -38,7 +38,7 @@ Ref operand_ref(Number number) {
                ?: trace_emit((TapeInstruction){TAPE_CONSTANT, .constant = value}, value, NULL);
 }
 
-static Ref emit_symbolic(TapeInstruction instruction, Number result, bool is_users) {
+Ref emit_symbolic(TapeInstruction instruction, Number result, bool is_users) {
     instruction.outcome = result.is_float;
     Ref ref = trace_emit(instruction, value_of_number(result), NULL);
     note(ref)->is_written_out |= is_users;

@@ -12,7 +12,8 @@ static Ref load_size(Ref tensor, int axis, int64_t size, bool is_marked) {
     Ref ref = trace_emit((TapeInstruction){TAPE_DIM, tensor, .number = axis}, int_of(size), NULL);
     fact(ref)->varies = true;
     note(ref)->is_marked = is_marked;
-    dim_compare(COMPARE_GE, (Dim){size, ref}, dim_of(SMALLEST_SYMBOLIC_SIZE));
+    Ref least = operand_ref(number_of_int(SMALLEST_SYMBOLIC_SIZE));
+    trace_guard((TapeInstruction){TAPE_GUARD_COMPARE, ref, least, true, COMPARE_GE});
     return ref;
 }
 
@@ -45,10 +46,9 @@ Tensor *open_tensor(Object *object) {
     bool strides_vary = capture_options.generalizes && !layout_is_dense(&layout);
     for (int axis = 0; axis < real->layout.rank; axis++) {
         int64_t size = real->layout.shape[axis].unguarded;
-        uint64_t source = source_within(fact(spec_guard)->source, (uint64_t)axis);
         bool is_marked = marked >> axis & 1;
         bool is_symbolic =
-            (source_varies(source, size) || is_marked) && size >= SMALLEST_SYMBOLIC_SIZE;
+            (source_varies(record->ref, axis, size) || is_marked) && size >= SMALLEST_SYMBOLIC_SIZE;
         expected->sizes[axis] = is_symbolic ? ANY_SIZE : size;
         layout.shape[axis].ref = is_symbolic ? load_size(record->ref, axis, size, is_marked) : 0;
         if (strides_vary && !dim_is(layout.shape[axis], 1))

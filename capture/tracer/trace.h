@@ -11,6 +11,7 @@
 #include <uthash.h>
 
 #include "capture/cache.h"
+#include "capture/tracer/dry_run.h"
 #include "interp/object/barrier.h"
 
 // What the trace knows about the result of one tape instruction.
@@ -54,7 +55,8 @@ typedef struct {
     CacheLine *line;
     const Frame *real; // the frame that the trace began in, which it leaves alone
     Recorder *recorder;
-    VEC(Fact) facts; // one for each instruction of the tape
+    const DryRun *dry; // NULL in a translation
+    VEC(Fact) facts;   // one for each instruction of the tape
     Emitted *emitted;
     Outside *outside; // in the order that they were met
     Arena arena;
@@ -84,8 +86,8 @@ static inline uint32_t phase_of(Ref ref) {
 
 uint64_t source_within(uint64_t parent, uint64_t step);
 
-// Whether the number `bits`, found at `source`, should be symbolic.
-bool source_varies(uint64_t source, int64_t bits);
+// Whether the number `bits` should be symbolic. It is what `load` gave, or its size on `axis`.
+bool source_varies(Ref load, int axis, int64_t bits);
 
 // Symbolic numbers (symbols.c).
 extern const NumberHooks symbol_hooks;
@@ -93,6 +95,9 @@ Ref canonical_ref(Ref ref);
 
 // The ref of a number that has been settled: its own, or a constant's.
 Ref operand_ref(Number number);
+
+// Adds arithmetic whose result stays symbolic. `is_users` says that it stands in the user's code.
+Ref emit_symbolic(TapeInstruction instruction, Number result, bool is_users);
 
 // Reading (reads.c).
 Outside *find_outside(const Object *object);

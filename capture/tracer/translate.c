@@ -64,6 +64,7 @@ typedef struct {
 } Obstacle;
 
 static struct {
+    const DryRun *dry;
     Frame *root;
     Frame *stoppable;  // the frame of the last instruction that the outermost loop began
     int64_t steps;     // instructions begun by the outermost loop, which is the one that can stop
@@ -218,6 +219,7 @@ static void begin(const Frame *real, int64_t stop_at) {
                                       follows_data};
     static Watcher nested = {watch_nested};
     trace = (Trace){xcalloc(1, sizeof(Entry)), cache_line(real), real, recorder_new(&host)};
+    trace.dry = attempt.dry;
     trace.entry->users = 1;
     trace.entry->template.first_nan = next_nan_serial;
     trace.entry->redefinitions = class_redefinitions;
@@ -225,7 +227,7 @@ static void begin(const Frame *real, int64_t stop_at) {
     recorder_check_guesses(trace.recorder, &attempt.refuted);
     trace_emit((TapeInstruction){TAPE_CONSTANT}, NULL_VALUE, NULL); // ref 0, which stands for none
     barriers = &trace_barriers;
-    number_hooks = &symbol_hooks;
+    number_hooks = trace.dry ? &trace.dry->numbers : &symbol_hooks;
     break_hook = on_break;
     nested_watcher = &nested;
     measures_begin(is_scouting          ? MEASURE_LARGE
@@ -293,7 +295,9 @@ static Entry *end(Frame *real, unsigned depth, bool stopped) {
     error_end_abort();
     release(error_take());
     Entry *entry = trace.entry;
-    if (stopped)
+    if (trace.dry)
+        trace.dry->finish(&entry->tape);
+    if (stopped && !trace.dry)
         complete_entry(entry);
     else
         roll_back(NULL);
@@ -313,7 +317,7 @@ static Entry *end(Frame *real, unsigned depth, bool stopped) {
     arena_free(&trace.arena);
     number_hooks = NULL;
     tape_free(&attempt.abandoned);
-    if (stopped)
+    if (stopped || trace.dry)
         return entry;
     attempt.abandoned = entry->tape;
     entry->tape = (Tape){0};
@@ -389,4 +393,21 @@ Entry *translate(Frame *frame) {
         return entry;
     entry_release(entry);
     return trace_with_true_views(frame);
+}
+
+Entry *trace_dry(Frame *frame, DryRun *run) {
+    Observer *others = observers;
+    observers = &run->observer;
+    attempt.dry = run;
+    attempt.cut_at = attempt.need.step = 0;
+    attempt.copied_views = SIZE_MAX;
+    Entry *entry = run_attempt(frame, NO_STOP);
+    while (attempt.obstacle.module && load_missing_module()) {
+        entry_release(entry);
+        entry = run_attempt(frame, NO_STOP);
+    }
+    forget_obstacle();
+    attempt.dry = NULL;
+    observers = others;
+    return entry;
 }

@@ -60,7 +60,7 @@ def check(sotto: Path, case: str) -> Check:
     if verdict == "unknown" and "paddle-unknown" not in output:
         verdict = "error"
     breaks_itself = bool(report["breaks"] or report["fallbacks"])
-    return Check(verdict, output, report["translations"], breaks_itself)
+    return Check(verdict, output, report["paddle_translations"], breaks_itself)
 
 
 def show(title: str, case: str) -> None:
@@ -114,6 +114,8 @@ def score(sotto: Path, paddle: Paddle, corpus: Path, is_verbose: bool) -> bool:
         tally[f"same count {result.effect == 'pass'}"] += (
             checked.translations == result.translations
         )
+        if judgement == "passed" and checked.translations != result.translations:
+            show(f"{checked.translations} translations, for Paddle's {result.translations}", case)
         if judgement not in ("passed", "caught") or (is_verbose and is_misnamed):
             show(f"{judgement} (Paddle: {result.effect} {result.reason})", case)
             print(checked.output + result.detail if is_verbose else "", end="")

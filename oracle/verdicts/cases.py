@@ -3,6 +3,7 @@
 In a file, each case starts with `- `, and its other lines are indented by two spaces. It is either
 a module that defines the function or layer `f`, or just the body of such a function. Its parameters
 are named after operands in fixtures.py, unless a line such as `takes = "x mask"` says what to pass.
+A module may instead define `main()`, which makes its own calls of what it passes to `capture`.
 """
 
 from typing import Any
@@ -29,7 +30,7 @@ def words_in(text: str) -> list[str]:
 
 def as_module(case: str, operands: dict[str, str]) -> str:
     lines = case.splitlines()
-    if any(line.startswith("takes = ") for line in lines):
+    if any(line.startswith(("takes = ", "def main():")) for line in lines):
         return case
     header = next((line for line in lines if line.startswith("def f(")), "")
     used = {word: 0 for word in words_in(header or case) if word in operands}
@@ -48,12 +49,15 @@ def run(case: str, captures: bool) -> Any:
     shared = vars(fixtures)
     # Paddle looks at every global of a function, which takes time.
     names = {word: shared[word] for word in words_in(case) if word in shared}
-    names["__name__"] = "__main__"
+    names |= {"__name__": "__main__", "capture": fixtures.to_static if captures else fixtures.same}
     exec(compile(as_module(case, operands), "<case>", "exec"), names)
+    if "main" in names:
+        names["main"]()
+        return names
     function = names["f"]
     wanted = names["takes"].split()
     if captures and isinstance(function, paddle.nn.Layer):
-        function = paddle.jit.to_static(function, backend=None, full_graph=False)
+        function = fixtures.to_static(function)
     elif captures:
         function = symbolic_translate(function)
     steady = {name: eval(operands[name], shared) for name in wanted if name in fixtures.OPERANDS}

@@ -181,6 +181,10 @@ def real(*shape: int) -> Any:
     return ((paddle.arange(size, dtype="float32") + 1) / (size + 1)).reshape(list(shape))
 
 
+def to_static(function: Any) -> Any:
+    return paddle.jit.to_static(function, backend=None, full_graph=False)
+
+
 def hooked(layer: Any) -> Any:
     layer.register_forward_pre_hook(lambda layer, inputs: None)
     layer.register_forward_post_hook(lambda layer, inputs, output: output)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from verdicts.measure import Result
 
 FEWEST_TO_GENERALISE = 3
+DETAIL = "given "  # begins the constructs that pass unless a rule says otherwise, as in rules.h
 
 Failure = tuple[str, str]  # an effect and a reason
 Probes = dict[str, list[str]]  # the constructs of each, in the order that they ran
@@ -55,6 +56,7 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
             rules.mixed[rarest] = case
     rules.failing = {construct: each.most_common(1)[0][0] for construct, each in votes.items()}
     rules.passing -= set(rules.failing)
+    rules.passing = {each for each in rules.passing if not each.startswith(DETAIL)}
     generalise(rules)
     return rules
 

@@ -58,8 +58,9 @@ class Paddle:
         lines = self.log.read_text().splitlines() if self.log.exists() else ["{}"]
         if "case" not in json.loads(lines[-1]):
             sys.exit(f"Paddle failed between cases:\n{done.stderr[-2000:]}")
+        effect = "error" if "is_valid" in json.loads(lines[-1]) else "invalid"
         with self.log.open("a") as log:
-            print(json.dumps({"effect": "invalid", "reason": "a crash"}), file=log)
+            print(json.dumps({"effect": effect, "reason": "a crash or a hang"}), file=log)
 
     def measure(self, cases: list[str]) -> dict[str, Result]:
         while missing := [case for case in cases if case not in self.results]:

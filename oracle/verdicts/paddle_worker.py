@@ -1,7 +1,7 @@
 """Captures cases with Paddle's SOT: `paddle_worker.py CASES.json RESULTS`.
 
-Appends two lines of JSON to RESULTS for each: the case, before it starts, and then its result. So
-a case that crashes the process can be told from those that it never reached.
+Appends lines of JSON to RESULTS for each: the case before it starts, again once it has run eagerly,
+and then its result. So if the process crashes, it is known what did it.
 """
 
 import builtins
@@ -9,10 +9,11 @@ import functools
 import gc
 import inspect
 import json
+import signal
 import sys
 import types
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TextIO
 
 import cases
 import fixtures  # noqa: F401
@@ -22,6 +23,9 @@ from paddle.jit.sot.opcode_translator.executor.dispatcher import Dispatcher
 from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
 from paddle.jit.sot.opcode_translator.executor.opcode_executor import OpcodeExecutor
 from paddle.jit.sot.utils import exceptions
+from variations import SIZE
+
+MOST_CPU_SECONDS = 4
 
 happenings: list[tuple[str, str]] = []  # what the translator did, and Paddle's name for why
 raised: list[str] = []  # the reasons of the BreakGraphErrors since then, innermost first
@@ -57,6 +61,12 @@ def on_translation(first: Any, original: Any, *args: Any) -> Any:
         is_captured = isinstance(error, exceptions.SotCapturedException)
         note("fallback", "SotCapturedException" if is_captured else type(error).__name__)
         raise
+
+
+def on_lookup(cache: Any, original: Any, frame: Any, entries: Any, *args: Any, **more: Any) -> Any:
+    if len(entries) >= cache.MAX_CACHE_SIZE:
+        note("fallback", "Exceed max cache size")
+    return original(cache, frame, entries, *args, **more)
 
 
 class LazyBuiltins(dict[str, Any]):
@@ -95,6 +105,7 @@ def instrument() -> None:
     wrap(OpcodeExecutor, "_break_graph_when_call", on_break("BreakGraphError"))
     wrap(OpcodeExecutor, "transform", on_translation)
     wrap(OpcodeExecutor, "check_code_simulatable", on_translation)
+    wrap(OpcodeExecutorCache, "lookup", on_lookup)
     wrap(virtual_frame.VirtualFrame, "from_real_frame", on_frame)
     dispatch = Dispatcher.dispatch
 
@@ -127,18 +138,19 @@ def was_skipped(captured: Any) -> bool:
     return code not in cache if code and code.co_filename == "<case>" else not cache
 
 
-def measure(case: str, kept: list[Any]) -> dict[str, Any]:
+def measure(case: str, kept: list[Any], results: TextIO) -> dict[str, Any]:
     try:
         cases.run(case, captures=False)
     except Exception as error:
         return {"effect": "invalid", "reason": type(error).__name__, "detail": str(error)[-200:]}
+    print(json.dumps({"case": case, "is_valid": True}), file=results)
     OpcodeExecutorCache().clear()
     for record in (happenings, raised, rows_used):
         record.clear()
     detail = ""
     try:
         kept.append(cases.run(case, captures=True))
-        if was_skipped(kept[-1]["f"]):
+        if was_skipped(kept[-1].get("f")):
             happenings.insert(0, ("skip", "skipped frame"))
     except Exception as error:
         kept.append(error)
@@ -161,7 +173,9 @@ def main() -> None:
         print(json.dumps({"version": paddle.__version__, "rows": sorted(rows)}), file=results)
         for case in json.load(source):
             print(json.dumps({"case": case}), file=results)
-            print(json.dumps(measure(case, kept)), file=results)
+            # Some ops loop for ever over an open size. The signal ends the process.
+            signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS if SIZE in case else 0)
+            print(json.dumps(measure(case, kept, results)), file=results)
             gc.freeze()
 
 

@@ -6,6 +6,8 @@ blame. Most combinations here are not valid Python, and are dropped by running t
 
 import builtins
 import itertools
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,6 +16,7 @@ import cases
 import fixtures
 import numpy as np
 import paddle
+import variations
 
 NUMERIC = "i r n (n/2) x grid mask array scalar".split()
 CONTAINERS = "ints xs two xt d xd group span pair".split()
@@ -275,6 +278,29 @@ def paddle_layers() -> Iterator[str]:
             yield from valid([f"for _ in {receiver}.{name}(): pass"])
 
 
+def written_ops() -> Iterator[str]:
+    with open(os.path.join(os.path.dirname(__file__), "ops.txt")) as file:
+        text = "".join(line for line in file if line.strip() and not line.startswith("#"))
+    for call in alternatives(text):
+        if both := re.fullmatch(r"@(\w+)\((\w+(?:\[.*?\])?)(?:, (.*))?\)", call):
+            yield f"return paddle.{call[1:]}"
+            yield f"return {both[2]}.{both[1]}({both[3] or ''})"
+        else:
+            yield calling(*call.split(" <- ")) if " <- " in call else f"return {call}"
+
+
+def with_variations(found: Iterable[str]) -> Iterator[str]:
+    for probe in found:
+        yield probe
+        yield from valid(variations.vary(probe))
+
+
+def first_of_each(found: list[str]) -> Iterable[str]:
+    """One call of each function, method and layer."""
+    calls = [each for each in found if "return " in each and not each.startswith("class ")]
+    return {re.sub(r"^return \(.*?\)", "", each).split("(")[0]: each for each in calls[::-1]}.values()
+
+
 def with_guard(case: str) -> str:
     """A number is symbolic only once its guard has failed, and Paddle guards no unused value."""
     if "def f(" in case or case.startswith("return x"):
@@ -284,6 +310,8 @@ def with_guard(case: str) -> str:
 
 
 def generate() -> Iterator[str]:
-    families = (operators, subscripts, single_operands, python_library, paddle_functions)
-    for family in (*families, paddle_layers):
+    for family in (operators, subscripts, single_operands, python_library):
         yield from family()
+    ops = [*paddle_functions(), *paddle_layers()]
+    yield from ops
+    yield from with_variations([*valid(written_ops()), *first_of_each(ops)])

@@ -8,6 +8,7 @@ import _constructs
 import cases
 import probes
 from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
+from variations import SIZE
 
 MOST_ALIKE = 3  # more probes with the same constructs would cost time, and teach little
 
@@ -29,7 +30,7 @@ def main() -> None:
         except Exception as error:
             sys.exit(f"This probe fails under Sotto, with {error!r}:\n{case}")
         alike[constructs] = alike.get(constructs, 0) + 1
-        if alike[constructs] <= MOST_ALIKE or case in written:
+        if alike[constructs] <= (1 if SIZE in case else MOST_ALIKE) or case in written:
             found[case] = constructs
     with open(sys.argv[1], "w") as results:
         results.write(json.dumps(found))

@@ -54,6 +54,8 @@ MOST_IN_SHARED_BLOCK = 20  # a function with more rules than this has headings o
 OPERATORS = "+ - * / // % ** @ << >> & | ^".split()
 OPERATORS += [f"{each}=" for each in OPERATORS] + "< <= > >= == !=".split()
 FORMS = ["for any in $", "object with $ any", "Tensor[any] = $", "a, b = $", "a, *b = $"]
+FORMS += ["given a varying size on $ of $ to $", "given $ as $ to $", "varying size as $ of $"]
+FORMS += ["varying size in $ of $"]
 FORMS += [f"$ {each} $" for each in (*OPERATORS, "in")]
 FORMS += """if $ is None; if $; not $; $ is the same kind; $ is another kind; $ and/or any; -$; +$
 ~$; yield from $; keep new $; call $; capture paddle.nn.$; capture $; pass **$; pass *$

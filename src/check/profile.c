@@ -14,8 +14,6 @@
 #include "src/shared/progress.h"
 #include "src/shared/swallowed.h"
 
-enum { MOST_VALUES_SHOWN = 6 };
-
 // The misses at one source of one function, and those that merely followed from them.
 typedef struct {
     const Code *code;                  // only its address is used
@@ -173,17 +171,6 @@ void profile_start(void) {
     observe(&observer);
 }
 
-static char *describe_cause(const Cause *cause) {
-    Buffer text = {0};
-    buffer_printf(&text, "%zu× %s: ", cause->count, cause->first.source);
-    size_t last = cause->values.count - 1;
-    for (size_t i = 0; i < last && i < MOST_VALUES_SHOWN; i++)
-        buffer_printf(&text, "%s → ",
-                      i == MOST_VALUES_SHOWN - 1 && i + 1 < last ? "…" : cause->values.items[i]);
-    buffer_add_text(&text, cause->values.items[last]);
-    return buffer_take(&text);
-}
-
 // Such a value is a Python number only because of the break, so no other hint would help.
 static void blame_break_for(Finding *retranslation, const Findings *findings) {
     VEC_EACH (other, findings) {
@@ -211,7 +198,9 @@ void profile_add_findings(Findings *findings) {
     VEC_EACH (cause, &causes) {
         Finding finding =
             lesson_finding(lesson_of_miss(cause->first.kind, cause->values.count > 2),
-                           SEVERITY_WARNING, cause->first.position, describe_cause(cause));
+                           SEVERITY_WARNING, cause->first.position,
+                           describe_changes(cause->count, cause->first.source, cause->values.items,
+                                            cause->values.count));
         finding.count = cause->count;
         finding.seconds = cause->seconds;
         finding.subject = xstrdup(cause->first.source);

@@ -1,7 +1,8 @@
 // Paddle: its names and defaults in `lib/`, and what its own tracer would do in `verdict/`.
+#include "interp/vm/vm.h"
 #include "src/frameworks/common/framework.h"
 #include "src/frameworks/paddle/dialect.h"
-#include "src/frameworks/paddle/verdict/watch.h"
+#include "src/frameworks/paddle/verdict/verdict.h"
 
 extern const LibraryFile paddle_library[], paddle_verdict_library[];
 

@@ -1,5 +1,7 @@
 #include "src/shared/findings/finding.h"
 
+#include "interp/base/buffer.h"
+
 #include "src/shared/formats/places.h"
 
 #define X(constant, label, exit_code) label,
@@ -52,4 +54,14 @@ bool findings_are_complete(const Findings *findings) {
         if (finding->cuts_run_short || finding->severity > SEVERITY_ERROR)
             return false;
     return true;
+}
+
+char *describe_changes(size_t times, const char *source, const char *const *values, size_t count) {
+    enum { MOST_SHOWN = 6 };
+    Buffer text = {0};
+    buffer_printf(&text, "%zu× %s: ", times, source);
+    for (size_t i = 0; i + 1 < count && i < MOST_SHOWN; i++)
+        buffer_printf(&text, "%s → ", i == MOST_SHOWN - 1 && i + 2 < count ? "…" : values[i]);
+    buffer_add_text(&text, values[count - 1]);
+    return buffer_take(&text);
 }

@@ -60,6 +60,9 @@ ExitCode findings_exit_code(const Findings *findings);
 // Whether all of the program was run and judged.
 bool findings_are_complete(const Findings *findings);
 
+// The message of a retranslation, such as "2× n: 4 → 5 → 6". The caller frees it.
+char *describe_changes(size_t times, const char *source, const char *const *values, size_t count);
+
 static inline bool finding_fails(const Finding *finding) {
     return finding->severity >= SEVERITY_ERROR && !finding->is_accepted;
 }

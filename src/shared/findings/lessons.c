@@ -299,6 +299,19 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "operand. Paddle may well capture it, but the check cannot say so. It is a warning while "
         "something else fails, and otherwise leaves the check without a verdict.",
         "try it under Paddle, and if it is captured there, accept it with `--baseline`"},
+    [CHECK_PADDLE_RETRANSLATION] = {
+        "Paddle guards more than Sotto does: each float by its value, each of its own layers by "
+        "identity, all of a list or dict that is used, and each int or size whose value Python "
+        "needs. After 20 translations it runs the function eagerly for good.",
+        "keep the value constant, or pass it as a tensor",
+        PADDLE DEF("x, scale")
+        "    return x * scale\n\n"
+        "for scale in (0.5, 0.4, 0.3):\n"
+        "    f(paddle.ones([3]), scale)\n",
+        PADDLE DEF("x, scale")
+        "    return x * scale\n\n"
+        "for scale in (0.5, 0.4, 0.3):\n"
+        "    f(paddle.ones([3]), paddle.to_tensor(scale))\n"},
     [CHECK_BUDGET] = {
         "The budget covers the whole run. Each captured function costs a translation, and so does "
         "each retranslation and each place where a trace resumes after a break.",

@@ -13,6 +13,8 @@
     X(RETRANSLATION, "retranslation", "no entry fitted a call, so it was translated again")       \
     X(PADDLE, "paddle-break", "Paddle's SOT would not capture this")                              \
     X(PADDLE_UNKNOWN, "paddle-unknown", "what Paddle does here has not been measured")            \
+    X(PADDLE_RETRANSLATION, "paddle-retranslation",                                               \
+      "Paddle would translate again, and Sotto did not")                                          \
     X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")     \
     X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                  \
     X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value") \

@@ -14,18 +14,7 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/tensor.h"
 
-enum { DEEPEST_WRAPPING = 8 };
-
-typedef struct {
-    Value value;         // lent; null for those that a `*` takes from an iterator
-    const char *keyword; // or NULL
-} Operand;
-
-typedef struct {
-    Value callee;
-    VEC(Operand) operands;
-    bool has_receiver; // the first operand is the `x` of `x.f()`
-} Call;
+enum { DEEPEST_UNUSUAL = 2 };
 
 // How much of each operand matters, by default 'a' for all that `full_kind_of` says: 'k' for its
 // kind alone, 'f' for which function it is, and '-' for nothing. After a '*', the letter stands for
@@ -78,15 +67,6 @@ static const struct {
     {"zip", "*k"},
 };
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-// `names` has a space on either side of each.
-static bool is_among(const char *name, const char *names) {
-    return strstr(names, phrase(" %s ", name));
-}
-
 static const char *signature_of(const char *name, const Call *call) {
     bool is_extreme = strcmp(name, "max") == 0 || strcmp(name, "min") == 0;
     if (is_extreme && call->operands.count > 1 && !call->operands.items[1].keyword)
@@ -109,7 +89,7 @@ static const char *describe(Value v, char detail) {
 }
 
 // The first operand that is a tensor, if the function goes through such operands row by row.
-static const Operand *iterated_operand(const char *name, const Call *call) {
+static const Argument *iterated_operand(const char *name, const Call *call) {
     if (!is_among(name, " all any enumerate functools.reduce iter map sum zip "))
         return NULL;
     size_t count = strcmp(name, "sum") == 0 && call->operands.count ? 1 : call->operands.count;
@@ -124,7 +104,7 @@ static bool takes_any_keyword(const char *name) {
 }
 
 static void add_with_operands(const char *name, const Call *call, Constructs *out) {
-    const Operand *iterated = iterated_operand(name, call);
+    const Argument *iterated = iterated_operand(name, call);
     if (iterated)
         add_iterated(iterated->value, out);
     const char *signature = signature_of(name, call);
@@ -156,18 +136,19 @@ static void add_with_operands(const char *name, const Call *call, Constructs *ou
 // Paddle's API
 
 static void add_unusual(const char *name, Value v, int depth, Constructs *out) {
-    if ((is_native_list(v) || is_tuple(v)) && depth < DEEPEST_WRAPPING) {
+    if ((is_native_list(v) || is_tuple(v)) && depth < DEEPEST_UNUSUAL) {
         Values members = {0};
         add_members(v, &members);
         VEC_EACH (member, &members)
-            add_unusual(name, *member, DEEPEST_WRAPPING / 2 + depth, out);
+            add_unusual(name, *member, depth + 1, out);
         vec_free(&members);
     } else if (!is_plain(v)) {
         ADD(out, "%s(.., %s)", name, kind_of(v));
     }
 }
 
-static void add_api(const char *name, const Call *call, Constructs *out) {
+static void add_api(const Call *call, Constructs *out) {
+    const char *name = call->name;
     ADD(out, "%s(..)", name);
     for (size_t i = call->has_receiver; i < call->operands.count; i++)
         add_unusual(name, call->operands.items[i].value, 0, out);
@@ -193,44 +174,19 @@ static bool has_hooks(Value layer) {
 }
 
 static void add_layer(const Call *call, Constructs *out) {
-    Type *type = type_of(call->callee), *ancestor = library_ancestor(type);
     if (has_hooks(call->callee))
         ADD(out, "call a layer with hooks");
-    Value forward = type_lookup(type, NAME("forward"));
-    if (is_user_function(forward) || derives_from(type, "paddle.nn.Sequential"))
-        return;
-    const char *name = public_name(value_of(ancestor));
-    add_api(phrase("%s%s.__call__", name, ancestor == type ? "" : " subclass"), call, out);
-}
-
-// Classes
-
-static void add_construction(const Call *call, Constructs *out) {
-    Type *type = as_object(call->callee);
-    bool is_exception = is_subtype(type, &BaseException);
-    if (library_ancestor(type) == type && !is_exception) {
-        const char *name = public_name(call->callee);
-        if (type == &tensor_type)
-            add_api("paddle.Tensor", call, out);
-        else if (starts_with(name, "paddle."))
-            add_api(name, call, out);
-        else
-            add_with_operands(name, call, out);
-        return;
-    }
-    const char *kind = kind_of_instances(type);
-    ADD(out, "new %s()", kind);
-    if (strcmp(kind, "dataclass") == 0 || strcmp(kind, "namedtuple") == 0)
-        return;
-    VEC_EACH (operand, &call->operands)
-        ADD(out, "new %s(.., %s)", kind, describe(operand->value, 'a'));
+    if (is_captured_method(peek_attribute(call->callee, NAME("forward"))))
+        ADD(out, CAPTURED_METHOD);
+    if (call->is_api)
+        add_api(call, out);
 }
 
 // Functions
 
 // These builtins do what an instruction does, to the attribute that they are given the name of.
 static void add_named_attribute(const char *name, const Call *call, Constructs *out) {
-    const Operand *operands = call->operands.items;
+    const Argument *operands = call->operands.items;
     if (call->operands.count < 2 || is_null(operands[0].value) || !is_str(operands[1].value))
         return;
     bool sets = strcmp(name, "setattr") == 0;
@@ -245,27 +201,10 @@ static bool stores_operands(const char *name, const Call *call) {
            call->operands.count && !is_new(call->operands.items[0].value);
 }
 
-// One function may serve as both `x.f` and `paddle.f`, which Paddle treats differently.
-static const char *name_of_callee(const Call *call) {
-    if (!is_function(call->callee) && !native_def(call->callee) &&
-        !slot_wrapper_owner(call->callee))
-        return phrase("%s.__call__", kind_of(call->callee));
-    Value first = call->operands.count ? call->operands.items[0].value : NULL_VALUE;
-    if (is_null(first) || (!call->has_receiver && is_published(call->callee)))
-        return public_name(call->callee);
-    const char *name = is_type(first) ? method_name(as_object(first), call->callee) : NULL;
-    name = name ?: method_name(type_of(first), call->callee);
-    if (!name && call->has_receiver && is_function(call->callee) && !is_published(call->callee))
-        return phrase("%s.%s", kind_of(first), code_of_function(call->callee)->bytecode->name);
-    return name ?: public_name(call->callee);
-}
-
 static void add_library_function(const Call *call, Constructs *out) {
-    const char *wrapper = wrapper_name(call->callee), *name = wrapper ?: name_of_callee(call);
-    if (wrapper) { // which passes its operands on
-        ADD(out, "call a function under %s", wrapper);
-    } else if (starts_with(name, "paddle.") || starts_with(name, "Tensor.")) {
-        add_api(name, call, out);
+    const char *name = call->name;
+    if (call->is_api) {
+        add_api(call, out);
     } else {
         add_with_operands(name, call, out);
         add_named_attribute(name, call, out);
@@ -276,96 +215,48 @@ static void add_library_function(const Call *call, Constructs *out) {
     }
 }
 
-static void prepend(Call *call, Value operand) {
-    vec_push(&call->operands, (Operand){0});
-    Operand *items = call->operands.items;
-    memmove(items + 1, items, (call->operands.count - 1) * sizeof *items);
-    items[0] = (Operand){operand};
+// Classes
+
+static void add_construction(const Call *call, Constructs *out) {
+    Type *type = as_object(call->callee);
+    if (call->name && strcmp(call->name, "new") != 0) {
+        add_library_function(call, out);
+        return;
+    }
+    const char *kind = kind_of_instances(type);
+    ADD(out, "new %s()", kind);
+    if (!call->name)
+        return;
+    VEC_EACH (operand, &call->operands)
+        ADD(out, "new %s(.., %s)", kind, describe(operand->value, 'a'));
 }
 
-// Replaces a callee that only passes the call on. Returns false if it is not one of those.
-static bool unwrap(Call *call, Constructs *out) {
-    Value callee = call->callee;
-    if (is_exactly(callee, &method_type)) {
-        const Method *method = as_object(callee);
-        prepend(call, method->self);
-        call->has_receiver = true;
-        call->callee = method->function;
-        return true;
+// Any call
+
+static void add_passing_on(const Step *step, Constructs *out) {
+    if (step_opcode(step) == OPCODE_CALL_FUNCTION_EX) {
+        Value spread = stack_item(step->frame, step->operand_count);
+        ADD(out, "pass *%s", kind_for_iteration(spread));
+        add_iterated(spread, out);
     }
-    const char *kind = kind_of(callee);
-    bool is_partial = strcmp(kind, "functools.partial") == 0;
-    if (!is_partial && strcmp(kind, "captured function") != 0)
-        return false;
-    ADD(out, "call %s", kind);
-    if (is_partial)
-        prepend(call, NULL_VALUE);
-    call->callee = peek_attribute(callee, is_partial ? NAME("func") : NAME("dygraph_function"));
-    return !is_null(call->callee);
+    if (step->call.wrapper)
+        ADD(out, "%s", step->call.wrapper);
 }
 
-static void add_resolved(Call *call, Constructs *out) {
-    for (int depth = 0; depth < DEEPEST_WRAPPING && unwrap(call, out); depth++) {
-    }
+void add_call(const Step *step, Constructs *out) {
+    const Call *call = &step->call;
     Value callee = call->callee;
-    if (is_null(callee) || is_user_function(callee))
+    add_passing_on(step, out);
+    if (is_user_function(callee))
         return;
     if (is_type(callee))
         add_construction(call, out);
     else if (derives_from(type_of(callee), "paddle.nn.Layer"))
         add_layer(call, out);
-    else if (derives_from(type_of(callee), "numpy.ufunc"))
-        add_with_operands(public_name(callee), call, out);
-    else if (is_class(type_of(callee)))
-        ADD(out, "call %s", kind_of(callee));
-    else
+    else if (call->name)
         add_library_function(call, out);
-}
-
-// Reading the stack
-
-static void read_operands(const Frame *frame, Instruction instruction, Call *call) {
-    bool has_names = instruction.opcode == OPCODE_CALL_KW;
-    const Tuple *names = has_names ? as_object(stack_item(frame, 1)) : NULL;
-    uint32_t count = instruction.argument, first = count + has_names;
-    call->has_receiver = !is_null(stack_item(frame, first + 2));
-    call->callee = stack_item(frame, first + 1 + call->has_receiver);
-    if (call->has_receiver)
-        vec_push(&call->operands, (Operand){stack_item(frame, first + 1)});
-    size_t positional = count - (names ? names->length : 0);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *keyword =
-            names && i >= positional ? peek_text(names->items[i - positional]) : NULL;
-        vec_push(&call->operands, (Operand){stack_item(frame, first - i), keyword});
-    }
-}
-
-static void read_unpacked_operands(const Frame *frame, bool has_keywords, Call *call,
-                                   Constructs *out) {
-    Value spread = stack_item(frame, 1 + has_keywords), key, value;
-    call->callee = stack_item(frame, 2 + has_keywords);
-    ADD(out, "pass *%s", kind_for_iteration(spread));
-    add_iterated(spread, out);
-    Values items = {0};
-    if (is_list(spread) || is_tuple(spread))
-        add_members(spread, &items);
+    else if (wrapper_name(callee)) // which passes its operands on
+        ADD(out, "call a function under %s", wrapper_name(callee));
     else
-        vec_push(&items, NULL_VALUE);
-    VEC_EACH (item, &items)
-        vec_push(&call->operands, (Operand){*item});
-    vec_free(&items);
-    for (size_t at = 0;
-         has_keywords && dict_next(as_object(stack_item(frame, 1)), &at, &key, &value);)
-        vec_push(&call->operands, (Operand){value, is_str(key) ? peek_text(key) : "?"});
-}
-
-void add_call(const Frame *frame, Constructs *out) {
-    Instruction instruction = current_instruction(frame);
-    Call call = {0};
-    if (instruction.opcode == OPCODE_CALL_FUNCTION_EX)
-        read_unpacked_operands(frame, instruction.argument, &call, out);
-    else
-        read_operands(frame, instruction, &call);
-    add_resolved(&call, out);
-    vec_free(&call.operands);
+        ADD(out, "call %s", kind_of(callee));
 }

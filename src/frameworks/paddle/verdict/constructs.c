@@ -1,6 +1,7 @@
 // The constructs of every instruction but calls.
 #include "src/frameworks/paddle/verdict/constructs.h"
 
+#include "capture/tracer/inspect.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
 #include "interp/object/module.h"
@@ -30,7 +31,7 @@ static bool is_sequential(const Code *code) {
 }
 
 // Paddle takes its own library as a whole, but for the container that calls the user's layers.
-static bool is_simulated(const Frame *frame) {
+static bool is_followed(const Frame *frame) {
     return !is_library(frame->code) || is_sequential(frame->code);
 }
 
@@ -45,34 +46,15 @@ static bool is_run_for_real(const Frame *frame) {
     return false;
 }
 
+bool is_simulated(const Frame *frame) {
+    return is_followed(frame) && !is_run_for_real(frame);
+}
+
 static bool is_outermost(const Frame *frame) {
     while (!frame->begins_trace)
-        if (is_simulated(frame = frame->caller))
+        if (is_followed(frame = frame->caller))
             return false;
     return true;
-}
-
-// Many of the library's layers share one `forward`, so a layer goes by its class.
-static const char *name_of_captured(const Frame *frame) {
-    Value function = frame->slots[SLOT_FUNCTION];
-    const char *wrapper = wrapper_name(function);
-    if (wrapper)
-        return phrase("a function under %s", wrapper);
-    Value self = frame->code->variable_count ? frame->slots[FIRST_VARIABLE] : NULL_VALUE;
-    Type *type = is_object(self) ? type_of(self) : &object_type;
-    if (!derives_from(type, "paddle.nn.Layer"))
-        return public_name(function);
-    Value forward = type_lookup(library_ancestor(type), NAME("forward"));
-    if (is_function(forward) && code_of_function(forward) == frame->code)
-        return public_name(value_of(library_ancestor(type)));
-    return method_name(type, function) ?: public_name(function);
-}
-
-void add_constructs_of_capturing(const Frame *frame, Constructs *out) {
-    if (is_library(frame->code))
-        ADD(out, "capture %s", name_of_captured(frame));
-    else if (frame->code->bytecode->handler_count)
-        ADD(out, "capture a function with try or with");
 }
 
 // Attributes, and values that are kept
@@ -237,7 +219,7 @@ static void add_item_store(const Frame *frame, Constructs *out) {
 // Sizes
 
 static const Layout *layout_of(Value tensor) {
-    return &((const TensorObject *)as_object(tensor))->private_tensor->layout;
+    return &traced_tensor(as_object(tensor))->layout;
 }
 
 static bool is_empty_input(Value v) {
@@ -247,25 +229,10 @@ static bool is_empty_input(Value v) {
     return false;
 }
 
-// Sotto translates again for each length, so this compares it with the one at the last translation.
 void add_iterated(Value v, Constructs *out) {
-    typedef struct {
-        Position at;
-        int64_t length;
-    } Loop;
-    static VEC(Loop) loops;
-    if (!is_tensor(v) || layout_of(v)->rank == 0)
-        return;
-    Loop now = {current_position(), layout_of(v)->shape[0].unguarded};
-    VEC_EACH (loop, &loops) {
-        if (memcmp(&loop->at, &now.at, sizeof now.at) != 0)
-            continue;
-        if (loop->length != now.length)
-            ADD(out, "iterate over a Tensor whose length changes");
-        *loop = now;
-        return;
-    }
-    vec_push(&loops, now);
+    const Layout *layout = is_tensor(v) ? layout_of(v) : NULL;
+    if (layout && layout->rank && traced_symbol(layout->shape[0].ref))
+        ADD(out, "iterate over a Tensor whose length changes");
 }
 
 // Control flow
@@ -279,11 +246,21 @@ static bool ends_function(const Frame *frame, uint32_t pc) {
            is_none(frame->code->constants[code->instructions[pc].argument]);
 }
 
+static bool shares_variables(const Bytecode *code) {
+    for (uint32_t pc = 0; pc < code->instruction_count; pc++)
+        if (code->instructions[pc].opcode == OPCODE_MAKE_CELL ||
+            code->instructions[pc].opcode == OPCODE_COPY_FREE_VARS)
+            return true;
+    return false;
+}
+
 // Paddle makes a function of each loop in the outermost frame, and looks the body over first.
 // CPython compiles a `break` as a `return` if nothing follows the loop.
 static void add_loop_body(const Frame *frame, Constructs *out) {
     const Instruction *code = frame->code->bytecode->instructions;
     uint32_t end = code[frame->pc + 1].argument;
+    if (shares_variables(frame->code->bytecode))
+        ADD(out, "for loop with a closure");
     for (uint32_t pc = frame->pc + 2; pc < end; pc++)
         if (code[pc].opcode == OPCODE_RETURN_VALUE)
             ADD(out, "return in a for loop");
@@ -353,9 +330,6 @@ static void add_other(const Frame *frame, Instruction instruction, Constructs *o
     case OPCODE_RETURN_VALUE: add_return(frame, out); break;
     case OPCODE_YIELD_FROM: ADD(out, "yield from %s", kind_of(stack_item(frame, 2))); break;
     case OPCODE_GET_ITER: add_iteration(frame, out); break;
-    case OPCODE_CALL:
-    case OPCODE_CALL_KW:
-    case OPCODE_CALL_FUNCTION_EX: add_call(frame, out); break;
     case OPCODE_LOAD_ATTR:
     case OPCODE_LOAD_METHOD: add_attribute("", stack_item(frame, 1), names[n], out); break;
     case OPCODE_DELETE_ATTR: add_attribute("del ", stack_item(frame, 1), names[n], out); break;
@@ -397,9 +371,8 @@ static void add_other(const Frame *frame, Instruction instruction, Constructs *o
     }
 }
 
-void add_constructs(const Frame *frame, Constructs *out) {
-    if (!is_simulated(frame) || is_run_for_real(frame))
-        return;
+void add_constructs(const Step *step, Constructs *out) {
+    const Frame *frame = step->frame;
     Instruction instruction = current_instruction(frame);
     Opcode opcode = instruction.opcode;
     if (frame->top > stack_base(frame->code) && is_empty_input(stack_item(frame, 1)))
@@ -410,7 +383,10 @@ void add_constructs(const Frame *frame, Constructs *out) {
         if (opcode == OPCODE_CALL &&
             derives_from(type_of(stack_item(frame, instruction.argument + 1)), "paddle.nn.Layer") &&
             is_null(stack_item(frame, instruction.argument + 2)))
-            add_call(frame, out);
+            add_call(step, out);
+    } else if (opcode == OPCODE_CALL || opcode == OPCODE_CALL_KW ||
+               opcode == OPCODE_CALL_FUNCTION_EX) {
+        add_call(step, out);
     } else if (statements[opcode]) {
         ADD(out, "%s", statements[opcode]);
     } else if (forms[opcode].kind) {
@@ -419,9 +395,4 @@ void add_constructs(const Frame *frame, Constructs *out) {
     } else {
         add_other(frame, instruction, out);
     }
-}
-
-void add_constructs_of_stop(const Frame *frame, Constructs *out) {
-    if (frame->begins_trace && current_instruction(frame).opcode == OPCODE_RETURN_VALUE)
-        add_kept(stack_item(frame, 1), out);
 }

@@ -1,8 +1,11 @@
 #include "src/frameworks/paddle/verdict/kinds.h"
 
+#include "capture/tracer/inspect.h"
 #include "capture/tracer/trace.h"
+#include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
 #include "interp/object/exception.h"
+#include "interp/object/heap.h"
 #include "interp/object/protocol.h"
 #include "interp/object/slice.h"
 #include "interp/object/str.h"
@@ -21,6 +24,10 @@ Value peek_attribute(Value owner, Value name) {
     return found;
 }
 
+bool is_container(Value v) {
+    return is_list(v) || is_tuple(v) || is_dict(v) || is_slice(v);
+}
+
 void add_members(Value container, Values *members) {
     size_t limit = members->count + MOST_MEMBERS;
     if (is_list(container)) {
@@ -30,7 +37,7 @@ void add_members(Value container, Values *members) {
     } else if (is_tuple(container)) {
         // Only the copy that a trace has opened knows which of its numbers are symbolic.
         const Tuple *opened = container.ref ? fact(container.ref)->opened : NULL;
-        const Tuple *tuple = opened ?: as_object(container);
+        const Tuple *tuple = is_tracing() ? as_tuple(container) : opened ?: as_object(container);
         for (size_t i = 0; i < tuple->length && members->count < limit; i++)
             vec_push(members, tuple->items[i]);
     } else if (is_dict(container)) {
@@ -46,12 +53,8 @@ void add_members(Value container, Values *members) {
     }
 }
 
-// Paddle makes ints symbolic, and so what is computed from them, but no float that it loads.
 bool is_symbolic(Value v) {
-    Ref ref = is_number(v) && v.ref ? canonical_ref(v.ref) : 0;
-    if (!ref || !fact(ref)->varies)
-        return false;
-    return v.tag == TAG_INT || trace.entry->tape.code.items[ref].op == TAPE_BINARY;
+    return is_number(v) && traced_symbol(v.ref);
 }
 
 bool is_plain(Value v) {
@@ -116,9 +119,23 @@ const char *kind_of_instances(Type *type) {
     return phrase("%s subclass", public_name(value_of(ancestor)));
 }
 
+static void find_method(Value *field, void *found) {
+    *(bool *)found |= is_exactly(*field, &method_type);
+}
+
+// Paddle can advance such a map, but writes a guard for it that is not valid Python.
+static bool is_map_of_method(Value v) {
+    bool found = false;
+    if (is_exactly(v, &map_type))
+        object_visit(as_object(v), find_method, &found);
+    return found;
+}
+
 const char *kind_of(Value v) {
+    if (is_map_of_method(v))
+        return "map of method";
     if (is_symbolic(v))
-        return v.tag == TAG_INT ? "symbolic int" : "symbolic float";
+        return v.tag == TAG_FLOAT ? "symbolic float" : "symbolic int";
     if (is_number(v) || type_of(v) == &int_type)
         return "number";
     if (is_none(v))

@@ -21,7 +21,7 @@ const char *kind_for_iteration(Value v);
 // What instances of the type are called.
 const char *kind_of_instances(Type *type);
 
-// Whether it is a number that has changed between calls, or one computed from such a number.
+// Whether Paddle has a symbol for this number (sizes.h).
 bool is_symbolic(Value v);
 
 // Whether it is a tensor, or a constant of the sort that ops take.
@@ -29,6 +29,9 @@ bool is_plain(Value v);
 
 // Whether the present trace made it.
 bool is_new(Value v);
+
+// Whether `add_members` looks into it.
+bool is_container(Value v);
 
 // Adds the first few of the items of a list or tuple, the values of a dict or the bounds of a
 // slice. They are lent.

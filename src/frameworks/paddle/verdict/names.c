@@ -27,6 +27,13 @@ const char *phrase(const char *format, ...) {
     return interned;
 }
 
+bool is_among(const char *name, const char *names) {
+    for (const char *at = names; *name && (at = strstr(at + 1, name));)
+        if (at[-1] == ' ' && at[strlen(name)] == ' ')
+            return true;
+    return false;
+}
+
 const char *peek_text(Value string) {
     return ((const Str *)as_object(string))->bytes;
 }

@@ -7,6 +7,13 @@
 
 const char *phrase(const char *format, ...) PRINTF_LIKE(1, 2);
 
+// `names` has a space on either side of each.
+bool is_among(const char *name, const char *names);
+
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 // Lends the text of a string that may have a ref.
 const char *peek_text(Value string);
 

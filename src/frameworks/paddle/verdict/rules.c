@@ -5,6 +5,7 @@
 
 #include "interp/base/buffer.h"
 #include "interp/object/library.h"
+#include "src/frameworks/paddle/verdict/names.h"
 
 #define X(constant, word, reason, meaning) meaning,
 const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT] = {PADDLE_OUTCOMES(X)};
@@ -145,9 +146,18 @@ static const PaddleRule *find(const char *construct) {
     return entry ? &entry->rule : NULL;
 }
 
+// Paddle gives no sign of this, so no probe could.
+static const PaddleRule cache_full = {CACHE_FULL, PADDLE_FALLS_BACK, "Exceed max cache size"};
+
+static const PaddleRule passes = {.outcome = PADDLE_PASSES};
+
 // A function that failed on all the operands that were tried has one rule, such as "print(*)".
 const PaddleRule *paddle_rule(const char *construct) {
     const PaddleRule *rule = find(construct);
+    if (!rule && starts_with(construct, DETAIL))
+        return &passes;
+    if (strcmp(construct, CACHE_FULL) == 0)
+        return &cache_full;
     const char *operands = strchr(construct, '(');
     if (rule || !operands)
         return rule;

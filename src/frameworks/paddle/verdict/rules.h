@@ -23,6 +23,12 @@ typedef struct {
 
 extern const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT];
 
+#define CACHE_FULL "cache full"
+#define FULL_GRAPH "full_graph=True" // which has no rule
+
+// Begins the constructs that only add detail to another. These pass unless a rule says otherwise.
+#define DETAIL "given "
+
 // Returns NULL if the construct has never been measured.
 const PaddleRule *paddle_rule(const char *construct);
 

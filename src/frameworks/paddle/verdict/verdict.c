@@ -4,9 +4,9 @@
 // (constructs.h), and each of those is looked up among the rules that were learnt by running Paddle
 // (rules.h). A construct that has no rule is unknown, and leaves the check without a verdict.
 #include "src/frameworks/common/framework.h"
+#include "src/frameworks/paddle/verdict/cache.h"
 #include "src/frameworks/paddle/verdict/fixes.h"
 #include "src/frameworks/paddle/verdict/rules.h"
-#include "src/frameworks/paddle/verdict/watch.h"
 #include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
 
@@ -37,7 +37,7 @@ static void note(const char *construct, Position at) {
 }
 
 static void start(void) {
-    watch_constructs(note);
+    paddle_cache_start(note);
 }
 
 // Where one construct of a line fails, those after it are usually its consequences: a `with` after
@@ -51,12 +51,21 @@ static bool follows_failure(const Sighting *sighting) {
     return false;
 }
 
+static Finding unknown_finding(const Sighting *sighting) {
+    Lesson lesson = lesson_of(CHECK_PADDLE_UNKNOWN);
+    const char *why = "has never been measured under Paddle";
+    if (strcmp(sighting->construct, FULL_GRAPH) == 0) {
+        why = "selects Paddle's converter of source, which Sotto does not predict";
+        lesson.fix = paddle_fix(FULL_GRAPH) ?: lesson.fix;
+    }
+    return lesson_finding(lesson, SEVERITY_WARNING, sighting->position,
+                          xformat("`%s` %s", sighting->construct, why));
+}
+
 static Finding finding_of(const Sighting *sighting) {
     const PaddleRule *rule = sighting->rule;
     if (!rule)
-        return lesson_finding(
-            lesson_of(CHECK_PADDLE_UNKNOWN), SEVERITY_WARNING, sighting->position,
-            xformat("`%s` has never been measured under Paddle", sighting->construct));
+        return unknown_finding(sighting);
     Lesson lesson = lesson_of(CHECK_PADDLE);
     lesson.fix = paddle_fix(sighting->construct) ?: lesson.fix;
     return lesson_finding(lesson, SEVERITY_ERROR, sighting->position,
@@ -64,7 +73,32 @@ static Finding finding_of(const Sighting *sighting) {
                                   paddle_outcomes[rule->outcome]));
 }
 
+static const char *const hints[MISS_KIND_COUNT] = {
+    [MISS_SIZE] = "pad to one size, or use this one only in arithmetic, branches and shapes",
+    [MISS_NUMBER] = "pass the number as a tensor; Paddle makes symbolic only a positive int that "
+                    "is no global, and only while Python does not need its value",
+    [MISS_STRUCTURE] = "keep the same length or keys on every call, or stack the items",
+    [MISS_IDENTITY] = "use the same object on every call, or capture the function that calls them "
+                      "all",
+};
+
+static void add_retranslations(Findings *findings) {
+    VEC_EACH (misses, &paddle_retranslations) {
+        const Miss *first = &misses->first;
+        Lesson lesson = lesson_of(CHECK_PADDLE_RETRANSLATION);
+        lesson.fix = hints[first->kind] ?: lesson_of_miss(first->kind, false).fix;
+        size_t count = misses->values.count - 1;
+        Finding finding =
+            lesson_finding(lesson, SEVERITY_WARNING, first->position,
+                           describe_changes(count, first->source, misses->values.items, count + 1));
+        finding.count = count;
+        finding.subject = xstrdup(first->source);
+        vec_push(findings, finding);
+    }
+}
+
 static void add_findings(Findings *findings) {
+    add_retranslations(findings);
     VEC_EACH (sighting, &sightings) {
         if (follows_failure(sighting))
             continue;
@@ -99,4 +133,5 @@ Judge paddle_judge = {
     .start = start,
     .add_findings = add_findings,
     .withhold = withhold,
+    .translations = paddle_translations,
 };

@@ -1,115 +1,133 @@
 #include "src/frameworks/paddle/verdict/watch.h"
 
-#include "capture/observer.h"
+#include "capture/tracer/trace.h"
 #include "interp/object/error.h"
-#include "interp/object/module.h"
-#include "interp/object/str.h"
-#include "interp/object/tuple.h"
-#include "src/frameworks/paddle/verdict/constructs.h"
+#include "src/frameworks/paddle/verdict/guards.h"
+#include "src/frameworks/paddle/verdict/inference.h"
 #include "src/frameworks/paddle/verdict/rules.h"
+#include "src/shared/formats/places.h"
 
 static ConstructListener *listeners[2]; // `check`, and the module
 
-static void tell(const char *construct, Position at) {
-    for (size_t i = 0; i < COUNT_OF(listeners) && listeners[i]; i++)
-        listeners[i](construct, at);
+// The instruction that each simulated frame is in the middle of, the innermost last.
+static VEC(Step) steps;
+
+static VEC(Position) breaks; // that Sotto's own trace goes on past
+
+void listen_to_constructs(ConstructListener *listener) {
+    names_start();
+    listeners[listeners[0] && listeners[0] != listener] = listener;
 }
 
-static void tell_of(void (*add)(const Frame *, Constructs *), const Frame *frame,
-                    Position (*position)(const Frame *)) {
+static void note_break(const char *construct, Position at) {
+    const PaddleRule *rule = paddle_rule(construct);
+    if (!rule || rule->outcome != PADDLE_BREAKS)
+        return;
+    VEC_EACH (known, &breaks)
+        if (compare_positions(*known, at) == 0)
+            return;
+    vec_push(&breaks, at);
+}
+
+void tell_of(const char *construct, Position at) {
     TracePause pause = trace_pause();
     Value pending = error_take(); // as when a generator is closed
-    Constructs constructs = {0};
-    add(frame, &constructs);
-    VEC_EACH (construct, &constructs)
-        tell(*construct, position ? position(frame) : current_position());
-    vec_free(&constructs);
+    note_break(construct, at);
+    for (size_t i = 0; i < COUNT_OF(listeners) && listeners[i]; i++)
+        listeners[i](construct, at);
     error_restore(pending);
     trace_continue(pause);
 }
 
+static void tell_of_all(Constructs *constructs) {
+    VEC_EACH (construct, constructs)
+        tell_of(*construct, current_position());
+    vec_free(constructs);
+}
+
+static void drop_step(void) {
+    vec_free(&vec_last(&steps).call.operands);
+    steps.count--;
+}
+
+static void end_steps(Frame *frame) {
+    while (steps.count && vec_last(&steps).depth >= vm.depth) {
+        const Step *step = &vec_last(&steps);
+        if (step->frame == frame && step->pc + 1 == frame->pc)
+            infer_result(step);
+        drop_step();
+    }
+}
+
+static void begin_step(Frame *frame) {
+    Constructs constructs = {0};
+    TracePause pause = trace_pause();
+    Value pending = error_take();
+    Step step = read_step(frame);
+    add_constructs(&step, &constructs);
+    trace_continue(pause);
+    guard_operands(&step);
+    pause = trace_pause();
+    add_constructs_of_sizes(&step, &constructs);
+    trace_continue(pause);
+    prepare_inference(&step);
+    error_restore(pending);
+    tell_of_all(&constructs);
+    vec_push(&steps, step);
+}
+
+static void enter(const Step *step) {
+    mark_tape(step && step->is_opaque);
+    sizes_enter(step);
+}
+
+// The trace is a dry run, so its frames are there to be changed.
 static void on_instruction(const Frame *frame) {
-    tell_of(add_constructs, frame, NULL);
+    if (is_simulated(frame)) {
+        enter(NULL);
+        end_steps((Frame *)frame);
+        begin_step((Frame *)frame);
+    }
+    while (steps.count && vec_last(&steps).depth > vm.depth)
+        drop_step();
+    enter(steps.count ? &vec_last(&steps) : NULL);
 }
 
 static void on_stop(void) {
-    tell_of(add_constructs_of_stop, vm.frame, NULL);
+    if (!vm.frame->begins_trace || current_instruction(vm.frame).opcode != OPCODE_RETURN_VALUE)
+        return;
+    enter(NULL);
+    end_steps(vm.frame);
+    guard_whole(stack_item(vm.frame, 1));
+    Constructs constructs = {0};
+    TracePause pause = trace_pause();
+    add_kept(stack_item(vm.frame, 1), &constructs);
+    trace_continue(pause);
+    tell_of_all(&constructs);
 }
 
-static Position position_of_first_try(const Frame *frame) {
-    return code_position(frame->code, frame->code->bytecode->handlers[0].start);
+static void on_value_needed(const char *construct) {
+    tell_of(construct, current_position());
 }
 
-static void on_call(const Frame *frame) {
-    tell_of(add_constructs_of_capturing, frame,
-            is_library(frame->code) ? NULL : position_of_first_try);
+static void finish(Tape *tape) {
+    while (steps.count)
+        drop_step();
+    keep_paddles_guards(tape);
+    forget_inferences();
 }
 
-void watch_constructs(ConstructListener *listener) {
-    static Observer observer = {
-        .call_began = on_call, .tracing = on_instruction, .trace_stopped = on_stop};
-    if (!listeners[0]) {
-        names_start();
-        observe(&observer);
+Translation watch_translation(Frame *frame, CacheLine *line, Specialised *specialised) {
+    DryRun run = {{.tracing = on_instruction, .trace_stopped = on_stop}, .finish = finish};
+    size_t known = specialised->count;
+    sizes_begin(&run, line, specialised, on_value_needed);
+    breaks.count = 0;
+    Translation made = {trace_dry(frame, &run), 1};
+    made.count += breaks.count;
+    // Paddle drops a translation that made a symbolic number constant, and runs that call eagerly.
+    if (specialised->count > known) {
+        entry_release(made.entry);
+        made.entry = NULL;
     }
-    listeners[listeners[0] && listeners[0] != listener] = listener;
-}
-
-// The module
-
-static Constructs seen;
-
-static void remember(const char *construct, Position at) {
-    VEC_EACH (each, &seen)
-        if (*each == construct)
-            return;
-    vec_push(&seen, construct);
-}
-
-// The first call starts the record. Each returns what is new since the last, in order.
-static Value take_seen(const Value *args) {
-    watch_constructs(remember);
-    Tuple *texts = tuple_blank(seen.count);
-    for (size_t i = 0; i < seen.count; i++)
-        texts->items[i] = str_from_text(seen.items[i]);
-    vec_free(&seen);
-    return value_of(texts);
-}
-
-// Paddle's reason for not capturing a construct, "" if it does capture it, or None if unknown.
-static Value reason_against(const Value *args) {
-    if (!is_str(args[0]))
-        return raise_error(&TypeError, "expected a string, not %s", type_name(args[0]));
-    const PaddleRule *rule = paddle_rule(str_text(args[0]));
-    return rule ? str_from_text(rule->reason ?: "") : NONE;
-}
-
-static Value all_rules(const Value *args) {
-    Value constructs = list_new(NULL, 0);
-    for (const PaddleRule *rule = NULL; (rule = next_paddle_rule(rule));) {
-        OWNED Value text = str_from_text(rule->construct);
-        list_append(as_object(constructs), text);
-    }
-    return constructs;
-}
-
-// What constructs call a type or function of the library, or a method if `owner` is a class.
-static Value name_of(const Value *args) {
-    if (!is_object(args[0]))
-        return raise_error(&TypeError, "expected a class or function, not %s", type_name(args[0]));
-    names_start();
-    const char *name =
-        is_type(args[1]) ? method_name(as_object(args[1]), args[0]) : public_name(args[0]);
-    return name ? str_from_text(name) : NONE;
-}
-
-void constructs_module_init(Value module) {
-    static const NativeDef functions[] = {
-        {"take", take_seen, "", BREAKS},
-        {"reason_against", reason_against, "construct, /", BREAKS},
-        {"with_rules", all_rules, "", BREAKS},
-        {"name_of", name_of, "value, owner=None, /", BREAKS},
-        {0},
-    };
-    module_add_functions(module, functions);
+    return made;
 }

@@ -1,13 +1,19 @@
-// Following the constructs of a program as it is traced.
+// Following one of Paddle's translations, in a dry run of Sotto's tracer.
 #pragma once
 
-#include "interp/vm/frame.h"
+#include "capture/cache.h"
+#include "src/frameworks/paddle/verdict/sizes.h"
 
-// `at` is in the user's code, and `vm.frame` is the innermost frame. The trace is paused.
+// `at` is in the user's code, and `vm.frame` is the innermost frame. No trace is heard meanwhile.
 typedef void ConstructListener(const char *construct, Position at);
 
-// From now on, tells the listener of each construct each time that it is traced.
-void watch_constructs(ConstructListener *listener);
+void listen_to_constructs(ConstructListener *listener);
+void tell_of(const char *construct, Position at);
 
-// `_constructs`, through which the oracle learns the rules and the tests read them.
-void constructs_module_init(Value module);
+typedef struct {
+    Entry *entry; // with Paddle's guards, for the caller to release; NULL if Paddle keeps none
+    size_t count; // its own, and one for resuming after each break
+} Translation;
+
+// The line and `specialised` have what earlier translations from this place learnt of its numbers.
+Translation watch_translation(Frame *frame, CacheLine *line, Specialised *specialised);

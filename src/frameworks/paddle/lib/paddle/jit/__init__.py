@@ -62,6 +62,7 @@ def to_static(
         target = function.forward if isinstance(function, Layer) else function
         axes = _by_parameter(target, input_spec) if full_graph and input_spec else None
         captured = sot.captured_with(target, axes)
+        captured._full_graph = bool(full_graph)  # for Paddle's verdict
         if not isinstance(function, Layer):
             return captured
         object.__setattr__(function, "forward", captured)

@@ -1,0 +1,45 @@
+"""Varies the arguments of a probe, to find what the static form of an op will not take."""
+
+import re
+from collections.abc import Iterator
+
+import cases
+
+# Paddle's static graph leaves this size open from the first translation on. It is 2.
+SIZE = "size = paddle.linspace(0, 1, 2).shape[0]"
+RANKS = {"v": 1, "ids": 1, "x": 2, "y": 2, "grid": 2, "mask": 2, "x3": 3, "x4": 4, "x5": 5}
+
+INT = r"(?<![\w.'-])-?\d+(?![\w.'])"
+ARGUMENT = r"(?<=[(= ]){}(?=[,)])"
+# What each pattern may give way to.
+CHANGES = [
+    (INT, ["(size - 2 + {})", "paddle.to_tensor({})"]),
+    (ARGUMENT.format(r"-?\d+"), ["[{}]", "({},)", "{}.0"]),
+    (r"(?<![\w.])\d+\.\d+", ["(size / 2 * {})", "(size - 1)", "paddle.to_tensor({})", "1"]),
+    (ARGUMENT.format(r"\[[-\d, ]+\]"), ["{}[0]", "tuple({})", "paddle.to_tensor({})"]),
+]
+
+
+def replaced(text: str, pattern: str, forms: list[str]) -> Iterator[str]:
+    for found in re.finditer(pattern, text):
+        for form in forms:
+            yield text[: found.start()] + form.format(found[0]) + text[found.end() :]
+
+
+def with_open_axes(call: str) -> Iterator[str]:
+    for name, rank in RANKS.items():
+        forms = ["{}[" + ":, " * axis + ":size + 9]" for axis in range(rank)]
+        yield from replaced(call, rf"(?<![\w.']){name}(?![\w='])", forms)
+
+
+def with_other_numbers(call: str) -> Iterator[str]:
+    for pattern, forms in CHANGES:
+        yield from replaced(call, pattern, forms)
+
+
+def vary(probe: str) -> Iterator[str]:
+    """Takes a probe that ends by returning a call, in a function's body or on its `def` line."""
+    start, _, call = probe.rpartition("return ")
+    for varied in (*with_open_axes(call), *with_other_numbers(call)):
+        sizes = f"{SIZE}; " * ("size" in cases.words_in(re.sub(r"\bsize=", "", varied)))
+        yield f"{start}{sizes}return {varied}"

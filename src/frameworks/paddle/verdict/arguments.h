@@ -1,0 +1,11 @@
+// The constructs of an op's arguments, by the names of its parameters.
+//
+// The static form of an op takes less than the eager one: perhaps no symbolic number where it wants
+// an int, no int where it wants a list, or no input with an open size on some axis.
+#pragma once
+
+#include "src/frameworks/paddle/verdict/constructs.h"
+
+// Adds to `symbolic` one for each symbolic argument, which like any construct is unknown until it
+// has been measured. Those added to `details` count only if they have been seen to fail.
+void add_arguments(const Call *call, Constructs *symbolic, Constructs *details);

@@ -1,7 +1,7 @@
-"""Checks `sotto check --paddle` against Paddle's SOT, and learns the rules that it goes by.
+"""Checks `sotto check` against Paddle's SOT, and learns the rules that it goes by.
 
-The rules come from probes alone. It fails if they are stale; or if, on corpus.txt, `--paddle`
-passes a function that Paddle does not capture whole, or fails over 5% of those that it does.
+The rules come from probes alone. It fails if they are stale; or if, on a corpus, `check`
+passes a function that Paddle does not capture whole, or fails over 3% of those that it does.
 """
 
 import argparse
@@ -21,7 +21,8 @@ from verdicts.measure import HERE, Paddle, Result
 
 ROOT = HERE.parent.parent
 RULES = ROOT / "src/frameworks/paddle/verdict/lib/paddle_rules.txt"
-MOST_FALSE_ALARMS = 0.05
+CORPORA = ["corpus.txt", "unseen.txt", "programs.txt"]
+MOST_FALSE_ALARMS = 0.03
 VERDICTS = {0: "pass", 1: "fail", 2: "unknown"}  # by exit code
 
 
@@ -92,8 +93,10 @@ def update_rules(sotto: Path, paddle: Paddle, writes: bool, is_verbose: bool) ->
     return writes
 
 
-def judge(check: Check, result: Result) -> str:
-    if result.effect == "invalid" or check.verdict == "error":
+def judge(case: str, check: Check, result: Result) -> str:
+    found = result.translations if result.effect == "pass" else None
+    is_stale = "\nexpected = " in case and not case.endswith(f"\nexpected = {found}")
+    if result.effect == "invalid" or check.verdict == "error" or is_stale:
         return "invalid"
     if result.effect != "pass":
         return {"pass": "missed", "fail": "caught", "unknown": "unknown, fails"}[check.verdict]
@@ -106,7 +109,7 @@ def score(sotto: Path, paddle: Paddle, corpus: Path, is_verbose: bool) -> bool:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         checks = list(pool.map(partial(check, sotto), results))
     for (case, result), checked in zip(results.items(), checks, strict=True):
-        judgement = judge(checked, result)
+        judgement = judge(case, checked, result)
         is_misnamed = judgement == "caught" and result.reason not in checked.output
         tally[judgement] += 1
         tally["misnamed"] += is_misnamed
@@ -151,6 +154,6 @@ def main(arguments: list[str]) -> int:
     passes = []
     if options.learn or not options.corpora:
         passes.append(update_rules(sotto, paddle, options.learn, options.verbose))
-    for corpus in () if options.learn else options.corpora or [HERE / "corpus.txt"]:
+    for corpus in () if options.learn else options.corpora or [HERE / each for each in CORPORA]:
         passes.append(score(sotto, paddle, corpus, options.verbose))
     return 0 if all(passes) else 1

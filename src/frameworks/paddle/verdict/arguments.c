@@ -9,21 +9,25 @@
 #include "src/frameworks/paddle/verdict/rules.h"
 
 static const char *native_parameter(const char *signature, size_t position) {
-    for (const char *at = signature; *at; at += strcspn(at, ","), at += strspn(at, ", "))
-        if (*at != '/' && (*at == '*' || position-- == 0))
+    for (const char *at = signature; *at && *at != '*'; at += strspn(at, ", ")) {
+        if (*at != '/' && position-- == 0)
             return phrase("%.*s", (int)strcspn(at, ",="), at);
-    return "*";
+        at += strcspn(at, ",");
+    }
+    return NULL;
 }
 
+// A layer's inputs go by their number, and those that `*args` takes are all "*".
 static const char *parameter_at(const Call *call, size_t position) {
     const char *keyword = call->operands.items[position].keyword;
     if (keyword)
         return keyword;
     if (native_def(call->callee))
-        return native_parameter(native_def(call->callee)->signature, position);
-    const Bytecode *code =
-        is_function(call->callee) ? code_of_function(call->callee)->bytecode : NULL;
-    return code && position < code->positional_count ? code->variables[position].name : "*";
+        return native_parameter(native_def(call->callee)->signature, position) ?: "*";
+    if (!is_function(call->callee))
+        return phrase("input%zu", position + 1);
+    const Bytecode *code = code_of_function(call->callee)->bytecode;
+    return position < code->positional_count ? code->variables[position].name : "*";
 }
 
 static Value argument_named(const Call *call, const char *name) {
@@ -50,30 +54,49 @@ static const char *word_for_axis(int axis, int rank, Value along) {
     return axis == 0 ? "axis 0" : axis == 1 && rank > 3 ? "axis 1" : "an inner axis";
 }
 
+static const Layout *layout_of(Value tensor) {
+    return &traced_tensor(as_object(tensor))->layout;
+}
+
+static size_t count_open_tensors(const Call *call) {
+    size_t count = 0;
+    VEC_EACH (operand, &call->operands) {
+        bool is_open = false;
+        for (int axis = 0; is_tensor(operand->value) && axis < layout_of(operand->value)->rank; axis++)
+            is_open |= traced_symbol(layout_of(operand->value)->shape[axis].ref) != 0;
+        count += is_open;
+    }
+    return count;
+}
+
+// Some ops compare shapes in Python, where -1 equals only -1. So it matters whether others are open.
 static void add_open_axes(const Call *call, const char *parameter, Value tensor, Constructs *out) {
-    const Layout *layout = &traced_tensor(as_object(tensor))->layout;
+    const Layout *layout = layout_of(tensor);
     for (int axis = 0; axis < layout->rank; axis++)
         if (traced_symbol(layout->shape[axis].ref))
-            ADD(out, DETAIL "a varying size on %s of %s to %s",
+            ADD(out, DETAIL "a varying size on %s of %s%s to %s",
                 word_for_axis(axis, layout->rank, argument_named(call, "axis")), parameter,
-                call->name);
+                count_open_tensors(call) > 1 ? " and another" : "", call->name);
 }
 
 // Such as "int" or "list of Tensor". NULL for what tells nothing, such as None or a name.
 static const char *word_for(Value v) {
-    if (v.tag == TAG_INT || v.tag == TAG_FLOAT)
-        return v.tag == TAG_INT ? "int" : "float";
+    if (v.tag == TAG_INT || v.tag == TAG_FLOAT || is_symbolic(v))
+        return v.tag == TAG_FLOAT ? "float" : "int";
+    if (is_tensor(v) && layout_of(v)->rank <= 1)
+        return !layout_of(v)->rank ? "0-d Tensor" : dim_is(layout_of(v)->shape[0], 1) ? "Tensor of 1" : "Tensor";
     return is_tensor(v) || is_list(v) || is_tuple(v) ? full_kind_of(v) : NULL;
 }
 
-static bool holds_symbol(Value v) {
+// Lends the value if it is symbolic, or else such a member of it, or null.
+static Value symbol_in(Value v) {
     Values members = {0};
     add_members(v, &members);
-    bool holds = false;
+    Value found = is_symbolic(v) ? v : NULL_VALUE;
     VEC_EACH (member, &members)
-        holds |= is_symbolic(*member);
+        found = is_symbolic(*member) ? *member : found;
     vec_free(&members);
-    return holds;
+    return found;
 }
 
 void add_arguments(const Call *call, Constructs *symbolic, Constructs *details) {
@@ -83,9 +106,10 @@ void add_arguments(const Call *call, Constructs *symbolic, Constructs *details) 
         const char *parameter = word ? parameter_at(call, i) : NULL;
         if (is_tensor(v))
             add_open_axes(call, parameter, v, details);
-        if (is_symbolic(v) || (word && holds_symbol(v)))
-            ADD(symbolic, "varying size %s %s of %s", is_symbolic(v) ? "as" : "in",
-                parameter ?: parameter_at(call, i), call->name);
+        Value symbol = word ? symbol_in(v) : NULL_VALUE;
+        if (!is_null(symbol))
+            ADD(symbolic, "varying size %s %s%s of %s", is_number(v) ? "as" : "in",
+                symbol.tag == TAG_FLOAT ? "float " : "", parameter, call->name);
         else if (word && (i || !is_tensor(v)))
             ADD(details, DETAIL "%s as %s to %s", word, parameter, call->name);
     }

@@ -37,6 +37,8 @@ static VEC(Tally) tallies;
 static VEC(CallUnderWay) calls;
 static Miss unshared; // Paddle's latest miss, until it turns out whether Sotto has one too
 
+static Position abandoned_at; // by the latest dry run, until Sotto's own entry has run
+
 static void begin_call(Value captured, const Frame *frame) {
     size_t i = 0;
     while (i < tallies.count && as_object(tallies.items[i].code) != frame->code)
@@ -106,6 +108,7 @@ static void translate_as_paddle(Line *line, Frame *frame) {
     line->latest_miss = unshared.position;
     Translation made = watch_translation(frame, line->kept, &line->specialised);
     tallies.items[vec_last(&calls).tally].count += made.count;
+    abandoned_at = made.abandoned_at;
     if (!made.entry)
         return;
     entry_hold_weakly(made.entry);
@@ -115,6 +118,7 @@ static void translate_as_paddle(Line *line, Frame *frame) {
 // Once a function has its fill of entries, Paddle does not even try them.
 static void look_up(Frame *frame) {
     forget_unshared();
+    abandoned_at = (Position){0};
     if (!calls.count || !vec_last(&calls).is_predicted)
         return;
     Line *line = line_at(frame);
@@ -130,9 +134,7 @@ static void look_up(Frame *frame) {
 
 // Retranslations
 
-static void note_run(const Entry *entry, const Frame *start, bool is_hit) {
-    if (!is_hit || !unshared.source)
-        return;
+static void note_unshared(void) {
     const Code *code = as_object(tallies.items[vec_last(&calls).tally].code);
     VEC_EACH (known, &paddle_retranslations) {
         if (known->code == code && strcmp(known->first.source, unshared.source) == 0) {
@@ -146,6 +148,15 @@ static void note_run(const Entry *entry, const Frame *start, bool is_hit) {
     vec_push(&misses.values, unshared.now);
     vec_push(&paddle_retranslations, misses);
     unshared = (Miss){0};
+}
+
+// A dry run ends where Sotto's own trace does. If it ever ends sooner, the rest is not known.
+static void note_run(const Entry *entry, const Frame *start, bool is_hit) {
+    if (abandoned_at.file && vm.frame == start &&
+        current_instruction(start).opcode == OPCODE_RETURN_VALUE)
+        tell_of("what follows this", abandoned_at);
+    if (is_hit && unshared.source)
+        note_unshared();
 }
 
 void paddle_cache_start(ConstructListener *listener) {

@@ -167,7 +167,6 @@ static void compared(CompareOp op, Number a, Number b, bool outcome) {
 
 void sizes_begin(DryRun *run, CacheLine *line, Specialised *specialised,
                  void (*report)(const char *construct)) {
-    vec_free(&now.is_computed);
     now = (__typeof__(now)){line, specialised, report};
     run->varies = varies;
     run->numbers = symbol_hooks;
@@ -175,6 +174,10 @@ void sizes_begin(DryRun *run, CacheLine *line, Specialised *specialised,
     run->numbers.apply = apply;
     run->numbers.compared = compared;
     run->numbers.binary = binary;
+}
+
+void sizes_end(void) {
+    vec_free(&now.is_computed);
 }
 
 void sizes_enter(const Step *step) {

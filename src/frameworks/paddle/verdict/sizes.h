@@ -20,6 +20,8 @@ typedef VEC(uint64_t) Specialised;
 void sizes_begin(DryRun *run, CacheLine *line, Specialised *specialised,
                  void (*report)(const char *construct));
 
+void sizes_end(void);
+
 // Says which instruction the trace is in from now on, or NULL between two.
 void sizes_enter(const Step *step);
 

@@ -14,6 +14,8 @@ static VEC(Step) steps;
 
 static VEC(Position) breaks; // that Sotto's own trace goes on past
 
+static Position latest, abandoned_at;
+
 void listen_to_constructs(ConstructListener *listener) {
     names_start();
     listeners[listeners[0] && listeners[0] != listener] = listener;
@@ -73,12 +75,19 @@ static void begin_step(Frame *frame) {
     prepare_inference(&step);
     error_restore(pending);
     tell_of_all(&constructs);
+    latest = current_position();
     vec_push(&steps, step);
 }
 
 static void enter(const Step *step) {
     mark_tape(step && step->is_opaque);
     sizes_enter(step);
+}
+
+static void on_beginning(const Frame *frame) {
+    breaks.count = 0;
+    abandoned_at = (Position){0};
+    latest = current_position();
 }
 
 // The trace is a dry run, so its frames are there to be changed.
@@ -110,20 +119,25 @@ static void on_value_needed(const char *construct) {
     tell_of(construct, current_position());
 }
 
+static void on_abandon(const BreakEvent *event) {
+    abandoned_at = latest;
+}
+
 static void finish(Tape *tape) {
     while (steps.count)
         drop_step();
     keep_paddles_guards(tape);
     forget_inferences();
+    sizes_end();
 }
 
 Translation watch_translation(Frame *frame, CacheLine *line, Specialised *specialised) {
-    DryRun run = {{.tracing = on_instruction, .trace_stopped = on_stop}, .finish = finish};
+    DryRun run = {{.trace_began = on_beginning, .tracing = on_instruction, .trace_stopped = on_stop, .trace_abandoned = on_abandon}, .finish = finish};
     size_t known = specialised->count;
     sizes_begin(&run, line, specialised, on_value_needed);
-    breaks.count = 0;
     Translation made = {trace_dry(frame, &run), 1};
     made.count += breaks.count;
+    made.abandoned_at = abandoned_at;
     // Paddle drops a translation that made a symbolic number constant, and runs that call eagerly.
     if (specialised->count > known) {
         entry_release(made.entry);

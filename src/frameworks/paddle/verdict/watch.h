@@ -13,6 +13,7 @@ void tell_of(const char *construct, Position at);
 typedef struct {
     Entry *entry; // with Paddle's guards, for the caller to release; NULL if Paddle keeps none
     size_t count; // its own, and one for resuming after each break
+    Position abandoned_at; // where the dry run broke or raised, if it has a file
 } Translation;
 
 // The line and `specialised` have what earlier translations from this place learnt of its numbers.

@@ -10,6 +10,7 @@ SIZE = "size = paddle.linspace(0, 1, 2).shape[0]"
 RANKS = {"v": 1, "ids": 1, "x": 2, "y": 2, "grid": 2, "mask": 2, "x3": 3, "x4": 4, "x5": 5}
 
 INT = r"(?<![\w.'-])-?\d+(?![\w.'])"
+OPERAND = r"(?<![\w.']){}(?![\w='])"
 ARGUMENT = r"(?<=[(= ]){}(?=[,)])"
 # What each pattern may give way to.
 CHANGES = [
@@ -21,15 +22,29 @@ CHANGES = [
 
 
 def replaced(text: str, pattern: str, forms: list[str]) -> Iterator[str]:
-    for found in re.finditer(pattern, text):
+    """Leaves alone what only prepares an operand: a subscript, or a call within the call."""
+    outer = re.sub(r"(?<=\w)\[.*?\]|\.unsqueeze\(1\)", lambda inner: "#" * len(inner[0]), text)
+    for found in re.finditer(pattern, outer):
         for form in forms:
             yield text[: found.start()] + form.format(found[0]) + text[found.end() :]
 
 
+def opening(axis: int) -> str:
+    return "[" + ":, " * axis + ":size + 9]"
+
+
+def open_all(call: str, axis: int) -> str:
+    for name, rank in RANKS.items():
+        if axis < rank:
+            call = re.sub(OPERAND.format(name), name + opening(axis % rank), call)
+    return call
+
+
 def with_open_axes(call: str) -> Iterator[str]:
     for name, rank in RANKS.items():
-        forms = ["{}[" + ":, " * axis + ":size + 9]" for axis in range(rank)]
-        yield from replaced(call, rf"(?<![\w.']){name}(?![\w='])", forms)
+        forms = ["{}" + opening(axis) for axis in range(rank)]
+        yield from replaced(call, OPERAND.format(name), forms)
+    yield from (open_all(call, axis) for axis in (0, 1, 2, -1))
 
 
 def with_other_numbers(call: str) -> Iterator[str]:

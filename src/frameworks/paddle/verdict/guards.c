@@ -102,7 +102,7 @@ bool is_within_array(Ref load) {
 static bool is_sottos_alone(const TapeInstruction *it, Ref ref) {
     if (it->op == TAPE_GUARD_ALIAS)
         return is_tensor(fact(it->a)->value);
-    if (it->op == TAPE_STRIDE)
+    if (it->op == TAPE_STRIDE || it->op == TAPE_MEASURE)
         return true;
     return opaque.items[ref] && (it->op == TAPE_FIELD || it->op == TAPE_KEY) &&
            !is_within_array(it->a);

@@ -77,7 +77,7 @@ static bool is_computed_ref(Ref ref) {
                        instruction_at(it->b)->op == TAPE_CONSTANT && !fact(it->b)->value.raw.i;
         bool follows =
             is_arithmetic(it) && (now.is_computed.items[it->a] || now.is_computed.items[it->b]);
-        vec_push(&now.is_computed, is_mark || follows);
+        vec_push(&now.is_computed, is_mark || follows || it->op == TAPE_MEASURE);
     }
     return now.is_computed.items[ref];
 }
@@ -92,13 +92,17 @@ bool is_computed(Value v) {
 // it also gives up the symbol for good.
 typedef enum { LOOKS, SPECIALISES } Need;
 
-static void need_load(Ref ref, Need need) {
+// A size that the program has marked as dynamic cannot be given up.
+static bool need_load(Ref ref, Need need) {
+    if (need == SPECIALISES && note(ref)->is_marked)
+        return false;
     const TapeInstruction *it = instruction_at(ref);
     uint64_t source =
         it->op == TAPE_DIM ? source_of(it->a, (int)it->number) : source_of(ref, NO_AXIS);
     trace_guard((TapeInstruction){TAPE_GUARD_VALUE, ref, .constant = fact(ref)->value});
     if (need == SPECIALISES && !is_specialised(source))
         vec_push(now.specialised, source);
+    return true;
 }
 
 // Returns false if there is no value to be had.
@@ -106,16 +110,16 @@ static bool need_value(Ref symbol, Need need) {
     if (is_computed_ref(symbol))
         return false;
     bool *is_needed = xcalloc(symbol + 1, sizeof(bool));
-    is_needed[symbol] = true;
+    bool has_value = is_needed[symbol] = true;
     for (Ref ref = symbol; ref > 0; ref--) {
         const TapeInstruction *it = instruction_at(ref);
         if (is_needed[ref] && is_arithmetic(it))
             is_needed[it->a] = is_needed[it->b] = true;
         else if (is_needed[ref] && traced_symbol(ref))
-            need_load(ref, need);
+            has_value &= need_load(ref, need);
     }
     free(is_needed);
-    return true;
+    return has_value;
 }
 
 // Where Sotto's own code needs a value outside any op, Paddle's would too.

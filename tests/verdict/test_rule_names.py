@@ -8,6 +8,7 @@ import contextlib
 import importlib
 import io
 import os
+import re
 import sys
 import unittest
 
@@ -23,6 +24,8 @@ paddle.autograd paddle.device paddle.distribution paddle.io paddle.metric paddle
 paddle.nn.utils paddle.optimizer paddle.optimizer.lr paddle.vision.models
 paddle.vision.ops""".split()
 PUNCTUATION = {ord(mark): " " for mark in "()[]{}<>=+-*/%@&|^~!,:'"}
+OF_ARGUMENTS = re.compile("given |varying size (as|in) .* of ")
+PARAMETER = re.compile(r"(?:given|varying size) .*?(\w+)(?: and another)? (?:to|of) (\S+)")
 UNPUBLISHED = {"collections.odict_items", "collections.odict_keys", "collections.odict_values"}
 UNPUBLISHED |= {"functools._Memoized", "os._Environ"}
 
@@ -145,6 +148,18 @@ class Rules(unittest.TestCase):
                 wrong.append(name)
         self.assertEqual(sorted(wrong), [])
 
+    def test_each_parameter_in_a_rule_is_one_that_the_function_has(self):
+        found = [PARAMETER.fullmatch(each) for each in _constructs.with_rules()]
+        named = {each.groups() for each in found if each and not each[2].endswith("__call__")}
+        self.assertGreater(len(named), 100)
+        codes = {name: getattr(resolve(name)[0], "__code__", None) for _, name in named}
+        wrong = {
+            (parameter, name)
+            for parameter, name in named
+            if codes[name] and parameter not in codes[name].co_varnames
+        }
+        self.assertEqual(wrong, set())
+
     def test_each_other_word_in_a_rule_is_one_that_constructs_use(self):
         sys.path.append(PROBES)
         import cases
@@ -167,7 +182,8 @@ class Rules(unittest.TestCase):
                 cases.run(probes.with_guard(case), captures=True)
             seen |= words_in(_constructs.take())
         seen |= {word.partition(".")[0] for word in seen} | set(vars(builtins))
-        words = words_in(_constructs.with_rules())
+        rules = _constructs.with_rules()
+        words = words_in(each for each in rules if not OF_ARGUMENTS.match(each))
         self.assertEqual(UNPUBLISHED - seen, set())
         words = {word.partition(".")[0] for word in words if not is_dotted_name(word)}
         self.assertEqual({word for word in words - seen if not word.startswith("__")}, set())

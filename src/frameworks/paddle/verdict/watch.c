@@ -66,10 +66,10 @@ static void begin_step(Frame *frame) {
     TracePause pause = trace_pause();
     Value pending = error_take();
     Step step = read_step(frame);
-    add_constructs(&step, &constructs);
     trace_continue(pause);
     guard_operands(&step);
     pause = trace_pause();
+    add_constructs(&step, &constructs);
     add_constructs_of_sizes(&step, &constructs);
     trace_continue(pause);
     prepare_inference(&step);

@@ -298,7 +298,9 @@ def with_variations(found: Iterable[str]) -> Iterator[str]:
 def first_of_each(found: list[str]) -> Iterable[str]:
     """One call of each function, method and layer, but those that would write to a slice."""
     calls = [each for each in found if "return " in each and not re.search(r"^class |_\(", each)]
-    return {re.sub(r"^return \(.*?\)", "", each).split("(")[0]: each for each in calls[::-1]}.values()
+    return {
+        re.sub(r"^return \(.*?\)", "", each).split("(")[0]: each for each in calls[::-1]
+    }.values()
 
 
 def with_guard(case: str) -> str:

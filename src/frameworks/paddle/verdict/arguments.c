@@ -62,14 +62,16 @@ static size_t count_open_tensors(const Call *call) {
     size_t count = 0;
     VEC_EACH (operand, &call->operands) {
         bool is_open = false;
-        for (int axis = 0; is_tensor(operand->value) && axis < layout_of(operand->value)->rank; axis++)
+        for (int axis = 0; is_tensor(operand->value) && axis < layout_of(operand->value)->rank;
+             axis++)
             is_open |= traced_symbol(layout_of(operand->value)->shape[axis].ref) != 0;
         count += is_open;
     }
     return count;
 }
 
-// Some ops compare shapes in Python, where -1 equals only -1. So it matters whether others are open.
+// Some ops compare shapes in Python, where -1 equals only -1. So it matters whether others are
+// open.
 static void add_open_axes(const Call *call, const char *parameter, Value tensor, Constructs *out) {
     const Layout *layout = layout_of(tensor);
     for (int axis = 0; axis < layout->rank; axis++)
@@ -84,7 +86,9 @@ static const char *word_for(Value v) {
     if (v.tag == TAG_INT || v.tag == TAG_FLOAT || is_symbolic(v))
         return v.tag == TAG_FLOAT ? "float" : "int";
     if (is_tensor(v) && layout_of(v)->rank <= 1)
-        return !layout_of(v)->rank ? "0-d Tensor" : dim_is(layout_of(v)->shape[0], 1) ? "Tensor of 1" : "Tensor";
+        return !layout_of(v)->rank                 ? "0-d Tensor"
+               : dim_is(layout_of(v)->shape[0], 1) ? "Tensor of 1"
+                                                   : "Tensor";
     return is_tensor(v) || is_list(v) || is_tuple(v) ? full_kind_of(v) : NULL;
 }
 

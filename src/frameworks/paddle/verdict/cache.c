@@ -21,41 +21,43 @@ typedef struct {
 } Line;
 
 typedef struct {
-    Value code;
-    size_t count;
-} Tally;
-
-typedef struct {
-    size_t tally; // an index
+    size_t function; // an index
+    size_t failures; // told of before it began
     bool is_predicted;
 } CallUnderWay;
 
-PaddleRetranslations paddle_retranslations;
+PaddleFunctions paddle_functions;
 
 static Line *lines;
-static VEC(Tally) tallies;
 static VEC(CallUnderWay) calls;
 static Miss unshared; // Paddle's latest miss, until it turns out whether Sotto has one too
 
 static Position abandoned_at; // by the latest dry run, until Sotto's own entry has run
 
+static PaddleFunction *current_function(void) {
+    return &paddle_functions.items[vec_last(&calls).function];
+}
+
 static void begin_call(Value captured, const Frame *frame) {
-    size_t i = 0;
-    while (i < tallies.count && as_object(tallies.items[i].code) != frame->code)
+    size_t i = 0, failures = failures_told;
+    while (i < paddle_functions.count && as_object(paddle_functions.items[i].code) != frame->code)
         i++;
-    if (i == tallies.count)
-        vec_push(&tallies, (Tally){retain(value_of(frame->code))});
-    vec_push(&calls, (CallUnderWay){i, tell_of_capturing(captured, frame)});
+    if (i == paddle_functions.count)
+        vec_push(&paddle_functions, (PaddleFunction){retain(value_of(frame->code))});
+    vec_push(&calls, (CallUnderWay){i, failures, tell_of_capturing(captured, frame)});
 }
 
 static void end_call(const Frame *frame) {
-    calls.count -= calls.count > 0; // the judge may have started in the middle of a call
+    if (!calls.count) // the judge started in the middle of it
+        return;
+    current_function()->is_broken |= failures_told > vec_last(&calls).failures;
+    calls.count--;
 }
 
 size_t paddle_translations(const Code *captured) {
     size_t count = 0;
-    VEC_EACH (tally, &tallies)
-        count += !captured || as_object(tally->code) == captured ? tally->count : 0;
+    VEC_EACH (function, &paddle_functions)
+        count += !captured || as_object(function->code) == captured ? function->translations : 0;
     return count;
 }
 
@@ -107,7 +109,7 @@ static void translate_as_paddle(Line *line, Frame *frame) {
     unshared = cache_explain_miss(line->kept);
     line->latest_miss = unshared.position;
     Translation made = watch_translation(frame, line->kept, &line->specialised);
-    tallies.items[vec_last(&calls).tally].count += made.count;
+    current_function()->translations += made.count;
     abandoned_at = made.abandoned_at;
     if (!made.entry)
         return;
@@ -135,18 +137,17 @@ static void look_up(Frame *frame) {
 // Retranslations
 
 static void note_unshared(void) {
-    const Code *code = as_object(tallies.items[vec_last(&calls).tally].code);
-    VEC_EACH (known, &paddle_retranslations) {
-        if (known->code == code && strcmp(known->first.source, unshared.source) == 0) {
+    VEC_EACH (known, &current_function()->misses) {
+        if (strcmp(known->first.source, unshared.source) == 0) {
             vec_push(&known->values, xstrdup(unshared.now));
             forget_unshared();
             return;
         }
     }
-    PaddleMisses misses = {code, unshared};
+    PaddleMisses misses = {unshared};
     vec_push(&misses.values, unshared.was);
     vec_push(&misses.values, unshared.now);
-    vec_push(&paddle_retranslations, misses);
+    vec_push(&current_function()->misses, misses);
     unshared = (Miss){0};
 }
 

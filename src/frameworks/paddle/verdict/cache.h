@@ -10,14 +10,21 @@
 
 // The translations that Paddle alone makes for one changing value of one function.
 typedef struct {
-    const Code *code; // only its address is used
     Miss first;
     VEC(const char *) values; // what was expected, and then what each miss found
 } PaddleMisses;
 
-typedef VEC(PaddleMisses) PaddleRetranslations;
+typedef struct {
+    Value code;
+    size_t translations;
+    bool is_broken; // then Paddle translates it in pieces, and the count is only a guess
+    VEC(PaddleMisses) misses;
+} PaddleFunction;
 
-extern PaddleRetranslations paddle_retranslations;
+typedef VEC(PaddleFunction) PaddleFunctions;
+
+// Each that has been captured and called.
+extern PaddleFunctions paddle_functions;
 
 // From now on, tells the listener of each construct each time that Paddle would translate it.
 void paddle_cache_start(ConstructListener *listener);

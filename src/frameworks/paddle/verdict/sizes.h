@@ -3,9 +3,9 @@
 // An int or a size that the function is given becomes symbolic once it has had two values. Paddle
 // knows its value in this call, so it can branch on it, or guard it where Python needs the value.
 //
-// A size of a tensor that the graph computes is another matter, whether or not it depends on data. Wherever the static graph says -1,
-// Paddle has no value at all: such a *computed* size can enter arithmetic and most ops, but a
-// branch on it falls back, and any other use breaks the graph.
+// A size of a tensor that the graph computes is another matter, whether or not it depends on data.
+// Wherever the static graph says -1, Paddle has no value at all: such a *computed* size can enter
+// arithmetic and most ops, but a branch on it falls back, and any other use breaks the graph.
 #pragma once
 
 #include "capture/cache.h"

@@ -51,6 +51,14 @@ static bool follows_failure(const Sighting *sighting) {
     return false;
 }
 
+static bool is_sottos_too(const Sighting *sighting) {
+    Position start = sighting->calls.count ? sighting->calls.items[0] : sighting->position;
+    VEC_EACH (event, &events.fallback_sites)
+        if (event->reason == FALLBACK_CACHE_FULL && same_place(event->position, start))
+            return strcmp(sighting->construct, CACHE_FULL) == 0;
+    return false;
+}
+
 static Finding unknown_finding(const Sighting *sighting) {
     Lesson lesson = lesson_of(CHECK_PADDLE_UNKNOWN);
     const char *why = "has never been measured under Paddle";
@@ -82,8 +90,8 @@ static const char *const hints[MISS_KIND_COUNT] = {
                       "all",
 };
 
-static void add_retranslations(Findings *findings) {
-    VEC_EACH (misses, &paddle_retranslations) {
+static void add_retranslations(const PaddleFunction *function, Findings *findings) {
+    VEC_EACH (misses, &function->misses) {
         const Miss *first = &misses->first;
         Lesson lesson = lesson_of(CHECK_PADDLE_RETRANSLATION);
         lesson.fix = hints[first->kind] ?: lesson_of_miss(first->kind, false).fix;
@@ -98,9 +106,11 @@ static void add_retranslations(Findings *findings) {
 }
 
 static void add_findings(Findings *findings) {
-    add_retranslations(findings);
+    VEC_EACH (function, &paddle_functions)
+        if (!function->is_broken)
+            add_retranslations(function, findings);
     VEC_EACH (sighting, &sightings) {
-        if (follows_failure(sighting))
+        if (follows_failure(sighting) || is_sottos_too(sighting))
             continue;
         Finding finding = finding_of(sighting);
         VEC_EACH (call, &sighting->calls)

@@ -7,6 +7,8 @@
 #include "src/frameworks/paddle/verdict/rules.h"
 #include "src/shared/formats/places.h"
 
+size_t failures_told;
+
 static ConstructListener *listeners[2]; // `check`, and the module
 
 // The instruction that each simulated frame is in the middle of, the innermost last.
@@ -21,8 +23,9 @@ void listen_to_constructs(ConstructListener *listener) {
     listeners[listeners[0] && listeners[0] != listener] = listener;
 }
 
-static void note_break(const char *construct, Position at) {
+static void note_failure(const char *construct, Position at) {
     const PaddleRule *rule = paddle_rule(construct);
+    failures_told += rule && rule->outcome != PADDLE_PASSES && strcmp(construct, CACHE_FULL) != 0;
     if (!rule || rule->outcome != PADDLE_BREAKS)
         return;
     VEC_EACH (known, &breaks)
@@ -34,7 +37,7 @@ static void note_break(const char *construct, Position at) {
 void tell_of(const char *construct, Position at) {
     TracePause pause = trace_pause();
     Value pending = error_take(); // as when a generator is closed
-    note_break(construct, at);
+    note_failure(construct, at);
     for (size_t i = 0; i < COUNT_OF(listeners) && listeners[i]; i++)
         listeners[i](construct, at);
     error_restore(pending);
@@ -132,7 +135,11 @@ static void finish(Tape *tape) {
 }
 
 Translation watch_translation(Frame *frame, CacheLine *line, Specialised *specialised) {
-    DryRun run = {{.trace_began = on_beginning, .tracing = on_instruction, .trace_stopped = on_stop, .trace_abandoned = on_abandon}, .finish = finish};
+    DryRun run = {{.trace_began = on_beginning,
+                   .tracing = on_instruction,
+                   .trace_stopped = on_stop,
+                   .trace_abandoned = on_abandon},
+                  .finish = finish};
     size_t known = specialised->count;
     sizes_begin(&run, line, specialised, on_value_needed);
     Translation made = {trace_dry(frame, &run), 1};

@@ -10,6 +10,9 @@ typedef void ConstructListener(const char *construct, Position at);
 void listen_to_constructs(ConstructListener *listener);
 void tell_of(const char *construct, Position at);
 
+// How often it has told of one that splits a function, or keeps Paddle from translating it.
+extern size_t failures_told;
+
 typedef struct {
     Entry *entry; // with Paddle's guards, for the caller to release; NULL if Paddle keeps none
     size_t count; // its own, and one for resuming after each break

@@ -31,15 +31,13 @@ class Decoder(nn.Layer):
         self.embed = nn.Embedding(VOCABULARY, WIDTH)
         self.blocks = nn.LayerList([Block(), Block()])
         self.head = nn.Linear(WIDTH, VOCABULARY)
-        self.odds: list[Tensor] = []
 
-    def forward(self, token: Tensor, memory: Tensor, temperature: Tensor) -> Tensor:
+    def forward(self, token: Tensor, memory: Tensor, temperature: Tensor) -> tuple[Tensor, Tensor]:
         x = self.embed(token) / temperature
         for block in self.blocks:
             x = block(x, memory)
         logits = self.head(x)
-        self.odds.append(F.softmax(logits).max())
-        return logits.argmax(axis=-1)
+        return logits.argmax(axis=-1), F.softmax(logits).max()
 
 
 def main() -> None:
@@ -48,9 +46,9 @@ def main() -> None:
     token, memory = paddle.to_tensor([1]), paddle.randn([6, WIDTH])
     with paddle.no_grad():
         for temperature in (1.0, 1.0, 0.8, 0.6):
-            token = decoder(token, memory, paddle.to_tensor(temperature))
+            token, odds = decoder(token, memory, paddle.to_tensor(temperature))
             print("." * len(decoder.blocks), end="")
-    print(f" token {int(token)}, odds {float(decoder.odds[-1]):.2f}")
+    print(f" token {int(token)}, odds {float(odds):.2f}")
 
 
 if __name__ == "__main__":

@@ -103,13 +103,29 @@ static Value symbol_in(Value v) {
     return found;
 }
 
+// `pad` is another op when it is given a pair of widths for every axis.
+static const char *role_of(const Call *call, size_t position) {
+    const char *parameter = parameter_at(call, position);
+    Value first = call->operands.items[0].value;
+    if (strcmp(parameter, "pad") != 0 || !is_tensor(first))
+        return parameter;
+    Values widths = {0};
+    add_members(call->operands.items[position].value, &widths);
+    bool is_full = widths.count == 2 * (size_t)layout_of(first)->rank;
+    vec_free(&widths);
+    return is_full ? "full pad" : parameter;
+}
+
 void add_arguments(const Call *call, Constructs *symbolic, Constructs *details) {
     for (size_t i = 0; i < call->operands.count; i++) {
         Value v = call->operands.items[i].value;
         const char *word = is_null(v) ? NULL : word_for(v);
-        const char *parameter = word ? parameter_at(call, i) : NULL;
+        const char *parameter = word ? role_of(call, i) : NULL;
         if (is_tensor(v))
             add_open_axes(call, parameter, v, details);
+        // Some ops take a mask that the graph computes, but not one that it is handed.
+        if (is_tensor(v) && !is_new(v) && traced_tensor(as_object(v))->dtype == DTYPE_BOOL)
+            ADD(details, DETAIL "a bool input as %s to %s", parameter, call->name);
         Value symbol = word ? symbol_in(v) : NULL_VALUE;
         if (!is_null(symbol))
             ADD(symbolic, "varying size %s %s%s of %s", is_number(v) ? "as" : "in",

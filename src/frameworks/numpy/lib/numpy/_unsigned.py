@@ -16,8 +16,9 @@ from numpy._dtypes import INT64, UINT64, dtype, spellings
 from numpy._errors import occurs
 
 # The results of the first are `uint64`, if all their operands are. Those of the second do not care.
-_KEEPING = """amax amin array asarray concatenate copy cumprod cumsum expand_dims flatten flip max
-    min prod ravel reshape sort squeeze stack sum transpose __getitem__"""
+_KEEPING = """amax amin array asanyarray asarray concat concatenate copy cumprod cumsum expand_dims
+    flatten flip max min permute_dims prod ravel reshape sort squeeze stack sum
+    transpose __getitem__"""
 _LEAVING = """all allclose any argmax argmin argsort argwhere array_equal astype count_nonzero
     flatnonzero mean median ndim nonzero shape size std tobytes var __str__"""
 

@@ -128,7 +128,6 @@ class Names(unittest.TestCase):
 
 class Rules(unittest.TestCase):
     def test_each_name_in_a_rule_is_one_that_constructs_use(self):
-        importlib.import_module("numpy._unsigned")  # which parts some aliases from their functions
         rules = _constructs.with_rules()
         called = words_in([each.partition("(")[0] for each in rules if "(" in each])
         wrong = []

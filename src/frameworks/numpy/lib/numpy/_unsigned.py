@@ -16,9 +16,8 @@ from numpy._dtypes import INT64, UINT64, dtype, spellings
 from numpy._errors import occurs
 
 # The results of the first are `uint64`, if all their operands are. Those of the second do not care.
-_KEEPING = """amax amin array asanyarray asarray concat concatenate copy cumprod cumsum expand_dims
-    flatten flip max min permute_dims prod ravel reshape sort squeeze stack sum
-    transpose __getitem__"""
+_KEEPING = """array asarray concatenate copy cumprod cumsum expand_dims flatten flip max
+    min prod ravel reshape sort squeeze stack sum transpose __getitem__"""
 _LEAVING = """all allclose any argmax argmin argsort argwhere array_equal astype count_nonzero
     flatnonzero mean median ndim nonzero shape size std tobytes var __str__"""
 
@@ -94,7 +93,8 @@ def _taught(definition: Callable[..., Any], keeps: bool) -> Callable[..., Any]:
 for _name in (*_KEEPING.split(), *_LEAVING.split()):
     _keeps = _name in _KEEPING.split()
     if callable(_namespace.get(_name)):
-        _namespace[_name] = _taught(_namespace[_name], _keeps)
+        _aliases = [name for name, value in _namespace.items() if value is _namespace[_name]]
+        _namespace.update(dict.fromkeys(_aliases, _taught(_namespace[_name], _keeps)))
     for _class, _signed in ((_Array, ndarray), (uint64, int64)):
         if callable(getattr(_signed, _name, None)):
             setattr(_class, _name, _taught(getattr(_signed, _name), _keeps))

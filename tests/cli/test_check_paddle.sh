@@ -118,6 +118,18 @@ END
     exits 0 check --shapes-only --model 'Net()' --input 'float32[2,3,32,32]' net.py
 }
 
+test_a_marked_function_is_unknown_whatever_it_holds() {
+    write_function a.py <<'END'
+return marked(x) + 1
+END
+    sed -i '1a marked = paddle.jit.marker.capture_control_flow(lambda x: x if x.sum() > 0 else -x)' a.py
+    exits 2 check a.py
+    report_has '[.findings[] | select(.severity != "note") | [.code, .line]]' '[["paddle-unknown", 2]]'
+    exits 0 check --no-paddle a.py
+    sed -i 's/capture_control_flow.*/unified(lambda x: x * 2)/' a.py
+    exits 2 check a.py
+}
+
 test_watching_adds_no_guard_and_changes_no_graph() {
     cp "$project"/samples/{gpt,decode_gpt}.py .
     write both.py <<'END'

@@ -1,6 +1,7 @@
 // The constructs of every instruction but calls.
 #include "src/frameworks/paddle/verdict/constructs.h"
 
+#include "capture/promises.h"
 #include "capture/tracer/inspect.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
@@ -46,8 +47,19 @@ static bool is_run_for_real(const Frame *frame) {
     return false;
 }
 
+// Paddle takes no notice of a marker on the captured function itself.
+static bool is_marked(const Frame *frame) {
+    return !frame->begins_trace && (frame->code->promises & PROMISE_OPAQUE);
+}
+
+bool is_under_marker(const Frame *frame) {
+    while (!frame->begins_trace && !is_marked(frame))
+        frame = frame->caller;
+    return is_marked(frame);
+}
+
 bool is_simulated(const Frame *frame) {
-    return is_followed(frame) && !is_run_for_real(frame);
+    return is_followed(frame) && !is_run_for_real(frame) && !is_under_marker(frame);
 }
 
 static bool is_outermost(const Frame *frame) {

@@ -15,6 +15,9 @@ typedef VEC(const char *) Constructs;
 // Whether Paddle's translator goes through this traced frame instruction by instruction.
 bool is_simulated(const Frame *frame);
 
+// Whether it runs within a function that `paddle.jit.marker` has Paddle run as a static graph.
+bool is_under_marker(const Frame *frame);
+
 // Adds those of an instruction of such a frame. Most instructions have none.
 void add_constructs(const Step *step, Constructs *out);
 

@@ -95,6 +95,8 @@ static void on_beginning(const Frame *frame) {
 
 // The trace is a dry run, so its frames are there to be changed.
 static void on_instruction(const Frame *frame) {
+    if (frame->pc == 0 && is_under_marker(frame) && !is_under_marker(frame->caller))
+        tell_of("a function under paddle.jit.marker", current_position()); // which has no rule
     if (is_simulated(frame)) {
         enter(NULL);
         end_steps((Frame *)frame);

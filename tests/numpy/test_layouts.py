@@ -46,6 +46,11 @@ class Layouts(unittest.TestCase):
         picked = CUBE[:, PICKS], CUBE[..., PICKS], CUBE.T[PICKS], np.take(CUBE, PICKS, 1)
         self.assertEqual([*map(order, picked)], [(1, 0, 2), (2, 0, 1), (0, 2, 1), (0, 1, 2)])
 
+    def test_each_matrix_of_a_product_or_an_inverse_is_row_major(self):
+        a = CUBE.T
+        self.assertEqual(order(a[..., None] @ a[..., None, :]), (1, 0, 2, 3))
+        self.assertTrue(np.linalg.inv((np.eye(2) + 1).T).flags.c_contiguous)
+
     def test_the_layout_decides_whether_reshape_copies(self):
         doubled = CUBE.T * 2
         doubled.reshape(-1)[0] = 7

@@ -58,6 +58,15 @@ def following(result: Tensor, operands: list[Tensor]) -> Tensor:
     return result
 
 
+def stacked_as(product: Tensor, operands: list[Tensor]) -> Tensor:
+    """Each matrix of a product is row-major, and the stack follows the operands."""
+    rank = product.ndim - sum([each.ndim > 1 for each in operands])
+    if rank < 2 or all([each.is_contiguous() for each in operands]):
+        return product
+    rows = [([0] * rank + [*_tensor.strides(each)[:-2]])[-rank:] for each in operands]
+    return in_order(product, [*order_of_steps(rows, rank), *range(rank, product.ndim)])
+
+
 def picked_order(source: Tensor, items: tuple[Any, ...], part: Tensor) -> list[int]:
     """That of a subscript with index arrays side by side. Their axes are the slowest."""
     if not _tensor.count(part):

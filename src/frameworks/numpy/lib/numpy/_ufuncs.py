@@ -46,7 +46,7 @@ from numpy._dtypes import (
     iinfo,
 )
 from numpy._errors import are_heeded, check, check_cast, errstate, occurs, report
-from numpy._layouts import following
+from numpy._layouts import following, stacked_as
 
 # Each of these rules gives the dtype to compute in, from the one that the operands promote to.
 
@@ -152,7 +152,9 @@ class ufunc:
             check(self.__name__, result, tensors, self.__name__ != "matmul")
         if out is not None:
             return self._store(result, out)
-        if result.ndim > 1 and self.__name__ != "matmul":
+        if self.__name__ == "matmul":
+            result = stacked_as(result, tensors)
+        elif result.ndim > 1:
             result = following(result, [x._held for x in operands if isinstance(x, ndarray)])
         return result_of(result)
 

@@ -12,6 +12,7 @@ from numpy._api import Any, Array, Axes, Tensor, function
 from numpy._array import integers, method, promoted, resolve_axes, result_of, tensor_of
 from numpy._creation import arange, asarray, diagonal_view, eye, triu, zeros
 from numpy._dtypes import BOOL
+from numpy._errors import occurs
 from numpy._layouts import in_order, order_of_steps
 from numpy._manipulation import broadcast_shapes, moveaxis, pad, ravel, stack
 from numpy._ufuncs import UFUNCS
@@ -200,11 +201,9 @@ def solve(a: Array, b: Array) -> Array:
     if b.ndim == 1:
         return solve(a, b[:, None])[..., 0]
     solution, factors = _eliminated(a, b)
-    try:  # A graph can check an index, and so needs no break here.
-        _tensor.check_index(tensor_of(factors == 0, "int64"), 1)
-    except IndexError:
-        raise LinAlgError("Singular matrix") from None
-    return _narrowed(solution, a, b)
+    if occurs(factors == 0):
+        raise LinAlgError("Singular matrix")
+    return _narrowed(_tensor.cast(solution), a, b)
 
 
 def inv(a: Array) -> Array:

@@ -14,7 +14,7 @@ from _draws import RandomSource
 
 from numpy._api import Any, Array, DType, Shape, Tensor
 from numpy._array import array_of, integers, ndarray, result_of, tensor_of
-from numpy._creation import arange, array, asarray, frombuffer, ones, zeros
+from numpy._creation import arange, array, asarray, frombuffer, ones, row_major, zeros
 from numpy._dtypes import BOOL, FLOAT32, FLOAT64, INT64, finfo, iinfo
 from numpy._dtypes import dtype as dtype_named
 from numpy._manipulation import broadcast_shapes, concatenate, ndim, shape
@@ -153,7 +153,7 @@ class _Stream:
                 places = concatenate([places, more[sort(unique(more, True)[1])]])
                 p[places] = 0
         chosen = tensor_of(places.reshape(sizes))
-        return _drawn(chosen, size) if is_count else asarray(a)[chosen]
+        return _drawn(chosen, size) if is_count else row_major(asarray(a)[chosen])
 
     def _weighted_places(self, p: Array, wanted: int) -> Array:
         totals = p.cumsum()

@@ -63,6 +63,11 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${PROJECT_BINARY_DIR}")
 endforeach()
 
+# The prediction, against what Paddle was seen to do with each program in verdict/cases.
+add_test(NAME verdict/cases
+         COMMAND python3 -B "${PROJECT_SOURCE_DIR}/oracle/run.py" confirm --predicted
+                 --sotto $<TARGET_FILE:sotto> "${CMAKE_CURRENT_SOURCE_DIR}/verdict/cases")
+
 # Without its guards a cache hit may read memory that is not there, so this has no sanitized form.
 add_executable(sotto-without-guard capture/without_guard.c)
 target_link_libraries(sotto-without-guard commands -Wl,--wrap=tape_run)

@@ -1,23 +1,21 @@
 #include "src/check/confirm.h"
 
-#include "capture/events.h"
 #include "interp/object/str.h"
 #include "src/check/judges.h"
 #include "src/check/profile.h"
 #include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
+#include "src/shared/options.h"
 #include "src/shared/report.h"
-
-enum { MOST_VALUES_SHOWN = 6 };
 
 typedef struct {
     const json_t *record;
     const Judge *judge;
     const char *program;
-    char *name;      // such as "Paddle 3.3.1"
-    bool is_whole;   // Sotto's run
-    Findings open;   // predictions about which the record has said nothing yet
-    Findings *found; // the outcome
+    char *name;          // such as "Paddle 3.3.1"
+    bool has_prediction; // for all of the program
+    Findings open;       // predictions about which the record has said nothing yet
+    Findings *found;     // the outcome
 } Hearing;
 
 // Reading the record
@@ -77,12 +75,10 @@ static bool has_code(const Finding *finding, CheckReason reason) {
     return strcmp(finding->code, lesson_of(reason).code) == 0;
 }
 
-// Such as that of "paddle-break".
+// Such as that of "paddle-break". Each judge has one for a break, a retranslation and an unknown.
 static Lesson judges_lesson(const Hearing *hearing, const char *kind) {
     char *code = xformat("%s-%s", hearing->judge->name, kind);
     Lesson lesson = lesson_named(code);
-    if (!lesson.code)
-        lesson = (Lesson){interned(code), .fix = lesson_named(kind).fix};
     free(code);
     return lesson;
 }
@@ -152,7 +148,7 @@ static void add_event(Hearing *hearing, const json_t *event, Finding *prediction
     Position at = position_of(hearing, event);
     Finding *finding = prediction ? uphold(hearing, prediction) : NULL;
     if (!finding) {
-        const char *remark = hearing->is_whole ? "; this was not predicted" : "";
+        const char *remark = hearing->has_prediction ? "; this was not predicted" : "";
         vec_push(hearing->found, lesson_finding(judges_lesson(hearing, "break"), SEVERITY_ERROR, at,
                                                 xformat("%s%s", message, remark)));
         finding = &vec_last(hearing->found);
@@ -172,7 +168,9 @@ static void add_event(Hearing *hearing, const json_t *event, Finding *prediction
     } else {
         set_message(finding, xformat("%s; %s", finding->message, message));
     }
-    if (at.span.line && at.span.line != finding->position.span.line)
+    // A prediction says where the value is that fills a cache. Otherwise the framework's line wins.
+    if (at.span.line && at.span.line != finding->position.span.line &&
+        strcmp(row_text(event, "effect"), "cache-full") != 0)
         finding->position = at;
     if (strcmp(row_text(event, "effect"), "relay") == 0) {
         finding->severity = SEVERITY_NOTE;
@@ -217,17 +215,15 @@ static void report_events(const Hearing *hearing) {
 // Retranslations
 
 static char *describe_cause(const json_t *cause, size_t count) {
-    Buffer text = {0};
-    buffer_printf(&text, "%zu× %s", count, row_text(cause, "subject"));
-    const json_t *values = json_object_get(cause, "values");
-    for (size_t i = 0, size = json_array_size(values); i < size; i++) {
-        if (i < MOST_VALUES_SHOWN || i + 1 == size)
-            buffer_printf(&text, "%s%s", i ? " → " : ": ",
-                          i == MOST_VALUES_SHOWN - 1 && i + 2 < size
-                              ? "…"
-                              : json_string_value(json_array_get(values, i)));
-    }
-    return buffer_take(&text);
+    const json_t *value;
+    Words values = {0};
+    ROWS_EACH (value, cause, "values")
+        vec_push(&values, json_string_value(value));
+    const char *subject = row_text(cause, "subject");
+    char *text = values.count ? describe_changes(count, subject, values.items, values.count)
+                              : xformat("%zu× %s", count, subject);
+    vec_free(&values);
+    return text;
 }
 
 static Finding *open_cause(Hearing *hearing, const char *code, const char *subject) {
@@ -259,41 +255,64 @@ static void add_cause(Hearing *hearing, const json_t *cause) {
     set_message(finding, describe_cause(cause, finding->count));
 }
 
-// Where several values change at once, each side may name another. So right counts are left alone.
-static void add_causes(Hearing *hearing, bool is_count_right) {
-    const json_t *cause;
-    for (size_t i = hearing->open.count; is_count_right && i-- > 0;)
-        if (is_retranslation(hearing, &hearing->open.items[i]))
-            uphold(hearing, &hearing->open.items[i]);
-    if (!is_count_right)
-        ROWS_EACH (cause, hearing->record, "causes")
-            add_cause(hearing, cause);
+static bool is_whole(const json_t *function) {
+    return json_is_true(json_object_get(function, "is_whole"));
 }
 
-// Returns whether they were as predicted.
+// Where several values change at once, each side may name another. So right counts are left alone,
+// and so is what may belong to a function with a break, for which the record has no causes.
+static void add_causes(Hearing *hearing, bool is_count_right) {
+    const json_t *row;
+    if (!is_count_right)
+        ROWS_EACH (row, hearing->record, "causes")
+            add_cause(hearing, row);
+    bool keeps_the_rest = is_count_right;
+    ROWS_EACH (row, hearing->record, "functions")
+        keeps_the_rest |= !is_whole(row);
+    for (size_t i = hearing->open.count; keeps_the_rest && i-- > 0;)
+        if (is_retranslation(hearing, &hearing->open.items[i]))
+            uphold(hearing, &hearing->open.items[i]);
+}
+
+// Adds a row if Sotto's run did not get as far. Of those with one name, it takes the first that is
+// not `taken`.
+static size_t profile_of(const Hearing *hearing, const json_t *row, const bool *taken) {
+    Position at = position_of(hearing, row);
+    const char *name = interned(row_text(row, "name"));
+    size_t found = function_profiles.count;
+    for (size_t i = 0; i < function_profiles.count; i++) {
+        const FunctionProfile *it = &function_profiles.items[i];
+        if (strcmp(it->name, name) == 0 &&
+            (!at.span.line || same_file(it->position.file, at.file)) &&
+            (found == function_profiles.count || taken[found]))
+            found = i;
+    }
+    if (found == function_profiles.count)
+        vec_push(&function_profiles, (FunctionProfile){name, at, .calls = count_in(row, "calls")});
+    return found;
+}
+
+// Returns whether they were as predicted, for each function that the framework captured whole.
 static bool take_counts(const Hearing *hearing, Outcome *outcome) {
-    size_t predicted = outcome->has_count ? outcome->translations : events.translations;
-    outcome->has_count = true;
-    outcome->translations = count_in(hearing->record, "translations");
-    VEC_EACH (function, &function_profiles)
-        function->judged_translations = 0;
+    size_t most =
+        function_profiles.count + json_array_size(json_object_get(hearing->record, "functions"));
+    bool *taken = xcalloc(most + 1, sizeof *taken), is_right = hearing->has_prediction;
     const json_t *row;
     ROWS_EACH (row, hearing->record, "functions") {
-        Position at = position_of(hearing, row);
-        FunctionProfile *function = NULL;
-        VEC_EACH (it, &function_profiles)
-            if (strcmp(it->name, row_text(row, "name")) == 0 &&
-                (!at.span.line || same_file(it->position.file, at.file)) &&
-                (!function || function->judged_translations))
-                function = it;
-        if (!function) {
-            vec_push(&function_profiles, (FunctionProfile){interned(row_text(row, "name")), at,
-                                                           .calls = count_in(row, "calls")});
-            function = &vec_last(&function_profiles);
-        }
-        function->judged_translations += count_in(row, "translations");
+        size_t i = profile_of(hearing, row, taken), count = count_in(row, "translations");
+        FunctionProfile *it = &function_profiles.items[i];
+        is_right &= !is_whole(row) ||
+                    count == (outcome->has_count ? it->judged_translations : it->translations);
+        it->judged_translations = count + (taken[i] ? it->judged_translations : 0);
+        taken[i] = true;
     }
-    return hearing->is_whole && predicted == outcome->translations;
+    for (size_t i = 0; i < function_profiles.count; i++)
+        if (!taken[i])
+            function_profiles.items[i].judged_translations = 0;
+    free(taken);
+    outcome->has_count = true;
+    outcome->translations = count_in(hearing->record, "translations");
+    return is_right;
 }
 
 // The run as a whole
@@ -338,7 +357,7 @@ static void overrule(Hearing *hearing, Finding *prediction, char *message) {
 static bool is_beyond_dispute(const Hearing *hearing, const Finding *it, bool has_probing_ended) {
     return it->severity == SEVERITY_NOTE || has_code(it, CHECK_MISMATCH) ||
            strcmp(it->message, "KeyboardInterrupt") == 0 || has_code(it, CHECK_BACKEND) ||
-           has_code(it, CHECK_HOST) || (has_code(it, CHECK_MISPLACED) && hearing->is_whole) ||
+           has_code(it, CHECK_HOST) || (has_code(it, CHECK_MISPLACED) && hearing->has_prediction) ||
            (has_code(it, CHECK_PROGRAM_FAILED) && !has_probing_ended);
 }
 
@@ -352,13 +371,12 @@ static bool was_left_to_python(const Hearing *hearing, const Finding *it) {
     const json_t *function;
     bool is_in_whole = false, is_in_broken = false, is_any_broken = false;
     ROWS_EACH (function, hearing->record, "functions") {
-        bool is_whole = json_is_true(json_object_get(function, "is_whole")),
-             is_in = lies_in(hearing, function, it->position);
+        bool is_in = lies_in(hearing, function, it->position);
         VEC_EACH (call, &it->calls)
             is_in |= lies_in(hearing, function, *call);
-        is_in_whole |= is_in && is_whole;
-        is_in_broken |= is_in && !is_whole;
-        is_any_broken |= !is_whole;
+        is_in_whole |= is_in && is_whole(function);
+        is_in_broken |= is_in && !is_whole(function);
+        is_any_broken |= !is_whole(function);
     }
     return (is_in_broken || (is_any_broken && !is_in_whole)) && !was_traced(hearing, it->position);
 }
@@ -384,12 +402,12 @@ static void settle_the_rest(Hearing *hearing) {
     findings_free(&answered);
 }
 
-void confirm(const json_t *record, bool is_whole, Findings *findings, Outcome *outcome) {
+void confirm(const json_t *record, bool has_prediction, Findings *findings, Outcome *outcome) {
     outcome->judge = judge_named(row_text(record, "judge"));
     outcome->confirmed_version = row_text(record, "version");
     char *name = xformat("%s %s", outcome->judge->title, outcome->confirmed_version);
-    Hearing hearing = {record,   outcome->judge, outcome->program, name,
-                       is_whole, *findings,      findings};
+    Hearing hearing = {record,         outcome->judge, outcome->program, name,
+                       has_prediction, *findings,      findings};
     *findings = (Findings){0};
     add_events(&hearing);
     add_causes(&hearing, take_counts(&hearing, outcome));

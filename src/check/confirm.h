@@ -8,6 +8,6 @@
 #include "src/check/render.h"
 #include "src/shared/formats/json.h"
 
-// `findings` and `outcome` hold the prediction, which `is_whole` if Sotto ran all of the program.
+// `findings` and `outcome` hold what Sotto found, and it `has_prediction` if it ran to the end.
 // The outcome borrows from `record`.
-void confirm(const json_t *record, bool is_whole, Findings *findings, Outcome *outcome);
+void confirm(const json_t *record, bool has_prediction, Findings *findings, Outcome *outcome);

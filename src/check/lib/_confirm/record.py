@@ -27,7 +27,7 @@ class Function:
     place: Place | None
     calls: int = 0
     translations: int = 0
-    is_whole: bool = True
+    is_whole: bool = True  # in each translation, even if its cache fills
     failures: list[tuple[str, list[Place]]] = field(default_factory=list)
 
 
@@ -51,6 +51,7 @@ class Miss:
     was: str
     now: str
     place: Place | None
+    calls: list[Function]
 
 
 def summary_of(error: BaseException) -> str:
@@ -138,13 +139,13 @@ class Record:
                 self._broken_promise = f"{code.co_name} should not take more than {allowed} {noun}"
 
     def add_miss(self, code: CodeType, subject: str, was: str, now: str) -> None:
-        self.misses.append(Miss(subject, was, now, self._innermost_place(code)))
+        self.misses.append(Miss(subject, was, now, self._innermost_place(code), self.calls[:]))
 
     def add_event(self, effect: str, reason: str, message: str, steps: list[Step]) -> Event:
         """What follows from a break happens at the same place again, and is not another event."""
         is_harmless = effect == "relay"
         for function in self.calls:
-            function.is_whole &= is_harmless
+            function.is_whole &= is_harmless or effect == "cache-full"
         for code, _ in steps:
             if code in self.whole_codes and not is_harmless:
                 self._broken_promise = f"{code.co_name} should not break graph, but does: {message}"
@@ -180,7 +181,8 @@ class Record:
     def _causes(self) -> list[dict[str, Any]]:
         groups: dict[tuple[str, Place | None], list[Miss]] = {}
         for miss in self.misses:
-            groups.setdefault((miss.subject, miss.place), []).append(miss)
+            if all(it.is_whole for it in miss.calls):  # The others mostly follow from a break.
+                groups.setdefault((miss.subject, miss.place), []).append(miss)
         return [
             {
                 "subject": subject,

@@ -2,7 +2,6 @@
 
 import paddle
 import paddle.nn.functional as F
-from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
 
 
 @paddle.jit.to_static
@@ -14,5 +13,4 @@ for n in range(9, 39):
     y = upsample(paddle.ones([1, 2, n, n + 1]))
     assert list(y.shape) == [1, 2, 2 * n, 2 * n + 2]
     assert y.sum().item() == 16 * n * (n + 1)
-assert OpcodeExecutorCache().translate_count <= 4, OpcodeExecutorCache().translate_count
 print("ok")

@@ -126,13 +126,14 @@ def sees_each_event(options: argparse.Namespace) -> bool:
     driver = reach.Driver(PROBED.stem, PROBED, {"capture": ["Net", "Block", "NoLayer"]})
     python = options.python or sys.executable
     report = check(driver, PROBED.parent, [*command_for(options, python), "--confirm"])
-    seen = {(event["line"], event["effect"]) for event in report.get("paddle_events", [])}
+    events = [(event["line"], event["effect"]) for event in report.get("paddle_events", [])]
+    seen = set(events)
     for line, effect in sorted(marks ^ seen):
         print(f"{PROBED.name}:{line}: {effect} was {'not ' * ((line, effect) in marks)}seen")
     if report["exit"] != 1:
         print(f"{PROBED.name}: {describe(report)}")
-    print(f"{PROBED.name}: {len(marks & seen)} of {len(marks)} events")
-    return marks == seen and report["exit"] == 1
+    print(f"{PROBED.name}: {len(marks & seen)} of {len(marks)} marks, in {len(events)} events")
+    return sorted(marks) == sorted(events) and report["exit"] == 1
 
 
 def main(arguments: list[str]) -> int:

@@ -78,6 +78,12 @@ def relaying_to_paddle(x):  # paddle: skip
         return paddle.exp(x)
 
 
+@to_static
+def setting(x):
+    x.set_value(x * 2)  # paddle: break
+    return x
+
+
 def double(x):
     return x * 2
 
@@ -110,7 +116,7 @@ class NoLayer:
 x = paddle.ones([2, 4])
 for function in (converted, decorated, of_a_set, through_the_library):
     function(x)
-for function in (relaying, computing, relaying_to_paddle):
+for function in (relaying, computing, relaying_to_paddle, setting):
     function(x)
 for step in range(21):
     scaled(x, step + 0.5)

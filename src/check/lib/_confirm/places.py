@@ -107,6 +107,11 @@ def definition_of(code: CodeType) -> Place:
     return _whole_line(code, first + skipped)
 
 
+def is_call_of(call: Place, callee: Place) -> bool:
+    rest = _line(callee.file, callee.end_line)[callee.end_column :]
+    return call[:4] == callee[:4] and call > callee and rest.startswith("(")
+
+
 def line_of(code: CodeType, offset: int) -> int:
     lines = (line for start, end, line in code.co_lines() if start <= offset < end)
     return next(lines, None) or code.co_firstlineno

@@ -142,7 +142,7 @@ class Record:
         self.misses.append(Miss(subject, was, now, self._innermost_place(code), self.calls[:]))
 
     def add_event(self, effect: str, reason: str, message: str, steps: list[Step]) -> Event:
-        """What follows from a break happens at the same place again, and is not another event."""
+        """What follows from a break happens at that place again, or at the call of it."""
         is_harmless = effect == "relay"
         for function in self.calls:
             function.is_whole &= is_harmless or effect == "cache-full"
@@ -154,7 +154,8 @@ class Record:
         is_of_function = not steps or steps[0][1] is None
         for event in self.events:
             is_apart = effect != event.effect and (is_of_function or effect == "error")
-            if event.stack[:1] == here and not is_apart:
+            is_its_call = bool(here and event.stack) and places.is_call_of(here[0], event.stack[0])
+            if (event.stack[:1] == here or is_its_call) and not is_apart:
                 break
         else:
             order = (sum(it.calls for it in self.functions.values()), effect != "skip")

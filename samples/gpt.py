@@ -17,7 +17,7 @@ class Attention(nn.Layer):
         self.project = nn.Linear(width, 3 * width)
         self.merge = nn.Linear(width, width)
 
-    def forward(self, x: Tensor, memory: Memory | None) -> tuple[Tensor, Memory]:
+    def forward(self, x: Tensor, memory: Memory | None, masks: bool) -> tuple[Tensor, Memory]:
         batch, length, width = x.shape
         parts = self.project(x).reshape([batch, length, 3, self.heads, width // self.heads])
         query, key, value = parts.transpose([2, 0, 3, 1, 4]).unbind(0)
@@ -26,7 +26,7 @@ class Attention(nn.Layer):
             value = paddle.concat([memory[1], value], axis=2)
 
         scores = paddle.matmul(query, key, transpose_y=True) * query.shape[-1] ** -0.5
-        if length > 1:  # A token may not look ahead. The last one has nothing ahead of it.
+        if masks:  # A token may not look ahead.
             total = key.shape[2]
             ahead = paddle.triu(paddle.ones([length, total]), diagonal=total - length + 1)
             scores = scores - 1e9 * ahead
@@ -43,8 +43,8 @@ class Block(nn.Layer):
             nn.LayerNorm(width), nn.Linear(width, 4 * width), nn.GELU(), nn.Linear(4 * width, width)
         )
 
-    def forward(self, x: Tensor, memory: Memory | None) -> tuple[Tensor, Memory]:
-        attended, memory = self.attention(self.norm(x), memory)
+    def forward(self, x: Tensor, memory: Memory | None, masks: bool) -> tuple[Tensor, Memory]:
+        attended, memory = self.attention(self.norm(x), memory, masks)
         x = x + attended
         return x + self.feed_forward(x), memory
 
@@ -66,8 +66,10 @@ class GPT(nn.Layer):
         """Scores what may follow each token. `cache` remembers those that came before them."""
         start = 0 if cache is None else cache[0][0].shape[2]
         x = self.tokens(tokens) + self.places.weight[start : start + tokens.shape[1]]
+        # A lone token has nothing ahead of it. Paddle can branch on the size of an input only.
+        masks = tokens.shape[1] > 1
         grown = []
         for depth, block in enumerate(self.blocks):
-            x, memory = block(x, None if cache is None else cache[depth])
+            x, memory = block(x, None if cache is None else cache[depth], masks)
             grown.append(memory)
         return self.head(self.norm(x)), grown

@@ -103,7 +103,8 @@ test_a_baseline_accepts_failures_and_unknowns() {
 }
 
 test_ordinary_models_pass() {
-    cp "$project"/samples/gpt.py .
+    cp "$project"/samples/{gpt,decode_gpt}.py .
+    exits 0 check decode_gpt.py
     exits 0 check --model 'GPT(11, 8)' --input 'int64[2,5]:11' gpt.py
     write net.py <<'END'
 import paddle

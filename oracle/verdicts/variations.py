@@ -29,22 +29,14 @@ def replaced(text: str, pattern: str, forms: list[str]) -> Iterator[str]:
             yield text[: found.start()] + form.format(found[0]) + text[found.end() :]
 
 
-def opening(axis: int) -> str:
-    return "[" + ":, " * axis + ":size + 9]"
-
-
-def open_all(call: str, axis: int) -> str:
-    for name, rank in RANKS.items():
-        if axis < rank:
-            call = re.sub(OPERAND.format(name), name + opening(axis % rank), call)
-    return call
-
-
 def with_open_axes(call: str) -> Iterator[str]:
+    """Each axis of each operand alone, and then all at once."""
     for name, rank in RANKS.items():
-        forms = ["{}" + opening(axis) for axis in range(rank)]
+        forms = ["{}[" + ":, " * axis + ":size + 9]" for axis in range(rank)]
         yield from replaced(call, OPERAND.format(name), forms)
-    yield from (open_all(call, axis) for axis in (0, 1, 2, -1))
+    for name, rank in RANKS.items():
+        call = re.sub(OPERAND.format(name), f"{name}[{', '.join([':size + 9'] * rank)}]", call)
+    yield call
 
 
 def with_other_numbers(call: str) -> Iterator[str]:

@@ -92,17 +92,6 @@ static const char *word_for(Value v) {
     return is_tensor(v) || is_list(v) || is_tuple(v) ? full_kind_of(v) : NULL;
 }
 
-// Lends the value if it is symbolic, or else such a member of it, or null.
-static Value symbol_in(Value v) {
-    Values members = {0};
-    add_members(v, &members);
-    Value found = is_symbolic(v) ? v : NULL_VALUE;
-    VEC_EACH (member, &members)
-        found = is_symbolic(*member) ? *member : found;
-    vec_free(&members);
-    return found;
-}
-
 // `pad` is another op when it is given a pair of widths for every axis.
 static const char *role_of(const Call *call, size_t position) {
     const char *parameter = parameter_at(call, position);

@@ -107,6 +107,11 @@ static void add_with_operands(const char *name, const Call *call, Constructs *ou
     const Argument *iterated = iterated_operand(name, call);
     if (iterated)
         add_iterated(iterated->value, out);
+    if (is_among(name, " all any ") && call->operands.count &&
+        !is_null(symbol_in(call->operands.items[0].value))) {
+        ADD(out, "%s(sequence of symbolic int)", name);
+        return;
+    }
     const char *signature = signature_of(name, call);
     Buffer fixed = {0};
     bool is_whole = true; // whether `fixed` has something to say that no other construct has

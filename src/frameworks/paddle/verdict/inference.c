@@ -70,16 +70,10 @@ static uint32_t open_axes_of_slice(const Layout *layout, Value key) {
 }
 
 static bool has_symbolic_argument(const Call *call) {
-    Values values = {0};
-    VEC_EACH (operand, &call->operands) {
-        vec_push(&values, operand->value);
-        add_members(operand->value, &values);
-    }
-    bool has = false;
-    VEC_EACH (value, &values)
-        has |= is_symbolic(*value);
-    vec_free(&values);
-    return has;
+    VEC_EACH (operand, &call->operands)
+        if (!is_null(symbol_in(operand->value)))
+            return true;
+    return false;
 }
 
 static uint32_t open_axes_of_op(const Step *step) {

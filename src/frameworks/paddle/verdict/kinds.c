@@ -57,6 +57,16 @@ bool is_symbolic(Value v) {
     return is_number(v) && traced_symbol(v.ref);
 }
 
+Value symbol_in(Value v) {
+    Values members = {0};
+    add_members(v, &members);
+    Value found = is_symbolic(v) ? v : NULL_VALUE;
+    VEC_EACH (member, &members)
+        found = is_symbolic(*member) ? *member : found;
+    vec_free(&members);
+    return found;
+}
+
 bool is_plain(Value v) {
     return !is_object(v) || is_tensor(v) || is_exactly(v, &str_type) || is_slice(v) ||
            as_object(v) == &ellipsis || derives_from(type_of(v), "paddle.dtype") ||

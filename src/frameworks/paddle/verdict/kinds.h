@@ -24,6 +24,9 @@ const char *kind_of_instances(Type *type);
 // Whether Paddle has a symbol for this number (sizes.h).
 bool is_symbolic(Value v);
 
+// Lends the value if it is symbolic, or else such a member of it, or null.
+Value symbol_in(Value v);
+
 // Whether it is a tensor, or a constant of the sort that ops take.
 bool is_plain(Value v);
 

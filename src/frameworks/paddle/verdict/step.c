@@ -125,7 +125,8 @@ static const char *name_of_callee(const Call *call) {
         return name_of_layer(type_of(callee));
     if (derives_from(type_of(callee), "numpy.ufunc"))
         return public_name(callee);
-    return is_class(type_of(callee)) ? NULL : name_of_function(call);
+    const char *name = is_class(type_of(callee)) ? NULL : name_of_function(call);
+    return name && strcmp(name, "paddle.nn.Layer.__call__") == 0 ? NULL : name;
 }
 
 static Call read_call(const Frame *frame) {

@@ -50,7 +50,7 @@ static const char *word_for_axis(int axis, int rank, Value along) {
     if (along.tag == TAG_INT)
         return axis == along.raw.i || axis == along.raw.i + rank ? "the axis" : "another axis";
     if (axis == rank - 1)
-        return "the last axis";
+        return rank == 1 ? "the only axis" : "the last axis";
     return axis == 0 ? "axis 0" : axis == 1 && rank > 3 ? "axis 1" : "an inner axis";
 }
 

@@ -189,13 +189,23 @@ static void add_layer(const Call *call, Constructs *out) {
 
 // Functions
 
+// `hasattr` of a container fails where reading the attribute would, so not for a method that it
+// has.
+static bool asks_for_method(const Call *call) {
+    const Argument *operands = call->operands.items;
+    return strcmp(call->name, "hasattr") == 0 && call->operands.count == 2 &&
+           is_container(operands[0].value) && is_str(operands[1].value) &&
+           !is_null(
+               type_lookup(type_of(operands[0].value), str_intern(peek_text(operands[1].value))));
+}
+
 // These builtins do what an instruction does, to the attribute that they are given the name of.
 static void add_named_attribute(const char *name, const Call *call, Constructs *out) {
     const Argument *operands = call->operands.items;
     if (call->operands.count < 2 || is_null(operands[0].value) || !is_str(operands[1].value))
         return;
     bool sets = strcmp(name, "setattr") == 0;
-    if (sets || strcmp(name, "getattr") == 0 ||
+    if (sets || strcmp(name, "getattr") == 0 || asks_for_method(call) ||
         (strcmp(name, "hasattr") == 0 && is_tensor(operands[0].value)))
         add_attribute(sets ? "set " : "", operands[0].value, operands[1].value, out);
 }
@@ -211,7 +221,8 @@ static void add_library_function(const Call *call, Constructs *out) {
     if (call->is_api) {
         add_api(call, out);
     } else {
-        add_with_operands(name, call, out);
+        if (!asks_for_method(call))
+            add_with_operands(name, call, out);
         add_named_attribute(name, call, out);
         for (size_t i = 1; i < call->operands.count && stores_operands(name, call); i++)
             if (is_null(call->operands.items[i].value) ||

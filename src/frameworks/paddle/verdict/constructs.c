@@ -1,7 +1,6 @@
 // The constructs of every instruction but calls.
 #include "src/frameworks/paddle/verdict/constructs.h"
 
-#include "capture/promises.h"
 #include "capture/tracer/inspect.h"
 #include "interp/object/builtin_types.h"
 #include "interp/object/class.h"
@@ -11,62 +10,13 @@
 #include "interp/object/tensor_object.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/tensor.h"
+#include "src/frameworks/paddle/verdict/frames.h"
 
 enum { DEEPEST_KEPT = 3 };
 
 static Opcode opcode_at(const Frame *frame, uint32_t pc) {
     const Bytecode *code = frame->code->bytecode;
     return pc < code->instruction_count ? code->instructions[pc].opcode : OPCODE_COUNT;
-}
-
-// Which frames count
-
-static bool is_sequential(const Code *code) {
-    if (!is_library(code) || strcmp(code->bytecode->name, "forward") != 0)
-        return false;
-    Value nn = dict_get(as_object(vm.modules), NAME("paddle.nn"));
-    Value type =
-        is_exactly(nn, &module_type) ? dict_get(module_dict(nn), NAME("Sequential")) : NONE;
-    Value forward = is_type(type) ? type_lookup(as_object(type), NAME("forward")) : NONE;
-    return is_function(forward) && code_of_function(forward) == code;
-}
-
-// Paddle takes its own library as a whole, but for the container that calls the user's layers.
-static bool is_followed(const Frame *frame) {
-    return !is_library(frame->code) || is_sequential(frame->code);
-}
-
-// Paddle does not simulate the methods behind a property, `in` or `not`: it just runs them.
-static bool is_run_for_real(const Frame *frame) {
-    for (; !frame->begins_trace; frame = frame->caller) {
-        Opcode opcode = current_instruction(frame->caller).opcode;
-        if (opcode == OPCODE_LOAD_ATTR || opcode == OPCODE_LOAD_METHOD ||
-            opcode == OPCODE_CONTAINS_OP || opcode == OPCODE_UNARY_NOT)
-            return true;
-    }
-    return false;
-}
-
-// Paddle takes no notice of a marker on the captured function itself.
-static bool is_marked(const Frame *frame) {
-    return !frame->begins_trace && (frame->code->promises & PROMISE_OPAQUE);
-}
-
-bool is_under_marker(const Frame *frame) {
-    while (!frame->begins_trace && !is_marked(frame))
-        frame = frame->caller;
-    return is_marked(frame);
-}
-
-bool is_simulated(const Frame *frame) {
-    return is_followed(frame) && !is_run_for_real(frame) && !is_under_marker(frame);
-}
-
-static bool is_outermost(const Frame *frame) {
-    while (!frame->begins_trace)
-        if (is_followed(frame = frame->caller))
-            return false;
-    return true;
 }
 
 // Attributes, and values that are kept
@@ -298,6 +248,8 @@ static void add_return(const Frame *frame, Constructs *out) {
 
 static void add_entry(const Frame *frame, Constructs *out) {
     uint32_t flags = frame->code->bytecode->flags;
+    if (!frame->begins_trace && frame->code->bytecode->handler_count && is_outermost(frame))
+        ADD(out, SKIPPED);
     if ((flags & CODE_GENERATOR) && is_named(frame, "__iter__"))
         ADD(out, "__iter__ is a generator");
 }
@@ -396,8 +348,9 @@ void add_constructs(const Step *step, Constructs *out) {
             derives_from(type_of(stack_item(frame, instruction.argument + 1)), "paddle.nn.Layer") &&
             is_null(stack_item(frame, instruction.argument + 2)))
             add_call(step, out);
-    } else if (opcode == OPCODE_CALL || opcode == OPCODE_CALL_KW ||
-               opcode == OPCODE_CALL_FUNCTION_EX) {
+    } else if (is_call(opcode)) {
+        if (frame->begins_trace && step->call.name && relayed_call(frame->code))
+            ADD(out, SKIPPED);
         add_call(step, out);
     } else if (statements[opcode]) {
         ADD(out, "%s", statements[opcode]);

@@ -12,13 +12,7 @@
 
 typedef VEC(const char *) Constructs;
 
-// Whether Paddle's translator goes through this traced frame instruction by instruction.
-bool is_simulated(const Frame *frame);
-
-// Whether it runs within a function that `paddle.jit.marker` has Paddle run as a static graph.
-bool is_under_marker(const Frame *frame);
-
-// Adds those of an instruction of such a frame. Most instructions have none.
+// Adds those of an instruction that Paddle simulates (frames.h). Most instructions have none.
 void add_constructs(const Step *step, Constructs *out);
 
 // What the files that make constructs share.

@@ -1,4 +1,5 @@
 #include "src/frameworks/paddle/verdict/entering.h"
+#include "src/frameworks/paddle/verdict/frames.h"
 #include "src/frameworks/paddle/verdict/rules.h"
 
 #include "interp/object/class.h"
@@ -56,8 +57,7 @@ bool tell_of_capturing(Value captured, const Frame *frame) {
     }
     if (is_library(frame->code))
         tell_of(phrase("capture %s", name_of_captured(frame)), at);
-    else if (code->handler_count)
-        tell_of("capture a function with try or with",
-                code_position(frame->code, code->handlers[0].start));
+    else if (code->handler_count && !relayed_call(frame->code))
+        tell_of(SKIPPED, code_position(frame->code, code->handlers[0].start));
     return true;
 }

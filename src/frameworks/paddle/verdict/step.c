@@ -195,8 +195,7 @@ static bool is_test(const Step *step) {
 
 Step read_step(Frame *frame) {
     Step step = {frame, frame->pc, vm.depth, operand_count(current_instruction(frame))};
-    Opcode opcode = step_opcode(&step);
-    if (opcode == OPCODE_CALL || opcode == OPCODE_CALL_KW || opcode == OPCODE_CALL_FUNCTION_EX)
+    if (is_call(step_opcode(&step)))
         step.call = read_call(frame);
     step.is_opaque = is_null(step.call.callee) ? is_op_on_tensor(&step)
                                                : step.call.is_api || step_calls(&step, " sum ");

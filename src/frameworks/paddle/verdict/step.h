@@ -42,6 +42,10 @@ static inline Value stack_item(const Frame *frame, uint32_t n) {
     return frame->slots[frame->top - n];
 }
 
+static inline bool is_call(Opcode opcode) {
+    return opcode == OPCODE_CALL || opcode == OPCODE_CALL_KW || opcode == OPCODE_CALL_FUNCTION_EX;
+}
+
 static inline Opcode step_opcode(const Step *step) {
     return step->frame->code->instructions[step->pc].opcode;
 }

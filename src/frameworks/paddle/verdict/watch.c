@@ -2,6 +2,7 @@
 
 #include "capture/tracer/trace.h"
 #include "interp/object/error.h"
+#include "src/frameworks/paddle/verdict/frames.h"
 #include "src/frameworks/paddle/verdict/guards.h"
 #include "src/frameworks/paddle/verdict/inference.h"
 #include "src/frameworks/paddle/verdict/rules.h"
@@ -97,7 +98,10 @@ static void on_beginning(const Frame *frame) {
 static void on_instruction(const Frame *frame) {
     if (frame->pc == 0 && is_under_marker(frame) && !is_under_marker(frame->caller))
         tell_of("a function under paddle.jit.marker", current_position()); // which has no rule
-    if (is_simulated(frame)) {
+    TracePause pause = trace_pause();
+    bool is_seen = is_simulated(frame);
+    trace_continue(pause);
+    if (is_seen) {
         enter(NULL);
         end_steps((Frame *)frame);
         begin_step((Frame *)frame);

@@ -3,6 +3,7 @@
 import argparse
 import pathlib
 import unittest
+import weakref
 
 import einops
 import paddle
@@ -76,6 +77,15 @@ class Configs(unittest.TestCase):
         self.assertEqual(settings.last.item(), 2)
         self.assertEqual({it.code for it in events.breaks}, {"host-call"})
         self.assertIn("PurePath", [it.detail for it in events.breaks])
+
+    def test_an_object_whose_method_was_read_dies_with_its_last_reference(self):
+        captured = paddle.jit.to_static(lambda x, path: x * path.match("*.txt"))
+        for name, expected in [("a.txt", 1), ("b.png", 0), ("c.txt", 1)]:
+            path = pathlib.PurePath(name)
+            self.assertEqual(captured(paddle.ones([1]), path).item(), expected)
+            reference = weakref.ref(path)
+            del path
+            self.assertIsNone(reference())
 
     def test_a_package_that_handles_tensors_is_traced(self):
         captured = paddle.jit.to_static(lambda x: einops.rearrange(x, "a b -> b a") + 1)

@@ -35,6 +35,13 @@ class computed:
     """The answer where only a real call will do."""
 
 
+class bound:
+    """The answer for a method of the proxy itself, whose function is kept under another key.
+
+    The method would keep the proxy alive, and with it the questions that are put to it.
+    """
+
+
 _questions: dict[int, dict[Any, Any]] = {}  # by the address of a mirror, for its instances
 _class_questions: dict[int, tuple[type, dict[Any, Any]]] = {}  # and for the mirror itself
 _has_new_question = False
@@ -49,7 +56,10 @@ def _answers(proxy: Any) -> Any:
 def _put(rows: list[tuple[Any, Any, Any]]) -> None:
     replies = side.peek(tuple([(proxy, *question) for proxy, _, question in rows]))
     for (proxy, key, _), reply in zip(rows, replies, strict=True):
-        _answers(proxy)[key] = computed if reply is None else reply[0] if reply else missing
+        answer: Any = computed if reply is None else reply[0] if reply else missing
+        if type(answer) is common.Method and answer.__self__ is proxy:
+            _answers(proxy)[f"{key}.__func__"], answer = answer.__func__, bound
+        _answers(proxy)[key] = answer
 
 
 def _learn(proxy: Any, key: Any, *question: Any) -> bool:
@@ -69,7 +79,8 @@ def _learn(proxy: Any, key: Any, *question: Any) -> bool:
 
 
 def _recall(proxy: Any, key: Any, *question: Any) -> Any:
-    return _answers(proxy)[key] if side.watch(_learn, proxy, key, *question) else computed
+    answer = _answers(proxy)[key] if side.watch(_learn, proxy, key, *question) else computed
+    return common.Method(_answers(proxy)[f"{key}.__func__"], proxy) if answer is bound else answer
 
 
 def _rows() -> list[tuple[Any, Any, Any]]:

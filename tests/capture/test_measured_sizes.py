@@ -199,6 +199,15 @@ class TestMeasuredSizes(CaptureCase):
         x, y = paddle.arange(ROWS), paddle.arange(3)
         return [attempt(add, x, first(count), y) for count in (2, 3, 1, 0, 3, 4, 1)]
 
+    @scenario(stride=7)
+    def test_the_library_runs_the_same_instructions_for_a_measured_1(wrap):
+        @wrap
+        def square(x, m):
+            both = paddle.broadcast_shape(x[m].shape, x[m].shape)
+            return 1 / int(paddle.einsum("i,i->i", x[m], x[m]).ndim - 1), both
+
+        return attempt(square, paddle.ones([ROWS]), first(1))
+
     def test_an_exception_due_to_data_does_not_end_later_calls(self):
         largest = symbolic_translate(lambda x, m: sum(x[each].max() for each in [m]))
         with self.assertRaises(ValueError):

@@ -235,14 +235,15 @@ static Value greater(const Value *args) {
     return extreme(dim_max, args);
 }
 
-// Whether two ints are equal on every call, for a shortcut that changes no result.
-static Value always_equal(const Value *args) {
+// What two sizes broadcast to, or None. A symbolic one is asked if it is 1 only at need. That takes
+// C: Python must run the same instructions for a symbolic number as for a plain one.
+static Value joint_size(const Value *args) {
     Dim a, b;
     if (!to_dim(args[0], &a) || !to_dim(args[1], &b))
         return NULL_VALUE;
-    a = dim_settle(a);
-    b = dim_settle(b);
-    return bool_of(a.ref == b.ref && a.unguarded == b.unguarded);
+    if (size_repeats(b, a))
+        return retain(args[0]);
+    return size_repeats(a, b) || dim_equal(a, b) ? retain(args[1]) : NONE;
 }
 
 EXTEND(from_data, 2)
@@ -277,6 +278,6 @@ const NativeDef shape_functions[] = {
     {"packed", packed, "x, /", GRAPH_OP},
     {"lesser", lesser, "a, b, /", PURE},
     {"greater", greater, "a, b, /", PURE},
-    {"always_equal", always_equal, "a, b, /", PURE},
+    {"joint_size", joint_size, "a, b, /", PURE},
     {0},
 };

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _composites import joint_size
 from _tensor import Tensor
 
 # The axes that `...` stands for get labels that no equation can hold, counted from the right.
@@ -73,7 +72,7 @@ def _product(x: Tensor, ours: str, y: Tensor, theirs: str, needed: str) -> tuple
     y, theirs = _reduced(y, theirs, ours + needed)
     sizes = dict(zip(ours, x.shape, strict=True))
     for label, size in zip(theirs, y.shape, strict=True):
-        sizes[label] = joint_size(sizes.get(label, 1), size)
+        sizes[label] = _tensor.joint_size(sizes.get(label, 1), size)
         if sizes[label] is None:
             raise ValueError(f"einsum: shapes {x.shape} and {y.shape} disagree on a shared axis")
     shared = _those_in(ours, theirs)

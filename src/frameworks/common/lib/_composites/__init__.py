@@ -34,15 +34,6 @@ def along(axis: int, index: Any) -> tuple[Any, ...]:
     return (slice(None),) * axis + (index,)
 
 
-def joint_size(a: int, b: int) -> int | None:
-    """What two sizes broadcast to, if anything. A symbolic one is asked if it is 1 only at need."""
-    if _tensor.always_equal(b, 1):
-        return a
-    if _tensor.always_equal(a, 1) or a == b:
-        return b
-    return a if b == 1 else b if a == 1 else None
-
-
 def rows_of(x: Tensor) -> list[Tensor]:
     """Views along the first axis. Without halving, their gradient takes quadratic time."""
     count = x.shape[0]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _composites import joint_size
 from _tensor import resolve_axis
 
 from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method
@@ -221,7 +220,7 @@ def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
     x_shape, y_shape = integers(x_shape), integers(y_shape)
     shape = [1] * (len(y_shape) - len(x_shape)) + x_shape
     for axis, size in enumerate(y_shape, len(shape) - len(y_shape)):
-        joint = joint_size(shape[axis], size)
+        joint = _tensor.joint_size(shape[axis], size)
         if joint is None:
             raise ValueError(f"broadcast_shape: shapes {x_shape} and {y_shape} do not broadcast")
         shape[axis] = joint

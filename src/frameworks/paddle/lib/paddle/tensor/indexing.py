@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
-from _composites import joint_size
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Tensor, method
@@ -60,7 +59,7 @@ def _spread(op: str, arr: Tensor, indices: Tensor, axis: int) -> tuple[Tensor, T
     shape = arr.shape
     fits = indices.ndim == arr.ndim
     for other, size in enumerate(indices.shape if fits else ()):
-        shape[other] = -1 if other == axis else joint_size(shape[other], size)
+        shape[other] = -1 if other == axis else _tensor.joint_size(shape[other], size)
         fits = fits and shape[other] is not None
     if not fits:
         raise ValueError(f"{op}: indices of shape {indices.shape} do not fit shape {arr.shape}")

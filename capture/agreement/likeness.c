@@ -28,7 +28,15 @@ typedef struct {
     const Path *path;
     Value captured, eager;
     const History *histories[2];
+    uint64_t turns[2]; // at which a backward pass would hand each history a gradient this way
 } Task;
+
+// A way by which a gradient reaches a history.
+typedef struct {
+    const Path *path;
+    const History *eager;
+    uint64_t captured_turn, eager_turn;
+} Inflow;
 
 typedef struct {
     const Path *path;
@@ -47,6 +55,7 @@ typedef struct {
     const Outcomes *outcomes;
     VEC(Task) tasks;
     VEC(SavedPair) saved;
+    VEC(Inflow) inflows;
     Pairing *pairings;
     bool is_private; // of the pairings from now on
     Arena arena;
@@ -240,39 +249,79 @@ static bool views_agree(Walk *walk, const Path *path, const Tensor *a, const Ten
 static bool autograd_agrees(Walk *walk, const Path *path, const Tensor *captured,
                             const History *history, bool needs_gradient) {
     if (captured->history != history)
-        vec_push(&walk->tasks, (Task){path, .histories = {captured->history, history}});
+        vec_push(&walk->tasks, (Task){path, .histories = {captured->history, history},
+                                      .turns = {UINT64_MAX, UINT64_MAX}});
     return captured->needs_gradient == needs_gradient ||
            values_differ(walk, extend(walk, path, (Path){.name = conventions.gradient_flag}), "is",
                          bool_of(needs_gradient != conventions.flag_if_needed),
                          bool_of(needs_gradient == conventions.flag_if_needed));
 }
 
-// A trace copies and broadcasts for all sizes, where an eager run of some needs to do neither. Such
-// steps leave their mark only in the shapes and dtypes of tensors, which are compared.
-static const History *past_plain_steps(const History *history, uint64_t first) {
-    while (history && history->birth >= first && !history->hook && !history->grad &&
-           !history->step.retains_grad &&
-           (history->step.kind == STEP_RESHAPE || history->step.kind == STEP_EXPAND ||
-            (history->step.kind == STEP_OP && history->step.op == OP_CAST)))
-        history = history->inputs[0];
+// Histories.
+
+// Whether the step hands its gradient on with the same elements. A trace copies and broadcasts for
+// all sizes, so it has such steps where an eager run of some sizes needs none.
+static bool is_idle(const History *history) {
+    const HistoryStep *step = &history->step;
+    if (history->hook || history->grad || step->retains_grad)
+        return false;
+    if (step->kind == STEP_EXPAND)
+        return dim_equal(layout_count(&step->region), shape_count(&step->shape));
+    return step->kind == STEP_RESHAPE ||
+           (step->kind == STEP_OP && step->op == OP_CAST && step->dtype == step->result_dtype);
+}
+
+// The largest comes first: a pass takes the youngest history, and its operands in order.
+static uint64_t turn_of(const History *history, int operand) {
+    return history->birth * MAX_OPERANDS + (uint64_t)(MAX_OPERANDS - 1 - operand);
+}
+
+static const History *past_idle_steps(const History *history, uint64_t first, uint64_t *turn) {
+    for (; history && history->birth >= first && is_idle(history); history = history->inputs[0])
+        *turn = turn_of(history, 0);
     return history;
 }
 
-static bool histories_agree(Walk *walk, const Path *path, const History *a, const History *b) {
+static bool are_same_region(const Layout *a, const Layout *b) {
+    if (dim_is(layout_count(a), 0) && dim_is(layout_count(b), 0))
+        return true;
+    bool same = a->rank == b->rank && dim_equal(a->offset, b->offset);
+    for (int axis = 0; same && axis < a->rank; axis++)
+        same = dim_equal(a->shape[axis], b->shape[axis]) &&
+               (dim_is(a->shape[axis], 1) || dim_equal(a->strides[axis], b->strides[axis]));
+    return same;
+}
+
+static bool are_same_step(const HistoryStep *a, const HistoryStep *b) {
+    return a->kind == b->kind && a->op == b->op && a->dtype == b->dtype &&
+           a->result_dtype == b->result_dtype && shape_equal(&a->shape, &b->shape) &&
+           are_same_region(&a->region, &b->region) &&
+           !memcmp(a->order, b->order, sizeof a->order) && a->retains_grad == b->retains_grad &&
+           a->is_spent == b->is_spent;
+}
+
+static bool is_overwritten(const Saved *saved) {
+    return saved->tensor && saved->tensor->storage->version != saved->version;
+}
+
+static bool histories_agree(Walk *walk, Task task) {
+    const Path *path = task.path;
     uint64_t first = walk->outcomes->first_birth;
-    a = past_plain_steps(a, first);
-    b = past_plain_steps(b, first);
+    const History *a = past_idle_steps(task.histories[0], first, &task.turns[0]);
+    const History *b = past_idle_steps(task.histories[1], first, &task.turns[1]);
+    vec_push(&walk->inflows, (Inflow){path, b, task.turns[0], task.turns[1]});
     if (a == b)
         return true;
     bool is_new = false;
-    if (!a || !b || a->birth < first || b->birth < first || a->step.kind != b->step.kind ||
-        a->step.op != b->step.op || !pair_off(walk, a, b, &is_new))
+    if (!a || !b || a->birth < first || b->birth < first || !pair_off(walk, a, b, &is_new) ||
+        (is_new && !are_same_step(&a->step, &b->step)))
         return differ(walk, path, xstrdup("has another autograd history when captured"));
     if (!is_new)
         return true;
     for (int i = 0; i < MAX_OPERANDS; i++)
-        if (a->inputs[i] != b->inputs[i])
-            vec_push(&walk->tasks, (Task){path, .histories = {a->inputs[i], b->inputs[i]}});
+        if (a->inputs[i] || b->inputs[i])
+            vec_push(&walk->tasks, (Task){path, .histories = {a->inputs[i], b->inputs[i]},
+                                          .turns = {turn_of(a, i), turn_of(b, i)}});
     if (!a->hook != !b->hook)
         return differ(walk, path,
                       xformat("has a hook only when %s", a->hook ? "captured" : "eager"));
@@ -280,10 +329,39 @@ static bool histories_agree(Walk *walk, const Path *path, const History *a, cons
         queue(walk, path, (Path){.name = "<a hook>"}, value_of(a->hook->context),
               value_of(b->hook->context));
     const Path *saved = extend(walk, path, (Path){.name = "<a tensor saved for backward>"});
-    for (int i = 0; i < SAVED_COUNT; i++)
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        bool is_stale = is_overwritten(&a->saved[i]);
+        if (is_stale != is_overwritten(&b->saved[i]))
+            return differ(walk, saved,
+                          xformat("is overwritten only when %s", is_stale ? "captured" : "eager"));
         if (a->saved[i].tensor || b->saved[i].tensor)
             vec_push(&walk->saved, (SavedPair){saved, a->saved[i].tensor, b->saved[i].tensor});
+    }
     return views_agree(walk, extend(walk, path, (Path){.name = "grad"}), a->grad, b->grad);
+}
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static int by_history_and_turn(const void *first, const void *second) {
+    const Inflow *a = first, *b = second;
+    return compare_numbers(a->eager->birth, b->eager->birth)
+               ?: compare_numbers(a->eager_turn, b->eager_turn);
+}
+
+// A sum of floats depends on its order, and even an idle step can change that.
+static bool inflows_agree(Walk *walk) {
+    if (walk->inflows.count)
+        qsort(walk->inflows.items, walk->inflows.count, sizeof(Inflow), by_history_and_turn);
+    for (size_t i = 1; i < walk->inflows.count; i++) {
+        const Inflow *a = &walk->inflows.items[i - 1], *b = a + 1;
+        if (a->eager == b->eager && compare_numbers(a->captured_turn, b->captured_turn) !=
+                                        compare_numbers(a->eager_turn, b->eager_turn))
+            return differ(walk, b->path,
+                          xstrdup("has gradients that add up in another order when captured"));
+    }
+    return true;
 }
 
 // Objects.
@@ -373,7 +451,7 @@ static bool objects_agree(Walk *walk, const Path *path, Object *a, Object *b) {
 static bool task_agrees(Walk *walk, Task task) {
     Value a = task.captured, b = task.eager;
     if (task.histories[0] || task.histories[1])
-        return histories_agree(walk, task.path, task.histories[0], task.histories[1]);
+        return histories_agree(walk, task);
     if (is_object(a) && is_object(b) && type_of(a) == type_of(b))
         return objects_agree(walk, task.path, as_object(a), as_object(b));
     return (a.tag == TAG_FLOAT && b.tag == TAG_FLOAT && isnan(a.raw.f) && isnan(b.raw.f)) ||
@@ -464,10 +542,11 @@ Difference find_difference(const Outcomes *outcomes) {
     for (size_t i = 0; agrees && i < walk.tasks.count; i++)
         agrees = task_agrees(&walk, walk.tasks.items[i]);
     walk.is_private = true;
-    if (agrees)
-        saved_tensors_agree(&walk);
+    if (agrees && saved_tensors_agree(&walk))
+        inflows_agree(&walk);
     HASH_CLEAR(hh, walk.pairings);
     vec_free(&walk.saved);
+    vec_free(&walk.inflows);
     vec_free(&walk.tasks);
     arena_free(&walk.arena);
     return walk.difference;

@@ -51,6 +51,7 @@ History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, 
     History *history = history_new(kind);
     history->step.dtype = operands[0]->dtype;
     history->step.shape = tensor_shape(operands[0]);
+    history->step.result_dtype = result->dtype;
     for (int i = 0; i < count; i++)
         if (operands[i]->needs_gradient && dtype_is_float(operands[i]->dtype))
             history->inputs[i] = history_retain(operands[i]->history);

@@ -14,7 +14,7 @@ typedef enum {
     STEP_OP,      // the primitive `op`
     STEP_RESHAPE,
     STEP_PERMUTE, // by `order`
-    STEP_EXPAND,
+    STEP_EXPAND,  // to the shape of `region`
     STEP_SLICE,   // `region` of the dense source
     STEP_STRIDED, // the same, but the region may overlap itself
     STEP_ASSIGN,  // the first input, with the second at `region`
@@ -35,6 +35,7 @@ typedef struct {
     Op op;
     DType dtype; // of the first operand
     Shape shape; // likewise
+    DType result_dtype;
     Layout region;
     int order[LIMIT_TENSOR_RANK];
     uint32_t input;    // for STEP_OUTSIDE: which input,

@@ -175,7 +175,15 @@ Tensor *tensor_expand(Tensor *tensor, const Shape *shape) {
     if (!fits)
         return tensor_fail(TENSOR_VALUE_ERROR, "expand: shape %s does not broadcast to %s",
                            layout_text(from).text, shape_text(shape).text);
-    return grows ? view(tensor, &layout, STEP_EXPAND, NULL) : tensor_retain(tensor);
+    if (!grows)
+        return tensor_retain(tensor);
+    HistoryStep *step;
+    Tensor *result = view(tensor, &layout, STEP_EXPAND, &step);
+    if (step) {
+        step->region.rank = shape->rank;
+        memcpy(step->region.shape, shape->sizes, (size_t)shape->rank * sizeof(Dim));
+    }
+    return result;
 }
 
 void tensor_whole_ranges(const Tensor *tensor, Range *ranges) {

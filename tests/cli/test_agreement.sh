@@ -140,6 +140,29 @@ END
     has stderr "the result[1] shares its identity differently"
 }
 
+# other_history FIRST SECOND MESSAGE. The two expressions have one value, but not one gradient.
+other_history() {
+    write_program <<END
+@to_static
+def f(x, how):
+    return {"first": $1, "second": $2}[how]
+def twice(y): return y * 2 + y * 3
+x = paddle.ones([2, 2])
+x.stop_gradient = False
+f(x, "first"); f(x, "second")
+END
+    without_guard value
+    has stderr "$3"
+}
+
+test_histories_are_compared_by_all_that_decides_a_gradient() {
+    local other="has another autograd history"
+    other_history "x.clone()" "x.astype('float16').astype('float32')" "$other"
+    other_history "x[0] + 1" "x[1] + 1" "$other"
+    other_history "x.sum(0).expand([2, 2]) + 1" "x.sum(0)[:, None].expand([2, 2]) + 1" "$other"
+    other_history "twice(x) + x" "twice(x.clone()) + x" "add up in another order"
+}
+
 # with_fault FAULT. The program must agree without it. A build with sanitizers has no such faults.
 with_fault() {
     exits 0 sotto run --agreement --backend replay a.py

@@ -25,6 +25,7 @@ typedef enum {
     CODE_GENERATOR = 32,  // a call makes a generator; the first `send` pushes nothing
     CODE_COROUTINE = 128, // calling this, or the next, is unsupported
     CODE_ASYNC_GENERATOR = 512,
+    CODE_POSTPONED_ANNOTATIONS = 0x1000000, // which what it compiles inherits
 } CodeFlags;
 
 typedef enum { VARIABLE_LOCAL, VARIABLE_CELL, VARIABLE_FREE } VariableKind;

@@ -98,6 +98,12 @@ static CodeFlags suspension_flag(const Scope *scope) {
     return scope->is_generator ? CODE_GENERATOR : 0;
 }
 
+static uint32_t future_flags(const Scope *scope) {
+    while (scope->parent)
+        scope = scope->parent;
+    return scope->node->postpones_annotations ? CODE_POSTPONED_ANNOTATIONS : 0;
+}
+
 static void describe_signature(const Unit *unit, Bytecode *code) {
     const Scope *scope = unit->scope;
     const Node *node = scope->node;
@@ -108,7 +114,7 @@ static void describe_signature(const Unit *unit, Bytecode *code) {
     code->first_line = (is_decorated ? node->value : node)->span.line;
     code->flags = (scope_is_function(scope) ? CODE_FUNCTION : 0) | suspension_flag(scope) |
                   (counts[PARAMETER_VARARGS] ? CODE_VARARGS : 0) |
-                  (counts[PARAMETER_VARKEYWORDS] ? CODE_VARKEYWORDS : 0);
+                  (counts[PARAMETER_VARKEYWORDS] ? CODE_VARKEYWORDS : 0) | future_flags(scope);
     code->positional_only_count = counts[PARAMETER_POSITIONAL_ONLY];
     code->positional_count = code->positional_only_count + counts[PARAMETER_POSITIONAL];
     code->keyword_only_count = counts[PARAMETER_KEYWORD_ONLY];

@@ -109,7 +109,8 @@ void code_prepare(Code *code) {
     const Bytecode *bytecode = code->bytecode;
     Source *source = as_object(code->source_object);
     code->name_caches = arena_alloc(&source->arena, bytecode->name_count * sizeof(NameCache));
-    if (bytecode->flags == CODE_FUNCTION && !bytecode->keyword_only_count)
+    if ((bytecode->flags & ~(uint32_t)CODE_POSTPONED_ANNOTATIONS) == CODE_FUNCTION &&
+        !bytecode->keyword_only_count)
         code->simple_call_arity = bytecode->positional_count;
 }
 

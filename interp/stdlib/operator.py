@@ -53,6 +53,16 @@ def call(obj: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 @_sotto.as_builtin
+def _may_have_hint(obj: Any) -> bool:
+    """Whether CPython's version of it might. Some of its iterators are generators here."""
+    kind = type(obj)
+    if kind.__module__ != "builtins":
+        return (kind.__module__, kind.__name__) == ("itertools", "repeat")
+    if kind.__name__ == "generator":
+        return bool(_sotto.is_in_library(obj.gi_code.co_filename.partition("/")[2]))
+    return kind is reversed or kind.__name__.endswith("iterator")
+
+
 def length_hint(obj: Any, default: int = 0, /) -> int:
     default = index(default)
     try:
@@ -60,6 +70,8 @@ def length_hint(obj: Any, default: int = 0, /) -> int:
     except TypeError:
         pass
     method = getattr(type(obj), "__length_hint__", None)
+    if method is None and _may_have_hint(obj):
+        raise _sotto.unsupported(f"operator.length_hint of a '{type(obj).__name__}'")
     try:
         hint = NotImplemented if method is None else method(obj)
     except TypeError:

@@ -126,8 +126,9 @@ struct Node {
         ParameterKind parameter;
         bool is_renamed;
         bool is_starred;
-        bool is_implicit;  // of a RETURN that stands for an evaluated expression
-        bool keeps_values; // of an ASSERT
+        bool is_implicit;           // of a RETURN that stands for an evaluated expression
+        bool keeps_values;          // of an ASSERT
+        bool postpones_annotations; // of a MODULE
         uint32_t level;
     };
     const char *name;

@@ -154,5 +154,6 @@ Node *parse_source(Arena *arena, const char *source, size_t size, CompileMode mo
     module->name = "<module>";
     module->body =
         parse_text(&parser, text, false, is_expression ? parse_evaluated : parse_statements);
+    module->postpones_annotations = parser.mode & COMPILE_POSTPONED_ANNOTATIONS;
     return diagnosed(diagnostic) ? NULL : module;
 }

@@ -143,7 +143,14 @@ static bool read_options(Value flags, Value optimize, int64_t *bits, CompileMode
     return (level >= -1 && level <= 2) || fail(&ValueError, "compile(): invalid optimize value");
 }
 
-// Code never inherits its caller's future features, whatever `dont_inherit` says.
+// The library's future features are its own affair.
+static CompileMode inherited_mode(void) {
+    return running_role() == ROLE_USER &&
+                   vm.frame->code->bytecode->flags & CODE_POSTPONED_ANNOTATIONS
+               ? COMPILE_POSTPONED_ANNOTATIONS
+               : COMPILE_MODULE;
+}
+
 static Value builtin_compile(const Value *args) {
     OWNED Value path = path_encode(args[1]);
     int64_t flags = 0;
@@ -154,6 +161,11 @@ static Value builtin_compile(const Value *args) {
         return raise_error(&TypeError, "compile() argument 'mode' must be str");
     if (flags & FLAG_ONLY_AST)
         return call_library("ast", "parse", (Args){args, 3});
+    int stands_alone = is_null(args[4]) ? 0 : truth(args[4]);
+    if (stands_alone < 0)
+        return NULL_VALUE;
+    if (!stands_alone)
+        mode |= inherited_mode();
     const char *kind = str_text(args[2]);
     if (strcmp(kind, "single") == 0)
         return raise_unsupported(&ValueError, "compile() mode 'single' is not supported");
@@ -170,8 +182,9 @@ static Value evaluate(const Value *args, CompileMode mode) {
         return raise_error(&TypeError, "globals must be a dict, not %s", type_name(args[1]));
     if (is_given(args[2]) && is_null(type_lookup(type_of(args[2]), NAME("__getitem__"))))
         return raise_error(&TypeError, "locals must be a mapping, not %s", type_name(args[2]));
-    OWNED Value code =
-        is_exactly(args[0], &code_type) ? retain(args[0]) : compile_text(args[0], "<string>", mode);
+    OWNED Value code = is_exactly(args[0], &code_type)
+                           ? retain(args[0])
+                           : compile_text(args[0], "<string>", mode | inherited_mode());
     if (is_null(code))
         return NULL_VALUE;
     if (((Code *)as_object(code))->bytecode->flags & CODE_FUNCTION)

@@ -56,6 +56,13 @@ class Options(unittest.TestCase):
         self.assertEqual(names["__annotations__"], {"x": "a.b"})
         self.assertRaises(ValueError, run, "", flags=1)
 
+    def test_postponed_annotations_are_inherited(self):
+        start = "from __future__ import annotations\ndef f(it): exec(it, globals())\n"
+        for call in "f('x: int')", "f(compile('x: int', '', 'exec'))", """f("f('x: int')")""":
+            self.assertEqual(run(start + call)["__annotations__"], {"x": "int"})
+        alone = run(start + "f(compile('x: int', '', 'exec', dont_inherit=True))")
+        self.assertEqual(alone["__annotations__"], {"x": int})
+
     def test_trees_go_through_the_ast_module(self):
         class AST:
             text = "x = 2"

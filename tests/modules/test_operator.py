@@ -1,9 +1,21 @@
+import collections
+import itertools
 import operator
 import unittest
 from types import SimpleNamespace
 
+import _sotto
+
 BINARY = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()
 COMPARISONS = "lt le eq ne gt ge".split()
+
+
+def refusal(function, *args):
+    try:
+        function(*args)
+    except NotImplementedError as error:
+        return str(error) if _sotto.is_unsupported(error) else ""
+    return ""
 
 
 def answering(name):
@@ -37,6 +49,12 @@ class Functions(unittest.TestCase):
 
     def test_length_hint_falls_back(self):
         self.assertEqual([operator.length_hint("abc"), operator.length_hint(object(), 9)], [3, 9])
+
+    def test_length_hint_is_refused_where_cpython_has_one(self):
+        sources = [1], range(2), {1: 2}, "ab", collections.deque("a"), itertools.repeat(0, 2)
+        for iterator in *map(iter, sources), reversed("ab"):
+            self.assertIn("length_hint", refusal(operator.length_hint, iterator))
+        self.assertEqual(operator.length_hint((x for x in "a"), 4), 4)
 
     def test_a_function_in_a_class_does_not_bind(self):
         class Adder:

@@ -1,6 +1,7 @@
 import math
 import unittest
 import warnings
+from functools import partial
 
 import _sotto
 import numpy as np
@@ -26,6 +27,29 @@ def warnings_of(compute):
 
 
 class FloatingPointErrors(unittest.TestCase):
+    def test_only_the_elements_that_a_result_came_from_excuse_it(self):
+        both = np.array([[math.nan, 1], [math.inf, -math.inf]])
+        large = np.array([[math.inf, 1], [1e308, 1e308]])
+        for rows, expected in (both, ["invalid value"]), (large, ["overflow"]):
+            for add_up in (lambda a: a.sum(1), lambda a: a.cumsum(1), lambda a: a @ np.ones(2)):
+                self.assertEqual(warnings_of(partial(add_up, rows)), expected)
+                self.assertEqual(warnings_of(partial(add_up, rows[:1])), [])
+
+    def test_transforms_and_algebra_report_what_numpys_do(self):
+        large, tiny = np.eye(2) * 1e308 + 1, np.eye(2, dtype="float32") * np.float32(1e-44)
+        for compute, expected in (
+            (lambda: np.fft.fft(np.full(2, 1e308)), ["overflow"]),
+            (lambda: np.fft.fft([[math.nan, 1], [math.inf, -math.inf]]), ["invalid value"]),
+            (lambda: np.fft.fft2([[math.nan, 1], [1, 1]]), []),
+            (lambda: np.linalg.det(large), ["overflow"]),
+            (lambda: np.linalg.inv(tiny), ["overflow"]),
+            (lambda: np.einsum("ij,jk", large, large, optimize=True), ["overflow"]),
+            (lambda: np.einsum("ij,jk", large, large), []),
+            (lambda: np.convolve(large[0], large[0]), []),
+            (lambda: np.linalg.cholesky(np.diag([math.inf, 1])), []),
+        ):
+            self.assertEqual(warnings_of(compute), expected)
+
     def test_each_kind_is_recorded(self):
         for compute, expected in (
             (lambda: F / 0, ["divide by zero", "invalid value"]),

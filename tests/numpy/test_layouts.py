@@ -51,6 +51,21 @@ class Layouts(unittest.TestCase):
         self.assertEqual(order(a[..., None] @ a[..., None, :]), (1, 0, 2, 3))
         self.assertTrue(np.linalg.inv((np.eye(2) + 1).T).flags.c_contiguous)
 
+    def test_a_stack_of_factorisations_follows_its_operand(self):
+        stack = (np.ones((3, 4, 1, 1)) * np.eye(2)).transpose(1, 0, 2, 3)
+        self.assertEqual(order(np.linalg.det(stack)), (1, 0))
+        for function in np.linalg.inv, np.linalg.cholesky:
+            self.assertEqual(order(function(stack)), (1, 0, 2, 3))
+
+    def test_coordinates_and_complex_parts_are_interleaved(self):
+        z = np.arange(6.0).reshape(2, 3) * 1j
+        rows = np.unravel_index(np.arange(6).reshape(2, 3).T, (2, 3))[0]
+        self.assertEqual((rows.tolist(), order(rows + 0)), ([[0, 1]] * 3, (1, 0)))
+        for view in z.real, z.imag, rows, np.nonzero(CUBE)[0]:
+            self.assertFalse(view.flags.c_contiguous or view.flags.f_contiguous)
+        z.real.ravel()[0], z.imag.reshape(-1)[0] = 7, 8
+        self.assertEqual((z[0, 0], order(z.T + 1)), (8j, (1, 0)))
+
     def test_the_layout_decides_whether_reshape_copies(self):
         doubled = CUBE.T * 2
         doubled.reshape(-1)[0] = 7

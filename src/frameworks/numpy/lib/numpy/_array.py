@@ -31,7 +31,7 @@ from numpy._dtypes import (
     spellings,
 )
 from numpy._errors import are_heeded, check_cast
-from numpy._layouts import copy_in_order, in_order, own_order, picked_order
+from numpy._layouts import copy_in_order, in_order, interleaved, own_order, picked_order
 from numpy.exceptions import AxisError
 
 
@@ -354,6 +354,8 @@ def element_of(given: DType) -> Any:
 
 def array_of(tensor: Tensor) -> Array:
     """An array that shares the elements of `tensor`."""
+    if type(tensor) is not Tensor and tensor.dtype.is_complex:
+        tensor = interleaved(tensor)
     array = object.__new__(ndarray)
     array._held, array._is_read_only, array._guardian = tensor, False, None
     return array

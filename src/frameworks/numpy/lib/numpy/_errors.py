@@ -13,7 +13,7 @@ import warnings
 import _sotto
 import _tensor
 
-from numpy._api import Any, Tensor, function
+from numpy._api import Any, Callable, Tensor, function
 
 _WORDS = {"divide": "divide by zero", "over": "overflow", "invalid": "invalid value"}
 _HAVE_POLES = ("divide", "floor_divide", "power", "reciprocal", "log", "log2", "log10", "log1p")
@@ -56,20 +56,32 @@ def _is_inexact(tensor: Tensor) -> bool:
     return tensor.dtype.is_floating_point or tensor.dtype.is_complex
 
 
-def check(name: str, result: Tensor, operands: list[Tensor], is_pointwise: bool = True) -> None:
-    """Reports what is not finite in a result, unless the operands that it came from were not."""
+def _is_infinite(tensor: Tensor) -> Tensor:
+    if tensor.dtype.is_complex:
+        real, imag = __import__("_complex").parts(tensor)
+        return _is_infinite(real) | _is_infinite(imag)
+    return abs(tensor) == math.inf
+
+
+def check(name: str, result: Tensor, operands: list[Tensor], spread: Any = None) -> None:
+    """Reports what is not finite in a result, unless the elements that it came from were not.
+
+    Unless the op is pointwise, `spread(place, counts)` adds up, for each element of the result,
+    the counts of those that it came from in the operand at that place.
+    """
     if _responses["under"] == "warn":
         raise _sotto.unsupported("a warning of floating-point underflow")
     if not _is_inexact(result):
         if name in ("floor_divide", "remainder"):
             report("divide", name, operands[1] == 0)
         return
-    is_nan, is_infinite = result != result, abs(result) == math.inf
-    for operand in filter(_is_inexact, operands):
-        was_nan, was_infinite = operand != operand, abs(operand) == math.inf
-        if not is_pointwise:
-            was_nan, was_infinite = _any(was_nan), _any(was_infinite)
-        is_nan, is_infinite = is_nan & ~was_nan, is_infinite & ~was_infinite
+    is_nan, is_infinite = result != result, _is_infinite(result)
+    for place, operand in enumerate(operands):
+        if _is_inexact(operand):
+            masks = [operand != operand, _is_infinite(operand)]
+            if spread is not None:
+                masks = [spread(place, _tensor.cast(each, "int64")) > 0 for each in masks]
+            is_nan, is_infinite = is_nan & ~masks[0], is_infinite & ~masks[1]
     if name in _HAVE_POLES:
         edge = abs(operands[0 if name == "power" else -1])
         at_pole = is_infinite & (edge == (1 if name == "log1p" else 0))
@@ -79,15 +91,21 @@ def check(name: str, result: Tensor, operands: list[Tensor], is_pointwise: bool 
     report("invalid", name, is_nan)
 
 
-def _any(mask: Tensor) -> Tensor:
-    return _tensor.sum(_tensor.cast(mask, "int64")) > 0
-
-
-def checked(name: str, result: Tensor, *operands: Tensor) -> Tensor:
-    """For a result in which each element may come from any of the operands'."""
+def checked(
+    name: str, result: Tensor, operand: Tensor, add_up: Callable[[Tensor], Tensor] | None = None
+) -> Tensor:
+    """The same for one operand, if errors are heeded."""
     if are_heeded():
-        check(name, result, list(operands), False)
+        check(name, result, [operand], None if add_up is None else lambda _, it: add_up(it))
     return result
+
+
+def check_product(result: Tensor, operands: list[Tensor], multiply: Callable[..., Tensor]) -> None:
+    def spread(place: int, counts: Tensor) -> Tensor:
+        ones = [_tensor.fill(each.shape, "int64", 1) for each in operands]
+        return multiply(*ones[:place], counts, *ones[place + 1 :])
+
+    check("matmul", result, operands, spread)
 
 
 def check_cast(result: Tensor, source: Tensor) -> None:

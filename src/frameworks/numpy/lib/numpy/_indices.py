@@ -27,6 +27,7 @@ from numpy._creation import (
     row_major,
     tri,
 )
+from numpy._layouts import copy_in_order, own_order
 from numpy._manipulation import (
     broadcast_to,
     concatenate,
@@ -136,7 +137,11 @@ def _within(places: Array, size: int) -> Array:
 def unravel_index(indices: Array, shape: Shape) -> tuple[Array, ...]:
     sizes = integers(shape)
     flat = _within(indices, math.prod(sizes))
-    return tuple([flat // math.prod(sizes[axis + 1 :]) % n for axis, n in enumerate(sizes)])
+    places = [flat // math.prod(sizes[axis + 1 :]) % n for axis, n in enumerate(sizes)]
+    if not places or ndim(flat) == 0:
+        return tuple(places)
+    order = [*own_order(flat._held), flat.ndim]  # They are views of one array.
+    return tuple(moveaxis(array_of(copy_in_order(stack(places, -1)._held, order)), -1, 0))
 
 
 @function

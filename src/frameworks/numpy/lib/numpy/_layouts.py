@@ -50,6 +50,16 @@ def in_order(result: Tensor, order: list[int]) -> Tensor:
     return result if order == sorted(order) else copy_in_order(result, order)
 
 
+def interleaved(z: Tensor) -> Tensor:
+    """A new complex tensor has its parts apart, and an array has them side by side."""
+    import _complex
+
+    pairs = _complex.pairs_of(z)
+    if _tensor.strides(pairs)[-1] == 1:
+        return z
+    return _complex.from_pairs(copy_in_order(pairs, [*own_order(pairs[..., 0]), z.ndim]))
+
+
 def following(result: Tensor, operands: list[Tensor]) -> Tensor:
     if result.ndim > 1:
         for each in operands:

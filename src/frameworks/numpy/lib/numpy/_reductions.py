@@ -53,7 +53,15 @@ def _reduce(op: Callable[..., Tensor], tensor: Tensor, axis: Axes, keepdims: boo
             kept = [each for each in range(tensor.ndim) if keepdims or each not in axes]
             order = common_order([tensor], tensor.ndim)
             result = in_order(result, [kept.index(each) for each in order if each in kept])
-    return checked("reduce", result, tensor)
+    return _checked_total("reduce", result, tensor, axis)
+
+
+def _checked_total(name: str, result: Tensor, tensor: Tensor, axis: Axes) -> Tensor:
+    def add_up(counts: Tensor) -> Tensor:
+        axes = _axes(tensor, axis)
+        return _tensor.reshape(_tensor.sum(counts, axes) if axes else counts, result.shape)
+
+    return checked(name, result, tensor, add_up)
 
 
 def _count(tensor: Tensor, axis: Axes) -> int:
@@ -82,7 +90,7 @@ def _in_steps(name: str, tensor: Tensor, axis: Axes, keepdims: bool) -> Tensor:
         for at, size in enumerate(tensor.shape)
         if keepdims or at not in axes
     ]
-    return checked("reduce", _tensor.reshape(tensor_of(totals), sizes), tensor)
+    return _checked_total("reduce", _tensor.reshape(tensor_of(totals), sizes), tensor, axis)
 
 
 def _total(name: str, a: Array, axis: Axes, dtype: DType, keepdims: bool) -> Array:
@@ -98,7 +106,8 @@ def _running(name: str, a: Array, axis: int | None, dtype: DType) -> Array:
     else:
         op = _tensor.cumsum if name == "add" else _tensor.cumprod
         totals = following(op(_widened(tensor, dtype), axis), [tensor])
-    return with_sign_of(tensor, array_of(checked("accumulate", totals, tensor)), dtype)
+    checked("accumulate", totals, tensor, lambda counts: _tensor.cumsum(counts, axis))
+    return with_sign_of(tensor, array_of(totals), dtype)
 
 
 def _widened(tensor: Tensor, dtype: DType) -> Tensor:
@@ -255,7 +264,8 @@ def var(
     if deviation.dtype.is_complex:
         deviation, final = abs(deviation), dtype
     squares = _in_steps("add", following(deviation * deviation, [tensor]), axis, keepdims)
-    return _quotient(checked("square", squares, tensor), builtins.max(count - ddof, 0), final)
+    _checked_total("square", squares, tensor, axis)
+    return _quotient(squares, builtins.max(count - ddof, 0), final)
 
 
 @method

@@ -33,7 +33,7 @@ def argwhere(a: Array) -> Array:
 def nonzero(a: Array) -> tuple[Array, ...]:
     if tensor_of(a, BOOL).ndim == 0:
         raise ValueError("Calling nonzero on 0d arrays is not allowed.")
-    return tuple(argwhere(a).T)
+    return tuple(array_of(_tensor.nonzero(tensor_of(a, BOOL))).T)
 
 
 @function

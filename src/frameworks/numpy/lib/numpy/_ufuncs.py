@@ -45,7 +45,7 @@ from numpy._dtypes import (
     float_holding,
     iinfo,
 )
-from numpy._errors import are_heeded, check, check_cast, errstate, occurs, report
+from numpy._errors import are_heeded, check, check_cast, check_product, errstate, occurs, report
 from numpy._layouts import following, stacked_as
 
 # Each of these rules gives the dtype to compute in, from the one that the operands promote to.
@@ -149,7 +149,10 @@ class ufunc:
             for operand, tensor in zip(operands, tensors, strict=True):
                 if type(operand) is float:
                     check_cast(tensor, tensor_of(operand))
-            check(self.__name__, result, tensors, self.__name__ != "matmul")
+            if self.__name__ == "matmul":
+                check_product(result, tensors, self._on_tensors)
+            else:
+                check(self.__name__, result, tensors)
         if out is not None:
             return self._store(result, out)
         if self.__name__ == "matmul":

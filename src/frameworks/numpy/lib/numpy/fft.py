@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import _fourier
+import _tensor
 
 from numpy._api import Any, Array, Axes, Shape
 from numpy._array import array_of, integers, tensor_of
 from numpy._creation import asarray
+from numpy._errors import are_heeded, checked
 from numpy._layouts import following
 from numpy._manipulation import ndim, roll, shape
 
@@ -16,6 +18,9 @@ def _transform(op: str, a: Array, sizes: Shape, axes: Axes, norm: str | None) ->
     tensor = tensor_of(a, "float64" if a.dtype.kind in "biu" else None)
     sizes, axes = [None if each is None else integers(each) for each in (sizes, axes)]
     result = _fourier.transform(op, tensor, sizes, axes, norm or "backward")
+    if are_heeded():
+        along = axes or range(-len(sizes) if sizes else -tensor.ndim, 0)
+        checked(op, result, tensor, lambda counts: _tensor.sum(counts, list(along), True))
     return array_of(following(result, [a._held]))
 
 

@@ -12,8 +12,8 @@ from numpy._api import Any, Array, Axes, Tensor, function
 from numpy._array import integers, method, promoted, resolve_axes, result_of, tensor_of
 from numpy._creation import arange, asarray, diagonal_view, eye, triu, zeros
 from numpy._dtypes import BOOL
-from numpy._errors import occurs
-from numpy._layouts import in_order, order_of_steps
+from numpy._errors import are_heeded, check_product, checked, errstate, occurs, report
+from numpy._layouts import in_order, order_of_steps, stacked_as
 from numpy._manipulation import broadcast_shapes, moveaxis, pad, ravel, stack
 from numpy._ufuncs import UFUNCS
 
@@ -57,6 +57,8 @@ def einsum(subscripts: str, *operands: Array, optimize: Any = False) -> Array:
     if tensors[0].dtype is BOOL._element:
         return result_of(contract(subscripts, *[tensor_of(x, "int64") for x in tensors]) > 0)
     result = contract(subscripts, *tensors)
+    if optimize and len(tensors) > 1 and are_heeded():  # NumPy then multiplies matrices
+        check_product(result, list(tensors), lambda *counts: contract(subscripts, *counts))
     if result.ndim > 1 and not all([tensor.is_contiguous() for tensor in tensors]):
         result = in_order(result, _order_of_labels(tensors, inputs, output))
     return result_of(result)
@@ -132,7 +134,8 @@ def convolve(a: Array, v: Array, mode: str = "full") -> Array:
     if mode not in margins:
         raise ValueError(f"mode must be one of 'valid', 'same', or 'full' (got {mode!r})")
     padded = pad(ravel(long), margins[mode])
-    return padded[arange(len(padded) - n + 1)[:, None] + arange(n)] @ ravel(short)[::-1]
+    windows = padded[arange(len(padded) - n + 1)[:, None] + arange(n)]
+    return einsum("ij,j", windows, ravel(short)[::-1])
 
 
 @method
@@ -185,7 +188,8 @@ def _square(op: str, a: Array) -> Array:
 def _narrowed(result: Array, *operands: Array) -> Array:
     """All is computed in float64, as in NumPy."""
     is_single = all([each.dtype == "float32" for each in operands])
-    return result_of(tensor_of(result, "float32" if is_single else "float64"))
+    wide = tensor_of(result, "float64")
+    return result_of(checked("cast", _tensor.cast(wide, "float32"), wide) if is_single else wide)
 
 
 def _eliminated(a: Array, b: Array) -> tuple[Tensor, Tensor]:
@@ -203,7 +207,7 @@ def solve(a: Array, b: Array) -> Array:
     solution, factors = _eliminated(a, b)
     if occurs(factors == 0):
         raise LinAlgError("Singular matrix")
-    return _narrowed(_tensor.cast(solution), a, b)
+    return _narrowed(stacked_as(_tensor.cast(solution), [a._held, b._held]), a, b)
 
 
 def inv(a: Array) -> Array:
@@ -223,18 +227,23 @@ def matrix_power(a: Array, n: int) -> Array:
 
 def det(a: Array) -> Array:
     a = _square("det", a)
-    return _narrowed(_tensor.prod(_eliminated(a, a[..., :0])[1], -1), a)
+    product = _tensor.prod(_eliminated(a, a[..., :0])[1], -1)
+    if are_heeded():
+        report("invalid", "det", product != product)
+        checked("det", product, a._held, lambda counts: _tensor.sum(counts, [-2, -1]))
+    return _narrowed(stacked_as(product[..., None, None], [a._held] * 2)[..., 0, 0], a)
 
 
 def cholesky(a: Array) -> Array:
     a = _square("cholesky", a)
     lower = zeros(a.shape)
-    for k in range(a.shape[-1]):
-        column = a[..., k:, k] - (lower[..., k:, :k] * lower[..., k : k + 1, :k]).sum(-1)
-        if not (column[..., 0] > 0).all():
-            raise LinAlgError("Matrix is not positive definite")
-        lower[..., k:, k] = column / UFUNCS["sqrt"](column[..., :1])
-    return _narrowed(lower, a)
+    with errstate(all="ignore"):
+        for k in range(a.shape[-1]):
+            column = a[..., k:, k] - (lower[..., k:, :k] * lower[..., k : k + 1, :k]).sum(-1)
+            if not (column[..., 0] > 0).all():
+                raise LinAlgError("Matrix is not positive definite")
+            lower[..., k:, k] = column / UFUNCS["sqrt"](column[..., :1])
+    return _narrowed(stacked_as(lower._held, [a._held] * 2), a)
 
 
 def qr(a: Array, mode: str = "reduced") -> Array:
@@ -243,15 +252,16 @@ def qr(a: Array, mode: str = "reduced") -> Array:
     if a.ndim != 2 or a.dtype.kind == "c" or mode not in ("reduced", "complete", "r"):
         raise _sotto.unsupported(f"numpy.linalg.qr of {a.dtype}{list(a.shape)} in mode {mode!r}")
     rows, columns = a.shape
-    q, r = eye(rows), a.astype("float64")
-    for k in range(min(rows, columns)):
-        if not r[k + 1 :, k].any():
-            continue
-        normal = r[k:, k].copy()
-        normal[0] += math.copysign(norm(normal), normal[0])
-        normal /= norm(normal)
-        r[k:] -= outer(2 * normal, dot(normal, r[k:]))
-        q[:, k:] -= outer(dot(q[:, k:], normal), 2 * normal)
+    q, r = eye(rows), asarray(a, "float64").copy()
+    with errstate(all="ignore"):
+        for k in range(min(rows, columns)):
+            if not r[k + 1 :, k].any():
+                continue
+            normal = r[k:, k].copy()
+            normal[0] += math.copysign(norm(normal), normal[0])
+            normal /= norm(normal)
+            r[k:] -= outer(2 * normal, dot(normal, r[k:]))
+            q[:, k:] -= outer(dot(q[:, k:], normal), 2 * normal)
     kept = rows if mode == "complete" else min(rows, columns)
     dtype = a.dtype if a.dtype.kind == "f" else "float64"
     r = triu(r[:kept]).astype(dtype)

@@ -150,6 +150,12 @@ static bool has_changed(const Saved *saved) {
     return saved->tensor && saved->tensor->storage->version - saved->version >= LOUD_WRITE;
 }
 
+// A routine's derivative repeats its forward steps, which even a quiet write would change.
+static bool is_unrepeatable(const History *history, const Saved *saved) {
+    return history->step.op == OP_ROUTINE && saved->tensor &&
+           saved->tensor->storage->version != saved->version;
+}
+
 static bool load_saved(const BackwardPass *pass, History *history, Backward *in) {
     Tensor **places[SAVED_COUNT] = {&in->a, &in->b, &in->c, &in->result};
     const char *op = op_info[history->step.op].name;
@@ -165,6 +171,10 @@ static bool load_saved(const BackwardPass *pass, History *history, Backward *in)
                                "backward: a tensor of shape %s that %s saved has since been "
                                "changed in place",
                                layout_text(&saved->tensor->layout).text, op);
+        if (is_unrepeatable(history, saved))
+            return tensor_fail(TENSOR_UNSUPPORTED,
+                               "a backward pass through a recurrent layer or a like loop, whose "
+                               "weights or operands were set or stepped after the forward pass,");
         *places[i] =
             as_operand(pass, saved->tensor, i == SAVED_RESULT ? history : history->inputs[i]);
     }
@@ -271,7 +281,7 @@ static bool add_link(Gathering *gathering, Flow *flow) {
     for (int i = 0; i < MAX_OPERANDS; i++)
         link.targets[i] = sum_for(gathering, flow->targets[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
-        if (has_changed(&history->saved[i]))
+        if (has_changed(&history->saved[i]) || is_unrepeatable(history, &history->saved[i]))
             return false;
         link.saved[i] = history->saved[i].tensor;
     }

@@ -11,6 +11,7 @@ typedef enum {
     TENSOR_ZERO_DIVISION,
     TENSOR_OUT_OF_MEMORY,
     TENSOR_AUTOGRAD_ERROR,
+    TENSOR_UNSUPPORTED,
 } TensorErrorKind;
 
 typedef struct {

@@ -79,6 +79,17 @@ class SequenceTest(Case):
         _, states = lstm(to_tensor([[[0.5], [-0.25]]]))
         self.assert_close(paddle.concat(states).flatten(), [hidden, memory])
 
+    def test_a_backward_pass_after_new_hidden_weights_is_refused(self):
+        gru, x = nn.GRU(2, 3), wave(1, 4, 2).astype("float32")
+        for run in gru, paddle.jit.to_static(lambda x: gru(x)):
+            loss, refusal = run(x)[0].sum(), ""
+            gru.weight_hh_l0.set_value(paddle.ones([9, 3]))
+            try:
+                loss.backward()
+            except NotImplementedError as error:
+                refusal = str(error) if _sotto.is_unsupported(error) else ""
+            self.assertIn("set or stepped after the forward pass", refusal)
+
     def test_steps_past_a_sequence_length_change_nothing(self):
         gru, x = nn.GRU(2, 3, 2, "bidirect"), wave(1, 4, 2).astype("float32")
         outputs, state = gru(x, sequence_length=to_tensor([2]))

@@ -43,6 +43,8 @@ Value raise_tensor_error(void) {
     TensorError error = tensor_error_take();
     if (error.kind == TENSOR_NO_ERROR || error_pending())
         return NULL_VALUE;
+    if (error.kind == TENSOR_UNSUPPORTED)
+        return raise_unsupported(&NotImplementedError, "%s is not supported", error.message);
     const char *composite = outermost_composite();
     const char *rest = error.message + strcspn(error.message, ": ");
     if (!composite)

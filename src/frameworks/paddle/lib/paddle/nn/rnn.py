@@ -191,9 +191,12 @@ def _loop(
     parts = [given, weight_hh, bias_hh, *(states if mode == "LSTM" else [states])]
     check_shape(mode, "weight_hh", weight_hh, [rows, size])
     check_shape(mode, "bias_hh", bias_hh, [rows])
+    flat = _tensor.concat([_tensor.reshape(part, part.size) for part in parts], 0)
+    if not flat.stop_gradient:
+        flat = _tensor.routine(_watching, flat, weight_hh, [], [1], flat.shape)
     results = _tensor.routine(
         _steps,
-        _tensor.concat([_tensor.reshape(part, part.size) for part in parts], 0),
+        flat,
         _tensor.fill((), "bool", 0) if lengths is None else lengths,
         [steps, list(_MODES).index(mode), int(bool(is_reverse)), int(lengths is not None)],
         [batch, rows, size],
@@ -202,6 +205,11 @@ def _loop(
     outputs = _tensor.cast(_tensor.permute(results[:steps], order))
     last = _tensor.cast(results[steps])
     return outputs, (last, _tensor.cast(results[steps + 1])) if mode == "LSTM" else last
+
+
+def _watching(flat: Tensor, weight: Tensor, _: int) -> Tensor:
+    """`flat` has a copy of the weight. This saves the original, so a write to it is noticed."""
+    return flat
 
 
 def _steps(flat: Tensor, lengths: Tensor, *sizes: int) -> Tensor:

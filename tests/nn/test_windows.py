@@ -130,6 +130,11 @@ class ResamplingTest(Case):
         self.assert_close(F.interpolate(x, [4], mode="linear"), [[[0, 3, 9, 12]]])
         self.assert_close(F.interpolate(x, [4], None, "linear", True), [[[0, 4, 8, 12]]])
 
+    def test_an_unchanged_size_is_a_copy_even_of_an_infinity(self):
+        rows = [[[[1, float("inf"), 3], [4, 5, 6]]]]
+        for mode, target in product(["bilinear", "bicubic"], [([2, 3],), (None, 1.1)]):
+            self.assertEqual(F.interpolate(learned(rows), *target, mode=mode).tolist(), rows)
+
     def test_an_identity_grid_samples_the_image_itself(self):
         x = wave(1, 2, 3, 4)
         for corners in (False, True):

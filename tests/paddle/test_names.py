@@ -199,6 +199,7 @@ class Paths(Case):
         self.assertIs(paddle.nn.functional.common.pad, nn.functional.pad)
         self.assertIs(paddle.base.param_attr.ParamAttr, paddle.ParamAttr)
         self.assertIs(EagerParamBase, type(nn.Linear(1, 1).weight))
+        self.assertEqual(repr(EagerParamBase), "<class 'paddle.base.framework.EagerParamBase'>")
         self.assertIs(paddle.base.data_feeder.check_type, paddle.common_ops_import.check_type)
 
     def test_a_module_as_a_whole_has_every_name(self):

@@ -33,18 +33,23 @@ def _index(place: Tensor, size: int) -> Tensor:
     return _tensor.minimum(_tensor.maximum(_tensor.cast(place, int64), 0), size - 1)
 
 
-def resampled(x: Tensor, axis: int, at: Tensor, mode: str) -> Tensor:
-    """Reads one axis at a vector of coordinates."""
+def resampled(x: Tensor, axis: int, at: Tensor, mode: str, blends: int) -> Tensor:
+    """Reads one axis at a vector of coordinates.
+
+    `blends` is 0 if they are whole and no neighbour is to count, not even an infinite one.
+    """
     size = x.shape[axis]
     if mode == "nearest":
         return x[along(axis, _index(at, size))]
     taps = _cubic_taps(at) if mode == "bicubic" else _linear_taps(at)
     shape = [*at.shape, *[1] * (x.ndim - 1 - axis)]
+    values = [x[along(axis, _index(place, size))] for place, _ in taps]
     terms = [
-        x[along(axis, _index(place, size))] * _tensor.reshape(weight, shape)
-        for place, weight in taps
+        value * _tensor.reshape(weight, shape)
+        for value, (_, weight) in zip(values, taps, strict=True)
     ]
-    return sum(terms[1:], terms[0])
+    is_blended = _tensor.iota(1, int64) < blends
+    return _tensor.where(is_blended, sum(terms[1:], terms[0]), values[len(taps) // 2 - 1])
 
 
 def sampled(x: Tensor, coordinates: list[Tensor], mode: str) -> Tensor:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 package: Any = paddle
 TENSOR, LAYER = "paddle:Tensor", "paddle.nn:Layer"  # as headings of the table
 # Classes whose names would lead to another class, or to none.
-HEADINGS = {"paddle.framework.Parameter": "paddle.nn:Parameter"}
+HEADINGS = {"paddle.base.framework.EagerParamBase": "paddle.nn:Parameter"}
 
 
 def other_homes(heading: str, kind: str) -> list[str]:

@@ -239,3 +239,7 @@ class Parameter(Tensor):
 
     def __repr__(self) -> str:
         return "Parameter containing:\n" + super().__repr__()
+
+
+Parameter.__name__ = Parameter.__qualname__ = "EagerParamBase"
+Parameter.__module__ = "paddle.base.framework"

@@ -94,7 +94,7 @@ def interpolate(
             at = at * ((old - 1) / _tensor.greater(new - 1, 1))
         else:
             at = (at + 0.5) * step - 0.5 if is_centred else at * step
-        result = resampled(result, axis, at, mode)
+        result = resampled(result, axis, at, mode, changes)
     return channels_restored(converted(result, x.dtype), channel_last)
 
 

@@ -30,7 +30,7 @@ _TOML_PIECE = r"""(?s)#[^\n]*|\"\"\"(.*?)\"\"\"|"((?:\\.|[^"\\])*)"|'([^']*)'|([
 _HARMLESS = (
     r"-[vqsl]+|-r\w+|-n\w*|--(verbose|quiet|showlocals|strict|strict-markers|strict-config|no-cov"
     r"|no-header|disable-warnings|capture|tb|color|durations[-a-z]*|cov[-a-z]*|junit-?xml|dist"
-    r"|log-[-a-z]+)(=.*)?|-p ?no:\w+"
+    r"|log-[-a-z]+)(=.*)?|-p ?no:[-\w]+"
 )
 _WITH_VALUE = (
     r"(?<!\S)(-r|-n|--(?:tb|color|durations|cov[-a-z]*|junit-?xml|dist|capture)) +[^-\s]\S*"

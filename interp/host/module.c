@@ -171,7 +171,8 @@ static int64_t height_of(const Frame *frame) {
 }
 
 // The innermost frames that the host has yet to see: those since it last called back. Each has five
-// fields, which end in NULs: its height in the stack, line, file, function and module.
+// fields, which end in NULs: its height in the stack, line, file, function and module. If there are
+// too many, one of height 0 stands for the rest.
 static Value callers(const Value *args) {
     enum { MOST = 48 };
     Frame *frame = vm.frame;
@@ -188,6 +189,12 @@ static Value callers(const Value *args) {
         for (size_t i = 0; i < COUNT_OF(names); i++)
             buffer_add(&text, names[i], strlen(names[i]) + 1);
     }
+    static const char rest[] = "0\0"
+                               "0\0"
+                               "<outer frames>\0"
+                               "<outer frames>\0";
+    if (frame && !is_bridges(frame))
+        buffer_add(&text, rest, sizeof rest);
     return bytes_from_buffer(&text);
 }
 

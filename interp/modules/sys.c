@@ -37,9 +37,11 @@ static Value sys_getframe(const Value *args) {
         (!is_null(args[0]) && !to_int64(args[0], &depth)))
         return NULL_VALUE;
     Frame *frame = vm.frame;
-    for (; frame && depth > 0; depth--)
+    bool stops_at_host = running_role() == ROLE_USER; // whose frames it could not count
+    while (frame && depth-- > 0 && !(stops_at_host && frame->code->source->role == ROLE_BRIDGE))
         frame = frame->caller;
-    return frame ? frame_object(frame) : raise_error(&ValueError, "call stack is not deep enough");
+    return frame ? frame_object_for_reader(frame)
+                 : raise_error(&ValueError, "call stack is not deep enough");
 }
 
 static Value sys_getrecursionlimit(const Value *args) {

@@ -19,6 +19,8 @@ _places: dict[tuple[str, str | None, bool], Any] = {}
 _modules: dict[str, Any] = {}
 _chores: dict[str, list[Callable[[], object]]] = {}
 
+watch_import: Callable[[str, Callable[[], Any]], Any] | None = None  # runs each, if it is set
+
 
 def _connect() -> None:
     global _side, _absence
@@ -47,7 +49,11 @@ def load(name: str) -> Any:
 
         return absent(name, _sotto.unsupported)
     if _modules.get(name) is None:
-        _modules[name] = _ask("load", name)
+
+        def run() -> Any:
+            return _ask("load", name)
+
+        _modules[name] = run() if watch_import is None else watch_import(name, run)
         for chore in _chores.pop(name, ()):
             chore()
     return _modules[name]
@@ -58,6 +64,10 @@ def when_loaded(name: str, chore: Callable[[], object]) -> None:
         _chores.setdefault(name, []).append(chore)
     else:
         chore()
+
+
+def survey(names: tuple[str, ...]) -> Any:
+    return _side.survey(names)
 
 
 def may_wait(name: str, is_bare: bool) -> bool:

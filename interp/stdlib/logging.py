@@ -27,6 +27,12 @@ raiseExceptions = True
 _levelToName = {50: "CRITICAL", 40: "ERROR", 30: "WARNING", 20: "INFO", 10: "DEBUG", 0: "NOTSET"}
 _levels = {name: level for level, name in _levelToName.items()} | {"FATAL": FATAL, "WARN": WARN}
 _started = time.time()
+_replaced: tuple[str, ...] = ()  # the bridge's to set
+
+
+def _refuse_after(setter: str, action: str) -> None:
+    if setter in _replaced:
+        raise _sotto.unsupported(f"{action} after hosted code has called logging.{setter}")
 
 
 class _Manager:
@@ -343,6 +349,7 @@ class Logger(Filterer, _LevelMethods):
             exc_info = type(exc_info), exc_info, exc_info.__traceback__
         elif exc_info and not isinstance(exc_info, tuple):
             exc_info = sys.exc_info()
+        _refuse_after("setLogRecordFactory", "making a record")
         file, line, function = _call_site(stacklevel)
         record = LogRecord(self.name, level, file, line, msg, args, exc_info, function)
         for key, value in (extra or {}).items():
@@ -399,6 +406,12 @@ def _nearest_ancestor(name: str) -> Logger:
 
 def getLogger(name: str | None = None) -> Logger:
     name = name or ""
+    if name not in _loggers:
+        _refuse_after("setLoggerClass", "making a logger")
+    return _find_or_make(name)
+
+
+def _find_or_make(name: str) -> Logger:
     if name not in _loggers:
         _loggers[name] = _manager.loggerDict[name] = Logger(name)
         for other, logger in _loggers.items():

@@ -60,6 +60,10 @@ extern Type frame_type;
 // What the program sees of a frame, or None for NULL. No trace may be running.
 Value frame_object(Frame *frame);
 
+// The same, for the running code. It refuses the program a frame that is there in place of the
+// host's.
+Value frame_object_for_reader(Frame *frame);
+
 // Leaves that object on its own, when the frame has been popped for the last time.
 void frame_detach(Frame *frame);
 

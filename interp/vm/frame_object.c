@@ -37,6 +37,16 @@ Value frame_object(Frame *frame) {
     return retain(value_of(attached.items[frame->object_number - 1]));
 }
 
+static bool may_be_read(const Frame *frame) {
+    return !frame || frame->code->source->role != ROLE_BRIDGE || running_role() != ROLE_USER ||
+           !is_null(raise_unsupported(&NotImplementedError,
+                                      "reading the frame of a hosted caller is not supported"));
+}
+
+Value frame_object_for_reader(Frame *frame) {
+    return may_be_read(frame) ? frame_object(frame) : NULL_VALUE;
+}
+
 void frame_detach(Frame *frame) {
     FrameObject *self = attached.items[frame->object_number - 1];
     FrameObject *last = attached.items[--attached.count];
@@ -88,7 +98,7 @@ static Value get_back(Value value) {
     const Frame *running = vm.frame;
     while (running && running != self->frame)
         running = running->caller;
-    return running ? frame_object(running->caller) : NONE;
+    return running ? frame_object_for_reader(running->caller) : NONE;
 }
 
 static Value get_locals(Value value) {
@@ -97,7 +107,7 @@ static Value get_locals(Value value) {
         return NULL_VALUE;
     if (!self->frame)
         return known(self->locals, "f_locals");
-    return frame_locals(self->frame);
+    return may_be_read(self->frame) ? frame_locals(self->frame) : NULL_VALUE;
 }
 
 static Value get_builtins(Value value) {

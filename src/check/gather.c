@@ -50,14 +50,14 @@ static void add_swallowed(Findings *findings, bool has_failed) {
     swallowed_clear();
 }
 
-static void add_absent_packages(Findings *findings, const char *program) {
+static void add_import_note(Findings *findings, CheckReason reason, const char *writer,
+                            const char *program) {
     if (is_null(dict_get(as_object(vm.modules), NAME("_deferred"))))
         return;
-    OWNED Value note = call_library("_deferred", "absent_packages", NO_ARGS);
+    OWNED Value note = call_library("_deferred", writer, NO_ARGS);
     if (is_str(note))
-        add(findings, CHECK_NOT_INSTALLED, SEVERITY_NOTE, whole_file(program),
-            xstrdup(str_text(note)));
-    report_ignored_error("listing the packages that are not installed");
+        add(findings, reason, SEVERITY_NOTE, whole_file(program), xstrdup(str_text(note)));
+    report_ignored_error("listing the imports that were put off");
 }
 
 static void add_ending(Findings *findings, Value exception, int code, Position at) {
@@ -106,7 +106,8 @@ int gather_ending(Findings *findings, const char *program) {
         code = EXIT_INTERRUPTED;
     }
     add_swallowed(findings, code != EXIT_PASSED);
-    add_absent_packages(findings, program);
+    add_import_note(findings, CHECK_NOT_INSTALLED, "absent_packages", program);
+    add_import_note(findings, CHECK_WAITED, "late_imports", program);
     return code;
 }
 

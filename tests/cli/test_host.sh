@@ -191,6 +191,51 @@ END
     done
 }
 
+test_imports_that_waited_are_noted_with_what_they_did() {
+    install idle <<<'NAME = 1'
+    install quiet <<<'NAME = 1'
+    install busy <<<$'import os, random, warnings\nos.environ["A"] = NAME = "1"\nrandom.seed(1)'
+    write_checked a.py <<<$'import idle, quiet, busy\ndef unused(): idle.NAME\nquiet.NAME, busy.NAME'
+    exits 0 check --report report.json a.py
+    matches stdout 'note: import-waited: busy was imported late, and changed the environment and seeded.*; never needed, so never run: idle;' 1
+    report_has '[.findings[].code]' '["import-waited"]'
+    write_checked a.py <<<$'import quiet\nquiet.NAME'
+    exits 0 check a.py
+    lacks stdout import-waited
+}
+
+test_a_late_import_that_patches_the_program_or_moves_it_is_refused() {
+    install patcher <<<$'import __main__\n__main__.SCALE = NAME = 2'
+    install mover <<<$'import os\nos.chdir("env")\nNAME = 1'
+    for package in patcher mover; do
+        write_checked a.py <<<"import $package; $package.NAME"
+        exits 3 check a.py
+        has stdout "putting off the import of $package"
+        write_checked a.py <<<"try: import $package"$'\nexcept ImportError: raise'
+        exits 0 check a.py
+    done
+}
+
+test_the_mark_of_an_installed_pytest_plug_in_is_no_verdict() {
+    install nothing </dev/null
+    local site
+    site=$(echo env/lib/*/site-packages)
+    write test_a.py <<<$'import pytest\n@pytest.mark.timeout(1)\ndef test_it(): pass'
+    write test_b.py <<<$'import pytest\n@pytest.mark.slow\ndef test_it(): pass'
+    exits 0 sotto test --python env test_a.py
+    write "$site/_pytest/__init__.py" </dev/null
+    write "$site/pytest.py" <<<'print("@pytest.mark.timeout(seconds): gives up")'
+    write "$site/limit-1.dist-info/METADATA" <<<'Name: limit'
+    write "$site/limit-1.dist-info/entry_points.txt" <<<$'[pytest11]\ntimeout = limit'
+    exits 3 sotto test --python env test_a.py
+    has stdout 'the mark `timeout`'
+    exits 0 sotto test --python env test_b.py
+    write pytest.ini <<<$'[pytest]\naddopts = --strict-markers'
+    exits 1 sotto test --python env test_b.py
+    echo 'markers = slow: takes long' >>pytest.ini
+    exits 0 sotto test --python env test_b.py
+}
+
 test_a_plug_in_whose_name_is_never_read_takes_effect() {
     install registry <<<'names = []'
     printf 'import registry; registry.names.append("mine") #%2000000s\n' large | install plugin

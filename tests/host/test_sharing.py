@@ -9,11 +9,20 @@ import sys
 import unittest
 import warnings
 
+import _sotto
 import numpy as np
 import paddle
 from guests import guest
 
 MARK = "of this module"
+
+
+def refusal(function, *args):
+    try:
+        function(*args)
+    except NotImplementedError as error:
+        return str(error) if _sotto.is_unsupported(error) else ""
+    return ""
 
 
 class Frames(unittest.TestCase):
@@ -38,8 +47,52 @@ class Frames(unittest.TestCase):
             guest.call(guest.warnings.warn, "old", DeprecationWarning, 2)
         self.assertEqual([each.filename for each in seen], [sys._getframe().f_code.co_filename])
 
+    def test_the_frames_of_a_hosted_caller_are_refused(self):
+        for look in (lambda: sys._getframe(2), lambda: sys._getframe().f_back):
+            self.assertIn("hosted caller", refusal(guest.call, look))
+
+    def test_frames_beyond_those_that_cross_are_refused(self):
+        search = "it = sys._getframe()\nwhile it: it, _ = it.f_back, it.f_globals.get('__name__')"
+
+        def descend(depth):
+            return descend(depth - 1) if depth else guest.do(search)
+
+        self.assertEqual(refusal(descend, 1), "")
+        self.assertIn("innermost 48", refusal(descend, 60))
+
+
+class Filters(unittest.TestCase):
+    def test_those_that_hosted_code_sets_serve_the_program(self):
+        with warnings.catch_warnings():
+            guest.do("warnings.filterwarnings('error', 'mi.e')")
+            self.assertRaises(UserWarning, warnings.warn, "Mine")
+        with warnings.catch_warnings(record=True) as seen:
+            guest.do(
+                "with warnings.catch_warnings():\n warnings.simplefilter('ignore')\n warn_here()",
+                warn_here=lambda: warnings.warn("hidden", stacklevel=1),
+            )
+            warnings.warn("mine", stacklevel=1)
+        self.assertEqual([str(each.message) for each in seen], ["mine"])
+
+    def test_the_programs_later_ones_come_first(self):
+        with warnings.catch_warnings():
+            guest.do("warnings.simplefilter('ignore')")
+            warnings.simplefilter("error")
+            self.assertRaises(UserWarning, guest.warn)
+
 
 class Loggers(unittest.TestCase):
+    def test_classes_that_hosted_code_puts_in_place_are_refused(self):
+        for setter, stock, use in (
+            ("setLoggerClass", "Logger", lambda: logging.getLogger("new")),
+            ("setLogRecordFactory", "LogRecord", lambda: logging.root.error("never")),
+        ):
+            guest.do(f"logging.{setter}(type('Own', (logging.{stock},), {{}}))")
+            guest.do("logging.getLogger('also theirs').setLevel(10)")
+            refused = refusal(use)
+            guest.do(f"logging.{setter}(logging.{stock})")
+            self.assertIn(setter, refused)
+
     def test_the_programs_levels_and_handlers_serve_hosted_code(self):
         logger, stream = logging.getLogger("shared"), io.StringIO()
         logger.addHandler(logging.StreamHandler(stream))

@@ -399,6 +399,11 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "    return x * 2\n" CALL,
         PADDLE DEF("x")
         "    return x * 2\n" CALL},
+    [CHECK_WAITED] = {
+        "A check imports a hosted package only when its name is first read. So whatever else the "
+        "import does happens later than under Python, or not at all.",
+        "if the program counts on such an effect, put the import under `try` and `except "
+        "ImportError`, where it runs at once"},
     [CHECK_HOST] = {
         "Modules that Sotto does not bring run in a Python process beside it. Without that "
         "process, what the program did next says nothing about what it would do under Python.",

@@ -27,6 +27,7 @@
     X(PROGRAM_FAILED, "program-failed", "the program raised, or exited with a code other than 0") \
     X(UNSUPPORTED, "unsupported", "the program needs something that Sotto lacks")                 \
     X(NOT_INSTALLED, "not-installed", "the program imports packages that are not installed")      \
+    X(WAITED, "import-waited", "an import of a hosted package ran late, or never")                \
     X(HOST, "host-failed", "the project's Python could not be started, or crashed")               \
     X(BACKEND, "backend-failed", "the back end could not be loaded, or could not compile")        \
     X(CAPTURE_LOST, "capture-lost", "a function that the baseline lists is no longer captured")   \

@@ -8,6 +8,7 @@ of the two runs at a time, while the other waits in `link`.
     twins      lists, dicts and sets, of which each side has a real one, kept equal
     mirrors    the classes of proxies
     loggers    the two trees of loggers, and `generators` the two of each random generator
+    filters    the two lists of warning filters
     errors     exceptions, with their tracebacks
     reads      what a trace may read from a proxy without breaking
 

@@ -72,6 +72,10 @@ def loaded(name: str) -> None:
     _known[name] = _state(name)
 
 
+def states() -> dict[str, Any]:
+    return dict(_known)
+
+
 def changes() -> tuple[tuple[str, Any], ...]:
     changed = []
     for name in MODULES:

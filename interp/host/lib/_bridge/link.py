@@ -49,8 +49,12 @@ def _changed_settings() -> tuple[Any, ...]:
     return tuple(changed)
 
 
+def _changes() -> tuple[Any, ...]:
+    return _changed_settings(), loggers.changes(), filters.changes()
+
+
 def _pack(verb: str, payload: Any, is_loud: bool) -> tuple[Any, ...]:
-    settings = values.encode((_changed_settings(), loggers.changes())) if is_loud else ()
+    settings = values.encode(_changes()) if is_loud else ()
     news = (generators.changes(), side.callers()) if is_loud else None
     contents = twins.contents_to_send(is_loud)
     dropped = twins.sweep() if is_loud else ()
@@ -73,11 +77,12 @@ def _unpack(message: tuple[Any, ...]) -> Any:
     alive = values.define(definitions)
     try:
         twins.take_contents(contents)
-        changed, changed_loggers = values.decode(settings) if settings else ((), ())
+        changed, changed_loggers, rows = values.decode(settings) if settings else ((), (), None)
         if news:
             generators.adopt(news[0])
             side.note_callers(news[1])
             loggers.adopt(changed_loggers)
+            filters.adopt(rows)
         if changed:
             side.adopt(dict(changed))
             _changed_settings()
@@ -127,3 +132,4 @@ if IN_SOTTO:
 else:
     from _bridge.in_host import side as side  # type: ignore[no-redef]
 from _bridge import errors, twins, values  # noqa: E402
+from _bridge import filters as filters  # noqa: E402

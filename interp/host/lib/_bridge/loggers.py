@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import sys
 
+from _bridge import IN_SOTTO
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -48,8 +50,20 @@ def _set(logger: Any, name: str, value: Any) -> None:
     object.__setattr__(logger, name, value)
 
 
+def _replaced() -> tuple[str, ...]:
+    """The functions by which hosted code has put its own classes in place. Sotto lacks them."""
+    if IN_SOTTO:
+        return _logging._replaced
+    manager = _logging.root.manager
+    is_stock = {
+        "setLoggerClass": (manager.loggerClass or _logging.getLoggerClass()) is _logging.Logger,
+        "setLogRecordFactory": _logging.getLogRecordFactory() is _logging.LogRecord,
+    }
+    return tuple([name for name in is_stock if not is_stock[name]])
+
+
 def _shared() -> tuple[Any, ...]:
-    return _logging.root.manager.disable, *_logging._levelToName.items()
+    return _logging.root.manager.disable, _replaced(), *_logging._levelToName.items()
 
 
 def _watch() -> None:
@@ -61,7 +75,7 @@ def _watch() -> None:
             setattr(logger, name, getattr(logger, name))
     _known["root"] = (_logging.WARNING, *_UNTOUCHED[1:])
     names = {50: "CRITICAL", 40: "ERROR", 30: "WARNING", 20: "INFO", 10: "DEBUG", 0: "NOTSET"}
-    _known[None] = 0, *names.items()
+    _known[None] = 0, (), *names.items()
 
 
 def _options(logger: Any) -> tuple[Any, ...]:
@@ -72,6 +86,10 @@ def _options(logger: Any) -> tuple[Any, ...]:
 def _identities(options: tuple[Any, ...]) -> tuple[Any, ...]:
     """Comparing the handlers themselves might take a crossing."""
     return *options[:3], *[tuple(map(id, items)) for items in options[3:]]
+
+
+def identities() -> dict[str | None, Any]:
+    return {name: it if name is None else _identities(it) for name, it in _known.items()}
 
 
 def changes() -> tuple[tuple[str | None, Any], ...]:
@@ -100,10 +118,12 @@ def adopt(changed: tuple[tuple[str | None, Any], ...]) -> None:
         _known[name] = options
         if name is None:
             _logging.disable(options[0])
-            for level, title in options[1:]:
+            if IN_SOTTO:
+                _logging._replaced = options[1]
+            for level, title in options[2:]:
                 _logging.addLevelName(level, title)
         else:
-            logger = _logging.getLogger(name)
+            logger = (_logging._find_or_make if IN_SOTTO else _logging.getLogger)(name)
             level, logger.propagate, logger.disabled, logger.handlers[:], logger.filters[:] = (
                 options
             )

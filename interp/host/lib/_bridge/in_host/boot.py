@@ -45,6 +45,7 @@ def main() -> None:
         faulthandler.enable()
     side.listen_for_interrupts()
     side.hand_over_warnings()
+    link.filters.start()
     link.serve(side.exchange(("ready",)))
     side.hang_up()
 

@@ -70,7 +70,8 @@ def _link(fields: tuple[bytes, ...]) -> Any:
     )
     if hasattr(code, "co_qualname"):
         code = code.replace(co_qualname=name)
-    shared = Variables(partial(_part, fields, "f_globals"), __name__=module, __file__=file)
+    known = {"__name__": module, "__file__": file} if int(fields[0]) else {}
+    shared = Variables(partial(_part, fields, "f_globals"), **known)
     return partial(eval, code, shared, Variables(partial(_part, fields, "f_locals")))
 
 

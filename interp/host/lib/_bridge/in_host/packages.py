@@ -192,6 +192,16 @@ def may_wait(name: str, is_bare: bool) -> bool:
     return spec is None or any(size > _LARGE for size in accumulate(sizes))
 
 
+def _is_imported(name: str) -> bool:
+    package, _, member = name.rpartition(".")
+    return name in sys.modules or member in getattr(sys.modules.get(package), "__dict__", ())
+
+
+@service
+def survey(names: tuple[str, ...]) -> tuple[Any, ...]:
+    return tuple([name for name in names if not _is_imported(name)]), tuple(map(str, sys.path))
+
+
 @service
 def find_spec(name: str) -> Any:
     import importlib.util

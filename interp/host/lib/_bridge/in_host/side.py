@@ -140,8 +140,6 @@ def listen_for_interrupts() -> None:
 
 def hand_over_warnings() -> None:
     show, deprecations = warnings.showwarning, (DeprecationWarning, PendingDeprecationWarning)
-    filters: Any = warnings.filters
-    filters[:] = [row for row in filters if row[2] not in deprecations]
 
     def hand_over(message: Any, category: Any, file: str, line: int, *rest: Any) -> None:
         if issubclass(category, deprecations) and not (can_ask() and _is_performing):

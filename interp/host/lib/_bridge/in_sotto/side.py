@@ -8,7 +8,7 @@ import sys
 import _host
 import _sotto
 
-from _bridge import common, link
+from _bridge import common, generators, link, loggers
 from _bridge.link import service
 
 TYPE_CHECKING = False
@@ -22,7 +22,9 @@ mark_mirror, references, same_items = _host.mark_mirror, _host.references, _host
 watch, callers = _host.watch, _host.callers
 
 _TITLE = "<title>"
+_WRITES = ("__setattr__", "__delattr__", "plainly set", "plainly delete")
 _is_peeking = False
+_patches = _loans = 0  # how often hosted code has written to a module or class, and imported one
 _codes: dict[tuple[str, int, str], Any] = {}
 
 
@@ -56,8 +58,11 @@ def peek(questions: tuple[Any, ...]) -> Any:
 
 
 def perform(service: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+    global _patches
     if _is_peeking:
         raise RuntimeError("no guard could cover what this would run")
+    if service is link.services["invoke"] and args[1] in _WRITES:
+        _patches += issubclass(type(args[2]), (type, type(sys)))
     return _host.perform(service, *args)
 
 
@@ -72,6 +77,8 @@ def note_callers(frames: None) -> None:
 @service
 def part_of_caller(height: int, name: str, part: str) -> Any:
     """For the host's stand-in for one of the program's frames."""
+    if not height:
+        raise _sotto.unsupported("reading, in the host, a frame beyond the program's innermost 48")
     frame, function = _host.caller_at(height) or (None, None)
     if frame is None or frame.f_code.co_name != name:
         raise _sotto.unsupported("reading a frame of the program's in the host, once it has ended")
@@ -87,6 +94,7 @@ def set_plainly(proxy: Any, name: str, *value: Any) -> None:
 @service
 def program_module(name: str, is_framework: bool) -> Any:
     """What hosted code gets for `import name`, or None if it is to look for itself."""
+    global _loans
     top = name.partition(".")[0]
     if not (is_framework or top == "sotto" or _host.is_program_module(top)):
         return None
@@ -96,7 +104,25 @@ def program_module(name: str, is_framework: bool) -> Any:
         if error.name != name:
             raise
         return None
+    _loans += 1
     return sys.modules[name]
+
+
+def survey(names: tuple[str, ...]) -> tuple[tuple[str, ...], dict[str, object]]:
+    """Which of these the host has yet to import, and all that an import could do to the program."""
+    missing, path = read("import", "survey", names)
+    return missing, {
+        "patched a module or a class": _patches,
+        "changed the working folder": os.getcwd(),
+        "imported a module that Sotto runs": _loans,
+        "changed the environment": dict(os.environ),
+        "changed sys.path": path,
+        "changed sys.argv": list(sys.argv),
+        "replaced a standard stream": (id(sys.stdin), id(sys.stdout), id(sys.stderr)),
+        "seeded or drew random numbers": generators.states(),
+        "set up logging": loggers.identities(),
+        "changed the warning filters": [(row[0], id(row[2])) for row in link.filters.known],
+    }
 
 
 def entitle(function: Any, title: str) -> None:

@@ -223,7 +223,9 @@ def python_library() -> Iterator[str]:
         for name in callables(evaluate(module)):
             at_most = {"math": 9, "operator": 6}.get(module, 2)
             arguments = SYMBOLIC_ARGUMENTS * (module == "math") + MODULE_ARGUMENTS
-            yield from calls(f"{module}.{name}", arguments, at_most)
+            for call in calls(f"{module}.{name}", arguments, at_most):
+                yield call
+                yield from valid([f"_ = next({call.removeprefix('_ = ')}, 1)"])
     for name in public(np):
         if isinstance(getattr(np, name, None), np.ufunc):
             yield from calls(f"np.{name}", UFUNC_ARGUMENTS)

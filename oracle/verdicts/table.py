@@ -55,7 +55,7 @@ OPERATORS = "+ - * / // % ** @ << >> & | ^".split()
 OPERATORS += [f"{each}=" for each in OPERATORS] + "< <= > >= == !=".split()
 FORMS = ["for any in $", "object with $ any", "Tensor[any] = $", "a, b = $", "a, *b = $"]
 FORMS += ["given a varying size on $ of $ to $", "given $ as $ to $", "varying size as $ of $"]
-FORMS += ["varying size in $ of $"]
+FORMS += ["varying size in $ of $", "varying size throughout $ of $"]
 FORMS += [f"$ {each} $" for each in (*OPERATORS, "in")]
 FORMS += """if $ is None; if $; not $; $ is the same kind; $ is another kind; $ and/or any; -$; +$
 ~$; yield from $; keep new $; call $; capture paddle.nn.$; capture $; pass **$; pass *$

@@ -12,12 +12,13 @@ RANKS = {"v": 1, "ids": 1, "x": 2, "y": 2, "grid": 2, "mask": 2, "x3": 3, "x4": 
 INT = r"(?<![\w.'-])-?\d+(?![\w.'])"
 OPERAND = r"(?<![\w.']){}(?![\w='])"
 ARGUMENT = r"(?<=[(= ]){}(?=[,)])"
+INTS = ARGUMENT.format(r"\[[-\d, ]+\]")
 # What each pattern may give way to.
 CHANGES = [
     (INT, ["(size - 2 + {})", "paddle.to_tensor({})"]),
     (ARGUMENT.format(r"-?\d+"), ["[{}]", "({},)", "{}.0"]),
     (r"(?<![\w.])\d+\.\d+", ["(size / 2 * {})", "(size - 1)", "paddle.to_tensor({})", "1"]),
-    (ARGUMENT.format(r"\[[-\d, ]+\]"), ["{}[0]", "tuple({})", "paddle.to_tensor({})"]),
+    (INTS, ["{}[0]", "tuple({})", "paddle.to_tensor({})"]),
 ]
 
 
@@ -42,6 +43,7 @@ def with_open_axes(call: str) -> Iterator[str]:
 def with_other_numbers(call: str) -> Iterator[str]:
     for pattern, forms in CHANGES:
         yield from replaced(call, pattern, forms)
+    yield re.sub(INTS, lambda ints: re.sub(INT, r"(size - 2 + \g<0>)", ints[0]), call)
 
 
 def vary(probe: str) -> Iterator[str]:

@@ -24,7 +24,7 @@ paddle.autograd paddle.device paddle.distribution paddle.io paddle.metric paddle
 paddle.nn.utils paddle.optimizer paddle.optimizer.lr paddle.vision.models
 paddle.vision.ops""".split()
 PUNCTUATION = {ord(mark): " " for mark in "()[]{}<>=+-*/%@&|^~!,:'"}
-OF_ARGUMENTS = re.compile("given |varying size (as|in) .* of ")
+OF_ARGUMENTS = re.compile("given |varying size (as|in|throughout) .* of ")
 PARAMETER = re.compile(r"(?:given|varying size) .*?(\w+)(?: and another)? (?:to|of) (\S+)")
 UNPUBLISHED = {"collections.odict_items", "collections.odict_keys", "collections.odict_values"}
 UNPUBLISHED |= {"functools._Memoized", "os._Environ"}

@@ -92,6 +92,17 @@ static const char *word_for(Value v) {
     return is_tensor(v) || is_list(v) || is_tuple(v) ? full_kind_of(v) : NULL;
 }
 
+// An op may take a list of tensors, or of ints, and yet not a mixture.
+static const char *word_for_share(Value v) {
+    Values members = {0};
+    add_members(v, &members);
+    bool is_all = members.count > 1;
+    VEC_EACH (member, &members)
+        is_all &= is_symbolic(*member);
+    vec_free(&members);
+    return is_number(v) ? "as" : is_all ? "throughout" : "in";
+}
+
 // `pad` is another op when it is given a pair of widths for every axis.
 static const char *role_of(const Call *call, size_t position) {
     const char *parameter = parameter_at(call, position);
@@ -117,7 +128,7 @@ void add_arguments(const Call *call, Constructs *symbolic, Constructs *details) 
             ADD(details, DETAIL "a bool input as %s to %s", parameter, call->name);
         Value symbol = word ? symbol_in(v) : NULL_VALUE;
         if (!is_null(symbol))
-            ADD(symbolic, "varying size %s %s%s of %s", is_number(v) ? "as" : "in",
+            ADD(symbolic, "varying size %s %s%s of %s", word_for_share(v),
                 symbol.tag == TAG_FLOAT ? "float " : "", parameter, call->name);
         else if (word && (i || !is_tensor(v)))
             ADD(details, DETAIL "%s as %s to %s", word, parameter, call->name);

@@ -341,6 +341,8 @@ void add_constructs(const Step *step, Constructs *out) {
     Opcode opcode = instruction.opcode;
     if (frame->top > stack_base(frame->code) && is_empty_input(stack_item(frame, 1)))
         ADD(out, "an input with no elements");
+    if (frame->top > stack_base(frame->code) && raises_key_error(stack_item(frame, 1)))
+        ADD(out, RAISES_KEY_ERROR);
     if (opcode == OPCODE_GET_ITER || opcode == OPCODE_UNPACK_SEQUENCE || opcode == OPCODE_UNPACK_EX)
         add_iterated(stack_item(frame, 1), out);
     if (is_sequential(frame->code)) {

@@ -55,6 +55,9 @@ bool tell_of_capturing(Value captured, const Frame *frame) {
         tell_of(FULL_GRAPH, at);
         return false;
     }
+    for (uint32_t i = 0; i < code->variable_count; i++)
+        if (raises_key_error(frame->slots[FIRST_VARIABLE + i]))
+            tell_of(RAISES_KEY_ERROR, at);
     if (is_library(frame->code))
         tell_of(phrase("capture %s", name_of_captured(frame)), at);
     else if (code->handler_count && !relayed_call(frame->code))

@@ -73,6 +73,21 @@ bool is_plain(Value v) {
            derives_from(type_of(v), "numpy.dtype");
 }
 
+bool raises_key_error(Value v) {
+    Value getter = is_class(type_of(v)) ? type_lookup(type_of(v), NAME("__getattr__")) : NULL_VALUE;
+    if (!is_user_function(getter))
+        return is_object(getter) &&
+               as_object(getter) == as_object(type_lookup(type_of(v), NAME("__getitem__")));
+    const Bytecode *code = code_of_function(getter)->bytecode;
+    bool subscripts = false, has_other_way = code->handler_count;
+    for (const Instruction *it = code->instructions;
+         it < code->instructions + code->instruction_count; it++) {
+        subscripts |= it->opcode == OPCODE_BINARY_SUBSCR;
+        has_other_way |= it->opcode == OPCODE_CONTAINS_OP || it->opcode == OPCODE_RAISE_VARARGS;
+    }
+    return subscripts && !has_other_way;
+}
+
 bool is_new(Value v) {
     return is_object(v) && (((const Object *)as_object(v))->flags & OBJECT_TRACED);
 }

@@ -30,6 +30,12 @@ Value symbol_in(Value v);
 // Whether it is a tensor, or a constant of the sort that ops take.
 bool is_plain(Value v);
 
+// Paddle asks each value that it meets for attributes of its own, and expects an AttributeError.
+// This is whether `__getattr__` would only look the name up as a key.
+bool raises_key_error(Value v);
+
+#define RAISES_KEY_ERROR "an object whose __getattr__ raises KeyError"
+
 // Whether the present trace made it.
 bool is_new(Value v);
 

@@ -158,6 +158,9 @@ const PaddleRule *paddle_rule(const char *construct) {
         return &passes;
     if (strcmp(construct, CACHE_FULL) == 0)
         return &cache_full;
+    const char *rest = strstr(construct, " throughout ");
+    if (!rule && rest) // as in a list that has some constants too
+        return find(phrase("varying size in %s", rest + strlen(" throughout ")));
     const char *operands = strchr(construct, '(');
     if (rule || !operands)
         return rule;

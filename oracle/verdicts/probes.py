@@ -225,7 +225,7 @@ def python_library() -> Iterator[str]:
             arguments = SYMBOLIC_ARGUMENTS * (module == "math") + MODULE_ARGUMENTS
             for call in calls(f"{module}.{name}", arguments, at_most):
                 yield call
-                yield from valid([f"_ = next({call.removeprefix('_ = ')}, 1)"])
+                yield from valid([f"_ = next({call.removeprefix('_ = ')})"])
     for name in public(np):
         if isinstance(getattr(np, name, None), np.ufunc):
             yield from calls(f"np.{name}", UFUNC_ARGUMENTS)

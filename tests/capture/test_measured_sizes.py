@@ -21,6 +21,7 @@ x[:, m[:4]]
 x[m][x[m] > 0]
 x[m] @ x[~m].T
 x[m][:3].mean(0)
+x[m] - x[m][:1] * x[m][-1:]
 x.index_put((m,), x[m] * 2)
 paddle.nonzero(x * m.astype("float32")[:, None])
 paddle.where(m)
@@ -62,6 +63,8 @@ NEEDED = """
 x if x[m].shape[0] > 2 else -x
 x if len(x[m]) else -x
 x if x[m][:5].size else -x
+x if x[m][:1].shape[0] > 0 else -x
+x if len(x[m][-1:]) else -x
 x if x[:n].shape[0] - 1 else -x
 x / max(len(x[m]), 1)
 x * math.sqrt(len(x[m]))

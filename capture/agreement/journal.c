@@ -99,6 +99,7 @@ static Tensor *watch_tensor(Object *object) {
     Change *change = add_change(CHANGE_AUTOGRAD, object, tensor);
     if (!change)
         return tensor;
+    tensor_retain(tensor); // the entry may make the object stand for another
     change->history = history_retain(history);
     change->needs_gradient = tensor->needs_gradient;
     watch_storage(object, tensor);
@@ -220,6 +221,8 @@ void journal_free(Journal *journal) {
     HASH_CLEAR(hh, journal->changes);
     for (Change *next; change; change = next) {
         next = change->hh.next;
+        if (change->kind == CHANGE_AUTOGRAD)
+            tensor_release(change->place);
         release(change->value);
         history_release(change->history);
         tensor_release(change->grad);

@@ -21,7 +21,8 @@ Value peek_attribute(Value owner, Value name) {
         return NULL_VALUE; // a descriptor, which would run Python code
     OWNED Value found = generic_find_attr(value_of(as_object(owner)), name);
     release(error_take());
-    return found;
+    // What the look-up itself made, such as a bound method, has no owner to lend it.
+    return is_object(found) && found.raw.object->refs == 1 ? NULL_VALUE : found;
 }
 
 bool is_container(Value v) {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from verdicts.measure import Result
 
-FEWEST_TO_GENERALISE = 3
+FEWEST_TO_GENERALISE = 2
 DETAIL = "given "  # begins the constructs that pass unless a rule says otherwise, as in rules.h
 
 Failure = tuple[str, str]  # an effect and a reason

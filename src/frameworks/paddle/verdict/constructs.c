@@ -156,8 +156,12 @@ static void add_tensor_index(const char *verb, Value index, Constructs *out) {
         add_members(index, &parts);
     else
         vec_push(&parts, index);
-    VEC_EACH (part, &parts)
+    VEC_EACH (part, &parts) {
         ADD(out, "%sTensor[%s]", verb, full_kind_of(*part));
+        Value step = is_slice(*part) ? ((const Slice *)as_object(*part))->step : NONE;
+        if (is_symbolic(step) || is_tensor(step))
+            ADD(out, "%sTensor[::%s]", verb, kind_of(step));
+    }
     vec_free(&parts);
 }
 
@@ -345,6 +349,8 @@ void add_constructs(const Step *step, Constructs *out) {
         ADD(out, RAISES_KEY_ERROR);
     if (opcode == OPCODE_GET_ITER || opcode == OPCODE_UNPACK_SEQUENCE || opcode == OPCODE_UNPACK_EX)
         add_iterated(stack_item(frame, 1), out);
+    if (opcode == OPCODE_UNPACK_EX && instruction.argument >> 8) // Paddle loses an item of `a`
+        ADD(out, "names after a starred target");
     if (is_sequential(frame->code)) {
         if (opcode == OPCODE_CALL &&
             derives_from(type_of(stack_item(frame, instruction.argument + 1)), "paddle.nn.Layer") &&

@@ -76,7 +76,15 @@ static bool has_symbolic_argument(const Call *call) {
     return false;
 }
 
+static bool is_tensor_at(const Call *call, size_t position) {
+    return position < call->operands.count && is_tensor(call->operands.items[position].value);
+}
+
 static uint32_t open_axes_of_op(const Step *step) {
+    if ((step_calls(step, " paddle.zeros paddle.ones paddle.full paddle.empty ") &&
+         is_tensor_at(&step->call, 0)) ||
+        (step_calls(step, " paddle.tile Tensor.tile ") && is_tensor_at(&step->call, 1)))
+        return ALL_AXES;
     if (step_calls(step, " paddle.linspace paddle.logspace "))
         return ALL_AXES;
     if (step_calls(step, " paddle.split Tensor.split ") && has_symbolic_argument(&step->call))

@@ -242,8 +242,18 @@ static bool call_has_values(const Step *step) {
     return !step->call.name || ask_for_operands(step, SPECIALISES, 0);
 }
 
+static bool keys_have_values(Frame *frame, uint32_t pairs) {
+    Asking asking = {LOOKS, DEEPEST_NUMBER};
+    for (uint32_t pair = 1; pair <= pairs; pair++)
+        ask(&frame->slots[frame->top - 2 * pair], &asking);
+    return !asking.has_failed;
+}
+
 static bool has_values(const Step *step) {
     switch (step_opcode(step)) {
+    case OPCODE_BUILD_MAP:
+        return keys_have_values(step->frame, current_instruction(step->frame).argument);
+    case OPCODE_MAP_ADD: return keys_have_values(step->frame, 1);
     case OPCODE_CONTAINS_OP: return ask_for_operands(step, LOOKS, DEEPEST_NUMBER);
     case OPCODE_UNARY_NOT: return step->is_test || ask_for_operands(step, LOOKS, DEEPEST_NUMBER);
     default: return is_null(step->call.callee) || call_has_values(step);

@@ -15,9 +15,12 @@ ARGUMENT = r"(?<=[(= ]){}(?=[,)])"
 INTS = ARGUMENT.format(r"\[[-\d, ]+\]")
 # What each pattern may give way to.
 CHANGES = [
-    (INT, ["(size - 2 + {})", "paddle.to_tensor({})"]),
+    (INT, ["(size - 2 + {})", "paddle.to_tensor({})", "np.int64({})"]),
     (ARGUMENT.format(r"-?\d+"), ["[{}]", "({},)", "{}.0"]),
-    (r"(?<![\w.])\d+\.\d+", ["(size / 2 * {})", "(size - 1)", "paddle.to_tensor({})", "1"]),
+    (
+        r"(?<![\w.])\d+\.\d+",
+        ["(size / 2 * {})", "(size - 1)", "paddle.to_tensor({})", "np.float32({})", "1"],
+    ),
     (INTS, ["{}[0]", "tuple({})", "paddle.to_tensor({})"]),
 ]
 

@@ -89,7 +89,8 @@ static const char *word_for(Value v) {
         return !layout_of(v)->rank                 ? "0-d Tensor"
                : dim_is(layout_of(v)->shape[0], 1) ? "Tensor of 1"
                                                    : "Tensor";
-    return is_tensor(v) || is_list(v) || is_tuple(v) ? full_kind_of(v) : NULL;
+    bool is_scalar = derives_from(type_of(v), "numpy.generic");
+    return is_scalar || is_tensor(v) || is_list(v) || is_tuple(v) ? full_kind_of(v) : NULL;
 }
 
 // An op may take a list of tensors, or of ints, and yet not a mixture.

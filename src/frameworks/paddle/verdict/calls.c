@@ -71,6 +71,8 @@ static const char *signature_of(const char *name, const Call *call) {
     bool is_extreme = strcmp(name, "max") == 0 || strcmp(name, "min") == 0;
     if (is_extreme && call->operands.count > 1 && !call->operands.items[1].keyword)
         return "*k";
+    if (starts_with(name, "collections.OrderedDict."))
+        name = phrase("dict%s", strrchr(name, '.'));
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (strcmp(signatures[i].name, name) == 0)
             return signatures[i].operands;

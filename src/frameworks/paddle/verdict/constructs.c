@@ -349,7 +349,8 @@ void add_constructs(const Step *step, Constructs *out) {
         ADD(out, RAISES_KEY_ERROR);
     if (opcode == OPCODE_GET_ITER || opcode == OPCODE_UNPACK_SEQUENCE || opcode == OPCODE_UNPACK_EX)
         add_iterated(stack_item(frame, 1), out);
-    if (opcode == OPCODE_UNPACK_EX && instruction.argument >> 8) // Paddle loses an item of `a`
+    if (opcode == OPCODE_UNPACK_EX &&
+        instruction.argument >= UNPACK_AFTER_UNIT) // Paddle loses an item of `a`
         ADD(out, "names after a starred target");
     if (is_sequential(frame->code)) {
         if (opcode == OPCODE_CALL &&

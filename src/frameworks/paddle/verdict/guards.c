@@ -67,6 +67,22 @@ static void guard_call(Step *step) {
         step->has_symbols |= guard_within(operand->value, 0);
 }
 
+// A write to a container guards all that it held. A layer keeps its tensors in one.
+static void guard_written(const Step *step) {
+    Value target = stack_item(step->frame, step_opcode(step) == OPCODE_STORE_SUBSCR ? 2 : 1);
+    if (step_opcode(step) == OPCODE_STORE_ATTR && is_instance_of(target, "paddle.nn.Layer")) {
+        Value name = step->frame->code->names[current_instruction(step->frame).argument];
+        target = peek_attribute(target, NAME("_buffers"));
+        TracePause pause = trace_pause();
+        bool is_buffer = is_dict(target) && !is_null(dict_get(as_object(target), name));
+        trace_continue(pause);
+        if (!is_buffer)
+            return;
+    }
+    if (is_container(target) && !is_new(target))
+        guard_whole(target);
+}
+
 // Taking an attribute or an item of something guards only what is taken.
 void guard_operands(Step *step) {
     Opcode opcode = step_opcode(step);
@@ -75,6 +91,8 @@ void guard_operands(Step *step) {
         count = 0;
     else if (!step->is_opaque && (opcode == OPCODE_BINARY_SUBSCR || opcode == OPCODE_STORE_SUBSCR))
         count = 1;
+    if (opcode == OPCODE_STORE_ATTR || opcode == OPCODE_STORE_SUBSCR)
+        guard_written(step);
     if (!is_null(step->call.callee))
         guard_call(step);
     for (uint32_t n = 1; n <= count && is_null(step->call.callee); n++)

@@ -11,20 +11,6 @@
 
 #define ALL_AXES UINT32_MAX
 
-// A result of `paddle.shape`. Passed on whole, it tells an op as much as is known of that shape.
-typedef struct {
-    Value tensor;
-    Shape shape;
-} ShapeTensor;
-
-static VEC(ShapeTensor) shape_tensors;
-
-void forget_inferences(void) {
-    VEC_EACH (known, &shape_tensors)
-        release(known->tensor);
-    vec_free(&shape_tensors);
-}
-
 static Value *top_of(Frame *frame) {
     return &frame->slots[frame->top - 1];
 }
@@ -81,9 +67,10 @@ static bool is_tensor_at(const Call *call, size_t position) {
 }
 
 static uint32_t open_axes_of_op(const Step *step) {
-    if ((step_calls(step, " paddle.zeros paddle.ones paddle.full paddle.empty ") &&
+    if ((step_calls(step, " paddle.zeros paddle.ones paddle.full paddle.empty paddle.arange ") &&
          is_tensor_at(&step->call, 0)) ||
-        (step_calls(step, " paddle.tile Tensor.tile ") && is_tensor_at(&step->call, 1)))
+        (step_calls(step, " paddle.tile Tensor.tile paddle.reshape Tensor.reshape ") &&
+         is_tensor_at(&step->call, 1)))
         return ALL_AXES;
     if (step_calls(step, " paddle.linspace paddle.logspace "))
         return ALL_AXES;
@@ -94,20 +81,10 @@ static uint32_t open_axes_of_op(const Step *step) {
 
 static void prepare_op(Step *step) {
     step->unknown_axes = open_axes_of_op(step);
-    VEC_EACH (operand, &step->call.operands)
-        VEC_EACH (known, &shape_tensors)
-            if (is_tensor(operand->value) &&
-                as_object(known->tensor) == as_object(operand->value) &&
-                step_calls(step, " paddle.reshape Tensor.reshape paddle.zeros paddle.ones "
-                                 "paddle.full paddle.empty paddle.expand Tensor.expand "))
-                step->model = known->shape;
     // These give sizes as a tensor, and all that is taken from a tensor is open.
     Value *last = top_of(step->frame);
-    if (step_calls(step, " paddle.shape paddle.numel Tensor.numel ") && is_tensor(*last)) {
-        step->is_shape = step_calls(step, " paddle.shape ");
-        step->model = step->is_shape ? tensor_shape(as_tensor(*last)) : step->model;
+    if (step_calls(step, " paddle.shape paddle.numel Tensor.numel ") && is_tensor(*last))
         leave_open(&renew(last)->layout, ALL_AXES);
-    }
 }
 
 static bool has_computed_operand(const Step *step) {
@@ -144,15 +121,8 @@ static void mark_size(Value *place, void *unused) {
 // An op gives a new tensor, even one that Sotto can skip, such as dropout in evaluation.
 static void mark_tensor(Value *place, void *context) {
     const Step *step = context;
-    if (!is_tensor(*place) || (type_of(*place) != &tensor_type))
-        return;
-    bool takes_model = step->model.rank && !step->is_shape;
-    if (is_new(*place) && !step->unknown_axes && !takes_model)
-        return;
-    Layout *layout = &renew(place)->layout;
-    leave_open(layout, step->unknown_axes);
-    for (int axis = 0; takes_model && axis < layout->rank; axis++)
-        layout->shape[axis].ref = step->model.sizes[axis].ref;
+    if (is_exactly(*place, &tensor_type) && (!is_new(*place) || step->unknown_axes))
+        leave_open(&renew(place)->layout, step->unknown_axes);
 }
 
 void infer_result(const Step *step) {
@@ -168,6 +138,4 @@ void infer_result(const Step *step) {
         object_visit(as_object(*result), mark, (void *)step);
     else
         mark(result, (void *)step);
-    if (step->is_shape)
-        vec_push(&shape_tensors, (ShapeTensor){retain(*result), step->model});
 }

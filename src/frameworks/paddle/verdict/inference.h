@@ -9,6 +9,3 @@
 // Before and after an instruction. Both add to the trace, which must not be paused.
 void prepare_inference(Step *step);
 void infer_result(const Step *step);
-
-// At the end of a trace.
-void forget_inferences(void);

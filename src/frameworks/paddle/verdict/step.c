@@ -174,8 +174,10 @@ static uint32_t operand_count(Instruction instruction) {
     }
 }
 
-static bool is_op_on_tensor(const Step *step) {
+static bool is_done_by_paddle(const Step *step) {
     Opcode opcode = step_opcode(step);
+    if (opcode == OPCODE_STORE_ATTR) // Paddle does itself what `Layer.__setattr__` would
+        return derives_from(type_of(stack_item(step->frame, 1)), "paddle.nn.Layer");
     if (opcode == OPCODE_BINARY_SUBSCR || opcode == OPCODE_STORE_SUBSCR)
         return is_tensor(stack_item(step->frame, 2));
     for (uint32_t n = 1; n <= step->operand_count; n++)
@@ -197,7 +199,7 @@ Step read_step(Frame *frame) {
     Step step = {frame, frame->pc, vm.depth, operand_count(current_instruction(frame))};
     if (is_call(step_opcode(&step)))
         step.call = read_call(frame);
-    step.is_opaque = is_null(step.call.callee) ? is_op_on_tensor(&step)
+    step.is_opaque = is_null(step.call.callee) ? is_done_by_paddle(&step)
                                                : step.call.is_api || step_calls(&step, " sum ");
     step.is_test = is_test(&step);
     return step;

@@ -1,7 +1,6 @@
 // One instruction of the user's, as Paddle's translator would take it.
 #pragma once
 
-#include "interp/tensor/shape.h"
 #include "interp/vm/frame.h"
 #include "src/frameworks/paddle/verdict/kinds.h"
 
@@ -33,8 +32,6 @@ typedef struct {
     // What inference.c notes of the operands, for when the result is there.
     enum { RESULT_OTHER, RESULT_SIZES, RESULT_OUTCOME, RESULT_TENSORS } result;
     uint32_t unknown_axes; // a bit for each, from the last
-    Shape model;           // whose symbols the result takes, if its rank is not 0
-    bool is_shape;         // the result is `paddle.shape` of a tensor like `model`
 } Step;
 
 // The nth value from the top of the stack, counting from 1.

@@ -136,7 +136,6 @@ static void finish(Tape *tape) {
     while (steps.count)
         drop_step();
     keep_paddles_guards(tape);
-    forget_inferences();
     sizes_end();
 }
 

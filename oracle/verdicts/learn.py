@@ -7,6 +7,7 @@ from verdicts.measure import Result
 
 FEWEST_TO_GENERALISE = 2
 DETAIL = "given "  # begins the constructs that pass unless a rule says otherwise, as in rules.h
+TOGETHER = " and another "  # in those of an op with several open operands
 
 Failure = tuple[str, str]  # an effect and a reason
 Probes = dict[str, list[str]]  # the constructs of each, in the order that they ran
@@ -48,6 +49,8 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
             continue
         if suspects[case]:
             votes[suspects[case][0]][failures[case]] += 1
+        elif any(TOGETHER in construct for construct in constructs):
+            continue  # the op wants other axes open with these, and a real call has them
         elif not probes[case]:
             rules.unclear.append(case)
         else:

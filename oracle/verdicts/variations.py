@@ -33,14 +33,19 @@ def replaced(text: str, pattern: str, forms: list[str]) -> Iterator[str]:
             yield text[: found.start()] + form.format(found[0]) + text[found.end() :]
 
 
+def open_together(call: str, axes: slice) -> str:
+    for name, rank in RANKS.items():
+        if bounds := ([":size + 9"] * rank)[axes]:
+            call = re.sub(OPERAND.format(name), f"{name}[{', '.join(bounds)}]", call)
+    return call
+
+
 def with_open_axes(call: str) -> Iterator[str]:
-    """Each axis of each operand alone, and then all at once."""
+    """Each axis of each operand alone; then in all of them the first, all but the last, and all."""
     for name, rank in RANKS.items():
         forms = ["{}[" + ":, " * axis + ":size + 9]" for axis in range(rank)]
         yield from replaced(call, OPERAND.format(name), forms)
-    for name, rank in RANKS.items():
-        call = re.sub(OPERAND.format(name), f"{name}[{', '.join([':size + 9'] * rank)}]", call)
-    yield call
+    yield from (open_together(call, axes) for axes in (slice(1), slice(-1), slice(None)))
 
 
 def with_other_numbers(call: str) -> Iterator[str]:

@@ -30,7 +30,7 @@ static const char *parameter_at(const Call *call, size_t position) {
     return position < code->positional_count ? code->variables[position].name : "*";
 }
 
-static Value argument_named(const Call *call, const char *name) {
+static Value find_argument(const Call *call, const char *name) {
     for (size_t i = 0; i < call->operands.count; i++)
         if (strcmp(parameter_at(call, i), name) == 0)
             return call->operands.items[i].value;
@@ -46,6 +46,13 @@ static Value argument_named(const Call *call, const char *name) {
     return NULL_VALUE;
 }
 
+Value argument_named(const Call *call, const char *name) {
+    TracePause pause = trace_pause();
+    Value found = find_argument(call, name);
+    trace_continue(pause);
+    return found;
+}
+
 static const char *word_for_axis(int axis, int rank, Value along) {
     if (along.tag == TAG_INT)
         return axis == along.raw.i || axis == along.raw.i + rank ? "the axis" : "another axis";
@@ -58,15 +65,17 @@ static const Layout *layout_of(Value tensor) {
     return &traced_tensor(as_object(tensor))->layout;
 }
 
+static bool has_open_axis(Value v) {
+    for (int axis = 0; is_tensor(v) && axis < layout_of(v)->rank; axis++)
+        if (traced_symbol(layout_of(v)->shape[axis].ref))
+            return true;
+    return false;
+}
+
 static size_t count_open_tensors(const Call *call) {
     size_t count = 0;
-    VEC_EACH (operand, &call->operands) {
-        bool is_open = false;
-        for (int axis = 0; is_tensor(operand->value) && axis < layout_of(operand->value)->rank;
-             axis++)
-            is_open |= traced_symbol(layout_of(operand->value)->shape[axis].ref) != 0;
-        count += is_open;
-    }
+    VEC_EACH (operand, &call->operands)
+        count += has_open_axis(operand->value);
     return count;
 }
 

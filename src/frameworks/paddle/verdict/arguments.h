@@ -9,3 +9,6 @@
 // Adds to `symbolic` one for each symbolic argument, which like any construct is unknown until it
 // has been measured. Those added to `details` count only if they have been seen to fail.
 void add_arguments(const Call *call, Constructs *symbolic, Constructs *details);
+
+// Lends what the call gives for this parameter, or its default, or null.
+Value argument_named(const Call *call, const char *name);

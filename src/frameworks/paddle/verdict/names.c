@@ -46,6 +46,8 @@ static const char *text_or_null(Value v) {
 
 static bool is_in_library(const char *module_name) {
     Value module = module_name ? dict_get(as_object(vm.modules), str_intern(module_name)) : NONE;
+    if (is_null(module) && strchr(module_name, '.')) // a class may claim one that is not loaded
+        return is_in_library(phrase("%.*s", (int)strcspn(module_name, "."), module_name));
     return is_exactly(module, &module_type) && ((const Module *)as_object(module))->is_library;
 }
 

@@ -203,6 +203,11 @@ static void ask(Value *place, void *context) {
         asking->has_failed |= !need_value(place->ref, asking->need);
         place->ref = asking->need == SPECIALISES ? 0 : place->ref;
     } else if (asking->depth && is_new(*place) && is_container(*place)) {
+        Object *container = as_object(*place);
+        if (asking->need == SPECIALISES && container->refs > 1) { // the others keep the symbols
+            replace(place, value_of(object_clone(container)));
+            place->raw.object->flags |= OBJECT_TRACED;
+        }
         asking->depth--;
         object_visit(as_object(*place), ask, asking);
         asking->depth++;

@@ -31,7 +31,7 @@ typedef struct {
 
     // What inference.c notes of the operands, for when the result is there.
     enum { RESULT_OTHER, RESULT_SIZES, RESULT_OUTCOME, RESULT_TENSORS } result;
-    uint32_t unknown_axes; // a bit for each, from the last
+    uint32_t open_axes, known_axes; // of the result, where Paddle differs from Sotto
 } Step;
 
 // The nth value from the top of the stack, counting from 1.

@@ -58,7 +58,7 @@ void add_attribute(const char *verb, Value owner, Value name, Constructs *out) {
     }
     if (!has_known_attributes(owner, text))
         text = is_exactly(inherited, &property_type) ? "<property>" : "<attribute>";
-    else if (is_null(inherited) && *verb != 's')
+    else if (is_null(inherited) && (*verb != 's' || is_tensor(owner)))
         text = "<absent>";
     bool age_matters = is_tensor(owner) ? is_about_storage(text) : text[0] == '<' && is_class(type);
     ADD(out, "%s%s%s.%s", verb, age_matters && is_new(owner) ? "new " : "", kind_of(owner), text);

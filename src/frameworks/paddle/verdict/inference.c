@@ -112,6 +112,7 @@ static uint32_t open_axes_of_reshape(const Call *call) {
 static uint32_t open_axes_of_op(const Step *step) {
     const Call *call = &step->call;
     Value first = operand_at(call, 0);
+    int rank = rank_of(first);
     if (step_calls(step, " paddle.linspace paddle.logspace "))
         return ALL_AXES;
     if (step_calls(step, " paddle.zeros paddle.ones paddle.full paddle.empty "))
@@ -128,8 +129,8 @@ static uint32_t open_axes_of_op(const Step *step) {
     if (step_calls(step, " paddle.split Tensor.split paddle.slice Tensor.slice "))
         return open_axes(first);
     if (step_calls(step, " paddle.nn.functional.pad ") && is_unknown(argument_named(call, "pad")) &&
-        rank_of(first) > 2 && !is_str(argument_named(call, "data_format")))
-        return (1U << (rank_of(first) - 2)) - 1;
+        rank > 2 && !is_str(argument_named(call, "data_format")))
+        return (1U << (rank - 2)) - 1;
     return 0;
 }
 

@@ -116,7 +116,8 @@ static void on_stop(void) {
         return;
     enter(NULL);
     end_steps(vm.frame);
-    guard_whole(stack_item(vm.frame, 1));
+    if (is_new(stack_item(vm.frame, 1))) // what it was given, it can return unseen
+        guard_whole(stack_item(vm.frame, 1));
     Constructs constructs = {0};
     TracePause pause = trace_pause();
     add_kept(stack_item(vm.frame, 1), &constructs);

@@ -47,7 +47,8 @@ def list_probes(sotto: Path) -> learn.Probes:
         done = run_sotto(sotto, folder, "run", str(HERE / "sotto_worker.py"), "probes.json")
         # Its exit code tells nothing: many candidates need what Sotto lacks, and are dropped.
         if not Path(folder, "probes.json").exists():
-            sys.exit(f"the probes could not be traced:\n{done.stderr[-2000:]}")
+            lines = [line for line in done.stderr.splitlines() if "went on after" not in line]
+            sys.exit("\n".join(["the probes could not be traced:", *lines[-20:]]))
         return json.loads(Path(folder, "probes.json").read_text())
 
 

@@ -94,6 +94,32 @@ test_an_unknown_construct_gives_no_verdict_unless_something_fails() {
     has stdout "warning: paddle-unknown" "error: paddle-break: FallbackError"
 }
 
+test_full_graph_is_never_a_pass_and_sots_rules_say_nothing_of_it() {
+    write a.py <<'END'
+import paddle
+@paddle.jit.to_static(full_graph=True)
+def f(x, y):
+    return x + y if y is not None else x
+f(paddle.ones([3]), paddle.ones([3]))
+END
+    exits 2 check a.py
+    report_has '[.findings[] | select(.severity != "note") | .code]' '["paddle-unknown"]'
+    report_has .paddle_translations 1
+    has stdout "full_graph=True" "--confirm"
+}
+
+test_a_retranslation_of_paddles_alone_names_its_cause() {
+    write a.py <<'END'
+import paddle
+f = paddle.jit.to_static(lambda x, rate: x * rate)
+for rate in (0.5, 0.4, 0.3, 0.2):
+    f(paddle.ones([3]), rate)
+END
+    exits 0 check a.py
+    report_has '[.translations, .paddle_translations]' '[2, 4]'
+    has stdout "warning: retranslation: 1× rate: 0.5 → 0.4" "warning: paddle-retranslation: 2× rate: 0.4 → 0.3 → 0.2"
+}
+
 test_a_baseline_accepts_failures_and_unknowns() {
     printf 'y = paddle.full(range(1, 3), 1.0)\nreturn y * round(2.5)\n' | write_function a.py
     exits 0 check --baseline known.json --update-baseline a.py

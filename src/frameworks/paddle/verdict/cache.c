@@ -156,6 +156,8 @@ static void note_run(const Entry *entry, const Frame *start, bool is_hit) {
     if (abandoned_at.file && vm.frame == start &&
         current_instruction(start).opcode == OPCODE_RETURN_VALUE)
         tell_of("what follows this", abandoned_at);
+    if (calls.count && !vec_last(&calls).is_predicted) // Sotto's count is the best guess
+        current_function()->translations += !is_hit;
     if (is_hit && unshared.source)
         note_unshared();
 }

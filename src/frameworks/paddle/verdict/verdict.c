@@ -1,8 +1,9 @@
-// Paddle's verdict, for `sotto check --paddle`: what in a program Paddle's SOT would not capture.
+// Paddle's verdict, for `sotto check`: what in a program Paddle's SOT would not capture.
 //
-// Sotto captures more than Paddle does. So each traced instruction is reduced to constructs
-// (constructs.h), and each of those is looked up among the rules that were learnt by running Paddle
-// (rules.h). A construct that has no rule is unknown, and leaves the check without a verdict.
+// Whenever Paddle would translate (cache.h), a dry run of the tracer follows it (watch.h), with its
+// symbolic numbers (sizes.h, inference.h) and its guards (guards.h). Each instruction (step.h) is
+// reduced to constructs (constructs.h), and each of those is looked up among the rules that were
+// learnt by running Paddle (rules.h). One that has no rule leaves the check without a verdict.
 #include "src/frameworks/common/framework.h"
 #include "src/frameworks/paddle/verdict/cache.h"
 #include "src/frameworks/paddle/verdict/fixes.h"

@@ -33,7 +33,7 @@ def _index(place: Tensor, size: int) -> Tensor:
     return _tensor.minimum(_tensor.maximum(_tensor.cast(place, int64), 0), size - 1)
 
 
-def resampled(x: Tensor, axis: int, at: Tensor, mode: str, blends: int) -> Tensor:
+def resampled(x: Tensor, axis: int, at: Tensor, mode: str, blends: int = 1) -> Tensor:
     """Reads one axis at a vector of coordinates.
 
     `blends` is 0 if they are whole and no neighbour is to count, not even an infinite one.

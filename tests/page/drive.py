@@ -99,7 +99,7 @@ class Page(unittest.TestCase):
         self.shows("#source mark", "x - 1")
         self.shows("#code-name", "shift")
         self.shows("#stack .value", "%2:f32[2,3]")
-        self.shows("#guards .new span", "x is float32, rank 2, dense", "x.shape == [2, 3]")
+        self.shows("#guards .new span", "x is float32, rank 2", "x.shape == [2, 3]")
         self.shows(".box:not(.later) .op", "x", "sub %0, 1")
         for earlier in reversed(seen):
             self.browser.press("ArrowLeft")

@@ -106,11 +106,6 @@ static void add_comparison(const Frame *frame, CompareOp op, Constructs *out) {
     const char *own = kind_with_method(left, compare_method_name(op));
     ADD(out, "%s %s %s", own ?: full_kind_of(left), compare_symbols[op],
         own ? "any" : full_kind_of(right));
-    // Sotto has guarded the outcome by then, so the next instruction will see a plain bool.
-    Opcode next = opcode_at(frame, frame->pc + 1);
-    if ((is_symbolic(left) || is_symbolic(right)) && !is_tensor(left) && !is_tensor(right) &&
-        (next == OPCODE_JUMP_IF_FALSE_OR_POP || next == OPCODE_JUMP_IF_TRUE_OR_POP))
-        ADD(out, "symbolic bool and/or any");
 }
 
 // CPython has one instruction for `if x is None`, and Paddle treats it as a branch on `x`.

@@ -184,11 +184,15 @@ static void prepare_op(Step *step) {
         renew(last, ALL_AXES, 0);
 }
 
-static bool has_computed_operand(const Step *step) {
-    for (uint32_t n = 1; n <= step->operand_count; n++)
-        if (is_computed(stack_item(step->frame, n)))
-            return true;
-    return false;
+// A computed one, if there is such. 0 if there is none.
+static Ref symbolic_operand(const Step *step) {
+    Ref found = 0;
+    for (uint32_t n = 1; n <= step->operand_count; n++) {
+        Value operand = stack_item(step->frame, n);
+        if (is_computed(operand) || (!found && is_symbolic(operand)))
+            found = operand.ref;
+    }
+    return found;
 }
 
 void prepare_inference(Step *step) {
@@ -198,8 +202,9 @@ void prepare_inference(Step *step) {
                     opcode == OPCODE_BINARY_OP || opcode == OPCODE_INPLACE_OP;
     if (opcode == OPCODE_LOAD_ATTR || step_calls(step, " len ")) {
         step->result = is_tensor(last) && is_new(last) ? RESULT_SIZES : RESULT_OTHER;
-    } else if (step->is_test && !opcode_jumps(opcode) && has_computed_operand(step)) {
+    } else if (step->is_test && !opcode_jumps(opcode) && symbolic_operand(step)) {
         step->result = RESULT_OUTCOME;
+        step->tested = symbolic_operand(step);
     } else if (step->is_opaque && computes) {
         step->result = RESULT_TENSORS;
         prepare_op(step);
@@ -226,7 +231,7 @@ void infer_result(const Step *step) {
         return;
     Value *result = top_of(step->frame);
     if (step->result == RESULT_OUTCOME) {
-        result->ref = as_computed(number_of_int(bool_value(*result))).ref;
+        result->ref = symbolic_outcome(step->tested, bool_value(*result));
         return;
     }
     Visit *mark = step->result == RESULT_SIZES ? mark_size : mark_tensor;

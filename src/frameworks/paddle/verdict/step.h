@@ -31,6 +31,7 @@ typedef struct {
 
     // What inference.c notes of the operands, for when the result is there.
     enum { RESULT_OTHER, RESULT_SIZES, RESULT_OUTCOME, RESULT_TENSORS } result;
+    Ref tested;
     uint32_t open_axes, known_axes; // of the result, where Paddle differs from Sotto
 } Step;
 

@@ -1,0 +1,20 @@
+"""A small network for digits of 28 by 28 pixels (LeCun et al., 1998)."""
+
+from __future__ import annotations
+
+from paddle import nn
+from paddle._api import Tensor
+
+
+class LeNet(nn.Layer):
+    def __init__(self, num_classes: int = 10) -> None:
+        super().__init__()
+        self.num_classes = num_classes
+        first = nn.Conv2D(1, 6, 3, padding=1), nn.ReLU(), nn.MaxPool2D(2)
+        self.features = nn.Sequential(*first, nn.Conv2D(6, 16, 5), nn.ReLU(), nn.MaxPool2D(2))
+        if num_classes > 0:
+            self.fc = nn.Sequential(*map(nn.Linear, (400, 120, 84), (120, 84, num_classes)))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        x = self.features(inputs)
+        return self.fc(x.flatten(1)) if self.num_classes > 0 else x

@@ -18,11 +18,13 @@ OTHERS = {
     "act": ["'tanh'"],
     "apply_decay_param_fun": ["lambda name: False"],
     "divisor": ["3"],
+    "exclude_from_weight_decay_fn": ["lambda param: True"],
     "forward_post_hooks": ["{0: lambda layer, inputs, result: inputs[0] * 2}"],
     "forward_pre_hooks": ["{0: lambda layer, inputs: (inputs[0] * 0, *inputs[1:])}"],
     "grad_clip": ["nn.ClipGradByValue(0.01)", "None"],
     "ignore_index": ["2"],
     "learning_rate": ["0.3", "lr.ExponentialDecay(0.3, 0.5)"],
+    "line_search_fn": ["'strong_wolfe'"],
     "lr_lambda": ["lambda epoch: 1 / (epoch + 2)"],
     "max_norm": ["0.25"],
     "norm": ["nn.Tanh()"],
@@ -128,6 +130,12 @@ class Trial:
         if isinstance(self.it, nn.Layer):
             filled(self.it)
 
+    def closure(self) -> Any:
+        self.it.clear_grad()
+        loss = (paddle.concat(self.parameters) ** 4).sum()
+        loss.backward()
+        return loss
+
     def use(self) -> Any:
         if type(self.it) in (nn.LayerList, nn.LayerDict, nn.ParameterList):
             members = self.it.values() if isinstance(self.it, nn.LayerDict) else self.it
@@ -140,6 +148,8 @@ class Trial:
             return [(self.it.step(loss), self.it()) for loss in (5, 4.9, 4, 4, 4.5, 3.9, 4, 4, 5)]
         if not isinstance(self.it, optimizer.Optimizer):
             return [(self.it(), self.it.step()) for _ in range(3)]
+        if isinstance(self.it, optimizer.LBFGS):
+            return [self.it.step(self.closure), self.parameters]
         for size in (4, -0.25):
             (paddle.concat(self.parameters) * size).sin().sum().backward()
             self.it.step()

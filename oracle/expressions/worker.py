@@ -73,6 +73,7 @@ def of_paddle(text: str) -> Any:
     import paddle
 
     names = {"paddle": paddle, "fft": paddle.fft, "S": paddle.signal, "np": np, "after": after}
+    names.update(nn=paddle.nn, F=paddle.nn.functional)
     tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)
     result = function(**tensors)
@@ -98,6 +99,8 @@ def outcome(evaluate: Any, text: str) -> Any:
 
 def main(path: str) -> None:
     evaluate = of_numpy if os.path.basename(path).startswith("numpy") else of_paddle
+    if os.path.basename(path).startswith("paddle_training"):
+        from training import of_training as evaluate
     with open(path) as file:
         lines = [line for line in file.read().splitlines() if line and not line.startswith("#")]
     texts = [text for line in lines for text in line.split("; ")]

@@ -5,6 +5,7 @@ import unittest
 
 import _sotto
 import paddle
+import sotto
 from paddle import nn, optimizer, regularizer
 from paddle.optimizer import lr
 
@@ -100,6 +101,88 @@ class AgreesWithPaddle(unittest.TestCase):
             [0.510613, -0.789963, 1.696514],
         )
 
+    def test_adamax_and_nadam(self):
+        self.check(
+            trained(lambda p: optimizer.Adamax(0.1, 0.5, 0.6, 0.1, p, 0.3)),
+            [0.433915, -0.658563, 1.430845],
+        )
+        self.check(
+            trained(lambda p: optimizer.NAdam(0.1, 0.5, 0.6, 0.1, 2.0, p, 0.3)),
+            [0.540521, -0.692774, 1.594223],
+        )
+
+    def test_radam_adapts_only_after_some_steps(self):
+        a, b = parameter([1.0, -0.6]), parameter([2.0])
+        radam = optimizer.RAdam(0.05, 0.5, 0.875, parameters=[a, b])
+        self.check(descend(radam, a, b, 4), [0.243787, -0.726573, 1.985857])
+        self.check(descend(radam, a, b, 6), [0.104749, -0.64475, 2.102711])
+
+    def test_lamb_scales_only_the_steps_that_decay(self):
+        self.check(
+            trained(lambda p: optimizer.Lamb(0.1, 0.3, parameters=p)),
+            [0.511891, -0.751782, 1.18098],
+        )
+        self.check(
+            trained(lambda p: optimizer.Lamb(0.1, 0.0, parameters=p)),
+            [0.514425, -0.790904, 1.695342],
+        )
+        self.check(
+            trained(lambda p: optimizer.Lamb(0.1, 0.0, parameters=p, always_adapt=True)),
+            [0.536058, -0.762352, 1.18098],
+        )
+
+    def test_asgd_and_rprop(self):
+        self.check(
+            trained(lambda p: optimizer.ASGD(0.1, 3, p, 0.3)), [-0.334577, -0.494122, 1.69865]
+        )
+        self.check(trained(lambda p: optimizer.Rprop(0.3, (0.1, 0.4), p)), [-0.46, -0.354, 2.03])
+
+    def test_lbfgs(self):
+        def solved(*options):
+            x = paddle.create_parameter([2], "float64", None, nn.initializer.Assign([-1.0, 1.5]))
+            lbfgs = optimizer.LBFGS(*options, parameters=[x])
+
+            def rosenbrock():
+                lbfgs.clear_grad()
+                loss = (1 - x[0]) ** 2 + 10 * (x[1] - x[0] ** 2) ** 2
+                loss.backward()
+                return loss
+
+            losses = [float(lbfgs.step(rosenbrock)) for _ in range(2)]
+            return [*losses, *x.tolist(), lbfgs.state_dict()["state"]["func_evals"]]
+
+        self.check(solved(0.2, 4, None, 1e-7, 1e-9, 2), [6.5, 4.671191, -1.047282, 1.093628, 8])
+        self.check(
+            solved(20.0, 4, 30, 1e-7, 1e-9, 100, "strong_wolfe"),
+            [6.5, 0.876528, 0.776112, 0.60232, 27],
+        )
+        self.check(
+            solved(0.01, 4, 30, 1e-7, 1e-9, 100, "strong_wolfe"),
+            [6.5, 4.631969, 0.007862, -0.276765, 26],
+        )
+
+    def test_the_keys_and_shapes_of_states(self):
+        def layout(kind, **options):
+            a, b = parameter([1.0, -0.6], name="a"), parameter([2.0])
+            made = kind(0.1, parameters=[a], **options)
+            descend(made, a, b, 1)
+            return " ".join(f"{key}{list(kept.shape)}" for key, kept in made.state_dict().items())
+
+        with paddle.utils.unique_name.guard():
+            self.assertEqual(
+                layout(optimizer.Adamax), "a_moment_0[2] a_inf_norm_0[2] a_beta1_pow_acc_0[1]"
+            )
+        with paddle.utils.unique_name.guard():
+            self.assertEqual(
+                layout(optimizer.RAdam),
+                "a_beta1_pow_0[2] a_beta2_pow_0[2] a_rho_0[2] a_moment1_0[2] a_moment2_0[2]",
+            )
+        with paddle.utils.unique_name.guard():
+            self.assertEqual(
+                layout(optimizer.ASGD, batch_num=3, name="mine"),
+                "a_mine_d_0[2] a_mine_y_0[3, 2] a_mine_m_0[1]",
+            )
+
     def test_clipping(self):
         self.check(
             trained(lambda p: optimizer.SGD(0.1, p, grad_clip=nn.ClipGradByValue(0.5))),
@@ -174,6 +257,31 @@ class AgreesWithPaddle(unittest.TestCase):
         self.check(
             rates(lr.LinearWarmup(lr.StepDecay(0.5, 2), 4, 0.0, 0.5)), [0.0, 0.375, 0.05, 0.005]
         )
+
+    def test_schedules_that_go_on_from_earlier_rates(self):
+        self.check(
+            rates(lr.MultiplicativeDecay(0.5, lambda epoch: 1 - 0.5 / epoch)),
+            [0.5, 0.15625, 0.112793, 0.092735],
+        )
+        self.check(rates(lr.LinearLR(0.5, 7)), [0.166667, 0.309524, 0.452381, 0.5])
+
+    def test_schedules_with_cycles(self):
+        self.check(rates(lr.OneCycleLR(0.5, 10)), [0.02, 0.475247, 0.194431, 0.0001])
+        self.check(
+            rates(lr.OneCycleLR(0.5, 12, 10, 0.01, 0.4, "linear", True)),
+            [0.05, 0.405263, 0.239474, 0.033529],
+        )
+        self.check(
+            rates(lr.CyclicLR(0.1, 0.5, 2, 3, "triangular2")), [0.1, 0.366667, 0.2, 0.166667]
+        )
+        self.check(
+            rates(lr.CyclicLR(0.1, 0.5, 4, mode="exp_range", exp_gamma=0.9)),
+            [0.1, 0.3187, 0.206288, 0.138742],
+        )
+        restarts = lr.CosineAnnealingWarmRestarts(0.5, 2, 2, 0.1)
+        self.check(rates(restarts), [0.5, 0.441421, 0.5, 0.376537])
+        restarts.step(4.5)
+        self.check([restarts(), restarts.T_i], [0.223463, 4])
 
 
 class Attributes(unittest.TestCase):
@@ -270,6 +378,44 @@ class Behaviour(unittest.TestCase):
         loss.backward()
         _, pairs = optimizer.SGD(0.5, [a, b]).minimize(loss, parameters=[a])
         self.assertEqual((a.tolist(), b.tolist(), len(pairs)), ([0.0], [2.0], 1))
+
+    def test_gradients_can_be_changed_between_backward_and_apply_gradients(self):
+        a, b = parameter([1.0]), parameter([2.0])
+        sgd, loss = optimizer.SGD(0.5, [a, b]), (a * b).sum()
+        self.assertEqual(sgd.backward(loss), [])
+        loss.backward()
+        sgd.apply_gradients([(param, grad * 2) for param, grad in sgd.backward(loss)])
+        self.assertEqual((a.tolist(), b.tolist()), ([-1.0], [1.0]))
+
+    def test_a_whole_step_is_one_graph_whatever_the_number_of_steps(self):
+        def course(kind, wrap):
+            a, b = parameter([1.0, -0.6]), parameter([2.0])
+            made = kind(0.05, parameters=[a, b])
+
+            @wrap
+            def step():
+                (a * b).sin().sum().backward()
+                made.step()
+                made.clear_grad()
+
+            for _ in range(9):
+                step()
+            return a.tolist()
+
+        for name in "ASGD Adamax Lamb NAdam RAdam Rprop".split():
+            kind = getattr(optimizer, name)
+            with self.subTest(name), sotto.record() as events:
+                self.assertEqual(course(kind, paddle.jit.to_static), course(kind, lambda f: f))
+            self.assertEqual((events.breaks, events.translations), ([], 2))
+
+    def test_the_state_of_a_master_weight_goes_by_that_name(self):
+        w = paddle.create_parameter([1], "float16", "w")
+        w.sum().backward()
+        momentum = optimizer.Momentum(parameters=[w], multi_precision=True)
+        momentum.step()
+        self.assertEqual(
+            list(momentum.state_dict()), ["w_fp32_master_0_velocity_0", "master_weights"]
+        )
 
     def test_subclasses_of_clips_and_regularizers_are_called_as_in_paddle(self):
         class Halve(nn.ClipGradByGlobalNorm):

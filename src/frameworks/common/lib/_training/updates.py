@@ -15,7 +15,7 @@ def only(rows: Tensor | None, new: Tensor, old: Tensor) -> Tensor:
     return new if rows is None else _tensor.where(rows, new, old)
 
 
-def blended(average: Tensor, sample: Tensor, kept: float) -> Tensor:
+def blended(average: Tensor, sample: Tensor, kept: Tensor | float) -> Tensor:
     return _renewed(average, average * kept + sample * (1 - kept))
 
 
@@ -54,3 +54,61 @@ def adadelta_step(square: Tensor, past: Tensor, grad: Tensor, rho: float, epsilo
     update = _tensor.sqrt((past + epsilon) / (square + epsilon)) * grad
     blended(past, update * update, rho)
     return update
+
+
+def adamax_step(first: Any, peak: Tensor, grad: Tensor, beta: float, epsilon: float) -> Tensor:
+    """From a result of `adam_average`, and a fading maximum of the gradient's size."""
+    mean, share = first
+    return mean / _renewed(peak, _tensor.maximum(abs(grad), peak * beta + epsilon)) / share
+
+
+def trust_ratio(value: Tensor, step: Tensor) -> Tensor:
+    """LAMB's factor, which makes a step as long as its parameter."""
+    size, length = [_tensor.sqrt(_tensor.sum(each * each)) for each in (value, step)]
+    return _tensor.where((size > 0) & (length > 0), size / length, 1)
+
+
+def multiplied(product: Tensor, factor: Any) -> Tensor:
+    return _renewed(product, product * factor)
+
+
+def nadam_mean(
+    mean: Tensor, grad: Tensor, fading: Tensor, product: Tensor, beta: float, decay: float
+) -> Tensor:
+    """Looks one step ahead, with a momentum that grows from half of beta to all of it."""
+    lack = multiplied(fading, 0.96) ** decay / 2
+    now, then = beta * (1 - lack), beta * (1 - lack * 0.96**decay)
+    product = multiplied(product, now)
+    return then * mean / (1 - product * then) + (1 - now) * grad / (1 - product)
+
+
+def radam_scale(square: Tensor, power: Tensor, lag: Tensor, beta: Tensor, epsilon: float) -> Tensor:
+    """What scales the mean: 1 until the average of squares spans more than 5 steps.
+
+    After t steps, `power` is beta^t and `lag` is t beta^t / (1 - beta^t).
+    """
+    power = multiplied(power, beta)
+    lag = _renewed(lag, (lag * (beta - power) + power) / (1 - power))
+    limit = 2 / (1 - beta) - 1
+    span = limit - 2 * lag
+    trust = (span - 4) * (span - 2) * limit / ((limit - 4) * (limit - 2) * span)
+    scale = _tensor.sqrt(trust * (1 - power)) / (_tensor.sqrt(square) + epsilon)
+    return _tensor.where(span > 5, scale, 1)
+
+
+def recent_mean(total: Tensor, recent: Tensor, count: Tensor, room: Tensor, grad: Tensor) -> Tensor:
+    """Of the last `room` gradients, which take turns in the rows of `recent`."""
+    row = count % room
+    total = _renewed(total, total - recent[row][0] + grad)
+    recent[row] = grad[None]
+    return total / _tensor.cast(_tensor.minimum(_renewed(count, count + 1), room)[0], total.dtype)
+
+
+def rprop_step(last: Tensor, sizes: Tensor, grad: Tensor, etas: Any, bounds: Any) -> Tensor:
+    """Steps grow while the gradient keeps its sign. Where that turns, they shrink and pause."""
+    turn = grad * last
+    changed = _tensor.where(turn > 0, sizes * etas[1], sizes)
+    changed = _tensor.where(turn < 0, sizes * etas[0], changed)
+    sizes = _renewed(sizes, _tensor.minimum(_tensor.maximum(changed, bounds[0]), bounds[1]))
+    grad = _renewed(last, _tensor.where(turn < 0, 0, grad))
+    return _tensor.where(grad > 0, sizes, _tensor.where(grad < 0, -sizes, 0))

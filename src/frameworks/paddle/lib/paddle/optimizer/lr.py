@@ -22,6 +22,12 @@ def _require_count(name: str, count: int) -> None:
     _require(count > 0, f"{name} must be positive")
 
 
+def _require_rate(name: str, rate: float) -> None:
+    if not isinstance(rate, (int, float)):
+        raise TypeError(f"{name} must be a number, not {type(rate).__name__}")
+    _require(rate >= 0, f"{name} cannot be negative, as {rate} is")
+
+
 def _passed(epoch: int, boundaries: Sequence[int]) -> int:
     """Counts without comparing: a trace guards each comparison, but only records a division."""
     return int(sum([1 + (epoch - boundary) // 2**62 for boundary in boundaries]))
@@ -33,9 +39,7 @@ class LRScheduler:
     def __init__(
         self, learning_rate: float = 0.1, last_epoch: int = -1, verbose: bool = False
     ) -> None:
-        if not isinstance(learning_rate, (int, float)):
-            raise TypeError(f"learning_rate must be a number, not {type(learning_rate).__name__}")
-        _require(learning_rate >= 0, f"learning_rate cannot be negative, as {learning_rate} is")
+        _require_rate("learning_rate", learning_rate)
         self.base_lr = self.last_lr = float(learning_rate)
         self.last_epoch = last_epoch
         self.verbose = verbose
@@ -51,6 +55,9 @@ class LRScheduler:
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
         jumps = epoch is not None and hasattr(self, "_get_closed_form_lr")
         self.last_lr = self._get_closed_form_lr() if jumps else self.get_lr()  # type: ignore[attr-defined]
+        self._announce()
+
+    def _announce(self) -> None:
         if self.verbose:
             name = type(self).__name__
             print(f"Epoch {self.last_epoch}: {name} set learning rate to {self.last_lr}.")
@@ -175,6 +182,53 @@ class LambdaDecay(LRScheduler):
         return self.base_lr * self.lr_lambda(self.last_epoch)
 
 
+class MultiplicativeDecay(LRScheduler):
+    """As in Paddle, each step asks for the factor of every epoch, which a trace unrolls."""
+
+    def __init__(
+        self,
+        learning_rate: float,
+        lr_lambda: Callable[[int], float],
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        if not callable(lr_lambda):
+            raise TypeError(f"lr_lambda must be a function, not {type(lr_lambda).__name__}")
+        self.lr_lambda = lr_lambda
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        factors = [self.lr_lambda(epoch + 1) for epoch in range(self.last_epoch)]
+        return math.prod([self.base_lr, *factors])
+
+
+class LinearLR(LRScheduler):
+    def __init__(
+        self,
+        learning_rate: float,
+        total_steps: int,
+        start_factor: float = 1 / 3,
+        end_factor: float = 1.0,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require(0 < start_factor <= 1, f"start_factor must be in (0, 1], not {start_factor}")
+        _require(0 <= end_factor <= 1, f"end_factor must be in [0, 1], not {end_factor}")
+        _require(total_steps > 0, "total_steps must be positive")
+        self.start_factor, self.end_factor, self.total_steps = start_factor, end_factor, total_steps
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        """As in Paddle, a step goes on from `last_lr`, whether or not that is on the line."""
+        if self.last_epoch == 0:
+            return self.base_lr * self.start_factor
+        if self.last_epoch > self.total_steps:
+            return self.last_lr
+        rise = self.end_factor - self.start_factor
+        before = self.start_factor * self.total_steps + rise * (self.last_epoch - 1)
+        return self.last_lr * (1 + rise / before)
+
+
 class NoamDecay(LRScheduler):
     def __init__(
         self,
@@ -246,6 +300,153 @@ class CosineAnnealingDecay(LRScheduler):
             return self.last_lr + (self.base_lr - self.eta_min) * self._height(epoch)
         change = self._height(epoch) / self._height(epoch - 1)
         return self.eta_min + (self.last_lr - self.eta_min) * change
+
+
+def _by_cosine(start: float, end: float, share: float) -> float:
+    return end + (start - end) * (1 + math.cos(math.pi * share)) / 2
+
+
+def _by_line(start: float, end: float, share: float) -> float:
+    return start + (end - start) * share
+
+
+class CosineAnnealingWarmRestarts(LRScheduler):
+    """`T_cur` is the place within a period, and `T_i` the length of that period."""
+
+    def __init__(
+        self,
+        learning_rate: float,
+        T_0: int,
+        T_mult: int = 1,
+        eta_min: float = 0,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        for name, count in (("T_0", T_0), ("T_mult", T_mult)):
+            _require(isinstance(count, int) and count > 0, f"{name} must be a positive int")
+        self.T_0, self.T_i, self.T_mult, self.eta_min = T_0, T_0, T_mult, eta_min
+        self.T_cur: float = last_epoch
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        return _by_cosine(self.base_lr, self.eta_min, self.T_cur / self.T_i)
+
+    def step(self, epoch: float | None = None) -> None:
+        if epoch is None and self.last_epoch >= 0:
+            self.last_epoch, self.T_cur = self.last_epoch + 1, self.T_cur + 1
+            if self.T_cur >= self.T_i:
+                self.T_cur, self.T_i = self.T_cur - self.T_i, self.T_i * self.T_mult
+        else:
+            self._jump(epoch or 0)
+        self.last_lr = self.get_lr()
+        self._announce()
+
+    def _jump(self, epoch: float) -> None:
+        _require(epoch >= 0, f"epoch cannot be negative, as {epoch} is")
+        self.last_epoch, self.T_i = math.floor(epoch), self.T_0
+        self.T_cur = epoch % self.T_0 if self.T_mult == 1 else epoch
+        while self.T_cur >= self.T_i:
+            self.T_cur, self.T_i = self.T_cur - self.T_i, self.T_i * self.T_mult
+
+
+class OneCycleLR(LRScheduler):
+    """Phase i starts at `_step_config[i]` and `_lr_config[i]`, and lasts `_steps_size[i]`."""
+
+    def __init__(
+        self,
+        max_learning_rate: float,
+        total_steps: int,
+        divide_factor: float = 25.0,
+        end_learning_rate: float = 0.0001,
+        phase_pct: float = 0.3,
+        anneal_strategy: str = "cos",
+        three_phase: bool = False,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        _require_rate("max_learning_rate", max_learning_rate)
+        _require_rate("end_learning_rate", end_learning_rate)
+        _require_count("total_steps", total_steps)
+        if not isinstance(phase_pct, float):
+            raise TypeError(f"phase_pct must be a float, not {type(phase_pct).__name__}")
+        _require(0 <= phase_pct <= 1, f"phase_pct must be in [0, 1], not {phase_pct}")
+        _require(phase_pct < 0.5 or not three_phase, "three phases need a phase_pct below 0.5")
+        _require(anneal_strategy in ("cos", "linear"), "anneal_strategy must be 'cos' or 'linear'")
+        first, peak, count = max_learning_rate / divide_factor, phase_pct * total_steps - 1, 2
+        marks, rates = [0, peak], [first, max_learning_rate]
+        if three_phase:
+            marks, rates, count = [*marks, 2 * peak], [*rates, first], 3
+        self.total_steps, self._lr_config = total_steps, [*rates, float(end_learning_rate)]
+        self._step_config = marks = [*marks, total_steps - 1, total_steps - 1]
+        self._steps_size = [marks[i + 1] - marks[i] for i in [*range(count), count - 1]]
+        self.anneal_func = _by_cosine if anneal_strategy == "cos" else _by_line
+        super().__init__(first, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        epoch, phase, rates = self.last_epoch, 0, self._lr_config
+        if epoch > self.total_steps:
+            raise ValueError(f"OneCycleLR has {self.total_steps} steps, and this is step {epoch}")
+        while phase < len(rates) - 2 and epoch > self._step_config[phase + 1]:
+            phase += 1
+        share = (epoch - self._step_config[phase]) / self._steps_size[phase]
+        return self.anneal_func(rates[phase], rates[phase + 1], share)
+
+
+class CyclicLR(LRScheduler):
+    def __init__(
+        self,
+        base_learning_rate: float,
+        max_learning_rate: float,
+        step_size_up: int,
+        step_size_down: int | None = None,
+        mode: str = "triangular",
+        exp_gamma: float = 1.0,
+        scale_fn: Callable[[float], float] | None = None,
+        scale_mode: str = "cycle",
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        step_size_down = step_size_up if step_size_down is None else step_size_down
+        _require_rate("max_learning_rate", max_learning_rate)
+        _require_count("step_size_up", step_size_up)
+        _require_count("step_size_down", step_size_down)
+        if not isinstance(exp_gamma, float):
+            raise TypeError(f"exp_gamma must be a float, not {type(exp_gamma).__name__}")
+        _require(scale_mode in ("cycle", "iterations"), f"there is no scale_mode {scale_mode!r}")
+        if scale_fn is None:
+            _require(
+                mode in ("triangular", "triangular2", "exp_range"), f"there is no mode {mode!r}"
+            )
+            scale_fn = getattr(self, f"_{mode}_scale_fn")
+            scale_mode = "iterations" if mode == "exp_range" else "cycle"
+        self.mode, self.gamma, self.scale_fn, self.scale_mode = (
+            mode,
+            exp_gamma,
+            scale_fn,
+            scale_mode,
+        )
+        self.cycle_size = float(step_size_up + step_size_down)
+        self.step_up_pct = step_size_up / self.cycle_size
+        self.max_lr = float(max_learning_rate)
+        self.amplitude = self.max_lr - base_learning_rate
+        super().__init__(base_learning_rate, last_epoch, verbose)
+
+    def _triangular_scale_fn(self, cycle: float) -> float:
+        return 1.0
+
+    def _triangular2_scale_fn(self, cycle: float) -> float:
+        return 0.5 ** (cycle - 1)
+
+    def _exp_range_scale_fn(self, epoch: float) -> float:
+        return self.gamma**epoch
+
+    def get_lr(self) -> float:
+        epoch, peak = self.last_epoch, self.step_up_pct
+        finished = epoch // self.cycle_size
+        share = epoch / self.cycle_size - finished
+        height = share / peak if share <= peak else (1 - share) / (1 - peak)
+        scale = self.scale_fn(finished + 1 if self.scale_mode == "cycle" else epoch)
+        return self.base_lr + self.amplitude * height * scale
 
 
 class LinearWarmup(LRScheduler):
@@ -344,6 +545,4 @@ class ReduceOnPlateau(LRScheduler):
         lower = max(self.last_lr * self.factor, self.min_lr)
         if self.last_lr - lower > self.epsilon:
             self.last_lr = lower
-            if self.verbose:
-                name = type(self).__name__
-                print(f"Epoch {self.last_epoch}: {name} set learning rate to {self.last_lr}.")
+            self._announce()

@@ -172,6 +172,28 @@ class Optimizer:
             for param, grad in pairs if clip is None else clip(pairs):
                 self._update(param, grad)
 
+    def backward(
+        self,
+        loss: Tensor,
+        startup_program: object = None,
+        parameters: Any = None,
+        no_grad_set: object = None,
+        callbacks: object = None,
+    ) -> list[tuple[Tensor, Tensor]]:
+        """As in Paddle's dynamic mode, this only lists what `loss.backward()` has left."""
+        refuse("Optimizer.backward", no_grad_set=no_grad_set, callbacks=callbacks)
+        params = parameters or self._parameter_list
+        if not isinstance(loss, Tensor) or _are_groups(params):
+            raise TypeError("expected a tensor for the loss, and no groups of parameters")
+        return [(param, grad.detach().requires_grad_()) for param, grad in _with_gradients(params)]
+
+    def apply_gradients(self, params_grads: list[tuple[Tensor, Tensor]]) -> list[object]:
+        """A step with these gradients."""
+        self._read_rate()
+        pairs = [(p, grad) for p, grad in params_grads if grad is not None and not p.stop_gradient]
+        self._step_over(pairs, self._grad_clip)
+        return []
+
     def minimize(
         self,
         loss: Tensor,
@@ -179,15 +201,8 @@ class Optimizer:
         parameters: Any = None,
         no_grad_set: object = None,
     ) -> tuple[list[object], list[tuple[Tensor, Tensor]]]:
-        """A step. As in Paddle's dynamic mode, `loss.backward()` has to come first."""
-        refuse("Optimizer.minimize", no_grad_set=no_grad_set)
-        params = parameters or self._parameter_list
-        if not isinstance(loss, Tensor) or _are_groups(params):
-            raise TypeError("minimize takes a tensor for the loss, and no groups of parameters")
-        self._read_rate()
-        pairs = _with_gradients(params)
-        self._step_over(pairs, self._grad_clip)
-        return [], [(param, grad.detach().requires_grad_()) for param, grad in pairs]
+        pairs = self.backward(loss, startup_program, parameters, no_grad_set)
+        return Optimizer.apply_gradients(self, pairs), pairs
 
     def _update(self, param: Tensor, grad: Tensor) -> None:
         value = widened(param)
@@ -210,13 +225,19 @@ class Optimizer:
         decay = getattr(param, "regularizer", None) or self.regularization
         return grad if decay is None else grad + decay(value, grad, None)
 
-    def _kept(self, kind: str, param: Tensor, like: Tensor, start: float = 0.0) -> Tensor:
+    def _kept(
+        self, kind: str, param: Tensor, like: Tensor, start: float = 0.0, shape: Any = None
+    ) -> Tensor:
         """A tensor that lasts from step to step."""
+        if self._name is not None:
+            kind = f"{self._name}_{kind}"
         if kind not in self._accumulators:
             self._accumulators[kind] = {}
         table, name = self._accumulators[kind], param.name
+        if self._multi_precision and name in self._master_weights:
+            name += "_fp32_master_0"  # what Paddle calls that copy
         if name not in table:
-            table[name] = _tensor.fill(like.shape, like.dtype, start)
+            table[name] = _tensor.fill(shape or like.shape, like.dtype, start)
             if self._accumulators_holder:
                 _load(table[name], self._accumulators_holder, _key(name, kind))
         return table[name]
@@ -245,3 +266,5 @@ class Optimizer:
         self._accumulators_holder = state
         for key, kept in self._keyed().items():
             _load(kept, state, key)
+
+    load_state_dict = set_state_dict

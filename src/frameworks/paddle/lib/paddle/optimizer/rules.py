@@ -91,20 +91,39 @@ class Momentum(Optimizer):
         )
 
 
-class _Adaptive(Optimizer):
-    """What Adam and AdamW share."""
+class Averaging(Optimizer):
+    """What Adam and its kin share."""
 
     _beta1: float
     _beta2: float
     _epsilon: float
-    _amsgrad: bool
-    _lazy_mode: bool
 
     def _accept_options(self) -> None:
         if not (0 <= self._beta1 < 1 and 0 <= self._beta2 < 1):
             raise ValueError(f"betas must be in [0, 1), not {self._beta1} and {self._beta2}")
         if self._epsilon < 0:
             raise ValueError(f"epsilon cannot be negative, as {self._epsilon} is")
+
+    def _average(
+        self, param: Tensor, order: int, given: Any, sample: Tensor, rows: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
+        if isinstance(given, Tensor):  # whose powers Paddle starts from the default
+            beta, start = _tensor.cast(given.reshape([]), sample.dtype), (0.9, 0.999)[order - 1]
+        else:
+            beta, start = _tensor.fill([], sample.dtype, given), given
+        moment = self._kept(f"moment{order}", param, sample)
+        power = self._kept(f"beta{order}_pow_acc", param, beta[None], start)[0]
+        return updates.adam_average(moment, power, beta, sample, rows)
+
+
+class _Adaptive(Averaging):
+    """What Adam and AdamW share."""
+
+    _amsgrad: bool
+    _lazy_mode: bool
+
+    def _accept_options(self) -> None:
+        super()._accept_options()
         groups = [each for each in self._param_groups if isinstance(each, dict)]
         if self._lazy_mode or any(group.get("lazy_mode") for group in groups):
             for param in self._all_parameters():
@@ -124,17 +143,6 @@ class _Adaptive(Optimizer):
         if not hasattr(param, "_lookups"):
             raise _sotto.unsupported("`lazy_mode` for a parameter that did not begin with it")
         return sparse.take_reached_rows(param, grad) if sparse.is_sparse(param) else None
-
-    def _average(
-        self, param: Tensor, order: int, given: Any, sample: Tensor, rows: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        if isinstance(given, Tensor):  # whose powers Paddle starts from the default
-            beta, start = _tensor.cast(given.reshape([]), sample.dtype), (0.9, 0.999)[order - 1]
-        else:
-            beta, start = _tensor.fill([], sample.dtype, given), given
-        moment = self._kept(f"moment{order}", param, sample)
-        power = self._kept(f"beta{order}_pow_acc", param, beta[None], start)[0]
-        return updates.adam_average(moment, power, beta, sample, rows)
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         rows = self._lazy_rows(param, grad)

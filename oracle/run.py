@@ -26,6 +26,7 @@ COMMANDS = {
     "patterns": True,
     "reach": "REFS" in os.environ,
     "sizes": "REFS" in os.environ,
+    "training": "REFS" in os.environ,
     "verdicts": True,
 }
 

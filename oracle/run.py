@@ -14,6 +14,7 @@ import sys
 COMMANDS = {
     "attributes": True,
     "calls": True,
+    "checkpoints": True,
     "confirm": True,
     "examples": True,
     "expressions": True,

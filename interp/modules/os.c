@@ -1,6 +1,7 @@
 // The module `_os`: the system calls under lib/os.
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -76,6 +77,17 @@ static Value os_getcwd(const Value *args) {
 static Value os_realpath(const Value *args) {
     OWNED Value path = path_encode(args[0]);
     return is_null(path) ? NULL_VALUE : take_path(realpath(path_text(path), NULL), path_text(path));
+}
+
+static Value os_readlink(const Value *args) {
+    OWNED Value given = path_of(args[0]);
+    OWNED Value path = is_null(given) ? NULL_VALUE : path_encode(given);
+    char target[PATH_MAX + 1] = {0};
+    if (is_null(path))
+        return NULL_VALUE;
+    if (readlink(path_text(path), target, PATH_MAX) < 0)
+        return raise_from_errno(path_text(path));
+    return is_str(given) ? str_from_system(target) : bytes_new(target, strlen(target));
 }
 
 static Value os_listdir(const Value *args) {
@@ -197,6 +209,7 @@ static const NativeDef functions[] = {
     {"mkdir", os_mkdir, "path, mode="},
     {"getcwd", os_getcwd, ""},
     {"realpath", os_realpath, "path"},
+    {"readlink", os_readlink, "path"},
     {"listdir", os_listdir, "path="},
     {"stat", os_stat, "path"},
     {"lstat", os_lstat, "path"},

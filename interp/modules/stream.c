@@ -64,6 +64,19 @@ static Value none_or_errno(bool ok) {
     return ok ? NONE : raise_from_errno(NULL);
 }
 
+// Moves in a block of bytes, as large as what has been read so far. Returns how many there were.
+static size_t read_block(Buffer *data, FILE *file, uint64_t limit) {
+    enum { LEAST = 1 << 18 };
+    size_t wanted = data->count > LEAST ? data->count : LEAST;
+    size_t room = LIMIT_SEQUENCE_ITEMS - data->count;
+    wanted = wanted < room ? wanted : room;
+    wanted = wanted < limit ? wanted : limit;
+    vec_reserve(data, data->count + wanted);
+    size_t count = fread(data->items + data->count, 1, wanted, file);
+    data->count += count;
+    return count;
+}
+
 // Reads `limit` characters of a text stream or bytes of a binary one, unless the end comes first.
 static bool read_into(Buffer *data, const Stream *stream, uint64_t limit, bool one_line) {
     int owed = 0; // bytes that the last UTF-8 sequence still needs
@@ -90,6 +103,8 @@ static bool read_into(Buffer *data, const Stream *stream, uint64_t limit, bool o
         }
         if (one_line && c == '\n')
             break;
+        if (limit && !one_line && !is_text(stream))
+            limit -= read_block(data, stream->file, limit);
     }
     return true;
 }

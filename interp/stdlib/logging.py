@@ -109,7 +109,8 @@ class LogRecord:
 
 
 class Formatter:
-    default_time_format = "%Y-%m-%d %H:%M:%S"
+    default_time_format, default_msec_format = "%Y-%m-%d %H:%M:%S", "%s,%03d"
+    converter: Any = time.localtime
 
     def __init__(
         self,
@@ -128,8 +129,9 @@ class Formatter:
         return "asctime" in self._fmt
 
     def formatTime(self, record: LogRecord, datefmt: str | None = None) -> str:
-        text = time.strftime(datefmt or self.default_time_format, time.localtime(record.created))
-        return text if datefmt else f"{text},{int(record.msecs):03d}"
+        text = time.strftime(datefmt or self.default_time_format, self.converter(record.created))
+        has_fraction = not datefmt and self.default_msec_format
+        return self.default_msec_format % (text, record.msecs) if has_fraction else text
 
     def formatException(self, ei: Any) -> str:
         return "NoneType: None" if ei[1] is None else _sotto.format_exception(ei[1]).rstrip("\n")
@@ -183,6 +185,17 @@ class Filterer:
 class Handler(Filterer):
     name: str | None = None
     formatter: Formatter | None = None
+
+    def get_name(self) -> str | None:
+        return self.name
+
+    def set_name(self, name: str | None) -> None:
+        self.name = name
+
+    def createLock(self) -> None:
+        """The program has one thread, so there is nothing to lock."""
+
+    acquire = release = createLock
 
     def setFormatter(self, fmt: Formatter | None) -> None:
         self.formatter = fmt
@@ -248,14 +261,17 @@ class StreamHandler(Handler):
 
 class FileHandler(StreamHandler):
     def __init__(
-        self, filename: str, mode: str = "a", encoding: str | None = None, delay: bool = False
+        self, filename: str, mode: str = "a", encoding: str | None = None, delay: bool = False, errors: str | None = None
     ) -> None:
+        from os.path import abspath
+
         Handler.__init__(self)
-        self.baseFilename, self.mode, self.encoding = filename, mode, encoding
+        self.baseFilename, self.mode = abspath(filename), mode
+        self.encoding, self.errors = encoding, errors
         self.stream = None if delay else self._open()
 
     def _open(self) -> Any:
-        return open(self.baseFilename, self.mode, encoding=self.encoding)
+        return open(self.baseFilename, self.mode, encoding=self.encoding, errors=self.errors)
 
     def emit(self, record: LogRecord) -> None:
         if self.stream is None:
@@ -296,6 +312,7 @@ class _LevelMethods:
 
 class Logger(Filterer, _LevelMethods):
     manager = _manager
+    root: Logger
 
     def __init__(self, name: str, level: int | str = NOTSET) -> None:
         super().__init__(level)
@@ -343,24 +360,32 @@ class Logger(Filterer, _LevelMethods):
         stack_info: bool = False,
         stacklevel: int = 1,
     ) -> None:
-        if stack_info:
-            raise _sotto.unsupported("logging with `stack_info`")
         if isinstance(exc_info, BaseException):
             exc_info = type(exc_info), exc_info, exc_info.__traceback__
         elif exc_info and not isinstance(exc_info, tuple):
             exc_info = sys.exc_info()
+        file, line, function, _ = self.findCaller(stack_info, stacklevel)
+        self.handle(self.makeRecord(self.name, level, file, line, msg, args, exc_info, function, extra))
+
+    def makeRecord(self, name: str, level: int, fn: str, lno: int, msg: Any, args: Any, exc_info: Any, func: str | None = None, extra: dict[str, Any] | None = None) -> LogRecord:
         _refuse_after("setLogRecordFactory", "making a record")
-        file, line, function = _call_site(stacklevel)
-        record = LogRecord(self.name, level, file, line, msg, args, exc_info, function)
+        record = LogRecord(name, level, fn, lno, msg, args, exc_info, func)
         for key, value in (extra or {}).items():
             if key in ("message", "asctime") or key in vars(record):
                 raise KeyError(f"Attempt to overwrite {key!r} in LogRecord")
             setattr(record, key, value)
-        self.handle(record)
+        return record
+
+    def findCaller(self, stack_info: bool = False, stacklevel: int = 1) -> tuple[Any, ...]:
+        if stack_info:
+            raise _sotto.unsupported("logging with `stack_info`")
+        return *_call_site(stacklevel), None
 
     def handle(self, record: LogRecord) -> None:
-        if self.disabled or not self.filter(record):
-            return
+        if not self.disabled and self.filter(record):
+            self.callHandlers(record)
+
+    def callHandlers(self, record: LogRecord) -> None:
         handlers = self.__reachable_handlers()
         if not handlers and record.levelno >= WARNING:
             handlers = [StreamHandler()]
@@ -395,7 +420,7 @@ class LoggerAdapter(_LevelMethods):
         return getattr(self.logger, name)
 
 
-root = RootLogger("root", WARNING)
+root = Logger.root = RootLogger("root", WARNING)
 _loggers: dict[str, Logger] = {"": root, "root": root}
 
 
@@ -450,6 +475,12 @@ def basicConfig(
         root.addHandler(handler)
     if level is not None:
         root.setLevel(level)
+
+
+def shutdown() -> None:
+    for logger in (root, *_loggers.values()):
+        for handler in logger.handlers:
+            handler.close()
 
 
 def _on_root(name: str) -> Any:

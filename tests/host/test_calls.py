@@ -165,6 +165,19 @@ class Subclasses(unittest.TestCase):
             raise Firm("no", 1)
         self.assertEqual((type(raised.exception), raised.exception.code), (Firm, 1))
 
+    def test_a_function_is_pickled_by_its_name(self):
+        self.assertIs(pickle.loads(pickle.dumps(copy.deepcopy)), copy.deepcopy)
+        self.assertRaises((pickle.PicklingError, AttributeError), pickle.dumps, lambda: 0)
+
+    def test_a_pickled_tensor_comes_back_plain(self):
+        state = paddle.nn.Linear(2, 2).state_dict() | {"half": paddle.ones([], "bfloat16") / 3}
+        again = pickle.loads(pickle.dumps(state))
+        self.assertEqual((type(again), list(again)), (type(state), list(state)))
+        for old, new in zip(state.values(), again.values(), strict=True):
+            self.assertIs(type(new), paddle.Tensor)
+            self.assertEqual((new.dtype, new.tolist()), (old.dtype, old.tolist()))
+            self.assertEqual(new.stop_gradient, old.stop_gradient)
+
     def test_copies_and_pickles_of_either_sides_objects(self):
         for clone in (copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))):
             record, shape, square = clone([Record([1]), guest.Shape("s"), Square("q", 5)])

@@ -1,5 +1,7 @@
 import io
 import logging
+import os
+import time
 import unittest
 
 
@@ -18,6 +20,31 @@ class Logging(unittest.TestCase):
         parent.setLevel("INFO")
         child.info("step %d", 3)
         self.assertEqual(out.getvalue(), "INFO family.of.child step 3\n")
+
+    def test_a_subclass_may_take_over_each_stage(self):
+        class Staged(logging.Logger):
+            def findCaller(self, *options):
+                return "here.py", 7, "f", None
+
+            def makeRecord(self, *fields):
+                record = super().makeRecord(*fields)
+                record.created, record.msecs = 0, 5
+                return record
+
+            def callHandlers(self, record):
+                lines.append(layout.format(record))
+
+        lines, layout = [], logging.Formatter("%(asctime)s %(filename)s:%(lineno)d")
+        layout.converter, layout.default_msec_format = time.gmtime, "%s.%03d"
+        Staged("staged").error("text")
+        self.assertEqual(lines, ["1970-01-01 00:00:00.005 here.py:7"])
+        self.assertIs(Staged.root, logging.getLogger())
+
+    def test_a_handler_has_a_name_and_an_absolute_path(self):
+        handler = logging.FileHandler("log.txt", delay=True)
+        handler.acquire(), handler.set_name("file"), handler.release()
+        self.assertEqual(handler.get_name(), "file")
+        self.assertEqual(handler.baseFilename, os.path.abspath("log.txt"))
 
     def test_a_record_names_the_calling_file(self):
         logger, out = self.capture("site", "{filename} {user}: {message}", style="{")

@@ -1,4 +1,5 @@
 import unittest
+import zipfile
 from io import BytesIO
 
 import _sotto
@@ -30,7 +31,44 @@ class Files(unittest.TestCase):
             outcome = np.load(BytesIO(COLUMNS.replace(b"'|u1', ", b"'|O', ")), allow_pickle=True)
         except NotImplementedError as error:
             outcome = _sotto.is_unsupported(error) and str(error)
-        self.assertEqual(outcome, "numpy.load of the dtype O is not supported")
+        self.assertEqual(outcome, "loading an array of the NumPy dtype O is not supported")
+
+    def test_a_file_may_be_big_endian_or_of_a_later_version(self):
+        header = b"{'shape':(1L,),'fortran_order':False,'descr':'>c8'}"
+        data = b"\x93NUMPY\2\0" + bytes([len(header), 0, 0, 0]) + header + b"?\0\0\0@\0\0\0"
+        self.assertEqual(np.load(BytesIO(data)).tolist(), [0.5 + 2j])
+
+    def test_an_absurd_shape_is_an_error(self):
+        with self.assertRaisesRegex(ValueError, "ends too soon"):
+            np.load(BytesIO(COLUMNS.replace(b"(2, 2), }", b"(999999)}")))
+
+    def test_an_archive_passes_to_and_from_zipfile(self):
+        long = np.arange(100_000.0)
+        for save, method in ((np.savez, 0), (np.savez_compressed, zipfile.ZIP_DEFLATED)):
+            ours, theirs = BytesIO(), BytesIO()
+            save(ours, [1, 2], länge=long)
+            with zipfile.ZipFile(ours) as old, zipfile.ZipFile(theirs, "w", method) as new:
+                new.comment = b"a comment"
+                for name in old.namelist():
+                    new.writestr(name, old.read(name))
+            for file in (ours, theirs):
+                with np.load(BytesIO(file.getvalue())) as archive:
+                    self.assertEqual(archive.files, ["länge", "arr_0"])
+                    self.assertEqual(archive["arr_0.npy"].tolist(), [1, 2])
+                    self.assertTrue((archive["länge"] == long).all())
+                    self.assertRaises(KeyError, archive.__getitem__, "other")
+
+    def test_a_damaged_archive_is_an_error_or_gives_the_right_values(self):
+        for save in (np.savez, np.savez_compressed):
+            save(file := BytesIO(), a=[1, 2])
+            data = file.getvalue()
+            for at in range(4, len(data), 2):
+                self.assertRaises(ValueError, np.load, BytesIO(data[:at]))
+                try:
+                    arrays = dict(np.load(BytesIO(data[:at] + b"\x7e" + data[at + 1 :])))
+                except (ValueError, NotImplementedError):
+                    continue
+                self.assertEqual([each.tolist() for each in arrays.values()], [[1, 2]])
 
     def test_raw_bytes_and_text(self):
         self.assertEqual(np.fromfile(BytesIO(bytes([1, 0, 0, 1, 9])), "int16").tolist(), [1, 256])

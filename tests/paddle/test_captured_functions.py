@@ -81,8 +81,7 @@ FAULTS = [
 ]
 
 REFUSALS = {
-    "paddle.load('weights.pdparams')": "paddle.load",
-    "paddle.save({}, 'weights.pdparams')": "paddle.save",
+    "paddle.jit.load('model')": "paddle.jit.load",
     "paddle.utils.download.get_weights_path_from_url('weights')": "get_weights_path_from_url",
     "x[x.any()]": "mask of rank 0",
     "x.view('int32')": "view with a dtype",

@@ -23,6 +23,7 @@ class ModuleSpec:
         loader_state: object = None,
         is_package: bool | None = None,
     ) -> None:
+        self._uninitialized_submodules: list[str] = []  # the host's `import` writes here
         self.name, self.loader, self.origin, self.loader_state = name, loader, origin, loader_state
         self.submodule_search_locations: list[str] | None = [] if is_package else None
         self.has_location, self.cached = False, None

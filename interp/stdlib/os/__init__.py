@@ -14,6 +14,7 @@ from _os import getpid as getpid
 from _os import listdir as listdir
 from _os import lstat as lstat
 from _os import mkdir as mkdir
+from _os import readlink as readlink
 from _os import remove as remove
 from _os import rename as rename
 from _os import rmdir as rmdir

@@ -91,10 +91,12 @@ def realpath(filename: Any, *, strict: bool = False) -> str:
     text = _text(filename) or curdir
     try:
         return str(_os.realpath(text))
-    except OSError:
+    except OSError as error:
         head, tail = split(text)
         if strict or text == curdir:
             raise
+        if isinstance(error, FileNotFoundError) and islink(text):
+            return realpath(join(head, _os.readlink(text)))
     return normpath(join(realpath(head), tail))
 
 

@@ -26,8 +26,10 @@ static Value from_bytes(const Value *args) {
                            size, dtype_name(dtype));
     int64_t count = (int64_t)(size / dtype_size(dtype));
     Storage *storage = storage_new(dtype, count);
-    for (size_t i = 0; storage && i < size; i++)
-        ((char *)storage->data)[i] = (char)(dtype == DTYPE_BOOL ? bytes[i] != 0 : bytes[i]);
+    if (storage)
+        memcpy(storage->data, bytes, size);
+    for (size_t i = 0; storage && dtype == DTYPE_BOOL && i < size; i++)
+        ((char *)storage->data)[i] = (char)(bytes[i] != 0);
     return tensor_result(tensor_from_storage(storage, dtype, &(Shape){1, {dim_of(count)}}));
 }
 

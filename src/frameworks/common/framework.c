@@ -1,6 +1,8 @@
 #include "src/frameworks/common/framework.h"
 
 #include "interp/object/frameworks.h"
+#include "interp/vm/vm.h"
+#include "src/frameworks/common/storing.h"
 
 extern const LibraryFile common_library[];
 
@@ -11,6 +13,7 @@ void add_framework(const char *package, const LibraryFile *files, bool is_reserv
 
 void add_frameworks(void) {
     library_add(common_library, ROLE_FRAMEWORK);
+    register_module("_storing", storing_module_init);
 #define X(name) add_##name();
     FRAMEWORKS(X)
 #undef X

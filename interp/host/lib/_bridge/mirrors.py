@@ -431,6 +431,9 @@ def make_class(bases: Any, names: Any, members: Any, traits: Any) -> type:
     if any(issubclass(base, BaseException) for base in bases):
         own_names |= _OWN_TO_AN_EXCEPTION
     claimed = _CLAIMED.get(name) if module == "builtins" else None
+    if claimed == "FunctionType":  # `pickle` knows a function by its type, and writes its name.
+        own_names.add("__reduce_ex__")
+        namespace["__reduce_ex__"] = lambda function, protocol: function.__qualname__
     if not any(Mirror in own(base, "__mro__") for base in bases):
         claim = common.find("types", claimed) if claimed else None
         for key, hook in _hooks(cell, frozenset(own_names), claim).items():

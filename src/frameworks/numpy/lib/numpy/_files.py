@@ -1,19 +1,14 @@
-"""Arrays in files: NumPy's own `.npy`, raw bytes, and tables of text."""
+"""Arrays in files: NumPy's own formats, raw bytes, and tables of text."""
 
 from __future__ import annotations
-
-import math
 
 import _sotto
 from _os import fspath
 
 from numpy._api import Any, Array, DType, function
-from numpy._array import array_method, integers
+from numpy._array import array_method, integers, ndarray
 from numpy._creation import array, asarray, frombuffer
 from numpy._dtypes import dtype as dtype_named
-from numpy._dtypes import spellings
-
-_MAGIC = b"\x93NUMPY"
 
 
 def _read(file: Any, count: int = -1) -> bytes:
@@ -39,39 +34,54 @@ def load(
     fix_imports: bool = True,
     encoding: str = "ASCII",
 ) -> Array:
-    """The last three options concern pickles, which are refused."""
-    if mmap_mode not in (None, "r"):
-        raise _sotto.unsupported(f"the mmap_mode {mmap_mode!r} of numpy.load")
-    if not hasattr(file, "read"):
-        with open(fspath(file), "rb") as opened:
-            return load(opened, mmap_mode)
-    start = file.read(len(_MAGIC) + 2)
-    if not start:
-        raise EOFError("No data left in file")
-    if not start.startswith(_MAGIC):
-        raise _sotto.unsupported("numpy.load of anything but a .npy file")
-    length = int.from_bytes(file.read(2 if start[-2] == 1 else 4), "little")
-    header = file.read(length).decode()
-    code = header.partition("'descr': ")[2].partition(", '")[0].strip("'").lstrip("|")
-    if code not in spellings:
-        raise _sotto.unsupported(f"numpy.load of the dtype {code}")
-    sizes = header.partition("'shape': (")[2].partition(")")[0].replace(",", " ")
-    shape = [int(size) for size in sizes.split()]
-    elements = fromfile(file, code, math.prod(shape))
-    elements.setflags(write=mmap_mode is None)
-    return elements.reshape(shape, order="F" if "'fortran_order': True" in header else "C")
+    """The last two options concern pickles of Python 2."""
+    from numpy._stored import read
+
+    if mmap_mode not in (None, "r") or encoding == "bytes":
+        raise _sotto.unsupported(f"numpy.load with {mmap_mode=} and {encoding=}")
+    is_open = hasattr(file, "read")
+    loaded = read(file if is_open else open(fspath(file), "rb"), not is_open, allow_pickle)
+    if mmap_mode and isinstance(loaded, ndarray):
+        loaded.setflags(write=False)
+    return loaded
+
+
+def _destination(file: Any, suffix: str) -> Any:
+    from _formats import destination
+
+    is_open = hasattr(file, "write")
+    return destination(file if is_open else fspath(file).removesuffix(suffix) + suffix)
 
 
 @function
 def save(file: Any, arr: Array, allow_pickle: bool = True) -> None:
-    arr = asarray(arr)
-    code = f"{'<' if arr.itemsize > 1 else '|'}{arr.dtype.kind}{arr.itemsize}"
-    header = repr({"descr": code, "fortran_order": False, "shape": arr.shape})
-    header += " " * (-(len(header) + 11) % 64) + "\n"  # the elements start at a multiple of 64
-    if not hasattr(file, "write"):
-        file = str(file).removesuffix(".npy") + ".npy"
-    size = len(header).to_bytes(2, "little")
-    _write(file, _MAGIC + b"\x01\x00" + size + header.encode() + arr.tobytes())
+    from numpy._stored import npy_pieces
+
+    with _destination(file, ".npy") as opened:
+        for piece in npy_pieces(asarray(arr)):
+            opened.write(piece)
+
+
+def _save_several(file: Any, args: Any, named: dict[str, Array], compress: bool) -> None:
+    from numpy._stored import archives, npy_pieces
+
+    for at, each in enumerate(args):
+        if f"arr_{at}" in named:
+            raise ValueError(f"arr_{at} is also the name of an array that has no keyword")
+        named[f"arr_{at}"] = each
+    members: Any = {f"{name}.npy": npy_pieces(asarray(each)) for name, each in named.items()}
+    with _destination(file, ".npz") as opened:
+        archives.write(opened, members, compress)
+
+
+@function
+def savez(file: Any, *args: Array, allow_pickle: bool = True, **kwds: Array) -> None:
+    _save_several(file, args, kwds, False)
+
+
+@function
+def savez_compressed(file: Any, *args: Array, allow_pickle: bool = True, **kwds: Array) -> None:
+    _save_several(file, args, kwds, True)
 
 
 @function

@@ -14,6 +14,7 @@ __version__ = "3.3.1"
 _LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp common_ops_import distributed distribution fft io
     jit linalg metric nn optimizer regularizer signal static utils version vision""".split()
 _api.defer("paddle.distributed.parallel", functions="DataParallel")
+_api.defer("paddle._checkpoints", functions="async_save clear_async_save_task_queue load save")
 _api.defer("paddle.nn", functions="create_parameter")
 
 

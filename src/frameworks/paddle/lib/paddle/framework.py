@@ -128,16 +128,6 @@ def disable_static(place: object = None) -> None:
     """Sotto is always in dynamic mode."""
 
 
-@function
-def load(path: object, **configs: object) -> object:
-    raise _sotto.unsupported("paddle.load (pickled checkpoints)")
-
-
-@function
-def save(obj: object, path: object, protocol: int = 4, **configs: object) -> None:
-    raise _sotto.unsupported("paddle.save (pickled checkpoints)")
-
-
 # Bits of the fraction, and the greatest exponent.
 _FLOATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}
 _PARTS = {"complex64": "float32", "complex128": "float64"}

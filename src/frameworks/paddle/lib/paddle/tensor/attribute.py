@@ -166,6 +166,16 @@ def __copy__(self: Tensor) -> Tensor:
 
 
 @tensor_method
+def __reduce_ex__(self: Tensor, protocol: int) -> Any:
+    """As in Paddle, any tensor comes back as a plain one, with no name."""
+    from paddle.base.dygraph.math_op_patch import _rebuild_tensor
+
+    dtype = str(self.dtype).removeprefix("paddle.")
+    data = numpy(astype(self, "float32") if dtype == "bfloat16" else self)
+    return _rebuild_tensor, (data, dtype, "cpu", not self.stop_gradient)
+
+
+@tensor_method
 def __complex__(self: Tensor) -> complex:
     return complex(self.item())
 

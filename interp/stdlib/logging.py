@@ -261,7 +261,12 @@ class StreamHandler(Handler):
 
 class FileHandler(StreamHandler):
     def __init__(
-        self, filename: str, mode: str = "a", encoding: str | None = None, delay: bool = False, errors: str | None = None
+        self,
+        filename: str,
+        mode: str = "a",
+        encoding: str | None = None,
+        delay: bool = False,
+        errors: str | None = None,
     ) -> None:
         from os.path import abspath
 
@@ -365,9 +370,22 @@ class Logger(Filterer, _LevelMethods):
         elif exc_info and not isinstance(exc_info, tuple):
             exc_info = sys.exc_info()
         file, line, function, _ = self.findCaller(stack_info, stacklevel)
-        self.handle(self.makeRecord(self.name, level, file, line, msg, args, exc_info, function, extra))
+        self.handle(
+            self.makeRecord(self.name, level, file, line, msg, args, exc_info, function, extra)
+        )
 
-    def makeRecord(self, name: str, level: int, fn: str, lno: int, msg: Any, args: Any, exc_info: Any, func: str | None = None, extra: dict[str, Any] | None = None) -> LogRecord:
+    def makeRecord(
+        self,
+        name: str,
+        level: int,
+        fn: str,
+        lno: int,
+        msg: Any,
+        args: Any,
+        exc_info: Any,
+        func: str | None = None,
+        extra: dict[str, Any] | None = None,
+    ) -> LogRecord:
         _refuse_after("setLogRecordFactory", "making a record")
         record = LogRecord(name, level, fn, lno, msg, args, exc_info, func)
         for key, value in (extra or {}).items():

@@ -60,7 +60,20 @@ def write_values(folder: str) -> None:
     state = {name: named(wavy(2, 3).abs().astype(name), name) for name in DTYPES.split()}
     state |= {"none": named(wavy(3, 0), "n"), "one": named(wavy(), "o")}
     state |= {"turned": named(wavy(2, 3).T, "t"), "long": named(wavy(70_001), "l")}
-    plain = [None, True, -1, 2**31, -(2**70), 0.1, 1j, "é" * 5000, {2}, (), np.float32(2), np.int64(3)]
+    plain = [
+        None,
+        True,
+        -1,
+        2**31,
+        -(2**70),
+        0.1,
+        1j,
+        "é" * 5000,
+        {2},
+        (),
+        np.float32(2),
+        np.int64(3),
+    ]
     arrays = {"columns": np.arange(6.0).reshape(2, 3).T, "flags": np.array([True, False])}
     values = {
         "state": state | {"extra": {"rate": np.float64(0.5), "array": np.ones(2)}},
@@ -73,7 +86,9 @@ def write_values(folder: str) -> None:
             paddle.save(value, f"{folder}/{name}{protocol}.pd", protocol)
     Path(folder, "fifth.pd").write_bytes(pickle.dumps(arrays, 5))
     Path(folder, "tensors.pickle").write_bytes(pickle.dumps([state["bfloat16"], state["int8"]]))
-    kept = {key: value.contiguous() for key, value in state.items() if key not in ("complex128", "none")}
+    kept = {
+        key: value.contiguous() for key, value in state.items() if key not in ("complex128", "none")
+    }
     paddle.save(kept, f"{folder}/state.safetensors", safetensors=True)
     np.save(f"{folder}/columns.npy", arrays["columns"])
     np.savez(f"{folder}/arrays.npz", np.float32(1), **arrays)

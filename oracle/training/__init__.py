@@ -35,7 +35,9 @@ class Job:
 
     def words(self, *stages: str) -> list[str]:
         """The flags, and then the options, of which a later one overrides an earlier one."""
-        tables = [each.get(key, {}) for key in ("always", *stages) for each in (self.common, self.row)]
+        tables = [
+            each.get(key, {}) for key in ("always", *stages) for each in (self.common, self.row)
+        ]
         flags = [word for table in tables for word in table.get("flags", "").split()]
         lines = [line.strip() for table in tables for line in table.get("options", "").splitlines()]
         each = self.common.get("before_each", [])
@@ -106,7 +108,10 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--jobs", type=Path, default=Path(__file__).with_name("jobs.toml"))
     parser.add_argument("--python", help="by default, the one that `reach` makes")
     options = parser.parse_args(arguments)
-    refs, table = Path(os.environ.get("REFS", "")).resolve(), tomllib.loads(options.jobs.read_text())
+    refs, table = (
+        Path(os.environ.get("REFS", "")).resolve(),
+        tomllib.loads(options.jobs.read_text()),
+    )
     if not os.environ.get("REFS") or not refs.is_dir():
         parser.error("set REFS to the folder that holds the checkouts")
     names = options.names or list(table["jobs"])

@@ -37,7 +37,9 @@ def write(folder: Path) -> None:
         points = [[left, top], [right, top], [right, bottom], [left, bottom]]
         lists["classes"].append(f"{name} {kind}")
         lists["words"].append(f"{name}\t{word}")
-        lists["outlines"].append(f"{name}\t{json.dumps([{'transcription': word, 'points': points}])}")
+        lists["outlines"].append(
+            f"{name}\t{json.dumps([{'transcription': word, 'points': points}])}"
+        )
         lists["masks"].append(f"{name} mask{name}")
         images.append({"id": at, "file_name": name, "width": SIZE, "height": SIZE})
         box = {"bbox": [left, top, width, height], "area": width * height, "iscrowd": 0}

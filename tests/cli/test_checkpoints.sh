@@ -1,5 +1,6 @@
+#!/usr/bin/env bash
 # Saving replaces a file whole or not at all, and needs no Python.
-# shellcheck shell=bash source=tests/cli/harness.sh
+# shellcheck source=tests/cli/harness.sh
 source "$(dirname "$0")/harness.sh"
 
 save() {

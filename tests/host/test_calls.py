@@ -11,6 +11,10 @@ import paddle
 from guests import guest
 
 
+def named():
+    pass
+
+
 class Trouble(Exception):
     pass
 
@@ -166,7 +170,7 @@ class Subclasses(unittest.TestCase):
         self.assertEqual((type(raised.exception), raised.exception.code), (Firm, 1))
 
     def test_a_function_is_pickled_by_its_name(self):
-        self.assertIs(pickle.loads(pickle.dumps(copy.deepcopy)), copy.deepcopy)
+        self.assertIs(pickle.loads(pickle.dumps(named)), named)
         self.assertRaises((pickle.PicklingError, AttributeError), pickle.dumps, lambda: 0)
 
     def test_a_pickled_tensor_comes_back_plain(self):

@@ -66,7 +66,8 @@ class Files(unittest.TestCase):
                 self.assertRaises(ValueError, np.load, BytesIO(data[:at]))
                 try:
                     arrays = dict(np.load(BytesIO(data[:at] + b"\x7e" + data[at + 1 :])))
-                except (ValueError, NotImplementedError):
+                except (ValueError, NotImplementedError) as error:
+                    self.assertTrue(type(error) is ValueError or _sotto.is_unsupported(error))
                     continue
                 self.assertEqual([each.tolist() for each in arrays.values()], [[1, 2]])
 

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from io import BytesIO
 from unittest import mock
 
+import _capture
 import _sotto
 import _tensor
 import numpy as np
@@ -110,7 +111,9 @@ class RoundTrips(unittest.TestCase):
         state = {"w": paddle.arange(10.0).reshape([2, 5])}
         with mock.patch("paddle._checkpoints._LARGEST_PART", 17):
             split, whole = saved(state, 3), saved(state, 4)
-        self.assertEqual([b"w@@.2" in split, b"w@@.3" in split, b"w@@" in whole], [True, False, False])
+        self.assertEqual(
+            [b"w@@.2" in split, b"w@@.3" in split, b"w@@" in whole], [True, False, False]
+        )
         self.assertEqual(repr(loaded(split)), repr(state))
 
     def test_training_resumes_as_if_it_had_not_stopped(self):
@@ -132,16 +135,19 @@ class RoundTrips(unittest.TestCase):
     def test_a_captured_function_saves_once_and_loads_each_time(self):
         def exchange(x):
             paddle.save(x * 2, file)
-            file.seek(0)
-            return paddle.load(file) + 1
+            return paddle.load(BytesIO(PADDLES))["w"].sum() + x
 
-        for number in range(3):
+        captured, counts = paddle.jit.to_static(exchange), []
+        for number in range(4):
             file = BytesIO()
-            self.assertEqual(paddle.jit.to_static(exchange)(paddle.full([], number)), 2 * number + 1)
-            self.assertEqual(file.read(), b"")
+            self.assertEqual(captured(paddle.full([], number)), number - 0.5)
+            file.seek(0)
+            self.assertEqual((paddle.load(file), file.read()), (2 * number, b""))
+            counts.append(_capture.counts()["translations"])
+        self.assertEqual(counts[1], counts[3])
 
     def test_a_deep_copy_is_named_after_its_original(self):
-        state = nn.Linear(1, 1).state_dict() | {"plain": paddle.ones([1])}
+        state = nn.Linear(1, 1).state_dict() | {"loaded": loaded(PADDLES)["w"]}
         for old, new in zip(state.values(), copy.deepcopy(state).values(), strict=True):
             self.assertTrue(new.name.startswith(old.name + "_deepcopy_"))
 

@@ -11,6 +11,7 @@
 #include "interp/object/module.h"
 #include "interp/object/path.h"
 #include "interp/object/protocol.h"
+#include "interp/object/tuple.h"
 
 // The descriptor of a new file in `folder`, with the owner and permissions of `target` if that
 // exists. Where the file system allows, it has no name, and so ends with the process. Elsewhere it
@@ -83,7 +84,14 @@ static Value checksum(const Value *args) {
     return int_of((uint32_t)~sum);
 }
 
+// A trace breaks here once, and so does not follow the function through the bytes of a file.
+static Value access_file(const Value *args) {
+    const Tuple *given = as_tuple(args[1]);
+    return call(args[0], (Args){given->items, given->length});
+}
+
 static const NativeDef functions[] = {
+    {"access_file", access_file, "function, /, *args"},
     {"open_draft", open_draft, "folder, spare, target, /"},
     {"publish_draft", publish_draft, "draft, spare, target, /"},
     {"crc32", checksum, "data, before, /"},

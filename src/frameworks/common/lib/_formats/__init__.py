@@ -110,11 +110,20 @@ def parsing(file: Any, kind: str) -> Iterator[None]:
     """However a damaged file trips the code that reads it, the error is one that names the file."""
     try:
         yield
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
         if _sotto.is_unsupported(error):
             raise
         reason = str(error) if type(error) is ValueError else f"it is damaged ({error})"
-        raise ValueError(f"cannot read {getattr(file, 'name', 'the data')} as {kind}: {reason}") from None
+        raise ValueError(
+            f"cannot read {getattr(file, 'name', 'the data')} as {kind}: {reason}"
+        ) from None
 
 
 @contextmanager

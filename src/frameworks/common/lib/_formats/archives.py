@@ -106,7 +106,9 @@ class Archive:
             flags, method, _, checksum, packed, size = _numbers(entry[8:], "224444")
             name, extra, _ = map(reader.take, _numbers(entry[28:], "222"))
             if flags & 1 or method not in (_STORED, _DEFLATED):
-                raise _sotto.unsupported(f"a zip file that is encrypted, or packed by method {method}")
+                raise _sotto.unsupported(
+                    f"a zip file that is encrypted, or packed by method {method}"
+                )
             wide_fields, fields = _wide_fields(extra), (size, packed, *_numbers(entry[42:], "4"))
             sizes = [wide_fields.pop(0) if it == _ELSEWHERE else it for it in fields]
             self.members[name.decode(errors="replace")] = method, checksum, *sizes
@@ -159,6 +161,8 @@ def write(file: Any, members: dict[str, Iterable[bytes]], compress: bool = False
     listing, count = b"".join(entries), len(entries)
     if count:  # An empty archive is known by its short end, which is all that it has.
         wide = _packed("82288888", 44, _VERSION, _VERSION, 0, count, count, len(listing), place)
-        file.write(listing + _WIDE_END + wide + _LOCATOR + _packed("484", 0, place + len(listing), 1))
+        file.write(
+            listing + _WIDE_END + wide + _LOCATOR + _packed("484", 0, place + len(listing), 1)
+        )
     few = min(count, 0xFFFF)
     file.write(_END + _packed("422442", 0, few, few, len(listing), min(place, _ELSEWHERE), 0))

@@ -155,9 +155,10 @@ class Unpickler(Reader):
                     seen[id(part)] = part, part
                     for key in range(len(part)) if kind is list else list(part):
                         part[key] = visit(part[key])
+                elif isinstance(part, tuple):
+                    seen[id(part)] = part, tuple([visit(item) for item in part])
                 else:
-                    made = tuple([visit(it) for it in part]) if kind is tuple else part.value()
-                    seen[id(part)] = part, made
+                    seen[id(part)] = part, part.value()
             return seen[id(part)][1]
 
         return visit(value)
@@ -208,14 +209,18 @@ class Unpickler(Reader):
         elif state:
             raise _sotto.unsupported(f"loading the attributes of a {type(target).__name__}")
 
-    def add(self, items: Any, kind: type) -> None:
+    def add(self, items: Any, kind: Any) -> None:
         target = self.stack[-1]
         if not isinstance(target, kind):
-            raise ValueError(f"it is damaged (a {type(target).__name__} is taken for a {kind.__name__})")
+            raise ValueError(
+                f"it is damaged (a {type(target).__name__} is taken for a {kind.__name__})"
+            )
         if kind is dict:
             target.update(zip(map(_key, items[::2]), items[1::2], strict=True))
+        elif kind is set:
+            target.update(map(_key, items))
         else:
-            target.extend(items) if kind is list else target.update(map(_key, items))
+            target.extend(items)
 
     def remember(self, number: int) -> None:
         self.memo[number] = self.stack[-1]

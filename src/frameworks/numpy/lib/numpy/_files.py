@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _sotto
 from _os import fspath
+from _storing import access_file
 
 from numpy._api import Any, Array, DType, function
 from numpy._array import array_method, integers, ndarray
@@ -39,39 +40,27 @@ def load(
 
     if mmap_mode not in (None, "r") or encoding == "bytes":
         raise _sotto.unsupported(f"numpy.load with {mmap_mode=} and {encoding=}")
-    is_open = hasattr(file, "read")
-    loaded = read(file if is_open else open(fspath(file), "rb"), not is_open, allow_pickle)
+    loaded = access_file(read, file, allow_pickle)
     if mmap_mode and isinstance(loaded, ndarray):
         loaded.setflags(write=False)
     return loaded
 
 
-def _destination(file: Any, suffix: str) -> Any:
-    from _formats import destination
-
-    is_open = hasattr(file, "write")
-    return destination(file if is_open else fspath(file).removesuffix(suffix) + suffix)
-
-
 @function
 def save(file: Any, arr: Array, allow_pickle: bool = True) -> None:
-    from numpy._stored import npy_pieces
+    from numpy._stored import write_npy
 
-    with _destination(file, ".npy") as opened:
-        for piece in npy_pieces(asarray(arr)):
-            opened.write(piece)
+    access_file(write_npy, file, asarray(arr))
 
 
 def _save_several(file: Any, args: Any, named: dict[str, Array], compress: bool) -> None:
-    from numpy._stored import archives, npy_pieces
+    from numpy._stored import write_npz
 
     for at, each in enumerate(args):
         if f"arr_{at}" in named:
             raise ValueError(f"arr_{at} is also the name of an array that has no keyword")
         named[f"arr_{at}"] = each
-    members: Any = {f"{name}.npy": npy_pieces(asarray(each)) for name, each in named.items()}
-    with _destination(file, ".npz") as opened:
-        archives.write(opened, members, compress)
+    access_file(write_npz, file, {name: asarray(each) for name, each in named.items()}, compress)
 
 
 @function

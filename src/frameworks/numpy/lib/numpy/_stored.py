@@ -7,9 +7,20 @@ from collections.abc import Mapping
 
 import _sotto
 import _tensor
-from _formats import Reader, archives, byte_count, little, parsing, pieces_of, tensor_from
+from _formats import (
+    Reader,
+    archives,
+    byte_count,
+    destination,
+    little,
+    parsing,
+    pieces_of,
+    tensor_from,
+)
 from _formats.pickling import Call, Elements, Global
 from _formats.unpickling import Unfinished, Unpickler, pieces_in
+from _os import fspath
+from _storing import access_file
 
 from numpy._api import Any, Array, Tensor
 from numpy._array import array_of, generic, ndarray, result_of, tensor_of
@@ -54,7 +65,7 @@ def _field(header: str, name: str, pattern: str) -> str:
     return found[1]
 
 
-def read_npy(reader: Reader) -> Array:
+def _read_npy(reader: Reader) -> Array:
     """From after the first six bytes."""
     version = reader.take(2)[0]
     if not 1 <= version <= 3:
@@ -68,7 +79,7 @@ def read_npy(reader: Reader) -> Array:
     return as_array(_tensor_in(pieces, code, shape, is_column_major))
 
 
-def npy_pieces(array: Array) -> Iterator[bytes]:
+def _npy_pieces(array: Array) -> Iterator[bytes]:
     is_column_major = array.flags.f_contiguous and not array.flags.c_contiguous
     tensor = tensor_of(array.T if is_column_major else array)
     fields = f"'fortran_order': {is_column_major}, 'shape': {array.shape}"
@@ -76,6 +87,23 @@ def npy_pieces(array: Array) -> Iterator[bytes]:
     header += " " * (-(len(header) + 11) % 64) + "\n"  # the elements start at a multiple of 64
     yield _MAGIC + b"\1\0" + little(len(header), 2) + header.encode()
     yield from pieces_of(tensor)
+
+
+def _destination(file: Any, suffix: str) -> Any:
+    is_open = hasattr(file, "write")
+    return destination(file if is_open else fspath(file).removesuffix(suffix) + suffix)
+
+
+def write_npy(file: Any, array: Array) -> None:
+    with _destination(file, ".npy") as opened:
+        for piece in _npy_pieces(array):
+            opened.write(piece)
+
+
+def write_npz(file: Any, arrays: dict[str, Array], compress: bool) -> None:
+    members: Any = {f"{name}.npy": _npy_pieces(array) for name, array in arrays.items()}
+    with _destination(file, ".npz") as opened:
+        archives.write(opened, members, compress)
 
 
 class NpzFile(Mapping[str, Any]):
@@ -89,6 +117,9 @@ class NpzFile(Mapping[str, Any]):
         self.files = list(self._members)
 
     def __getitem__(self, key: str) -> Any:
+        return access_file(self._read, key)
+
+    def _read(self, key: str) -> Any:
         if key not in self:
             raise KeyError(f"{key} is not a file in the archive")
         if self.zip is None:
@@ -96,7 +127,7 @@ class NpzFile(Mapping[str, Any]):
         with parsing(self.zip.file, "a .npz file"):
             reader = self.zip.open(self._members.get(key, key))
             start = reader.take(min(len(_MAGIC), reader.left))
-            value = read_npy(reader) if start == _MAGIC else None
+            value = _read_npy(reader) if start == _MAGIC else None
             rest = b"".join(reader.pieces(reader.left))  # which brings the checksum to its end
             return start + rest if value is None else value
 
@@ -120,8 +151,10 @@ class NpzFile(Mapping[str, Any]):
     __exit__ = close
 
 
-def read(file: Any, is_ours: bool, allow_pickle: bool) -> Any:
+def read(file: Any, allow_pickle: bool) -> Any:
     """What `numpy.load` gives."""
+    if is_ours := not hasattr(file, "read"):
+        file = open(fspath(file), "rb")
     reader = Reader(file)
     start = reader.take(min(len(_MAGIC), reader.left))
     if not start:
@@ -130,7 +163,7 @@ def read(file: Any, is_ours: bool, allow_pickle: bool) -> Any:
         return NpzFile(file, is_ours)
     with parsing(file, "a NumPy file"):
         if start == _MAGIC:
-            return read_npy(reader)
+            return _read_npy(reader)
         if start[0] != 0x80 or not allow_pickle:
             raise ValueError("it is neither .npy nor .npz, and a pickle needs allow_pickle=True")
         file.seek(-len(start), 1)

@@ -13,6 +13,7 @@ import _tensor
 from _formats import destination, parsing, safetensors, source
 from _formats.pickling import Call, Pickler
 from _formats.unpickling import Unpickler, refusal
+from _storing import access_file
 from numpy._stored import MAKERS, PickledArray, array_recipe, as_array, recipe
 
 from paddle._api import Any, Callable, Tensor, function, refuse
@@ -50,7 +51,8 @@ def _is_state_dict(obj: Any) -> bool:
 
 
 def _stored_state(state: dict[Any, Any], protocol: int) -> dict[Any, Any]:
-    stored, names, parts, splits = {}, {}, {}, {}
+    parts: dict[str, Call] = {}
+    stored, names, splits = {}, {}, {}
     for key, value in state.items():
         if not isinstance(value, Tensor):
             stored[key] = value
@@ -77,6 +79,10 @@ def _replacement(value: Any) -> Any:
 
 @function
 def save(obj: Any, path: Any, protocol: int = 4, **configs: Any) -> None:
+    access_file(_save, obj, path, protocol, configs)
+
+
+def _save(obj: Any, path: Any, protocol: int, configs: dict[str, Any]) -> None:
     is_path = isinstance(path, str) or hasattr(path, "__fspath__")
     if not (os.path.basename(path) if is_path else hasattr(path, "write")):
         raise ValueError(f"paddle.save needs the path of a file, or a BytesIO, not {path!r}")
@@ -87,7 +93,7 @@ def save(obj: Any, path: Any, protocol: int = 4, **configs: Any) -> None:
         raise ValueError(f"paddle.save: the protocol must be 2, 3 or 4, not {protocol!r}")
     is_state = _is_state_dict(obj)
     if is_state and not obj:
-        warnings.warn("paddle.save: the state dict is empty", stacklevel=2)
+        warnings.warn("paddle.save: the state dict is empty", stacklevel=3)
     if is_path and (folder := os.path.dirname(path)):
         os.makedirs(folder, exist_ok=True)
     with destination(path) as file:
@@ -195,6 +201,10 @@ def _check_kind(file: Any) -> None:
 
 @function
 def load(path: Any, **configs: Any) -> Any:
+    return access_file(_load, path, configs)
+
+
+def _load(path: Any, configs: dict[str, Any]) -> Any:
     known = "keep_name_table model_filename params_filename return_numpy safetensors"
     _check_options("paddle.load", configs, known)
     if not hasattr(path, "read") and not os.path.isfile(path):

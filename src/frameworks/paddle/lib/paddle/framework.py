@@ -224,7 +224,8 @@ class Parameter(Tensor):
     def __deepcopy__(self, memo: dict[int, object]) -> Parameter:
         copy = super().__deepcopy__(memo)
         for key, value in vars(self).items():
-            setattr(copy, key, unique_name(f"{value}_deepcopy") if key == "name" else value)
+            if key != "name":
+                setattr(copy, key, value)
         return copy
 
     def __repr__(self) -> str:

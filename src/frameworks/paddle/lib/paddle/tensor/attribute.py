@@ -6,7 +6,7 @@ import _tensor
 
 from paddle._api import Any, DType, Name, Tensor, function, method, tensor_method
 from paddle.device import require_cpu
-from paddle.framework import Parameter, boolean, converted, int32, int64
+from paddle.framework import Parameter, boolean, converted, int32, int64, unique_name
 
 
 @method
@@ -155,6 +155,8 @@ def __format__(self: Tensor, spec: str) -> str:
 def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
     copy = type(self)(_tensor.cast(self.detach()))
     copy.stop_gradient = self.stop_gradient
+    if "name" in vars(self):
+        copy.name = unique_name(f"{self.name}_deepcopy")
     return copy
 
 

@@ -5,6 +5,7 @@
 #include "interp/object/dict.h"
 #include "interp/object/heap.h"
 #include "interp/object/tensor_object.h"
+#include "interp/tensor/exchange.h"
 
 void entry_release(Entry *entry) {
     if (--entry->users)
@@ -179,7 +180,9 @@ EntryOutcome entry_run(Entry *entry, Measurements *known) {
     size_t size = scratch_size(entry);
     void *block = size <= sizeof local ? local : xmalloc(size);
     Scratch scratch = carve(entry, block);
+    Attempt attempt = attempt_begin();
     EntryOutcome outcome = run_in(entry, &scratch, known);
+    attempt_end(attempt, outcome == ENTRY_RAN);
     if (outcome != ENTRY_RAN)
         program_give_up(entry->program);
     if (block != local)

@@ -17,7 +17,7 @@ function(sotto_find name header library package)
 endfunction()
 
 set(libraries gmp jansson pcre2 utf8proc)
-if(BUILD_TESTING AND SOTTO_WITH_ORC AND SOTTO_WITH_GCCJIT)
+if(BUILD_TESTING AND SOTTO_WITH_ORC AND SOTTO_WITH_GCCJIT AND SOTTO_WITH_MPI)
   set(builds_tests TRUE)
   list(APPEND libraries cmocka sleef)
 endif()
@@ -42,6 +42,13 @@ if(SOTTO_WITH_GCCJIT)
   file(GLOB gcc_folders "/usr/lib/gcc/*/*")
   sotto_find(GCCJIT libgccjit.h gccjit libgccjit-12-dev ${gcc_folders})
   list(APPEND SOTTO_JITS gccjit)
+endif()
+
+set(SOTTO_PLUGINS ${SOTTO_JITS})
+if(SOTTO_WITH_MPI)
+  sotto_find(MPI mpi.h mpi libopenmpi-dev /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openmpi
+             /usr/include/openmpi-${CMAKE_SYSTEM_PROCESSOR} /usr/lib64/openmpi)
+  list(APPEND SOTTO_PLUGINS mpi)
 endif()
 
 if(missing_packages)

@@ -46,3 +46,21 @@ function(sotto_python target name folder)
   target_compile_options(${name}_library PRIVATE "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}_library>)
 endfunction()
+
+# sotto_plugin(NAME USER SOURCES HEADERS folder LIBRARIES library...)
+#
+# Builds libsotto-NAME.so, which the library USER loads (interp/base/plugin.h). A program looks for
+# plug-ins in its own folder, so the test programs' folder gets a link to each.
+function(sotto_plugin name user pattern)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "HEADERS" "LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS "${pattern}")
+  add_library(sotto-${name} MODULE ${sources} "${PROJECT_SOURCE_DIR}/interp/base/memory.c")
+  target_include_directories(sotto-${name} PRIVATE $<TARGET_PROPERTY:${user},INCLUDE_DIRECTORIES>)
+  target_include_directories(sotto-${name} SYSTEM PRIVATE ${arg_HEADERS})
+  target_link_libraries(sotto-${name} PRIVATE ${arg_LIBRARIES})
+  set_target_properties(sotto-${name} PROPERTIES
+    C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  add_dependencies(${user} sotto-${name})
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  file(CREATE_LINK "../libsotto-${name}.so" "${PROJECT_BINARY_DIR}/tests/libsotto-${name}.so" SYMBOLIC)
+endfunction()

@@ -1,4 +1,4 @@
-sotto_library(base FOLDERS interp/base LINKS utf8proc m)
+sotto_library(base FOLDERS interp/base LINKS utf8proc m ${CMAKE_DL_LIBS})
 sotto_library(compiler FOLDERS interp/syntax interp/compile LINKS base)
 sotto_library(tensor FOLDERS interp/tensor interp/tensor/base interp/tensor/kernels
               LINKS base pthread)

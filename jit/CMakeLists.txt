@@ -1,20 +1,4 @@
-sotto_library(jit FOLDERS jit LINKS graph ${CMAKE_DL_LIBS})
-
-# An emitter is a plug-in, so that only the runs that use a compiler pay for loading it. A program
-# looks for plug-ins in its own folder, so the test programs' folder gets a link to each.
-function(sotto_emitter name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "LIBRARIES")
-  file(GLOB sources CONFIGURE_DEPENDS "emitters/${name}*.c")
-  add_library(sotto-${name} MODULE ${sources} "${PROJECT_SOURCE_DIR}/interp/base/memory.c")
-  target_include_directories(sotto-${name} PRIVATE $<TARGET_PROPERTY:jit,INCLUDE_DIRECTORIES>)
-  target_include_directories(sotto-${name} SYSTEM PRIVATE ${arg_HEADERS})
-  target_link_libraries(sotto-${name} PRIVATE ${arg_LIBRARIES})
-  set_target_properties(sotto-${name} PROPERTIES
-    C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-  add_dependencies(jit sotto-${name})
-  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  file(CREATE_LINK "../libsotto-${name}.so" "${PROJECT_BINARY_DIR}/tests/libsotto-${name}.so" SYMBOLIC)
-endfunction()
+sotto_library(jit FOLDERS jit LINKS graph)
 
 if(SOTTO_WITH_ORC)
   # The shared LLVM holds every target, and brings Z3, ICU and libxml2 with it. Linking only what
@@ -32,7 +16,7 @@ if(SOTTO_WITH_ORC)
                          -Wl,--gc-sections,--exclude-libs,ALL,-z,pack-relative-relocs)
     endif()
   endif()
-  sotto_emitter(orc HEADERS "${LLVM_HEADERS}" LIBRARIES ${llvm_libraries})
+  sotto_plugin(orc jit "emitters/orc*.c" HEADERS "${LLVM_HEADERS}" LIBRARIES ${llvm_libraries})
 endif()
 
 if(SOTTO_WITH_GCCJIT)
@@ -40,5 +24,6 @@ if(SOTTO_WITH_GCCJIT)
   set(gccjit_headers "${PROJECT_BINARY_DIR}/include/libgccjit")
   file(MAKE_DIRECTORY "${gccjit_headers}")
   file(CREATE_LINK "${GCCJIT_HEADERS}/libgccjit.h" "${gccjit_headers}/libgccjit.h" SYMBOLIC)
-  sotto_emitter(gccjit HEADERS "${gccjit_headers}" LIBRARIES "${GCCJIT_LIBRARY}")
+  sotto_plugin(gccjit jit "emitters/gccjit*.c" HEADERS "${gccjit_headers}"
+               LIBRARIES "${GCCJIT_LIBRARY}")
 endif()

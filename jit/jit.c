@@ -1,8 +1,7 @@
 // The pipeline: simplify, fuse, lower, verify, emit, and schedule.
 #include "jit/jit.h"
 
-#include <dlfcn.h>
-
+#include "interp/base/plugin.h"
 #include "jit/library.h"
 #include "jit/lower.h"
 #include "jit/parts.h"
@@ -51,20 +50,11 @@ const char *__asan_default_options(void) {
 #endif
 
 static const Emitter *load_emitter(const char *name, char **error) {
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program) {
-        *error = xformat("cannot load the %s back end: the program's folder is unknown", name);
-        return NULL;
-    }
-    *strrchr(program, '/') = '\0';
-    char *path = xformat("%s/libsotto-%s.so", program, name);
-    void *plugin = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const Emitter *emitter = plugin ? dlsym(plugin, "sotto_emitter") : NULL;
+    char *cause = NULL;
+    const Emitter *emitter = plugin_load(name, "sotto_emitter", &cause);
     if (!emitter)
-        *error =
-            xformat("cannot load the %s back end: %s; --backend chooses another", name, dlerror());
-    free(path);
-    free(program);
+        *error = xformat("cannot load the %s back end: %s; --backend chooses another", name, cause);
+    free(cause);
     return emitter;
 }
 

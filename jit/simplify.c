@@ -117,7 +117,7 @@ typedef struct {
 // Returns an equal node if there is one, and otherwise adds this one.
 static NodeId intern(Interner *interner, const Node *node) {
     // An `empty` that two writes shared would have to be copied for one of them.
-    if (node->kind == NODE_OP && node->op != OP_EMPTY) {
+    if (node->kind == NODE_OP && node->op != OP_EMPTY && node->op != OP_EXCHANGE) {
         key_of(&interner->key, node);
         size_t bytes = interner->key.count * sizeof(int64_t);
         Seen *seen;

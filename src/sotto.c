@@ -6,6 +6,7 @@
 #include "interp/host/host.h"
 #include "interp/modules/modules.h"
 #include "interp/object/interrupt.h"
+#include "interp/tensor/exchange.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "src/frameworks/common/framework.h"
 #include "src/opcheck/module.h"
@@ -14,6 +15,7 @@
 #include "src/shared/formats/terminal.h"
 #include "src/shared/misplaced.h"
 #include "src/shared/outputs.h"
+#include "src/shared/ranks/ranks.h"
 #include "src/shared/report.h"
 #include "src/shared/swallowed.h"
 
@@ -55,6 +57,10 @@ static int overrule(int code) {
         complain("captured and eager results differ");
         return EXIT_MISMATCH;
     }
+    if (world.failure && code == EXIT_PASSED) {
+        complain("no verdict: %s", world.failure);
+        return EXIT_NO_VERDICT;
+    }
     return code;
 }
 
@@ -72,16 +78,12 @@ static int run_command_watched(const Options *options) {
     return code;
 }
 
-int run_with_backend(const Options *options, Backend *backend) {
-    if (!outputs_are_safe(options))
-        return EXIT_NO_VERDICT;
+static int run_here(const Options *options, Backend *backend) {
     // The program may change its working folder.
     char *report = options->report ? absolute_path(options->report) : NULL;
-    kernel_set_threads((int)options->threads);
     capture_options.backend = backend;
     capture_options.forced_break = options->forced_break;
     bool was_asked_to_compare = capture_options.checks_agreement; // `check` has its own report
-    json_set_alloc_funcs(xmalloc, free);
     places_start();
     add_modules(options);
     vm_start();
@@ -102,14 +104,23 @@ int run_with_backend(const Options *options, Backend *backend) {
         complain("cannot write the output: %s", strerror(errno));
         code = EXIT_NO_VERDICT;
     }
-    bool is_reported =
-        !report || (output_may_replace(report, &report_output) &&
-                    (report_write(report) ||
-                     complain("cannot write %s: %s", options->report, strerror(errno))));
+    code = ranks_conclude(code);
+    bool is_reported = !report || world.rank != 0 ||
+                       (output_may_replace(report, &report_output) &&
+                        (report_write(report) ||
+                         complain("cannot write %s: %s", options->report, strerror(errno))));
     free(report);
     if (keyboard_is_pending() && code != EXIT_INTERRUPTED) {
         complain("interrupted");
         return EXIT_INTERRUPTED;
     }
     return is_reported || code != EXIT_PASSED ? code : EXIT_NO_VERDICT;
+}
+
+int run_with_backend(const Options *options, Backend *backend) {
+    json_set_alloc_funcs(xmalloc, free);
+    kernel_set_threads((int)options->threads);
+    if (!outputs_are_safe(options) || !ranks_join(options))
+        return EXIT_NO_VERDICT;
+    return ranks_leave(run_here(options, backend));
 }

@@ -50,6 +50,17 @@ foreach(file IN LISTS files)
   endif()
 endforeach()
 
+# Each program in ranks/ runs on several ranks, where the agreement check must raise no false alarm.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ranks/*.py)
+foreach(program IN LISTS programs)
+  foreach(way "2;orc" "4;gccjit" "4;replay;--agreement" "2;orc;--agreement")
+    list(POP_FRONT way count backend)
+    add_test(NAME ${program}:${count}:${backend}${way}
+             COMMAND sotto run --ranks ${count} --backend ${backend} ${way}
+                     "${CMAKE_CURRENT_SOURCE_DIR}/${program}")
+  endforeach()
+endforeach()
+
 # Each script cli/test_*.sh checks the built program from outside.
 add_executable(sotto-wrong cli/wrong_backend.c)
 target_link_libraries(sotto-wrong commands)

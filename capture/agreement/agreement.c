@@ -123,7 +123,9 @@ static EntryOutcome run_after_rehearsal(Entry *entry, const Value *registers, Me
         return ENTRY_WOULD_FINALIZE;
     Journal journal = {0};
     uint64_t first_birth = history_births + 1;
+    Attempt attempt = attempt_begin();
     Rehearsal rehearsal = rehearse(entry, registers, &journal);
+    attempt_end(attempt, false);
     Witness witness;
     witness_begin(&witness, entry->program);
     // The interpreter will run out of memory again, and tell the program.
@@ -160,6 +162,18 @@ void note_late_finalizer(Entry *entry) {
                                     "captured, but before it when eager",
                                     latest_noticed_death),
                             current_position()});
+}
+
+void note_unequal_exchange(const char *name) {
+    static bool has_noted;
+    if (has_noted)
+        return;
+    has_noted = true;
+    vec_push(&disagreements,
+             (Disagreement){
+                 current_position(),
+                 xformat("what this rank gives to %s differs between captured and eager", name)});
+    events.mismatches++;
 }
 
 bool backward_run_checked(Entry *entry, Tensor *const *inputs, const Number *arguments,

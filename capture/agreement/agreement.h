@@ -27,6 +27,9 @@ EntryOutcome entry_run_checked(Entry *entry, Measurements *known);
 // have run that code in the middle of the segment. This needs no rehearsal, so it is always on.
 void note_late_finalizer(Entry *entry);
 
+// Records that an exchange which is served again would have sent something else. It is always on.
+void note_unequal_exchange(const char *name);
+
 // As `program_run` for the program of a backward graph, whose results should be `expected`.
 bool backward_run_checked(Entry *entry, Tensor *const *inputs, const Number *arguments,
                           Tensor **results, Tensor *const *expected);

@@ -33,13 +33,14 @@ static bool run_witnessed(Executable *self, void *const *inputs, const Number *a
 }
 
 void witness_begin(Witness *witness, Program *program) {
-    *witness = (Witness){{run_witnessed}, program, program->executable};
+    *witness = (Witness){{run_witnessed}, program, program->executable, attempt_begin()};
     if (witness->real)
         program->executable = &witness->executable;
 }
 
 void witness_end(Witness *witness) {
     witness->program->executable = witness->real;
+    attempt_end(witness->attempt, true);
     VEC_EACH (copy, &witness->copies)
         free(*copy);
     vec_free(&witness->inputs);
@@ -63,7 +64,9 @@ static Tensor **evaluate(const Witness *witness, const Graph *graph, Backend *ba
     }
     char *error = NULL;
     Executable *executable = done ? backend->compile(backend, graph, &error) : NULL;
+    Attempt present = attempt_go_to(witness->attempt);
     done = executable && executable->run(executable, witness->inputs.items, arguments, buffers);
+    attempt_go_to(present);
     if (executable)
         executable->free(executable);
     tensor_error_take();

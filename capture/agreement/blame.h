@@ -6,11 +6,13 @@
 #pragma once
 
 #include "capture/graph/program.h"
+#include "interp/tensor/exchange.h"
 
 typedef struct {
     Executable executable;
     Program *program;
     Executable *real;
+    Attempt attempt; // so that running again exchanges nothing
     VEC(void *) inputs, copies, outputs;
     VEC(Number) arguments;
 } Witness;

@@ -6,6 +6,7 @@
 #include "capture/promises.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/exchange.h"
 
 // A size, stride or offset within a stretch.
 typedef struct {
@@ -312,7 +313,9 @@ static bool run_checked(Entry *entry, const Outline *outline, const Number *argu
     TempScope scope = temp_open();
     Stretch eager = copy_of(stretch);
     VEC(Tensor *) expected = {0};
+    Attempt rehearsal = attempt_begin();
     bool done = differentiate(&eager);
+    attempt_end(rehearsal, false);
     VEC_EACH (sum, &eager.sums)
         if (sum->is_kept)
             vec_push(&expected, sum->tensor);
@@ -333,9 +336,11 @@ static bool run_program(Entry *entry, const Value *registers, const Outline *out
     for (size_t i = 0; i < count; i++)
         arguments[i] = as_number(registers[refs[i]]);
     Tensor **results = xcalloc(stretch->sums.count, sizeof(Tensor *));
+    Attempt attempt = attempt_begin();
     bool done = capture_options.checks_agreement
                     ? run_checked(entry, outline, arguments, stretch, results)
                     : program_run(entry->program, outline->inputs.items, arguments, results);
+    attempt_end(attempt, done);
     for (size_t i = 0, next = 0; done && i < stretch->sums.count; i++) {
         Sum *sum = &stretch->sums.items[i];
         tensor_release(sum->tensor);

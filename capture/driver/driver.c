@@ -12,6 +12,7 @@
 #include "interp/host/host.h"
 #include "interp/object/heap.h"
 #include "interp/object/protocol.h"
+#include "interp/tensor/exchange.h"
 #include "interp/tensor/hollow.h"
 
 CaptureOptions capture_options = {
@@ -308,8 +309,14 @@ static RunStatus advance(Run *run) {
         if (!(entry = translate_and_compile(family)))
             return abandon(run);
         is_hit = entry->is_variant;
+        size_t received = exchanges_waiting();
         outcome = run_entry(entry, &run->known);
         run->known.count = 0;
+        // The trace had to guess a size that other ranks decide. The next one will know it.
+        if (outcome == ENTRY_DIVERGED && exchanges_waiting() > received) {
+            entry_release(entry);
+            return RUN_PAUSED;
+        }
     }
     if (outcome == ENTRY_RAN) {
         events.hits += is_hit;

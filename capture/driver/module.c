@@ -1,5 +1,6 @@
 // `_capture`: what `paddle.jit.sot` and `sotto` are built on.
 #include "interp/object/module.h"
+#include "capture/agreement/agreement.h"
 #include "capture/cache.h"
 #include "capture/capture.h"
 #include "capture/driver/backward.h"
@@ -13,6 +14,7 @@
 #include "interp/object/str.h"
 #include "interp/object/tensor_object.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/exchange.h"
 #include "interp/vm/generator.h"
 
 typedef struct {
@@ -351,6 +353,7 @@ static void module_init(Value module) {
 void capture_start(void) {
     register_module("_capture", module_init);
     stretch_hook = backward_run;
+    unequal_exchange_hook = note_unequal_exchange;
 }
 
 void capture_clear(void) {

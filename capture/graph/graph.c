@@ -4,6 +4,7 @@
 
 #include "capture/graph/schedule.h"
 #include "interp/base/buffer.h"
+#include "interp/tensor/exchange.h"
 #include "interp/tensor/routine.h"
 
 bool *graph_sources(const Graph *graph, NodeId last) {
@@ -63,6 +64,8 @@ static void add_layout(Buffer *out, const Layout *layout) {
 
 static void add_op(Buffer *out, const Graph *graph, const Node *node) {
     buffer_add_text(out, op_info[node->op].name);
+    if (node->op == OP_EXCHANGE)
+        buffer_printf(out, " (%s)", collective_numbered(node->numbers[0].unguarded.i)->name);
     if (node->op == OP_ROUTINE) {
         buffer_printf(out, " %s", routine_of(&node->region)->name);
         for (int64_t order = routine_order(&node->region); order > 0; order--)

@@ -1,6 +1,7 @@
 #include "capture/graph/preview.h"
 
 #include "capture/graph/schedule.h"
+#include "interp/tensor/exchange.h"
 #include "interp/tensor/kernels/kernels.h"
 
 enum { MOST_BYTES_KEPT = 1 << 28 };
@@ -57,6 +58,18 @@ static const Layout *as_traced(const Layout *layout, Layout *space) {
     return space;
 }
 
+// A trace never communicates. But an entry that went the same way may have.
+static bool recall_exchange(const Graph *graph, NodeId id, const Result *result) {
+    size_t earlier = 0;
+    for (const Node *node = graph->nodes.items; node < graph->nodes.items + id; node++)
+        earlier += node->kind == NODE_OP && node->op == OP_EXCHANGE;
+    const Storage *received = exchange_waiting(earlier);
+    if (!received || received->bytes < result->bytes)
+        return false;
+    memcpy(result->data, received->data, result->bytes);
+    return true;
+}
+
 static bool compute(Recorder *recorder, NodeId id) {
     const Node *nodes = recorder->graph.nodes.items, *node = &nodes[id];
     Result *result = &recorder->preview->results.items[id];
@@ -78,7 +91,8 @@ static bool compute(Recorder *recorder, NodeId id) {
                                    as_traced(&operand->layout, &layouts[i])};
     }
     KernelFault fault;
-    if (kernel_run(&call, &fault))
+    if (node->op == OP_EXCHANGE ? recall_exchange(&recorder->graph, id, result)
+                                : kernel_run(&call, &fault))
         return true;
     forget(recorder->preview, result);
     return false;

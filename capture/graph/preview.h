@@ -6,7 +6,8 @@
 
 #include "capture/graph/program.h"
 
-// Gives the first element of a node. Returns false if an op fails on its data or memory runs out.
+// Gives the first element of a node. Returns false if an op fails on its data, memory runs out,
+// or it depends on an exchange that is yet to happen.
 bool preview_element(Recorder *recorder, NodeId id, Number *element);
 
 // Accepts NULL.

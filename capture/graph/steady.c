@@ -15,8 +15,9 @@ static bool is_steady(const Recorder *recorder, const Node *node) {
         const RecordedInput *input = &recorder->inputs.items[node->input];
         return input->is_steady && !input->real->layout.rank && !is_hollow(input->real->storage);
     }
-    bool varies = (node->kind == NODE_OP && node->op == OP_RANDOM) || node->numbers[0].ref ||
-                  node->numbers[1].ref || is_symbolic(&node->layout) || is_symbolic(&node->region);
+    bool varies = (node->kind == NODE_OP && op_is_unforeseeable(node->op)) ||
+                  node->numbers[0].ref || node->numbers[1].ref || is_symbolic(&node->layout) ||
+                  is_symbolic(&node->region);
     for (int i = 0; i < node_operand_count(node); i++)
         varies |= is_symbolic(&node->operands[i].layout);
     return !varies;

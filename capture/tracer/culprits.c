@@ -29,7 +29,7 @@ static bool may_be_setting(const Node *node, bool is_array) {
     if (number_is_measured(node->numbers[0]))
         return false;
     if (node->kind != NODE_INPUT)
-        return node->kind == NODE_CONSTANT || node->op != OP_RANDOM;
+        return node->kind == NODE_CONSTANT || !op_is_unforeseeable(node->op);
     const RecordedInput *input = &trace.recorder->inputs.items[node->input];
     return is_stored(trace.entry->inputs.items[input->plan.given]) && !input->needs_gradient &&
            (is_array || layout_count(&input->real->layout).unguarded == 1);

@@ -14,6 +14,7 @@
     X(INT_BITS, 1 << 26, "bits in an integer")                                           \
     X(TENSOR_RANK, 9, "axes of a tensor")                                                \
     X(TENSOR_GIBIBYTES, 1024, "GiB in one tensor, if the machine has as much")           \
+    X(RANKS, 256, "ranks in one job")                                                    \
     X(GRAPH_OPS, 500000, "ops in one graph before its trace is cut")                     \
     X(ENTRIES_PER_KEY, 20, "cached translations that start at one instruction")          \
     X(VARIANTS_PER_KEY, 20, "variants of those, for sizes that depend on data")          \

@@ -47,8 +47,8 @@ extern const RecorderHooks *recorder_hooks;
 // If set, this runs before each eager write in place, and may fail it.
 extern bool (*storage_write_hook)(Storage *storage);
 
-// Applies any primitive but a source, `cast`, `write` or `routine`. The operands are as its form
-// says: nothing is promoted or broadcast here. Those that the op does not take are NULL.
+// Applies any primitive but a source, `cast`, `write`, `exchange` or `routine`. The operands are as
+// its form says: nothing is promoted or broadcast here. Those that the op does not take are NULL.
 Tensor *tensor_apply(Op op, Tensor *a, Tensor *b, Tensor *c);
 
 // Applies a source, with its numbers.

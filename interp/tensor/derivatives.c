@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "interp/tensor/composite.h"
+#include "interp/tensor/exchange.h"
 #include "interp/tensor/routine.h"
 #include "interp/tensor/view.h"
 
@@ -92,6 +93,7 @@ RULE(cumsum, scan_backwards(in, OP_CUMSUM, g))
 RULE(fourier, apply(OP_FOURIER, g, NULL, NULL))
 RULE(gather, apply(OP_SCATTER_ADD, zeros(in, &in->step->shape), b, g))
 RULE(scatter_add, which ? apply(OP_GATHER, g, b, NULL) : g)
+RULE(exchange, temp(exchange_derivative(dim_pin(in->step->region.offset), g)))
 RULE(routine, temp(routine_derivative(&in->step->region, a, b, g)))
 
 // Reflects negative arguments, steps up to where the asymptotic series is exact, and sums it.
@@ -232,6 +234,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_SCATTER] = {derive_scatter, {B, 0, B}},
     [OP_SCATTER_ADD] = {derive_scatter_add, {0, 0, B}},
     [OP_MATMUL] = {derive_matmul, {B, A}},
+    [OP_EXCHANGE] = {derive_exchange},
     [OP_ROUTINE] = {derive_routine, {A | B}},
 };
 

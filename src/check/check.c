@@ -2,12 +2,14 @@
 #include <ctype.h>
 
 #include "interp/object/error.h"
+#include "interp/tensor/exchange.h"
 #include "src/check/baseline.h"
 #include "src/check/confirm.h"
 #include "src/check/consequences.h"
 #include "src/check/coverage.h"
 #include "src/check/gather.h"
 #include "src/check/judges.h"
+#include "src/check/merge.h"
 #include "src/check/probing.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
@@ -56,6 +58,8 @@ static bool options_agree(void) {
     if (given.confirms && given.has_shapes_only)
         return complain("--confirm runs the real framework, whose tensors always have elements, so "
                         "it does not go with --shapes-only");
+    if (given.confirms && world.count > 1)
+        return complain("--confirm works with one rank only");
     return judges_agree(given.confirms);
 }
 
@@ -149,6 +153,22 @@ static int run_again(const Options *options, Value inputs, Findings *findings) {
     return code;
 }
 
+static void report_outcome(Findings *findings, Outcome *outcome, Baseline *baseline,
+                           bool is_interrupted, FILE *out) {
+    if (given.updates_baseline)
+        baseline_update(baseline, findings);
+    if (given.baseline)
+        baseline_apply(baseline, findings);
+    if (outcome->judge && !given.confirms)
+        outcome->judge->withhold(findings);
+    drop_consequences(findings);
+    findings_sort(findings);
+
+    outcome->exit_code = is_interrupted ? EXIT_INTERRUPTED : (int)findings_exit_code(findings);
+    add_to_report(outcome);
+    renderers[given.format](outcome, out);
+}
+
 static int judge(const Options *options, Value inputs, Baseline *baseline, FILE *out) {
     int refusal;
     Captures captures = {&given.captures, &given.inputs, given.model};
@@ -156,23 +176,18 @@ static int judge(const Options *options, Value inputs, Baseline *baseline, FILE 
     if (given.confirms && !record)
         return refusal;
     Findings findings = {0};
-    bool is_interrupted =
-        (record ? run_again : run_program)(options, inputs, &findings) == EXIT_INTERRUPTED;
-    Outcome outcome = {program_name(options), &findings, .is_verbose = given.is_verbose,
-                       .judge = judge_in_force()};
+    int code = (record ? run_again : run_program)(options, inputs, &findings);
+    Outcome outcome = {program_name(options),
+                       &findings,
+                       .is_verbose = given.is_verbose,
+                       .judge = judge_in_force(),
+                       .own_translations = events.translations,
+                       .hits = events.hits};
     find_all(&findings, record, &outcome);
-    if (given.updates_baseline)
-        baseline_update(baseline, &findings);
-    if (given.baseline)
-        baseline_apply(baseline, &findings);
-    if (outcome.judge && !record)
-        outcome.judge->withhold(&findings);
-    drop_consequences(&findings);
-    findings_sort(&findings);
-
-    outcome.exit_code = is_interrupted ? EXIT_INTERRUPTED : (int)findings_exit_code(&findings);
-    add_to_report(&outcome);
-    renderers[given.format](&outcome, out);
+    if (world.count > 1)
+        merge_ranks(&findings, &outcome, code != EXIT_PASSED);
+    if (world.rank == 0)
+        report_outcome(&findings, &outcome, baseline, code == EXIT_INTERRUPTED, out);
     findings_free(&findings);
     json_decref(record);
     return outcome.exit_code;
@@ -306,4 +321,5 @@ const Command check_command = {
     "literal (3, 0.5, True, None), or a list or tuple of those. NAME=SPEC is a keyword argument.\n"
     "'sotto explain CODE' explains a finding.",
     .runs_program = true,
+    .takes_ranks = true,
 };

@@ -7,6 +7,7 @@
 #include "interp/object/hooks.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/tensor/exchange.h"
 #include "src/check/consequences.h"
 #include "src/check/hidden_breaks.h"
 #include "src/shared/failure.h"
@@ -99,6 +100,9 @@ int gather_ending(Findings *findings, const char *program) {
     }
     if (host_failure)
         add(findings, CHECK_HOST, SEVERITY_NO_VERDICT, at, xstrdup(host_failure));
+    if (world.failure && code == EXIT_PASSED)
+        add(findings, CHECK_PROGRAM_FAILED, SEVERITY_NO_VERDICT, at,
+            xformat("the program went on after a collective failed: %s", world.failure));
     if (misplaced)
         add(findings, CHECK_MISPLACED, SEVERITY_NO_VERDICT, at, misplaced);
     if (keyboard_is_pending() && code != EXIT_INTERRUPTED) {

@@ -15,6 +15,7 @@ typedef struct {
     const char *confirmed_version; // of the installed framework; NULL for a prediction
     bool has_count; // the judge gave `translations`, and each function's `judged_translations`
     size_t translations;
+    size_t own_translations, hits; // of Sotto's tracer
 } Outcome;
 
 // Adds the fields that only a check has to the report, which is also the JSON format.

@@ -5,6 +5,7 @@
 #include "capture/capture.h"
 #include "interp/modules/stream.h"
 #include "interp/object/exception.h"
+#include "interp/tensor/exchange.h"
 #include "src/check/profile.h"
 #include "src/check/render.h"
 #include "src/shared/findings/lessons.h"
@@ -238,9 +239,11 @@ static void add_summary(Page *page, const Outcome *outcome) {
     if (accepted)
         buffer_printf(out, ", %zu accepted by the baseline", accepted);
     buffer_add_text(out, "; ");
-    add_counted(out, events.translations, "translation");
+    add_counted(out, outcome->own_translations, "translation");
     buffer_add_text(out, ", ");
-    add_counted(out, events.hits, "hit");
+    add_counted(out, outcome->hits, "hit");
+    if (world.count > 1)
+        buffer_printf(out, ", at most, on each of %d ranks", world.count);
     buffer_add_text(out, "; ");
     if (capture_options.checks_agreement) {
         add_counted(out, agreement_runs, "run");

@@ -9,5 +9,5 @@ static int run(const Options *options) {
     return conclude();
 }
 
-const Command run_command = {"run", "FILE [ARG...]", "run a program, as python would", run,
-                             .runs_program = true};
+const Command run_command = {"run", "FILE [ARG...]",      "run a program, as python would",
+                             run,   .runs_program = true, .takes_ranks = true};

@@ -19,6 +19,8 @@ const Option common_options[] = {
      .text = &options.python},
     {"threads", "N", "threads for kernels (default: one for each core)", .count = &options.threads,
      .least = 1, .most = MOST_THREADS},
+    {"ranks", "N", "for run and check: start N ranks under mpirun", .count = &options.ranks,
+     .least = 1, .most = LIMIT_RANKS},
     {"report", "OUT.json", "write the counts, breaks and misses of the run",
      .writes = &report_output, .text = &options.report},
     {"agreement", NULL, "compare each run of a translation with eager, as check does",

@@ -36,6 +36,7 @@ typedef struct {
     const Option *options;              // NULL, or ending with a row that has no name
     const char *notes;                  // NULL, or lines that end the command's help
     bool runs_program;                  // its FILE may be replaced by one of `program_options`
+    bool takes_ranks;
 } Command;
 
 // What every command is given.
@@ -45,6 +46,7 @@ struct Options {
     const char *python;  // likewise
     const char *report;
     int64_t threads, forced_break;
+    int64_t ranks;             // 0 unless the user chose
     const char *module, *code; // of -m and -c; with either, every operand is the program's own
     char **operands;
     int operand_count;

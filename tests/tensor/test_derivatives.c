@@ -123,6 +123,8 @@ static bool maps_floats_to_floats(Op op) {
 static void every_primitive_matches_finite_differences(void **state) {
     for (Op op = 0; op < OP_COUNT; op++) {
         bool is_differentiable = maps_floats_to_floats(op) && op != OP_WRITE && op != OP_FLOOR_DIV;
+        if (op == OP_EXCHANGE) // it needs other ranks; see ranks/
+            continue;
         if (op == OP_ROUTINE) // it needs the interpreter; see capture/test_varying_sizes.py
             continue;
         assert_int_equal(derivatives[op].rule != NULL, is_differentiable);

@@ -10,21 +10,22 @@
 
 // The form of an op fixes its operands and its shape rule.
 typedef enum {
-    FORM_SOURCE,  // no operands; the caller gives the shape and dtype
-    FORM_CAST,    // one operand; the caller gives the dtype
-    FORM_UNARY,   // a -> the same shape and dtype
-    FORM_BINARY,  // a, b -> the same shape and dtype
-    FORM_COMPARE, // a, b -> the same shape, bool
-    FORM_SELECT,  // bool condition, a, b
-    FORM_REDUCE,  // a[..., n] -> [...]
-    FORM_LOCATE,  // a[..., n] -> int64[...], the first such place; NaN beats any number
-    FORM_SCAN,    // a[..., n] -> [..., n], row by row
-    FORM_SORT,    // a[..., n] -> int64[..., n], the stable ascending order, NaN last
-    FORM_GATHER,  // a[..., n], int64 index[..., m] -> [..., m]
-    FORM_SCATTER, // a[..., n], int64 index[..., m], values[..., m] -> [..., n], in index order
-    FORM_WRITE,   // dense a, values -> a, with the values at `region`
-    FORM_MATMUL,  // a[..., m, k], b[..., k, n] -> [..., m, n]
-    FORM_ROUTINE, // a[n], any b -> [m]; see ../routine.h
+    FORM_SOURCE,   // no operands; the caller gives the shape and dtype
+    FORM_CAST,     // one operand; the caller gives the dtype
+    FORM_UNARY,    // a -> the same shape and dtype
+    FORM_BINARY,   // a, b -> the same shape and dtype
+    FORM_COMPARE,  // a, b -> the same shape, bool
+    FORM_SELECT,   // bool condition, a, b
+    FORM_REDUCE,   // a[..., n] -> [...]
+    FORM_LOCATE,   // a[..., n] -> int64[...], the first such place; NaN beats any number
+    FORM_SCAN,     // a[..., n] -> [..., n], row by row
+    FORM_SORT,     // a[..., n] -> int64[..., n], the stable ascending order, NaN last
+    FORM_GATHER,   // a[..., n], int64 index[..., m] -> [..., m]
+    FORM_SCATTER,  // a[..., n], int64 index[..., m], values[..., m] -> [..., n], in index order
+    FORM_WRITE,    // dense a, values -> a, with the values at `region`
+    FORM_MATMUL,   // a[..., m, k], b[..., k, n] -> [..., m, n]
+    FORM_ROUTINE,  // a[n], any b -> [m]; see ../routine.h
+    FORM_EXCHANGE, // a[ranks, ...] -> the same shape and dtype; see ../exchange.h
 } OpForm;
 
 // X(constant, name, form, dtypes). An op's kernel and derivative are found by its name.
@@ -38,7 +39,7 @@ typedef enum {
 // `suppress` reads a row as settings and then boxes (kernels/suppress.c), and gives 1 in place of
 // each number of a box that overlaps no earlier survivor too much. All else becomes 0. `matmul`
 // takes a `b` whose k and n each span several axes too, but has no derivative for that. An index
-// outside [0, n) and an integer division by zero are the only failures.
+// outside [0, n) and an integer division by zero are the only failures that data can cause.
 #define OPS(X)                                   \
     X(EMPTY, empty, SOURCE, ALL)                 \
     X(FILL, fill, SOURCE, ALL)                   \
@@ -94,6 +95,7 @@ typedef enum {
     X(SCATTER_ADD, scatter_add, SCATTER, NUMBER) \
     X(WRITE, write, WRITE, ALL)                  \
     X(MATMUL, matmul, MATMUL, NUMBER)            \
+    X(EXCHANGE, exchange, EXCHANGE, ALL)         \
     X(ROUTINE, routine, ROUTINE, ALL)
 
 // clang-format off
@@ -112,3 +114,8 @@ typedef struct {
 } OpInfo;
 
 extern const OpInfo op_info[OP_COUNT];
+
+// Whether the result may be another from run to run, though the operands are the same.
+static inline bool op_is_unforeseeable(Op op) {
+    return op == OP_RANDOM || op == OP_EXCHANGE;
+}

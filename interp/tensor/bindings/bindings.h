@@ -107,6 +107,14 @@ Value tensor_to_steady_scalar(const Tensor *tensor);
 // Calls `_tensor`'s function for an op, with as many arguments as its form has.
 Value apply_primitive(Op op, const Value *args);
 
+// ranks.c
+
+// `exchange(rows, name, ranks)`, as in interp/tensor/exchange.h.
+Value call_exchange(const Value *args);
+
+// Adds `rank`, `rank_count` and what else serves several ranks.
+void add_ranks(Value module);
+
 // routines.c
 
 // `routine(function, a, b, steering, others, shape, dtype)` is `function(a, b, *steering,

@@ -3,6 +3,7 @@
 #include "interp/object/list.h"
 #include "interp/object/str.h"
 #include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/exchange.h"
 #include "interp/tensor/history.h"
 
 static bool is_grad_enabled(void) {
@@ -52,11 +53,12 @@ void tensor_module_init(Value module) {
     module_add_functions(module, shape_functions);
     module_add_functions(module, autograd_functions);
     module_add_functions(module, complex_functions);
+    add_ranks(module);
 
     OWNED Value float32 = dtype_value(DTYPE_FLOAT32);
     add_cell(module, "default_dtype", &default_dtype, float32);
     add_cell(module, "grad_enabled", &grad_enabled, bool_of(true));
-    add_cell(module, "random_seed", &random_seed, int_of(0));
+    add_cell(module, "random_seed", &random_seed, int_of(world.rank));
     add_cell(module, "random_counter", &random_counter, int_of(0));
     grad_mode_hook = is_grad_enabled;
 }

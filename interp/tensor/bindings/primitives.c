@@ -124,6 +124,8 @@ static Value call_primitive(Op op, const Value *args) {
     const OpInfo *info = &op_info[op];
     if (info->form == FORM_ROUTINE)
         return call_routine(args);
+    if (info->form == FORM_EXCHANGE)
+        return call_exchange(args);
     if (info->form == FORM_SOURCE)
         return call_source(op, args);
     if (info->form == FORM_BINARY || info->form == FORM_COMPARE || info->form == FORM_MATMUL)
@@ -160,12 +162,14 @@ static Value call_primitive(Op op, const Value *args) {
 #define SIGNATURE_SCATTER "x, axis, index, values, /"
 #define SIGNATURE_WRITE "target, values, /"
 #define SIGNATURE_MATMUL SIGNATURE_BINARY
+#define SIGNATURE_EXCHANGE "rows, name, ranks, /"
 #define SIGNATURE_ROUTINE "function, a, b, steering, others, shape, dtype=, /"
 
 static const int argument_counts[] = {
-    [FORM_SOURCE] = 3, [FORM_CAST] = 2,    [FORM_UNARY] = 1,  [FORM_BINARY] = 2, [FORM_COMPARE] = 2,
-    [FORM_SELECT] = 3, [FORM_REDUCE] = 3,  [FORM_LOCATE] = 3, [FORM_SCAN] = 2,   [FORM_SORT] = 2,
-    [FORM_GATHER] = 3, [FORM_SCATTER] = 4, [FORM_WRITE] = 2,  [FORM_MATMUL] = 2, [FORM_ROUTINE] = 3,
+    [FORM_SOURCE] = 3,  [FORM_CAST] = 2,   [FORM_UNARY] = 1,   [FORM_BINARY] = 2,
+    [FORM_COMPARE] = 2, [FORM_SELECT] = 3, [FORM_REDUCE] = 3,  [FORM_LOCATE] = 3,
+    [FORM_SCAN] = 2,    [FORM_SORT] = 2,   [FORM_GATHER] = 3,  [FORM_SCATTER] = 4,
+    [FORM_WRITE] = 2,   [FORM_MATMUL] = 2, [FORM_ROUTINE] = 3, [FORM_EXCHANGE] = 3,
 };
 
 #define X(constant, name, form, dtypes)                                          \

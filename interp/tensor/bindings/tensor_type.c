@@ -36,16 +36,17 @@ const char *outermost_composite(void) {
 // A message starts with the name of a primitive. Users know the function that they called instead.
 Value raise_tensor_error(void) {
     static Type *const types[] = {
-        [TENSOR_TYPE_ERROR] = &TypeError,      [TENSOR_VALUE_ERROR] = &ValueError,
-        [TENSOR_INDEX_ERROR] = &IndexError,    [TENSOR_ZERO_DIVISION] = &ZeroDivisionError,
-        [TENSOR_OUT_OF_MEMORY] = &MemoryError, [TENSOR_AUTOGRAD_ERROR] = &RuntimeError,
+        [TENSOR_TYPE_ERROR] = &TypeError,        [TENSOR_VALUE_ERROR] = &ValueError,
+        [TENSOR_INDEX_ERROR] = &IndexError,      [TENSOR_ZERO_DIVISION] = &ZeroDivisionError,
+        [TENSOR_OUT_OF_MEMORY] = &MemoryError,   [TENSOR_AUTOGRAD_ERROR] = &RuntimeError,
+        [TENSOR_EXCHANGE_ERROR] = &RuntimeError,
     };
     TensorError error = tensor_error_take();
     if (error.kind == TENSOR_NO_ERROR || error_pending())
         return NULL_VALUE;
     if (error.kind == TENSOR_UNSUPPORTED)
         return raise_unsupported(&NotImplementedError, "%s is not supported", error.message);
-    const char *composite = outermost_composite();
+    const char *composite = error.kind == TENSOR_EXCHANGE_ERROR ? NULL : outermost_composite();
     const char *rest = error.message + strcspn(error.message, ": ");
     if (!composite)
         return raise_error(types[error.kind], "%s", error.message);

@@ -1,6 +1,7 @@
 #include "interp/tensor/kernels/forms.h"
 
 bool (*routine_kernel)(const KernelCall *call);
+bool (*exchange_kernel)(const KernelCall *call);
 
 static void copy_array(const Walk *result, const Array *array) {
     Walk from;
@@ -53,7 +54,7 @@ bool kernel_run(const KernelCall *call, KernelFault *fault) {
         return false;
     Walk result;
     walk_all(&result, &call->result);
-    if (result.count == 0)
+    if (result.count == 0 && form != FORM_EXCHANGE)
         return true;
     switch (form) {
     case FORM_SOURCE: run_source(call, &result); break;
@@ -74,6 +75,7 @@ bool kernel_run(const KernelCall *call, KernelFault *fault) {
     case FORM_SCATTER: run_scatter(call, &result); break;
     case FORM_WRITE: run_write(call, &result); break;
     case FORM_MATMUL: run_matmul(call, &result); break;
+    case FORM_EXCHANGE: return exchange_kernel(call);
     case FORM_ROUTINE: return routine_kernel(call);
     }
     return true;

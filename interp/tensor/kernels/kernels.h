@@ -31,6 +31,9 @@ bool kernel_run(const KernelCall *call, KernelFault *fault);
 // runs out, and so describes no fault.
 extern bool (*routine_kernel)(const KernelCall *call);
 
+// Likewise for `exchange`, which also fails if the ranks are at odds.
+extern bool (*exchange_kernel)(const KernelCall *call);
+
 static inline bool kernel_divides_integers(Op op, DType dtype) {
     return (op == OP_FLOOR_DIV || op == OP_REMAINDER) && !dtype_is_float(dtype);
 }
@@ -38,7 +41,8 @@ static inline bool kernel_divides_integers(Op op, DType dtype) {
 // Whether some data would make `kernel_run` fail. `dtype` is the result's.
 static inline bool kernel_can_fail(Op op, DType dtype) {
     OpForm form = op_info[op].form;
-    return form == FORM_GATHER || form == FORM_SCATTER || kernel_divides_integers(op, dtype);
+    return form == FORM_GATHER || form == FORM_SCATTER || form == FORM_EXCHANGE ||
+           kernel_divides_integers(op, dtype);
 }
 
 // One element, as a Python number sees it: bools and integers are ints.

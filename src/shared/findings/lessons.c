@@ -404,6 +404,11 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "import does happens later than under Python, or not at all.",
         "if the program counts on such an effect, put the import under `try` and `except "
         "ImportError`, where it runs at once"},
+    [CHECK_RANKS_DIFFER] = {
+        "At each collective, all ranks wait for the one that is translating. So a job pays for "
+        "every translation that any rank makes at a step of its own.",
+        "give all ranks the same shapes and the same branches; a finding that begins with `on "
+        "rank` shows where they part"},
     [CHECK_HOST] = {
         "Modules that Sotto does not bring run in a Python process beside it. Without that "
         "process, what the program did next says nothing about what it would do under Python.",

@@ -16,6 +16,7 @@
     X(PADDLE_RETRANSLATION, "paddle-retranslation",                                               \
       "Paddle would translate again, and Sotto did not")                                          \
     X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")     \
+    X(RANKS_DIFFER, "ranks-differ", "some ranks took more translations than others")              \
     X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                  \
     X(DATA_NEEDED, "data-needed", "`--shapes-only` could go no further without a tensor's value") \
     X(PROMISE, "broken-promise", "`sotto.no_breaks` or `sotto.max_translations` was not kept")    \

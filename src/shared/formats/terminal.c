@@ -21,9 +21,11 @@ bool complain(const char *format, ...) {
     return false;
 }
 
+bool colour_is_refused;
+
 bool wants_colour(FILE *file) {
     const char *refusal = getenv("NO_COLOR");
-    return isatty(fileno(file)) && !(refusal && *refusal);
+    return isatty(fileno(file)) && !colour_is_refused && !(refusal && *refusal);
 }
 
 FILE *standard_stream_at(const char *path) {

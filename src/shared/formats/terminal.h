@@ -8,7 +8,9 @@
 // Prints "sotto: " and a line to stderr, after whatever stdout holds. Returns false.
 bool complain(const char *format, ...) PRINTF_LIKE(1, 2);
 
-// Whether `file` is a terminal, and NO_COLOR is not set.
+extern bool colour_is_refused;
+
+// Whether `file` is a terminal, and neither that nor NO_COLOR is set.
 bool wants_colour(FILE *file);
 
 // Whichever of stdout and stderr `path` leads to, or NULL.

@@ -297,6 +297,11 @@ def _expand(z: Tensor, shape: Any) -> Tensor:
 
 
 @_rule
+def _exchange(rows: Tensor, name: str, ranks: Any) -> Tensor:
+    return from_pairs(_tensor.exchange(pairs_of(rows), f"complex {name}", ranks))
+
+
+@_rule
 def _permute(z: Tensor, order: Any) -> Tensor:
     _tensor.permute(parts(z)[0], order)
     axes = [_axis("transpose", axis, z) for axis in _sizes(order)]

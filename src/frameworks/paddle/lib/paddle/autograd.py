@@ -85,13 +85,24 @@ def _seeds(given: Any, outputs: list[Tensor]) -> list[Tensor | None]:
     return [None] * len(outputs) if given is None else _listed(given)
 
 
+# Once ranks share gradients, this runs each pass that accumulates them.
+around_pass: Callable[[Callable[[], object]], None] | None = None
+
+
+def _accumulate(outputs: Any, seeds: Any, retains: bool) -> None:
+    if around_pass is None:
+        _tensor.backward(outputs, seeds, (), retains, False)
+    else:
+        around_pass(lambda: _tensor.backward(outputs, seeds, (), retains, False))
+
+
 def backward(tensors: Any, grad_tensors: Any = None, retain_graph: bool = False) -> None:
     outputs = _listed(tensors)
-    _tensor.backward(outputs, _seeds(grad_tensors, outputs), (), retain_graph, False)
+    _accumulate(outputs, _seeds(grad_tensors, outputs), retain_graph)
 
 
 def _backward(self: Tensor, grad_tensor: Tensor | None = None, retain_graph: bool = False) -> None:
-    _tensor.backward((self,), (grad_tensor,), (), retain_graph, False)
+    _accumulate((self,), (grad_tensor,), retain_graph)
 
 
 Tensor.backward = _backward

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 
+import _tensor
+
 from paddle._api import Any, DType, Name, Shape, Tensor
 from paddle.framework import ParamAttr, get_default_dtype
 from paddle.nn import functional
+from paddle.nn.functional.norm import batch_norm_of_ranks
 from paddle.nn.initializer import Constant
 from paddle.nn.layer import Layer
 from paddle.nn.options import FunctionLayer, shown, unusual
@@ -156,7 +159,14 @@ class BatchNorm3D(_BatchNormBase):
 
 
 class SyncBatchNorm(_BatchNormBase):
-    """With one device there is nothing to synchronise."""
+    """In training, its statistics are those of all ranks' batches."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if _tensor.rank_count == 1 or not self.training:
+            return super().forward(input)
+        self._check_input_dim(input)
+        tensors = input, self._mean, self._variance, self.weight, self.bias
+        return batch_norm_of_ranks(*tensors, self._momentum, self._epsilon, self._data_format)
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:

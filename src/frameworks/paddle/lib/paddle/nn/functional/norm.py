@@ -105,6 +105,31 @@ def batch_norm(
     return _rescaled_channels("batch_norm", result, weight, bias, x, channel_last)
 
 
+def batch_norm_of_ranks(
+    x: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    momentum: float,
+    epsilon: float,
+    data_format: str,
+) -> Tensor:
+    from _collectives import standardised_together
+
+    from paddle.distributed.groups import chosen
+
+    op = "SyncBatchNorm"
+    channel_last = _is_channel_last(op, x, data_format)
+    wide = channels_first(widened(x), channel_last)
+    _check_vectors(op, x, wide.shape[1], running_mean, running_var, weight, bias)
+    axes, ranks = [0, *range(2, x.ndim)], chosen(op, None).ranks
+    result, mean, variance = standardised_together(wide, axes, epsilon, op, ranks)
+    track(running_mean, mean, momentum)
+    track(running_var, variance, momentum)
+    return _rescaled_channels(op, result, weight, bias, x, channel_last)
+
+
 def group_norm(
     x: Tensor,
     num_groups: int,

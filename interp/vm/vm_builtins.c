@@ -177,6 +177,13 @@ static Value builtin_compile(const Value *args) {
     return is_null(text) ? NULL_VALUE : compile_text(text, path_text(path), mode);
 }
 
+// Globals gain `__builtins__`, except a module's: CPython's have it already, so nothing changes.
+static bool name_builtins_in(Dict *globals) {
+    return !is_null(dict_get(globals, NAME("__package__"))) ||
+           !is_null(dict_get(globals, NAME("__builtins__"))) ||
+           dict_set(globals, NAME("__builtins__"), vm.builtins);
+}
+
 static Value evaluate(const Value *args, CompileMode mode) {
     if (is_given(args[1]) && !is_dict(args[1]))
         return raise_error(&TypeError, "globals must be a dict, not %s", type_name(args[1]));
@@ -191,6 +198,8 @@ static Value evaluate(const Value *args, CompileMode mode) {
         return raise_unsupported(&TypeError,
                                  "evaluating a function's code object is not supported");
     Value globals = is_given(args[1]) ? args[1] : frame_globals(vm.frame);
+    if (!name_builtins_in(as_object(globals)))
+        return NULL_VALUE;
     OWNED Value namespace = is_given(args[2])   ? retain(args[2])
                             : is_given(args[1]) ? retain(globals)
                                                 : frame_locals(vm.frame);

@@ -62,6 +62,12 @@ class Evaluation(unittest.TestCase):
         exec("value = base + 1\ndef read(): return base", outer, inner)
         self.assertEqual((inner["value"], inner["read"](), "value" in outer), (2, 1, False))
 
+    def test_exec_and_eval_add_the_builtins_to_globals_that_lack_them(self):
+        names = {}
+        exec("a = 1", names)
+        self.assertEqual(list(names), ["__builtins__", "a"])
+        self.assertIs(eval("__builtins__['len']", {}), len)
+
     def test_globals_may_bring_their_own_builtins(self):
         self.assertEqual(eval("len", {"__builtins__": {"len": 7}}), 7)
         self.assertRaises(NameError, eval, "len", {"__builtins__": {}})

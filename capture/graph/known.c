@@ -2,6 +2,8 @@
 
 #include "interp/tensor/kernels/kernels.h"
 
+#include <math.h>
+
 // Bounds the work and the recursion. Arithmetic on sizes takes a few steps.
 enum { MOST_STEPS = 200 };
 
@@ -34,9 +36,27 @@ static bool fits(DType dtype, Number n) {
                                     number_compare(COMPARE_LE, n, number_of_int(INT32_MAX)));
 }
 
+// Gives `n` as a kernel would store it. The tape cannot round a symbolic number to a float32.
+static bool convert(DType dtype, Number *n) {
+    if (dtype != DTYPE_FLOAT32 && dtype != DTYPE_FLOAT64) {
+        if (n->is_float && !n->ref && fabs(n->unguarded.f) < 0x1p63)
+            *n = number_of_int((int64_t)n->unguarded.f);
+        return fits(dtype, *n);
+    }
+    if (n->ref)
+        return dtype == DTYPE_FLOAT64 && number_binary(BINARY_MULTIPLY, *n, number_of_float(1), n);
+    double stored;
+    element_store(&stored, dtype, 0, *n);
+    *n = element_load(&stored, dtype, 0);
+    return true;
+}
+
 static bool find_result(Search *search, const Node *node, BinaryOp op, int64_t place,
                         Number *element) {
     Number a, b;
+    bool rounds_down = op == BINARY_FLOOR_DIVIDE || op == BINARY_REMAINDER;
+    if (rounds_down && dtype_is_float(node->dtype))
+        return false;
     return find_element(search, &node->operands[0], place, &a) &&
            find_element(search, &node->operands[1], place, &b) && number_binary(op, a, b, element);
 }
@@ -79,7 +99,7 @@ static bool find_element(Search *search, const Operand *operand, int64_t index, 
     const Node *node = &search->graph->nodes.items[operand->node];
     int64_t place;
     return ++search->steps <= MOST_STEPS && find_place(&operand->layout, index, &place) &&
-           find_in_node(search, node, place, element) && fits(node->dtype, *element);
+           find_in_node(search, node, place, element) && convert(node->dtype, element);
 }
 
 bool known_element(const Graph *graph, const Operand *operand, int64_t index, Number *element) {

@@ -198,6 +198,11 @@ static Value list_along(const Tensor *tensor, const void *data, int axis, int64_
     return list;
 }
 
+// Reading a float is a break even if the trace knows it: it is no size.
+static bool known_integer(const Tensor *tensor, int64_t index, Number *element) {
+    return recorder_hooks && recorder_hooks->element(tensor, index, element) && !element->is_float;
+}
+
 // A shape in a tensor, which a trace may know without breaking. Returns null if it does not.
 static Value known_list(const Tensor *tensor) {
     const Layout *layout = &tensor->layout;
@@ -207,7 +212,7 @@ static Value known_list(const Tensor *tensor) {
         return NULL_VALUE;
     for (int64_t i = 0; i < count; i++) {
         Number element;
-        if (!recorder_hooks->element(tensor, i, &element))
+        if (!known_integer(tensor, i, &element))
             return NULL_VALUE;
         items[i] = value_of_number(element);
     }
@@ -233,7 +238,7 @@ Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error) {
         return raise_error(error, "%s needs a tensor of one element, not of shape %s", reader,
                            layout_text(&tensor->layout).text);
     Number known;
-    if (recorder_hooks && recorder_hooks->element(tensor, 0, &known))
+    if (known_integer(tensor, 0, &known))
         return value_of_number(known);
     if (recorder_hooks && recorder_hooks->follows_data())
         return tensor_measure(reader, tensor, &known) ? value_of_element(tensor, known)
@@ -244,7 +249,7 @@ Value tensor_to_scalar(const Tensor *tensor, const char *reader, Type *error) {
 
 Value tensor_to_steady_scalar(const Tensor *tensor) {
     Number element;
-    if (!recorder_hooks || tensor->layout.rank || recorder_hooks->element(tensor, 0, &element))
+    if (!recorder_hooks || tensor->layout.rank || known_integer(tensor, 0, &element))
         return tensor_to_scalar(tensor, "Tensor.item", &ValueError);
     Tensor *detached = tensor_detach(tensor), *latest = tensor_clone(detached);
     bool is_failure = !latest;

@@ -19,6 +19,7 @@ COMMANDS = {
     "examples": True,
     "expressions": True,
     "fixes": True,
+    "graphnet": "REFS" in os.environ,
     "language": True,
     "layers": False,
     "misuse": True,

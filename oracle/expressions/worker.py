@@ -27,6 +27,8 @@ def arrays() -> dict[str, Any]:
         "y": wavy(4, 3, 4),
         "m": wavy(5, 3, 3),
         "t": wavy(6, 2, 5, 6),
+        "image": wavy(16, 2, 4, 5, 6),
+        "kernel": wavy(17, 4, 4, 3, 3),
         "signal": wavy(7, 2, 67),
         "z": wavy(8, 3, 4) + 1j * wavy(9, 3, 4),
         "w": wavy(10, 3, 4) + 1j * wavy(11, 3, 4),
@@ -74,6 +76,7 @@ def of_paddle(text: str) -> Any:
 
     names = {"paddle": paddle, "fft": paddle.fft, "S": paddle.signal, "np": np, "after": after}
     names.update(nn=paddle.nn, F=paddle.nn.functional)
+    names.update(C=paddle._C_ops, T=paddle.to_tensor, cpu=paddle.CPUPlace())
     tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)
     result = function(**tensors)

@@ -151,6 +151,9 @@ static const PaddleRule cache_full = {CACHE_FULL, PADDLE_FALLS_BACK, "Exceed max
 
 static const PaddleRule passes = {.outcome = PADDLE_PASSES};
 
+// To Paddle's tracer, each kernel is a builtin for which it has no handler.
+static const PaddleRule any_kernel = {"paddle._C_ops.", PADDLE_BREAKS, "BuiltinFunctionBreak"};
+
 // A function that failed on all the operands that were tried has one rule, such as "print(*)".
 const PaddleRule *paddle_rule(const char *construct) {
     const PaddleRule *rule = find(construct);
@@ -167,5 +170,5 @@ const PaddleRule *paddle_rule(const char *construct) {
     char *general = xformat("%.*s(*)", (int)(operands - construct), construct);
     rule = find(general);
     free(general);
-    return rule;
+    return !rule && starts_with(construct, any_kernel.construct) ? &any_kernel : rule;
 }

@@ -123,6 +123,10 @@ def in_dynamic_mode() -> bool:
 in_dygraph_mode = in_dynamic_or_pir_mode = use_pir_api = in_dynamic_mode
 
 
+def _current_expected_place() -> object:
+    return Tensor.place
+
+
 @function
 def disable_static(place: object = None) -> None:
     """Sotto is always in dynamic mode."""

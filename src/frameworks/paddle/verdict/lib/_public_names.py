@@ -59,6 +59,8 @@ def _usual_title(place: tuple[str, str, str] | None, name: str) -> str | None:
 def name_of(value: object, home: str, standard_module: str | None) -> str | None:
     """`home` is where the value was defined, and `standard_module` one more place to look."""
     own_name = getattr(value, "__name__", "")
+    if home.startswith("paddle._C_ops"):  # the table takes some kernels for public functions
+        return f"paddle._C_ops.{own_name}"
     modules = _framework_modules(len(sys.modules))
     for module, name in _places(value, own_name, [*modules, *filter(None, [standard_module])]):
         if name.startswith("_"):

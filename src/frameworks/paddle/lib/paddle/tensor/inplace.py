@@ -16,6 +16,21 @@ _OF_TWO_TENSORS = """add div divide floor_divide floor_mod mod mul multiply rema
     subtract""".split()
 
 
+def updated(name: str, compute: Any, x: Tensor, args: Any, kwargs: dict[str, Any]) -> Tensor:
+    """`x`, once it holds `compute(x, *args, **kwargs)`."""
+    result = compute(x, *args, **kwargs)
+    if not result.stop_gradient:
+        # The derivative may have saved `x`, which is about to change. Give it a copy instead.
+        old = _tensor.cast(x)
+        result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
+    if result.shape != x.shape:
+        raise ValueError(f"{name}_: shape {result.shape} does not fit {x.shape}")
+    if result.dtype is not x.dtype:
+        raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {result.dtype}")
+    _tensor.write(x, result)
+    return x
+
+
 def _publish_in_place(name: str) -> None:
     is_strict = name in _OF_TWO_TENSORS
 
@@ -23,17 +38,7 @@ def _publish_in_place(name: str) -> None:
         compute = getattr(paddle, name)
         if is_strict and args and promoted(f"{name}_", x, args[0])[0] is not x:
             raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {args[0].dtype}")
-        result = compute(x, *args, **kwargs)
-        if not result.stop_gradient:
-            # The derivative may have saved `x`, which is about to change. Give it a copy instead.
-            old = _tensor.cast(x)
-            result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
-        if result.shape != x.shape:
-            raise ValueError(f"{name}_: shape {result.shape} does not fit {x.shape}")
-        if result.dtype is not x.dtype:
-            raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {result.dtype}")
-        _tensor.write(x, result)
-        return x
+        return updated(name, compute, x, args, kwargs)
 
     update.__name__ = update.__qualname__ = name + "_"
     method(update)

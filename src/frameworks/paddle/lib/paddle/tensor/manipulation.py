@@ -312,7 +312,7 @@ def flip(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
 
 @method
 def roll(x: Tensor, shifts: Shape, axis: Axes = None, name: Name = None) -> Tensor:
-    if axis is None:
+    if axis is None or not integers(axis):
         return _tensor.reshape(roll(flatten(x), shifts, 0), x.shape)
     for shift, each in in_step("roll", shifts, axis):
         each = resolve_axis("roll", each, x.ndim)

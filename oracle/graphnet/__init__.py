@@ -1,0 +1,84 @@
+"""Runs GraphNet's Paddle graphs, from an unmodified checkout at $REFS/GraphNet.
+
+A graph passes if its outputs match Paddle's digest both under `sotto run` and under `sotto check
+--no-paddle`, where it must be captured with no break and equal its eager run.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+SOTTO = HERE.parent.parent / "build/sotto"
+SECONDS_PER_RUN = 600
+SHARE = 0.002  # of a number's magnitude plus its output's mean magnitude
+
+
+def difference(ours: list[dict[str, Any]], theirs: list[dict[str, Any]]) -> str | None:
+    if (shapes := [row["shape"] for row in ours]) != [row["shape"] for row in theirs]:
+        return f"the shapes are {shapes}"
+    for number, (got, wanted) in enumerate(zip(ours, theirs, strict=True)):
+        pairs = zip([got["size"], *got["picks"]], [wanted["size"], *wanted["picks"]], strict=True)
+        for a, b in pairs:
+            if not abs(a - b) <= SHARE * (abs(b) + wanted["size"]):
+                return f"output {number} has {a:.6g}, not {b:.6g}"
+    return None
+
+
+def fault_of(command: list[str | Path], digest: list[dict[str, Any]]) -> str | None:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS_PER_RUN)
+    except subprocess.TimeoutExpired:
+        return f"no end after {SECONDS_PER_RUN} s"
+    printed = [line for line in done.stdout.splitlines() if line.startswith("[")]
+    if done.returncode or not printed:
+        lines = (done.stderr + done.stdout).splitlines() or [""]
+        errors = [line for line in lines if "Error" in line or "model.py" in line] or lines
+        return f"exit {done.returncode}: {errors[-1].strip():.200}"
+    return difference(json.loads(printed[0]), digest)
+
+
+def try_graph(folder: Path, digest: list[dict[str, Any]], backend: str) -> str | None:
+    driver = HERE / "driver.py"
+    if fault := fault_of([SOTTO, "run", driver, folder], digest):
+        return f"eager: {fault}"
+    with tempfile.TemporaryDirectory() as scratch:
+        report = Path(scratch, "report.json")
+        check: list[str | Path] = [SOTTO, "check", "--no-paddle", "--backend", backend]
+        if fault := fault_of([*check, "--report", report, driver, folder, "--captured"], digest):
+            return f"captured: {fault}"
+        findings = json.loads(report.read_text())["findings"]
+    faults = [row["message"] for row in findings if row["severity"] != "note"]
+    return f"captured: {faults[0]}" if faults else None
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="./dev oracle graphnet", description=__doc__)
+    parser.add_argument("sets", nargs="*", metavar="SET", help="such as set1; by default, all")
+    parser.add_argument("--only", default="", metavar="TEXT", help="graphs with this in their name")
+    parser.add_argument("--backend", default="orc")
+    options = parser.parse_args(arguments)
+    samples = Path(os.environ.get("REFS", ""), "GraphNet/paddle_samples").resolve()
+    if not os.environ.get("REFS") or not samples.is_dir():
+        parser.error("set REFS to the folder that holds a checkout of GraphNet")
+    sets = {path.stem: path for path in sorted(HERE.glob("*.jsonl"))}
+    if unknown := [name for name in options.sets if name not in sets]:
+        parser.error(f"there is no set {unknown[0]}; choose among {', '.join(sets)}")
+
+    failures = 0
+    for name in options.sets or sets:
+        rows = [json.loads(line) for line in sets[name].read_text().splitlines()]
+        faults = []
+        for row in [row for row in rows if options.only in row["sample"]]:
+            start = time.perf_counter()
+            faults.append(try_graph(samples / row["sample"], row["digest"], options.backend))
+            outcome = faults[-1] or f"{time.perf_counter() - start:.1f} s"
+            print(f"{'FAIL' if faults[-1] else 'ok  '} {row['sample']:58} {outcome}", flush=True)
+        print(f"{name}: {faults.count(None)} of {len(faults)} graphs pass")
+        failures += len(faults) - faults.count(None)
+    return 1 if failures else 0

@@ -56,6 +56,13 @@ def after(target: Any, key: Any, value: Any) -> Any:
     return target
 
 
+def filled(layer: Any) -> Any:
+    """The layer in float64, with weights that need no random generator."""
+    for seed, each in enumerate(layer.to(dtype="float64").parameters()):
+        each.set_value(wavy(seed, *each.shape) / 3)
+    return layer
+
+
 def of_numpy(text: str) -> Any:
     names = {"np": np, "T": np.testing, "R": np.random, "nan": math.nan, "inf": math.inf}
     narrow = {
@@ -75,7 +82,7 @@ def of_paddle(text: str) -> Any:
     import paddle
 
     names = {"paddle": paddle, "fft": paddle.fft, "S": paddle.signal, "np": np, "after": after}
-    names.update(nn=paddle.nn, F=paddle.nn.functional)
+    names.update(nn=paddle.nn, F=paddle.nn.functional, filled=filled)
     names.update(C=paddle._C_ops, T=paddle.to_tensor, cpu=paddle.CPUPlace())
     tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)

@@ -75,7 +75,7 @@ class Sliding(Case):
     def test_cells(self):
         self.close(pooling.cell_averages(ROW, [1]), [[[3]]])
         self.close(pooling.cell_averages(ROW, [2]), [[[2, 4]]])
-        values, places = pooling.in_cells(ROW, [2])
+        values, places = pooling.in_cells(ROW, [pooling.even_cells(ROW.shape[2], 2)])
         peaks, places = pooling.first_peaks(values, 1, places)
         self.assertEqual((peaks.tolist(), places.tolist()), ([[[3, 5]]], [[[2, 4]]]))
 

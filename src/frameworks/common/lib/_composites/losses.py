@@ -74,3 +74,45 @@ def _reached(flat: Tensor, limits: Tensor, steps: int, batch: int, count: int) -
         moved = _log_sum(reached, earlier[:, 1:-1], skipped) + emitted
         reached = _tensor.where(step < times, moved, reached)
     return reached
+
+
+def transduction_logs(blanks: Tensor, emitted: Tensor, times: Tensor, lengths: Tensor) -> Tensor:
+    """RNN-T: the log of each label's chance, from those of a blank and of the label's next class.
+
+    Both are [batch, time, classes so far]. The counts are columns.
+    """
+    batch, steps, count = blanks.shape
+    # A move adds 1 to the time or to the classes, so one move's states lie on a diagonal.
+    moves, place = steps + count - 1, _tensor.iota(count, int64)
+    time = _tensor.iota([moves, 1], int64) - place
+    is_inside = (time >= 0) & (time < times[..., None])
+    rows = _tensor.expand(_tensor.where(is_inside, time, 0), [2, batch, moves, count])
+    both = _tensor.gather(_tensor.concat([blanks[None], emitted[None]], 0), 2, rows)
+    both = _tensor.permute(_tensor.where(is_inside & ~(both < NEVER), both, NEVER), [2, 0, 1, 3])
+    sizes = [batch, count]
+    reached = _tensor.routine(_transduced, both, times + lengths, [moves], sizes, sizes)
+    return _tensor.gather(reached, 1, lengths)[:, 0]
+
+
+def _transduced(flat: Tensor, limits: Tensor, moves: int, batch: int, count: int) -> Tensor:
+    """The log of the chance of each number of classes, after each sequence's last move."""
+    start = _tensor.fill([batch, 1], flat.dtype, 0)
+    reached = _tensor.where(_tensor.iota(count, int64) == 0, start, NEVER)
+    for move, both in enumerate(rows_of(_tensor.reshape(flat, [moves, 2, batch, count]))):
+        moved = _log_sum(reached + both[0], padded(reached + both[1], [(1, -1)], NEVER))
+        reached = _tensor.where(move < limits, moved, reached)
+    return reached
+
+
+def label_set_margins(scores: Tensor, labels: Tensor) -> Tensor:
+    """How far each label falls short of leading each other class by 1. A row's list ends at -1."""
+    count = scores.shape[1]
+    is_listed = _tensor.cumsum(_tensor.cast(labels < 0, int64), 1) == 0
+    classes = _tensor.where(is_listed, labels, 0)
+    marks = _tensor.cast(is_listed, int64)
+    is_other = _tensor.scatter_add(_tensor.fill(scores.shape, int64, 0), 1, classes, marks) == 0
+    shortfalls = _tensor.maximum(
+        1 - _tensor.gather(scores, 1, classes)[..., None] + scores[:, None], 0
+    )
+    counted = _tensor.where(is_listed[..., None] & is_other[:, None], shortfalls, 0)
+    return _tensor.sum(counted, [1, 2]) / count

@@ -51,3 +51,16 @@ def shorten_rows(table: Tensor, index: Tensor, max_norm: float, norm_type: float
     norms = vector_norm(table, norm_type, 1)
     is_long = (uses(index, table)[:, None] > 0) & (norms > max_norm)
     _tensor.write(table, _tensor.where(is_long, table * (max_norm / (norms + 1e-7)), table))
+
+
+def greatest_singular_value(
+    matrix: Tensor, left: Tensor, right: Tensor, steps: int, epsilon: float
+) -> Tensor:
+    """By power iteration from guesses at its two vectors, which then count as constants."""
+    fixed = matrix.detach()
+    for _ in range(steps):
+        right = _tensor.matmul(left, fixed)
+        right = right / (vector_norm(right, 2, 0) + epsilon)
+        left = _tensor.matmul(fixed, right)
+        left = left / (vector_norm(left, 2, 0) + epsilon)
+    return _tensor.sum(left * _tensor.matmul(matrix, right))

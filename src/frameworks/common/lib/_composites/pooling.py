@@ -6,7 +6,7 @@ import math
 
 import _tensor
 
-from _composites import Any, Tensor, along, int64
+from _composites import Any, Tensor, along, float32, int64
 from _composites.windows import Windows, padded
 
 # Along an axis where windows are no longer than this, joining shifted views beats a reduction.
@@ -97,12 +97,31 @@ def _averages(flat: Tensor, _: Tensor, *sizes: int) -> Tensor:
     return x
 
 
-def in_cells(x: Tensor, counts: list[int]) -> tuple[Tensor, Tensor]:
-    """The values and their places, as `first_peaks` takes them."""
-    extent, rank = x.shape[2:], len(counts)
+def even_cells(size: int, count: int) -> Tensor:
+    return _cells(size, count)[0]
+
+
+def fractional_cells(size: int, count: int, length: int, offset: Tensor) -> Tensor:
+    """Graham's pseudo-random cells. They adjoin, unless they are given a `length`."""
+    gaps = _tensor.greater(count - 1, 1) if length else count
+    step = _tensor.fill([], float32, size - length) / gaps
+    if not length:  # the offset must leave the first cell short, and the last within the axis
+        short = size // count
+        first, last = [_tensor.fill([], float32, n) / step for n in (short + 2, size + 1 - short)]
+        offset = offset * _tensor.minimum(first - 1, last - (count - 1))
+    edges = _tensor.cast((_tensor.iota(count + 1, float32) + offset) * step, int64)
+    edges = edges - edges[:1]
+    stop = _tensor.minimum(edges[:-1] + length if length else edges[1:], size)
+    places = edges[:-1] + _tensor.iota([length or size // count + 2, 1], int64)
+    return _tensor.minimum(places, stop - 1)
+
+
+def in_cells(x: Tensor, axes: list[Tensor]) -> tuple[Tensor, Tensor]:
+    """The values and their places, as `first_peaks` takes them, from the cells of each axis."""
+    extent, rank = x.shape[2:], len(axes)
     places = _tensor.fill((), int64, 0)
-    for axis, (size, count) in enumerate(zip(extent, counts, strict=True)):
-        cells, shape = _cells(size, count)[0], [1] * (2 * rank)
+    for axis, (size, cells) in enumerate(zip(extent, axes, strict=True)):
+        shape = [1] * (2 * rank)
         shape[axis], shape[rank + axis] = cells.shape
         places = places * size + _tensor.reshape(cells, shape)
     return _tensor.reshape(x, [*x.shape[:2], math.prod(extent)])[:, :, places], places

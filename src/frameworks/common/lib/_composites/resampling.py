@@ -52,6 +52,22 @@ def resampled(x: Tensor, axis: int, at: Tensor, mode: str, blends: int = 1) -> T
     return _tensor.where(is_blended, sum(terms[1:], terms[0]), values[len(taps) // 2 - 1])
 
 
+def filtered(x: Tensor, axis: int, count: int, step: float, mode: str) -> Tensor:
+    """Resamples one axis with no aliasing: the kernel widens to take in all that lies between."""
+    width = _tensor.maximum(_tensor.fill([], x.dtype, step), 1)
+    centres = (_tensor.iota(count, x.dtype) + 0.5) * step
+    far = abs(_tensor.iota([x.shape[axis], 1], x.dtype) + 0.5 - centres) / width
+    if mode == "bicubic":  # Keys's kernel, here with a parameter of -0.5
+        outer = _tensor.where(far < 2, (far - 1) * (far - 2) ** 2 * -0.5, 0)
+        weights = _tensor.where(far < 1, (1.5 * far - 2.5) * far * far + 1, outer)
+    else:
+        weights = _tensor.maximum(1 - far, 0)
+    order = list(range(x.ndim))
+    order[axis], order[-1] = order[-1], order[axis]
+    result = _tensor.matmul(_tensor.permute(x, order), weights / _tensor.sum(weights, 0))
+    return _tensor.permute(result, order)
+
+
 def sampled(x: Tensor, coordinates: list[Tensor], mode: str) -> Tensor:
     """Reads `x`, with zeros around it, at points given as [batch, 1, count] for each axis."""
     batch, channels, *extent = x.shape

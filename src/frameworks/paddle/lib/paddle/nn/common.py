@@ -80,6 +80,8 @@ class Embedding(Layer):
         *,
         scale_grad_by_freq: bool = False,
         sparse: bool = False,
+        _weight: Tensor | None = None,
+        _freeze: bool = False,
         dtype: DType = None,
         weight_attr: Any = None,
         name: Name = None,
@@ -94,7 +96,15 @@ class Embedding(Layer):
         self._sparse, self._scale_grad_by_freq = sparse, scale_grad_by_freq
         self._size, self._weight_attr = [num_embeddings, embedding_dim], weight_attr
         self._name = name
-        self.weight = self.create_parameter(self._size, weight_attr, dtype)
+        if _weight is not None and _weight.shape != self._size:
+            raise AssertionError(
+                f"Embedding: a weight of shape {_weight.shape} is not {self._size}"
+            )
+        self.weight = (
+            self.create_parameter(self._size, weight_attr, dtype) if _weight is None else _weight
+        )
+        if _weight is not None or weight_attr is None:
+            self.weight.stop_gradient = _freeze
         if sparse:
             watch_lookups(self.weight)
         if padding_idx is not None:

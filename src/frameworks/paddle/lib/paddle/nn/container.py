@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from paddle._api import Any, Iterator, Tensor
+from paddle.framework import Parameter
 from paddle.nn.layer import Layer
 from paddle.tensor.creation import assign
 
@@ -168,3 +169,27 @@ class ParameterList(Layer):
     def append(self, parameter: Tensor) -> ParameterList:
         self.add_parameter(str(len(self)), parameter)
         return self
+
+
+class ParameterDict(Layer):
+    def __init__(self, parameters: Any = None) -> None:
+        super().__init__()
+        self.update({} if parameters is None else parameters)
+
+    def __getitem__(self, key: str) -> Tensor:
+        return self._parameters[key]
+
+    def __setitem__(self, key: str, param: Tensor) -> None:
+        if not isinstance(param, Parameter):
+            raise AssertionError(f"'{key}' must be a Parameter, not {type(param).__name__}")
+        setattr(self, key, param)
+
+    def __len__(self) -> int:
+        return len(self._parameters)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parameters)
+
+    def update(self, parameters: Any) -> None:
+        for key, parameter in dict(parameters).items():
+            self.add_parameter(key, parameter)

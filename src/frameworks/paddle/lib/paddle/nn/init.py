@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from paddle._api import Tensor
 from paddle.nn import initializer
+from paddle.tensor.creation import eye
 
 
 def constant_(tensor: Tensor, val: float) -> None:
@@ -54,3 +55,17 @@ def kaiming_uniform_(
     tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu"
 ) -> None:
     initializer.KaimingUniform(None, a, nonlinearity, mode)(tensor)
+
+
+def orthogonal_(tensor: Tensor, gain: float = 1) -> None:
+    initializer.Orthogonal(gain)(tensor)
+
+
+def dirac_(tensor: Tensor, groups: int = 1) -> None:
+    initializer.Dirac(groups)(tensor)
+
+
+def eye_(tensor: Tensor) -> None:
+    if tensor.ndim != 2:
+        raise AssertionError(f"eye_: shape {tensor.shape} is not that of a matrix")
+    tensor.set_value(eye(tensor.shape[0], tensor.shape[1], tensor.dtype))

@@ -13,6 +13,9 @@ from paddle.tensor.random import randn, uniform
 
 class Initializer:
     def __call__(self, param: Tensor, block: object = None) -> None:
+        return self.forward(param, block)
+
+    def forward(self, param: Tensor, block: object = None) -> None:
         param.set_value(self.values(param.shape, param.dtype))
 
     def values(self, shape: list[int], dtype: DType) -> Tensor:
@@ -31,7 +34,7 @@ class Assign(Initializer):
     def __init__(self, value: Any, name: Name = None) -> None:
         self._value = value
 
-    def __call__(self, param: Tensor, block: object = None) -> None:
+    def forward(self, param: Tensor, block: object = None) -> None:
         """As in Paddle, the parameter takes the value's shape."""
         value = to_tensor(self._value, param.dtype)
         if value.shape == param.shape:
@@ -164,6 +167,14 @@ class KaimingNormal(_ByVariance):
 
 class KaimingUniform(KaimingNormal):
     is_uniform = True
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("Bilinear", "Dirac", "Orthogonal"):
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    from paddle.nn import structured
+
+    return globals().setdefault(name, getattr(structured, name))
 
 
 _global: list[Initializer | None] = [None, None]  # for weights, and for biases

@@ -6,11 +6,11 @@ nowhere else, so a program may write to those.
 
 from __future__ import annotations
 
-from collections import OrderedDict
+from collections import OrderedDict, namedtuple
 
 import _sotto
 import _tensor
-from _training.layers import call_with_hooks, distinct, hook_table, joined, members, walk
+from _training.layers import call_with_hooks, distinct, hook_table, members, walk
 
 from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
 from paddle.framework import Parameter, unique_name
@@ -20,6 +20,8 @@ from paddle.nn.sparse import clear_gradient
 from paddle.tensor.creation import to_tensor
 
 _TABLES = ("_parameters", "_sub_layers", "_buffers")
+
+_IncompatibleKeys = namedtuple("_IncompatibleKeys", "missing_keys unexpected_keys")
 
 
 def _snake_case(name: str) -> str:
@@ -32,14 +34,50 @@ def _snake_case(name: str) -> str:
     return "".join(letters)
 
 
-def _convert(root: Layer, dtype: DType, tensors: list[Tensor]) -> Layer:
+def _convert(layers: list[Layer], dtype: DType, tensors: list[Tensor]) -> None:
     """In place, so that an optimizer still holds the parameters."""
     for tensor in tensors:
         if tensor.dtype is not _tensor.dtype(dtype):
             tensor.data = _tensor.cast(tensor.detach(), dtype)
-    for layer in root.sublayers(include_self=True):
+    for layer in layers:
         layer._dtype = dtype
+
+
+def _convert_floats(root: Layer, dtype: DType, excluded: Any) -> Layer:
+    """`excluded` has classes of layers, which keep their own members as they are."""
+    if not isinstance(excluded, (type, list, tuple)):
+        raise TypeError(f"excluded_layers must be a class or a list, not {type(excluded).__name__}")
+    for layer in root.sublayers(include_self=True):
+        if type(layer) not in ([excluded] if isinstance(excluded, type) else excluded):
+            own = layer.parameters(False) + layer.buffers(False)
+            _convert([layer], dtype, [each for each in own if each.dtype.is_floating_point])
     return root
+
+
+def _state(
+    layer: Layer,
+    state: Any,
+    prefix: str,
+    *,
+    recurses: bool,
+    transient: bool,
+    hooked: bool,
+    attached: bool,
+) -> Any:
+    """Adds the layer's tensors to `state`. As in Paddle, only the root's hooks can replace it."""
+    omitted = () if transient else layer._non_persistable_buffer_names_set
+    buffers = [each for each in layer._buffers.items() if each[0] not in omitted]
+    for name, tensor in [*layer._parameters.items(), *buffers]:
+        if tensor is not None:
+            state[prefix + name] = tensor if attached else tensor.detach()
+    for name, child in layer._sub_layers.items() if recurses else ():
+        if child is not None:
+            options = {"transient": transient, "hooked": hooked, "attached": attached}
+            _state(child, state, f"{prefix}{name}.", recurses=True, **options)
+    for hook in layer._state_dict_hooks.values() if hooked and layer._hooks else ():
+        changed = hook(state)
+        state = state if changed is None else changed
+    return state
 
 
 def _table_for(layer: Layer, name: str, value: Any) -> dict[str, Any] | None:
@@ -91,6 +129,7 @@ class Layer:
     _forward_post_hooks = hook_table("after")
     _forward_pre_hooks_with_kwargs_flag = hook_table("before with kwargs")
     _forward_post_hooks_with_kwargs_flag = hook_table("after with kwargs")
+    _state_dict_hooks = hook_table("state")
 
     _modules = property(lambda self: self._sub_layers)
 
@@ -133,6 +172,9 @@ class Layer:
         return register(self._forward_post_hooks, flags, hook, prepend, with_kwargs)
 
     register_forward_hook = register_forward_post_hook
+
+    def register_state_dict_hook(self, hook: Callable[..., Any]) -> HookRemoveHelper:
+        return register(self._state_dict_hooks, {}, hook, False, False)
 
     @property
     def _full_name(self) -> str:
@@ -197,6 +239,14 @@ class Layer:
         _add_tensor(self, self._parameters, name, parameter, Parameter)
         return parameter
 
+    def add_module(self, name: str, module: Layer) -> None:
+        self.add_sublayer(name, module)
+
+    register_module = add_module
+
+    def register_parameter(self, name: str, param: Tensor) -> None:
+        self.add_parameter(name, param)
+
     def register_buffer(self, name: str, tensor: Tensor, persistable: bool = True) -> None:
         _add_tensor(self, self._buffers, name, tensor, Tensor)
         transient = self._non_persistable_buffer_names_set
@@ -218,6 +268,18 @@ class Layer:
     def get_sublayer(self, target: str) -> Any:
         return _member(self, target, Layer) if target else self
 
+    def set_sublayer(self, target: str, layer: Layer, strict: bool = False) -> None:
+        """With `strict`, it only replaces one that is there."""
+        if not target or not isinstance(layer, Layer):
+            raise ValueError(f"cannot put a {type(layer).__name__} at {target!r}")
+        path, _, name = target.rpartition(".")
+        parent = self.get_sublayer(path)
+        if strict or hasattr(parent, name):
+            _member(parent, name, Layer)
+        setattr(parent, name, layer)
+
+    get_submodule, set_submodule = get_sublayer, set_sublayer
+
     def get_parameter(self, target: str) -> Tensor:
         return _member(self, target, Tensor)
 
@@ -234,10 +296,22 @@ class Layer:
         return members([("", self)], "_sub_layers", True)
 
     def named_sublayers(
-        self, prefix: str = "", include_self: bool = False, *, remove_duplicate: bool = True
+        self,
+        prefix: str = "",
+        include_self: bool = False,
+        layers_set: set[Layer] | None = None,
+        remove_duplicate: bool = True,
     ) -> Iterator[tuple[str, Layer]]:
         named = walk(self, "_sub_layers", prefix)[0 if include_self else 1 :]
+        if layers_set is not None:
+            named = [each for each in named if each[1] not in layers_set]
+            layers_set.update([layer for _, layer in named] if remove_duplicate else ())
         return iter(distinct(named) if remove_duplicate else named)
+
+    def named_modules(
+        self, memo: set[Layer] | None = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Layer]]:
+        return self.named_sublayers(prefix, True, memo, remove_duplicate)
 
     def named_parameters(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
@@ -282,16 +356,47 @@ class Layer:
     def eval(self) -> Layer:
         return Layer.train(self, False)
 
-    def to(self, device: Any = None, dtype: DType = None, blocking: bool | None = None) -> Layer:
+    def to(
+        self,
+        device: Any = None,
+        dtype: DType = None,
+        blocking: bool | None = None,
+        non_blocking: bool | None = None,
+    ) -> Layer:
         """As in Paddle, this converts every buffer, even of integers."""
         refuse("Layer.to", device=device is not None and "cpu" not in str(device))
-        return self if dtype is None else _convert(self, dtype, self.parameters() + self.buffers())
+        if dtype is not None:
+            _convert(self.sublayers(include_self=True), dtype, self.parameters() + self.buffers())
+        return self
+
+    def type(self, dst_type: DType) -> Layer:
+        return Layer.to(self, dtype=_tensor.dtype(dst_type))
+
+    def double(self) -> Layer:
+        return self.type("float64")
+
+    def half(self) -> Layer:
+        return self.type("float16")
+
+    def float(self, excluded_layers: Any = None) -> Layer:
+        return _convert_floats(self, _tensor.dtype("float32"), excluded_layers or ())
+
+    def bfloat16(self, excluded_layers: Any = None) -> Layer:
+        from paddle.nn import BatchNorm
+
+        excluded = BatchNorm if excluded_layers is None else excluded_layers
+        return _convert_floats(self, _tensor.dtype("bfloat16"), excluded)
+
+    def float16(self, excluded_layers: Any = None) -> Layer:
+        """As on Paddle's CPU, this converts nothing. `half` does."""
+        return self
 
     def astype(self, dtype: DType = None) -> Layer:
         """As in Paddle, this converts no parameter. It only changes what the layers say."""
         if dtype is None:
             raise ValueError("astype: there is no dtype None")
-        return _convert(self, _tensor.dtype(dtype), [])
+        _convert(self.sublayers(include_self=True), _tensor.dtype(dtype), [])
+        return self
 
     def cpu(self) -> Layer:
         return self
@@ -323,23 +428,34 @@ class Layer:
         prefix: str | None = None,
     ) -> dict[str, Tensor]:
         """With a `prefix`, as in PyTorch, the tensors are detached unless asked otherwise."""
-        structured_name_prefix = prefix or structured_name_prefix
-        keeps = prefix is None if keep_vars is None else keep_vars
+        return _state(
+            self,
+            OrderedDict() if destination is None else destination,
+            prefix or structured_name_prefix,
+            recurses=include_sublayers,
+            transient=False,
+            hooked=use_hook,
+            attached=prefix is None if keep_vars is None else keep_vars,
+        )
+
+    def to_static_state_dict(
+        self,
+        destination: dict[str, Tensor] | None = None,
+        include_sublayers: bool = True,
+        structured_name_prefix: str = "",
+        use_hook: bool = True,
+        keep_vars: bool = True,
+    ) -> dict[str, Tensor]:
+        """Has the buffers that do not persist too."""
         state = OrderedDict() if destination is None else destination
-        for path, layer in walk(self, "_sub_layers", "", include_sublayers):
-            transient = layer._non_persistable_buffer_names_set
-            lasting = [each for each in layer._buffers.items() if each[0] not in transient]
-            for name, tensor in [*layer._parameters.items(), *lasting]:
-                if tensor is not None:
-                    key = structured_name_prefix + joined(path, name)
-                    state[key] = tensor if keeps else tensor.detach()
-        return state
+        options = {"recurses": include_sublayers, "hooked": use_hook, "attached": keep_vars}
+        return _state(self, state, structured_name_prefix, transient=True, **options)
 
     def set_state_dict(
         self, state_dict: dict[str, Any], use_structured_name: bool = True
     ) -> tuple[list[str], list[str]]:
         """Returns the names that were missing or of another shape, and those not expected."""
-        own, missing = Layer.state_dict(self), []
+        own, missing = Layer.state_dict(self, use_hook=False), []
         if not use_structured_name:
             own = {tensor.name: tensor for tensor in own.values()}
         for name, tensor in own.items():
@@ -360,6 +476,15 @@ class Layer:
         return missing, [name for name in state_dict if name not in own or name in missing]
 
     set_dict = load_dict = set_state_dict
+
+    def load_state_dict(
+        self, state_dict: dict[str, Any], strict: bool = True, assign: bool = False
+    ) -> _IncompatibleKeys:
+        """As in Paddle, the values are copied whatever `assign` says."""
+        missing, unexpected = self.set_state_dict(state_dict, use_structured_name=True)
+        if strict and (missing or unexpected):
+            raise RuntimeError(f"load_state_dict: missing {missing}, and unexpected {unexpected}")
+        return _IncompatibleKeys(missing, unexpected)
 
     def extra_repr(self) -> str:
         return ""

@@ -168,6 +168,19 @@ class SyncBatchNorm(_BatchNormBase):
         tensors = input, self._mean, self._variance, self.weight, self.bias
         return batch_norm_of_ranks(*tensors, self._momentum, self._epsilon, self._data_format)
 
+    def __init__(
+        self,
+        num_features: int,
+        momentum: float = 0.9,
+        epsilon: float = 1e-05,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        data_format: str = "NCHW",
+        name: Name = None,
+    ) -> None:
+        options = momentum, epsilon, weight_attr, bias_attr, data_format
+        super().__init__(num_features, *options, None, name)
+
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:
         """As in Paddle, the new layers are in training mode, and the older `BatchNorm` stays."""

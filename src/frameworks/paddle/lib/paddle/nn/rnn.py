@@ -23,7 +23,8 @@ from paddle.tensor.manipulation import stack, unbind
 def _filled(shape: Any, batch: int, dtype: DType, value: float) -> Any:
     if isinstance(shape[0], int):
         return _tensor.fill([batch, *(shape[1:] if shape[0] == -1 else shape)], dtype, value)
-    return tuple([_filled(each, batch, dtype, value) for each in shape])
+    dtypes = dtype if isinstance(dtype, (list, tuple)) else [dtype] * len(shape)
+    return tuple([_filled(each, batch, of, value) for each, of in zip(shape, dtypes, strict=True)])
 
 
 def _unprojected(layer: Layer) -> int:
@@ -42,7 +43,17 @@ class RNNCellBase(Layer):
         batch_dim_idx: int = 0,
     ) -> Any:
         batch = batch_ref.shape[batch_dim_idx]
+        if dtype is None and type(self).state_dtype is not RNNCellBase.state_dtype:
+            dtype = self.state_dtype
         return _filled(shape or self.state_shape, batch, dtype or batch_ref.dtype, init_value)
+
+    @property
+    def state_shape(self) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no state_shape")
+
+    @property
+    def state_dtype(self) -> DType:
+        raise NotImplementedError(f"{type(self).__name__} has no state_dtype")
 
 
 class _GatedCell(RNNCellBase):
@@ -59,11 +70,8 @@ class _GatedCell(RNNCellBase):
         bias_ih_attr: Any = None,
         bias_hh_attr: Any = None,
         name: Name = None,
-        *,
-        proj_size: int = 0,
     ) -> None:
         super().__init__()
-        refuse(type(self).__name__, proj_size=proj_size)
         if hidden_size < 1:
             raise ValueError(f"{type(self).__name__}: hidden_size {hidden_size} is not positive")
         self.input_size, self.hidden_size = input_size, hidden_size
@@ -127,6 +135,21 @@ class GRUCell(_GatedCell):
 class LSTMCell(_GatedCell):
     _gates = 4
     proj_size = derived("proj_size", _unprojected)
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: Any = None,
+        weight_hh_attr: Any = None,
+        bias_ih_attr: Any = None,
+        bias_hh_attr: Any = None,
+        proj_size: int = 0,
+        name: Name = None,
+    ) -> None:
+        refuse("LSTMCell", proj_size=proj_size)
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(input_size, hidden_size, *attrs, name)
 
     @property
     def state_shape(self) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import namedtuple
 
 import _tensor
@@ -13,6 +14,7 @@ from paddle.nn.common import Dropout, Linear
 from paddle.nn.container import LayerList
 from paddle.nn.layer import Layer
 from paddle.nn.norm import LayerNorm
+from paddle.tensor.creation import full
 
 
 def _convert_attention_mask(attn_mask: Tensor | None, dtype: DType) -> Tensor | None:
@@ -212,9 +214,6 @@ class _Stack(Layer):
         x = x if self.norm is None else self.norm(x)
         return x if caches is None else (x, updated)
 
-    def gen_cache(self, source: Tensor) -> list[Any]:
-        return [layer.gen_cache(source) for layer in self.layers]
-
 
 class TransformerEncoder(_Stack):
     def __init__(self, encoder_layer: Layer, num_layers: int, norm: Layer | None = None) -> None:
@@ -222,6 +221,9 @@ class TransformerEncoder(_Stack):
 
     def forward(self, src: Tensor, src_mask: Tensor | None = None, cache: Any = None) -> Any:
         return self._run(src, (src_mask,), cache)
+
+    def gen_cache(self, src: Tensor) -> list[Any]:
+        return [layer.gen_cache(src) for layer in self.layers]
 
 
 class TransformerDecoder(_Stack):
@@ -237,3 +239,66 @@ class TransformerDecoder(_Stack):
         cache: Any = None,
     ) -> Any:
         return self._run(tgt, (memory, tgt_mask, memory_mask), cache)
+
+    def gen_cache(self, memory: Tensor, do_zip: bool = False) -> list[Any]:
+        caches = [layer.gen_cache(memory) for layer in self.layers]
+        return list(zip(*caches, strict=True)) if do_zip else caches
+
+
+def _for_both(attr: Any) -> tuple[Any, Any]:
+    """An encoder's and a decoder's, from those of self-attention, cross-attention and the rest."""
+    if not isinstance(attr, (list, tuple)):
+        return attr, attr
+    if not 1 <= len(attr) <= 3:
+        raise AssertionError(f"Transformer: a list of attributes has 1 to 3, not {len(attr)}")
+    return [attr[0], attr[-1]], [attr[0], attr[1 if len(attr) == 3 else 0], attr[-1]]
+
+
+class Transformer(Layer):
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: str = "relu",
+        attn_dropout: float | None = None,
+        act_dropout: float | None = None,
+        normalize_before: bool = False,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        custom_encoder: Layer | None = None,
+        custom_decoder: Layer | None = None,
+    ) -> None:
+        super().__init__()
+        if min(d_model, nhead, dim_feedforward) < 1:
+            raise AssertionError("Transformer: d_model, nhead and dim_feedforward must be positive")
+        sizes = d_model, nhead, dim_feedforward
+        options = *sizes, dropout, activation, attn_dropout, act_dropout, normalize_before
+        weights, biases = _for_both(weight_attr), _for_both(bias_attr)
+        if custom_encoder is None:
+            encoding = TransformerEncoderLayer(*options, weights[0], biases[0])
+            custom_encoder = TransformerEncoder(encoding, num_encoder_layers, LayerNorm(d_model))
+        if custom_decoder is None:
+            decoding = TransformerDecoderLayer(*options, weights[1], biases[1])
+            custom_decoder = TransformerDecoder(decoding, num_decoder_layers, LayerNorm(d_model))
+        self.encoder, self.decoder = custom_encoder, custom_decoder
+        self.d_model, self.nhead = d_model, nhead
+
+    def forward(
+        self,
+        src: Tensor,
+        tgt: Tensor,
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+    ) -> Tensor:
+        memory = self.encoder(src, src_mask=_convert_attention_mask(src_mask, src.dtype))
+        tgt_mask = _convert_attention_mask(tgt_mask, tgt.dtype)
+        memory_mask = _convert_attention_mask(memory_mask, memory.dtype)
+        return self.decoder(tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask)
+
+    def generate_square_subsequent_mask(self, length: int | Tensor) -> Tensor:
+        return full([length, length], -math.inf).triu(1)

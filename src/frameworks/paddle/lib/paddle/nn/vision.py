@@ -110,8 +110,3 @@ class Pad2D(_PadnD):
 
 class Pad3D(_PadnD):
     _n_dim = 3
-
-
-class ZeroPad2D(Pad2D):
-    def __init__(self, padding: Shape, data_format: str = "NCHW", name: Name = None) -> None:
-        super().__init__(padding, "constant", 0.0, data_format, name)

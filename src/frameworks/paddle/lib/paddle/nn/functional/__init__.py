@@ -16,7 +16,7 @@ at_once(
     label_smooth log_loss margin_ranking_loss mse_loss nll_loss pairwise_distance sigmoid_focal_loss
     smooth_l1_loss soft_margin_loss softmax_with_cross_entropy square_error_cost""",
     norm="""batch_norm cosine_similarity group_norm instance_norm layer_norm local_response_norm
-    normalize""",
+    normalize rms_norm""",
     padding="pad zeropad2d",
     pooling="""adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d
     adaptive_max_pool2d adaptive_max_pool3d avg_pool1d avg_pool2d avg_pool3d max_pool1d max_pool2d
@@ -25,5 +25,18 @@ at_once(
     temporal_shift upsample""",
 )
 __getattr__ = on_demand(
-    __name__, ctc="ctc_loss", unpooling="max_unpool1d max_unpool2d max_unpool3d"
+    __name__,
+    "flash_attention",
+    ctc="ctc_loss",
+    flash_attention="flash_attn_qkvpacked",
+    inplace="elu_ embedding_renorm_ hardtanh_ leaky_relu_ relu_ softmax_ thresholded_relu_",
+    likelihoods="dice_loss gaussian_nll_loss multi_label_soft_margin_loss poisson_nll_loss",
+    many_classes="""adaptive_log_softmax_with_loss class_center_sample hsigmoid_loss
+    margin_cross_entropy""",
+    margins="""cosine_embedding_loss hinge_embedding_loss multi_label_margin_loss multi_margin_loss
+    npair_loss triplet_margin_loss triplet_margin_with_distance_loss""",
+    noise="alpha_dropout dropout1d feature_alpha_dropout gumbel_softmax rrelu",
+    rare_pooling="fractional_max_pool2d fractional_max_pool3d lp_pool1d lp_pool2d maxout",
+    sequences="gather_tree rnnt_loss",
+    unpooling="max_unpool1d max_unpool2d max_unpool3d",
 )

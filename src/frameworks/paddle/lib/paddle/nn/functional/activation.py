@@ -5,12 +5,18 @@ from __future__ import annotations
 import _tensor
 from _composites import activations
 
-from paddle._api import DType, Name, Tensor, refuse
+from paddle._api import Any, DType, Name, Tensor
 from paddle.framework import converted
 from paddle.nn.functional.checks import check_alike, check_float, check_shape
 from paddle.nn.functional.windows import channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import split
 from paddle.tensor.math import clip, sigmoid, tanh
+
+
+def in_place(compute: Any, x: Tensor, *options: Any) -> Tensor:
+    """The derivative may save the operand, which is about to change, so it gets a copy."""
+    _tensor.write(x, compute(x if x.stop_gradient else _tensor.cast(x), *options))
+    return x
 
 
 def relu(x: Tensor, name: Name = None) -> Tensor:
@@ -102,8 +108,7 @@ def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None) -> Tensor:
 
 
 def silu(x: Tensor, inplace: bool = False, name: Name = None) -> Tensor:
-    refuse("silu", inplace=inplace)
-    return x * sigmoid(x)
+    return in_place(silu, x) if inplace else x * sigmoid(x)
 
 
 def swish(x: Tensor, name: Name = None) -> Tensor:

@@ -10,6 +10,16 @@ from paddle.nn.functional.checks import check_alike
 from paddle.nn.functional.common import dropout
 
 
+def check_heads(op: str, query: Tensor, key: Tensor, value: Tensor, may_share: bool) -> None:
+    if (
+        not query.ndim == key.ndim == value.ndim == 4
+        or key.shape[:3] != value.shape[:3]
+        or (query.shape[2] % (key.shape[2] or 1) if may_share else query.shape[2] - key.shape[2])
+    ):
+        raise ValueError(f"{op}: shapes {query.shape}, {key.shape} and {value.shape} do not agree")
+    check_alike(op, query, key, value)
+
+
 def scaled_dot_product_attention(
     query: Tensor,
     key: Tensor,
@@ -25,17 +35,11 @@ def scaled_dot_product_attention(
 ) -> Tensor:
     """Operands are [batch, length, head, size]. As in Paddle, `is_causal` replaces the mask."""
     op = "scaled_dot_product_attention"
-    refuse(op, backend=backend is not None)
+    refuse(op, backend=backend == "p2p")
     if query.ndim == 3:
         options = attn_mask, dropout_p, is_causal, training, None, scale, enable_gqa
         return scaled_dot_product_attention(query[None], key[None], value[None], *options)[0]
-    if (
-        not query.ndim == key.ndim == value.ndim == 4
-        or key.shape[:3] != value.shape[:3]
-        or (query.shape[2] % (key.shape[2] or 1) if enable_gqa else query.shape[2] - key.shape[2])
-    ):
-        raise ValueError(f"{op}: shapes {query.shape}, {key.shape} and {value.shape} do not agree")
-    check_alike(op, query, key, value)
+    check_heads(op, query, key, value, enable_gqa)
     if attn_mask is not None and not is_causal:
         check_alike(op, query, None if attn_mask.dtype is boolean else attn_mask)
         if attn_mask.ndim > 4:

@@ -7,6 +7,7 @@ from _composites.normalisation import shorten_rows, uses
 
 from paddle._api import Axes, DType, Name, Tensor, refuse
 from paddle.framework import float32, int64, measured
+from paddle.nn.functional.activation import in_place
 from paddle.nn.functional.checks import check_alike, check_float, check_integers, check_shape
 from paddle.nn.functional.windows import is_channel_last
 from paddle.nn.sparse import noting_lookups
@@ -91,7 +92,6 @@ def dropout(
     mode: str = "upscale_in_train",
     name: Name = None,
 ) -> Tensor:
-    refuse("dropout", inplace=inplace)
     if not 0 <= p <= 1:
         raise ValueError(f"dropout: {p} is not a probability")
     if mode not in ("upscale_in_train", "downscale_in_infer"):
@@ -99,6 +99,9 @@ def dropout(
     upscales = mode == "upscale_in_train"
     if p == 0:
         return x
+    if inplace:
+        refuse("dropout in place", axis=axis is not None)
+        return in_place(dropout, x, p, None, training, False, mode)
     check_float("dropout", x)
     if not training:
         return _tensor.cast(x) if upscales else x * (1 - p)

@@ -7,13 +7,14 @@ from _composites.normalisation import standardised, standardised_groups, track, 
 
 from paddle._api import Any, Name, Shape, Tensor, refuse
 from paddle.framework import converted, widened
-from paddle.nn.functional.checks import check_alike
+from paddle.nn.functional.checks import check_alike, check_shape
 from paddle.nn.functional.windows import (
     channels_first,
     channels_restored,
     per_channel,
     read_windows,
 )
+from paddle.tensor.creation import assign
 from paddle.tensor.manipulation import flatten, integers
 from paddle.tensor.math import clip
 
@@ -56,6 +57,22 @@ def layer_norm(
     rows = _rows("layer_norm", x, normalized_shape)
     _check_vectors("layer_norm", x, rows.shape[-1], weight, bias)
     return _rescaled_rows(standardised(rows, [-1], epsilon)[0], weight, bias, x)
+
+
+def rms_norm(
+    input: Tensor,
+    normalized_shape: Shape,
+    weight: Tensor | None = None,
+    eps: float = 1e-05,
+    name: Name = None,
+) -> tuple[Tensor, Tensor]:
+    """Also gives the factor of each row."""
+    rows = _rows("rms_norm", input, normalized_shape)
+    check_alike("rms_norm", input, weight)
+    check_shape("rms_norm", "the weight", weight, integers(normalized_shape))
+    factors = 1 / _tensor.sqrt(_tensor.sum(rows * rows, -1) / rows.shape[-1] + eps)
+    weight = None if weight is None else flatten(weight)
+    return _rescaled_rows(rows * factors[..., None], weight, None, input), factors
 
 
 def _is_channel_last(op: str, x: Tensor, data_format: str) -> bool:
@@ -187,9 +204,15 @@ def local_response_norm(
 
 
 def normalize(
-    x: Tensor, p: float = 2, axis: int = 1, epsilon: float = 1e-12, name: Name = None
+    x: Tensor,
+    p: float = 2,
+    axis: int = 1,
+    epsilon: float = 1e-12,
+    out: Tensor | None = None,
+    name: Name = None,
 ) -> Tensor:
-    return x / clip(vector_norm(x, p, axis), epsilon)
+    result = x / clip(vector_norm(x, p, axis), epsilon)
+    return result if out is None else assign(result, out)
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08) -> Tensor:

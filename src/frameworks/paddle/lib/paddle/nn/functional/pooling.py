@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _composites.pooling import averaged, cell_averages, first_peaks, in_cells, reduced
+from _composites.pooling import averaged, cell_averages, even_cells, first_peaks, in_cells, reduced
 
 from paddle._api import Any, Name, Shape, Tensor
 from paddle.framework import converted, int32, widened
@@ -95,7 +95,8 @@ def _adaptive_maximum(rank: int, x: Tensor, output_size: Any, return_mask: bool)
     op = f"adaptive_max_pool{rank}d"
     check_float(op, x)
     is_channel_last(op, x, rank, FORMATS[rank][0])
-    values, places = in_cells(x, _cell_counts(op, x.shape[2:], output_size))
+    axes = zip(x.shape[2:], _cell_counts(op, x.shape[2:], output_size), strict=True)
+    values, places = in_cells(x, [even_cells(size, count) for size, count in axes])
     if values.stop_gradient and not return_mask:
         return _tensor.max(values, list(range(-2 * rank, -rank)))
     return first_peaks(values, rank, _tensor.cast(places, int32) if return_mask else None)

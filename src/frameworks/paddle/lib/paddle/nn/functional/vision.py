@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import _tensor
-from _composites.resampling import mapped_centres, resampled, sampled_on_grid
+from _composites.resampling import filtered, mapped_centres, resampled, sampled_on_grid
 
-from paddle._api import Any, Name, Shape, Tensor, refuse
+from paddle._api import Any, Name, Shape, Tensor
 from paddle.framework import converted, float32, measured, widened
 from paddle.nn.functional.checks import check_alike, check_float
 from paddle.nn.functional.pooling import adaptive_average
@@ -56,12 +56,12 @@ def interpolate(
     align_mode: int = 0,
     data_format: str | None = None,
     recompute_scale_factor: bool | None = None,
-    name: Name = None,
-    *,
     antialias: bool = False,
+    name: Name = None,
 ) -> Tensor:
-    refuse("interpolate", antialias=antialias)
     mode, rank = mode.lower(), x.ndim - 2
+    if antialias and mode not in ("bilinear", "bicubic"):
+        raise ValueError(f"interpolate: mode {mode!r} has no antialias")
     if rank not in _RANKS.get(mode, ()) or (align_corners and mode == "nearest"):
         raise ValueError(
             f"interpolate: cannot use {mode!r} with {align_corners=} on shape {x.shape}"
@@ -89,6 +89,12 @@ def interpolate(
         at = _tensor.iota(new, float32 if mode == "nearest" else result.dtype)
         step = old / new if scale is None or recompute_scale_factor else 1 / scale
         step = step * changes + (1 - changes)  # Paddle copies, whatever the scale
+        if antialias:
+            if align_corners:
+                step = (old - 1) / _tensor.greater(new - 1, 1) * _tensor.lesser(new - 1, 1)
+                step = step * changes + (1 - changes)
+            result = filtered(result, axis, new, step, mode)
+            continue
         step *= _tensor.lesser(new - 1, 1)  # Paddle takes a lone sample from the edge
         if align_corners:
             at = at * ((old - 1) / _tensor.greater(new - 1, 1))

@@ -30,14 +30,17 @@ static Tensor *flat(Tensor *tensor) {
 // gradient of its result. What this returns belongs to the caller's scope.
 static Tensor *evaluate(const Layout *call, int64_t order, Tensor *a, Tensor *b, Dim count,
                         bool is_kernel) {
-    if (order == 0) {
-        Routine routine = *routine_of(call);
-        Shape sizes = layout_shape(call);
+    Routine routine = *routine_of(call);
+    Shape sizes = layout_shape(call);
+    if (order == 0)
         return flat(temp(routine.run(&routine, a, b, &sizes, is_kernel)));
-    }
     Dim rest = dim_sub(a->layout.shape[0], count);
     Tensor *operand = temp(tensor_slice_axis(a, 0, (Range){dim_of(0), count, 1}));
     Tensor *seed = temp(tensor_slice_axis(a, 0, (Range){count, rest, 1}));
+    if (order == 1 && routine.adjoint) {
+        routine.name = routine.adjoint;
+        return flat(temp(routine.run(&routine, operand, seed, &sizes, is_kernel)));
+    }
     bool is_nested = operand->needs_gradient;
     tensor_set_needs_gradient(operand, true);
     Tensor *result = evaluate(call, order - 1, operand, b, seed->layout.shape[0], is_kernel);
@@ -52,12 +55,16 @@ static Tensor *evaluate(const Layout *call, int64_t order, Tensor *a, Tensor *b,
 static Tensor *run_steps(const Layout *call, const Tensor *a, const Tensor *b, Dim count,
                          bool is_kernel) {
     bool (*grad_mode)(void) = grad_mode_hook;
+    void (*hollow_read)(const char *) = hollow_read_hook;
     grad_mode_hook = NULL;
+    if (routine_of(call)->steering == ROUTINE_OPAQUE)
+        hollow_read_hook = NULL;
     TempScope scope = temp_open();
     Tensor *result = evaluate(call, routine_order(call), temp(tensor_detach(a)),
                               temp(tensor_detach(b)), count, is_kernel);
     result = temp_close(scope, tensor_clone(temp(tensor_detach(result))));
     grad_mode_hook = grad_mode;
+    hollow_read_hook = hollow_read;
     return result;
 }
 
@@ -94,6 +101,8 @@ static bool has_constant_shape(const Layout *layout, int axes) {
 // A backward graph is recorded with no trace running, and then Python cannot follow a symbol.
 static bool is_unrolled(const Layout *call, const Tensor *a, const Tensor *b) {
     int steering = routine_of(call)->steering;
+    if (steering == ROUTINE_OPAQUE)
+        return false;
     for (int i = 0; i < steering; i++)
         if (call->shape[i].unguarded > LARGEST_UNROLLED)
             return false;

@@ -84,6 +84,8 @@ def of_paddle(text: str) -> Any:
     names = {"paddle": paddle, "fft": paddle.fft, "S": paddle.signal, "np": np, "after": after}
     names.update(nn=paddle.nn, F=paddle.nn.functional, filled=filled)
     names.update(C=paddle._C_ops, T=paddle.to_tensor, cpu=paddle.CPUPlace())
+    names["L"] = paddle.linalg
+    names["flat"] = lambda results: paddle.concat([each.flatten() for each in results])
     tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)
     result = function(**tensors)

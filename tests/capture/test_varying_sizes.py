@@ -99,6 +99,28 @@ class Functions(SizeCase):
             sequences, ends=lambda x: (x[:, :4] * 2, x[:, -3:] * 2, x[:, ::-2] * 2), rounded=rounded
         )
 
+    def test_factorisations(self):
+        L = paddle.linalg
+
+        def square(x):
+            return x @ x.mT + paddle.eye(x.shape[1])
+
+        for make in sequences, lambda n: paddle.randn([n, 3, 4]):
+            self.check(
+                make,
+                cholesky=lambda x: L.cholesky_solve(x, L.cholesky(square(x))),
+                lu=lambda x: L.lu_solve(x, *L.lu(square(x))),
+                unpacked=lambda x: L.lu_unpack(*L.lu(x))[1] * 2,
+                qr=lambda x: (L.qr(x), L.qr(x, "complete")),
+                svd=lambda x: (L.svd(x), L.svd(x, True), L.norm(x, "nuc", [1, 2])),
+                pinv=lambda x: (L.pinv(x), L.matrix_rank(x), L.cond(x)),
+                eigh=lambda x: L.eigh(square(x)),
+                eig=lambda x: L.eig(square(x))[0].real() * 2,
+                det=lambda x: (L.det(square(x)), L.slogdet(square(x))),
+                exp=lambda x: L.matrix_exp(square(x) / 9),
+                cov=lambda x: L.corrcoef(x.reshape([-1, 2]), False),
+            )
+
     def test_loops_over_an_axis(self):
         self.check(
             sequences,

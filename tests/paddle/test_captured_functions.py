@@ -85,7 +85,6 @@ REFUSALS = {
     "paddle.utils.download.get_weights_path_from_url('weights')": "get_weights_path_from_url",
     "x[x.any()]": "mask of rank 0",
     "x.view('int32')": "view with a dtype",
-    "x.norm('nuc')": "singular values",
     "x.to('gpu:0')": "device gpu:0",
 }
 
@@ -162,7 +161,7 @@ class CaptureTest(unittest.TestCase):
 class LoadingTest(unittest.TestCase):
     def test_a_deferred_module_publishes_just_what_it_promised(self):
         for name, module in deferred.items():
-            owner = paddle.Tensor if name.startswith("__") else paddle
+            owner = paddle.Tensor if name in vars(paddle.Tensor) else paddle
             self.assertTrue(getattr(owner, name).__module__.startswith(module), name)
         for module in set(deferred.values()) - {"paddle.nn"}:
             for name, value in vars(sys.modules[module]).items():

@@ -95,7 +95,7 @@ class Values(ComplexCase):
 
     def test_what_has_no_rule_is_refused_by_name(self):
         z = tensor().reshape([2, 2])
-        for name in "max", "sort", "var", "floor", "prod", "inverse", "sigmoid", "nonzero":
+        for name in "max", "sort", "var", "floor", "prod", "sigmoid", "nonzero":
             self.assertEqual(
                 refusal(getattr(z, name)), f"{name} is not supported with complex numbers"
             )

@@ -119,7 +119,8 @@ void add_ranks(Value module);
 
 // `routine(function, a, b, steering, others, shape, dtype)` is `function(a, b, *steering,
 // *others)`, with `a` flattened. That must give a result of this shape and dtype, by default that
-// of `a`. It may only compute with the `others`, and hand them to ops.
+// of `a`. It may only compute with the `others`, and hand them to ops. If `steering` is None,
+// the routine is opaque, and a last argument may be its adjoint, from the same module.
 Value call_routine(const Value *args);
 
 // subscript.c
@@ -128,7 +129,7 @@ bool tensor_store_subscript(Value self, Value key, Value value);
 
 // The module's functions, by file.
 extern const NativeDef primitive_functions[], shape_functions[], autograd_functions[];
-extern const NativeDef complex_functions[];
+extern const NativeDef complex_functions[], lapack_functions[];
 extern Cell grad_enabled, random_seed, random_counter;
 
 void tensor_module_init(Value module);

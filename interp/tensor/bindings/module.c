@@ -53,6 +53,7 @@ void tensor_module_init(Value module) {
     module_add_functions(module, shape_functions);
     module_add_functions(module, autograd_functions);
     module_add_functions(module, complex_functions);
+    module_add_functions(module, lapack_functions);
     add_ranks(module);
 
     OWNED Value float32 = dtype_value(DTYPE_FLOAT32);

@@ -163,7 +163,7 @@ static Value call_primitive(Op op, const Value *args) {
 #define SIGNATURE_WRITE "target, values, /"
 #define SIGNATURE_MATMUL SIGNATURE_BINARY
 #define SIGNATURE_EXCHANGE "rows, name, ranks, /"
-#define SIGNATURE_ROUTINE "function, a, b, steering, others, shape, dtype=, /"
+#define SIGNATURE_ROUTINE "function, a, b, steering, others, shape, dtype=, adjoint=, /"
 
 static const int argument_counts[] = {
     [FORM_SOURCE] = 3,  [FORM_CAST] = 2,   [FORM_UNARY] = 1,   [FORM_BINARY] = 2,

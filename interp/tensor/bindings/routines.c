@@ -20,19 +20,29 @@ static Tensor *call_function(const Routine *routine, Tensor *a, Tensor *b, const
     return is_null(result) ? NULL : tensor_retain(to_tensor_argument(routine->name, result));
 }
 
+// What an opaque routine does is no break, since no trace will ever follow it.
+static Tensor *call_unwatched(const Routine *routine, Tensor *a, Tensor *b, const Shape *sizes) {
+    void (*hook)(BreakReason, const char *) = eager_break_hook;
+    eager_break_hook = NULL;
+    TracePause pause = trace_pause();
+    Tensor *result = call_function(routine, a, b, sizes);
+    trace_continue(pause);
+    eager_break_hook = hook;
+    return result;
+}
+
 // In the middle of a graph, none of the program's own code may run, and no exception is raised.
 static Tensor *run(const Routine *routine, Tensor *a, Tensor *b, const Shape *sizes,
                    bool is_kernel) {
     if (!is_kernel)
-        return call_function(routine, a, b, sizes);
+        return (routine->steering == ROUTINE_OPAQUE ? call_unwatched : call_function)(routine, a, b,
+                                                                                      sizes);
     bool was_held = keyboard_is_held, was_collecting = collector_enabled;
     keyboard_is_held = true;
     collector_enabled = false;
-    TracePause pause = trace_pause();
-    Tensor *result = call_function(routine, a, b, sizes);
+    Tensor *result = call_unwatched(routine, a, b, sizes);
     if (!result)
         release(error_take());
-    trace_continue(pause);
     keyboard_is_held = was_held;
     collector_enabled = was_collecting;
     return result;
@@ -50,11 +60,13 @@ static bool to_routine(Value function, Routine *routine) {
 }
 
 Value call_routine(const Value *args) {
-    Routine routine;
-    Shape sizes, others, shape;
+    Routine routine, adjoint = {0};
+    Shape sizes = {0}, others, shape;
     Tensor *a = to_tensor_argument("routine", args[1]);
     Tensor *b = a ? to_tensor_argument("routine", args[2]) : NULL;
-    if (!b || !to_routine(args[0], &routine) || !to_shape("routine", args[3], &sizes) ||
+    if (!b || !to_routine(args[0], &routine) ||
+        (is_given(args[7]) && !to_routine(args[7], &adjoint)) ||
+        (is_given(args[3]) && !to_shape("routine", args[3], &sizes)) ||
         !to_shape("routine", args[4], &others) || !to_shape("routine", args[5], &shape))
         return NULL_VALUE;
     DType dtype = a->dtype;
@@ -62,7 +74,8 @@ Value call_routine(const Value *args) {
         return NULL_VALUE;
     if (!rank_validate("routine", sizes.rank + others.rank) || !shape_validate("routine", &shape))
         return raise_tensor_error();
-    routine.steering = sizes.rank;
+    routine.steering = is_given(args[3]) ? sizes.rank : ROUTINE_OPAQUE;
+    routine.adjoint = adjoint.name;
     for (int i = 0; i < others.rank; i++)
         sizes.sizes[sizes.rank++] = others.sizes[i];
     TempScope scope = temp_open();

@@ -12,11 +12,11 @@ from numpy import (  # noqa: F401
     _indices,
     _manipulation,
     _printing,
+    _products,
     _reductions,
     _searching,
     _statistics,
     _ufuncs,
-    linalg,
 )
 from numpy._array import _from_tensor  # noqa: F401
 
@@ -28,7 +28,7 @@ newaxis = None
 
 def __getattr__(name: str) -> _api.Any:
     """A trace that needs one of these loads it and starts again, which is no break."""
-    if name in ("random", "testing"):
+    if name in ("linalg", "random", "testing"):
         __import__(f"numpy.{name}")
         return globals()[name]
     raise AttributeError(f"module 'numpy' has no attribute '{name}'")

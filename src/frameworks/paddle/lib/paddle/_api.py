@@ -42,11 +42,11 @@ class _DeferredMethod:
         return getattr(owner if instance is None else instance, self.name)
 
 
-def defer(module: str, methods: str = "", functions: str = "") -> None:
+def defer(module: str, methods: str = "", functions: str = "", tensor_methods: str = "") -> None:
     """Promises that `module` publishes these names, so that start-up need not compile it."""
     for name in functions.split():
         deferred[name] = module
-    for name in methods.split():
+    for name in methods.split() + tensor_methods.split():
         deferred[name] = module
         setattr(Tensor, name, _DeferredMethod(name))
 

@@ -27,7 +27,13 @@ defer(
 )
 defer("paddle.tensor.complex", "angle as_complex as_real conj imag isreal polar real", "complex")
 defer("paddle.tensor.contraction", "inner tensordot", "einsum")
-defer("paddle.linalg", "cross dist inverse matrix_power norm", "cdist")
+defer(
+    "paddle.linalg",
+    "cholesky cross dist eigvalsh inverse matrix_power norm",
+    "cdist",
+    """cholesky_inverse cholesky_solve cond corrcoef cov eig eigvals householder_product lstsq lu
+    lu_unpack multi_dot ormqr pca_lowrank pinv qr slogdet solve svd_lowrank""",
+)
 defer(
     "paddle.tensor.placement",
     """index_add index_fill index_put index_sample masked_scatter scatter_add scatter_nd_add

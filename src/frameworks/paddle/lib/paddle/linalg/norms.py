@@ -1,26 +1,17 @@
-"""Norms, and the algebra of small matrices.
-
-The factorisations take one step of whole-tensor ops for each row. That makes them capturable and
-differentiable as they stand, and slow for large matrices.
-"""
+"""Norms and distances. Only those that need singular values load LAPACK."""
 
 from __future__ import annotations
 
 import math
 
-import _sotto
 import _tensor
-from _elimination import eliminate
 from _tensor import resolve_axis
 
-from paddle._api import Any, Axes, DType, Name, Sequence, Tensor, function, method
-from paddle.framework import check_alike, converted, require, widened
+from paddle._api import Any, Axes, DType, Name, Tensor, function, method
+from paddle.framework import check_alike, converted, widened
+from paddle.linalg.factors import svdvals
 from paddle.tensor import reduction
-from paddle.tensor.arrangement import broadcast_shape
-from paddle.tensor.creation import eye
-from paddle.tensor.linalg import matmul as matmul
-from paddle.tensor.manipulation import integers, roll, squeeze, stack
-from paddle.tensor.math import sign
+from paddle.tensor.manipulation import integers, moveaxis, roll, squeeze, unsqueeze
 
 
 def _root(total: Tensor, p: float) -> Tensor:
@@ -63,12 +54,14 @@ def matrix_norm(
     x: Tensor, p: Any = "fro", axis: Axes = (-2, -1), keepdim: bool = False, name: Name = None
 ) -> Tensor:
     axes = integers(axis)
-    if p in ("nuc", 2, -2):
-        raise _sotto.unsupported(f"the matrix norm {p!r}, which needs singular values,")
-    if len(axes) != 2 or p not in ("fro", 1, -1, math.inf, -math.inf):
+    if len(axes) != 2 or p not in ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf):
         raise ValueError(f"norm: there is no matrix norm {p!r} over axes {axes}")
     if p == "fro":
         return vector_norm(x, 2, axes, keepdim)
+    if p in ("nuc", 2, -2):
+        values = svdvals(moveaxis(x, axes, [-2, -1]))
+        result = (_tensor.sum if p == "nuc" else _tensor.max if p > 0 else _tensor.min)(values, -1)
+        return unsqueeze(result, sorted([axis % x.ndim for axis in axes])) if keepdim else result
     summed, compared = axes if abs(p) == 1 else axes[::-1]
     result = (_tensor.max if p > 0 else _tensor.min)(
         vector_norm(x, 1, summed, True), compared, True
@@ -116,69 +109,3 @@ def cross(x: Tensor, y: Tensor, axis: int | None = 9, name: Name = None) -> Tens
     if x.shape != y.shape or x.shape[resolve_axis("cross", axis, x.ndim)] != 3:
         raise ValueError(f"cross: shapes {x.shape} and {y.shape} are not of 3-vectors on {axis}")
     return roll(x, -1, axis) * roll(y, 1, axis) - roll(x, 1, axis) * roll(y, -1, axis)
-
-
-def multi_dot(x: Sequence[Tensor], name: Name = None) -> Tensor:
-    product, *rest = x
-    for factor in rest:
-        product = product @ factor
-    return product
-
-
-def _order(op: str, x: Tensor) -> int:
-    if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
-        raise ValueError(f"{op}: shape {x.shape} is not that of square matrices")
-    if x.dtype.is_complex:
-        _tensor.refuse_complex(op)
-    if not x.dtype.is_floating_point:
-        raise TypeError(f"{op}: {x.dtype} is not a float")
-    return x.shape[-1]
-
-
-def _solved(op: str, x: Tensor, y: Tensor) -> Tensor:
-    if y.ndim < 2 or y.shape[-2] != _order(op, x):
-        raise ValueError(f"{op}: shapes {x.shape} and {y.shape} do not fit")
-    batch = broadcast_shape(x.shape[:-2], y.shape[:-2])
-    both = [_tensor.expand(widened(part), [*batch, -1, -1]) for part in (x, y)]
-    solution, factors = eliminate(_tensor.concat(both, -1))
-    require(factors != 0, f"{op}: the matrix is singular")
-    return _tensor.cast(solution, x.dtype)
-
-
-def solve(x: Tensor, y: Tensor, left: bool = True, name: Name = None) -> Tensor:
-    if not left:
-        return solve(x.mT, y.mT).mT
-    if y.ndim == 1 or y.shape == x.shape[:-1]:
-        return _solved("solve", x, y[..., None])[..., 0]
-    return _solved("solve", x, y)
-
-
-@method
-def inverse(x: Tensor, name: Name = None) -> Tensor:
-    return _solved("inverse", x, eye(_order("inverse", x), dtype=x.dtype))
-
-
-inv = inverse
-
-
-def det(x: Tensor, name: Name = None) -> Tensor:
-    _order("det", x)
-    return converted(_tensor.prod(eliminate(widened(x))[1], -1), x.dtype)
-
-
-def slogdet(x: Tensor, name: Name = None) -> Tensor:
-    _order("slogdet", x)
-    factors = eliminate(widened(x))[1]
-    parts = [_tensor.prod(sign(factors), -1), _tensor.sum(_tensor.log(abs(factors)), -1)]
-    return converted(stack(parts), x.dtype)
-
-
-@method
-def matrix_power(x: Tensor, n: int, name: Name = None) -> Tensor:
-    result = _tensor.expand(eye(_order("matrix_power", x), dtype=x.dtype), x.shape)
-    x, n = (inverse(x), -n) if n < 0 else (x, n)
-    while n:
-        result = result @ x if n % 2 else result
-        n //= 2
-        x = x @ x if n else x
-    return _tensor.cast(result)

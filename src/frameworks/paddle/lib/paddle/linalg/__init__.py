@@ -1,0 +1,15 @@
+"""Linear algebra. The work is in `_linalg`; here are Paddle's checks, dtypes and results."""
+
+from paddle._lazy import at_once
+from paddle.tensor.arrangement import diagonal  # noqa: F401
+from paddle.tensor.linalg import matmul  # noqa: F401
+
+at_once(
+    __name__,
+    norms="cdist cross dist matrix_norm norm vector_norm",
+    factors="""cholesky eig eigh eigvals eigvalsh householder_product lu lu_unpack ormqr pca_lowrank
+        qr svd svd_lowrank svdvals""",
+    functions="cond corrcoef cov det matrix_exp matrix_power matrix_rank multi_dot slogdet",
+    systems="""cholesky_inverse cholesky_solve inv inverse lstsq lu_solve pinv solve
+        triangular_solve""",
+)

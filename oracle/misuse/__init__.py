@@ -22,7 +22,7 @@ FAULTS = ("only Paddle rejects", "results differ")
 KNOWN = [
     # Paddle's CPU build lacks a kernel for a dtype that means what it seems to.
     r"(sigmoid|tanh|pad|zeropad2d|Pad2D|Upsample|nearest').*'bool'|'bool'.*'nearest'",
-    r"(sequence_mask|cross_entropy).*'uint8'|margin_ranking_loss.*'int|log_loss.*'float64'",
+    r"(sequence_mask|cross_entropy).*'uint8'|margin_ranking_loss.*'int|(log|npair)_loss.*'float64'",
     # Its kernel fails on a harmless shape.
     r"sequence_mask.*, 0, |dropout\(operand\('f', \[\d\]\).*downscale",
     # The mean of a window that holds only padding is 0 or NaN there, and NaN here.

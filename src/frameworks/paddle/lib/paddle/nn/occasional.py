@@ -9,6 +9,7 @@ from _composites.normalisation import greatest_singular_value
 from paddle._api import DType, Shape, Tensor
 from paddle.framework import ParamAttr
 from paddle.nn import functional as F
+from paddle.nn.functional.checks import check_alike, check_shape
 from paddle.nn.initializer import Normal
 from paddle.nn.layer import Layer
 from paddle.nn.options import FunctionLayer
@@ -160,5 +161,7 @@ class SpectralNorm(Layer):
         if self._dim not in (0, 1) or not 2 <= x.ndim <= 5 or self._power_iters < 0:
             raise ValueError(f"SpectralNorm: axis {self._dim} of shape {x.shape} will not do")
         matrix = x.swapaxes(0, self._dim).flatten(1)
+        check_alike("SpectralNorm", x, self.weight_u, self.weight_v)
+        check_shape("SpectralNorm", "the matrix", matrix, self.weight_u.shape + self.weight_v.shape)
         estimates = self.weight_u.detach(), self.weight_v.detach()
         return x / greatest_singular_value(matrix, *estimates, self._power_iters, self._eps)

@@ -40,7 +40,8 @@ def hsigmoid_loss(
     check_alike(op, input, weight, bias)
     check_dtype(op, "the label", label, int64)
     check_shape(op, "the weight", weight, [weight.shape[0], input.shape[1]])
-    column = _tensor.reshape(label, [input.shape[0], 1])
+    column = label[:, None] if label.ndim == 1 else label
+    check_shape(op, "the column of labels", column, [input.shape[0], 1])
     nodes, turns = (
         _heap_paths(column, num_classes) if path_table is None else (path_table, path_code)
     )

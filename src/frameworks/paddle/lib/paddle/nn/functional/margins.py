@@ -37,6 +37,8 @@ def cosine_embedding_loss(
     op = "cosine_embedding_loss"
     if label.ndim != 1 or input1.ndim > 2 or not input1.dtype.is_floating_point:
         raise ValueError(f"{op}: labels of shape {label.shape} need a batch of vectors of floats")
+    if not label.dtype.is_floating_point and label.dtype.itemsize < 4:
+        raise ValueError(f"{op}: labels of {label.dtype} will not do")
     check_shape(op, "input2", input2, input1.shape)
     first, second = [_tensor.sum(each * each, -1) + 1e-11 for each in (input1, input2)]
     cosine = _tensor.sum(input1 * input2, -1) / _tensor.sqrt(first * second)
@@ -105,7 +107,7 @@ def multi_margin_loss(
     op = "multi_margin_loss"
     check_float(op, input)
     check_integers(op, "the label", label)
-    if input.ndim != 2 or label.size != input.shape[0]:
+    if input.ndim != 2 or label.shape[:1] != input.shape[:1]:
         raise ValueError(f"{op}: labels of shape {label.shape} do not suit shape {input.shape}")
     batch, count = input.shape
     check_shape(op, "the weight", weight, [count])
@@ -129,8 +131,8 @@ def multi_label_margin_loss(
 
 
 def npair_loss(anchor: Tensor, positive: Tensor, labels: Tensor, l2_reg: float = 0.002) -> Tensor:
-    if anchor.ndim != 2 or anchor.size == 0:
-        raise ValueError(f"npair_loss: shape {anchor.shape} is not a batch of vectors")
+    if anchor.ndim != 2 or anchor.size == 0 or labels.shape[:1] != anchor.shape[:1]:
+        raise ValueError(f"npair_loss: labels of shape {labels.shape} do not suit {anchor.shape}")
     check_alike("npair_loss", anchor, positive)
     check_shape("npair_loss", "positive", positive, anchor.shape)
     batch = anchor.shape[0]

@@ -13,7 +13,9 @@ class Windows(Case):
         pooled.sum().backward()
         self.assert_close(pooled, [[[5, 0, 1]]])
         self.assert_close(x.grad, [[[0.6, -0.8, 0, 0, 1]]])
-        self.assert_close(F.lp_pool2d(wave(1, 1, 2, 4), float("inf"), 2), F.max_pool2d(wave(1, 1, 2, 4), 2))
+        self.assert_close(
+            F.lp_pool2d(wave(1, 1, 2, 4), float("inf"), 2), F.max_pool2d(wave(1, 1, 2, 4), 2)
+        )
 
     def test_fractional_cells(self):
         x = paddle.arange(25.0).reshape([1, 1, 1, 25])
@@ -118,6 +120,16 @@ class Weights(Case):
         x = wave(1, 4, 5).astype("float32")
         self.assert_close(conv(x), x)
 
+    def test_orthogonal_weights_are_so_along_their_shorter_side(self):
+        tall = nn.Linear(5, 3, nn.initializer.Orthogonal(2.0)).weight
+        self.assert_close(tall.T @ tall, paddle.eye(3) * 4, 1e-5)
+        wide, corners = paddle.zeros([2, 2, 3]), set()
+        for _ in range(20):
+            nn.init.orthogonal_(wide)
+            corners.add(float(wide[0, 0, 0].sign()))
+        self.assert_close(wide.flatten(1) @ wide.flatten(1).T, paddle.eye(2), 1e-5)
+        self.assertEqual(corners, {-1, 1})
+
     def test_a_bilinear_filter(self):
         conv = nn.Conv2DTranspose(1, 1, 4, weight_attr=nn.initializer.Bilinear())
         self.assert_close(conv.weight[0, 0, 1], [0.1875, 0.65625, 0.75, 0.21875])
@@ -216,6 +228,13 @@ class Members(Case):
         self.assertRaises(RuntimeError, layer.load_state_dict, state)
         hook.remove()
         self.assertEqual(list(layer.to_static_state_dict()), ["weight", "bias", "cache"])
+
+    def test_arguments_may_come_in_pytorchs_order(self):
+        self.assertEqual(list(nn.Linear(1, 1).state_dict({}, "a.")), ["a.weight", "a.bias"])
+        self.assertFalse(nn.Linear(1, 1).state_dict({}, "a.", True)["a.bias"].stop_gradient)
+        given = wave(1, 1, 5, 5), [2, 2], None, "bilinear", False
+        self.assert_close(F.interpolate(*given, None, True), F.interpolate(*given, antialias=True))
+        self.assertEqual(len(nn.Sequential().append(module=nn.ReLU()).insert(0, nn.Tanh())), 2)
 
     def test_an_embedding_takes_a_weight(self):
         table = nn.Embedding(2, 3, _weight=wave(2, 3), _freeze=True)

@@ -361,6 +361,20 @@ class Behaviour(unittest.TestCase):
         second.set_state_dict(copy.deepcopy(first.state_dict()))
         self.assertEqual(descend(first, a, b, 2), descend(second, c, d, 2))
 
+    def test_each_of_the_rarer_optimizers_resumes(self):
+        def make(kind, *values):
+            with paddle.utils.unique_name.guard():
+                a, b = map(parameter, values)
+            options = {"batch_num": 2} if kind == "ASGD" else {}
+            return getattr(optimizer, kind)(0.1, parameters=[a, b], **options), a, b
+
+        for kind in "ASGD Adamax Lamb NAdam RAdam Rprop".split():
+            first, a, b = make(kind, [1.0, -0.6], [2.0])
+            descend(first, a, b, 3)
+            second, c, d = make(kind, a.tolist(), b.tolist())
+            second.load_state_dict(copy.deepcopy(first.state_dict()))
+            self.assertEqual(descend(first, a, b, 4), descend(second, c, d, 4), kind)
+
     def test_a_state_goes_by_the_names_of_parameters(self):
         a, b = parameter([1.0], name="first"), parameter([2.0], name="second")
         momentum = optimizer.Momentum(0.1, parameters=[a, b])

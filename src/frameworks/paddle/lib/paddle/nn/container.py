@@ -95,6 +95,10 @@ class Sequential(_Numbered):
     def __delitem__(self, name: int | str) -> None:
         del self._sub_layers[str(name)]
 
+    def insert(self, index: int, module: Layer) -> Sequential:  # type: ignore[override]
+        super().insert(index, module)
+        return self
+
     def forward(self, input: Any) -> Any:
         for layer in self._sub_layers.values():
             input = layer(input)

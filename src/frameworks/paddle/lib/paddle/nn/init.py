@@ -7,6 +7,10 @@ from paddle.nn import initializer
 from paddle.tensor.creation import eye
 
 
+def _calculate_fan_in_and_fan_out(var: Tensor) -> tuple[int, int]:
+    return initializer._fans(var.shape)
+
+
 def constant_(tensor: Tensor, val: float) -> None:
     initializer.Constant(val)(tensor)
 

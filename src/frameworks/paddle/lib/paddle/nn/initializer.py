@@ -21,6 +21,9 @@ class Initializer:
     def values(self, shape: list[int], dtype: DType) -> Tensor:
         raise NotImplementedError
 
+    def _compute_fans(self, var: Tensor) -> tuple[int, int]:
+        return _fans(var.shape)
+
 
 class Constant(Initializer):
     def __init__(self, value: float = 0.0) -> None:

@@ -428,6 +428,9 @@ class Layer:
         prefix: str | None = None,
     ) -> dict[str, Tensor]:
         """With a `prefix`, as in PyTorch, the tensors are detached unless asked otherwise."""
+        if isinstance(include_sublayers, str):  # PyTorch's order: the prefix, and `keep_vars`
+            keeps = bool(structured_name_prefix or keep_vars)
+            return Layer.state_dict(self, destination, prefix=include_sublayers, keep_vars=keeps)
         return _state(
             self,
             OrderedDict() if destination is None else destination,

@@ -10,7 +10,7 @@ at_once(
     log_softmax mish prelu relu relu6 selu silu softmax softplus softshrink softsign swiglu swish
     tanhshrink thresholded_relu""",
     attention="scaled_dot_product_attention",
-    common="bilinear dropout dropout2d dropout3d embedding linear one_hot sequence_mask",
+    common="bilinear diag_embed dropout dropout2d dropout3d embedding linear one_hot sequence_mask",
     conv="conv1d conv1d_transpose conv2d conv2d_transpose conv3d conv3d_transpose fold unfold",
     loss="""binary_cross_entropy binary_cross_entropy_with_logits cross_entropy kl_div l1_loss
     label_smooth log_loss margin_ranking_loss mse_loss nll_loss pairwise_distance sigmoid_focal_loss

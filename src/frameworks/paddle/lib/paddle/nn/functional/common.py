@@ -128,3 +128,7 @@ def dropout3d(
     x: Tensor, p: float = 0.5, training: bool = True, data_format: str = "NCDHW", name: Name = None
 ) -> Tensor:
     return _drop_channels(3, x, p, training, data_format)
+
+
+def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    return input.diag_embed(offset, dim1, dim2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 from _composites.resampling import filtered, mapped_centres, resampled, sampled_on_grid
 
@@ -60,6 +61,13 @@ def interpolate(
     name: Name = None,
 ) -> Tensor:
     mode, rank = mode.lower(), x.ndim - 2
+    # Paddle also takes PyTorch's order, where `recompute_scale_factor` and `antialias` come sixth.
+    if align_mode is True:
+        raise _sotto.unsupported("interpolate with True as `align_mode`, or in its place")
+    if align_mode is None or align_mode is False:
+        align_mode = 0
+        if isinstance(data_format, bool):
+            antialias, data_format = data_format, None
     if antialias and mode not in ("bilinear", "bicubic"):
         raise ValueError(f"interpolate: mode {mode!r} has no antialias")
     if rank not in _RANKS.get(mode, ()) or (align_corners and mode == "nearest"):

@@ -14,15 +14,16 @@ typedef struct {
 } BreakEvent;
 
 // X(constant, code, what happened)
-#define FALLBACK_REASONS(X)                                                                      \
-    X(CACHE_FULL, "cache-full",                                                                  \
-      "too many translations start here, so other calls are interpreted")                        \
-    X(KERNEL_FAULT, "kernel-fault", "an op failed on its data, so the segment was interpreted")  \
-    X(GENERATOR, "generator", "a generator function runs only when it is iterated, uncaptured")  \
-    X(FINALIZER, "clean-up",                                                                     \
-      "an object dies whose clean-up runs Python code, so the segment was interpreted")          \
-    X(UNSTABLE, "unstable", "a new translation did not fit the call that it was made for")       \
-    X(CREATE_GRAPH, "create-graph", "a backward pass that builds a graph runs one op at a time") \
+#define FALLBACK_REASONS(X)                                                                        \
+    X(CACHE_FULL, "cache-full",                                                                    \
+      "too many translations start here, so other calls are interpreted")                          \
+    X(KERNEL_FAULT, "kernel-fault", "an op failed on its data, so the segment was interpreted")    \
+    X(GENERATOR, "generator", "a generator function runs only when it is iterated, uncaptured")    \
+    X(FINALIZER, "clean-up",                                                                       \
+      "an object dies whose clean-up runs Python code, so the segment was interpreted")            \
+    X(UNSTABLE, "unstable", "a new translation did not fit the call that it was made for")         \
+    X(CREATE_GRAPH, "create-graph", "a backward pass that builds a graph runs one op at a time")   \
+    X(SWITCHED_OFF, "switched-off", "the program had switched capture off, so a call ran eagerly") \
     X(EXPLICIT, "explicit", "the program asked for the rest of a function to run eagerly")
 
 // clang-format off

@@ -73,11 +73,11 @@ bool check_fallback_allowed(FallbackReason reason, const Frame *base) {
                                          fallback_reasons[reason].meaning);
 }
 
-bool check_generator_allowed(const Code *generator) {
-    if (!(generator->promises & PROMISE_WHOLE))
-        return check_fallback_allowed(FALLBACK_GENERATOR, NULL);
-    return raise_broken_promise(generator, "fall back", current_position(),
-                                fallback_reasons[FALLBACK_GENERATOR].meaning);
+bool check_uncaptured_allowed(const Code *code, FallbackReason reason) {
+    if (!(code->promises & PROMISE_WHOLE))
+        return check_fallback_allowed(reason, NULL);
+    return raise_broken_promise(code, "fall back", current_position(),
+                                fallback_reasons[reason].meaning);
 }
 
 static Budget *budget_of(const Code *code) {

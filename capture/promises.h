@@ -55,8 +55,8 @@ void promise_budget(Code *code, size_t translations);
 bool check_break_allowed(const Entry *entry, const Frame *base);
 bool check_fallback_allowed(FallbackReason reason, const Frame *base);
 
-// The same for a captured generator function, which has left its code unrun.
-bool check_generator_allowed(const Code *generator);
+// The same for a captured function that is not running, and of which nothing will be captured.
+bool check_uncaptured_allowed(const Code *code, FallbackReason reason);
 
 // Charges the budgets for the translation that has just been made, and raises if one is overdrawn.
 bool check_translation_allowed(void);

@@ -32,6 +32,17 @@ static Value captured_callee(Value value) {
     return is_tracing() ? field_get(self, &self->function) : NULL_VALUE;
 }
 
+// This holds for the captured functions that have the attribute `_obeys_switch`.
+static bool is_switched_off;
+
+static Value run_switched_off(Frame *frame) {
+    events_add_fallback(FALLBACK_SWITCHED_OFF, current_position());
+    if (check_uncaptured_allowed(frame->code, FALLBACK_SWITCHED_OFF))
+        return frame_complete(frame);
+    frame_free(frame);
+    return NULL_VALUE;
+}
+
 static Value captured_call(Value value, Args args) {
     const Captured *self = as_object(value);
     Value callee = captured_callee(value);
@@ -42,6 +53,9 @@ static Value captured_call(Value value, Args args) {
                                  "a captured call in a worker process is not supported");
     Frame *frame = NULL;
     Value result = call_enter(self->function, args, &frame);
+    if (frame && is_switched_off &&
+        !is_null(dict_get(as_object(instance_dict(value)), NAME("_obeys_switch"))))
+        return run_switched_off(frame);
     if (frame) {
         NOTIFY(wrapper_called, value, frame);
         ArgumentMarks outer = argument_marks;
@@ -53,7 +67,7 @@ static Value captured_call(Value value, Args args) {
     if (is_exactly(result, &generator_type)) {
         events_add_fallback(FALLBACK_GENERATOR, current_position());
         OWNED Value code = get_attr(result, NAME("gi_code"));
-        if (!check_generator_allowed(as_object(code)))
+        if (!check_uncaptured_allowed(as_object(code), FALLBACK_GENERATOR))
             replace(&result, NULL_VALUE);
     }
     return result;
@@ -198,6 +212,10 @@ static Value set_generalizes(const Value *args) {
     return set_option(&capture_options.generalizes, args[0]);
 }
 
+static Value set_switched_off(const Value *args) {
+    return set_option(&is_switched_off, args[0]);
+}
+
 static Value set_strict(const Value *args) {
     return set_option(&is_strict_about_fallbacks, args[0]);
 }
@@ -334,6 +352,7 @@ static void module_init(Value module) {
         {"set_promise_error", set_promise_error, "cls, /, is_sottos", BREAKS},
         {"clear_cache", clear_cache, "", BREAKS},
         {"set_generalizes", set_generalizes, "enabled, /", BREAKS},
+        {"set_switched_off", set_switched_off, "is_off, /", BREAKS},
         {"set_strict", set_strict, "enabled, /", BREAKS},
         {"set_checks_agreement", set_checks_agreement, "enabled, /", BREAKS},
         {"set_forced_break", set_forced_break, "instruction, /", BREAKS},

@@ -270,6 +270,16 @@ static const Advice fallback_advice[FALLBACK_REASON_COUNT] = {
         PADDLE DEF("x")
         "    return paddle.grad((x * x * x).sum(), x, create_graph=True)\n\n"
         "f(paddle.to_tensor([2.0], stop_gradient=False))\n"},
+    [FALLBACK_SWITCHED_OFF] = {
+        "While the switch is off, a function that was given to `to_static` runs as if it had not "
+        "been. Nothing is known of how that call would be captured.",
+        "call `paddle.jit.enable_to_static(True)` first",
+        PADDLE DEF("x")
+        "    return x * 2\n\n"
+        "paddle.jit.enable_to_static(False)" CALL,
+        PADDLE DEF("x")
+        "    return x * 2\n\n"
+        "paddle.jit.enable_to_static(True)" CALL},
 };
 
 static const Advice check_advice[CHECK_REASON_COUNT] = {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import _capture
+
 from paddle._lazy import on_demand
 from paddle.jit import sot as sot
 
@@ -9,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["not_to_static", "sot", "to_static"]
 __getattr__ = on_demand(__name__, "marker")
 
 _TAKES_VARARGS = 4
@@ -63,6 +64,7 @@ def to_static(
         axes = _by_parameter(target, input_spec) if full_graph and input_spec else None
         captured = sot.captured_with(target, axes)
         captured._full_graph = bool(full_graph)  # for Paddle's verdict
+        captured._obeys_switch = True
         if not isinstance(function, Layer):
             return captured
         object.__setattr__(function, "forward", captured)
@@ -74,3 +76,26 @@ def to_static(
 def not_to_static(func: Any = None) -> Any:
     """Exempts a function from Paddle's source rewriting, which Sotto does not do."""
     return not_to_static if func is None else func
+
+
+def enable_to_static(enable_to_static_bool: bool) -> None:
+    """While this is off, what `to_static` has wrapped runs eagerly, and counts as a fallback."""
+    _capture.set_switched_off(not enable_to_static_bool)
+
+
+def ignore_module(modules: list[Any]) -> None:
+    """Exempts modules from that rewriting."""
+
+
+def set_code_level(level: int = 100, also_to_stdout: bool = False) -> None:
+    """Chooses the stage of that rewriting whose output is logged."""
+    _check_level(level)
+
+
+def set_verbosity(level: int = 0, also_to_stdout: bool = False) -> None:
+    _check_level(level)
+
+
+def _check_level(level: object) -> None:
+    if level is not None and not isinstance(level, int):
+        raise TypeError(f"a level is an int, not {type(level).__name__}")

@@ -27,6 +27,7 @@ COMMANDS = {
     "names": True,
     "patterns": True,
     "reach": "REFS" in os.environ,
+    "signatures": True,
     "sizes": "REFS" in os.environ,
     "training": "REFS" in os.environ,
     "verdicts": True,

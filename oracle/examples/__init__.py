@@ -23,6 +23,7 @@ BUILD = HERE.parent.parent / "build"
 CACHE = BUILD / "oracle" / "examples"
 
 ARBITRARY = {
+    "paddle.Tensor.data_ptr-0": "prints an address",
     "paddle.Tensor.argsort-0": "the order of ties in an unstable sort",
     "paddle.Tensor.isin-0": "it breaks the promise of assume_unique on purpose",
     "paddle.Tensor.median-0": "which of equal elements gives the index",

@@ -28,7 +28,15 @@ x.put_along_axis(x.argsort(0), x, 0); x.gather(x.argmax(0))
 x.index_add(x.argmax(1), 1, x @ x.T); x.masked_scatter(x > 0, x); x.histogram(4)
 x.clone().exp_(); paddle.bucketize(x, x[0].sort()); x.abs().multinomial(2)
 paddle._C_ops.squared_l2_norm(x)
-x.median(0); x.T.trace()
+x.median(0); x.T.trace(); x.polygamma(1); x.i1e(); x.abs().gammainc(x.exp()); x.frexp()
+x.nextafter(-x); x.argsort(0).astype("int8").lcm(x.argsort(1).astype("int8")); x.hsplit(3)
+x.round().mode(0); x.nanmedian(0); x.nanquantile(0.3, 0); x.cumulative_trapezoid(x, None, 0)
+x.renorm(2, 0, 0.5); x.reduce_as(x[0]); paddle.crop(x, [-1, 2], [1, 1]); paddle.pdist(x)
+x[:, 0].combinations(3); x[:, 0].vander(); paddle.block_diag([x, x]); x.histogramdd(2)
+x.put_along_axis(x.argsort(1), x, 0, "mul"); x.put_along_axis(x.argsort(1), x, 0, "amin")
+x.select_scatter(x[0], 0, -1); x.diagonal_scatter(x[0]); paddle.hann_window(len(x))
+paddle.poisson(x * 40); paddle.standard_gamma(x + 1); x.clone().cauchy_(); x.clone().cast_("int32")
+x.clone().resize_([len(x), 2]); x.T.strides; paddle.range(len(x))
 """
 
 DATA_DEPENDENT = {

@@ -185,6 +185,15 @@ static Value starts_storage(const Value *args) {
     return bool_of(layout_is_dense(layout) && dim_is(layout->offset, 0));
 }
 
+// A number for its storage, which lasts as long as that, and its offset there in bytes.
+static Value whereabouts(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "expected a Tensor, not %s", type_name(args[0]));
+    const Tensor *tensor = as_tensor(args[0]);
+    int64_t offset = dim_pin(tensor->layout.offset) * (int64_t)dtype_size(tensor->dtype);
+    return TUPLE(int_of((intptr_t)tensor->storage), int_of(offset));
+}
+
 static Value matmul_reshaped(const Value *args) {
     Tensor *a = to_tensor_argument("matmul", args[0]);
     Tensor *b = a ? to_tensor_argument("matmul", args[1]) : NULL;
@@ -274,6 +283,7 @@ const NativeDef shape_functions[] = {
     {"strided", strided, "x, shape, strides, offset, follows_axes=, /", GRAPH_OP},
     {"concat", extended_concat, "parts, axis, /", GRAPH_OP},
     {"starts_storage", starts_storage, "x, /", BREAKS},
+    {"whereabouts", whereabouts, "x, /", BREAKS},
     {"count", count, "x, /", PURE},
     {"strides", strides_of, "x, /", PURE},
     {"share_storage", share_storage, "a, b, /", PURE},

@@ -399,6 +399,18 @@ def _matmul(x: Tensor, y: Tensor) -> Tensor:
     return _product(_tensor.matmul, x, y)
 
 
+@_rule
+def _cumprod(z: Tensor, axis: int) -> Tensor:
+    """Each step doubles the stretch that a place has taken in."""
+    z, reach = _tensor.cast(z), 1
+    before = (slice(None),) * _tensor.resolve_axis("cumprod", axis, z.ndim or 1)
+    while z.ndim and reach < z.shape[axis]:
+        head, tail = z[(*before, slice(reach))], z[(*before, slice(reach, None))]
+        z = _concat([head, z[(*before, slice(-reach))] * tail], axis)
+        reach *= 2
+    return z
+
+
 def _tamed(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Both times a power of two at which their squares neither overflow nor vanish, and that."""
     limit = 2.0 ** (40 if a.dtype is FLOAT32 else 340)

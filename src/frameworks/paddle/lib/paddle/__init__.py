@@ -3,6 +3,9 @@
 Each family of functions has a file in `paddle.tensor`, and publishes its own names here.
 """
 
+import sys as _sys
+
+import _os
 import _paddle  # noqa: F401
 
 import paddle.tensor  # noqa: F401
@@ -16,6 +19,13 @@ _LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp common_ops_import distributed di
 _api.defer("paddle.distributed.parallel", functions="DataParallel")
 _api.defer("paddle._checkpoints", functions="async_save clear_async_save_task_queue load save")
 _api.defer("paddle.nn", functions="create_parameter")
+_api.defer("paddle.base.flags", functions="get_flags set_flags")
+_api.defer("paddle.tensor.printing", functions="set_printoptions")
+
+# `os` is slow to load, but once it is loaded the program may have changed the variables there.
+_variables = _sys.modules["os"].environ if "os" in _sys.modules else _os.environment()
+if [each for each in _variables if each.startswith("FLAGS_")]:
+    __import__("paddle.base.flags", fromlist=["*"]).read_environment(__import__("os").environ)
 
 
 def __getattr__(name: str) -> _api.Any:

@@ -92,7 +92,7 @@ def is_understood(keyword: str, parameters: tuple[str, ...]) -> bool:
     return keyword in (*_OPTIONS, *_OF_OVERLOADS) or any(each in parameters for each in meanings)
 
 
-def _respelled(function: Any, parameters: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
+def respelled(function: Any, parameters: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
     keywords = {}
     for keyword, value in given.items():
         if keyword not in parameters and function.__name__ not in _UNLIKE_PYTORCH:
@@ -116,7 +116,7 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
         if option in given and option not in parameters
     }
     overloads = [_OVERLOADS[key] for name in given if (key := (code.co_name, name)) in _OVERLOADS]
-    keywords = given if overloads else _respelled(function, parameters, given)
+    keywords = given if overloads else respelled(function, parameters, given)
     if not options and not overloads and list(keywords) == list(given):
         refuse(function, error, *args, **given)
     check_spellings(function, args, [*options], [name for name in given if name not in keywords])

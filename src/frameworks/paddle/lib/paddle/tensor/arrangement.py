@@ -7,10 +7,19 @@ import math
 import _tensor
 from _tensor import resolve_axis
 
-from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method
+from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method, tensor_method
 from paddle.framework import check_alike, flagged_alike
 from paddle.tensor.creation import diagonals
-from paddle.tensor.manipulation import expand, flatten, flip, integers, moveaxis, narrowed, swapaxes
+from paddle.tensor.manipulation import (
+    expand,
+    flatten,
+    flip,
+    in_step,
+    integers,
+    moveaxis,
+    narrowed,
+    swapaxes,
+)
 
 
 def _two_axes(op: str, first: int, second: int, rank: int) -> list[int]:
@@ -165,6 +174,57 @@ def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = Non
     return [_tensor.cast(narrowed(x, axis, cuts[i], cuts[i + 1])) for i in range(len(cuts) - 1)]
 
 
+def _split_along(op: str, x: Tensor, num_or_indices: Any, axis: int) -> list[Tensor]:
+    if x.ndim < (2 if op == "vsplit" else axis + 1):
+        raise ValueError(f"{op}: shape {x.shape} has too few axes")
+    return tensor_split(x, num_or_indices, axis)
+
+
+@method
+def vsplit(x: Tensor, num_or_indices: Any, name: Name = None) -> list[Tensor]:
+    return _split_along("vsplit", x, num_or_indices, 0)
+
+
+@method
+def hsplit(x: Tensor, num_or_indices: Any, name: Name = None) -> list[Tensor]:
+    return _split_along("hsplit", x, num_or_indices, 1 if x.ndim > 1 else 0)
+
+
+@method
+def dsplit(x: Tensor, num_or_indices: Any, name: Name = None) -> list[Tensor]:
+    return _split_along("dsplit", x, num_or_indices, 2)
+
+
+@tensor_method
+def split_with_sizes(self: Tensor, split_sizes: Sequence[int], dim: int = 0) -> list[Tensor]:
+    """Unlike those of `split`, the parts are views."""
+    dim, parts, start = resolve_axis("split_with_sizes", dim, self.ndim), [], 0
+    if sum(split_sizes) != self.shape[dim] or any([size < 0 for size in split_sizes]):
+        raise ValueError(f"split_with_sizes: {split_sizes} do not make up {self.shape[dim]}")
+    for size in split_sizes:
+        parts.append(narrowed(self, dim, start, start + size))
+        start += size
+    return parts
+
+
+@function
+def crop(x: Tensor, shape: Shape = None, offsets: Shape = None, name: Name = None) -> Tensor:
+    """A size of -1 reaches to the end."""
+    sizes = x.shape if shape is None else shape
+    parts, key = in_step("crop", x.shape, sizes, [0] * x.ndim if offsets is None else offsets), []
+    for whole, size, start in parts:
+        stop = whole if size == -1 else start + size
+        if not 0 <= start <= stop <= whole:
+            raise ValueError(f"crop: an axis of size {whole} has no {size} places from {start}")
+        key.append(slice(start, stop))
+    return _tensor.cast(x[tuple(key)])
+
+
+@method
+def matrix_transpose(x: Tensor, name: Name = None) -> Tensor:
+    return swapaxes(x, -1, -2)
+
+
 def _of_rank(x: Any, rank: int) -> Tensor:
     x = x if isinstance(x, Tensor) else _tensor.from_data(x)
     shape = [1] * (min(rank, 2) - x.ndim) + x.shape
@@ -215,7 +275,7 @@ def column_stack(x: Sequence[Tensor], name: Name = None) -> Tensor:
     return _tensor.concat([part if part.ndim > 1 else flatten(part)[:, None] for part in x], 1)
 
 
-@function
+@method
 def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
     x_shape, y_shape = integers(x_shape), integers(y_shape)
     shape = [1] * (len(y_shape) - len(x_shape)) + x_shape
@@ -227,7 +287,25 @@ def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
     return shape
 
 
-@function
+@method
+def broadcast_shapes(*shapes: Shape) -> list[int]:
+    joint: list[int] = []
+    for shape in shapes:
+        joint = broadcast_shape(joint, shape)
+    return joint
+
+
+@method
+def reduce_as(x: Tensor, target: Tensor, name: Name = None) -> Tensor:
+    """The sum that undoes a broadcast from the shape of `target`."""
+    if broadcast_shape(x.shape, target.shape) != x.shape:
+        raise ValueError(f"reduce_as: shape {target.shape} does not broadcast to {x.shape}")
+    sizes = [1] * (x.ndim - target.ndim) + target.shape
+    axes = [axis + 1 for axis, size in enumerate(sizes) if size == 1]
+    return _tensor.reshape(x[None].sum([0, *axes]), target.shape)
+
+
+@method
 def broadcast_tensors(input: Sequence[Tensor], name: Name = None) -> list[Tensor]:
     shape: list[int] = []
     for x in input:

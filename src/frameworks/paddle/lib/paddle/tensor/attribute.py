@@ -208,3 +208,18 @@ Tensor.int, Tensor.long = _conversion("int32"), _conversion("int64")
 Tensor.half, Tensor.bfloat16 = _conversion("float16"), _conversion("bfloat16")
 Tensor.float, Tensor.double = _conversion("float32"), _conversion("float64")
 Tensor.cfloat, Tensor.cdouble = _conversion("complex64"), _conversion("complex128")
+Tensor.uint8, Tensor.int8, Tensor.int16 = Tensor.byte, Tensor.char, Tensor.short
+Tensor.int32, Tensor.int64, Tensor.float16 = Tensor.int, Tensor.long, Tensor.half
+Tensor.float32, Tensor.float64 = Tensor.float, Tensor.double
+Tensor.complex64, Tensor.complex128 = Tensor.cfloat, Tensor.cdouble
+
+# Every tensor is dense, and whole on this process.
+Tensor.is_dense = Tensor._is_initialized = lambda self: True
+Tensor.is_sparse = Tensor.is_sparse_coo = Tensor.is_sparse_csr = lambda self: False
+Tensor.is_dist = Tensor.is_selected_rows = Tensor.is_sparse
+Tensor.dense_dim, Tensor.sparse_dim = dim, lambda self: 0
+Tensor.value, Tensor._numel = cpu, lambda self: self.size
+Tensor.is_same_shape = lambda self, other: self.shape == other.shape
+Tensor.layout = "NCHW"
+Tensor.strides = property(lambda self: self.get_strides())
+Tensor.offset = property(lambda self: _tensor.whereabouts(self)[1])

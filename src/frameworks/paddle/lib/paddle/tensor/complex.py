@@ -48,6 +48,16 @@ def as_real(x: Tensor, name: Name = None) -> Tensor:
 
 
 @method
+def view_as_complex(input: Tensor) -> Tensor:
+    return as_complex(input)
+
+
+@method
+def view_as_real(input: Tensor) -> Tensor:
+    return as_real(input)
+
+
+@method
 def real(x: Tensor, name: Name = None) -> Tensor:
     return _complex.parts(_checked("real", x))[0]
 

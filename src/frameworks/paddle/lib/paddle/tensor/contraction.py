@@ -44,3 +44,8 @@ def inner(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     if x.shape[-1] != y.shape[-1]:
         raise ValueError(f"inner: shapes {x.shape} and {y.shape} end in different sizes")
     return tensordot(x, y, [[-1], [-1]])
+
+
+@function
+def vecdot(x: Tensor, y: Tensor, axis: int = -1, name: Name = None) -> Tensor:
+    return ((x.conj() if x.dtype.is_complex else x) * y).sum(axis)

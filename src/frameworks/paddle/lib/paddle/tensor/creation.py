@@ -48,6 +48,31 @@ def tensor(
     return to_tensor(data, dtype, "pinned memory" if pin_memory else device, not requires_grad)
 
 
+@function
+def asarray(
+    obj: Any,
+    *,
+    dtype: DType = None,
+    device: object = None,
+    copy: bool | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """As in Paddle, this and the next always copy."""
+    return tensor(obj, dtype, device, requires_grad)
+
+
+@function
+def from_numpy(ndarray: Any) -> Tensor:
+    if not isinstance(ndarray, __import__("numpy").ndarray):
+        raise TypeError(f"from_numpy: expected an array, not {type(ndarray).__name__}")
+    return to_tensor(ndarray)
+
+
+def create_tensor(dtype: DType, name: Name = None, persistable: bool = False) -> Tensor:
+    """One for `assign` to fill."""
+    return _tensor.fill((), dtype, 0)
+
+
 def sizes_and_dtype(shape: Shape, more: tuple[Any, ...], dtype: DType) -> tuple[Shape, DType]:
     """After a shape come a dtype and a name; or else more sizes, as in `zeros(2, 3)`."""
     if type(more[0]) is int:
@@ -163,6 +188,32 @@ def arange(
             count = (end - start) / step
         places = _tensor.iota(max(math.ceil(count), 0), float64)
     return converted(places * step + start, dtype)
+
+
+def _range(
+    start: Operand = 0,
+    end: Operand | None = None,
+    step: Operand = 1,
+    dtype: DType = None,
+    *,
+    name: Name = None,
+) -> Tensor:
+    """Unlike `arange`, this includes the end."""
+    start, end = (0, start) if end is None else (start, end)
+    dtype = _tensor.dtype(dtype or get_default_dtype())
+    rounded: Any = _single if dtype is float32 else plain if dtype.is_floating_point else int
+    start, end, step = [rounded(measured("range", each)) for each in (start, end, step)]
+    if step == 0 or (end - start) * step < 0:
+        raise ValueError(f"range: steps of {step} do not lead from {start} to {end}")
+    span = rounded(end - start)
+    is_whole = isinstance(span, int) and isinstance(step, int)
+    count = (span // step if is_whole else int(rounded(span / step))) + 1
+    places = _tensor.iota(count, float64 if dtype.is_floating_point else int64)
+    return converted(places * step + start, dtype)
+
+
+_range.__name__ = _range.__qualname__ = "range"
+function(_range)
 
 
 @function

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _sotto
 import _tensor
 from _tensor import resolve_axis
 
@@ -80,9 +79,13 @@ def _combined(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps:
     """Puts `values` into `x`. Unless it `keeps` them, the old elements there take no part."""
     if how == "assign":
         return _tensor.scatter(x, axis, at, values)
+    if how in ("mul", "multiply", "amax", "amin"):
+        from _composites import scattering
+
+        if how in ("mul", "multiply"):
+            return scattering.product(x, axis, at, values, keeps)
+        return scattering.extreme(x, axis, at, values, keeps, how == "amax")
     if how not in ("add", "mean"):
-        if how in ("mul", "multiply", "amax", "amin"):
-            raise _sotto.unsupported(f"paddle.put_along_axis with reduce='{how}'")
         raise ValueError(f"put_along_axis: there is no reduction {how!r}")
     start = x if keeps else _tensor.scatter(x, axis, at, _tensor.fill(at.shape, x.dtype, 0))
     total = _tensor.scatter_add(start, axis, at, values)
@@ -91,6 +94,17 @@ def _combined(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps:
     ones = _tensor.fill(at.shape, x.dtype, 1)
     counts = _combined(_tensor.fill(x.shape, x.dtype, 1), axis, at, ones, "add", keeps)
     return total / counts if x.dtype.is_floating_point else total // counts
+
+
+def put_across(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps: bool) -> Tensor:
+    """The same, with the places and values broadcast along every other axis."""
+    _, at = _spread("put_along_axis", x, at, axis)
+    return _combined(x, axis, at, _tensor.expand(values, at.shape), how, keeps)
+
+
+def _is_narrower(indices: Tensor, arr: Tensor, axis: int) -> bool:
+    others = [other for other in range(arr.ndim) if other != axis and arr.ndim == indices.ndim]
+    return any([indices.shape[other] != arr.shape[other] for other in others])
 
 
 @method
@@ -103,13 +117,14 @@ def put_along_axis(
     include_self: bool = True,
     broadcast: bool = True,
 ) -> Tensor:
+    """As in Paddle, indices that are longer than `arr` along the axis are never broadcast."""
     axis = resolve_axis("put_along_axis", axis, arr.ndim)
     if not isinstance(values, Tensor):
         values = _tensor.expand(_tensor.from_data(values, arr.dtype), indices.shape)
-    if broadcast:
-        _, indices = _spread("put_along_axis", arr, indices, axis)
+    if broadcast and _is_narrower(indices, arr, axis) and indices.shape[axis] > arr.shape[axis]:
         values = _tensor.expand(values, indices.shape)
-        return _combined(arr, axis, indices, values, reduce, include_self)
+    elif broadcast:
+        return put_across(arr, axis, indices, values, reduce, include_self)
     corner = _corner("put_along_axis", arr, indices, axis)
     values = values[_corner("put_along_axis", values, indices, None)]
     result = _tensor.cast(arr)
@@ -128,7 +143,7 @@ def scatter(
     if index.ndim and (updates.shape[1:] != x.shape[1:] or updates.shape[:1] < [index.size]):
         raise ValueError(f"scatter: {updates.shape} is not {index.size} rows of shape {x.shape}")
     updates = updates[: index.size] if index.ndim else updates
-    return put_along_axis(x, rows, updates, 0, "assign" if overwrite else "add", False)
+    return put_across(x, 0, rows, updates, "assign" if overwrite else "add", False)
 
 
 @method
@@ -180,3 +195,6 @@ def repeat_interleave(
     if output_size is not None and output_size > 0 and output_size != result.shape[axis]:
         raise ValueError(f"repeat_interleave: shape {result.shape} has no size {output_size}")
     return result
+
+
+Tensor.take_along_dim = take_along_axis

@@ -10,10 +10,38 @@ from paddle._api import Any, Name, Operand, Tensor, method, tensor_method
 from paddle.autograd import no_grad
 from paddle.framework import promoted
 from paddle.tensor import creation, random
+from paddle.tensor.search import where
 
 # These are stricter in place: they take no number, and no tensor of another kind.
 _OF_TWO_TENSORS = """add div divide floor_divide floor_mod mod mul multiply remainder sub
     subtract""".split()
+# These may change the dtype. The tensor then has new elements, and its views keep the old ones.
+_RETYPING = """cast equal greater_equal greater_than ldexp less less_equal less_than logical_and
+    logical_not logical_or logical_xor not_equal""".split()
+
+
+def become(op: str, x: Tensor, result: Tensor) -> Tensor:
+    """Makes `x` stand for the elements of `result`, which may have any shape and dtype."""
+    needs_gradient = x.is_leaf and not x.stop_gradient
+    if needs_gradient and not result.stop_gradient:
+        raise ValueError(f"{op}: a leaf tensor that needs a gradient cannot be changed")
+    keeps_flag = not x.stop_gradient and not _tensor.grad_enabled.cell_contents
+    if needs_gradient or keeps_flag or type(x) is not type(result):
+        _set_data(x, result)
+    else:
+        _tensor.become(x, result)
+    return x
+
+
+def _written(op: str, x: Tensor, result: Tensor, may_retype: bool) -> Tensor:
+    if result.shape != x.shape:
+        raise ValueError(f"{op}: shape {result.shape} does not fit {x.shape}")
+    if result.dtype is x.dtype:
+        _tensor.write(x, result)
+        return x
+    if not may_retype:
+        raise _sotto.unsupported(f"{op} that changes {x.dtype} to {result.dtype}")
+    return become(op, x, result)
 
 
 def updated(name: str, compute: Any, x: Tensor, args: Any, kwargs: dict[str, Any]) -> Tensor:
@@ -23,34 +51,42 @@ def updated(name: str, compute: Any, x: Tensor, args: Any, kwargs: dict[str, Any
         # The derivative may have saved `x`, which is about to change. Give it a copy instead.
         old = _tensor.cast(x)
         result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
-    if result.shape != x.shape:
-        raise ValueError(f"{name}_: shape {result.shape} does not fit {x.shape}")
-    if result.dtype is not x.dtype:
-        raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {result.dtype}")
-    _tensor.write(x, result)
-    return x
+    return _written(f"{name}_", x, result, name in _RETYPING)
 
 
 def _publish_in_place(name: str) -> None:
     is_strict = name in _OF_TWO_TENSORS
 
     def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        compute = getattr(paddle, name)
+        compute = getattr(Tensor, name)
         if is_strict and args and promoted(f"{name}_", x, args[0])[0] is not x:
             raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {args[0].dtype}")
         return updated(name, compute, x, args, kwargs)
 
     update.__name__ = update.__qualname__ = name + "_"
-    method(update)
+    (tensor_method if name == "fill_diagonal_tensor" else method)(update)
 
 
-for _name in """abs acos acosh add addmm asin asinh atan atanh bitwise_and bitwise_not bitwise_or
-    bitwise_xor ceil clamp clip copysign cos cosh cumprod cumsum div divide erf erfinv exp expm1
-    floor floor_divide floor_mod frac hypot index_add index_fill index_put lerp lgamma log log10
-    log1p log2 logical_and logical_not logical_or logical_xor logit masked_fill masked_scatter mod
-    mul multiply nan_to_num neg pow put_along_axis reciprocal remainder round rsqrt scale scatter
-    scatter_add sigmoid sin sinh sqrt square sub subtract tan tanh tril triu trunc""".split():
+_PLAIN = """abs acos acosh add addmm asin asinh atan atanh baddbmm bitwise_and bitwise_invert
+    bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil clamp clip
+    copysign cos cosh cumprod cumsum digamma div divide erf erfinv exp expm1 fill_diagonal_tensor
+    floor floor_divide floor_mod frac gammainc gammaincc gammaln gcd hypot i0 index_add index_fill
+    index_put lcm lerp lgamma log log10 log1p log2 logit masked_fill masked_scatter mod mul
+    multigammaln multiply nan_to_num neg polygamma pow put_along_axis reciprocal remainder renorm
+    round rsqrt scale scatter scatter_add sigmoid sin sinc sinh sqrt square sub subtract tan tanh
+    tril triu trunc""".split()
+for _name in _PLAIN + _RETYPING:
     _publish_in_place(_name)
+
+
+@method
+def where_(
+    condition: Tensor, x: Tensor | None = None, y: Tensor | None = None, name: Name = None
+) -> Tensor:
+    """This writes to `x`."""
+    if not (isinstance(x, Tensor) and isinstance(y, Tensor)):
+        raise ValueError("where_: x and y must be tensors")
+    return _written("where_", x, where(condition, x, y), False)
 
 
 @tensor_method
@@ -92,7 +128,7 @@ def copy_(self: Tensor, other: Tensor, blocking: bool = True) -> Tensor:
     return self
 
 
-def _drawn(x: Tensor, values: Tensor) -> Tensor:
+def drawn(x: Tensor, values: Tensor) -> Tensor:
     """What `x` was computed from gets no gradient through its new values."""
     x[...] = values
     return x
@@ -102,33 +138,40 @@ def _drawn(x: Tensor, values: Tensor) -> Tensor:
 def uniform_(
     self: Tensor, min: float = -1.0, max: float = 1.0, seed: int = 0, name: Name = None
 ) -> Tensor:
-    return _drawn(self, random.uniform(self.shape, self.dtype, min, max, seed))
+    return drawn(self, random.uniform(self.shape, self.dtype, min, max, seed))
 
 
-@tensor_method
-def normal_(self: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None) -> Tensor:
-    return _drawn(self, random.randn(self.shape, self.dtype) * std + mean)
+@method
+def normal_(x: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None) -> Tensor:
+    return drawn(x, random.randn(x.shape, x.dtype) * std + mean)
 
 
 @tensor_method
 def exponential_(self: Tensor, lam: float = 1.0, name: Name = None) -> Tensor:
     values = _tensor.log1p(-random.rand_like(self)) / -lam
-    return copy_(self, values) if self.is_leaf else _drawn(self, values)
+    return copy_(self, values) if self.is_leaf else drawn(self, values)
 
 
-@tensor_method
-def bernoulli_(self: Tensor, p: Operand = 0.5, name: Name = None) -> Tensor:
-    return _drawn(self, random.rand(self.shape, "float32") < p)
+@method
+def bernoulli_(x: Tensor, p: Operand = 0.5, name: Name = None) -> Tensor:
+    return drawn(x, random.rand(x.shape, "float32") < p)
 
 
 @tensor_method
 def fill_diagonal_(
     self: Tensor, value: float, offset: int = 0, wrap: bool = False, name: Name = None
 ) -> Tensor:
-    if wrap or self.ndim != 2:
-        raise _sotto.unsupported("Tensor.fill_diagonal_ with `wrap`, or of more than a matrix")
-    rows = _tensor.iota((self.shape[0], 1), "int64")  # Paddle stops at the end of the top square
-    self[(creation.diagonals(*self.shape) == offset) & (rows < self.shape[1])] = value
+    """With `wrap`, the diagonal of a tall matrix starts again after each row that it misses."""
+    if self.ndim < 2 or (self.ndim > 2 and any([size != len(self) for size in self.shape])):
+        raise ValueError(f"fill_diagonal_: shape {self.shape} is neither a matrix nor a cube")
+    rows = _tensor.iota([len(self)] + [1] * (self.ndim - 1), "int64")
+    width = self.shape[-1]
+    rows = rows % (width + 1) if wrap else rows
+    # Paddle stops at the end of the top square.
+    is_chosen = (_tensor.iota(width, "int64") - rows == offset) & (rows < width)
+    for later in range(1, self.ndim - 1):
+        is_chosen = is_chosen & (_tensor.iota([width] + [1] * later, "int64") == rows)
+    self[is_chosen] = value
     return self
 
 
@@ -158,14 +201,7 @@ Tensor.data = property(Tensor.detach, _set_data)
 
 def _publish_change_of_shape(name: str) -> None:
     def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        view = getattr(paddle, name)(x, *args, **kwargs)
-        if x.stop_gradient or (not view.stop_gradient and not x.is_leaf):
-            _tensor.become(x, view)
-        elif view.stop_gradient:
-            _set_data(x, view)
-        else:
-            raise ValueError(f"{name}_: a leaf tensor that needs a gradient cannot be changed")
-        return x
+        return become(f"{name}_", x, getattr(paddle, name)(x, *args, **kwargs))
 
     update.__name__ = update.__qualname__ = name + "_"
     method(update)

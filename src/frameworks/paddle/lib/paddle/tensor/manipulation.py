@@ -83,7 +83,9 @@ def _reshape(self: Tensor, shape: Shape, *more: int, name: Name = None) -> Tenso
 @method
 def view(x: Tensor, shape_or_dtype: Any, *more: int, name: Name = None) -> Tensor:
     if isinstance(shape_or_dtype, (str, _tensor.dtype)):
-        raise _sotto.unsupported("paddle.view with a dtype")
+        if _tensor.dtype(shape_or_dtype) is x.dtype:
+            return x
+        raise _sotto.unsupported("paddle.view with a dtype that differs")
     result = _tensor.reshape(x, (shape_or_dtype, *more) if more else shape_or_dtype)
     if not _tensor.share_storage(x, result) and x.size:
         raise ValueError(f"view: the strides of {x.shape} cannot give {result.shape}; use reshape")
@@ -214,7 +216,7 @@ def _parts(op: str, x: Sequence[Tensor]) -> Sequence[Tensor]:
     return x
 
 
-@function
+@method
 def concat(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
     return _tensor.concat(_parts("concat", x), axis)
 
@@ -222,7 +224,7 @@ def concat(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
 publish(cat=concat, concatenate=concat)
 
 
-@function
+@method
 def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
     parts = _parts("stack", x)
     for part in parts:
@@ -319,3 +321,6 @@ def roll(x: Tensor, shifts: Shape, axis: Axes = None, name: Name = None) -> Tens
         cut = -shift % (x.shape[each] or 1)
         x = _tensor.concat([narrowed(x, each, cut, None), narrowed(x, each, None, cut)], each)
     return x
+
+
+Tensor.reverse, Tensor.swapdims = flip, transpose

@@ -6,7 +6,7 @@ import math
 
 import _tensor
 
-from paddle._api import Name, Operand, Sequence, Tensor, also_named, function, method, refuse
+from paddle._api import Name, Operand, Sequence, Tensor, also_named, method
 from paddle.framework import (
     check_alike,
     check_tensors,
@@ -267,7 +267,10 @@ def scale(
     act: str | None = None,
     name: Name = None,
 ) -> Tensor:
-    refuse("paddle.scale", act=act)
+    if act is not None:
+        return getattr(__import__("paddle").nn.functional, act)(
+            x.scale(scale, bias, bias_after_scale)
+        )
     scale = _bound(x, scale) if isinstance(scale, Tensor) else scale
     if _is_exact(x):  # Paddle converts the factors, not the result
         scale, bias = _tensor.from_data(scale, x.dtype), _tensor.from_data(bias, x.dtype)
@@ -316,7 +319,7 @@ def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
     return x + (weight.detach() if isinstance(weight, Tensor) else weight) * (y - x)
 
 
-@function
+@method
 def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
     first, *rest = [inputs] if isinstance(inputs, Tensor) else inputs
     for other in rest:

@@ -6,22 +6,39 @@ import math
 
 import _tensor
 
-from paddle._api import Any, Iterator, Tensor
+from paddle._api import Any, Iterator, Tensor, function
 from paddle.framework import dtype_name
 from paddle.tensor.manipulation import narrowed
 
-_MOST_ELEMENTS = 1000  # past this, only the edges of each axis are shown
-_EDGE = 3
-_LINE_WIDTH = 80
+# With more elements than the threshold, only the edges of each axis are shown.
+_options = {"precision": 8, "threshold": 1000, "edgeitems": 3, "sci_mode": False, "linewidth": 80}
 _INDENT = len("Tensor(")
 
 
+@function
+def set_printoptions(
+    precision: int | None = None,
+    threshold: int | None = None,
+    edgeitems: int | None = None,
+    sci_mode: bool | None = None,
+    linewidth: int | None = None,
+) -> None:
+    given = precision, threshold, edgeitems, sci_mode, linewidth
+    for name, value in zip(list(_options), given, strict=True):
+        if value is not None and not isinstance(value, int):
+            raise TypeError(f"set_printoptions: {name} cannot be a {type(value).__name__}")
+        if value is not None:
+            _options[name] = value
+
+
 def _element(value: Any) -> str:
+    form = f".{_options['precision']}{'e' if _options['sci_mode'] else 'f'}"
     if isinstance(value, complex):
-        return f"({value.real:.8f}{value.imag:+.8f}j)"
+        return f"({value.real:{form}}{value.imag:+{form}}j)"
     if not isinstance(value, float):
         return str(value)
-    return f"{value:.0f}." if math.isinf(value) or value.is_integer() else f"{value:.8f}"
+    is_whole = math.isinf(value) or value.is_integer()
+    return f"{value:.0f}." if is_whole and not _options["sci_mode"] else format(value, form)
 
 
 def _leaves(nested: Any) -> Iterator[Any]:
@@ -33,10 +50,11 @@ def _leaves(nested: Any) -> Iterator[Any]:
 
 
 def _elements(x: Tensor) -> str:
-    is_cut = [x.size > _MOST_ELEMENTS and size > 2 * _EDGE for size in x.shape]
+    edge = _options["edgeitems"]
+    is_cut = [x.size > _options["threshold"] and size > 2 * edge for size in x.shape]
     for axis in range(x.ndim):
         if is_cut[axis]:
-            edges = narrowed(x, axis, None, _EDGE), narrowed(x, axis, -_EDGE, None)
+            edges = narrowed(x, axis, None, edge), narrowed(x, axis, -edge, None)
             x = _tensor.concat(edges, axis)
     nested = x.tolist()
     width = max(len(_element(value)) for value in _leaves(nested))
@@ -49,9 +67,9 @@ def _elements(x: Tensor) -> str:
             return (" " + text if leaves_room else text).ljust(width)
         parts = [lay_out(each, axis + 1) for each in item]
         if is_cut[axis]:
-            parts.insert(_EDGE, "...")
+            parts.insert(edge, "...")
         if axis == x.ndim - 1:
-            step = max(1, (_LINE_WIDTH - _INDENT - axis) // (width + 2))
+            step = max(1, (_options["linewidth"] - _INDENT - axis) // (width + 2))
             parts = [", ".join(parts[i : i + step]) for i in range(0, len(parts), step)]
         gap = "," + "\n" * max(1, x.ndim - 1 - axis) + " " * (_INDENT + axis + 1)
         return "[" + gap.join(parts) + "]"

@@ -152,33 +152,3 @@ def bincount(
         weights = _tensor.cast(weights, float64)
     bins = _tensor.fill(size, weights.dtype, 0)
     return _tensor.scatter_add(bins, 0, _tensor.check_index(x, size), weights.detach())
-
-
-@method
-def histogram(
-    input: Tensor,
-    bins: int = 100,
-    min: float = 0.0,
-    max: float = 0.0,
-    weight: Tensor | None = None,
-    density: bool = False,
-    name: Name = None,
-) -> Tensor:
-    if bins < 1 or not -math.inf < min <= max < math.inf:
-        raise ValueError(f"histogram: cannot make {bins} bins from {min} to {max}")
-    if input.size == 0:
-        return _tensor.fill(bins, input.dtype, 0)
-    x = _tensor.cast(flatten(input.detach()), float64)
-    low, high = _tensor.fill((), float64, min), _tensor.fill((), float64, max)
-    if min == max and x.size:
-        low, high = _tensor.min(x), _tensor.max(x)
-    margin = _tensor.cast(low == high, float64)
-    low, high = low - margin, high + margin
-    is_inside = (x >= low) & (x <= high)
-    places = _tensor.cast(_tensor.where(is_inside, (x - low) * bins / (high - low), 0), int64)
-    shares = converted(is_inside, int64)
-    if weight is not None:
-        shares = _tensor.where(is_inside, _tensor.cast(flatten(weight.detach()), float32), 0)
-    counts = _tensor.fill(bins, shares.dtype, 0)
-    counts = _tensor.scatter_add(counts, 0, _tensor.minimum(places, bins - 1), shares)
-    return counts / _tensor.sum(counts) / ((high - low) / bins) if density else counts

@@ -6,7 +6,7 @@ import math
 
 import _tensor
 
-from paddle._api import DType, Name, Operand, Tensor, method, refuse, tensor_method
+from paddle._api import DType, Name, Operand, Tensor, function, method, tensor_method
 from paddle.framework import (
     check_alike,
     check_tensors,
@@ -19,6 +19,7 @@ from paddle.framework import (
     promoted,
     widened,
 )
+from paddle.tensor.creation import delivered
 from paddle.tensor.math import clip, sign
 
 
@@ -79,6 +80,13 @@ def sinc(x: Tensor, name: Name = None) -> Tensor:
 @method
 def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159, name: Name = None) -> Tensor:
     return _tensor.tanh(x * scale_a) * scale_b
+
+
+@function
+def positive(x: Tensor, name: Name = None) -> Tensor:
+    if x.dtype.name == "BOOL":
+        raise TypeError("positive: bool is not a number")
+    return x
 
 
 @method
@@ -181,20 +189,23 @@ def _shift(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 @method
 def bitwise_left_shift(
-    x: Tensor, y: Tensor, is_arithmetic: bool = True, *, name: Name = None
+    x: Tensor, y: Tensor, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
 ) -> Tensor:
     wide, count, is_too_far = _shift(x, y)
-    return converted(_tensor.where(is_too_far, 0, wide * 2**count), x.dtype)
+    return delivered(converted(_tensor.where(is_too_far, 0, wide * 2**count), x.dtype), out)
 
 
 @method
 def bitwise_right_shift(
-    x: Tensor, y: Tensor, is_arithmetic: bool = True, *, name: Name = None
+    x: Tensor, y: Tensor, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
 ) -> Tensor:
-    refuse("paddle.bitwise_right_shift", is_arithmetic=not is_arithmetic)
     wide, count, is_too_far = _shift(x, y)
     signs = -_tensor.cast(wide < 0, int64)
-    return converted(_tensor.where(is_too_far | (count == 63), signs, wide // 2**count), x.dtype)
+    shifted = _tensor.where(is_too_far | (count == 63), signs, wide // 2**count)
+    if not is_arithmetic:  # the copies of the sign are taken away
+        kept = _tensor.where(is_too_far, 0, iinfo(x.dtype).bits - count)
+        shifted = shifted - signs * 2**kept
+    return delivered(converted(shifted, x.dtype), out)
 
 
 @tensor_method

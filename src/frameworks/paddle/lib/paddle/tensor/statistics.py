@@ -1,4 +1,4 @@
-"""Order statistics, running extremes, and sums that pass over NaN."""
+"""Order statistics, running extremes, differences and integrals, and sums that pass over NaN."""
 
 from __future__ import annotations
 
@@ -43,6 +43,42 @@ def diff(
         later, earlier = narrowed(x, axis, 1, None), narrowed(x, axis, None, -1)
         x = later != earlier if x.dtype.name == "BOOL" else later - earlier
     return x
+
+
+def _trapezoids(op: str, y: Tensor, x: Tensor | None, dx: Any, axis: int) -> Tensor:
+    if x is not None and dx is not None:
+        raise ValueError(f"{op}: give `x` or `dx`, not both")
+    if not y.dtype.is_floating_point:
+        raise TypeError(f"{op}: {y.dtype} is not a float")
+    own = resolve_axis(op, axis, y.ndim)
+    if x is not None:
+        dx = diff(x, 1, own) if x.ndim > 1 else diff(x)[(..., *[None] * (y.ndim - 1 - own))]
+    return (narrowed(y, own, 1, None) + narrowed(y, own, None, -1)) * (1 if dx is None else dx) / 2
+
+
+@method
+def trapezoid(
+    y: Tensor, x: Tensor | None = None, dx: Any = None, axis: int = -1, name: Name = None
+) -> Tensor:
+    return _tensor.sum(_trapezoids("trapezoid", y, x, dx, axis), axis)
+
+
+@method
+def cumulative_trapezoid(
+    y: Tensor, x: Tensor | None = None, dx: Any = None, axis: int = -1, name: Name = None
+) -> Tensor:
+    return _tensor.cumsum(_trapezoids("cumulative_trapezoid", y, x, dx, axis), axis)
+
+
+@method
+def renorm(x: Tensor, p: float, axis: int, max_norm: float) -> Tensor:
+    """Scales down each slice along the axis whose norm is too large."""
+    axis = resolve_axis("renorm", axis, x.ndim)
+    rows = flatten(moveaxis(x, axis, 0)[..., None], 1)
+    is_large = (rows.detach().norm(p, 1) > max_norm)[:, None]
+    norms = _tensor.where(is_large, rows, 1).norm(p, 1, True)
+    factors = _tensor.where(is_large, max_norm / norms, 1)
+    return x * _tensor.reshape(factors, [x.shape[axis]] + [1] * (x.ndim - 1 - axis))
 
 
 def _scan(x: Tensor, axis: int, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
@@ -117,6 +153,30 @@ def kthvalue(
     return (values, places) if keepdim else (squeeze(values, axis), squeeze(places, axis))
 
 
+@method
+def mode(
+    x: Tensor, axis: int = -1, keepdim: bool = False, name: Name = None
+) -> tuple[Tensor, Tensor]:
+    """The least of the commonest values, and its last place."""
+    if x.ndim == 0:
+        return mode(flatten(x), axis)
+    rows, order, shape = _sorted_rows("mode", x, axis, keepdim)
+    places = _tensor.iota(rows.shape[-1], int64)
+    is_start = rows != _tensor.concat([rows[..., :1], rows[..., :-1]], -1)
+    starts = _scan(_tensor.where(is_start, places, 0), rows.ndim - 1, _tensor.maximum)
+    end = _tensor.argmax(places - starts, -1, True)
+    return _picked(rows, end, shape), _picked(order, end, shape)
+
+
+@method
+def msort(input: Tensor) -> Tensor:
+    return input.sort(0)
+
+
+def _picked(rows: Tensor, places: Tensor, shape: list[int]) -> Tensor:
+    return _tensor.reshape(_tensor.gather(rows, -1, places), shape)
+
+
 def _sorted_rows(op: str, x: Tensor, axis: Axes, keepdim: bool) -> tuple[Tensor, Tensor, list[int]]:
     """The reduced axes as one, last and sorted; their order; and the shape of the result."""
     axes = range(x.ndim) if axis is None else [resolve_axis(op, a, x.ndim) for a in integers(axis)]
@@ -154,19 +214,59 @@ def median(
     return values if axis is None else (values, _tensor.reshape(places, shape))
 
 
-def _between(rows: Tensor, q: float, interpolation: str) -> Tensor:
+def _last_number(rows: Tensor) -> Tensor:
+    """The place of the last element of each sorted row that is not NaN, or else 0."""
+    return _tensor.maximum(reduction.sum(rows == rows, -1, None, True) - 1, 0)
+
+
+@method
+def nanmedian(
+    x: Tensor, axis: Axes = None, keepdim: bool = False, mode: str = "avg", name: Name = None
+) -> Any:
+    if mode not in ("avg", "min") or axis in ([], ()):
+        raise ValueError(f"nanmedian: there is no mode {mode!r} along {axis}")
+    rows, order, shape = _sorted_rows("nanmedian", x, axis if x.ndim else None, keepdim)
+    last = _last_number(rows)
+    lower = _picked(rows, last // 2, shape)
+    if mode == "avg":
+        upper = _picked(rows, (last + 1) // 2, shape)
+        if not x.dtype.is_floating_point:
+            return _tensor.cast(_tensor.cast(lower + upper, float64) / 2, x.dtype)
+        return lower * 0.5 + upper * 0.5
+    if axis is None or isinstance(axis, (list, tuple)):
+        return lower
+    return lower, _tensor.where(lower == lower, _picked(order, last // 2, shape), -1)
+
+
+def _between(rows: Tensor, last: Tensor, q: float, interpolation: str) -> Tensor:
+    """Each row counts up to its place in `last`."""
     if not 0 <= q <= 1:
         raise ValueError(f"quantile: {q} is not between 0 and 1")
-    place = q * (rows.shape[-1] - 1)
-    below, above = math.floor(place), math.ceil(place)
-    places = {"lower": below, "higher": above, "nearest": round(place)}
-    if interpolation in places:
-        return rows[..., places[interpolation]]
+    place = _tensor.cast(last, float64) * q
+
+    def at(rounding: Callable[[Tensor], Tensor]) -> Tensor:
+        return _tensor.gather(rows, -1, _tensor.cast(rounding(place), int64))
+
+    roundings = {"lower": _tensor.floor, "higher": _tensor.ceil, "nearest": _tensor.rint}
+    if interpolation in roundings:
+        return at(roundings[interpolation])
     if interpolation not in ("linear", "midpoint"):
         raise ValueError(f"quantile: there is no interpolation {interpolation!r}")
-    low, share = rows[..., below], place - below if interpolation == "linear" else 0.5
-    is_between = _tensor.fill((), "bool", above - below)
-    return _tensor.where(is_between, low * (1 - share) + rows[..., above] * share, low)
+    low, part = at(_tensor.floor), place - _tensor.floor(place)
+    share: Any = converted(part, (low * 1.0).dtype) if interpolation == "linear" else 0.5
+    return _tensor.where(part > 0, low * (1 - share) + at(_tensor.ceil) * share, low * 1.0)
+
+
+def _quantiles(op: str, x: Tensor, q: Any, axis: Axes, keepdim: bool, interpolation: str) -> Tensor:
+    rows, _, shape = _sorted_rows(op, x, axis, keepdim)
+    if isinstance(q, Tensor):
+        q = [measured(op, each) for each in _tensor.reshape(q, -1)]
+    last, results = _last_number(rows), []
+    for each in q if isinstance(q, (list, tuple)) else [q]:
+        values = _between(rows, last, each, interpolation)[..., 0]
+        is_strict = op == "quantile"
+        results.append(_unless_nan(rows, values, shape) if is_strict else values.reshape(shape))
+    return stack(results) if len(results) != 1 else results[0]
 
 
 @method
@@ -178,11 +278,11 @@ def quantile(
     interpolation: str = "linear",
     name: Name = None,
 ) -> Tensor:
-    rows, _, shape = _sorted_rows("quantile", x, axis, keepdim)
-    if isinstance(q, Tensor):
-        q = [measured("quantile", each) for each in _tensor.reshape(q, -1)]
-    results = [
-        _unless_nan(rows, _between(rows, each, interpolation), shape)
-        for each in (q if isinstance(q, (list, tuple)) else [q])
-    ]
-    return stack(results) if len(results) > 1 else results[0]
+    return _quantiles("quantile", x, q, axis, keepdim, interpolation)
+
+
+@method
+def nanquantile(
+    x: Tensor, q: Any, axis: Axes = None, keepdim: bool = False, interpolation: str = "linear"
+) -> Tensor:
+    return _quantiles("nanquantile", x, q, axis, keepdim, interpolation)

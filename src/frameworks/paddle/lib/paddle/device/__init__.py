@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _sotto
 
-from paddle._api import Tensor, function, publish
+from paddle._api import Any, Tensor, function, method, publish
 from paddle.base.libpaddle import (
     CPUPlace,
     is_compiled_with_cinn,
@@ -35,9 +35,20 @@ def require_cpu(place: object) -> None:
         raise _sotto.unsupported(f"the device {place}")
 
 
+@method
+def get_device(input: Tensor | None = None) -> Any:
+    """Of a tensor, the number of its GPU."""
+    return -1 if isinstance(input, Tensor) else "cpu"
+
+
 @function
-def get_device() -> str:
+def get_default_device() -> str:
     return "cpu"
+
+
+@function
+def set_default_device(device: object = None) -> None:
+    require_cpu(device)
 
 
 @function
@@ -51,10 +62,40 @@ def synchronize(device: object = None) -> None:
     require_cpu(device)
 
 
+@function
+def disable_signal_handler() -> None:
+    """Paddle's handlers print a native stack on a crash. Sotto has none."""
+
+
+# The rest ask about accelerators.
+
+
 def get_all_custom_device_type() -> list[str]:
     return []
 
 
+get_all_device_type = get_available_device = get_all_custom_device_type
+get_available_custom_device = get_all_custom_device_type
+
+
+def device_count(dev_type: str | None = None) -> int:
+    return 0
+
+
+def is_available() -> bool:
+    return False
+
+
 @function
-def disable_signal_handler() -> None:
-    """Paddle's handlers print a native stack on a crash. Sotto has none."""
+def get_cudnn_version() -> None:
+    return None
+
+
+@function
+def get_cuda_rng_state() -> list[object]:
+    return []
+
+
+@function
+def set_cuda_rng_state(state_list: list[object]) -> None:
+    """There is a state for each GPU, so there is none to set."""

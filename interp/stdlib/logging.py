@@ -183,14 +183,16 @@ class Filterer:
 
 
 class Handler(Filterer):
-    name: str | None = None
+    _name: str | None = None
     formatter: Formatter | None = None
 
     def get_name(self) -> str | None:
-        return self.name
+        return self._name
 
     def set_name(self, name: str | None) -> None:
-        self.name = name
+        self._name = name
+
+    name = property(get_name, set_name)
 
     def createLock(self) -> None:
         """The program has one thread, so there is nothing to lock."""

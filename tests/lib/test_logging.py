@@ -43,7 +43,7 @@ class Logging(unittest.TestCase):
     def test_a_handler_has_a_name_and_an_absolute_path(self):
         handler = logging.FileHandler("log.txt", delay=True)
         handler.acquire(), handler.set_name("file"), handler.release()
-        self.assertEqual(handler.get_name(), "file")
+        self.assertEqual((handler.get_name(), handler.name, handler._name), ("file",) * 3)
         self.assertEqual(handler.baseFilename, os.path.abspath("log.txt"))
 
     def test_a_record_names_the_calling_file(self):

@@ -200,6 +200,11 @@ class Damage(unittest.TestCase):
                 except ValueError as error:
                     self.assertIn("cannot read the data as a checkpoint", str(error))
 
+    def test_the_text_of_protocol_2_must_spell_bytes(self):
+        data = saved(paddle.full([5000], 255, "uint8"), 2)
+        for wrong in (b"\xc4\x80", b"\xc3\x41", b"\x41\xbf", b"\xc3\xff", b"\xc3\xc3"):
+            self.assertRaisesRegex(ValueError, "spell", loaded, data.replace(b"\xc3\xbf", wrong, 1))
+
     def test_an_absurd_size_allocates_nothing(self):
         doubled = b"\x80\x04K\0" + b"q\0h\0\x86" * 80
         for data, reason in {

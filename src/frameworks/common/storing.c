@@ -84,6 +84,46 @@ static Value checksum(const Value *args) {
     return int_of((uint32_t)~sum);
 }
 
+// Protocol 2 of pickle writes each byte as a character, in UTF-8. Which take two is as good as
+// random in a tensor, so these loops have no branch, and are several times as fast as the codecs.
+static Value widened(const Value *args) {
+    if (!is_bytes(args[0]))
+        return raise_error(&TypeError, "widened: expected bytes, not %s", type_name(args[0]));
+    size_t size, count = 0;
+    const uint8_t *bytes = (const uint8_t *)bytes_contents(args[0], &size);
+    uint8_t *text = xcalloc(2 * size + 1, 1);
+    for (size_t at = 0; at < size; at++) {
+        unsigned byte = bytes[at], is_wide = byte >> 7;
+        text[count] = 0xC0 | byte >> 6;
+        text[count + is_wide] = byte & ~(is_wide << 6);
+        count += 1 + is_wide;
+    }
+    Value result = bytes_new((const char *)text, count);
+    free(text);
+    return result;
+}
+
+static Value narrowed(const Value *args) {
+    if (!is_bytes(args[0]))
+        return raise_error(&TypeError, "narrowed: expected bytes, not %s", type_name(args[0]));
+    size_t size, count = 0;
+    const uint8_t *text = (const uint8_t *)bytes_contents(args[0], &size);
+    uint8_t *bytes = xcalloc(size + 1, 1);
+    unsigned lead = 0, is_wrong = 0; // `lead` is the last byte, if that began a pair
+    for (size_t at = 0; at < size; at++) {
+        unsigned byte = text[at], is_lead = byte >> 1 == 0xC2 >> 1;
+        is_wrong |= (byte >> 7 & ~is_lead) ^ lead >> 7;
+        is_wrong |= byte >> 6 & lead >> 7;
+        bytes[count] = byte | lead << 6;
+        count += 1 - is_lead;
+        lead = byte & -is_lead;
+    }
+    Value result = is_wrong || lead ? raise_error(&ValueError, "its text does not spell bytes")
+                                    : bytes_new((const char *)bytes, count);
+    free(bytes);
+    return result;
+}
+
 // A trace breaks here once, and so does not follow the function through the bytes of a file.
 static Value access_file(const Value *args) {
     const Tuple *given = as_tuple(args[1]);
@@ -94,6 +134,8 @@ static const NativeDef functions[] = {
     {"access_file", access_file, "function, /, *args"},
     {"open_draft", open_draft, "folder, spare, target, /"},
     {"publish_draft", publish_draft, "draft, spare, target, /"},
+    {"widened", widened, "data, /"},
+    {"narrowed", narrowed, "text, /"},
     {"crc32", checksum, "data, before, /"},
     {0},
 };

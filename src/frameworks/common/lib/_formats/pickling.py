@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict
 
 import _sotto
+import _storing
 import _tensor
 from _tensor import Tensor
 
@@ -116,7 +117,7 @@ class Pickler:
     def binary(self, pieces: Iterable[bytes], size: int) -> None:
         start, end = b"B", b""
         if self.protocol == 2:  # which has only text, to be encoded
-            pieces = [piece.decode("latin-1").encode() for piece in pieces]
+            pieces = list(map(_storing.widened, pieces))
             start, end = b"c_codecs\nencode\nX", b"X\6\0\0\0latin1\x86R"
             size = sum(map(len, pieces))
         if size >> 32 and self.protocol < 4:

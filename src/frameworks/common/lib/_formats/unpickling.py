@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import OrderedDict
 
 import _sotto
+import _storing
 import _tensor
 
 from _formats import Reader
@@ -40,8 +41,10 @@ class Span:
             if self.codec == "utf-8":
                 piece = rest + piece
                 whole = len(piece) - (piece[-1] >= 0xC0)
-                piece, rest = piece[:whole].decode().encode("latin-1"), piece[whole:]
+                piece, rest = _storing.narrowed(piece[:whole]), piece[whole:]
             yield piece
+        if rest:
+            raise ValueError("its text does not spell bytes")
         self.file.seek(resume)
 
     def value(self) -> Any:

@@ -91,24 +91,28 @@ static bool keep_elements(Storage *storage) {
     return !change || change->copy;
 }
 
-static Tensor *watch_tensor(Object *object) {
-    Tensor *tensor = ((TensorObject *)object)->private_tensor;
-    if (journal_find(open_journal, object)) // the rehearsal has made it stand for another tensor
-        return tensor;
+static void watch_with_grad(Object *object, Tensor *tensor) {
     History *history = tensor->history;
     Change *change = add_change(CHANGE_AUTOGRAD, object, tensor);
     if (!change)
-        return tensor;
+        return;
     tensor_retain(tensor); // the entry may make the object stand for another
     change->history = history_retain(history);
     change->needs_gradient = tensor->needs_gradient;
     watch_storage(object, tensor);
-    if (history && (change = add_change(CHANGE_GRAD, object, history))) {
-        change->history = history_retain(history);
-        change->grad = tensor_retain(history->grad);
-    }
-    if (history && history->grad)
-        watch_storage(object, history->grad);
+    if (!history || !(change = add_change(CHANGE_GRAD, object, history)))
+        return;
+    change->history = history_retain(history);
+    change->grad = tensor_retain(history->grad);
+    change->grad_fate = history->step.grad_fate;
+    if (history->grad)
+        watch_with_grad(object, history->grad);
+}
+
+static Tensor *watch_tensor(Object *object) {
+    Tensor *tensor = ((TensorObject *)object)->private_tensor;
+    if (!journal_find(open_journal, object)) // or the rehearsal has made it stand for another
+        watch_with_grad(object, tensor);
     return tensor;
 }
 
@@ -197,7 +201,10 @@ static void undo(Change *change) {
         EXCHANGE(tensor->history, change->history);
         EXCHANGE(tensor->needs_gradient, change->needs_gradient);
         break;
-    case CHANGE_GRAD: EXCHANGE(change->history->grad, change->grad); break;
+    case CHANGE_GRAD:
+        EXCHANGE(change->history->grad, change->grad);
+        EXCHANGE(change->history->step.grad_fate, change->grad_fate);
+        break;
     case CHANGE_ELEMENTS:
         EXCHANGE(storage->version, change->version);
         if (change->copy)

@@ -14,8 +14,8 @@ typedef enum {
     CHANGE_FIELD,    // `place` is a Value in `object`; the other version is `value`
     CHANGE_TAIL,     // the list `object` from `length` on; `value` is a list of the other items
     CHANGE_CONTENTS, // `value` is a clone of `object`
-    CHANGE_AUTOGRAD, // `place` is the Tensor of `object`, with another `history` and flag
-    CHANGE_GRAD,     // `place` is its History, with another `grad`
+    CHANGE_AUTOGRAD, // `place` is its Tensor or gradient, with another `history` and flag
+    CHANGE_GRAD,     // `place` is its History, with another `grad` and its fate
     CHANGE_ELEMENTS, // `place` is the Storage of it or its gradient, with another `version`
 } ChangeKind;
 
@@ -29,6 +29,7 @@ typedef struct {
     History *history;
     bool needs_gradient;
     Tensor *grad;
+    GradFate grad_fate;
     Tensor *whole, *copy; // all of the storage; and its other elements, once it has been written
     uint64_t version;
     UT_hash_handle hh;

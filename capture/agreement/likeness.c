@@ -257,13 +257,24 @@ static bool autograd_agrees(Walk *walk, const Path *path, const Tensor *captured
                          bool_of(needs_gradient == conventions.flag_if_needed));
 }
 
+// If both have the gradient that there was before, the journal has that as a change of its own.
+static bool grads_agree(Walk *walk, const Path *owner, const History *captured, const Tensor *grad,
+                        GradFate fate) {
+    const Path *path = extend(walk, owner, (Path){.name = "grad"});
+    if (captured->step.grad_fate != fate)
+        return differ(walk, path, xstrdup("is cleared in another way when captured"));
+    return views_agree(walk, path, captured->grad, grad) &&
+           (!grad || captured->grad == grad ||
+            autograd_agrees(walk, path, captured->grad, grad->history, grad->needs_gradient));
+}
+
 // Histories.
 
 // Whether the step hands its gradient on with the same elements. A trace copies and broadcasts for
 // all sizes, so it has such steps where an eager run of some sizes needs none.
 static bool is_idle(const History *history) {
     const HistoryStep *step = &history->step;
-    if (history->hook || history->grad || step->retains_grad)
+    if (history->hook || history->grad || step->retention)
         return false;
     if (step->kind == STEP_EXPAND)
         return dim_equal(layout_count(&step->region), shape_count(&step->shape));
@@ -296,12 +307,12 @@ static bool are_same_step(const HistoryStep *a, const HistoryStep *b) {
     return a->kind == b->kind && a->op == b->op && a->dtype == b->dtype &&
            a->result_dtype == b->result_dtype && shape_equal(&a->shape, &b->shape) &&
            are_same_region(&a->region, &b->region) &&
-           !memcmp(a->order, b->order, sizeof a->order) && a->retains_grad == b->retains_grad &&
-           a->is_spent == b->is_spent;
+           !memcmp(a->order, b->order, sizeof a->order) && a->retention == b->retention &&
+           a->packed == b->packed && a->is_spent == b->is_spent;
 }
 
 static bool is_overwritten(const Saved *saved) {
-    return saved->tensor && saved->tensor->storage->version != saved->version;
+    return saved->tensor && saved->tensor->storage->version - saved->version >= QUIET_WRITE;
 }
 
 static bool histories_agree(Walk *walk, Task task) {
@@ -337,7 +348,7 @@ static bool histories_agree(Walk *walk, Task task) {
         if (a->saved[i].tensor || b->saved[i].tensor)
             vec_push(&walk->saved, (SavedPair){saved, a->saved[i].tensor, b->saved[i].tensor});
     }
-    return views_agree(walk, extend(walk, path, (Path){.name = "grad"}), a->grad, b->grad);
+    return grads_agree(walk, path, a, b->grad, b->step.grad_fate);
 }
 
 static int compare_numbers(uint64_t a, uint64_t b) {
@@ -501,8 +512,7 @@ static bool change_agrees(Walk *walk, const Change *change) {
     case CHANGE_AUTOGRAD:
         return autograd_agrees(walk, path, change->place, change->history, change->needs_gradient);
     case CHANGE_GRAD:
-        return views_agree(walk, extend(walk, path, (Path){.name = "grad"}), change->history->grad,
-                           change->grad);
+        return grads_agree(walk, path, change->history, change->grad, change->grad_fate);
     case CHANGE_ELEMENTS:
         return (!change->copy || elements_agree(walk, path, change->whole, change->copy)) &&
                counts_agree(walk, path, "has a count of writes that is", storage->version,

@@ -16,6 +16,7 @@
     X(GRADIENT_FLAG, conventions.gradient_flag) \
     X(HISTORY, "grad_fn")                       \
     X(GRAD, "grad")                             \
+    X(GRAD_FATE, "grad")                        \
     X(VALUE, "item()")
 
 // clang-format off
@@ -25,7 +26,12 @@ typedef enum { ATTRIBUTES(X) ATTRIBUTE_NONE } Attribute;
 // clang-format on
 
 typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_HOOKED_LEAF, HISTORY_COMPUTED } HistoryState;
-typedef enum { GRAD_UNREAD, GRAD_ABSENT, GRAD_PRESENT } GradState;
+
+// Its dtype, shape and layout follow from the tensor's.
+typedef struct {
+    bool is_present, needs_gradient;
+    HistoryState history;
+} GradState;
 
 struct InputSpec {
     DType dtype;
@@ -33,7 +39,9 @@ struct InputSpec {
     bool is_dense, needs_gradient;
     bool takes_any_history;
     HistoryState history;
-    GradState grad;        // its dtype, shape and layout follow from the tensor's
+    bool has_grad_state, has_grad_fate;
+    GradState grad;
+    GradFate grad_fate;
     unsigned free_strides; // the axes whose strides may be anything
     int64_t strides[LIMIT_TENSOR_RANK];
     bool has_value;
@@ -49,7 +57,18 @@ static HistoryState history_state(const Tensor *tensor) {
 }
 
 static GradState grad_state(const Tensor *tensor) {
-    return tensor->history && tensor->history->grad ? GRAD_PRESENT : GRAD_ABSENT;
+    const Tensor *grad = tensor->history ? tensor->history->grad : NULL;
+    return grad ? (GradState){true, grad->needs_gradient, history_state(grad)} : (GradState){0};
+}
+
+static GradFate grad_fate(const Tensor *tensor) {
+    return tensor->history ? tensor->history->step.grad_fate : GRAD_UNTOUCHED;
+}
+
+static bool has_grad_state(const InputSpec *spec, const Tensor *tensor) {
+    GradState state = grad_state(tensor);
+    return state.is_present == spec->grad.is_present &&
+           state.needs_gradient == spec->grad.needs_gradient && state.history == spec->grad.history;
 }
 
 static InputSpec spec_of(const Tensor *tensor) {
@@ -79,7 +98,7 @@ bool input_spec_waive_strides(InputSpec *spec) {
 
 void input_spec_loosen(InputSpec *spec) {
     spec->is_dense = spec->takes_any_history = true;
-    spec->grad = GRAD_UNREAD;
+    spec->has_grad_state = spec->has_grad_fate = false;
     input_spec_waive_strides(spec);
 }
 
@@ -87,8 +106,14 @@ static bool has_any_strides(const InputSpec *spec) {
     return !spec->is_dense && spec->free_strides == (1U << spec->rank) - 1;
 }
 
-void input_spec_require_grad(InputSpec *spec, bool is_present) {
-    spec->grad = is_present ? GRAD_PRESENT : GRAD_ABSENT;
+void input_spec_require_grad(InputSpec *spec, const Tensor *tensor) {
+    spec->has_grad_state = true;
+    spec->grad = grad_state(tensor);
+}
+
+void input_spec_require_grad_fate(InputSpec *spec, const Tensor *tensor) {
+    spec->has_grad_fate = true;
+    spec->grad_fate = grad_fate(tensor);
 }
 
 // A hollow scalar has none.
@@ -129,8 +154,10 @@ static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
         return ATTRIBUTE_GRADIENT_FLAG;
     if (!spec->takes_any_history && history_state(tensor) != spec->history)
         return ATTRIBUTE_HISTORY;
-    if (spec->grad && grad_state(tensor) != spec->grad)
+    if (spec->has_grad_state && !has_grad_state(spec, tensor))
         return ATTRIBUTE_GRAD;
+    if (spec->has_grad_fate && grad_fate(tensor) != spec->grad_fate)
+        return ATTRIBUTE_GRAD_FATE;
     return spec->has_value && !has_value(spec, tensor) ? ATTRIBUTE_VALUE : ATTRIBUTE_NONE;
 }
 
@@ -159,8 +186,20 @@ static void add_value(Buffer *out, const InputSpec *spec) {
         buffer_printf(out, "%" PRId64, spec->value.unguarded.i);
 }
 
+static const char *const histories[] = {"none", "leaf", "leaf with a hook", "computed"};
+
+static char *grad_text(GradState grad) {
+    if (!grad.is_present)
+        return xstrdup("None");
+    if (grad.needs_gradient == conventions.has_live_grads && grad.history <= HISTORY_LEAF)
+        return xstrdup("a Tensor");
+    return xformat("a Tensor (%s=%s, grad_fn: %s)", conventions.gradient_flag,
+                   grad.needs_gradient == conventions.flag_if_needed ? "True" : "False",
+                   histories[grad.history]);
+}
+
 static char *attribute_text(const InputSpec *spec, Attribute attribute) {
-    static const char *const histories[] = {"none", "leaf", "leaf with a hook", "computed"};
+    static const char *const fates[] = {"not cleared", "cleared", "dropped"};
     Buffer out = {0};
     switch (attribute) {
     case ATTRIBUTE_DTYPE: return xstrdup(dtype_name(spec->dtype));
@@ -168,7 +207,8 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     case ATTRIBUTE_STRIDES: add_strides(&out, spec); return buffer_take(&out);
     case ATTRIBUTE_GRADIENT_FLAG:
         return xstrdup(spec->needs_gradient == conventions.flag_if_needed ? "True" : "False");
-    case ATTRIBUTE_GRAD: return xstrdup(spec->grad == GRAD_PRESENT ? "a Tensor" : "None");
+    case ATTRIBUTE_GRAD: return grad_text(spec->grad);
+    case ATTRIBUTE_GRAD_FATE: return xstrdup(fates[spec->grad_fate]);
     case ATTRIBUTE_VALUE: add_value(&out, spec); return buffer_take(&out);
     default: return xstrdup(histories[spec->history]);
     }
@@ -182,6 +222,7 @@ const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, c
     Attribute attribute = first_difference(spec, tensor);
     InputSpec actual = spec_of(tensor);
     actual.grad = grad_state(tensor);
+    actual.grad_fate = grad_fate(tensor);
     if (attribute == ATTRIBUTE_VALUE)
         input_spec_require_value(&actual, tensor);
     *was = attribute == ATTRIBUTE_NONE ? NULL : attribute_text(spec, attribute);
@@ -198,8 +239,10 @@ void input_spec_describe(const InputSpec *spec, Buffer *out) {
     if (spec->needs_gradient)
         buffer_add_text(out, spec->history == HISTORY_LEAF ? ", a leaf that needs a gradient"
                                                            : ", needs a gradient");
-    if (spec->grad)
-        buffer_add_text(out, spec->grad == GRAD_PRESENT ? ", has .grad" : ", has no .grad");
+    if (spec->has_grad_state)
+        buffer_add_text(out, spec->grad.is_present ? ", has .grad" : ", has no .grad");
+    if (spec->has_grad_fate)
+        buffer_add_text(out, spec->grad_fate ? " (cleared)" : " (not cleared)");
     if (spec->has_value) {
         buffer_add_text(out, ", equal to ");
         add_value(out, spec);

@@ -21,6 +21,15 @@ static uint32_t plan_of(const History *history) {
     return history ? (uint32_t)history->mark : 0;
 }
 
+// Only a gradient is in more than one place.
+static uint32_t earlier_result(const Program *program, const Recorder *recorder,
+                               const Tensor *tensor) {
+    for (uint32_t i = 0; tensor->refcount > 1 && i < program->result_count; i++)
+        if (recorder->results.items[i] == tensor)
+            return i + 1;
+    return 0;
+}
+
 static uint32_t plan_tensor(Program *program, const Recorder *recorder, const Tensor *tensor) {
     if (!tensor)
         return 0;
@@ -29,7 +38,8 @@ static uint32_t plan_tensor(Program *program, const Recorder *recorder, const Te
         storage <= recorder->inputs.count && recorder->inputs.items[storage - 1].stand_in == tensor;
     vec_push(&program->tensors,
              (TensorPlan){storage, plan_of(tensor->history), is_input ? storage : 0,
-                          tensor->needs_gradient, tensor->layout});
+                          earlier_result(program, recorder, tensor), tensor->needs_gradient,
+                          tensor->layout});
     return (uint32_t)program->tensors.count;
 }
 
@@ -51,21 +61,27 @@ static bool has_new_autograd_state(const RecordedInput *input) {
            input->stand_in->needs_gradient != input->needs_gradient;
 }
 
+static bool has_new_grad(const RecordedInput *input) {
+    return input->is_grad_open && input->history->grad != input->grad;
+}
+
 static void plan_input(Program *program, const RecordedInput *input) {
     const Tensor *stand_in = input->stand_in;
     uint64_t writes = stand_in->storage->version;
-    uint32_t output = writes ? add_output(&program->graph, stand_in->storage) : 0;
+    uint32_t output = writes >= QUIET_WRITE ? add_output(&program->graph, stand_in->storage) : 0;
     vec_push(&program->inputs, input->plan);
     vec_push(&program->storages, (StoragePlan){stand_in->dtype, output, writes});
-    program->writes_inputs |= writes > 0;
+    program->writes_inputs |= output > 0;
     program->reaches_histories |= input->plan.is_reached;
 }
 
 static void plan_changes(Program *program, const Recorder *recorder, uint32_t index) {
     const RecordedInput *input = &recorder->inputs.items[index];
-    if (input->is_grad_open && input->history->grad != input->grad)
+    if (has_new_grad(input) ||
+        (input->is_grad_open && input->history->step.grad_fate != GRAD_FATE_UNKNOWN))
         vec_push(&program->grad_changes,
-                 (GradChange){index, plan_tensor(program, recorder, input->history->grad)});
+                 (GradChange){index, plan_tensor(program, recorder, input->history->grad),
+                              input->history->step.grad_fate});
     if (has_new_autograd_state(input))
         vec_push(&program->changes, (AutogradChange){index, plan_of(input->stand_in->history),
                                                      input->stand_in->needs_gradient});
@@ -73,11 +89,17 @@ static void plan_changes(Program *program, const Recorder *recorder, uint32_t in
 
 static HistoryOrder surviving_histories(const Recorder *recorder) {
     HistoryOrder order = {0};
-    VEC_EACH (input, &recorder->inputs)
+    VEC_EACH (input, &recorder->inputs) {
         if (has_new_autograd_state(input))
             history_gather(&order, input->stand_in->history);
+        if (has_new_grad(input) && input->history->grad)
+            history_gather(&order, input->history->grad->history);
+    }
     VEC_EACH (result, &recorder->results)
         history_gather(&order, (*result)->history);
+    for (size_t i = 0; i < order.count; i++)
+        if (order.items[i]->grad && order.items[i]->step.kind != STEP_OUTSIDE)
+            history_gather(&order, order.items[i]->grad->history);
     return order;
 }
 
@@ -113,9 +135,10 @@ static void plan_survivors(Program *program, const Recorder *recorder) {
         plan_changes(program, recorder, i);
     VEC_EACH (history, &order)
         plan_history(program, recorder, *history);
-    VEC_EACH (taken, &recorder->hooks)
-        vec_push(&program->hooks,
-                 (HookPlan){plan_of(taken->history), {taken->hook.call, taken->hook.release}});
+    VEC_EACH (taken, &recorder->hooks) {
+        vec_push(&program->hooks, (HookPlan){plan_of(taken->history), taken->hook});
+        vec_last(&program->hooks).hook.context = NULL;
+    }
     history_order_free(&order);
 }
 

@@ -95,7 +95,7 @@ static bool written_inputs_are_separate(const Program *program, Tensor *const *i
     for (uint32_t i = 0; i < count; i++)
         inputs[i]->storage->slot++;
     for (uint32_t i = 0; i < count; i++)
-        separate &= !program->storages.items[i].writes || inputs[i]->storage->slot == 1;
+        separate &= !program->storages.items[i].output || inputs[i]->storage->slot == 1;
     for (uint32_t i = 0; i < count; i++)
         inputs[i]->storage->slot = 0;
     return separate;
@@ -199,6 +199,14 @@ static Tensor *build_tensor(const Program *program, uint32_t index, Tensor *cons
     return tensor;
 }
 
+// For one that may be among the `results` built so far.
+static Tensor *build_shared(const Program *program, uint32_t index, Tensor *const *inputs,
+                            const Number *arguments, Tensor *const *results) {
+    uint32_t result = index ? program->tensors.items[index - 1].result : 0;
+    return result ? tensor_retain(results[result - 1])
+                  : build_tensor(program, index, inputs, arguments);
+}
+
 static History *build_history(const Program *program, const HistoryPlan *plan, uint64_t run,
                               Tensor *const *inputs, const Number *arguments) {
     if (plan->step.kind == STEP_OUTSIDE)
@@ -209,7 +217,6 @@ static History *build_history(const Program *program, const HistoryPlan *plan, u
     history->run = program->is_fleeting ? 0 : run;
     resolve_dims(history->step.shape.sizes, history->step.shape.rank, arguments);
     resolve_layout(&history->step.region, arguments);
-    history->grad = build_tensor(program, plan->grad, inputs, arguments);
     for (int i = 0; i < MAX_OPERANDS; i++)
         history->inputs[i] = live_history(program, plan->inputs[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
@@ -249,13 +256,22 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
     VEC_EACH (plan, &program->hooks)
         plan->live = program->live_histories[plan->history - 1];
     for (uint32_t i = 0; i < program->result_count; i++)
-        results[i] = build_tensor(program, i + 1, inputs, arguments);
+        results[i] = build_shared(program, i + 1, inputs, arguments, results);
+    for (size_t i = 0; i < program->histories.count; i++) {
+        uint32_t grad = program->histories.items[i].grad;
+        if (grad)
+            program->live_histories[i]->grad =
+                build_shared(program, grad, inputs, arguments, results);
+    }
     for (size_t i = 0; i < program->storages.count; i++)
         commit_storage(&program->storages.items[i], &program->live_storages[i]);
+    TempScope scope = temp_open(); // for the old gradients, which may be inputs
     VEC_EACH (change, &program->grad_changes) {
         History *history = inputs[change->input]->history;
-        tensor_release(history->grad);
-        history->grad = build_tensor(program, change->grad, inputs, arguments);
+        temp(history->grad);
+        history->grad = build_shared(program, change->grad, inputs, arguments, results);
+        if (change->fate != GRAD_FATE_UNKNOWN)
+            history->step.grad_fate = change->fate;
     }
     VEC_EACH (change, &program->changes) {
         Tensor *input = inputs[change->input];
@@ -265,6 +281,7 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
     }
     for (size_t i = 0; i < program->histories.count; i++)
         history_release(program->live_histories[i]);
+    temp_close(scope, NULL);
 }
 
 static bool bind_inputs(Program *program, Tensor *const *inputs) {

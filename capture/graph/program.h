@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     uint32_t storage, history;
-    uint32_t input; // if it is an input itself
+    uint32_t input;  // if it is an input itself
+    uint32_t result; // or else if it is an earlier result over again, as a gradient may be
     bool needs_gradient;
     Layout layout; // on an input's storage, relative to the flat buffer that the graph sees
 } TensorPlan;
@@ -51,9 +52,10 @@ typedef struct {
     bool is_reached; // autograd took the tensor's history to be no other input's
 } InputPlan;
 
-// An input whose history got another gradient, or lost the one it had.
+// An input whose history got another gradient, lost the one it had, or had it cleared.
 typedef struct {
     uint32_t input, grad;
+    GradFate fate; // unknown if it stays as it is
 } GradChange;
 
 // A storage during one run.
@@ -138,8 +140,10 @@ InputSpec *input_spec_new(const Tensor *tensor, const Layout *layout);
 // If the spec asks for a dense tensor, makes it admit any strides, and returns true.
 bool input_spec_waive_strides(InputSpec *spec);
 
-// Makes the spec also require that there be a gradient, or that there be none.
-void input_spec_require_grad(InputSpec *spec, bool is_present);
+// Makes the spec also require a gradient with the autograd state that that of `tensor` has, or
+// none.
+void input_spec_require_grad(InputSpec *spec, const Tensor *tensor);
+void input_spec_require_grad_fate(InputSpec *spec, const Tensor *tensor);
 
 // Makes it also require that the one element be that of `scalar`, bit for bit.
 void input_spec_require_value(InputSpec *spec, const Tensor *scalar);

@@ -54,7 +54,7 @@ static Storage *record_apply(const Application *application) {
 }
 
 static bool may_write_input(const RecordedInput *input) {
-    if (input->stand_in->storage->version)
+    if (input->stand_in->storage->version >= QUIET_WRITE)
         return true;
     VEC_EACH (other, &active->inputs)
         if (other != input && other->real->storage == input->real->storage &&
@@ -193,6 +193,7 @@ static RecordedInput *add_input(Tensor *real, const Layout *seen, InputPlan plan
         stand_in->history = history_new(STEP_OUTSIDE);
         stand_in->history->step.input = index;
         stand_in->history->step.is_leaf = tensor_is_leaf(real);
+        stand_in->history->step.grad_fate = GRAD_FATE_UNKNOWN;
     }
     vec_push(&active->inputs,
              (RecordedInput){plan, stand_in, tensor_retain(real), history_retain(stand_in->history),
@@ -208,18 +209,26 @@ static bool breaks_if_written(const Tensor *real) {
 }
 
 // A gradient that a tensor from outside already has is one more input.
-static bool reach_history(History *history, bool needs_grad) {
+static bool reach_history(History *history, HistoryNeed need) {
     RecordedInput *owner = &active->inputs.items[history->step.input];
-    if (!needs_grad && owner->real->history->hook && trace_breaks(BREAK_AUTOGRAD, "a hook"))
+    if (need == NEED_FATE) {
+        input_spec_require_grad_fate(owner->spec, owner->real);
+        history->step.grad_fate = owner->real->history->step.grad_fate;
+        return true;
+    }
+    if (need == NEED_PASSAGE && owner->real->history->hook &&
+        trace_breaks(BREAK_AUTOGRAD, "a hook"))
         return false;
     owner->plan.is_reached = true;
-    if (!needs_grad || owner->is_grad_open)
+    if (need == NEED_PASSAGE || owner->is_grad_open)
         return true;
+    if (owner->plan.is_grad)
+        return !trace_breaks(BREAK_AUTOGRAD, "the gradient of a gradient");
     Tensor *real = owner->real->history->grad;
     if (real && breaks_if_written(real))
         return false;
     owner->is_grad_open = true;
-    input_spec_require_grad(owner->spec, real);
+    input_spec_require_grad(owner->spec, owner->real);
     if (real) {
         InputPlan plan = {owner->plan.given, .is_grad = true};
         history->grad = tensor_retain(add_input(real, &owner->stand_in->layout, plan)->stand_in);

@@ -51,7 +51,7 @@ static bool is_parameter(const Node *node) {
     if (node->kind != NODE_INPUT)
         return false;
     const RecordedInput *input = &trace.recorder->inputs.items[node->input];
-    return input->needs_gradient && input->history->step.is_leaf &&
+    return input->needs_gradient && input->history->step.is_leaf && !input->plan.is_grad &&
            is_stored(trace.entry->inputs.items[input->plan.given]);
 }
 

@@ -72,7 +72,7 @@ static Value store_elements(const Value *args) {
     if (!storage)
         return NULL_VALUE;
     memcpy(storage->data, bytes, size < storage->bytes ? size : storage->bytes);
-    storage->version++;
+    storage->version += QUIET_WRITE;
     return NONE;
 }
 

@@ -63,9 +63,13 @@ static Tensor *perform(Op op, DType dtype, const Shape *shape, Tensor *const *op
     Storage *storage = UNLIKELY(recorder_hooks) ? recorder_hooks->apply(&application)
                                                 : compute(&application, dim_pin(count));
     Tensor *result = tensor_new(storage, dtype, &application.layout);
-    if (result && operands)
-        history_extend_op(result, op, operands);
-    return result;
+    if (!result || !operands)
+        return result;
+    history_extend_op(result, op, operands);
+    if (LIKELY(!result->history) || history_offer_saved(result))
+        return result;
+    tensor_release(result);
+    return NULL;
 }
 
 static bool supports(Op op, DType dtype) {

@@ -2,6 +2,7 @@
 
 #include "interp/base/breaks.h"
 #include "interp/tensor/composite.h"
+#include "interp/tensor/conventions.h"
 #include "interp/tensor/stretch.h"
 
 bool (*stretch_hook)(Stretch *stretch);
@@ -33,12 +34,19 @@ static bool is_out_of_reach(const History *history, const char *detail) {
 
 // Call this before touching `history->grad`.
 static bool open_grad(History *history) {
-    return !is_outside(history) || outside_history_hook(history, true);
+    return !is_outside(history) || outside_history_hook(history, NEED_GRAD);
+}
+
+// Only after `open_grad`.
+static GradFate fate_of_grad(History *history) {
+    if (history->step.grad_fate == GRAD_FATE_UNKNOWN)
+        outside_history_hook(history, NEED_FATE);
+    return history->step.grad_fate;
 }
 
 bool tensor_get_grad(const Tensor *tensor, Tensor **grad) {
     bool is_open = open_grad(tensor->history);
-    *grad = is_open && tensor->history ? tensor_detach(tensor->history->grad) : NULL;
+    *grad = is_open && tensor->history ? tensor_retain(tensor->history->grad) : NULL;
     return is_open;
 }
 
@@ -51,12 +59,36 @@ static bool is_gradient_for(const Tensor *gradient, const Tensor *tensor, const 
                        dtype_name(gradient->dtype), shape_text(&given).text);
 }
 
-// `values` has no history.
-static bool overwrite_grad(History *history, Tensor *values) {
-    if (history->grad)
-        return tensor_assign(history->grad, NULL, values);
-    history->grad = tensor_clone(values);
-    return history->grad;
+// What a gradient is to a program that reads it, from the least to the most that it can be.
+typedef enum { STANDING_INERT, STANDING_LEAF, STANDING_COMPUTED } Standing;
+
+static Standing standing_of(const Tensor *gradient) {
+    return !gradient->needs_gradient  ? STANDING_INERT
+           : tensor_is_leaf(gradient) ? STANDING_LEAF
+                                      : STANDING_COMPUTED;
+}
+
+// For a tensor with no history. It gets none that leads anywhere.
+static void confer(Tensor *gradient, Standing standing) {
+    if (!conventions.has_live_grads || standing == STANDING_INERT)
+        return;
+    gradient->history = history_new(standing == STANDING_LEAF ? STEP_LEAF : STEP_AFTER);
+    gradient->needs_gradient = true;
+}
+
+// The `values` belong to the caller's scope, here and below.
+static bool start_grad(History *history, const Tensor *values, Standing standing) {
+    Tensor *grad = tensor_clone(temp(tensor_detach(values)));
+    if (!grad)
+        return false;
+    confer(grad, standing);
+    temp(history->grad);
+    history->grad = grad;
+    return true;
+}
+
+static bool overwrite_grad(const History *history, const Tensor *values) {
+    return tensor_assign(temp(tensor_detach(history->grad)), NULL, temp(tensor_detach(values)));
 }
 
 bool tensor_set_grad(Tensor *tensor, const Tensor *grad) {
@@ -64,14 +96,33 @@ bool tensor_set_grad(Tensor *tensor, const Tensor *grad) {
         return false;
     if (!tensor->history)
         tensor->history = history_new(STEP_LEAF);
-    if (!grad) {
-        tensor_release(tensor->history->grad);
-        tensor->history->grad = NULL;
-        return true;
+    History *history = tensor->history;
+    TempScope scope = temp_open();
+    bool done = true;
+    if (grad && history->grad) {
+        done = overwrite_grad(history, grad);
+    } else if (grad) {
+        bool is_live = fate_of_grad(history) == GRAD_CLEARED_LIVE;
+        done = start_grad(history, grad, is_live ? STANDING_LEAF : STANDING_INERT);
+    } else if (history->grad) {
+        history->step.grad_fate =
+            temp(history->grad)->needs_gradient ? GRAD_CLEARED_LIVE : GRAD_CLEARED;
+        history->grad = NULL;
     }
-    Tensor *plain = tensor_detach(grad);
-    bool done = overwrite_grad(tensor->history, plain);
-    tensor_release(plain);
+    temp_close(scope, NULL);
+    return done;
+}
+
+bool tensor_clear_grad(Tensor *tensor) {
+    History *history = tensor->history;
+    if (!open_grad(history))
+        return false;
+    if (!history || !history->grad)
+        return true;
+    TempScope scope = temp_open();
+    bool done = overwrite_grad(history, temp(tensor_scalar(tensor->dtype, number_of_int(0))));
+    history->step.grad_fate = GRAD_CLEARED;
+    temp_close(scope, NULL);
     return done;
 }
 
@@ -92,8 +143,10 @@ Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data) {
 bool tensor_retain_grad(Tensor *tensor) {
     if (is_out_of_reach(tensor->history, "Tensor.retain_grads"))
         return false;
-    if (tensor->history)
-        tensor->history->step.retains_grad = true;
+    History *history = tensor->history;
+    if (!tensor_is_leaf(tensor) && !history->step.retention)
+        history->step.retention =
+            conventions.retains_latest && !history->hook ? RETAINS_BEFORE_HOOK : RETAINS_AFTER_HOOK;
     return true;
 }
 
@@ -107,6 +160,7 @@ typedef struct Flow {
     History *history;                   // owned, as a hook may drop any other reference
     struct Flow *targets[MAX_OPERANDS]; // of those of its inputs that need a gradient
     Tensor *gradient;                   // the sum so far
+    Standing standing;                  // the most that any of its terms has
     bool is_wanted;                     // it is one of the pass's inputs
     bool propagates;                    // it has targets
     uint32_t sum;                       // its place in the stretch being gathered, plus 1
@@ -153,7 +207,7 @@ static bool has_changed(const Saved *saved) {
 // A routine's derivative repeats its forward steps, which even a quiet write would change.
 static bool is_unrepeatable(const History *history, const Saved *saved) {
     return history->step.op == OP_ROUTINE && saved->tensor &&
-           saved->tensor->storage->version != saved->version;
+           saved->tensor->storage->version - saved->version >= QUIET_WRITE;
 }
 
 static bool load_saved(const BackwardPass *pass, History *history, Backward *in) {
@@ -181,9 +235,12 @@ static bool load_saved(const BackwardPass *pass, History *history, Backward *in)
     return true;
 }
 
-static void spend(History *history) {
+// Frees the saved tensors in `places`. Unless `is_final`, they can be unpacked again.
+static void spend(History *history, unsigned places, bool is_final) {
     for (int i = 0; i < SAVED_COUNT; i++) {
-        history->step.is_spent |= history->saved[i].tensor != NULL;
+        if (!(places >> i & 1))
+            continue;
+        history->step.is_spent |= is_final && history->saved[i].tensor;
         tensor_release(history->saved[i].tensor);
         history->saved[i].tensor = NULL;
     }
@@ -200,15 +257,23 @@ static bool propagate(const BackwardPass *pass, const Flow *flow) {
 
 static bool stores_grad(const BackwardPass *pass, const History *history) {
     const HistoryStep *step = &history->step;
-    return !pass->input_count && (step->kind == STEP_LEAF || step->is_leaf || step->retains_grad);
+    if (step->retention && conventions.retains_latest)
+        return true;
+    return !pass->input_count && (step->kind == STEP_LEAF || step->is_leaf || step->retention);
 }
 
-static bool store(History *history, Tensor *gradient) {
+static bool store(const Flow *flow) {
+    History *history = flow->history;
     if (!open_grad(history))
         return false;
-    Tensor *plain = temp(tensor_detach(gradient));
-    return overwrite_grad(history, history->grad ? temp(tensor_binary(OP_ADD, history->grad, plain))
-                                                 : plain);
+    bool adds = history->grad && !(history->step.retention && conventions.retains_latest) &&
+                fate_of_grad(history) == GRAD_UNTOUCHED;
+    history->step.grad_fate = GRAD_UNTOUCHED;
+    if (!adds)
+        return start_grad(history, flow->gradient,
+                          flow->gradient->needs_gradient ? STANDING_COMPUTED : flow->standing);
+    Tensor *sum = temp(tensor_detach(history->grad)), *term = temp(tensor_detach(flow->gradient));
+    return overwrite_grad(history, temp(tensor_binary(OP_ADD, sum, term)));
 }
 
 // A hook has given `last` no gradient, so what depends on it alone is left out of the pass.
@@ -223,30 +288,78 @@ static void prune(Flow *flows, Flow *last) {
     free(is_fed);
 }
 
-static bool call_hook(const Walk *walk, Flow *flow) {
+static bool unpack(History *history) {
+    const GradientHook *hook = history->hook;
+    for (int i = 0; i < SAVED_COUNT && !history->step.is_spent; i++) {
+        if (!(history->step.packed >> i & 1))
+            continue;
+        Tensor *tensor = hook->unpack(hook->context, i);
+        if (!tensor)
+            return false;
+        tensor_release(history->saved[i].tensor);
+        history->saved[i] = (Saved){tensor, tensor->storage->version};
+    }
+    return true;
+}
+
+static bool show_to_hook(const Walk *walk, Flow *flow) {
     const GradientHook *hook = flow->history->hook;
-    if (!hook || !flow->gradient)
-        return true;
-    Tensor *given = tensor_clone(flow->gradient); // which the hook is free to change
-    tensor_release(flow->gradient);
+    bool creates_graph = walk->pass->creates_graph;
+    Tensor *given = temp(tensor_clone(flow->gradient)), *onward = NULL; // it is free to change that
+    if (!given)
+        return false;
+    if (!given->needs_gradient)
+        confer(given, flow->standing);
     grad_mode_hook = walk->grad_mode;
-    flow->gradient = NULL;
-    bool done =
-        given && hook->call(hook->context, given, walk->pass->creates_graph, &flow->gradient);
+    bool done = hook->call(hook->context, given, creates_graph, &onward);
     grad_mode_hook = NULL;
-    tensor_release(given);
-    if (done && !flow->gradient)
+    tensor_release(flow->gradient);
+    flow->gradient = creates_graph ? tensor_retain(temp(onward)) : tensor_detach(temp(onward));
+    if (onward)
+        flow->standing = standing_of(onward);
+    else if (done)
         prune(walk->flows, flow);
     return done;
 }
 
+static bool is_retained_early(const History *history) {
+    return history->hook && history->step.retention == RETAINS_BEFORE_HOOK;
+}
+
+static bool call_hook(const Walk *walk, Flow *flow) {
+    History *history = flow->history;
+    if (!history->hook || !flow->gradient)
+        return true;
+    TempScope scope = temp_open();
+    bool done;
+    if (history->step.packed) {
+        grad_mode_hook = walk->grad_mode;
+        done = !flow->propagates || unpack(history);
+        grad_mode_hook = NULL;
+    } else {
+        done = (!is_retained_early(history) || store(flow)) && show_to_hook(walk, flow);
+    }
+    temp_close(scope, NULL);
+    return done;
+}
+
+static void hand_on_standing(const Flow *flow) {
+    Standing standing = flow->history->step.kind == STEP_RELAY ? flow->standing : STANDING_LEAF;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (flow->targets[i] && flow->targets[i]->standing < standing)
+            flow->targets[i]->standing = standing;
+}
+
 static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
+    History *history = flow->history;
     TempScope scope = temp_open();
     bool done = !flow->propagates || is_propagated || propagate(pass, flow);
-    if (done && flow->propagates && !pass->retains_graph)
-        spend(flow->history);
-    if (done && flow->gradient && stores_grad(pass, flow->history))
-        done = store(flow->history, flow->gradient);
+    if (done && flow->propagates) {
+        hand_on_standing(flow);
+        spend(history, pass->retains_graph ? history->step.packed : ~0U, !pass->retains_graph);
+    }
+    if (done && flow->gradient && stores_grad(pass, history) && !is_retained_early(history))
+        done = store(flow);
     if (!flow->is_wanted) {
         tensor_release(flow->gradient);
         flow->gradient = NULL;
@@ -355,7 +468,9 @@ static bool seed(const Walk *walk, size_t index) {
     Tensor *gradient = !given                ? tensor_full(output->dtype, &shape, number_of_int(1))
                        : pass->creates_graph ? tensor_retain(given)
                                              : tensor_detach(given);
-    bool done = accumulate(&flow_of(walk, output->history)->gradient, gradient);
+    Flow *flow = flow_of(walk, output->history);
+    flow->standing = STANDING_LEAF;
+    bool done = accumulate(&flow->gradient, gradient);
     tensor_release(gradient);
     return done;
 }
@@ -373,7 +488,7 @@ static bool find_targets(const Walk *walk, Flow *flow) {
     if (history->hook && is_before_eager_call(history))
         trace_breaks(BREAK_AUTOGRAD, "a hook");
     return !is_out_of_reach(history, "backward") &&
-           (!is_outside(history) || outside_history_hook(history, false));
+           (!is_outside(history) || outside_history_hook(history, NEED_PASSAGE));
 }
 
 // The order is given up again before any hook can run.

@@ -13,11 +13,15 @@
 void tensor_set_needs_gradient(Tensor *tensor, bool needs_gradient);
 bool tensor_is_leaf(const Tensor *tensor);
 
-// `*grad` is a new reference to the accumulated gradient, or NULL if there is none.
+// `*grad` is a new reference to the accumulated gradient, or NULL if there is none. It is the very
+// tensor that the history keeps, so its own autograd state lasts.
 bool tensor_get_grad(const Tensor *tensor, Tensor **grad);
 
 // Copies `grad` over the accumulated gradient, in place if there is one. NULL drops it.
 bool tensor_set_grad(Tensor *tensor, const Tensor *grad);
+
+// Fills the accumulated gradient with zeros, if there is one. The next pass starts another.
+bool tensor_clear_grad(Tensor *tensor);
 
 // The elements of `data`, to take the place of `tensor` with its history. A history suits one dtype
 // and shape, so if those differ the result is a new leaf, and only the hook moves over. Not for

@@ -87,10 +87,15 @@ Tensor *tensor_binary(Op op, Tensor *a, Tensor *b) {
     Shape shape = tensor_shape(a);
     if (!make_room(op, &shape, b))
         return NULL;
-    if (dtype == DTYPE_BOOL)
-        op = op == OP_ADD ? OP_OR : op == OP_MUL ? OP_AND : op;
-    dtype = working_dtype(op, dtype);
     TempScope scope = temp_open();
+    if (dtype == DTYPE_BOOL && (op == OP_ADD || op == OP_MUL)) {
+        if (tensor_is_tracked(a) || tensor_is_tracked(b)) { // bitwise ops have no derivative
+            Tensor *left = fit(a, DTYPE_INT8, &shape), *right = fit(b, DTYPE_INT8, &shape);
+            return temp_close(scope, tensor_cast(temp(tensor_apply(op, left, right, NULL)), dtype));
+        }
+        op = op == OP_ADD ? OP_OR : OP_AND;
+    }
+    dtype = working_dtype(op, dtype);
     Tensor *left = fit(a, dtype, &shape), *right = fit(b, dtype, &shape);
     return temp_close(scope, tensor_apply(op, left, right, NULL));
 }

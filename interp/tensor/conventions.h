@@ -9,6 +9,13 @@ typedef struct {
     // The attribute that tells whether a tensor needs a gradient, and its value if one does.
     const char *gradient_flag;
     bool flag_if_needed;
+    // Whether tensors of integers and bools have histories, and gradients of their own dtype.
+    bool tracks_integers;
+    // Whether a gradient that ops gave is itself a leaf that needs one.
+    bool has_live_grads;
+    // Whether a tensor that retains its gradient has that of the latest pass of any kind, as a hook
+    // registered at the same time would see it. Otherwise it accumulates, as a leaf does.
+    bool retains_latest;
 } Conventions;
 
 extern Conventions conventions;

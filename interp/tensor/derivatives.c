@@ -71,7 +71,7 @@ RULE(cast, temp(tensor_as(g, in->step->dtype)))
 RULE(neg, unary(OP_NEG, g))
 RULE(abs, where(is_zero(in, a), constant(in, 0),
                 where(binary(OP_LESS, a, constant(in, 0)), unary(OP_NEG, g), g)))
-RULE(staircase, zeros(in, &in->step->shape))
+RULE(staircase, temp(tensor_full(in->step->dtype, &in->step->shape, number_of_int(0))))
 RULE(sqrt, divide(mul(g, constant(in, 0.5)), y))
 RULE(exp, mul(g, y))
 RULE(log, divide(g, a))
@@ -222,7 +222,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_ATAN2] = {derive_atan2, {A | B, A | B}},
     [OP_MAXIMUM] = {derive_choice, {A | B, A | B}},
     [OP_MINIMUM] = {derive_choice, {A | B, A | B}},
-    [OP_WHERE] = {derive_where, {0, A, A}},
+    [OP_WHERE] = {derive_where, {0, A, A}, A},
     [OP_SUM] = {derive_sum},
     [OP_PROD] = {derive_prod, {A}},
     [OP_MAX] = {derive_extreme, {A | Y}},
@@ -230,9 +230,9 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_CUMSUM] = {derive_cumsum},
     [OP_CUMPROD] = {derive_cumprod, {A | Y}},
     [OP_FOURIER] = {derive_fourier},
-    [OP_GATHER] = {derive_gather, {B}},
-    [OP_SCATTER] = {derive_scatter, {B, 0, B}},
-    [OP_SCATTER_ADD] = {derive_scatter_add, {0, 0, B}},
+    [OP_GATHER] = {derive_gather, {B}, B},
+    [OP_SCATTER] = {derive_scatter, {B, 0, B}, B},
+    [OP_SCATTER_ADD] = {derive_scatter_add, {0, 0, B}, B},
     [OP_MATMUL] = {derive_matmul, {B, A}},
     [OP_EXCHANGE] = {derive_exchange},
     [OP_ROUTINE] = {derive_routine, {A | B}},
@@ -320,7 +320,7 @@ static Tensor *derive_strided(const Backward *in) {
     return temp(tensor_reshape(total, &in->step->shape));
 }
 
-Tensor *step_derivative(const Backward *in, int which) {
+static Tensor *derive_step(const Backward *in, int which) {
     const HistoryStep *step = in->step;
     switch (step->kind) {
     case STEP_OP: return derivatives[step->op].rule(in, which);
@@ -329,6 +329,8 @@ Tensor *step_derivative(const Backward *in, int which) {
     case STEP_EXPAND: return derive_expand(in);
     case STEP_SLICE: return overwritten(in, zeros(in, &step->shape), in->gradient);
     case STEP_STRIDED: return derive_strided(in);
+    case STEP_FOUND: return derive_staircase(in, which);
+    case STEP_RELAY: return in->gradient;
     case STEP_AFTER: return temp(tensor_scalar(DTYPE_FLOAT32, number_of_int(0)));
     default:
         if (which == 1)
@@ -337,4 +339,25 @@ Tensor *step_derivative(const Backward *in, int which) {
             return in->gradient;
         return overwritten(in, temp(tensor_clone(in->gradient)), constant(in, 0));
     }
+}
+
+static Tensor *widened(Tensor *tensor) {
+    return temp(tensor_as(tensor, DTYPE_FLOAT64));
+}
+
+// The gradient of integers is that of the same real numbers, truncated.
+Tensor *step_derivative(const Backward *in, int which) {
+    const HistoryStep *step = in->step;
+    unsigned steering = step->kind == STEP_OP ? derivatives[step->op].steering : 0;
+    bool keeps_dtype = step->kind == STEP_OP ? step->op != OP_CAST
+                                             : step->kind != STEP_FOUND && step->kind != STEP_AFTER;
+    if (dtype_is_float(in->gradient->dtype) || !keeps_dtype)
+        return derive_step(in, which);
+    Backward real = {step,
+                     steering & A ? in->a : widened(in->a),
+                     steering & B ? in->b : widened(in->b),
+                     widened(in->c),
+                     widened(in->result),
+                     widened(in->gradient)};
+    return real.gradient ? temp(tensor_as(derive_step(&real, which), in->gradient->dtype)) : NULL;
 }

@@ -16,6 +16,7 @@ typedef Tensor *DerivativeRule(const Backward *in, int which);
 typedef struct {
     DerivativeRule *rule;             // NULL if no gradient flows through the op
     unsigned char uses[MAX_OPERANDS]; // for each operand, the `saved` that its rule reads, as bits
+    unsigned char steering;           // as bits, the operands that only choose among elements
 } Derivative;
 
 extern const Derivative derivatives[OP_COUNT];

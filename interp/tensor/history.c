@@ -1,9 +1,12 @@
 #include "interp/tensor/history.h"
 
+#include "interp/tensor/conventions.h"
 #include "interp/tensor/derivatives.h"
 
 bool (*grad_mode_hook)(void);
-bool (*outside_history_hook)(History *history, bool needs_grad);
+bool (*crossing_hook)(bool to_floats);
+bool (*saved_tensors_hook)(History *history);
+bool (*outside_history_hook)(History *history, HistoryNeed need);
 
 uint64_t history_births;
 
@@ -16,7 +19,8 @@ History *history_new(StepKind kind) {
     return history;
 }
 
-// A loop, as a history may be millions of steps deep.
+// A loop, as a history may be millions of steps deep. Freeing a `grad` or a hook may enter it
+// again.
 void history_release(History *history) {
     static HistoryOrder unreferenced;
     if (!history || --history->refcount)
@@ -42,18 +46,13 @@ bool tensor_is_tracked(const Tensor *tensor) {
     return tensor->needs_gradient && (!grad_mode_hook || grad_mode_hook());
 }
 
-History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, int count) {
-    bool tracked = false;
-    for (int i = 0; i < count && !tracked; i++)
-        tracked = UNLIKELY(operands[i]->needs_gradient) && tensor_is_tracked(operands[i]);
-    if (!tracked || !dtype_is_float(result->dtype))
-        return NULL;
+static History *succeed(Tensor *result, StepKind kind, Tensor *const *operands, unsigned sources) {
     History *history = history_new(kind);
     history->step.dtype = operands[0]->dtype;
     history->step.shape = tensor_shape(operands[0]);
     history->step.result_dtype = result->dtype;
-    for (int i = 0; i < count; i++)
-        if (operands[i]->needs_gradient && dtype_is_float(operands[i]->dtype))
+    for (int i = 0; sources >> i; i++)
+        if (sources >> i & 1)
             history->inputs[i] = history_retain(operands[i]->history);
     history_release(result->history);
     result->history = history;
@@ -61,10 +60,42 @@ History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, 
     return history;
 }
 
+static bool can_flow(StepKind kind, DType result, DType operand) {
+    bool to_floats = dtype_is_float(result);
+    if (dtype_is_float(operand) == to_floats || kind == STEP_FOUND || kind == STEP_AFTER)
+        return to_floats || conventions.tracks_integers;
+    return conventions.tracks_integers && (!crossing_hook || crossing_hook(to_floats));
+}
+
+// No gradient reaches the operands in `steering`.
+static History *extend(Tensor *result, StepKind kind, Tensor *const *operands, int count,
+                       unsigned steering) {
+    unsigned sources = 0;
+    for (int i = 0; i < count; i++)
+        if (UNLIKELY(operands[i]->needs_gradient) && !(steering >> i & 1) &&
+            can_flow(kind, result->dtype, operands[i]->dtype))
+            sources |= 1U << i;
+    return sources && (!grad_mode_hook || grad_mode_hook())
+               ? succeed(result, kind, operands, sources)
+               : NULL;
+}
+
+History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, int count) {
+    return extend(result, kind, operands, count, 0);
+}
+
+// The extremes of bools are `any` and `all`, which have no derivative.
+static bool has_derivative(Op op, DType dtype) {
+    return derivatives[op].rule &&
+           (dtype != DTYPE_BOOL || op == OP_CAST || derivatives[op].steering);
+}
+
 void history_extend_op(Tensor *result, Op op, Tensor *const *operands) {
     const Derivative *derivative = &derivatives[op];
     int count = op_info[op].operand_count;
-    History *history = derivative->rule ? history_extend(result, STEP_OP, operands, count) : NULL;
+    History *history = has_derivative(op, result->dtype)
+                           ? extend(result, STEP_OP, operands, count, derivative->steering)
+                           : NULL;
     if (!history)
         return;
     history->step.op = op;
@@ -77,6 +108,21 @@ void history_extend_op(Tensor *result, Op op, Tensor *const *operands) {
         Tensor *value = i == SAVED_RESULT ? result : operands[i];
         history->saved[i] = (Saved){tensor_detach(value), value->storage->version};
     }
+}
+
+// The hook of a step that is packed is taken, so the result gets another for the program's own.
+bool history_offer_saved(Tensor *result) {
+    History *history = result->history;
+    bool has_saved = false;
+    for (int i = 0; i < SAVED_COUNT; i++)
+        has_saved |= history->saved[i].tensor != NULL;
+    if (!has_saved || !grad_mode_hook || !saved_tensors_hook)
+        return true;
+    if (!saved_tensors_hook(history))
+        return false;
+    if (history->step.packed)
+        succeed(result, STEP_RESHAPE, &result, 1);
+    return true;
 }
 
 static void add_unless_marked(HistoryOrder *order, History *history) {

@@ -1,8 +1,8 @@
 // What autograd remembers of how a tensor was made.
 //
-// Histories form an acyclic graph, from results back to leaves. Each is shared by reference count
-// and never refers to a tensor that has a history, so dropping the last tensor frees it all.
-// Only what a hook refers to is out of its hands.
+// Histories form an acyclic graph, from results back to leaves. Each is shared by reference count,
+// and the tensors that it saves have no history, so dropping the last tensor frees it all. Only
+// what a hook refers to, or what a program writes into a `grad`, is out of its hands.
 #pragma once
 
 #include "interp/tensor/base/ops.h"
@@ -20,7 +20,21 @@ typedef enum {
     STEP_ASSIGN,  // the first input, with the second at `region`
     STEP_PLACE,   // the same, but nothing was there before
     STEP_AFTER,   // no gradient but a scalar 0 flows; it only puts its inputs' hooks after its own
+    STEP_FOUND,   // places that were found in the input, which gets a gradient of zero
+    STEP_RELAY,   // the gradient goes on just as its hook left it
 } StepKind;
+
+// Where a pass takes the gradient that it stores in `grad` of a history that is no leaf.
+typedef enum { RETAINS_NOTHING, RETAINS_BEFORE_HOOK, RETAINS_AFTER_HOOK } Retention;
+
+// What has become of `grad` since a pass last stored in it. After either clearing, the next pass
+// starts a new tensor, whatever has been written since.
+typedef enum {
+    GRAD_UNTOUCHED,
+    GRAD_CLEARED,
+    GRAD_CLEARED_LIVE, // it was dropped while it needed a gradient, as one assigned next will
+    GRAD_FATE_UNKNOWN, // of a STEP_OUTSIDE, until the trace asks or decides
+} GradFate;
 
 enum { SAVED_RESULT = MAX_OPERANDS, SAVED_COUNT };
 
@@ -38,11 +52,13 @@ typedef struct {
     DType result_dtype;
     Layout region;
     int order[LIMIT_TENSOR_RANK];
-    uint32_t input;    // for STEP_OUTSIDE: which input,
-    bool is_leaf;      // and whether its real history is a leaf
-    bool retains_grad; // a backward pass stores in `grad`, as it does for a leaf
-    bool is_measured;  // the program that made it has sizes that depend on data
-    bool is_spent;     // a backward pass has freed `saved`
+    uint32_t input; // for STEP_OUTSIDE: which input,
+    bool is_leaf;   // and whether its real history is a leaf
+    Retention retention;
+    GradFate grad_fate;
+    unsigned packed;  // as bits, the `saved` that its hook holds until a pass needs them
+    bool is_measured; // the program that made it has sizes that depend on data
+    bool is_spent;    // a backward pass has freed `saved`
 } HistoryStep;
 
 // Code that sees a history's gradient once it is complete, and may replace it.
@@ -51,6 +67,8 @@ typedef struct {
     bool (*call)(void *context, Tensor *gradient, bool creates_graph, Tensor **onward);
     void (*release)(void *context);
     void *context;
+    // In place of `call`, for a step that is packed. Returns a new reference, or NULL on failure.
+    Tensor *(*unpack)(void *context, int place);
 } GradientHook;
 
 struct History {
@@ -58,7 +76,7 @@ struct History {
     HistoryStep step;
     History *inputs[MAX_OPERANDS]; // NULL where an operand needs no gradient
     Saved saved[SAVED_COUNT];      // the operands, then the result, if the derivative uses them
-    Tensor *grad;                  // dense, with the whole of a storage
+    Tensor *grad;                  // dense, with the whole of a storage; programs share it
     GradientHook *hook;            // owned, or NULL
     uint64_t birth;                // larger than that of any history made earlier
     uint64_t run;                  // which run of a captured program made it, or 0
@@ -69,10 +87,20 @@ struct History {
 // NULL, they do.
 extern bool (*grad_mode_hook)(void);
 
+// If integers are tracked, whether a gradient passes the cast between them and floats that is being
+// made. While it is NULL, it does.
+extern bool (*crossing_hook)(bool to_floats);
+
+// Is given the history of each op that has saved tensors, while the grad mode lets ops record. It
+// may pack them, and returns false if that fails.
+extern bool (*saved_tensors_hook)(History *history);
+
+// That a pass goes through a history; that it has a `grad` if the real one has; or its `grad_fate`.
+typedef enum { NEED_PASSAGE, NEED_GRAD, NEED_FATE } HistoryNeed;
+
 // Set during a trace, to hear that autograd relies on a STEP_OUTSIDE being a history apart from the
-// others: a pass has reached it, or else `needs_grad`, and it gets a `grad` if the real one has
-// one. Returns false if the trace breaks instead.
-extern bool (*outside_history_hook)(History *history, bool needs_grad);
+// others. Returns false if the trace breaks instead.
+extern bool (*outside_history_hook)(History *history, HistoryNeed need);
 
 extern uint64_t history_births; // the latest `birth`
 
@@ -91,6 +119,9 @@ History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, 
 
 // The same for a primitive, saving what its derivative will use.
 void history_extend_op(Tensor *result, Op op, Tensor *const *operands);
+
+// Lets `saved_tensors_hook` see what that saved. Returns false if it fails.
+bool history_offer_saved(Tensor *result);
 
 // Whether an op on `tensor` would extend its history.
 bool tensor_is_tracked(const Tensor *tensor);

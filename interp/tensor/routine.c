@@ -132,7 +132,8 @@ static Tensor *perform(const Layout *call, Tensor *a, Tensor *b, DType dtype, Di
     if (!result)
         return NULL;
     Tensor *operands[] = {a, tensor_detach(b), NULL};
-    history_extend_op(result, OP_ROUTINE, operands);
+    if (dtype_is_float(a->dtype))
+        history_extend_op(result, OP_ROUTINE, operands);
     tensor_release(operands[1]);
     if (result->history)
         result->history->step.region = *call;

@@ -21,8 +21,10 @@ typedef struct {
 } Storage;
 
 // A backward pass refuses a saved tensor that has been written since, unless the write was quiet.
-#define LOUD_WRITE ((uint64_t)1 << 32)
-#define QUIET_WRITE ((uint64_t)1)
+// The lowest step changes no element. It counts the operations in place that the program asked for.
+#define LOUD_WRITE ((uint64_t)1 << 44)
+#define QUIET_WRITE ((uint64_t)1 << 24)
+#define NAMED_CHANGE ((uint64_t)1)
 
 typedef struct History History;
 

@@ -28,8 +28,6 @@ ARBITRARY = {
     "paddle.Tensor.isin-0": "it breaks the promise of assume_unique on purpose",
     "paddle.Tensor.median-0": "which of equal elements gives the index",
 }
-# Paddle leaves a gradient's `stop_gradient` as the last op made it, and a PyLayer leaves it set.
-ANY_FLAGS = {"paddle.autograd.Function-0"}
 OUTCOMES = ("skipped", "agree", "unsupported", "error", "silently-wrong")
 FAILURES = ("error", "silently-wrong")
 
@@ -57,8 +55,7 @@ def outcome_of(row: dict[str, Any]) -> tuple[str, str]:
     except subprocess.TimeoutExpired:
         return "error", "no end after 60 s"
     has_ended = ran.returncode == 0
-    notes, with_flags = sources.notes_in(ran.stdout), row["name"] not in ANY_FLAGS
-    if found := compare.first_difference(row["notes"], notes, has_ended, with_flags):
+    if found := compare.first_difference(row["notes"], sources.notes_in(ran.stdout), has_ended):
         return "silently-wrong", found
     if has_ended:
         return "agree", ""

@@ -18,8 +18,7 @@ def _difference(want: Any, got: Any, with_flags: bool) -> str | None:
         return None
     if got is None:
         return f"a {want['kind']} in Paddle, something else in Sotto"
-    has_flag = with_flags and "float" in want.get("dtype", "")
-    for key in ["kind", "shape", "dtype"] + ["stop_gradient"] * has_flag:
+    for key in ["kind", "shape", "dtype"] + ["stop_gradient"] * with_flags:
         if want.get(key) != got.get(key):
             return f"{key} {want.get(key)} in Paddle, {got.get(key)} in Sotto"
     for a, b in zip(want.get("items", ()), got.get("items", ()), strict=True):
@@ -34,10 +33,8 @@ def _difference(want: Any, got: Any, with_flags: bool) -> str | None:
     return None
 
 
-def first_difference(
-    paddle: dict[str, Any], sotto: dict[str, Any], has_ended: bool, with_flags: bool
-) -> str | None:
-    for flags in (False, with_flags):  # a wrong flag must not hide a wrong value
+def first_difference(paddle: dict[str, Any], sotto: dict[str, Any], has_ended: bool) -> str | None:
+    for flags in (False, True):  # a wrong flag must not hide a wrong value
         for label, want in paddle.items():
             if label in sotto and (found := _difference(want, sotto[label], flags)):
                 return f"{label}: {found}"

@@ -32,7 +32,7 @@ def with_gradients(function, x, leaves):
     x = x.detach()
     x.stop_gradient = False
     outputs = tensors_in(function(x * 1))
-    roots = [y for y in outputs if not y.stop_gradient]
+    roots = [y for y in outputs if not y.stop_gradient and y.is_floating_point()]
     seeds = [paddle.where(y > 0, y, paddle.full([], -0.0)).detach() for y in roots]
     return outputs, paddle.grad(roots, [x, *leaves], seeds) if roots else None
 

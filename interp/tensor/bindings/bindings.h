@@ -20,7 +20,8 @@ const char *outermost_composite(void);
 // Raises what interp/tensor recorded, if that is why a call failed.
 Value raise_tensor_error(void);
 
-// Consumes `tensor`, or passes on the failure that NULL reports. No two objects share a Tensor.
+// Consumes `tensor`, or passes on the failure that NULL reports. Only objects for one gradient
+// share a Tensor.
 Value tensor_result(Tensor *tensor);
 
 // The same, as an instance of a subclass.
@@ -33,6 +34,8 @@ Value scoped_result(TempScope scope, Tensor *tensor);
 Value none_or_tensor_error(bool done);
 
 // complex.c
+
+extern Type *complex_tensor_type; // the first class that was marked, from which the others derive
 
 static inline bool is_complex_tensor(Value v) {
     return type_of(v)->flags & TYPE_COMPLEX_TENSOR;
@@ -123,6 +126,12 @@ void add_ranks(Value module);
 // the routine is opaque, and a last argument may be its adjoint, from the same module.
 Value call_routine(const Value *args);
 
+// gradients.c
+
+// Counts a write for `_tensor.changes`, if it is the program's own or that of a function whose name
+// says that it works in place.
+void count_named_change(Value tensor);
+
 // subscript.c
 Value tensor_subscript(Value self, Value key);
 bool tensor_store_subscript(Value self, Value key, Value value);
@@ -130,6 +139,9 @@ bool tensor_store_subscript(Value self, Value key, Value value);
 // The module's functions, by file.
 extern const NativeDef primitive_functions[], shape_functions[], autograd_functions[];
 extern const NativeDef complex_functions[], lapack_functions[];
+
+// The grad mode is False, True, or a callable that packs what ops save (see gradients.c).
 extern Cell grad_enabled, random_seed, random_counter;
 
+void autograd_install(void);
 void tensor_module_init(Value module);

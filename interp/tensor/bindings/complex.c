@@ -8,6 +8,7 @@
 #include "interp/tensor/history.h"
 #include "interp/vm/vm.h"
 
+Type *complex_tensor_type;
 static bool has_refused;
 
 bool refuse_complex(const char *op) {
@@ -46,8 +47,10 @@ static Type *to_tensor_class(Value v) {
 
 static Value mark_complex(const Value *args) {
     Type *type = to_tensor_class(args[0]);
-    if (type && type != &tensor_type)
+    if (type && type != &tensor_type) {
         type->flags |= TYPE_COMPLEX_TENSOR;
+        complex_tensor_type = complex_tensor_type ?: as_object(retain(args[0]));
+    }
     return type ? retain(args[0]) : NULL_VALUE;
 }
 

@@ -13,11 +13,10 @@
 // Any function may be NULL. One that fails has raised.
 typedef struct {
     const char *package;     // as in the repr of a dtype
-    Conventions conventions; // promotion, and the name of the flag for gradients
+    Conventions conventions; // of promotion and of gradients
     const char *grad_mode;   // what guards call it
     const char *printer;     // the module whose `describe` gives a tensor's repr
     Type *not_a_number;      // the error for `float(x)` of many elements, and `len(x)` of rank 0
-    bool has_live_grads;     // to a program, `x.grad` itself needs a gradient
     const PropertyDef *properties;
     const char *member_tables[MEMBER_TABLES]; // of layers; see `layer_member`
 
@@ -25,6 +24,9 @@ typedef struct {
     Value (*shape_from)(Value sizes);
     // Reads the argument of `reshape`.
     bool (*read_new_shape)(Value sizes, const Layout *old, Shape *shape);
+    // Where integers are tracked, whether a cast between them and floats passes on a gradient when
+    // it is a step of this function of the library. That is NULL in an operator or a subscript.
+    bool (*crosses_kinds)(const char *function, bool to_floats);
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.
     Value (*operate)(BinaryOp op, Value left, Value right);

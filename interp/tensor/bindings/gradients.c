@@ -1,10 +1,15 @@
 // The backward pass and its hooks, as functions of `_tensor`.
+#include "interp/base/breaks.h"
+#include "interp/object/int.h"
 #include "interp/object/list.h"
+#include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/apply.h"
 #include "interp/tensor/autograd.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/history.h"
+#include "interp/vm/frame.h"
+#include "interp/vm/vm.h"
 
 Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "the grad mode"};
 
@@ -61,7 +66,7 @@ static bool call_hook(void *callable, Tensor *gradient, bool creates_graph, Tens
     OWNED Value given = tensor_object_new(tensor_retain(gradient));
     OWNED Value result = call(value_of(callable), ARGS(given, bool_of(creates_graph)));
     Tensor *tensor = is_given(result) ? to_tensor_argument("hook", result) : NULL;
-    *onward = creates_graph ? tensor_retain(tensor) : tensor_detach(tensor);
+    *onward = tensor_retain(tensor);
     return !error_pending();
 }
 
@@ -80,11 +85,130 @@ static Value ensure_hook(const Value *args) {
         return raise_error(&TypeError, "register_hook: a '%s' is not callable", type_name(args[1]));
     if (!tensor_open_hook(tensor))
         return NULL_VALUE;
+    if (conventions.retains_latest && tensor->history->step.retention == RETAINS_AFTER_HOOK)
+        return raise_unsupported(&NotImplementedError,
+                                 "retain_grads between two hooks of one tensor is not supported");
     GradientHook **hook = &tensor->history->hook;
     if (!*hook)
         *hook = xmemdup(&(GradientHook){call_hook, release_hook, as_object(retain(args[1]))},
                         sizeof **hook);
     return retain(value_of((*hook)->context));
+}
+
+static Tensor *unpack(void *callable, int place) {
+    OWNED Value result = call(value_of(callable), ARGS(int_of(place)));
+    return is_null(result) ? NULL : tensor_detach(to_tensor_argument("unpack_hook", result));
+}
+
+static bool is_grad_enabled(void) {
+    Value mode = cell_get(&grad_enabled);
+    return !is_bool(mode) || bool_value(mode);
+}
+
+// A Python number that was broadcast is no tensor to the program.
+static bool is_worth_packing(const History *history, int place) {
+    const Tensor *saved = history->saved[place].tensor;
+    if (!saved || place == SAVED_RESULT || history->inputs[place])
+        return saved;
+    for (int axis = 0; axis < saved->layout.rank; axis++)
+        if (!dim_is(saved->layout.strides[axis], 0))
+            return true;
+    return false;
+}
+
+// A grad mode that is callable is given a list with a tensor or None for each place. It returns a
+// callable that gives back the tensor at a place.
+static bool pack_saved(History *history) {
+    OWNED Value packer = retain(cell_get(&grad_enabled));
+    if (is_bool(packer))
+        return true;
+    OWNED Value tensors = list_new(NULL, 0);
+    unsigned packed = 0;
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        packed |= is_worth_packing(history, i) ? 1U << i : 0;
+        OWNED Value tensor =
+            packed >> i ? tensor_object_new(tensor_detach(history->saved[i].tensor)) : NONE;
+        list_append(as_object(tensors), tensor);
+    }
+    Value unpacker = packed ? call(packer, ARGS(tensors)) : NULL_VALUE;
+    if (is_null(unpacker))
+        return !packed;
+    history->step.packed = packed;
+    history->hook = xmemdup(&(GradientHook){NULL, release_hook, as_object(unpacker), unpack},
+                            sizeof(GradientHook));
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        if (packed >> i & 1) {
+            tensor_release(history->saved[i].tensor);
+            history->saved[i] = (Saved){0};
+        }
+    }
+    return true;
+}
+
+static bool crosses_kinds(bool to_floats) {
+    return !dialect->crosses_kinds || dialect->crosses_kinds(outermost_composite(), to_floats);
+}
+
+void autograd_install(void) {
+    crossing_hook = crosses_kinds;
+    grad_mode_hook = is_grad_enabled;
+    saved_tensors_hook = pack_saved;
+}
+
+// A view of all of `x`, whose hook decides what the gradient of `x` is like.
+static Value relay(const Value *args) {
+    Tensor *tensor = to_tensor_argument("relay", args[0]);
+    if (!tensor)
+        return NULL_VALUE;
+    Tensor *result = tensor_detach(tensor);
+    history_extend(result, STEP_RELAY, &tensor, 1);
+    return tensor_object_new(result);
+}
+
+// The integers `places`, as an op found them in `x`. Where they are tracked, `x` gets a gradient of
+// zero from them.
+static Value found_in(const Value *args) {
+    const Tensor *places = to_tensor_argument("found_in", args[0]);
+    Tensor *source = places ? to_tensor_argument("found_in", args[1]) : NULL;
+    if (!source)
+        return NULL_VALUE;
+    Tensor *result = tensor_detach(places);
+    history_extend(result, STEP_FOUND, &source, 1);
+    return tensor_object_new(result);
+}
+
+static Value clear_grad(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "clear_grad: expected a tensor");
+    return none_or_tensor_error(tensor_clear_grad(as_tensor(args[0])));
+}
+
+void count_named_change(Value tensor) {
+    const Frame *outermost = NULL;
+    for (Frame *frame = vm.frame; frame && frame->code->source->role == ROLE_FRAMEWORK;
+         frame = frame->caller)
+        outermost = frame;
+    const char *name = outermost ? str_text(outermost->code->qualified_name) : "_";
+    if (name[strlen(name) - 1] == '_' && !strstr(name, "__"))
+        as_tensor(tensor)->storage->version += NAMED_CHANGE;
+}
+
+static Value count_change(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "count_change: expected a tensor");
+    as_tensor(args[0])->storage->version += NAMED_CHANGE;
+    return NONE;
+}
+
+// A trace knows the count only of what it made itself.
+static Value changes(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "changes: expected a tensor");
+    const Storage *storage = as_tensor(args[0])->storage;
+    if (storage->slot &&
+        trace_breaks(BREAK_NATIVE_CALL, "the count of a tensor's changes in place"))
+        return NULL_VALUE;
+    return int_of((int64_t)(storage->version % QUIET_WRITE));
 }
 
 // The elements of `x`, with a history that a pass visits before those of `a` and `b`. Their hooks
@@ -144,5 +268,10 @@ const NativeDef autograd_functions[] = {
     {"rebind", rebind, "x, data, /", BREAKS},
     {"become", become, "x, view, /", GRAPH_OP},
     {"after", after, "x, a, b, /", GRAPH_OP},
+    {"relay", relay, "x, /", GRAPH_OP},
+    {"found_in", found_in, "places, x, /", GRAPH_OP},
+    {"clear_grad", clear_grad, "x, /", GRAPH_OP},
+    {"count_change", count_change, "x, /", GRAPH_OP},
+    {"changes", changes, "x, /", PURE},
     {0},
 };

@@ -4,12 +4,6 @@
 #include "interp/object/str.h"
 #include "interp/tensor/bindings/bindings.h"
 #include "interp/tensor/exchange.h"
-#include "interp/tensor/history.h"
-
-static bool is_grad_enabled(void) {
-    Value mode = cell_get(&grad_enabled);
-    return is_bool(mode) && bool_value(mode);
-}
 
 // Unlike a NotImplementedError, this lets `hasattr` answer False.
 static Value lack_attribute(const Value *args) {
@@ -61,5 +55,5 @@ void tensor_module_init(Value module) {
     add_cell(module, "grad_enabled", &grad_enabled, bool_of(true));
     add_cell(module, "random_seed", &random_seed, int_of(world.rank));
     add_cell(module, "random_counter", &random_counter, int_of(0));
-    grad_mode_hook = is_grad_enabled;
+    autograd_install();
 }

@@ -142,8 +142,10 @@ static Value call_primitive(Op op, const Value *args) {
     case FORM_REDUCE:
     case FORM_LOCATE: return call_reduction(op, tensor, args);
     case FORM_WRITE:
-        return none_or_tensor_error(
-            tensor_assign(tensor, NULL, to_tensor_argument("write", args[1])));
+        if (!tensor_assign(tensor, NULL, to_tensor_argument("write", args[1])))
+            return raise_tensor_error();
+        count_named_change(args[0]);
+        return NONE;
     default: return call_along(op, tensor, args);
     }
 }

@@ -210,5 +210,7 @@ bool tensor_store_subscript(Value self, Value key, Value value) {
         read_subscript(key, &subscript) &&
         tensor_set_item(target, subscript.items, subscript.count, to_values(value, target->dtype));
     temp_close(scope, NULL);
+    if (done)
+        count_named_change(self);
     return !is_null(none_or_tensor_error(done));
 }

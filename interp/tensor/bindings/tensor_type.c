@@ -297,17 +297,27 @@ static Value get_is_leaf(Value self) {
     return bool_of(tensor_is_leaf(as_tensor(self)));
 }
 
+// Optimizers and the like want only its elements.
 static Value get_grad(Value self) {
     Tensor *grad;
     if (!tensor_get_grad(as_tensor(self), &grad))
         return NULL_VALUE;
-    if (grad && dialect->has_live_grads && running_role() != ROLE_FRAMEWORK)
-        tensor_set_needs_gradient(grad, true);
-    return grad ? tensor_object_new(grad) : NONE;
+    if (!grad)
+        return NONE;
+    TempScope scope = temp_open();
+    Tensor *shown = running_role() == ROLE_FRAMEWORK ? tensor_detach(temp(grad)) : grad;
+    return instance_of(is_complex_tensor(self) ? complex_tensor_type : &tensor_type,
+                       temp_close(scope, shown));
 }
 
 static bool set_grad(Value self, Value value) {
-    const Tensor *grad = is_given(value) ? to_tensor_argument("grad", value) : NULL;
+    const Tensor *grad = NULL;
+    if (is_given(value)) {
+        bool are_pairs = is_complex_tensor(self) && is_complex_tensor(value);
+        if (is_complex_tensor(self) && !are_pairs)
+            return fail(&ValueError, "grad: the gradient of a complex tensor is a complex tensor");
+        grad = are_pairs ? as_tensor(value) : to_tensor_argument("grad", value);
+    }
     return (grad || !is_given(value)) &&
            !is_null(none_or_tensor_error(tensor_set_grad(as_tensor(self), grad)));
 }

@@ -4,6 +4,7 @@
 
 #include "interp/object/float.h"
 #include "interp/object/int.h"
+#include "interp/object/interpreter.h"
 #include "interp/object/list.h"
 #include "interp/object/module.h"
 #include "interp/object/tuple.h"
@@ -134,19 +135,43 @@ static bool adjust_subscript(IndexItem *items, const Value *keys, size_t count) 
     return true;
 }
 
+static bool is_among(const char *word, const char *words) {
+    size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)); at += length)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+// Paddle's cast has a derivative for any dtypes. Its other ops make integers out of autograd's
+// sight, and so do those of floats alone when they are given integers.
+static bool crosses_kinds(const char *function, bool to_floats) {
+    static const char *const by_cast = "astype cast cast_ count_nonzero cumprod cumsum mean "
+                                       "mse_loss nansum prod sum to type_as var";
+    static const char *const of_floats =
+        "acos acosh asin asinh atan atanh cos cosh digamma erf erfinv hypot i0 i0e i1 i1e lgamma "
+        "logcumsumexp logit logsumexp reciprocal rsqrt sigmoid sin sinh sqrt stanh std tan tanh";
+    if (!function)
+        return to_floats || running_role() == ROLE_USER;
+    return to_floats ? !is_among(function, of_floats) : is_among(function, by_cast);
+}
+
 static const Dialect paddle = {
     .package = "paddle",
     .conventions = {.mixes_kinds = false,
                     .gradient_flag = "stop_gradient",
-                    .flag_if_needed = false},
+                    .flag_if_needed = false,
+                    .tracks_integers = true,
+                    .has_live_grads = true,
+                    .retains_latest = true},
     .grad_mode = "paddle.is_grad_enabled()",
     .printer = "paddle.tensor.printing",
     .not_a_number = &AssertionError,
-    .has_live_grads = true,
     .properties = (const PropertyDef[]){{"size", tensor_get_count, .when_called = "_size"}, {0}},
     .member_tables = {"_parameters", "_sub_layers", "_buffers"},
     .shape_from = size_from_list,
     .read_new_shape = read_new_shape,
+    .crosses_kinds = crosses_kinds,
     .operate = operate,
     .number_in_text = number_in_text,
     .is_same_again = is_same_again,

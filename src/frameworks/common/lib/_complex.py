@@ -58,15 +58,6 @@ class ComplexTensor(Tensor):
     def dtype(self) -> Any:
         return COMPLEX64 if _dtype_of_pairs(self) is FLOAT32 else COMPLEX128
 
-    @property
-    def grad(self) -> Tensor | None:
-        pairs = Tensor.grad.__get__(self)
-        return None if pairs is None else from_pairs(pairs)
-
-    @grad.setter
-    def grad(self, value: Tensor | None) -> None:
-        Tensor.grad.__set__(self, None if value is None else pairs_of(value))
-
     def detach(self) -> Tensor:
         return from_pairs(pairs_of(self).detach())
 

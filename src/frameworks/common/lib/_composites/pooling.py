@@ -57,7 +57,7 @@ def first_peaks(values: Tensor, rank: int, places: Tensor | None = None) -> Any:
     if places is None:
         return peaks
     places = _tensor.expand(_tensor.reshape(places, stacked), values.shape)
-    return peaks, _tensor.gather(places, 2, chosen)[:, :, 0]
+    return peaks, _tensor.found_in(_tensor.gather(places, 2, chosen)[:, :, 0], values)
 
 
 def _cells(size: int, count: int) -> tuple[Tensor, Tensor]:

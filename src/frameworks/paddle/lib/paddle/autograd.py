@@ -135,8 +135,10 @@ def grad(
 
 @tensor_method
 def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
-    if self.grad is not None:
-        self.grad = _tensor.fill(self.shape, self.dtype, 0) if set_to_zero else None
+    if set_to_zero:
+        _tensor.clear_grad(self)
+    elif self.grad is not None:
+        self.grad = None
 
 
 Tensor.clear_grad = clear_gradient
@@ -158,12 +160,10 @@ class _Hooks:
         self.registered = 0
 
     def __call__(self, gradient: Tensor, creates_graph: bool) -> Tensor:
-        with set_grad_enabled(creates_graph):
-            gradient.stop_gradient = False
-            for hook in list(self.hooks.values()):
-                other = hook(gradient)
-                if other is not None:
-                    gradient = _fitting(other, gradient.shape, gradient.dtype, "a hook")
+        for hook in list(self.hooks.values()):
+            other = hook(gradient)
+            if other is not None:
+                gradient = _fitting(other, gradient.shape, gradient.dtype, "a hook")
         return gradient
 
 
@@ -222,7 +222,7 @@ class _Application:
         hub = _tensor.fill([], "float32", 0)
         for place, x in enumerate(inputs):
             if not x.stop_gradient:
-                view = _tensor.reshape(x, x.shape)
+                view = _tensor.relay(x)
                 _tensor.ensure_hook(view, lambda _, creates_graph, place=place: self.give(place))
                 hub = _tensor.after(hub, hub, view)
         _tensor.ensure_hook(hub, self.differentiate)
@@ -231,12 +231,11 @@ class _Application:
     def tap(self, output: Tensor, hub: Tensor) -> Tensor:
         place = len(self.output_kinds)
         self.output_kinds.append((output.shape, output.dtype))
-        is_inexact = output.dtype.is_floating_point or output.dtype.is_complex
-        if not is_inexact or any(output is y for y in self.context._constants):
+        if any(output is y for y in self.context._constants):
             return output.detach()
         noted = _tensor.after(output, hub, hub)
         _tensor.ensure_hook(noted, lambda gradient, _: self.note(place, gradient))
-        return _tensor.reshape(noted, noted.shape)  # whose own hook is still free
+        return _tensor.relay(noted)  # whose own hook is still free
 
     def note(self, place: int, gradient: Tensor) -> Tensor:
         self.received[place] = gradient

@@ -121,7 +121,7 @@ def to(self: Tensor, *targets: Any, blocking: Any = None, **named: Any) -> Tenso
         elif isinstance(target, str) and _is_dtype(target):
             # By name, Paddle copies even if nothing changes, and keeps the flag under `no_grad`.
             source, self = self, cast(self, target)
-            if self.stop_gradient and not source.stop_gradient and self.dtype.is_floating_point:
+            if self.stop_gradient and not source.stop_gradient:
                 self.stop_gradient = False
         elif not isinstance(target, bool):
             require_cpu(target)

@@ -120,4 +120,4 @@ def multinomial(
     if replacement:
         weights = _tensor.expand(weights[..., None, :], [*x.shape[:-1], num_samples, -1])
     speeds = weights / -_tensor.log(_tensor.random(weights.shape, float64))
-    return _tensor.argmax(speeds, -1) if replacement else topk(speeds, num_samples)[1]
+    return _tensor.argmax(speeds, -1) if replacement else topk(speeds.detach(), num_samples)[1]

@@ -115,7 +115,7 @@ def all(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) 
 
 @method
 def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
-    return sum(x != 0, axis, None, keepdim)
+    return sum(converted(x, boolean), axis, None, keepdim)
 
 
 @method

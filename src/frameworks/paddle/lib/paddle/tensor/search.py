@@ -54,16 +54,16 @@ def argsort(
 ) -> Tensor:
     """Always stable."""
     if not descending or x.ndim == 0:
-        return _tensor.argsort(x, axis)
+        return _tensor.found_in(_tensor.argsort(x, axis), x)
     backwards = flip(_tensor.argsort(flip(x, axis), axis), axis)
-    return x.shape[axis] - 1 - backwards
+    return _tensor.found_in(x.shape[axis] - 1 - backwards, x)
 
 
 @method
 def sort(
     x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None
 ) -> Tensor:
-    order = argsort(x, axis, descending)
+    order = argsort(x.detach(), axis, descending)
     return _tensor.gather(x, axis, order) if x.ndim else _tensor.cast(x)
 
 
@@ -83,8 +83,8 @@ def topk(
     axis = _tensor.resolve_axis("topk", -1 if axis is None else axis, x.ndim)
     if not 1 <= k <= x.shape[axis]:
         raise ValueError(f"topk: axis {axis} of shape {x.shape} does not have {k} elements")
-    order = _tensor.cast(narrowed(argsort(x, axis, largest), axis, None, k))
-    return TopKRetType((_tensor.gather(x, axis, order), order))
+    order = _tensor.cast(narrowed(argsort(x.detach(), axis, largest), axis, None, k))
+    return TopKRetType((_tensor.gather(x, axis, order), _tensor.found_in(order, x)))
 
 
 @method

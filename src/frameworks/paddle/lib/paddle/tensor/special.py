@@ -182,9 +182,9 @@ def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
 def _shift(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """`x` in 64 bits, the count, and whether that shifts everything out."""
     check_tensors("bitwise shift", x, y)
-    bits, count = iinfo(x.dtype).bits, converted(y, int64)
+    bits, count = iinfo(x.dtype).bits, converted(y.detach(), int64)
     is_too_far = (count < 0) | (count >= bits)
-    return converted(x, int64), _tensor.where(is_too_far, 0, count), is_too_far
+    return converted(x.detach(), int64), _tensor.where(is_too_far, 0, count), is_too_far
 
 
 @method

@@ -118,11 +118,11 @@ def logcumsumexp(
 def _running(op: str, x: Tensor, axis: int | None, dtype: DType) -> tuple[Tensor, Tensor]:
     x, axis = _along_one_axis(op, x, axis)
     if x.ndim == 0:
-        return _tensor.cast(x), _tensor.fill((), dtype, 0)
+        return _tensor.cast(x), _tensor.found_in(_tensor.fill((), dtype, 0), x)
     best = _scan(x.detach(), axis, _tensor.maximum if op == "cummax" else _tensor.minimum)
     places = _tensor.iota([x.shape[axis]] + [1] * (x.ndim - 1 - axis), int64)
     latest = _scan(_tensor.where((x == best) | (x != x), places, 0), axis, _tensor.maximum)
-    return _tensor.gather(x, axis, latest), converted(latest, dtype)
+    return _tensor.gather(x, axis, latest), _tensor.found_in(converted(latest, dtype), x)
 
 
 @method
@@ -149,7 +149,7 @@ def kthvalue(
     if not 1 <= k <= x.shape[axis]:
         raise ValueError(f"kthvalue: axis {axis} of shape {x.shape} has no element number {k}")
     places = _tensor.cast(narrowed(_tensor.argsort(x, axis), axis, k - 1, k))
-    values = _tensor.gather(x, axis, places)
+    values, places = _tensor.gather(x, axis, places), _tensor.found_in(places, x)
     return (values, places) if keepdim else (squeeze(values, axis), squeeze(places, axis))
 
 

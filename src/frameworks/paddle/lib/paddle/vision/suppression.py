@@ -38,7 +38,7 @@ def _places(op: str, holds: Tensor) -> Tensor:
 def _best(scores: Tensor, limit: int | None, among: Tensor | None = None) -> Tensor:
     """The places of the highest scores in each row, best first. A negative limit is none."""
     scores = scores if among is None else _tensor.where(among, scores, -math.inf)
-    return argsort(scores, -1, True)[..., : None if limit is None or limit < 0 else limit]
+    return argsort(scores.detach(), -1, True)[..., : None if limit is None or limit < 0 else limit]
 
 
 def _rows(x: Tensor) -> Tensor:

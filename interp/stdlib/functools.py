@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _sotto import MethodType, as_builtin, awaits_address
+import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def wraps(
     return lambda wrapper: update_wrapper(wrapper, wrapped, assigned, updated)
 
 
-@as_builtin
+@_sotto.as_builtin
 def reduce(function: Callable[..., Any], iterable: Iterable[Any], total: Any = _ABSENT, /) -> Any:
     for item in iterable:
         total = item if total is _ABSENT else function(total, item)
@@ -85,7 +85,7 @@ def _bind(member: Any, instance: Any, owner: type | None) -> Any:
     """What `member` becomes when it is found on the class of `instance`."""
     if hasattr(member, "__get__"):
         return member.__get__(instance, owner)
-    return member if instance is None else MethodType(member, instance)
+    return member if instance is None else _sotto.MethodType(member, instance)
 
 
 class partialmethod:
@@ -134,7 +134,7 @@ class _Comparable:
         return self.compare(self.obj, other.obj) == 0
 
 
-@as_builtin
+@_sotto.as_builtin
 def cmp_to_key(mycmp: Callable[[Any, Any], Any]) -> Callable[[Any], Any]:
     return partial(_Comparable, mycmp)
 
@@ -211,9 +211,9 @@ class _Memoized:
         elif len(key) == 1 and type(key[0]) in (int, str):
             key = key[0]
         results = self._results
-        while self._unfiled and not awaits_address(self._unfiled[0][0]):
+        while self._unfiled and not _sotto.awaits_address(self._unfiled[0][0]):
             self._file(*self._unfiled.pop(0))
-        result = _ABSENT if awaits_address(key) else results.get(key, _ABSENT)
+        result = _ABSENT if _sotto.awaits_address(key) else results.get(key, _ABSENT)
         for other, waiting in self._unfiled:
             result = waiting if other == key else result
         if result is _ABSENT:
@@ -223,7 +223,7 @@ class _Memoized:
             self._hits += 1
             if not self._unfiled and (self._limit is None or len(results) == 1):
                 return result
-        if self._unfiled or awaits_address(key):
+        if self._unfiled or _sotto.awaits_address(key):
             self._unfiled.append((key, result))
         else:
             self._file(key, result)
@@ -236,7 +236,7 @@ class _Memoized:
             del self._results[next(iter(self._results))]
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
-        return self if instance is None else MethodType(self, instance)
+        return self if instance is None else _sotto.MethodType(self, instance)
 
     def __deepcopy__(self, memo: Any) -> _Memoized:
         return self

@@ -6,7 +6,7 @@ class, a `map` or a `filter` here. Where that ends, it is a generator.
 
 from __future__ import annotations
 
-from _sotto import as_builtin
+import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class chain:
             self._rest = rest
 
 
-@as_builtin
+@_sotto.as_builtin
 def accumulate(
     iterable: Iterable[Any], func: Callable[[Any, Any], Any] | None = None, *, initial: Any = None
 ) -> Iterator[Any]:
@@ -109,20 +109,20 @@ def accumulate(
     return map(add, iterable if initial is None else chain([initial], iter(iterable)))
 
 
-@as_builtin
+@_sotto.as_builtin
 def compress(data: Iterable[Any], selectors: Iterable[Any]) -> Iterator[Any]:
     return map(
         lambda pair: pair[0], filter(lambda pair: pair[1], zip(data, selectors, strict=False))
     )
 
 
-@as_builtin
+@_sotto.as_builtin
 def filterfalse(predicate: Any, iterable: Iterable[Any], /) -> Iterator[Any]:
     test = bool if predicate is None else predicate
     return filter(lambda item: not test(item), iterable)
 
 
-@as_builtin
+@_sotto.as_builtin
 def starmap(function: Callable[..., Any], iterable: Iterable[Any], /) -> Iterator[Any]:
     return map(lambda arguments: function(*arguments), iterable)
 
@@ -142,7 +142,7 @@ class takewhile:
         raise StopIteration
 
 
-@as_builtin
+@_sotto.as_builtin
 def dropwhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
     dropping = True
 
@@ -154,7 +154,7 @@ def dropwhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> It
     return filter(keeps, iterable)
 
 
-@as_builtin
+@_sotto.as_builtin
 def pairwise(iterable: Iterable[Any], /) -> Iterator[tuple[Any, Any]]:
     def pairs(source: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
         previous = _END
@@ -166,7 +166,7 @@ def pairwise(iterable: Iterable[Any], /) -> Iterator[tuple[Any, Any]]:
     return pairs(iter(iterable))
 
 
-@as_builtin
+@_sotto.as_builtin
 def islice(iterable: Iterable[Any], /, *bounds: Any) -> Iterator[Any]:
     window = slice(*bounds)
     for bound in bounds:
@@ -186,7 +186,7 @@ def islice(iterable: Iterable[Any], /, *bounds: Any) -> Iterator[Any]:
     )
 
 
-@as_builtin
+@_sotto.as_builtin
 def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[tuple[Any, ...]]:
     def rows(sources: list[Any]) -> Iterator[tuple[Any, ...]]:
         for row in zip(*sources, strict=False):
@@ -216,7 +216,7 @@ class _tee:
         return _tee(self._source, self._link)
 
 
-@as_builtin
+@_sotto.as_builtin
 def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Iterator[Any], ...]:
     if n < 0:
         raise ValueError("n must be >= 0")
@@ -263,7 +263,7 @@ def _extend_each(rows: Iterable[tuple[Any, ...]], pool: tuple[Any, ...]) -> Iter
     return ((*row, item) for row in rows for item in pool)
 
 
-@as_builtin
+@_sotto.as_builtin
 def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, ...]]:
     if repeat < 0:
         raise ValueError("repeat argument cannot be negative")
@@ -295,17 +295,17 @@ def _selections(
     return complete((), pool)
 
 
-@as_builtin
+@_sotto.as_builtin
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
     return _selections(tuple(iterable), r, lambda rest, i: rest[i + 1 :], True)
 
 
-@as_builtin
+@_sotto.as_builtin
 def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
     return _selections(tuple(iterable), r, lambda rest, i: rest[i:], False)
 
 
-@as_builtin
+@_sotto.as_builtin
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
     pool = tuple(iterable)
     size = len(pool) if r is None else r

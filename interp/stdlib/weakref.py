@@ -5,7 +5,7 @@ from __future__ import annotations
 from _weakref import ref
 from collections.abc import MutableMapping, MutableSet
 
-from _sotto import MethodType, as_builtin
+import _sotto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class WeakMethod(ref):
     __function: Any
 
     def __new__(cls, method: Any, callback: Any = None) -> WeakMethod:
-        if not isinstance(method, MethodType):
+        if not isinstance(method, _sotto.MethodType):
             raise TypeError(f"argument should be a bound method, not {type(method)}")
         self = ref.__new__(cls, method.__self__, callback)
         self.__function = method.__func__
@@ -156,7 +156,7 @@ class WeakMethod(ref):
 
     def __call__(self) -> Any:
         instance = ref.__call__(self)
-        return None if instance is None else MethodType(self.__function, instance)
+        return None if instance is None else _sotto.MethodType(self.__function, instance)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, WeakMethod):
@@ -206,7 +206,7 @@ class CallableProxyType(ProxyType):
 ProxyTypes = (ProxyType, CallableProxyType)
 
 
-@as_builtin
+@_sotto.as_builtin
 def proxy(target: Any, callback: Any = None, /) -> Any:
     weak = CallableProxyType() if callable(target) else ProxyType()
     object.__setattr__(weak, "_target", ref(target, callback and (lambda _: callback(weak))))

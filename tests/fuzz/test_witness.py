@@ -29,6 +29,11 @@ def set_global(value):
     total = value
 
 
+def set_grad(x):
+    x.grad = paddle.zeros([2])
+    return x * 1
+
+
 def fail(error, cause=None):
     raise error from cause
 
@@ -44,6 +49,8 @@ ACTS = {
     "identity": lambda variant, items, box, x: items if variant else list(items),
     "dict order": lambda variant, items, box, x: {1: 0, 2: 0} if variant else {2: 0, 1: 0},
     "iterator": lambda variant, items, box, x: iter([variant]),
+    "bounds": lambda variant, items, box, x: slice([variant]),
+    "flag of a gradient": lambda variant, items, box, x: x * 1 if variant else set_grad(x),
     "closure": lambda variant, items, box, x: lambda: variant,
     "shared memory": lambda variant, items, box, x: x.detach() if variant else x.detach().clone(),
     "gradient": lambda variant, items, box, x: x + (x if variant else x.detach()),
@@ -62,6 +69,14 @@ class WitnessTest(unittest.TestCase):
         runs = []
         with self.assertRaisesRegex(RuntimeError, "two eager runs differ"):
             compare(lambda capture: runs.append(0) or len(runs))
+
+    def test_what_contains_itself_can_be_compared(self):
+        def knot():
+            items = []
+            items.append([items])
+            return items, slice(items)
+
+        compare(lambda capture: capture(knot)(), backward=True)
 
     def test_a_sample_leaves_the_random_state_alone(self):
         state = paddle.get_rng_state()

@@ -9,20 +9,12 @@ import sys
 import unittest
 import warnings
 
-import _sotto
 import numpy as np
 import paddle
 from guests import guest
+from refusals import refusal
 
 MARK = "of this module"
-
-
-def refusal(function, *args):
-    try:
-        function(*args)
-    except NotImplementedError as error:
-        return str(error) if _sotto.is_unsupported(error) else ""
-    return ""
 
 
 class Frames(unittest.TestCase):

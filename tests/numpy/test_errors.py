@@ -3,20 +3,12 @@ import unittest
 import warnings
 from functools import partial
 
-import _sotto
 import numpy as np
 import paddle
 import sotto
+from refusals import refusal
 
 F, N = np.array([0.0, 1.0, -1.0]), np.array([1, 0])
-
-
-def refusal(function, *args):
-    try:
-        function(*args)
-    except NotImplementedError as error:
-        return str(error) if _sotto.is_unsupported(error) else ""
-    return ""
 
 
 def warnings_of(compute):

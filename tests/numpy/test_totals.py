@@ -1,18 +1,10 @@
 import unittest
 
-import _sotto
 import numpy as np
 import paddle
+from refusals import refusal
 
 BYTES = np.array([[200, 100, 3], [4, 5, 6]], "uint8")
-
-
-def refusal(function, *args):
-    try:
-        function(*args)
-    except NotImplementedError as error:
-        return str(error) if _sotto.is_unsupported(error) else ""
-    return ""
 
 
 class OfBytes(unittest.TestCase):

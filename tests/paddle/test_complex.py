@@ -4,22 +4,14 @@ import copy
 import math
 import unittest
 
-import _sotto
 import paddle
+from refusals import refusal
 
 VALUES = [1 + 2j, -3.5 + 0.25j, -0.5 - 1j, 0.75j]
 
 
 def tensor(values=VALUES, **options):
     return paddle.to_tensor(values, "complex128", **options)
-
-
-def refusal(function, *args):
-    try:
-        function(*args)
-    except NotImplementedError as error:
-        return str(error) if _sotto.is_unsupported(error) else ""
-    return ""
 
 
 class ComplexCase(unittest.TestCase):

@@ -3,19 +3,11 @@
 import copy
 import unittest
 
-import _sotto
 import numpy as np
 import paddle
+from refusals import refusal
 
 INTS = paddle.to_tensor([1, 2], "int32")
-
-
-def refusal(function, *args):
-    try:
-        function(*args)
-    except NotImplementedError as error:
-        return str(error) if _sotto.is_unsupported(error) else ""
-    return ""
 
 
 def leaf(*values):

@@ -4,20 +4,12 @@ import dataclasses
 import os
 import unittest
 
-import _sotto
 import numpy as np
 import paddle
 from paddle import io
+from refusals import refusal
 
 LOG = []
-
-
-def refusal(function, *args):
-    try:
-        function(*args)
-    except NotImplementedError as error:
-        return str(error) if _sotto.is_unsupported(error) else ""
-    return ""
 
 
 class Calling(io.Dataset):

@@ -6,25 +6,26 @@ are cache hits, or miss by one guard, which is where a missing guard shows.
 
 from __future__ import annotations
 
-from . import _grammar as grammar
-from . import _tensor_grammar as tensor_grammar
+from ._grammar import surroundings
+from ._grammar import tensors as tensor_grammar
+from ._grammar.expressions import ODD_ARGUMENTS
+from ._grammar.themes import THEMES
 from ._python import DEEPEST_BLOCK, LITERALS, LOCAL_KINDS
 from ._scope import VARYING, Dim, TensorType, Variable
 from ._templates import lines, paragraphs
 from ._tensors import TensorWriter, listed
-from ._themes import THEMES
 from ._tree import Block, Items, Node
 
 _DEFINITIONS = {
     kind: [paragraphs(source)[0] for source in sources]
-    for kind, sources in grammar.DEFINITIONS.items()
+    for kind, sources in surroundings.DEFINITIONS.items()
 }
 _THEMES = {name: paragraphs(source)[0] for name, (source, _) in THEMES.items()}
-_BOX_MEMBERS, _BOX_FIELDS = paragraphs(grammar.BOX_MEMBERS), lines(grammar.BOX_FIELDS)
+_BOX_MEMBERS, _BOX_FIELDS = paragraphs(surroundings.BOX_MEMBERS), lines(surroundings.BOX_FIELDS)
 _LAYERS = lines(tensor_grammar.LAYERS)
-_CALLS = paragraphs(grammar.CALLS)
-(_SUBCLASS,) = paragraphs(grammar.SUBCLASS)
-_ODD_ARGUMENTS = {kind: table.split(" | ") for kind, table in grammar.ODD_ARGUMENTS.items()}
+_CALLS = paragraphs(surroundings.CALLS)
+(_SUBCLASS,) = paragraphs(surroundings.SUBCLASS)
+_ODD_ARGUMENTS = {kind: table.split(" | ") for kind, table in ODD_ARGUMENTS.items()}
 
 _MODULES = (
     "collections contextlib copy dataclasses functools heapq itertools math operator paddle sys"

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import random
 
-from . import _grammar as grammar
-from . import _themes as themes
+from ._grammar import expressions, statements, themes
 from ._scope import Scope, Variable
 from ._templates import Template, lines, paragraphs
 from ._tree import Block, Items, Node
@@ -18,13 +17,15 @@ if TYPE_CHECKING:
     T = TypeVar("T")
     Holes = dict[str, Callable[[], Node]]
 
-LITERALS = {kind: table.split(" | ") for kind, table in grammar.LITERALS.items()}
-TABLES = {kind: lines(table) for kind, table in (grammar.EXPRESSIONS | themes.EXPRESSIONS).items()}
+LITERALS = {kind: table.split(" | ") for kind, table in expressions.LITERALS.items()}
+TABLES = {
+    kind: lines(table) for kind, table in (expressions.EXPRESSIONS | themes.EXPRESSIONS).items()
+}
 TABLES |= {name: lines(table) for name, (_, table) in themes.THEMES.items()}
-TABLES["simple"] = lines(grammar.STATEMENTS)
-TABLES["compound"] = paragraphs(grammar.COMPOUND_STATEMENTS)
-TABLES["jump"] = paragraphs(grammar.JUMPS)
-TABLES["failing"] = paragraphs(grammar.FAILING_STATEMENTS)
+TABLES["simple"] = lines(statements.STATEMENTS)
+TABLES["compound"] = paragraphs(statements.COMPOUND_STATEMENTS)
+TABLES["jump"] = paragraphs(statements.JUMPS)
+TABLES["failing"] = paragraphs(statements.FAILING_STATEMENTS)
 
 LOCAL_KINDS = ("int", "int", "float", "bool", "str", "list", "dict", "dict", "set", "pair", "any")
 # Variables of the first kind can also be read as the second.

@@ -5,8 +5,8 @@ So every op gets operands that fit, whatever sizes a call brings.
 
 from __future__ import annotations
 
-from . import _tensor_grammar as grammar
 from ._builtins import BuiltinWriter
+from ._grammar import tensors as grammar
 from ._python import TABLES
 from ._scope import UNIT, VARYING, Dim, TensorType, Variable
 from ._templates import lines

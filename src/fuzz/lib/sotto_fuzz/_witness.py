@@ -25,20 +25,19 @@ if TYPE_CHECKING:
 
 api: Any = paddle
 
-_PLAIN = (type(None), bool, int, float, str, bytes, range, slice, type(api.float32))
+_PLAIN = (type(None), bool, int, float, str, bytes, range, type(api.float32))
 _VIEWS = tuple(type(getattr({}, name)()) for name in ("keys", "values", "items"))
 _COLLECTIONS: tuple[Any, ...] = (list, set, deque, bytearray, *_VIEWS)
 _MOST_ITEMS_DRAWN = 4
 _EVENTS = ("translations", "hits", "breaks", "fallbacks", "backward_runs", "kernels_compiled")
 
 
-def _tensors_in(value: object) -> Iterator[Any]:
+def _tensors_in(value: object, outer: tuple[int, ...] = ()) -> Iterator[Any]:
     if isinstance(value, api.Tensor):
         yield value
-    elif isinstance(value, (list, tuple)):
+    elif isinstance(value, (list, tuple)) and id(value) not in outer:
         for item in value:
-            if item is not value:
-                yield from _tensors_in(item)
+            yield from _tensors_in(item, (*outer, id(value)))
 
 
 def _public(namespace: Any) -> dict[str, object]:
@@ -90,6 +89,8 @@ class _Snapshot:
             return type(value).__name__
         if isinstance(value, int):
             return {type(value).__name__: int(value)}
+        if type(value) is slice:  # its bounds may be anything
+            return {"slice": self.copy((value.start, value.stop, value.step))}
         if isinstance(value, (tuple, frozenset)):
             items = tuple([self.copy(item) for item in value])
             return items if type(value) is tuple else {type(value).__name__: items}
@@ -132,7 +133,7 @@ class _Snapshot:
             "stop_gradient": tensor.stop_gradient,
             "is_leaf": tensor.is_leaf,
             "is_contiguous": tensor.is_contiguous(),
-            "grad": grad if grad is None else grad.detach().clone(),
+            "grad": grad if grad is None else (grad.detach().clone(), grad.stop_gradient),
         }
 
     def exception(self, error: BaseException) -> object:

@@ -103,3 +103,14 @@ class Workers(unittest.TestCase):
 
         loader = io.DataLoader(Stream(), batch_size=2, num_workers=1)
         self.assertEqual([batch.tolist() for batch in loader], [[0, 1], [2]])
+
+    def test_workers_take_turns_until_each_stream_has_ended(self):
+        class Stream(io.IterableDataset):
+            def __iter__(self):
+                worker = io.get_worker_info().id
+                return iter(range(10 * worker, 10 * worker + (5, 1, 8)[worker]))
+
+        batches = [batch.tolist() for batch in io.DataLoader(Stream(), batch_size=2, num_workers=3)]
+        self.assertEqual(
+            batches, [[0, 1], [10], [20, 21], [2, 3], [22, 23], [4], [24, 25], [26, 27]]
+        )

@@ -14,10 +14,14 @@ from paddle import _api, autograd, base, device, framework  # noqa: F401
 __version__ = "3.3.1"
 
 # A trace that needs one of these loads it and starts again, which is no break.
-_LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp common_ops_import distributed distribution fft io
-    jit linalg metric nn optimizer regularizer signal static utils version vision""".split()
+_LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp callbacks common_ops_import distributed
+    distribution fft hapi io jit linalg metric nn optimizer regularizer signal static utils
+    version vision""".split()
 _api.defer("paddle.distributed.parallel", functions="DataParallel")
 _api.defer("paddle._checkpoints", functions="async_save clear_async_save_task_queue load save")
+_api.defer("paddle.hapi.model", functions="Model")
+_api.defer("paddle.hapi.sizes", functions="flops summary")
+_api.defer("paddle.io.samplers", functions="batch")
 _api.defer("paddle.nn", functions="create_parameter")
 _api.defer("paddle.base.flags", functions="get_flags set_flags")
 _api.defer("paddle.tensor.printing", functions="set_printoptions")

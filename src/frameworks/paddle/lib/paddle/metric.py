@@ -22,12 +22,15 @@ def accuracy(
     name: Name = None,
 ) -> Tensor:
     """The share of rows whose label is among their `k` highest places."""
-    refuse("accuracy", correct=correct is not None, total=total is not None)
     if input.ndim != 2 or label.shape != [input.shape[0], 1]:
         raise ValueError(f"accuracy: labels of shape {label.shape} do not suit {input.shape}")
     check_float("accuracy", input)
     check_integers("accuracy", "the label", label)
     hits = _tensor.max(input.topk(k)[1] == _tensor.cast(label, int64), 1)
+    if correct is not None:
+        correct.data = _tensor.cast(hits.sum(), "int32")
+    if total is not None:
+        total.data = _tensor.fill((), "int32", hits.size)
     return _tensor.cast(hits, float32).mean()
 
 
@@ -137,16 +140,21 @@ class Auc(Metric):
         self.reset()
 
     def reset(self) -> None:
-        self._stat_pos = self._stat_neg = _tensor.fill(self._num_thresholds + 1, float64, 0)
+        zeros = _tensor.fill(self._num_thresholds + 1, float64, 0)
+        self._stat_pos, self._stat_neg = zeros.numpy(), zeros.numpy()
 
     def update(self, preds: Any, labels: Any) -> None:
         bins = _tensor.cast(to_tensor(preds, float64)[:, 1] * self._num_thresholds, int64)
         positive = _tensor.cast(to_tensor(labels).flatten() != 0, float64)
-        self._stat_pos = _tensor.scatter_add(self._stat_pos, 0, bins, positive)
-        self._stat_neg = _tensor.scatter_add(self._stat_neg, 0, bins, 1 - positive)
+        for counts, added in ((self._stat_pos, positive), (self._stat_neg, 1 - positive)):
+            counts[:] = _tensor.scatter_add(to_tensor(counts), 0, bins, added).numpy()
+
+    @staticmethod
+    def trapezoid_area(x1: float, x2: float, y1: float, y2: float) -> float:
+        return (y1 + y2) / 2 * abs(x2 - x1)
 
     def accumulate(self) -> float:
-        positives, negatives = self._stat_pos, self._stat_neg
+        positives, negatives = to_tensor(self._stat_pos), to_tensor(self._stat_neg)
         beaten = _tensor.cumsum(negatives, 0) - negatives / 2
         return _share(float((positives * beaten).sum()), float(positives.sum() * negatives.sum()))
 

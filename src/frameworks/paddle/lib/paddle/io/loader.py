@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from itertools import cycle, islice, repeat
+from itertools import islice, repeat
 from numbers import Number
 
 from _training.data import batches, by_field
 from numpy import array, generic, ndarray
 
-from paddle._api import Any, Callable, Iterator, Tensor, refuse
+from paddle._api import Any, Callable, Iterator, Tensor
 from paddle.device import require_cpu
 from paddle.framework import set_rng_state
 from paddle.io.datasets import IterableDataset
@@ -51,6 +51,13 @@ def default_collate_fn(batch: list[Any]) -> Any:
     return by_field(batch, default_collate_fn)
 
 
+def default_convert_fn(batch: Any) -> Any:
+    """Takes the place of collating when there are no batches."""
+    if isinstance(batch, Mapping):
+        return {key: default_convert_fn(field) for key, field in batch.items()}
+    return list(map(default_convert_fn, batch)) if isinstance(batch, (list, tuple)) else batch
+
+
 def _with_tensors(batch: Any) -> Any:
     if isinstance(batch, ndarray):
         return to_tensor(batch)
@@ -89,13 +96,15 @@ class DataLoader:
             require_cpu(place)
         self.dataset, self.collate_fn, self.num_workers = dataset, collate_fn, num_workers
         self.return_list, self.worker_init_fn = return_list, worker_init_fn
-        self._persistent_workers, self._prefetch_factor = persistent_workers, prefetch_factor
+        self._persistent_workers, self.prefetch_factor = persistent_workers, prefetch_factor
+        self.use_buffer_reader, self.reader_buffer_size = use_buffer_reader, reader_buffer_size
+        self.use_shared_memory, self.timeout = use_shared_memory and num_workers > 0, timeout
+        self.feed_list, self.pin_memory = feed_list, False
         self._workers: list[Any] = []  # those that persist
         self.batch_size, self.drop_last = batch_size, drop_last
         if isinstance(dataset, IterableDataset):
             if shuffle or batch_sampler is not None:
                 raise ValueError("an IterableDataset takes neither shuffle nor a batch_sampler")
-            refuse("a DataLoader of an IterableDataset", num_workers=num_workers > 1)
         elif batch_sampler is not None:
             is_plain = batch_size == 1 and not shuffle and not drop_last
             assert is_plain, "a batch_sampler replaces batch_size, shuffle and drop_last"
@@ -173,8 +182,8 @@ class _Batches:
     """The sampler runs in the program, and some steps ahead of any workers."""
 
     def __init__(self, loader: DataLoader, fetchers: list[Any]) -> None:
-        self._loader, self._requests, self._turns = loader, loader._requests(), cycle(fetchers)
-        self._waiting = list(islice(self._requests, loader._prefetch_factor * loader.num_workers))
+        self._loader, self._requests, self._turns = loader, loader._requests(), list(fetchers)
+        self._waiting = list(islice(self._requests, loader.prefetch_factor * loader.num_workers))
 
     def __iter__(self) -> _Batches:
         return self
@@ -184,7 +193,15 @@ class _Batches:
 
     def __next__(self) -> Any:
         self._waiting += islice(self._requests, 1)
-        if not self._waiting:
-            self._turns = cycle(())  # which lets the workers go
-            raise StopIteration
-        return next(self._turns)(self._waiting.pop(0))
+        while self._waiting and self._turns:
+            self._turns.append(self._turns.pop(0))
+            request = self._waiting.pop(0)
+            try:
+                return self._turns[-1](request)
+            except StopIteration:  # Each worker has its own stream, and the others go on.
+                if not isinstance(self._loader.dataset, IterableDataset):
+                    raise
+                self._turns.pop()
+                self._waiting.append(None)
+        self._turns = []  # which lets the workers go
+        raise StopIteration

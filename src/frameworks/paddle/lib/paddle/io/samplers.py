@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _training.data import batch_count, batches
 
-from paddle._api import Any, Iterator, Sequence
+from paddle._api import Any, Callable, Iterator, Sequence, function
 from paddle.distributed import get_rank, get_world_size
 from paddle.io.datasets import IterableDataset, _Generic
 from paddle.tensor.creation import to_tensor
@@ -92,6 +92,14 @@ class SubsetRandomSampler(Sampler):
 
 def _check_batch_size(size: int) -> None:
     assert isinstance(size, int) and size > 0, f"batch_size must be a positive int, not {size!r}"
+
+
+@function
+def batch(reader: Callable[[], Any], batch_size: int, drop_last: bool = False) -> Any:
+    """A reader is a function that gives an iterable. This one gives lists of the other's items."""
+    if int(batch_size) <= 0:
+        raise ValueError(f"batch: batch_size must be positive, not {batch_size}")
+    return lambda: batches(reader(), int(batch_size), drop_last)
 
 
 class BatchSampler(Sampler):

@@ -90,6 +90,15 @@ class Arrays(unittest.TestCase):
         array[0, 1] = 2
         self.assertEqual((array.dtype, array.tolist()), (np.float32, [[1, 2], [0, 1]]))
 
+    def test_strings_and_other_objects_can_be_drawn(self):
+        for items in (["a", "b", "c", "d"], [min, max, None, lambda: 0]):
+            np.random.seed(3)
+            places = [np.random.choice(4), *np.random.choice(4, 2), *np.random.permutation(4)[:3]]
+            np.random.seed(3)
+            drawn = [np.random.choice(items), *np.random.choice(items, 2)]
+            drawn += [*np.random.permutation(items)[:3]]
+            self.assertEqual(drawn, [items[place] for place in places])
+
     def test_both_sides_draw_from_one_sequence(self):
         def draw():
             return guest.run("numpy.random.randn()")

@@ -13,7 +13,7 @@ import _tensor
 from _draws import RandomSource
 
 from numpy._api import Any, Array, DType, Shape, Tensor
-from numpy._array import array_of, integers, ndarray, result_of, tensor_of
+from numpy._array import array_of, generic, integers, ndarray, result_of, tensor_of
 from numpy._creation import arange, array, asarray, frombuffer, ones, row_major, zeros
 from numpy._dtypes import BOOL, FLOAT32, FLOAT64, INT64, finfo, iinfo
 from numpy._dtypes import dtype as dtype_named
@@ -41,6 +41,26 @@ def _sizes(size: Shape, *parameters: Array) -> list[int]:
 def _drawn(values: Tensor, size: Shape) -> Any:
     """One draw with no size is a Python number."""
     return values.item() if size is None and values.ndim == 0 else array_of(values)
+
+
+def _holds_objects(items: Any) -> bool:
+    """Whether this is a list of strings, or of what is neither a number nor a sequence."""
+    if not isinstance(items, (list, tuple)) or not items:
+        return False
+    return all([isinstance(item, str) for item in items]) or not any(
+        [
+            isinstance(item, (int, float, complex, generic)) or hasattr(item, "__len__")
+            for item in items
+        ]
+    )
+
+
+def _hosted(items: Any) -> Any:
+    """Only the host has arrays of those."""
+    from _outside import as_array, has_host
+
+    found = as_array(items) if has_host() else None
+    return asarray(items) if found is None else found  # which is refused
 
 
 def _probabilities(p: Array, count: int) -> Array:
@@ -120,6 +140,8 @@ class _Stream:
         return shares * (1 / shares.sum(-1, keepdims=True))
 
     def permutation(self, x: Array) -> Array:
+        if _holds_objects(x):
+            return _hosted(x)[self.permutation(len(x))]
         items = asarray(x) if ndim(x) else arange(index(x))
         return items[self._source.shuffled(len(items), 1, True)]
 
@@ -153,6 +175,8 @@ class _Stream:
                 places = concatenate([places, more[sort(unique(more, True)[1])]])
                 p[places] = 0
         chosen = tensor_of(places.reshape(sizes))
+        if _holds_objects(a):
+            return a[int(chosen)] if size is None else _hosted(a)[array_of(chosen)]
         return _drawn(chosen, size) if is_count else row_major(asarray(a)[chosen])
 
     def _weighted_places(self, p: Array, wanted: int) -> Array:
@@ -299,7 +323,7 @@ class RandomState(_Stream):
         return _drawn(values, size) if is_plain else result_of(values)
 
     def choice(self, a: Any, size: Shape = None, replace: bool = True, p: Array = None) -> Any:
-        if ndim(a) > 1:
+        if not _holds_objects(a) and ndim(a) > 1:
             raise ValueError("a must be 1-dimensional")
         return super().choice(a, size, replace, p)
 

@@ -231,7 +231,7 @@ class ReduceLROnPlateau(_Watcher):
         elif not self.in_cooldown():
             self.wait += 1
             if self.wait >= self.patience and optimizer.get_lr() > self.min_lr:
-                # As in Paddle, this is not `set_lr`, so an optimizer that has stepped goes on as it was.
+                # As in Paddle, this is not `set_lr`, so it only changes what `get_lr` says.
                 optimizer._learning_rate = max(optimizer.get_lr() * self.factor, self.min_lr)
                 self.cooldown_counter, self.wait = self.cooldown, 0
                 if self.verbose:

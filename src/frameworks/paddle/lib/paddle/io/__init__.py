@@ -6,7 +6,7 @@ at_once(
     __name__,
     datasets="""ChainDataset ComposeDataset ConcatDataset Dataset IterableDataset Subset
     TensorDataset random_split""",
-    loader="DataLoader default_collate_fn default_convert_fn get_worker_info",
+    loader="DataLoader get_worker_info",
     samplers="""BatchSampler DistributedBatchSampler RandomSampler Sampler SequenceSampler
     SubsetRandomSampler WeightedRandomSampler""",
 )

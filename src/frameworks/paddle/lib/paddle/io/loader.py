@@ -5,18 +5,17 @@ from __future__ import annotations
 import sys
 from collections.abc import Mapping
 from itertools import islice, repeat
-from numbers import Number
 
-from _training.data import batches, by_field
-from numpy import array, generic, ndarray
+from _training.data import batches
+from numpy import ndarray
 
 from paddle._api import Any, Callable, Iterator, Tensor
 from paddle.device import require_cpu
 from paddle.framework import set_rng_state
+from paddle.io.dataloader.collate import default_collate_fn
 from paddle.io.datasets import IterableDataset
 from paddle.io.samplers import BatchSampler, _numpy_random
 from paddle.tensor.creation import to_tensor
-from paddle.tensor.manipulation import stack
 
 
 class WorkerInfo:
@@ -39,23 +38,6 @@ def _become_worker(info: WorkerInfo) -> None:
     random.seed(seed + info.id)
     _numpy_random().seed(_numpy_random()._spread([info.id, seed % 2**32, seed >> 32])[:4])
     set_rng_state([((seed + info.id) % 2**63, 0)])
-
-
-def default_collate_fn(batch: list[Any]) -> Any:
-    """Stacks each field of the samples along a new first axis."""
-    first = batch[0]
-    if isinstance(first, Tensor):
-        return stack(batch)
-    if isinstance(first, (ndarray, generic, Number)):
-        return array(batch)
-    return by_field(batch, default_collate_fn)
-
-
-def default_convert_fn(batch: Any) -> Any:
-    """Takes the place of collating when there are no batches."""
-    if isinstance(batch, Mapping):
-        return {key: default_convert_fn(field) for key, field in batch.items()}
-    return list(map(default_convert_fn, batch)) if isinstance(batch, (list, tuple)) else batch
 
 
 def _with_tensors(batch: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Where programs look for the default ways to make a batch."""

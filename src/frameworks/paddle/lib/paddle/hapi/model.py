@@ -13,7 +13,9 @@ import paddle
 from paddle._api import Any, DType, Tensor, function
 from paddle.callbacks import EarlyStopping, LRScheduler, ModelCheckpoint, ProgBarLogger
 from paddle.distributed import get_world_size
-from paddle.io import DataLoader, Dataset, DistributedBatchSampler
+from paddle.io.datasets import Dataset
+from paddle.io.loader import DataLoader
+from paddle.io.samplers import DistributedBatchSampler
 from paddle.metric import Metric
 
 _AMP_OPTIONS = """custom_black_list custom_white_list decr_every_n_nan_or_inf decr_ratio

@@ -30,10 +30,10 @@ typedef struct {
 } CompiledGraph;
 
 #ifdef __SANITIZE_ADDRESS__
-// Both compilers keep memory until the process ends, by design.
+// Both compilers keep memory until the process ends, by design. A thread of MPI's loses some.
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM\nleak:libgccjit\n";
+    return "leak:libLLVM\nleak:libgccjit\nleak:libpmix\n";
 }
 
 const char *__lsan_default_options(void);

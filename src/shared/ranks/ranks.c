@@ -85,9 +85,10 @@ int ranks_launch(const Options *options, char **argv) {
         return EXIT_NO_VERDICT;
     }
     signal(SIGINT, pass_on_interrupt);
-    waitpid(mpirun, NULL, 0);
+    int status = -1;
     unsigned char code;
-    if (!was_interrupted && pread(code_file, &code, 1, 0) == 1)
+    waitpid(mpirun, &status, 0);
+    if (!was_interrupted && pread(code_file, &code, 1, 0) == 1 && (code || !status))
         return code;
     complain(was_interrupted ? "interrupted" : "no verdict: a rank died, or could not be started");
     return was_interrupted ? EXIT_INTERRUPTED : EXIT_NO_VERDICT;

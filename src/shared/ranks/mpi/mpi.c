@@ -4,6 +4,14 @@
 #include "interp/base/memory.h"
 #include "src/shared/ranks/post.h"
 
+// Open MPI loses memory as it starts and as it stops, so the leak check looks only in between.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define LEAK_CHECKER(action) __lsan_##action()
+#else
+#define LEAK_CHECKER(action)
+#endif
+
 // MPI counts in ints.
 enum { DATA_TAG = NOTE_KINDS, LARGEST_PIECE = 1 << 30, ROOM_FOR_NOTES = 4 << 20 };
 
@@ -12,13 +20,16 @@ static VEC(MPI_Request) requests;
 static void start(int *rank, int *count) {
     static char room[ROOM_FOR_NOTES];
     int provided;
+    LEAK_CHECKER(disable);
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    LEAK_CHECKER(enable);
     MPI_Buffer_attach(room, sizeof room);
     MPI_Comm_rank(MPI_COMM_WORLD, rank);
     MPI_Comm_size(MPI_COMM_WORLD, count);
 }
 
 static void stop(void) {
+    LEAK_CHECKER(do_leak_check);
     MPI_Finalize();
 }
 

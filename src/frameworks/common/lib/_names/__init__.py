@@ -31,7 +31,7 @@ def load(module: str) -> Any:
     return sys.modules[module]
 
 
-def _is_in_sotto(module: str) -> bool:
+def is_in_sotto(module: str) -> bool:
     path = module.replace(".", "/")
     return _sotto.is_in_library(f"{path}.py") or _sotto.is_in_library(f"{path}/__init__.py")
 
@@ -43,7 +43,7 @@ def _homes(heading: str, name: str) -> tuple[tuple[str, str], ...]:
     places = [(heading, name), *[(module, other or name) for module, _, other in others]]
     if (traits := traits_of(heading)) and (found := table.find(heading, name)):
         places += [(module, name) for module in traits.other_homes(heading, found[0])]
-    return tuple([place for place in places if _is_in_sotto(place[0])])
+    return tuple([place for place in places if is_in_sotto(place[0])])
 
 
 def held_by(module: ModuleType, name: str) -> object:

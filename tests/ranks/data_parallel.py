@@ -86,6 +86,10 @@ class Averaging(unittest.TestCase):
         dist.all_reduce(total)
         self.assertEqual(total.item(), 28)
 
+    def test_a_worker_is_no_rank(self):
+        loader = io.DataLoader(range(2), collate_fn=lambda _: dist.barrier(), num_workers=1)
+        self.assertRaisesRegex(RuntimeError, "a forked process", list, loader)
+
 
 class Statistics(unittest.TestCase):
     def outcome(self, layer, x, weights):

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -111,6 +112,11 @@ static void share_cores(void) {
         kernel_set_threads((int)(CPU_COUNT(&cores) / neighbours) ?: 1);
 }
 
+static void disown_in_child(void) {
+    post = NULL;
+    world.failure = "a forked process, such as a worker, cannot take part in a collective";
+}
+
 bool ranks_join(const Options *options) {
     long count = is_one_of_ranks() ? number_in("OMPI_COMM_WORLD_SIZE") : 1;
     if ((count > 1 || options->ranks > 1) && !options->command->takes_ranks)
@@ -132,6 +138,7 @@ bool ranks_join(const Options *options) {
     // Whatever `mpirun` itself writes to, it gives each rank a terminal.
     colour_is_refused = !getenv("SOTTO_HAS_TERMINAL");
     meetings_start(post);
+    pthread_atfork(NULL, NULL, disown_in_child);
     if (!options->threads)
         share_cores();
     return true;

@@ -98,7 +98,8 @@ def try_job(job: Job, python: str) -> tuple[bool, str]:
     shares = [abs(a - b) / abs(b) for a, b in zip(ours, theirs, strict=True)]
     row = f"exit {done.code} {report['translations']:3} translations {done.seconds:4.0f} s"
     row += f"   {len(ours)} losses, off by {shares[0]:.0e} at first and {max(shares):.0e} at most"
-    is_close = shares[0] <= FIRST_SHARE and max(shares) <= LATER_SHARE
+    first = LATER_SHARE if job.row.get("has_dropout") else FIRST_SHARE
+    is_close = shares[0] <= first and max(shares) <= LATER_SHARE
     return is_close and not any(map(math.isnan, shares)), row
 
 

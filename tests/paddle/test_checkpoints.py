@@ -1,6 +1,7 @@
 """`paddle.save` and `paddle.load`. cli/test_checkpoints.sh has what concerns the file system."""
 
 import copy
+import os
 import unittest
 from collections import OrderedDict
 from io import BytesIO
@@ -244,6 +245,16 @@ class Safetensors(unittest.TestCase):
         del state["complex128"]
         again = loaded(saved(state, safetensors=True), safetensors=True)
         self.assertEqual({k: facts(again[k]) for k in again}, {k: facts(state[k]) for k in state})
+
+    def test_the_package_can_read_through_a_storage(self):
+        path = os.path.join(os.getenv("TMPDIR", "/tmp"), f"sotto-{os.urandom(8).hex()}")
+        paddle.save({"b": paddle.to_tensor([513, 7], "int16")}, path, safetensors=True)
+        self.addCleanup(os.remove, path)
+        size = os.stat(path).st_size
+        stretch = paddle.MmapStorage(path, size).get_slice(paddle.uint8, size - 4, size)
+        self.assertEqual(
+            (stretch.tolist(), stretch.view("int16").tolist()), ([1, 2, 7, 0], [513, 7])
+        )
 
     def test_damage_is_an_error(self):
         changes = (b"[1]", b"[9]"), (b"[2,3]", b"[1,2]"), (b"shape", b"shope"), (b"\3", b"\3\4")

@@ -18,7 +18,9 @@ _LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp callbacks common_ops_import dist
     distribution fft hapi io jit linalg metric nn optimizer regularizer signal static utils
     version vision""".split()
 _api.defer("paddle.distributed.parallel", functions="DataParallel")
-_api.defer("paddle._checkpoints", functions="async_save clear_async_save_task_queue load save")
+_api.defer(
+    "paddle._checkpoints", functions="MmapStorage async_save clear_async_save_task_queue load save"
+)
 _api.defer("paddle.hapi.model", functions="Model")
 _api.defer("paddle.hapi.sizes", functions="flops summary")
 _api.defer("paddle.io.samplers", functions="batch")

@@ -10,7 +10,7 @@ import warnings
 
 import _sotto
 import _tensor
-from _formats import destination, parsing, safetensors, source
+from _formats import Reader, destination, parsing, pieces_of, safetensors, source, tensor_from
 from _formats.pickling import Call, Pickler
 from _formats.unpickling import Unpickler, refusal
 from _storing import access_file
@@ -220,3 +220,26 @@ def _load(path: Any, configs: dict[str, Any]) -> Any:
         with parsing(file, "a checkpoint"):
             _check_kind(file)
             return _unpickled(file, as_arrays, bool(configs.get("keep_name_table")))
+
+
+class _Stretch(Tensor):
+    """Bytes of a file. Nothing else has them, so a view as another dtype may be a copy."""
+
+    def view(self, dtype: Any) -> Tensor:
+        count = self.size // _tensor.dtype(dtype).itemsize
+        return tensor_from(pieces_of(self), dtype, [count])
+
+
+@function
+class MmapStorage:
+    """As much of it as the package `safetensors` asks for. Each slice is read from the file."""
+
+    def __init__(self, filename: str, nbytes: int) -> None:
+        self._file, self._size = open(filename, "rb"), nbytes
+
+    def get_slice(self, dtype: Any = "uint8", start: int = 0, stop: int = -1, step: int = 1) -> Any:
+        is_plain = _tensor.dtype(dtype) is _tensor.dtype("uint8")
+        refuse("MmapStorage.get_slice", dtype=not is_plain, stop=stop < 0, step=step != 1)
+        self._file.seek(start)
+        count = min(stop, self._size) - start
+        return _Stretch(tensor_from(Reader(self._file).pieces(count), "uint8", [count]))

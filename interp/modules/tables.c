@@ -53,6 +53,13 @@ static const char *next_heading(const char *at) {
     return at;
 }
 
+static Value library_text(const Value *args) {
+    if (!check_texts(args, 1))
+        return NULL_VALUE;
+    const LibraryFile *file = library_find(str_text(args[0]), NULL);
+    return file ? str_new(file->source, file->size) : NONE;
+}
+
 // The indented lines under a heading, or None. Headings are in order, so this reads few pages.
 static Value section(const Value *args) {
     if (!check_texts(args, 2))
@@ -153,6 +160,7 @@ static Value instructions(const Value *args) {
 const NativeDef table_functions[] = {
     {"untraced", untraced, "function, /, *args", PURE},
     {"is_in_library", is_in_library, "path, /", PURE},
+    {"library_text", library_text, "path, /", PURE},
     {"section", section, "path, heading, /", PURE},
     {"closest", closest, "word, words, /", PURE},
     {"library_module", library_module, "name, /", PURE},

@@ -216,17 +216,72 @@ test_a_late_import_that_patches_the_program_or_moves_it_is_refused() {
     done
 }
 
+# Installs the module on standard input as a plug-in of this name, beside just enough of a pytest.
+install_plug_in() {
+    local site module=${2:-plug_$1}
+    site=$(echo env/lib/*/site-packages)
+    write "$site/$module.py"
+    write "$site/$1-1.dist-info/entry_points.txt" <<<"[pytest11]"$'\n'"$1 = $module"
+    write "$site/_pytest/__init__.py" </dev/null
+    write "$site/pytest.py" <<'END'
+from types import SimpleNamespace as Bag
+def fixture(**options): return lambda function: Bag(_fixture_function_marker=Bag(**options))
+Parser = PytestPluginManager = Bag
+if __name__ == "__main__": print("@pytest.mark.timeout(seconds): gives up")
+END
+}
+
+test_a_pytest_plug_in_that_could_change_an_outcome_is_no_verdict() {
+    install nothing </dev/null
+    write test_a.py <<<'def test_it(): pass'
+    write test_old.py <<<$'import unittest\nclass T(unittest.TestCase):\n    def test_it(self): pass'
+    install_plug_in idle <<'END'
+import pytest
+asked_for = pytest.fixture(autouse=False)(print)
+def pytest_addoption(parser): parser.addini("idle-x", "")
+def pytest_configure(config): config.addinivalue_line("markers", "idle")
+def pytest_report_header(): pass
+END
+    install_plug_in timeout pytest_timeout <<<'def pytest_runtest_call(): pass'
+    exits 0 sotto test --python env test_a.py
+    PYTEST_TIMEOUT=1 exits 3 sotto test --python env test_a.py
+    write pytest.ini <<<$'[pytest]\nidle-x = 1'
+    exits 3 sotto test --python env test_a.py
+    has stderr 'plug-in `idle` (the project has its setting `idle-x`; with `-p no:idle`'
+    rm pytest.ini
+
+    local -A sources=(
+        ['the autouse fixture `reset`']='import pytest; reset = pytest.fixture(autouse=True)(print)'
+        ['the hook `pytest_runtest_call`']='def pytest_runtest_call(): pass'
+        ['the hook `pytest_configure`']='def pytest_configure(config): config.patch()'
+        ['has the hook `pytest_runtest_call`']='pytest_plugins = ["pytest_timeout"]'
+        ['raises ZeroDivisionError']='1 / 0'
+    )
+    for reason in "${!sources[@]}"; do
+        install_plug_in busy <<<"${sources[$reason]}"
+        exits 3 sotto test --python env test_a.py
+        has stderr "$reason"
+    done
+    exits 0 sotto test --python env test_old.py
+    PYTEST_ADDOPTS='-p no:busy' exits 0 sotto test --python env test_a.py
+    PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 exits 0 sotto test --python env test_a.py
+    write pytest.ini <<<$'[pytest]\naddopts = -p no:busy'
+    exits 0 sotto test --python env test_a.py
+    PYTEST_PLUGINS=plug_busy exits 3 sotto test --python env test_a.py
+}
+
+test_a_test_that_a_hosted_decorator_returns_is_run() {
+    install wrapping <<<$'import ctypes\ndef given(test): return lambda: test(1)'
+    write test_a.py <<<$'from wrapping import given\n@given\ndef test_it(n): assert n == 2\ndef test_b(): pass'
+    exits 1 sotto test --python env test_a.py
+}
+
 test_the_mark_of_an_installed_pytest_plug_in_is_no_verdict() {
     install nothing </dev/null
-    local site
-    site=$(echo env/lib/*/site-packages)
     write test_a.py <<<$'import pytest\n@pytest.mark.timeout(1)\ndef test_it(): pass'
     write test_b.py <<<$'import pytest\n@pytest.mark.slow\ndef test_it(): pass'
     exits 0 sotto test --python env test_a.py
-    write "$site/_pytest/__init__.py" </dev/null
-    write "$site/pytest.py" <<<'print("@pytest.mark.timeout(seconds): gives up")'
-    write "$site/limit-1.dist-info/METADATA" <<<'Name: limit'
-    write "$site/limit-1.dist-info/entry_points.txt" <<<$'[pytest11]\ntimeout = limit'
+    install_plug_in timeout </dev/null
     exits 3 sotto test --python env test_a.py
     has stdout 'the mark `timeout`'
     exits 0 sotto test --python env test_b.py

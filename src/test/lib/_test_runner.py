@@ -18,6 +18,7 @@ from pytest._collect import Collector, find_files
 from pytest._config import config_for, fits
 from pytest._explain import explain
 from pytest._fixtures import Stack
+from pytest._installed import check_plug_ins
 from pytest._loading import World, call_hook, conftests_of, load
 from pytest._nodes import Item
 from pytest._outcomes import Failed, Skipped
@@ -193,6 +194,7 @@ class Session:
         items = collector.collect()
         if not collector.is_for_unittest:
             config.check()
+            check_plug_ins(config)
         for hook in self._hooks("pytest_collection_modifyitems") if items else ():
             hook(config=world.config, items=items, session=None)
             if not items:

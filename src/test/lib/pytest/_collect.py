@@ -6,6 +6,7 @@ import inspect
 import os
 import unittest
 
+import _host
 import _sotto
 
 from ._config import config_for, fits
@@ -201,6 +202,7 @@ class Collector:
         if is_class:
             is_case = issubclass(member, unittest.TestCase)
             return [] if is_case else self._of_class(outer, name, member)
+        is_function |= _host.is_proxy(member)  # such as what a hosted decorator has returned
         if not (is_function or hasattr(member, "__wrapped__") or hasattr(member, "func")):
             return []
         if outer.cls is None and self._is_helper(name, member):

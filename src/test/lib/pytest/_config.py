@@ -30,7 +30,7 @@ _TOML_PIECE = r"""(?s)#[^\n]*|\"\"\"(.*?)\"\"\"|"((?:\\.|[^"\\])*)"|'([^']*)'|([
 _HARMLESS = (
     r"-[vqsl]+|-r\w+|-n\w*|--(verbose|quiet|showlocals|strict|strict-markers|strict-config|no-cov"
     r"|no-header|disable-warnings|capture|tb|color|durations[-a-z]*|cov[-a-z]*|junit-?xml|dist"
-    r"|log-[-a-z]+)(=.*)?|-p ?no:[-\w]+"
+    r"|log-[-a-z]+)(=.*)?|-p ?no:[-.\w]+"
 )
 _WITH_VALUE = (
     r"(?<!\S)(-r|-n|--(?:tb|color|durations|cov[-a-z]*|junit-?xml|dist|capture)) +[^-\s]\S*"
@@ -69,7 +69,7 @@ def _read_section(path: str, heading: str) -> dict[str, list[str]] | None:
     settings = {}
     is_toml = path.endswith(".toml")
     _, *pieces = re.split(
-        r"(?m)^[ \t]*(\w+)[ \t]*=" if is_toml else r"(?m)^(\w+)[ \t]*[=:]", found[1]
+        r"(?m)^[ \t]*([-\w]+)[ \t]*=" if is_toml else r"(?m)^([-\w]+)[ \t]*[=:]", found[1]
     )
     for name, value in zip(pieces[::2], pieces[1::2], strict=True):
         lines = [line.strip() for line in (_toml_lines(value) if is_toml else value.splitlines())]
@@ -80,6 +80,8 @@ def _read_section(path: str, heading: str) -> dict[str, list[str]] | None:
 class Config:
     def __init__(self, folder: str | None, path: str, settings: dict[str, list[str]]) -> None:
         self.folder, self._path, self._settings = folder, path, settings
+        if given := os.environ.get("PYTEST_ADDOPTS"):
+            self.addinivalue_line("addopts", given)
         self.option: Any = _Options()
 
     def check(self) -> None:
@@ -87,7 +89,14 @@ class Config:
         text = re.sub(f"{_MARKS}|{_WITH_VALUE}", "", " ".join(self.getini("addopts")))
         for word in re.sub(r"-p +", "-p", text).split():
             if not re.fullmatch(_HARMLESS, word):
-                raise _sotto.unsupported(f"{word}, in the addopts of {self._path},")
+                raise _sotto.unsupported(f"{word}, in {self._source_of(word)},")
+
+    def _source_of(self, word: str) -> str:
+        is_given = word.removeprefix("-p") in os.environ.get("PYTEST_ADDOPTS", "")
+        return "PYTEST_ADDOPTS" if is_given else f"the addopts of {self._path}"
+
+    def setting_names(self) -> list[str]:
+        return list(self._settings)
 
     def mark_expression(self) -> str:
         return ["", *re.findall(_MARKS, " ".join(self.getini("addopts")))][-1].strip("'\" ")

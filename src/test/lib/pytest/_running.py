@@ -13,7 +13,7 @@ import _sotto
 
 from ._explain import explain
 from ._fixtures import FixtureRequest
-from ._installed import check_marks
+from ._installed import check_hypothesis, check_marks
 from ._monkeypatch import resolve
 from ._nodes import wide_fixtures
 from ._outcomes import Exit, Failed, Skipped, XFailed
@@ -133,6 +133,7 @@ class TestRun(Run):
         if (xfail := _first_that_holds(item, "xfail")) and not xfail[0].kwargs.get("run", True):
             raise XFailed(f"not run; {xfail[1]}")
         check_marks(item)
+        check_hypothesis(item)
         for hook in self.hooks("pytest_runtest_setup"):
             hook(item=item)
         item.instance = item.case if item.case is not None else item.cls and item.cls()

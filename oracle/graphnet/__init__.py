@@ -18,6 +18,9 @@ SOTTO = HERE.parent.parent / "build/sotto"
 SECONDS_PER_RUN = 600
 SHARE = 0.002  # of a number's magnitude plus its output's mean magnitude
 
+# Graphs whose result under Paddle is arbitrary. They do not pass, and are no failure either.
+KNOWN = {"PaddleX/FasterRCNN-ResNet50-vd-FPN/subgraph_0": "it sorts equal scores"}
+
 
 def difference(ours: list[dict[str, Any]], theirs: list[dict[str, Any]]) -> str | None:
     if (shapes := [row["shape"] for row in ours]) != [row["shape"] for row in theirs]:
@@ -73,12 +76,14 @@ def main(arguments: list[str]) -> int:
     failures = 0
     for name in options.sets or sets:
         rows = [json.loads(line) for line in sets[name].read_text().splitlines()]
-        faults = []
+        marks = []
         for row in [row for row in rows if options.only in row["sample"]]:
-            start = time.perf_counter()
-            faults.append(try_graph(samples / row["sample"], row["digest"], options.backend))
-            outcome = faults[-1] or f"{time.perf_counter() - start:.1f} s"
-            print(f"{'FAIL' if faults[-1] else 'ok  '} {row['sample']:58} {outcome}", flush=True)
-        print(f"{name}: {faults.count(None)} of {len(faults)} graphs pass")
-        failures += len(faults) - faults.count(None)
+            sample, start = row["sample"], time.perf_counter()
+            fault = try_graph(samples / sample, row["digest"], options.backend)
+            known = KNOWN.get(sample) if fault and "exit" not in fault else None
+            marks.append("known" if known else "FAIL" if fault else "ok")
+            outcome = known or fault or f"{time.perf_counter() - start:.1f} s"
+            print(f"{marks[-1]:5} {sample:58} {outcome}", flush=True)
+        print(f"{name}: {marks.count('ok')} of {len(marks)} graphs pass")
+        failures += marks.count("FAIL")
     return 1 if failures else 0

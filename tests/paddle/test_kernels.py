@@ -32,6 +32,9 @@ VALUES = {
     "C.cumsum(x, T([0], 'int32'), True, True, True)": [16, 18, 15, 11, 6, 0],
     "C.cumprod(x, 1, True, False)": [[1, 1, -2], [1, 4, 20]],
     "C.argsort(x, -1, True, False)[1]": [[2, 0, 1], [2, 1, 0]],
+    "paddle._legacy_C_ops.box_coder(T([[0.0, 0, 2, 2]]), None, T([[1.0, 0, 3, 2]]), 'axis', 0)": [
+        [[0.5, 0, 0, 0]]
+    ],
     "C.embedding(T([0, 1]), x, 0, False)": [[0, 0, 0], [4, 5, 6]],
     "C.dropout(x, None, T([0.25]), True, 'downgrade_in_infer', 0, False)[0]": [0.75, -1.5, 2.25],
     "C.conv2d(image, image[..., :1, :2], [1, 1], [0, 0], 'EXPLICIT', [1, 2], 1, 'NCHW')[0, 0]": [
@@ -47,6 +50,9 @@ VALUES = {
     "C.nearest_interp(image, None, None, None, 'NCHW', -1, 1, 4, [], 'nearest', True, 0)[0, 0]": [
         [1, -2, -2, 3]
     ],
+    "C.real(C.fft_r2c(x, [0], 'forward', True, False))": [[2.5, 1.5, 4.5], [-1.5, -3.5, -1.5]],
+    "C.rnn(x.T[..., None], [x[None, :, :1]], [x[:1, :1]] * 2 + [x[0, :1]] * 2, T([2, 3]), x, "
+    "0.0, False, 1, 1, 1, 'RNN_RELU', 0, True)[0][..., 0]": [[4, 10], [4, 17], [0, 25]],
     "C.sigmoid_cross_entropy_with_logits(x[0] * 99, T([0.0, 1, 2]), None, True, 2)": [49.5, 99, 0],
 }
 

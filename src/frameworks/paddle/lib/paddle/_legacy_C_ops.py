@@ -37,3 +37,16 @@ def multiclass_nms3(
     defaults = {"nms_threshold": 0.3, "normalized": True, "nms_eta": 1.0, "background_label": 0}
     ordered = _in_order("multiclass_nms3", options, _LIMITS, **defaults)
     return _detection.multiclass_nms3(bboxes, scores, rois_num, *ordered)
+
+
+def box_coder(
+    prior_box: Tensor, prior_box_var: Tensor | None, target_box: Tensor, *options: Any
+) -> Tensor:
+    defaults = {
+        "code_type": "encode_center_size",
+        "box_normalized": True,
+        "axis": 0,
+        "variance": [],
+    }
+    ordered = _in_order("box_coder", options, "", **defaults)
+    return _detection.box_coder(prior_box, prior_box_var, target_box, *ordered)

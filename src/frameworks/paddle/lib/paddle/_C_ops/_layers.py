@@ -216,6 +216,39 @@ def embedding(x: Tensor, weight: Tensor, padding_idx: int, sparse: bool, /) -> T
     return F.embedding(x, weight, None if padding_idx < 0 else padding_idx, sparse=sparse)
 
 
+def rnn(
+    x: Tensor,
+    pre_state: Sequence[Tensor],
+    weight_list: Sequence[Tensor],
+    sequence_length: Tensor | None,
+    dropout_state: Tensor,
+    /,
+    *options: Any,
+) -> tuple[Tensor, Tensor, list[Tensor]]:
+    """Time comes first. The list has the two weights of each cell, and then the biases of each."""
+    from paddle.nn.rnn import _loop
+
+    dropout_prob, is_bidirec, _input_size, _hidden_size, num_layers, mode, seed, is_test = options
+    rate = 0 if is_test else dropout_prob
+    refuse("_C_ops.rnn", seed=seed and rate)
+    ways, half = 2 if is_bidirec else 1, len(weight_list) // 2
+    finals = []
+    for depth in range(num_layers):
+        x, outputs = F.dropout(x, rate) if depth else x, []
+        for cell in range(depth * ways, (depth + 1) * ways):
+            weights = [weight_list[start + 2 * cell + k] for start in (0, half) for k in (0, 1)]
+            first = tuple([state[cell] for state in pre_state])
+            states = first if mode == "LSTM" else first[0]
+            output, last = _loop(mode, weights, cell % ways == 1, x, 0, states, sequence_length)
+            outputs.append(output)
+            finals.append(last if mode == "LSTM" else [last])
+        x = _tensor.concat(outputs, -1)
+    if sequence_length is not None:
+        times = _tensor.iota([x.shape[0], 1, 1], sequence_length.dtype)
+        x = _tensor.where(times < sequence_length[:, None], x, 0)
+    return x, dropout_state, [paddle.stack(parts) for parts in zip(*finals, strict=True)]
+
+
 def prelu(x: Tensor, alpha: Tensor, data_format: str, mode: str, /) -> Tensor:
     if mode == "element":
         return _tensor.where(x > 0, x, x * _tensor.reshape(alpha, x.shape[1:]))

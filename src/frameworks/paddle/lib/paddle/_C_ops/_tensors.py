@@ -8,10 +8,11 @@ import _tensor
 from _composites.windows import padded
 
 import paddle
-from paddle import linalg
+from paddle import fft
 from paddle._api import Any, DType, Operand, Sequence, Shape, Tensor, refuse
 from paddle.device import require_cpu
 from paddle.framework import converted, int32, measured, widened
+from paddle.linalg.norms import vector_norm
 from paddle.nn import functional as F
 from paddle.tensor.creation import delivered
 from paddle.tensor.manipulation import along, in_step, integers
@@ -228,7 +229,7 @@ def p_norm(
     x: Tensor, porder: float, axis: int, epsilon: float, keepdim: bool, asvector: bool, /
 ) -> Tensor:
     """`epsilon` only keeps Paddle's gradient finite at zero, as Sotto's is anyway."""
-    return linalg.vector_norm(x, porder, None if asvector else axis, keepdim)
+    return vector_norm(x, porder, None if asvector else axis, keepdim)
 
 
 def frobenius_norm(x: Tensor, axis: Shape, keep_dim: bool, reduce_all: bool, /) -> Tensor:
@@ -238,6 +239,25 @@ def frobenius_norm(x: Tensor, axis: Shape, keep_dim: bool, reduce_all: bool, /) 
 def squared_l2_norm(x: Tensor, /) -> Tensor:
     wide = widened(x)
     return converted(_tensor.reshape(_tensor.sum(wide * wide), 1), x.dtype)
+
+
+def fft_c2c(x: Tensor, axes: Sequence[int], normalization: str, forward: bool, /) -> Tensor:
+    return (fft.fftn if forward else fft.ifftn)(x, None, axes, normalization)
+
+
+def fft_r2c(
+    x: Tensor, axes: Sequence[int], normalization: str, forward: bool, onesided: bool, /
+) -> Tensor:
+    if not onesided:
+        return fft_c2c(x, axes, normalization, forward)
+    return (fft.rfftn if forward else fft.ihfftn)(x, None, axes, normalization)
+
+
+def fft_c2r(
+    x: Tensor, axes: Sequence[int], normalization: str, forward: bool, last_dim_size: int, /
+) -> Tensor:
+    sizes = [*[x.shape[axis] for axis in axes[:-1]], last_dim_size] if last_dim_size else None
+    return (fft.hfftn if forward else fft.irfftn)(x, sizes, axes, normalization)
 
 
 def _unused(like: Tensor) -> Tensor:

@@ -3,7 +3,7 @@
 import unittest
 
 import paddle
-from paddle.distribution import Normal, Uniform
+from paddle.distribution import Bernoulli, Categorical, Normal, Uniform, kl_divergence
 from paddle.nn.initializer import Constant, TruncatedNormal, set_global_initializer
 
 
@@ -19,6 +19,21 @@ class Distributions(unittest.TestCase):
         self.assertEqual(rounded(normal.entropy()), [2.1121, 2.1121])
         self.assertEqual(rounded(normal.kl_divergence(Normal(1.0, 1.0))), [1.3069, 0.8069])
         self.assertEqual(rounded(Uniform(0, [2.0, 4.0]).probs(at)), [0.5, 0])
+
+    def test_a_categorical_draws_by_logarithms_and_weighs_by_shares(self):
+        choice = Categorical([1.0, 3.0])
+        self.assertEqual(rounded(choice.probs(paddle.to_tensor([1, 0]))), [0.75, 0.25])
+        self.assertAlmostEqual(choice.entropy().item(), 0.3653, places=4)
+        self.assertAlmostEqual(choice.sample([4000]).sum().item() / 4000, 0.8808, delta=0.03)
+        drawn = Categorical(paddle.to_tensor([[0.0, 99], [99, 0]])).sample([3])
+        self.assertEqual(drawn.tolist(), [[1, 0]] * 3)
+
+    def test_a_bernoulli(self):
+        coin = Bernoulli(0.25)
+        self.assertEqual(rounded(coin.prob(paddle.to_tensor([0.0, 1.0]))), [0.75, 0.25])
+        self.assertAlmostEqual(coin.entropy().item(), 0.5623, places=4)
+        self.assertAlmostEqual(kl_divergence(coin, Bernoulli(0.5)).item(), 0.1308, places=4)
+        self.assertAlmostEqual(coin.sample([4000]).mean().item(), 0.25, delta=0.03)
 
     def test_samples_have_the_shape_and_the_moments(self):
         drawn = Normal([0.0, 10.0], 2).sample([4000])

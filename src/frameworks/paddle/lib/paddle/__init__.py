@@ -14,8 +14,8 @@ from paddle import _api, autograd, base, device, framework  # noqa: F401
 __version__ = "3.3.1"
 
 # A trace that needs one of these loads it and starts again, which is no break.
-_LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp callbacks common_ops_import distributed
-    distribution fft hapi io jit linalg metric nn optimizer regularizer signal static utils
+_LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp callbacks common_ops_import distributed distribution
+    fft geometric hapi incubate io jit linalg metric nn optimizer regularizer signal static utils
     version vision""".split()
 _api.defer("paddle.distributed.parallel", functions="DataParallel")
 _api.defer(

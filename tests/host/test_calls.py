@@ -169,6 +169,18 @@ class Subclasses(unittest.TestCase):
             raise Firm("no", 1)
         self.assertEqual((type(raised.exception), raised.exception.code), (Firm, 1))
 
+    def test_a_traceback_can_be_given_back_to_its_exception(self):
+        reraise = guest.run(
+            "lambda error, entry: (_ for _ in ()).throw(error.with_traceback(entry))"
+        )
+        try:
+            try:
+                raise_trouble()
+            except Trouble as error:
+                reraise(error, error.__traceback__)
+        except Trouble as error:
+            self.assertIn("raise_trouble", frames(error))
+
     def test_a_function_is_pickled_by_its_name(self):
         self.assertIs(pickle.loads(pickle.dumps(named)), named)
         self.assertRaises((pickle.PicklingError, AttributeError), pickle.dumps, lambda: 0)

@@ -26,3 +26,15 @@ class Internals(unittest.TestCase):
         x = paddle.to_tensor([1.0, 3.0])
         self.assertAlmostEqual(swiglu(x).item(), 2.1931758, places=5)
         self.assertEqual(swiglu(x[:1], x[1:]).item(), swiglu(x).item())
+
+
+class Preambles(unittest.TestCase):
+    def test_what_a_training_script_does_first(self):
+        self.assertIs(paddle.utils.try_import("unittest"), unittest)
+        self.assertRaisesRegex(ImportError, "get it", paddle.utils.try_import, "no_such", "get it")
+        paddle.utils.require_version("2.10", "3.3.1.0")
+        self.assertRaisesRegex(Exception, "3.4 or later", paddle.utils.require_version, "3.4")
+        self.assertRaises(ValueError, paddle.utils.require_version, "2.x")
+        state = paddle.get_rng_state()
+        paddle.framework.random._manual_program_seed(5)
+        self.assertEqual(paddle.get_rng_state(), state)

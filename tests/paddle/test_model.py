@@ -148,6 +148,11 @@ class Sizes(unittest.TestCase):
             printed(paddle.summary, nn.Bilinear(2, 3, 4), [(1, 2), (1, 3)])[0]["total_params"], 28
         )
 
+    def test_flops_undoes_to_static(self):
+        net = paddle.jit.to_static(self.net())
+        printed(paddle.flops, net, [1, 4, 10, 10])
+        self.assertIs(net.forward.__func__, nn.Sequential.forward)
+
     def test_flops(self):
         def count(layer, inputs, output):
             layer.total_ops += 1000

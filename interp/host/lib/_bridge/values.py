@@ -86,6 +86,8 @@ def encode(value: Any) -> Any:
         return [handle]
     if issubclass(kind, type):
         return mirrors.encode_class(value)
+    if mirrors.module_of(kind) == "builtins" and kind.__name__ == "traceback":
+        return ["traceback", side.frames_of(Exception().with_traceback(value))]
     parts = common.take_apart(value)
     if parts is not None:
         return ["copy", *encode(parts)]
@@ -117,7 +119,16 @@ def _make(maker: str, arguments: Any) -> Any:
     return _MAKERS[maker](*decode(tuple(arguments)))
 
 
+def _traceback(frames: Any) -> Any:
+    """A real one, since an exception takes no other."""
+    holder = Exception()
+    for frame in reversed(frames):
+        side.add_frame(holder, *frame)
+    return holder.__traceback__
+
+
 _MAKERS: dict[str, Callable[..., Any]] = {
+    "traceback": _traceback,
     "common": lambda *name: common.find(*name),
     "copy": lambda *parts: common.put_together(*parts),
     "class": lambda *description: mirrors.make_class(*description),

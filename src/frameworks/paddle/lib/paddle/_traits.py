@@ -18,6 +18,8 @@ def other_homes(heading: str, kind: str) -> list[str]:
     """Modules in which Sotto may have what the table lists under this heading."""
     if heading.startswith("paddle.nn.layer.") and kind == "function":
         return [heading.replace(".layer", "", 1)]
+    if heading == "paddle.framework.random" and kind == "function":
+        return ["paddle.framework"]
     return ["paddle"] if heading == "paddle.tensor" else []
 
 

@@ -102,6 +102,10 @@ def seed(seed: int) -> None:
     random_counter.cell_contents = 0
 
 
+def _manual_program_seed(seed: int) -> None:
+    """It seeds static programs, of which there are none."""
+
+
 @function
 def get_rng_state(device: str | None = None) -> list[tuple[int, int]]:
     require_cpu(device)

@@ -6,6 +6,8 @@ import math
 import warnings
 from contextlib import contextmanager
 
+from _capture import Captured
+
 import paddle
 from paddle import nn
 from paddle._api import Any, Callable, Iterator, Tensor, function
@@ -146,6 +148,8 @@ def flops(net: Any, input_size: Any, custom_ops: Any = None, print_detail: bool 
     if not isinstance(net, nn.Layer):
         warnings.warn(f"flops needs a Layer, not {type(net).__name__}", stacklevel=2)
         return -1
+    while isinstance(net.forward, Captured):  # For good, as in Paddle.
+        net.forward = net.forward.__wrapped__
     custom = custom_ops or {}
     known = {getattr(nn, it): rule for names, rule in _ESTIMATES.items() for it in names.split()}
     leaves = [layer for layer in net.sublayers(include_self=True) if not list(layer.children())]

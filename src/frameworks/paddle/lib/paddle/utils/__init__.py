@@ -3,4 +3,4 @@
 from paddle._lazy import on_demand
 from paddle.utils import download as download
 
-__getattr__ = on_demand(__name__, "unique_name")
+__getattr__ = on_demand(__name__, "unique_name", checks="require_version try_import")

@@ -160,6 +160,8 @@ def parameters(function: Any) -> list[str]:
         and each.name not in ("self", "cls")
     ]
     added = set().union(*map(spellings_in, wrappers_of(function))) - set(named)
+    if identity(function) != id(function):  # every native op takes this, declared or not
+        added |= {"out"} - set(named)
     if any(each.kind is each.VAR_KEYWORD for each in declared):
         return [*named, "**"]
     disguises = ("__signature__", "__wrapped__")

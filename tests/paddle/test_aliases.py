@@ -48,6 +48,40 @@ class AliasTest(unittest.TestCase):
             {k: v.stop_gradient for k, v in state.items()}, {"a.weight": True, "a.bias": True}
         )
 
+    def test_the_rarer_keywords(self):
+        x, index, F = self.x, paddle.to_tensor([1]), paddle.nn.functional
+        for borrowed, own in (
+            (x.tensor_split(sections=2, dim=1), x.tensor_split(2, 1)),
+            (x.diagonal(1, dim1=1, dim2=0), x.diagonal(1, 1, 0)),
+            (x[None].bmm(mat2=x[None]), x[None] @ x),
+            (x.index_put([index], values=x[0]), x.index_put([index], x[0])),
+            (x.transpose(axis0=0, axis1=1), x.T),
+            (F.gelu(input=x), F.gelu(x)),
+            (paddle.roll(x, 1, out=paddle.zeros([2, 2])), x.roll(1)),
+            (x.clone().uniform_(**{"from": 3, "to": 3}), paddle.full([2, 2], 3.0)),
+        ):
+            sotto.assert_same(borrowed, own)
+
+    def test_pytorchs_order_of_arguments(self):
+        x, index, group_norm = self.x, paddle.to_tensor([[1]]), paddle.nn.functional.group_norm
+        self.assertEqual(x.scatter(1, index, x, "add").tolist(), [[1, 3], [3, 4]])
+        self.assertIs(x.sum(0, True, "float64").dtype, paddle.float64)
+        self.assertEqual(paddle.reshape(x, 1, 4, 1).shape, [1, 4, 1])
+        weight, bias = x
+        sotto.assert_same(group_norm(x, 1, weight, bias, 0.5), group_norm(x, 1, 0.5, weight, bias))
+        sotto.assert_same(group_norm(x, 1, weight, eps=0.5), group_norm(x, 1, 0.5, weight))
+        sotto.assert_same(group_norm(x, 1, weight, bias=bias), group_norm(x, 1, 1e-5, weight, bias))
+
+    def test_compat_returns_what_pytorch_does(self):
+        compat, x = paddle.compat, self.x
+        self.assertEqual([each.tolist() for each in compat.max(x, 1)], [[2, 4], [1, 1]])
+        self.assertEqual(compat.min(x, other=x.T).tolist(), [[1, 2], [2, 4]])
+        self.assertEqual(compat.sort(x, 0, True).indices.tolist(), [[1, 1], [0, 0]])
+        self.assertEqual(compat.median(x).item(), 2)
+        self.assertEqual([len(part) for part in compat.split(x.flatten(), 3)], [3, 1])
+        self.assertIs(compat.equal(x, x.astype("int32")), True)
+        self.assertEqual(compat.slogdet(x).sign.item(), -1)
+
     def test_the_package_tensor_is_a_function_too(self):
         self.assertFalse(paddle.tensor([1.0], requires_grad=True).stop_gradient)
         self.assertEqual(paddle.tensor.concat([self.x, self.x]).shape, [4, 2])

@@ -37,6 +37,8 @@ x.put_along_axis(x.argsort(1), x, 0, "mul"); x.put_along_axis(x.argsort(1), x, 0
 x.select_scatter(x[0], 0, -1); x.diagonal_scatter(x[0]); paddle.hann_window(len(x))
 paddle.poisson(x * 40); paddle.standard_gamma(x + 1); x.clone().cauchy_(); x.clone().cast_("int32")
 x.clone().resize_([len(x), 2]); x.T.strides; paddle.range(len(x))
+paddle.uniform(x.shape, seed=3) + paddle.rand([3]); paddle.compat.max(x, 0)
+paddle.compat.sort(x, 0)
 """
 
 DATA_DEPENDENT = {

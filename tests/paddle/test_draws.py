@@ -55,6 +55,15 @@ class DrawsTest(unittest.TestCase):
         for shape in (0.1, 1, 40):
             self.assert_follows(paddle.standard_gamma(full(shape)), full(shape).gammainc)
 
+    def test_uniform_in_place_starts_at_0(self):
+        self.assert_follows(full(0).uniform_(), lambda x: x)
+
+    def test_a_seed_of_uniform_repeats_and_leaves_the_sequence_alone(self):
+        state = paddle.get_rng_state()
+        first, again, other = [paddle.uniform([4], seed=seed).tolist() for seed in (3, 3, 4)]
+        self.assertTrue(first == again != other)
+        self.assertEqual(paddle.get_rng_state(), state)
+
     def test_log_normal(self):
         for draws in (paddle.log_normal(1, 2, [COUNT]), full(0).log_normal_()):
             self.assert_follows(draws, lambda x: normal_cdf((x.log() - 1) / 2))

@@ -40,6 +40,12 @@ class MemoryTest(unittest.TestCase):
         self.assertEqual(matrix().resize_([7]).tolist(), [0, 1, 2, 3, 4, 5, 0])
         self.assertRaisesRegex(ValueError, "leaf", matrix().requires_grad_().set_, source)
 
+    def test_a_split_at_indices_gives_views_and_one_into_parts_copies(self):
+        x = matrix()
+        x.hsplit(3)[0].zero_()
+        x.hsplit([2])[1].zero_()
+        self.assertEqual(x.tolist(), [[0, 1, 0], [3, 4, 0]])
+
     def test_a_change_of_dtype_in_place_leaves_views_alone(self):
         x = matrix()
         row = x[0]

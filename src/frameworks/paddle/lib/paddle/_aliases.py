@@ -17,7 +17,11 @@ _MEANINGS = {
     "A": "x",
     "B": "y",
     "boundaries": "sorted_sequence",
+    "dilation": "dilations",
     "dim": "axis axes",
+    "dim0": "axis0",
+    "dim1": "axis1",
+    "dim2": "axis2",
     "dimension": "axis",
     "dims": "repeat_times axis",
     "dtype": "shape_or_dtype",
@@ -26,30 +30,44 @@ _MEANINGS = {
     "end_dim": "stop_axis",
     "eps": "epsilon",
     "exponent": "y",
+    "from": "min",
+    "indices": "num_or_indices",
+    "indices_or_sections": "num_or_indices",
     "input": "x arr values",
     "keepdims": "keepdim",
+    "kernel_size": "kernel_sizes",
     "lambd": "threshold lam",
     "logit": "input",
     "m": "num_columns",
+    "mat2": "y",
     "module": "sublayer layer",
     "modules": "sublayers",
     "n": "num_rows",
     "obj": "x",
     "ord": "p",
     "other": "y",
+    "output_size": "output_sizes",
+    "padding": "paddings",
     "persistent": "persistable",
     "recurse": "include_sublayers",
     "return_indices": "return_mask",
+    "sections": "num_or_indices",
     "sequential": "sublayers",
     "size": "shape shape_or_dtype",
     "sizes": "shape",
     "source": "value",
     "start_dim": "start_axis",
+    "stat_dict": "state_dict",
     "steps": "num",
+    "stride": "strides",
     "target": "label",
+    "tensor": "y",
     "tensors": "x",
     "test_elements": "test_x",
+    "to": "max",
+    "values": "value",
     "vec2": "y",
+    "x": "input",
     "x1": "x input",
     "x2": "y label",
 }
@@ -58,33 +76,56 @@ _MEANINGS = {
 _UNLIKE_PYTORCH = ("max", "min", "sort", "split")
 
 
-def _gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
-    return input.take_along_axis(index, dim, broadcast=False)
+def _gather(input: Tensor, dim: int, index: Tensor, out: Tensor | None = None) -> Tensor:
+    return input.gather(dim, index, out)
 
 
 def _scatter(
-    input: Tensor, dim: int, index: Tensor, src: Any = None, reduce: Any = None, value: Any = None
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Any = None,
+    reduce: Any = None,
+    out: Tensor | None = None,
+    value: Any = None,
 ) -> Tensor:
-    values = value if src is None else src
-    return input.put_along_axis(index, values, dim, reduce or "assign", broadcast=False)
+    return input.scatter(dim, index, value if src is None else src, reduce, out)
+
+
+def _group_norm(*args: Any, eps: float, **others: Any) -> Tensor:
+    from paddle.nn.functional import group_norm
+
+    affine = dict(zip(("weight", "bias"), args[2:], strict=False))
+    return group_norm(*args[:2], epsilon=eps, **affine, **others)
 
 
 def _transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
-    return input.swapaxes(dim0, dim1)
+    return input.transpose(dim0, dim1)
+
+
+def _swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    return input.transpose(axis0, axis1)
 
 
 # Functions that take PyTorch's whole signature when they are given one of its keywords.
-_OVERLOADS = {
+_OVERLOADS: dict[tuple[str, str], Any] = {
     ("gather", "dim"): _gather,
+    ("group_norm", "eps"): _group_norm,
     ("scatter", "dim"): _scatter,
     ("scatter", "reduce"): _scatter,
     ("scatter", "src"): _scatter,
     ("scatter", "value"): _scatter,
+    ("transpose", "axis1"): _swapaxes,
     ("transpose", "dim1"): _transpose,
 }
 
 _OPTIONS = ("device", "out", "pin_memory", "requires_grad")
-_OF_OVERLOADS = {*[keyword for _, keyword in _OVERLOADS], "dim0", "index"}
+_OF_OVERLOADS = {
+    *[keyword for _, keyword in _OVERLOADS if keyword != "eps"],
+    "axis0",
+    "dim0",
+    "index",
+}
 
 
 def is_understood(keyword: str, parameters: tuple[str, ...]) -> bool:

@@ -6,7 +6,7 @@ import _complex
 import _tensor
 
 from paddle import fft
-from paddle._api import Name, Tensor
+from paddle._api import Name, Tensor, tensor_method
 from paddle.framework import int64, require
 from paddle.tensor.manipulation import flatten, moveaxis, swapaxes
 
@@ -59,6 +59,7 @@ def _window(op: str, given: Tensor | None, length: int | None, n_fft: int, x: Te
     return _padded(window, (n_fft - length) // 2, (n_fft - length + 1) // 2)
 
 
+@tensor_method
 def stft(
     x: Tensor,
     n_fft: int,
@@ -89,6 +90,7 @@ def stft(
     return transform(frames, None, -2, "ortho" if normalized else "backward")
 
 
+@tensor_method
 def istft(
     x: Tensor,
     n_fft: int,

@@ -7,10 +7,11 @@ import math
 import _tensor
 from _tensor import resolve_axis
 
-from paddle._api import Any, Axes, DType, Name, Tensor, function, method
+from paddle._api import Any, Axes, DType, Name, Tensor, method
 from paddle.framework import check_alike, converted, widened
 from paddle.linalg.factors import svdvals
 from paddle.tensor import reduction
+from paddle.tensor.creation import delivered
 from paddle.tensor.manipulation import integers, moveaxis, roll, squeeze, unsqueeze
 
 
@@ -75,10 +76,12 @@ def norm(
     p: Any = None,
     axis: Axes = None,
     keepdim: bool = False,
-    *,
+    out: Tensor | None = None,
     dtype: DType = None,
     name: Name = None,
 ) -> Tensor:
+    if out is not None:
+        return delivered(norm(x, p, axis, keepdim, None, dtype), out)
     x = converted(x, dtype)
     is_matrix = isinstance(axis, (list, tuple)) and len(axis) == 2
     if is_matrix or (isinstance(p, str) and p != "fro"):
@@ -92,9 +95,13 @@ def dist(x: Tensor, y: Tensor, p: float = 2, name: Name = None) -> Tensor:
     return vector_norm(x - y, p)
 
 
-@function
+@method
 def cdist(
-    x: Tensor, y: Tensor, p: float = 2.0, compute_mode: str = "", name: Name = None
+    x: Tensor,
+    y: Tensor,
+    p: float = 2.0,
+    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+    name: Name = None,
 ) -> Tensor:
     if x.ndim < 2 or y.ndim < 2 or x.shape[-1] != y.shape[-1]:
         raise ValueError(f"cdist: shapes {x.shape} and {y.shape} are not rows of equal length")

@@ -52,11 +52,12 @@ defer(
 )
 defer(
     "paddle.linalg",
-    "cholesky cross dist eigvalsh inverse matrix_power norm",
-    "cdist",
+    "cdist cholesky cross dist eigvalsh inverse matrix_power norm",
+    "",
     """cholesky_inverse cholesky_solve cond corrcoef cov eig eigvals householder_product lstsq lu
     lu_unpack multi_dot ormqr pca_lowrank pinv qr slogdet solve svd_lowrank""",
 )
+defer("paddle.signal", tensor_methods="istft stft")
 defer(
     "paddle.tensor.placement",
     """diagonal_scatter index_add index_fill index_put index_sample masked_scatter multiplex

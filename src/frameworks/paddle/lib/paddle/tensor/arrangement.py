@@ -171,7 +171,8 @@ def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = Non
         cuts = [part * size + _tensor.lesser(part, longer) for part in range(num_or_indices + 1)]
     else:
         raise ValueError(f"tensor_split: cannot make {num_or_indices} parts")
-    return [_tensor.cast(narrowed(x, axis, cuts[i], cuts[i + 1])) for i in range(len(cuts) - 1)]
+    parts = [narrowed(x, axis, cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)]
+    return [_tensor.cast(part) for part in parts] if isinstance(num_or_indices, int) else parts
 
 
 def _split_along(op: str, x: Tensor, num_or_indices: Any, axis: int) -> list[Tensor]:

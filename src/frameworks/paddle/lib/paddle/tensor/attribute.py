@@ -219,7 +219,7 @@ Tensor.is_sparse = Tensor.is_sparse_coo = Tensor.is_sparse_csr = lambda self: Fa
 Tensor.is_dist = Tensor.is_selected_rows = Tensor.is_sparse
 Tensor.dense_dim, Tensor.sparse_dim = dim, lambda self: 0
 Tensor.value, Tensor._numel = cpu, lambda self: self.size
-Tensor.is_same_shape = lambda self, other: self.shape == other.shape
+Tensor.is_same_shape = lambda self, y: self.shape == y.shape
 Tensor.layout = "NCHW"
 Tensor.strides = property(lambda self: self.get_strides())
 Tensor.offset = property(lambda self: _tensor.whereabouts(self)[1])

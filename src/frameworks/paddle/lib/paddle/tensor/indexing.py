@@ -7,6 +7,7 @@ from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Tensor, method
 from paddle.framework import boolean, converted, int64, measured, require
+from paddle.tensor.creation import delivered
 from paddle.tensor.manipulation import along, flatten, repeated, unbind
 
 
@@ -18,12 +19,17 @@ def _places(op: str, index: Tensor) -> Tensor:
 
 
 @method
-def gather(x: Tensor, index: Any, axis: Any = None, name: Name = None) -> Tensor:
+def gather(
+    x: Tensor, index: Any, axis: Any = None, name: Any = None, out: Tensor | None = None
+) -> Tensor:
     """With the axis before the index, this is PyTorch's function of the same name."""
     if isinstance(index, int):
-        return take_along_axis(x, axis, index, broadcast=False)
+        return delivered(
+            take_along_axis(x, axis, index, broadcast=False), out if name is None else name
+        )
     axis = 0 if axis is None else resolve_axis("gather", axis, x.ndim)
-    return x[along(axis, _places("gather", index))]
+    result = x[along(axis, _places("gather", index))]
+    return result if out is None else delivered(result, out)
 
 
 @method
@@ -134,16 +140,22 @@ def put_along_axis(
 
 @method
 def scatter(
-    x: Tensor, index: Any, updates: Any, overwrite: Any = True, name: Name = None
+    x: Tensor,
+    index: Any,
+    updates: Any,
+    overwrite: Any = True,
+    name: Name = None,
+    out: Tensor | None = None,
 ) -> Tensor:
     """With an axis before the index, this is PyTorch's function of the same name."""
     if isinstance(index, int):
-        return put_along_axis(x, updates, overwrite, index, broadcast=False)
+        reduce = name or "assign"
+        return delivered(put_along_axis(x, updates, overwrite, index, reduce, broadcast=False), out)
     rows = _tensor.reshape(_places("scatter", index), [index.size] + [1] * (x.ndim - 1))
     if index.ndim and (updates.shape[1:] != x.shape[1:] or updates.shape[:1] < [index.size]):
         raise ValueError(f"scatter: {updates.shape} is not {index.size} rows of shape {x.shape}")
     updates = updates[: index.size] if index.ndim else updates
-    return put_across(x, 0, rows, updates, "assign" if overwrite else "add", False)
+    return delivered(put_across(x, 0, rows, updates, "assign" if overwrite else "add", False), out)
 
 
 @method

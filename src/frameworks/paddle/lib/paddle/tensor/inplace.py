@@ -136,7 +136,7 @@ def drawn(x: Tensor, values: Tensor) -> Tensor:
 
 @tensor_method
 def uniform_(
-    self: Tensor, min: float = -1.0, max: float = 1.0, seed: int = 0, name: Name = None
+    self: Tensor, min: float = 0.0, max: float = 1.0, seed: int = 0, name: Name = None
 ) -> Tensor:
     return drawn(self, random.uniform(self.shape, self.dtype, min, max, seed))
 

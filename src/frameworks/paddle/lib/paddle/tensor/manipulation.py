@@ -63,7 +63,9 @@ def _or_itself(x: Tensor, shape: Shape, result: Tensor) -> Tensor:
 
 
 @function
-def reshape(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
+def reshape(x: Tensor, shape: Shape, *more: Any, name: Name = None) -> Tensor:
+    if more and not isinstance(shape, (list, tuple)) and not isinstance(more[0], str):
+        shape = (shape, *more)
     result = _tensor.reshape(x, shape)
     return result if x.stop_gradient else _or_itself(x, shape, result)
 

@@ -6,8 +6,17 @@ import math
 
 import _tensor
 
-from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method, refuse
-from paddle.framework import converted, float32, float64, get_default_dtype, int64, require
+from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method
+from paddle.framework import (
+    converted,
+    float32,
+    float64,
+    get_default_dtype,
+    get_rng_state,
+    int64,
+    require,
+    set_rng_state,
+)
 from paddle.tensor.creation import sizes_and_dtype
 from paddle.tensor.search import topk
 
@@ -19,6 +28,16 @@ def rand(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Te
     return _tensor.random(shape, dtype)
 
 
+def _seeded(shape: Shape, dtype: DType, seed: int) -> Tensor:
+    """The same numbers each time. The global sequence stays where it is."""
+    state = get_rng_state()
+    set_rng_state([(seed, 0)])
+    try:
+        return _tensor.random(shape, dtype)
+    finally:
+        set_rng_state(state)
+
+
 @function
 def uniform(
     shape: Shape,
@@ -28,8 +47,7 @@ def uniform(
     seed: int = 0,
     name: Name = None,
 ) -> Tensor:
-    refuse("paddle.uniform", seed=seed)
-    unit = _tensor.random(shape, dtype)
+    unit = _seeded(shape, dtype, seed) if seed else _tensor.random(shape, dtype)
     return unit * (max - min) + (min * (1 + 1j) if unit.dtype.is_complex else min)
 
 

@@ -9,6 +9,7 @@ import _tensor
 
 from paddle._api import Axes, DType, Name, Tensor, method
 from paddle.framework import boolean, converted, int32, int64, widened
+from paddle.tensor.creation import delivered
 from paddle.tensor.manipulation import integers
 
 
@@ -28,7 +29,7 @@ def sum(
     x: Tensor, axis: Axes = None, dtype: DType = None, keepdim: bool = False, name: Name = None
 ) -> Tensor:
     if isinstance(dtype, bool):  # PyTorch's order of arguments
-        dtype, keepdim = None, dtype
+        dtype, keepdim = keepdim or None, dtype
     if dtype is not None:
         x = converted(x, dtype)
     elif x.dtype is boolean or x.dtype is int32:
@@ -38,9 +39,14 @@ def sum(
 
 @method
 def prod(
-    x: Tensor, axis: Axes = None, keepdim: bool = False, dtype: DType = None, name: Name = None
+    x: Tensor,
+    axis: Axes = None,
+    keepdim: bool = False,
+    dtype: DType = None,
+    out: Tensor | None = None,
+    name: Name = None,
 ) -> Tensor:
-    return _tensor.prod(converted(x, dtype), axis, keepdim)
+    return delivered(_tensor.prod(converted(x, dtype), axis, keepdim), out)
 
 
 @method

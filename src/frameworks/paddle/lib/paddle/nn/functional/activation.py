@@ -5,7 +5,7 @@ from __future__ import annotations
 import _tensor
 from _composites import activations
 
-from paddle._api import Any, DType, Name, Tensor
+from paddle._api import Any, DType, Name, Tensor, respelled
 from paddle.framework import converted
 from paddle.nn.functional.checks import check_alike, check_float, check_shape
 from paddle.nn.functional.windows import channels_first, channels_restored, per_channel
@@ -141,12 +141,14 @@ def hardswish(x: Tensor, name: Name = None) -> Tensor:
     return x * relu6(x + 3) / 6
 
 
+@respelled
 def softplus(x: Tensor, beta: float = 1, threshold: float = 20, name: Name = None) -> Tensor:
     scaled = x * beta
     curve = _tensor.log1p(_tensor.exp(clip(scaled, max=threshold))) / beta
     return _tensor.where(scaled > threshold, x, curve)
 
 
+@respelled
 def gelu(x: Tensor, approximate: bool | str = False, name: Name = None) -> Tensor:
     check_float("gelu", x)
     if isinstance(approximate, str) and approximate not in ("tanh", "none"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _tensor
 from _composites.normalisation import standardised, standardised_groups, track, vector_norm
 
-from paddle._api import Any, Name, Shape, Tensor, refuse
+from paddle._api import Any, Name, Shape, Tensor, refuse, respelled
 from paddle.framework import converted, widened
 from paddle.nn.functional.checks import check_alike, check_shape
 from paddle.nn.functional.windows import (
@@ -147,6 +147,7 @@ def batch_norm_of_ranks(
     return _rescaled_channels(op, result, weight, bias, x, channel_last)
 
 
+@respelled
 def group_norm(
     x: Tensor,
     num_groups: int,
@@ -156,6 +157,11 @@ def group_norm(
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
+    if epsilon is None or isinstance(epsilon, Tensor):  # PyTorch's order of arguments
+        if isinstance(bias, float):
+            weight, bias, epsilon = epsilon, weight, bias
+        else:
+            weight, bias, epsilon = epsilon, weight if bias is None else bias, 1e-05
     channel_last = _is_channel_last("group_norm", x, data_format)
     wide = channels_first(widened(x), channel_last)
     channels = wide.shape[1]

@@ -6,7 +6,7 @@ import _sotto
 import _tensor
 from _composites.resampling import filtered, mapped_centres, resampled, sampled_on_grid
 
-from paddle._api import Any, Name, Shape, Tensor
+from paddle._api import Any, Name, Shape, Tensor, respelled
 from paddle.framework import converted, float32, measured, widened
 from paddle.nn.functional.checks import check_alike, check_float
 from paddle.nn.functional.pooling import adaptive_average
@@ -48,6 +48,7 @@ def _targets(extent: list[int], size: Shape, scale_factor: Any) -> tuple[list[in
     return [int(n * scale) for n, scale in zip(extent, scales, strict=True)], scales
 
 
+@respelled
 def interpolate(
     x: Tensor,
     size: Shape = None,
@@ -125,6 +126,7 @@ def upsample(
     return interpolate(x, size, scale_factor, mode, align_corners, align_mode, data_format)
 
 
+@respelled
 def grid_sample(
     x: Tensor,
     grid: Tensor,

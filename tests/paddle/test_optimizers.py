@@ -244,6 +244,7 @@ class AgreesWithPaddle(unittest.TestCase):
         self.check(rates(lr.StepDecay(0.5, 4, 0.5)), [0.5, 0.5, 0.25, 0.125])
         self.check(rates(lr.MultiStepDecay(0.5, [3, 7], 0.5)), [0.5, 0.25, 0.25, 0.125])
         self.check(rates(lr.PiecewiseDecay([3, 7], [0.5, 0.2, 0.1])), [0.5, 0.2, 0.2, 0.1])
+        self.check(rates(lr.PiecewiseDecay([7, 3], [0.5, 0.2, 0.1])), [0.5, 0.5, 0.5, 0.1])
         self.check(
             rates(lr.LambdaDecay(0.5, lambda epoch: 1 / (epoch + 1))), [0.5, 0.125, 0.071429, 0.05]
         )

@@ -158,12 +158,15 @@ class PiecewiseDecay(LRScheduler):
         verbose: bool = False,
     ) -> None:
         _require(0 < len(boundaries) < len(values), "there must be boundaries, and more values")
-        _require(list(boundaries) == sorted(boundaries), "boundaries must not decrease")
         self.boundaries, self.values = boundaries, values
         super().__init__(last_epoch=last_epoch, verbose=verbose)
 
     def get_lr(self) -> float:
-        count, passed = len(self.boundaries), _passed(self.last_epoch, self.boundaries)
+        # None is passed before those ahead of it, as when a warm-up outlasts the first decay.
+        limits = [self.boundaries[0]]
+        for boundary in self.boundaries[1:]:
+            limits.append(max(limits[-1], boundary))
+        count, passed = len(limits), _passed(self.last_epoch, limits)
         return self.values[passed + passed // count * (len(self.values) - 1 - count)]
 
 

@@ -8,8 +8,9 @@ from _names import table
 MOST_LISTED = 60
 MODULES = """paddle paddle.nn paddle.nn.functional paddle.nn.initializer paddle.nn.utils
 paddle.optimizer paddle.optimizer.lr paddle.regularizer paddle.autograd paddle.amp paddle.io
-paddle.metric paddle.callbacks paddle.linalg paddle.fft paddle.signal paddle.vision paddle.vision.ops
-paddle.vision.transforms paddle.vision.models paddle.vision.datasets paddle.distributed paddle.jit
+paddle.metric paddle.callbacks paddle.linalg paddle.fft paddle.signal paddle.vision
+paddle.vision.ops paddle.vision.transforms paddle.vision.models paddle.vision.datasets
+paddle.distributed paddle.jit
 paddle.distribution paddle.geometric paddle.device paddle.utils paddle.incubate.nn.functional
 paddle.static paddle.static.nn paddle.sparse paddle.quantization paddle.audio paddle.text""".split()
 CLASSES = {"paddle:Tensor": paddle.Tensor, "paddle.nn:Layer": paddle.nn.Layer}
@@ -37,10 +38,10 @@ print(f"""# Coverage of Paddle {paddle.__version__}
 
 <!-- Made by: build/sotto run tests/docs/coverage.py > docs/coverage.md -->
 
-A module's names are those of its `__all__`, and a class's are its public members. Using one that Sotto
-lacks is [exit code 3](names.md). A name counts even if Sotto refuses some of its options, or, as with
-`paddle.distributed.spawn`, has it only to say what to do instead. [The comparison with
-Paddle](tensors.md#comparison-with-paddle) says how many give Paddle's results.
+A module's names are those of its `__all__`, and a class's are its public members. Using one that
+Sotto lacks is [exit code 3](names.md). A name counts even if Sotto refuses some of its options, or
+has it only to say what to do instead, as with `paddle.distributed.spawn`.
+[The comparison with Paddle](tensors.md#comparison-with-paddle) says how many give its results.
 
 | | Sotto has | Of | It lacks |
 |---|---|---|---|""")

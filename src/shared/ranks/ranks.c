@@ -146,7 +146,8 @@ bool ranks_join(const Options *options) {
 
 // Returns whether there is a launcher, and it has been told.
 static bool tell_launcher(int code) {
-    int file = getenv(CODE_FILE) ? open(getenv(CODE_FILE), O_WRONLY | O_CLOEXEC) : -1;
+    const char *path = getenv(CODE_FILE);
+    int file = path ? open(path, O_WRONLY | O_CLOEXEC) : -1;
     bool is_told = file >= 0 && write(file, &(unsigned char){(unsigned char)code}, 1) == 1;
     if (file >= 0)
         close(file);

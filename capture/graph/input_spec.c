@@ -27,10 +27,11 @@ typedef enum { ATTRIBUTES(X) ATTRIBUTE_NONE } Attribute;
 
 typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_HOOKED_LEAF, HISTORY_COMPUTED } HistoryState;
 
-// Its dtype, shape and layout follow from the tensor's.
+// Its shape and layout follow from the tensor's.
 typedef struct {
     bool is_present, needs_gradient;
     HistoryState history;
+    DType dtype; // a hook may have given another than the tensor's
 } GradState;
 
 struct InputSpec {
@@ -58,7 +59,8 @@ static HistoryState history_state(const Tensor *tensor) {
 
 static GradState grad_state(const Tensor *tensor) {
     const Tensor *grad = tensor->history ? tensor->history->grad : NULL;
-    return grad ? (GradState){true, grad->needs_gradient, history_state(grad)} : (GradState){0};
+    return grad ? (GradState){true, grad->needs_gradient, history_state(grad), grad->dtype}
+                : (GradState){0};
 }
 
 static GradFate grad_fate(const Tensor *tensor) {
@@ -67,7 +69,7 @@ static GradFate grad_fate(const Tensor *tensor) {
 
 static bool has_grad_state(const InputSpec *spec, const Tensor *tensor) {
     GradState state = grad_state(tensor);
-    return state.is_present == spec->grad.is_present &&
+    return state.is_present == spec->grad.is_present && state.dtype == spec->grad.dtype &&
            state.needs_gradient == spec->grad.needs_gradient && state.history == spec->grad.history;
 }
 
@@ -188,9 +190,11 @@ static void add_value(Buffer *out, const InputSpec *spec) {
 
 static const char *const histories[] = {"none", "leaf", "leaf with a hook", "computed"};
 
-static char *grad_text(GradState grad) {
+static char *grad_text(GradState grad, DType dtype) {
     if (!grad.is_present)
         return xstrdup("None");
+    if (grad.dtype != dtype)
+        return xformat("a Tensor of %s", dtype_name(grad.dtype));
     if (grad.needs_gradient == conventions.has_live_grads && grad.history <= HISTORY_LEAF)
         return xstrdup("a Tensor");
     return xformat("a Tensor (%s=%s, grad_fn: %s)", conventions.gradient_flag,
@@ -207,7 +211,7 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     case ATTRIBUTE_STRIDES: add_strides(&out, spec); return buffer_take(&out);
     case ATTRIBUTE_GRADIENT_FLAG:
         return xstrdup(spec->needs_gradient == conventions.flag_if_needed ? "True" : "False");
-    case ATTRIBUTE_GRAD: return grad_text(spec->grad);
+    case ATTRIBUTE_GRAD: return grad_text(spec->grad, spec->dtype);
     case ATTRIBUTE_GRAD_FATE: return xstrdup(fates[spec->grad_fate]);
     case ATTRIBUTE_VALUE: add_value(&out, spec); return buffer_take(&out);
     default: return xstrdup(histories[spec->history]);

@@ -2,6 +2,7 @@
 // gives the same numbers here. The distributions are in lib/random.py.
 #include "interp/modules/modules.h"
 #include "interp/modules/twister.h"
+#include "interp/object/cell.h"
 #include "interp/object/numbers/numbers.h"
 
 enum { WORDS = TWISTER_WORDS };
@@ -11,7 +12,19 @@ typedef struct {
     TwisterState state;
 } Twister;
 
+static Cell watcher = {.head = IMMORTAL(&cell_type), .name = "the watcher of random generators"};
+
+// It is called once.
+void generator_will_be_used(void) {
+    OWNED Value function = retain(cell_get(&watcher));
+    if (!is_given(function))
+        return;
+    cell_set(&watcher, NONE);
+    release(call(function, NO_ARGS));
+}
+
 static TwisterState *state_of(Value twister) {
+    generator_will_be_used();
     return &((Twister *)as_object(twister))->state;
 }
 
@@ -35,6 +48,7 @@ static Value twister_seed(const Value *args) {
     OWNED Value seed = to_index(args[1]);
     if (is_null(seed))
         return NULL_VALUE;
+    generator_will_be_used();
     seed_with(as_object(args[0]), VIEW(seed));
     return NONE;
 }
@@ -104,4 +118,6 @@ static Type twister_type = {
 
 void _random_module_init(Value module) {
     module_add_type(module, &twister_type);
+    cell_set(&watcher, NONE);
+    module_add(module, "watcher", retain(value_of(&watcher)));
 }

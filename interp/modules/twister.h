@@ -15,6 +15,10 @@ typedef struct {
 void twister_seed_word(TwisterState *twister, uint32_t seed);
 void twister_seed_key(TwisterState *twister, const uint32_t *key, size_t length);
 
+// Whoever is about to read or change the state of a generator for a program calls this first. It
+// runs `_random.watcher`, if that holds a function.
+void generator_will_be_used(void);
+
 uint32_t twister_next(TwisterState *twister);
 
 // Uniform on [0, 1), with 53 bits from two words.

@@ -1,5 +1,6 @@
 """Prints the outcome of each expression of a list, as JSON. It runs under CPython and Sotto."""
 
+import importlib
 import json
 import math
 import os
@@ -85,6 +86,8 @@ def of_paddle(text: str) -> Any:
     names.update(nn=paddle.nn, F=paddle.nn.functional, filled=filled)
     names.update(C=paddle._C_ops, T=paddle.to_tensor, cpu=paddle.CPUPlace())
     names["L"] = paddle.linalg
+    names.update(A=paddle.autograd, I=paddle.incubate.autograd)
+    names["R"] = importlib.import_module("paddle.distributed.fleet.recompute")
     names["flat"] = lambda results: paddle.concat([each.flatten() for each in results])
     tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)

@@ -175,6 +175,7 @@ def stored(x):
 INTEGERS = [
     (whole, [1, 1, 1]),
     (stored, [1, 1, 1]),
+    (lambda x: (x * 2).cast_("int64"), [2, 2, 2]),
     (lambda x: whole(x).astype("float32") * 2.5, [2, 2, 2]),
     (lambda x: x.bool().float() * 2.5, [1, 1, 1]),
     (lambda x: x.bool() * x.bool(), [2, 2, 2]),

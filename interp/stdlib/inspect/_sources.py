@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def unwrap(func: Any, *, stop: Any = None) -> Any:
-    for _ in range(sys.getrecursionlimit()):
+    for _ in range(sys.getrecursionlimit() if hasattr(func, "__wrapped__") else 1):
         if not hasattr(func, "__wrapped__") or (stop and stop(func)):
             return func
         func = func.__wrapped__

@@ -105,13 +105,13 @@ static bool is_grad_enabled(void) {
     return !is_bool(mode) || bool_value(mode);
 }
 
-// A Python number that was broadcast is no tensor to the program.
+// One constant, however it is broadcast, may well be a Python number to the program.
 static bool is_worth_packing(const History *history, int place) {
     const Tensor *saved = history->saved[place].tensor;
     if (!saved || place == SAVED_RESULT || history->inputs[place])
         return saved;
     for (int axis = 0; axis < saved->layout.rank; axis++)
-        if (!dim_is(saved->layout.strides[axis], 0))
+        if (!dim_is(saved->layout.strides[axis], 0) && !dim_is_one(saved->layout.shape[axis]))
             return true;
     return false;
 }
@@ -128,6 +128,8 @@ static bool pack_saved(History *history) {
         packed |= is_worth_packing(history, i) ? 1U << i : 0;
         OWNED Value tensor =
             packed >> i ? tensor_object_new(tensor_detach(history->saved[i].tensor)) : NONE;
+        if (packed >> i)
+            tensor_set_needs_gradient(as_tensor(tensor), i == SAVED_RESULT || history->inputs[i]);
         list_append(as_object(tensors), tensor);
     }
     Value unpacker = packed ? call(packer, ARGS(tensors)) : NULL_VALUE;

@@ -310,6 +310,10 @@ static Value get_grad(Value self) {
                        temp_close(scope, shown));
 }
 
+static Value tensor_grad(const Value *args) {
+    return get_grad(args[0]);
+}
+
 static bool set_grad(Value self, Value value) {
     const Tensor *grad = NULL;
     if (is_given(value)) {
@@ -333,6 +337,7 @@ static const NativeDef methods[] = {
     {"tolist", tensor_tolist, "self, /", PURE},
     {"detach", tensor_detached, "self, /", GRAPH_OP},
     {"is_contiguous", tensor_is_contiguous, "self, /", PURE},
+    {"_grad_ivar", tensor_grad, "self, /", PURE},
     {"retain_grads", tensor_retain_grads, "self, /", PURE},
     {0},
 };

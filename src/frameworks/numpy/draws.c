@@ -14,6 +14,7 @@ typedef struct {
 } SourceObject;
 
 static BitSource *bits_of(Value source) {
+    generator_will_be_used();
     return &((SourceObject *)as_object(source))->bits;
 }
 

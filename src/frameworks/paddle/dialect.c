@@ -146,8 +146,8 @@ static bool is_among(const char *word, const char *words) {
 // Paddle's cast has a derivative for any dtypes. Its other ops make integers out of autograd's
 // sight, and so do those of floats alone when they are given integers.
 static bool crosses_kinds(const char *function, bool to_floats) {
-    static const char *const by_cast = "astype cast cast_ count_nonzero cumprod cumsum mean "
-                                       "mse_loss nansum prod sum to type_as var";
+    static const char *const by_cast = "astype cast count_nonzero cumprod cumsum mean "
+                                       "mse_loss nansum prod sum to type_as updated var";
     static const char *const of_floats =
         "acos acosh asin asinh atan atanh cos cosh digamma erf erfinv hypot i0 i0e i1 i1e lgamma "
         "logcumsumexp logit logsumexp reciprocal rsqrt sigmoid sin sinh sqrt stanh std tan tanh";

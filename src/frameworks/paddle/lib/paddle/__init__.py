@@ -21,6 +21,11 @@ _api.defer("paddle.distributed.parallel", functions="DataParallel")
 _api.defer(
     "paddle._checkpoints", functions="MmapStorage async_save clear_async_save_task_queue load save"
 )
+_api.defer(
+    "paddle.amp",
+    functions="""autocast get_autocast_cpu_dtype get_autocast_dtype get_autocast_gpu_dtype
+    is_autocast_enabled""",
+)
 _api.defer("paddle.hapi.model", functions="Model")
 _api.defer("paddle.hapi.sizes", functions="flops summary")
 _api.defer("paddle.io.samplers", functions="batch")

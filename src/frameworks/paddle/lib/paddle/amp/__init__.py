@@ -6,44 +6,42 @@ as they are, and a `GradScaler` is disabled.
 
 from __future__ import annotations
 
-from paddle._api import Any, Tensor
+from paddle._api import Any, publish
+from paddle._lazy import on_demand
 from paddle.amp.auto_cast import auto_cast as auto_cast
+from paddle.amp.auto_cast import autocast as autocast
 from paddle.amp.auto_cast import decorate as decorate
+from paddle.amp.grad_scaler import AmpScaler as AmpScaler
+from paddle.amp.grad_scaler import GradScaler as GradScaler
+from paddle.device import require_cpu
+
+__getattr__ = on_demand(__name__, "debugging")
+amp_guard, amp_decorate = auto_cast, decorate
 
 
-class GradScaler:
-    def __init__(
-        self,
-        enable: bool = True,
-        init_loss_scaling: float = 2.0**16,
-        incr_ratio: float = 2.0,
-        decr_ratio: float = 0.5,
-        incr_every_n_steps: int = 2000,
-        decr_every_n_nan_or_inf: int = 1,
-        use_dynamic_loss_scaling: bool = True,
-    ) -> None:
-        pass
+def is_float16_supported(device: Any = None) -> bool:
+    require_cpu(device)
+    return False
 
-    def is_enable(self) -> bool:
-        return False
 
-    def scale(self, var: Tensor) -> Tensor:
-        return var
+def is_bfloat16_supported(device: Any = None) -> bool:
+    require_cpu(device)
+    return True
 
-    def unscale_(self, optimizer: Any) -> None:
-        pass
 
-    def step(self, optimizer: Any) -> None:
-        optimizer.step()
+def is_autocast_enabled(device_type: Any = None) -> bool:
+    return False
 
-    def minimize(self, optimizer: Any, *args: Any, **kwargs: Any) -> Any:
-        return optimizer.minimize(*args, **kwargs)
 
-    def update(self) -> None:
-        pass
+def get_autocast_dtype(device_type: Any = None) -> str:
+    return "float16"
 
-    def state_dict(self) -> dict[str, Any]:
-        return {}
 
-    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        pass
+get_autocast_cpu_dtype = get_autocast_gpu_dtype = get_autocast_dtype
+publish(autocast=autocast, is_autocast_enabled=is_autocast_enabled)
+publish(
+    **dict.fromkeys(
+        ("get_autocast_dtype", "get_autocast_cpu_dtype", "get_autocast_gpu_dtype"),
+        get_autocast_dtype,
+    )
+)

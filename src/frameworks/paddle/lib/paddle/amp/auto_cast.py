@@ -30,7 +30,7 @@ class auto_cast:
         dtype: str = "float16",
         use_promote: bool = True,
     ) -> None:
-        _check(level, dtype if enable else "float16")
+        _check(level, getattr(dtype, "name", dtype) if enable else "float16")
         if both := set(custom_white_list or ()) & set(custom_black_list or ()):
             raise ValueError(f"{sorted(both)} cannot be on both lists")
         self._asked = dict(enable=enable, level=level, dtype=dtype, use_promote=use_promote)
@@ -51,6 +51,15 @@ class auto_cast:
                 return body(*args, **kwargs)
 
         return cast
+
+
+def autocast(
+    device_type: str | None,
+    dtype: Any = "float16",
+    enabled: bool = True,
+    cache_enabled: bool = True,
+) -> auto_cast:
+    return auto_cast(enabled, dtype=dtype)
 
 
 def decorate(

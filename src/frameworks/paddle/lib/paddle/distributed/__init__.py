@@ -14,7 +14,7 @@ at_once(
 )
 __getattr__ = on_demand(
     __name__,
-    "parallel",
+    "fleet parallel",
     operations="""ReduceOp all_gather all_gather_object all_reduce alltoall alltoall_single barrier
     broadcast broadcast_object_list gather recv reduce reduce_scatter scatter scatter_object_list
     send wait""",

@@ -7,7 +7,7 @@ from paddle._api import Any, Name, Tensor
 from paddle._lazy import on_demand
 from paddle.nn.functional import softmax
 
-__getattr__ = on_demand(__name__, "nn")
+__getattr__ = on_demand(__name__, "autograd nn")
 
 
 def graph_send_recv(

@@ -307,7 +307,10 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
             x = _tensor.from_data(data, float64 if output is None else output.dtype)
     elif not isinstance(x, Tensor):
         x = to_tensor(x)
-    return _tensor.cast(x) if output is None else delivered(x, output)
+    if output is None:
+        return _tensor.cast(x)
+    _tensor.count_change(delivered(x, output))
+    return output
 
 
 def delivered(result: Tensor, out: Tensor | None) -> Tensor:

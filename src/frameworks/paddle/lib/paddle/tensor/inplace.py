@@ -30,6 +30,7 @@ def become(op: str, x: Tensor, result: Tensor) -> Tensor:
         _set_data(x, result)
     else:
         _tensor.become(x, result)
+    _tensor.count_change(x)
     return x
 
 
@@ -57,14 +58,15 @@ def updated(name: str, compute: Any, x: Tensor, args: Any, kwargs: dict[str, Any
 def _publish_in_place(name: str) -> None:
     is_strict = name in _OF_TWO_TENSORS
 
-    def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    # The underscore of this name is what makes its write count in `inplace_version`.
+    def update_(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         compute = getattr(Tensor, name)
         if is_strict and args and promoted(f"{name}_", x, args[0])[0] is not x:
             raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {args[0].dtype}")
         return updated(name, compute, x, args, kwargs)
 
-    update.__name__ = update.__qualname__ = name + "_"
-    (tensor_method if name == "fill_diagonal_tensor" else method)(update)
+    update_.__name__ = update_.__qualname__ = name + "_"
+    (tensor_method if name == "fill_diagonal_tensor" else method)(update_)
 
 
 _PLAIN = """abs acos acosh add addmm asin asinh atan atanh baddbmm bitwise_and bitwise_invert
@@ -122,7 +124,7 @@ def copy_(self: Tensor, other: Tensor, blocking: bool = True) -> Tensor:
         raise RuntimeError(f"copy_: {other.dtype} does not fit {self.dtype}")
     with no_grad():
         if other.shape == self.shape:
-            self[...] = other
+            _tensor.overwrite(self, other)
         else:
             _set_data(self, _tensor.cast(other))
     return self

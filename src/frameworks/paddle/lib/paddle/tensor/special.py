@@ -176,6 +176,7 @@ def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
     if x.size != 1:
         raise ValueError(f"increment: shape {x.shape} does not have one element")
     _tensor.write(x, x + _like(x, value))
+    _tensor.count_change(x)
     return x
 
 

@@ -6,11 +6,23 @@ import _tensor
 from _tensor import grad_enabled
 
 from paddle._api import Any, Callable, Tensor, function, refuse, tensor_method
+from paddle._lazy import on_demand
+
+__getattr__ = on_demand(
+    __name__,
+    "py_layer",
+    jacobians="hessian jacobian",
+    packing="saved_tensors_hooks",
+    py_layer="Function PyLayer PyLayerContext",
+)
+
+# What the grad mode holds while it is on: True, or the `saved_tensors_hooks` that is in force.
+recording: Any = True
 
 
 @function
 def is_grad_enabled() -> bool:
-    return grad_enabled.cell_contents
+    return bool(grad_enabled.cell_contents)
 
 
 class _GradMode:
@@ -20,7 +32,7 @@ class _GradMode:
 
     def __enter__(self) -> None:
         self._outer = grad_enabled.cell_contents
-        grad_enabled.cell_contents = self.mode
+        grad_enabled.cell_contents = self.mode and recording
 
     def __exit__(self, *exception: object) -> None:
         grad_enabled.cell_contents = self._outer
@@ -77,12 +89,12 @@ class set_grad_enabled(_GradMode):
         return super().__call__(body)
 
 
-def _listed(tensors: Any) -> list[Tensor]:
+def listed(tensors: Any) -> list[Tensor]:
     return list(tensors) if isinstance(tensors, (list, tuple)) else [tensors]
 
 
 def _seeds(given: Any, outputs: list[Tensor]) -> list[Tensor | None]:
-    return [None] * len(outputs) if given is None else _listed(given)
+    return [None] * len(outputs) if given is None else listed(given)
 
 
 # Once ranks share gradients, this runs each pass that accumulates them.
@@ -97,7 +109,7 @@ def _accumulate(outputs: Any, seeds: Any, retains: bool) -> None:
 
 
 def backward(tensors: Any, grad_tensors: Any = None, retain_graph: bool = False) -> None:
-    outputs = _listed(tensors)
+    outputs = listed(tensors)
     _accumulate(outputs, _seeds(grad_tensors, outputs), retain_graph)
 
 
@@ -120,7 +132,7 @@ def grad(
     no_grad_vars: Any = None,
 ) -> list[Tensor | None]:
     refuse("paddle.grad", only_inputs=not only_inputs, no_grad_vars=no_grad_vars is not None)
-    outputs, inputs = _listed(outputs), _listed(inputs)
+    outputs, inputs = listed(outputs), listed(inputs)
     if not inputs:
         raise ValueError("grad: there are no inputs")
     retains = create_graph if retain_graph is None else retain_graph
@@ -144,12 +156,28 @@ def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
 Tensor.clear_grad = clear_gradient
 
 
-def _fitting(gradient: Any, shape: list[int], dtype: Any, source: str) -> Tensor:
+@tensor_method
+def gradient(self: Tensor) -> Any:
+    if self.grad is None:
+        return None
+    refuse("Tensor.gradient", sparse=hasattr(self, "_lookups"))
+    return self.grad.numpy()
+
+
+@tensor_method
+def _bump_inplace_version(self: Tensor) -> None:
+    _tensor.count_change(self)
+
+
+Tensor.inplace_version = property(_tensor.changes)
+
+
+def fitting(gradient: Any, shape: list[int], dtype: Any, source: str) -> Tensor:
     if not isinstance(gradient, Tensor):
         raise TypeError(f"{source} returned a {type(gradient).__name__}, not a tensor")
     if gradient.shape != shape:
         raise ValueError(f"{source} returned a gradient of shape {gradient.shape}, not {shape}")
-    return gradient if gradient.dtype is dtype else _tensor.cast(gradient, dtype)
+    return gradient if dtype is None or gradient.dtype is dtype else _tensor.cast(gradient, dtype)
 
 
 class _Hooks:
@@ -163,7 +191,7 @@ class _Hooks:
         for hook in list(self.hooks.values()):
             other = hook(gradient)
             if other is not None:
-                gradient = _fitting(other, gradient.shape, gradient.dtype, "a hook")
+                gradient = fitting(other, gradient.shape, gradient.dtype, "a hook")
         return gradient
 
 
@@ -182,106 +210,3 @@ def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Tens
     hooks.hooks[hooks.registered] = hook
     hooks.registered += 1
     return helper
-
-
-class PyLayerContext:
-    """What `forward` leaves for `backward`."""
-
-    _saved: tuple[Tensor, ...] = ()
-    _constants: tuple[Tensor, ...] = ()
-    _materializes = True
-
-    def save_for_backward(self, *tensors: Tensor) -> None:
-        self._saved = tensors
-
-    def saved_tensor(self) -> tuple[Tensor, ...]:
-        return self._saved
-
-    def mark_non_differentiable(self, *args: Tensor) -> None:
-        self._constants = args
-
-    def set_materialize_grads(self, value: bool) -> None:
-        self._materializes = value
-
-
-class _Application:
-    """One call of a PyLayer, made of three kinds of hooked step, which a pass meets in this order.
-
-    Each output notes its gradient. One step behind them all calls `backward`. Behind that, a view
-    of each input takes what `backward` gave it.
-    """
-
-    def __init__(self, layer: type[PyLayer], context: PyLayerContext, inputs: list[Tensor]) -> None:
-        self.layer, self.context = layer, context
-        self.input_kinds = [(x.shape, x.dtype) for x in inputs]
-        self.output_kinds: list[tuple[list[int], Any]] = []
-        self.received: dict[int, Tensor] = {}
-        self.returned: list[Tensor | None] = []
-
-    def connect(self, inputs: list[Tensor], outputs: list[Any]) -> list[Any]:
-        hub = _tensor.fill([], "float32", 0)
-        for place, x in enumerate(inputs):
-            if not x.stop_gradient:
-                view = _tensor.relay(x)
-                _tensor.ensure_hook(view, lambda _, creates_graph, place=place: self.give(place))
-                hub = _tensor.after(hub, hub, view)
-        _tensor.ensure_hook(hub, self.differentiate)
-        return [self.tap(y, hub) if isinstance(y, Tensor) else y for y in outputs]
-
-    def tap(self, output: Tensor, hub: Tensor) -> Tensor:
-        place = len(self.output_kinds)
-        self.output_kinds.append((output.shape, output.dtype))
-        if any(output is y for y in self.context._constants):
-            return output.detach()
-        noted = _tensor.after(output, hub, hub)
-        _tensor.ensure_hook(noted, lambda gradient, _: self.note(place, gradient))
-        return _tensor.relay(noted)  # whose own hook is still free
-
-    def note(self, place: int, gradient: Tensor) -> Tensor:
-        self.received[place] = gradient
-        return gradient
-
-    def differentiate(self, token: Tensor, creates_graph: bool) -> Tensor:
-        gradients = [self.received.pop(place, None) for place in range(len(self.output_kinds))]
-        for place, kind in enumerate(self.output_kinds):
-            if gradients[place] is None and self.context._materializes:
-                gradients[place] = _tensor.fill(*kind, 0)
-        with set_grad_enabled(creates_graph):
-            self.returned = [*_listed(self.layer.backward(self.context, *gradients))]
-        if len(self.returned) != len(self.input_kinds):
-            counts = f"{len(self.returned)} gradients for {len(self.input_kinds)} tensors"
-            raise ValueError(f"{self.layer.__name__}.backward returned {counts}")
-        return token
-
-    def give(self, place: int) -> Tensor | None:
-        gradient, self.returned[place] = self.returned[place], None
-        if gradient is None:
-            return None
-        return _fitting(gradient, *self.input_kinds[place], f"{self.layer.__name__}.backward")
-
-
-class PyLayer:
-    """An op whose derivative is Python code. A subclass defines both as static methods."""
-
-    @staticmethod
-    def forward(ctx: Any, *args: Any, **kwargs: Any) -> Any:
-        raise NotImplementedError("a PyLayer must define forward")
-
-    @staticmethod
-    def backward(ctx: Any, *args: Any) -> Any:
-        raise NotImplementedError("a PyLayer must define backward")
-
-    @classmethod
-    def apply(cls, *args: Any, **kwargs: Any) -> Any:
-        context = PyLayerContext()
-        with no_grad():
-            result = cls.forward(context, *args, **kwargs)
-        given = [*args, *kwargs.values()]
-        for value in [*given, *_listed(result)]:
-            items = value if isinstance(value, (list, tuple)) else ()
-            refuse("PyLayer", lists_of_tensors=any(isinstance(item, Tensor) for item in items))
-        inputs = [x for x in given if isinstance(x, Tensor)]
-        if not is_grad_enabled() or all(x.stop_gradient for x in inputs):
-            return result
-        outputs = _Application(cls, context, inputs).connect(inputs, _listed(result))
-        return tuple(outputs) if isinstance(result, (list, tuple)) else outputs[0]

@@ -1,0 +1,3 @@
+"""Helpers for training."""
+
+from paddle.distributed.fleet.recompute import recompute as recompute

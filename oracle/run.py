@@ -31,6 +31,7 @@ COMMANDS = {
     "sizes": "REFS" in os.environ,
     "training": "REFS" in os.environ,
     "verdicts": True,
+    "vision": False,
 }
 
 

@@ -85,7 +85,7 @@ def of_paddle(text: str) -> Any:
     names = {"paddle": paddle, "fft": paddle.fft, "S": paddle.signal, "np": np, "after": after}
     names.update(nn=paddle.nn, F=paddle.nn.functional, filled=filled)
     names.update(C=paddle._C_ops, T=paddle.to_tensor, cpu=paddle.CPUPlace())
-    names["L"] = paddle.linalg
+    names.update(L=paddle.linalg, ops=paddle.vision.ops)
     names.update(A=paddle.autograd, I=paddle.incubate.autograd)
     names["R"] = importlib.import_module("paddle.distributed.fleet.recompute")
     names["flat"] = lambda results: paddle.concat([each.flatten() for each in results])

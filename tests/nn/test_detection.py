@@ -27,6 +27,27 @@ class AgreesWithPaddle(unittest.TestCase):
         result = ops.roi_align(ramp(1, 1, 6, 6), BOXES[:1], paddle.ones([1], "int32"), 2)
         self.check(result, [-0.30245, 0.30855, 0.46922, 0.14754])
 
+    def test_roi_pool(self):
+        result = ops.roi_pool(
+            ramp(2, 1, 3, 3), BOXES, paddle.to_tensor([1, 2], "int32"), (1, 2), 0.5
+        )
+        self.check(result, [0.86321, 0.98545, 0.98817, 0.98817, 0.0, 0.0])
+
+    def test_psroi_pool(self):
+        result = ops.psroi_pool(
+            ramp(2, 4, 3, 3), BOXES[:2], paddle.to_tensor([1, 1], "int32"), (1, 2), 0.5
+        )
+        self.check(
+            result, [-0.00194, 8e-05, -0.00186, 0.00018, -0.00177, 0.00028, -0.00169, 0.00038]
+        )
+
+    def test_yolo_loss(self):
+        truth = ramp(2, 3, 4).abs() * 0.9, (ramp(2, 3) > 0).astype("int32")
+        result = (
+            ops.yolo_loss(ramp(2, 14, 2, 2), *truth, [3, 3, 9, 12, 14, 6], [2, 1], 2, 0.3, 8) / 10
+        )
+        self.check(result, [2.16749, 1.50089])
+
     def test_yolo_box(self):
         result = ops.yolo_box(
             ramp(1, 6, 1, 1), paddle.full([1, 2], 32, "int32"), [3, 2], 1, 0.1, 8

@@ -340,6 +340,8 @@ def _places_beyond(mode: str, places: Array, count: int) -> Array:
     """Which element of an axis each place, inside it or outside, takes."""
     if mode == "edge" or count == 1:
         return places.clip(0, count - 1)
+    if mode == "symmetric":
+        return count - 1 - abs(2 * (places % (2 * count)) - (2 * count - 1)) // 2
     if mode == "wrap":
         return places % count
     return count - 1 - abs(places % (2 * count - 2) - (count - 1))
@@ -349,7 +351,7 @@ def _places_beyond(mode: str, places: Array, count: int) -> Array:
 def pad(
     array: Array, pad_width: Any, mode: str = "constant", *, constant_values: Any = None
 ) -> Array:
-    if mode not in ("constant", "edge", "reflect", "wrap"):
+    if mode not in ("constant", "edge", "reflect", "symmetric", "wrap"):
         raise _sotto.unsupported(f"the mode {mode!r} of numpy.pad")
     if mode != "constant" and constant_values is not None:
         raise ValueError(f"the mode {mode!r} of pad takes no constant_values")

@@ -11,7 +11,7 @@ from paddle.tensor.manipulation import stack
 from paddle.tensor.math import clip, sigmoid
 
 
-def _cells(height: int, width: int, like: Tensor) -> Tensor:
+def cells(height: int, width: int, like: Tensor) -> Tensor:
     """The column and the row of each cell: [height, width, 2]"""
     columns, rows = _tensor.iota(width, like.dtype), _tensor.iota([height, 1], like.dtype)
     return stack([_tensor.expand(each, [height, width]) for each in (columns, rows)], -1)
@@ -50,7 +50,7 @@ def yolo_box(
     image = _tensor.reshape(_tensor.cast(img_size[:, ::-1], x.dtype), [batch, 1, 1, 1, 2])
     cell = image / _tensor.from_data([width, height], x.dtype)
     within = sigmoid(grid[..., :2]) * scale_x_y - (scale_x_y - 1) / 2
-    centre = (_cells(height, width, x) + within) * cell
+    centre = (cells(height, width, x) + within) * cell
     priors = _tensor.reshape(_tensor.from_data(list(anchors), x.dtype), [count, 1, 1, 2])
     half = _tensor.exp(grid[..., 2:4]) * priors * cell / (2 * downsample_ratio)
     low, high = centre - half, centre + half
@@ -104,7 +104,7 @@ def prior_box(
     height, width = input.shape[2:]
     whole = constant([image.shape[3], image.shape[2]])
     step = constant(steps) if all(steps) else whole / constant([width, height])
-    centre = ((_cells(height, width, input) + offset) * step)[:, :, None]
+    centre = ((cells(height, width, input) + offset) * step)[:, :, None]
     half = constant(sizes) / 2
     boxes = _tensor.concat([(centre - half) / whole, (centre + half) / whole], -1)
     variances = _tensor.cast(_tensor.expand(constant(variance), boxes.shape))

@@ -6,8 +6,11 @@ from __future__ import annotations
 from paddle import nn
 from paddle._api import Any
 from paddle.vision.boxes import box_coder, prior_box, yolo_box
+from paddle.vision.image import decode_jpeg, read_file
+from paddle.vision.regions import PSRoIPool, RoIPool, psroi_pool, roi_pool
 from paddle.vision.sampling import DeformConv2D, RoIAlign, deform_conv2d, roi_align
 from paddle.vision.suppression import distribute_fpn_proposals, generate_proposals, matrix_nms, nms
+from paddle.vision.yolo import yolo_loss
 
 
 class ConvNormActivation(nn.Sequential):
@@ -17,7 +20,7 @@ class ConvNormActivation(nn.Sequential):
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: int = 3,
+        kernel_size: Any = 3,
         stride: int = 1,
         padding: Any = None,
         groups: int = 1,

@@ -9,9 +9,10 @@ from _composites.resampling import sampled
 
 from paddle import nn
 from paddle._api import Any, Name, Shape, Tensor
-from paddle.framework import converted, int64, require
+from paddle.framework import converted
 from paddle.nn.functional.checks import check_alike, check_shape
 from paddle.nn.functional.windows import is_channel_last, per_axis, per_channel, read_windows
+from paddle.vision.regions import owners
 
 
 def deform_conv2d(
@@ -138,13 +139,8 @@ def roi_align(
     name: Name = None,
 ) -> Tensor:
     """Bilinear sampling is separable, so a region is two matrix products with its image."""
-    is_channel_last("roi_align", x, 2, "NCHW")
-    check_alike("roi_align", x, boxes)
+    is_own = owners("roi_align", x, boxes, boxes_num)[:, :, None]
     batch, channels, height, width = x.shape
-    if boxes.ndim != 2 or boxes.shape[1] != 4 or boxes_num.shape != [batch]:
-        raise ValueError(
-            f"roi_align: shapes {boxes.shape} and {boxes_num.shape} are not {batch} lists of boxes"
-        )
     rows, columns = per_axis("roi_align", "output_size", output_size, 2)
     regions = boxes.shape[0]
     corners = converted(boxes.detach(), x.dtype) * spatial_scale - (0.5 if aligned else 0)
@@ -153,10 +149,6 @@ def roi_align(
     across = _shares(corners[:, 0], sides[:, 0], columns, width, sampling_ratio)
     down = _shares(corners[:, 1], sides[:, 1], rows, height, sampling_ratio)
 
-    counts, region = _tensor.cast(boxes_num, int64), _tensor.iota([regions, 1], int64)
-    require(_tensor.sum(counts) == regions, "roi_align: boxes_num does not count the boxes")
-    ends = _tensor.cumsum(counts, 0)
-    is_own = ((ends - counts <= region) & (region < ends))[:, :, None]
     lines = _tensor.reshape(_tensor.permute(x, [0, 2, 1, 3]), [batch * height, channels * width])
     bands = []
     for row in range(rows):  # one at a time, to bound the memory

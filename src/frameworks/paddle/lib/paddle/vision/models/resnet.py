@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from paddle import nn
 from paddle._api import Any, Tensor, refuse
+from paddle.vision.models.parts import variant
 
 _BLOCKS_PER_STAGE = {
     18: (2, 2, 2, 2),
@@ -125,26 +126,23 @@ class ResNet(nn.Layer):
         return self.fc(x.flatten(1)) if self.num_classes > 0 else x
 
 
-def _resnet(block: type[_Block], depth: int, pretrained: bool, options: dict[str, Any]) -> ResNet:
-    refuse(f"paddle.vision.models.resnet{depth}", pretrained=pretrained)
-    return ResNet(block, depth, **options)
-
-
-def resnet18(pretrained: bool = False, **kwargs: Any) -> ResNet:
-    return _resnet(BasicBlock, 18, pretrained, kwargs)
-
-
-def resnet34(pretrained: bool = False, **kwargs: Any) -> ResNet:
-    return _resnet(BasicBlock, 34, pretrained, kwargs)
-
-
-def resnet50(pretrained: bool = False, **kwargs: Any) -> ResNet:
-    return _resnet(BottleneckBlock, 50, pretrained, kwargs)
-
-
-def resnet101(pretrained: bool = False, **kwargs: Any) -> ResNet:
-    return _resnet(BottleneckBlock, 101, pretrained, kwargs)
-
-
-def resnet152(pretrained: bool = False, **kwargs: Any) -> ResNet:
-    return _resnet(BottleneckBlock, 152, pretrained, kwargs)
+resnet18, resnet34, resnet50, resnet101, resnet152 = [
+    variant(f"resnet{depth}", ResNet, BasicBlock if depth < 50 else BottleneckBlock, depth)
+    for depth in _BLOCKS_PER_STAGE
+]
+(
+    resnext50_32x4d,
+    resnext101_32x4d,
+    resnext152_32x4d,
+    resnext50_64x4d,
+    resnext101_64x4d,
+    resnext152_64x4d,
+) = [
+    variant(f"resnext{depth}_{groups}x4d", ResNet, BottleneckBlock, depth, width=4, groups=groups)
+    for groups in (32, 64)
+    for depth in (50, 101, 152)
+]
+wide_resnet50_2, wide_resnet101_2 = [
+    variant(f"wide_resnet{depth}_2", ResNet, BottleneckBlock, depth, width=128)
+    for depth in (50, 101)
+]

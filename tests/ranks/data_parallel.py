@@ -6,6 +6,7 @@ import paddle
 import sotto
 from paddle import distributed as dist
 from paddle import io, nn
+from paddle.distributed.fleet.utils import recompute
 
 dist.init_parallel_env()
 RANK, COUNT = dist.get_rank(), dist.get_world_size()
@@ -52,6 +53,24 @@ class Averaging(unittest.TestCase):
         self.assertEqual(gradients(model)[0], 3 * MEAN)
         model._layers(X).backward()
         self.assertEqual(gradients(model)[0], 3 * MEAN + OWN)
+
+    def test_each_way_to_clear_gradients(self):
+        model = paddle.DataParallel(Net())
+        for set_to_zero in True, False, True, True:
+            model(X).backward()
+            self.assertEqual(gradients(model)[0], MEAN)
+            model.clear_gradients(set_to_zero)
+
+    def test_a_part_that_is_recomputed(self):
+        class Frugal(Net):
+            def forward(self, x):
+                return recompute(self.a, x * self.b.weight)
+
+        model = paddle.DataParallel(Frugal())
+        model(X).backward()
+        a, b, _ = [p.item() for p in model.parameters()]
+        self.assertAlmostEqual(gradients(model)[0], MEAN * b, 5)
+        self.assertAlmostEqual(gradients(model)[1], MEAN * a, 5)
 
     def test_a_pass_through_another_model_leaves_this_one_waiting(self):
         one, other = paddle.DataParallel(Net()), paddle.DataParallel(Net())

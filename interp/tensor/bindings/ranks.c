@@ -46,6 +46,11 @@ static bool look_at_gradient(const Tensor *tensor, Saved *seen) {
     return true;
 }
 
+static bool was_fed(const Saved *before, const Saved *after) {
+    return after->tensor && (!before->tensor || before->tensor->storage != after->tensor->storage ||
+                             before->version != after->version);
+}
+
 // Calls `function`, and returns for each tensor whether that added to its gradient. It is one call,
 // so that no graph break can fall between the two looks.
 static Value gradients_fed(const Value *args) {
@@ -59,9 +64,7 @@ static Value gradients_fed(const Value *args) {
     Value fed = is_null(returned) ? NULL_VALUE : list_new(NULL, 0);
     for (size_t i = 0; !is_null(fed) && i < tensors.count; i++) {
         if (look_at_gradient(tensors.items[i], &after))
-            list_append(
-                as_object(fed),
-                bool_of(after.tensor && (!before[i].tensor || after.version != before[i].version)));
+            list_append(as_object(fed), bool_of(was_fed(&before[i], &after)));
         else
             replace(&fed, NULL_VALUE);
     }

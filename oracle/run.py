@@ -29,7 +29,7 @@ COMMANDS = {
     "reach": "REFS" in os.environ,
     "signatures": True,
     "sizes": "REFS" in os.environ,
-    "training": "REFS" in os.environ,
+    "trainers": "REFS" in os.environ,
     "verdicts": True,
     "vision": False,
 }

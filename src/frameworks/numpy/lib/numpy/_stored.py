@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import nullcontext
 
 import _sotto
 import _tensor
@@ -11,7 +12,6 @@ from _formats import (
     Reader,
     archives,
     byte_count,
-    destination,
     little,
     parsing,
     pieces_of,
@@ -90,8 +90,9 @@ def _npy_pieces(array: Array) -> Iterator[bytes]:
 
 
 def _destination(file: Any, suffix: str) -> Any:
-    is_open = hasattr(file, "write")
-    return destination(file if is_open else fspath(file).removesuffix(suffix) + suffix)
+    if hasattr(file, "write"):
+        return nullcontext(file)
+    return open(fspath(file).removesuffix(suffix) + suffix, "wb")
 
 
 def write_npy(file: Any, array: Array) -> None:

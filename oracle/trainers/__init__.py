@@ -19,9 +19,9 @@ from typing import Any
 
 import reach
 
-from training import data
+from trainers import data
 
-WORK = reach.ROOT / "build/oracle/training"
+WORK = reach.ROOT / "build/oracle/trainers"
 # Rounding grows with each step, as it does between two of Paddle's own thread counts.
 FIRST_SHARE, LATER_SHARE = 1e-4, 2e-2
 
@@ -104,7 +104,7 @@ def try_job(job: Job, python: str) -> tuple[bool, str]:
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev oracle training", description=__doc__)
+    parser = argparse.ArgumentParser(prog="./dev oracle trainers", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="by default, every job")
     parser.add_argument("--jobs", type=Path, default=Path(__file__).with_name("jobs.toml"))
     parser.add_argument("--python", help="by default, the one that `reach` makes")

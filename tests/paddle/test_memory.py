@@ -1,5 +1,7 @@
 """Strides, and tensors that come to stand for other elements."""
 
+import os
+import tempfile
 import unittest
 
 import numpy as np
@@ -82,6 +84,14 @@ class MemoryTest(unittest.TestCase):
         paddle.from_dlpack(array, copy=True).zero_()
         paddle.from_dlpack(array)[0] = 5
         self.assertEqual(array.tolist(), [5, 1])
+
+    def test_a_slice_of_a_mapped_file_starts_in_bytes(self):
+        with tempfile.TemporaryDirectory() as folder:
+            with open(path := os.path.join(folder, "elements"), "wb") as file:
+                file.write(matrix().numpy().tobytes())
+            self.assertEqual(
+                paddle.MmapStorage(path, 24).get_slice("float32", 8, 10).tolist(), [2, 3]
+            )
 
     def test_the_inner_tensor_writes_through(self):
         weight = paddle.nn.Linear(1, 2).weight

@@ -232,14 +232,16 @@ class _Stretch(Tensor):
 
 @function
 class MmapStorage:
-    """As much of it as the package `safetensors` asks for. Each slice is read from the file."""
+    """The package `safetensors` loads through this. Each slice is read from the file."""
 
     def __init__(self, filename: str, nbytes: int) -> None:
         self._file, self._size = open(filename, "rb"), nbytes
 
     def get_slice(self, dtype: Any = "uint8", start: int = 0, stop: int = -1, step: int = 1) -> Any:
-        is_plain = _tensor.dtype(dtype) is _tensor.dtype("uint8")
-        refuse("MmapStorage.get_slice", dtype=not is_plain, stop=stop < 0, step=step != 1)
+        """As in Paddle, `start` is in bytes, but `stop - start` counts elements."""
+        refuse("MmapStorage.get_slice", stop=stop < 0, step=step != 1)
+        width = _tensor.dtype(dtype).itemsize
         self._file.seek(start)
-        count = min(stop, self._size) - start
-        return _Stretch(tensor_from(Reader(self._file).pieces(count), "uint8", [count]))
+        count = min(stop - start, (self._size - start) // width)
+        tensor = tensor_from(Reader(self._file).pieces(count * width), dtype, [count])
+        return _Stretch(tensor) if tensor.dtype is _tensor.dtype("uint8") else tensor

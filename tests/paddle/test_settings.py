@@ -24,6 +24,7 @@ class FlagsTest(unittest.TestCase):
             ("FLAGS_check_nan_inf", paddle.set_flags, True),
             ("FLAGS_prim_backward", paddle.set_flags, True),
             ("FLAGS_use_stride_kernel", read_environment, "0"),
+            ("FLAGS_reader_queue_speed_test_mode", read_environment, "1"),
         ):
             try:
                 setter({name: value})

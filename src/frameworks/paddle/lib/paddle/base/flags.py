@@ -54,11 +54,22 @@ _IDLE = {
     "use_system_allocator": False,
 }
 
-# Sotto behaves as Paddle does with these values, and with no others.
+# Sotto behaves as Paddle does with these values, and with no others. These are all the flags that
+# decide more than rounding in a dynamic program on the CPU.
 _FIXED = {
+    "alloc_fill_value": -1,
     "check_nan_inf": False,
+    "disable_dyshape_in_train": False,
+    "enable_auto_parallel_align_mode": False,
+    "enable_unique_name": False,
+    "force_stride_compute_contig_out": False,
+    "init_allocated_mem": False,
+    "reader_queue_speed_test_mode": False,
     "set_to_1d": False,
+    "share_tensor_for_grad_tensor_holder": False,
+    "tensor_operants_mode": "eager",
     "use_accuracy_compatible_kernel": False,
+    "use_stride_compute_kernel": True,
     "use_stride_kernel": True,
 }
 

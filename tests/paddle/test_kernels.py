@@ -28,6 +28,7 @@ VALUES = {
     "C.scale(T([2, 0, 1]), T([2.5]), 1.5, True)": [5, 1, 3],
     "C.scale(x[0], 2.0, T([1.0]), False)": [4, -2, 8],
     "C.clip(T([2, 0, 1]), 0.5, 1.5)": [1, 0, 1],
+    "C.add_n([x[0, 0], x[1, :1], x[1, 2]])": [11],
     "C.prod(x, [0], False, True)": -720,
     "C.cumsum(x, T([0], 'int32'), True, True, True)": [16, 18, 15, 11, 6, 0],
     "C.cumprod(x, 1, True, False)": [[1, 1, -2], [1, 4, 20]],

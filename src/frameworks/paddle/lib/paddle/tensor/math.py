@@ -321,12 +321,16 @@ def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
 
 @method
 def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
+    """The shapes must be equal, except that rank 0 goes with any shape of one element."""
     first, *rest = [inputs] if isinstance(inputs, Tensor) else inputs
+    total = _tensor.cast(first)
     for other in rest:
-        check_alike("add_n", first, other)
-        if other.shape != first.shape:
-            raise ValueError(f"add_n: shapes {first.shape} and {other.shape} differ")
-    return sum(rest, _tensor.cast(first))
+        check_alike("add_n", total, other)
+        are_numbers = 0 in (total.ndim, other.ndim) and total.size == other.size
+        if not are_numbers and other.shape != total.shape:
+            raise ValueError(f"add_n: shapes {total.shape} and {other.shape} differ")
+        total = total + other
+    return total
 
 
 also_named(clamp=clip, div=divide, mul=multiply, negative=neg, sub=subtract, true_divide=divide)

@@ -106,12 +106,13 @@ class Values(Case):
     def test_reflections_are_applied_in_order(self):
         x, tau = to_tensor([[9.0, 9], [1, 9], [0, 1]]), to_tensor([1.0, 1.0])
         self.close(L.householder_product(x, tau), [[0, 0], [-1, 0], [0, -1]])
-        self.close(L.ormqr(x, tau * 0, x[:2]), [[9, 9], [1, 9], [0, 0]])
+        self.close(x, [[1, 9], [1, 1], [0, 1]])
+        self.close(L.ormqr(x, tau * 0, x[:2]), [[1, 9], [1, 1], [0, 0]])
 
     def test_a_low_rank_is_recovered(self):
         x = wavy(7, 2) @ wavy(2, 5, seed=2)
-        u, s, v = L.svd_lowrank(x, 2)
-        self.close(u * s @ v.T, x)
+        for u, s, v in L.svd_lowrank(x, 2), L.svd_lowrank(x):
+            self.close(u * s @ v.T, x)
         self.close(L.pca_lowrank(x, 2)[1], L.svdvals(x - x.mean(0))[:2])
 
     def test_empty_operands(self):
@@ -196,7 +197,7 @@ ANY_SHAPE = {
     "det": lambda x: (L.det(x[..., :3, :3]), L.slogdet(x[..., :3, :3])),
     "power": lambda x: L.matrix_power(x[..., :3, :3], 3),
     "exp": lambda x: L.matrix_exp((x + 0j)[..., :3, :3].real()),
-    "householder": lambda x: L.householder_product(x[..., :2], x[..., 0, :2]),
+    "householder": lambda x: L.householder_product(x[..., :2] * 1, x[..., 0, :2]),
 }
 
 

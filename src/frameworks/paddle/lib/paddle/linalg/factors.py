@@ -6,14 +6,14 @@ import _tensor
 from _linalg import factors
 from _linalg.drivers import UPPER
 from _linalg.functions import reflected
-from _linalg.matrices import identity, lower, star
+from _linalg.matrices import identity, lower, offsets, star
 from _linalg.matrices import upper as upper_part
 
+import paddle
 from paddle._api import Any, Name, Tensor, method, respelled, tensor_method
 from paddle.framework import check_alike, dtype_name, flagged_alike, int32, int64, require, widened
 from paddle.linalg.checks import check_matrices, check_square, like
 from paddle.tensor.linalg import matmul
-from paddle.tensor.random import randn
 
 NOT_FINITE = "the matrix holds an infinity or a NaN, or the iteration did not converge"
 
@@ -72,11 +72,14 @@ def qr(x: Tensor, mode: str = "reduced", name: Name = None) -> Any:
 
 @tensor_method
 def householder_product(x: Tensor, tau: Tensor, name: Name = None) -> Tensor:
+    """As in Paddle, it writes each vector's leading 1 into `x`."""
     fits = x.ndim > 1 and tau.ndim == x.ndim - 1 and tau.shape[:-1] == x.shape[:-2]
     if not (fits and x.shape[-2] >= x.shape[-1] >= tau.shape[-1] and x.dtype is tau.dtype):
         given = [f"{dtype_name(each.dtype)}{list(each.shape)}" for each in (x, tau)]
         raise AssertionError(f"householder_product: {given[0]} and {given[1]} do not fit")
     check_matrices("householder_product", x)
+    is_lead = (offsets(*x.shape[-2:]) == 0) & (_tensor.iota(x.shape[-1], int64) < tau.shape[-1])
+    _tensor.write(x.detach(), _tensor.where(is_lead, 1, x.detach()))
     return like(
         x, reflected(*[each if each.dtype.is_complex else widened(each) for each in (x, tau)])
     )
@@ -111,16 +114,20 @@ def svdvals(x: Tensor, name: Name = None) -> Tensor:
 
 
 def _leading(op: str, x: Tensor, q: int | None, niter: int) -> tuple[Tensor, Tensor, Tensor]:
-    """Subspace iteration from a random start (Halko, Martinsson and Tropp, 2011)."""
+    """Subspace iteration from a random start (Halko, Martinsson and Tropp, 2011).
+
+    The start is what Paddle would ask of `paddle.randn`, since the signs depend on it."""
     m, n = x.shape[-2:]
     count = _tensor.lesser(_tensor.lesser(m, n), 6) if q is None else q
     if niter < 0 or not 0 <= count <= _tensor.lesser(m, n):
         raise ValueError(f"{op}: q={q} or niter={niter} is out of range for shape {x.shape}")
-    basis = qr(matmul(star(x), randn([m, count], x.dtype)))[0]
+    is_whole = n == count  # then the basis is of the columns' span, and otherwise of the rows'
+    a = x if is_whole else star(x)
+    basis = qr(matmul(a, paddle.randn([a.shape[-1], count], x.dtype)))[0]
     for _ in range(niter):
-        basis = qr(matmul(star(x), qr(matmul(x, basis))[0]))[0]
-    u, s, vh = svd(matmul(x, basis))
-    return u, s, matmul(basis, star(vh))
+        basis = qr(matmul(a, qr(matmul(star(a), basis))[0]))[0]
+    u, s, vh = svd(matmul(star(basis), x) if is_whole else matmul(x, basis))
+    return (matmul(basis, u), s, star(vh)) if is_whole else (u, s, matmul(basis, star(vh)))
 
 
 @tensor_method

@@ -66,7 +66,7 @@ class Notation(unittest.TestCase):
             ("Tensor.__class__", "bad_line"),
             ("Tensor.__setattr__", "bad_line"),
             ("tensor.math.math.sqrt", "bad_line"),
-            ("linalg.method", "bad_line"),
+            ("linalg.at_once", "bad_line"),
             ("Tensor.mro", "bad_line"),
             ("framework.unique_name", "unsupported"),
             ("save", "unsupported"),

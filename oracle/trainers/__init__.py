@@ -56,6 +56,7 @@ class Job:
             "HOME": str(folder),
             "MIN_GRAPH_SIZE": "0",
             "NO_ALBUMENTATIONS_UPDATE": "1",
+            "NUMBA_CACHE_DIR": str(reach.WORK / "numba"),
             "PYTHONPATH": str(checkout),
             "PYTHONPYCACHEPREFIX": str(reach.WORK / "bytecode"),
             "PYTHONDONTWRITEBYTECODE": "",

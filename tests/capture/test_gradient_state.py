@@ -192,6 +192,8 @@ INTEGERS = [
     (lambda x: x.topk(2)[1], [0, 0, 0]),
     (lambda x: x.kthvalue(1)[1], [0, 0, 0]),
     (lambda x: paddle.cummax(x, 0)[1], [0, 0, 0]),
+    (lambda x: x.mode()[1], [0, 0, 0]),
+    (lambda x: whole(x).lcm(whole(x)), None),
     (lambda x: x.argmax(), None),
     (lambda x: (x > 0).float(), None),
     (lambda x: x.bool().any(), None),

@@ -144,13 +144,16 @@ static bool is_among(const char *word, const char *words) {
 }
 
 // Paddle's cast has a derivative for any dtypes. Its other ops make integers out of autograd's
-// sight, and so do those of floats alone when they are given integers.
+// sight, and so do those of floats alone when they are given integers. `updated` is the body of
+// `cast_`.
 static bool crosses_kinds(const char *function, bool to_floats) {
-    static const char *const by_cast = "astype cast count_nonzero cumprod cumsum mean "
-                                       "mse_loss nansum prod sum to type_as updated var";
+    static const char *const by_cast =
+        "astype cast count_nonzero cumprod cumsum mean mse_loss nanmedian nansum prod "
+        "sum to type_as updated var";
     static const char *const of_floats =
         "acos acosh asin asinh atan atanh cos cosh digamma erf erfinv hypot i0 i0e i1 i1e lgamma "
-        "logcumsumexp logit logsumexp reciprocal rsqrt sigmoid sin sinh sqrt stanh std tan tanh";
+        "logcumsumexp logit logsumexp polygamma reciprocal rsqrt sigmoid sin sinh sqrt stanh std "
+        "tan tanh";
     if (!function)
         return to_floats || running_role() == ROLE_USER;
     return to_floats ? !is_among(function, of_floats) : is_among(function, by_cast);

@@ -27,7 +27,7 @@ def gcd(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
 @method
 def lcm(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     divisor = gcd(x, y)
-    return abs(x // _tensor.where(divisor == 0, 1, divisor) * y)
+    return abs(x // _tensor.where(divisor == 0, 1, divisor) * y.detach())
 
 
 def _wide(op: str, x: Tensor) -> Tensor:

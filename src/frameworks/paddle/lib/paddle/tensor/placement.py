@@ -168,4 +168,4 @@ def shard_index(
         raise ValueError(f"shard_index: shape {input.shape} has no shard {shard_id} of {nshards}")
     require((input >= 0) & (input < index_num), "shard_index: an index is out of range")
     size = -(-index_num // nshards)
-    return _tensor.where(input // size == shard_id, input % size, ignore_value)
+    return _tensor.where(input // size == shard_id, input.detach() % size, ignore_value)

@@ -165,7 +165,7 @@ def mode(
     is_start = rows != _tensor.concat([rows[..., :1], rows[..., :-1]], -1)
     starts = _scan(_tensor.where(is_start, places, 0), rows.ndim - 1, _tensor.maximum)
     end = _tensor.argmax(places - starts, -1, True)
-    return _picked(rows, end, shape), _picked(order, end, shape)
+    return _picked(rows, end, shape), _tensor.found_in(_picked(order, end, shape), x)
 
 
 @method

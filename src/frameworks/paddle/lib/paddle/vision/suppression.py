@@ -90,6 +90,7 @@ def nms(
         among = _tensor.concat([~among, *[own == category for category in categories]], 0)
     survives = _survives(boxes[order], among, iou_threshold, spares_empty=True)
     kept = order[_places("nms", _tensor.max(survives, 0))]
+    kept = kept if scores is None else _tensor.found_in(kept, scores)
     return kept if top_k is None or top_k < 0 else kept[:top_k]
 
 

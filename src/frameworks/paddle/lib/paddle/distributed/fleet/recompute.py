@@ -14,6 +14,7 @@ from paddle.autograd import PyLayer, enable_grad, listed, saved_tensors_hooks
 from paddle.framework import get_rng_state, set_rng_state
 from paddle.nn import Layer, Sequential
 
+_watcher = _random.watcher  # type: ignore[attr-defined]
 _python: Any = random.random.__self__  # type: ignore[attr-defined]
 
 
@@ -33,7 +34,7 @@ class _Chance:
         self._others = self._others or (_python.getstate(), numpy.random.get_state())
 
     def __enter__(self) -> None:
-        self._outer, _random.watcher.cell_contents = _random.watcher.cell_contents, self._on_use
+        self._outer, _watcher.cell_contents = _watcher.cell_contents, self._on_use
 
     def _on_use(self) -> None:
         self.read_others()
@@ -41,7 +42,7 @@ class _Chance:
             self._outer()
 
     def __exit__(self, *exception: object) -> None:
-        _random.watcher.cell_contents, self._outer = self._outer, None
+        _watcher.cell_contents, self._outer = self._outer, None
 
     def restore(self) -> None:
         set_rng_state(self._paddles)

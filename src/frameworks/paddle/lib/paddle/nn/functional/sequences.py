@@ -58,6 +58,7 @@ def gather_tree(ids: Tensor, parents: Tensor) -> Tensor:
     check_integers("gather_tree", "ids", ids)
     check_dtype("gather_tree", "parents", parents, ids.dtype)
     check_shape("gather_tree", "parents", parents, ids.shape)
+    ids = ids.detach()
     beams = _tensor.expand(_tensor.iota(ids.shape[2], ids.dtype), ids.shape[1:])
     rows: list[Tensor] = []
     for step in reversed(range(ids.shape[0])):

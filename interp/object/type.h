@@ -166,6 +166,10 @@ static inline bool is_type(Value v) {
 // Lends the attribute that `type` defines or inherits, or returns null. Never fails.
 Value type_lookup(Type *type, Value name);
 
+// What `type(v)` gives. An array that stays in the host is of the host's `ndarray`, which the
+// program knows by its `__counterpart__` in Sotto's framework.
+Value apparent_type(Value v);
+
 // Lends the type's own dict, and its tuple of ancestors, itself first.
 Value type_dict(Type *type);
 Value type_mro(Type *type);

@@ -167,7 +167,7 @@ static Value plain_initializer(Type *type) {
 
 static Value enter_constructor(Type *type, Args args, Frame **entered) {
     if (type == &type_type && args.count == 1 && is_null(args.names))
-        return retain(value_of(type_of(args.values[0])));
+        return apparent_type(args.values[0]);
     if (breaks_are_heard() && is_class(type) && !is_null(type_lookup(type, NAME("__del__"))) &&
         trace_breaks(BREAK_FINALIZER, type->name))
         return NULL_VALUE;

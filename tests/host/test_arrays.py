@@ -78,6 +78,16 @@ class Arrays(unittest.TestCase):
         words = guest.run("numpy.array(['b', 'a'])")
         self.assertEqual((words.shape, words.argsort().tolist()), ((2,), [1, 0]))
 
+    def test_what_stays_in_the_host_is_still_of_numpys_classes(self):
+        words, masked = guest.run("numpy.array(['b']), numpy.ma.array([1.0])")
+        self.assertIs(type(words), np.ndarray)
+        self.assertIsNot(type(masked), np.ndarray)
+        self.assertTrue(isinstance(words, np.ndarray) and isinstance(masked, (list, np.ndarray)))
+        self.assertTrue(isinstance(words[0], np.str_) and isinstance(words[0], np.generic))
+        self.assertTrue(isinstance(guest.run("numpy.uint16(1)"), np.integer))
+        self.assertFalse(isinstance(words[0], np.number) or isinstance(words, np.generic))
+        self.assertEqual(np.asarray(masked).tolist(), [1.0])
+
     def test_the_host_reads_a_tensor_as_an_array(self):
         self.assertEqual(guest.run("numpy.asarray(x).tolist()", x=paddle.ones([2])), [1, 1])
 

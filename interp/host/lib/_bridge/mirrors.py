@@ -427,6 +427,9 @@ def make_class(bases: Any, names: Any, members: Any, traits: Any) -> type:
         )
     namespace["__mirror__"] = Facts(traits["finalizes"], traits["judges"], frozenset(properties))
 
+    if counterpart := side.counterpart(module, name):
+        namespace["__counterpart__"] = counterpart
+
     own_names = {"__class__", *properties}
     if any(issubclass(base, BaseException) for base in bases):
         own_names |= _OWN_TO_AN_EXCEPTION

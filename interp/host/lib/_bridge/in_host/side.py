@@ -234,6 +234,10 @@ def same_items(these: tuple[Any, ...], those: tuple[Any, ...]) -> bool:
     return len(these) == len(those) and all(map(is_, these, those))
 
 
+def counterpart(module: str, name: str) -> None:
+    """An instance of Sotto's that the host has a class for crosses as one of those."""
+
+
 def arrays() -> ModuleType:
     from _bridge.in_host import arrays
 

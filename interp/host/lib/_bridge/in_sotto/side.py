@@ -158,6 +158,12 @@ def catch_up() -> None:
         read("a finalizer", "nothing")
 
 
+def counterpart(module: str, name: str) -> type | None:
+    """The class of one of Sotto's frameworks that has this name."""
+    found = getattr(__import__(module), name, None) if module in _sotto.frameworks else None
+    return found if isinstance(found, type) else None
+
+
 def arrays() -> ModuleType:
     """Sotto's NumPy supplies this."""
     return __import__("_shared_arrays")

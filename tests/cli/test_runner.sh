@@ -176,6 +176,8 @@ test_what_sotto_cannot_run_is_no_verdict() {
     write_test hook/test_a.py
     write option/pyproject.toml <<<$'[tool.pytest.ini_options]\naddopts = ["-q", "--doctest-modules"]'
     write_test option/test_a.py
+    write least/tox.ini <<<$'[pytest]\naddopts = --cov=.\n[coverage:report]\nfail_under = 90'
+    write_test least/test_a.py
     write import/test_a.py <<<$'import sys\ntry: sys.settrace\nexcept Exception: pass\ndef test_it(): pass'
     for folder in *; do
         exits 3 sotto test "$folder"

@@ -86,10 +86,22 @@ class Config:
 
     def check(self) -> None:
         """Refuses what would change the outcome under pytest, and not here."""
-        text = re.sub(f"{_MARKS}|{_WITH_VALUE}", "", " ".join(self.getini("addopts")))
+        given = " ".join(self.getini("addopts"))
+        if "--cov" in given and "--no-cov" not in given and self._has_least_coverage(given):
+            raise _sotto.unsupported(f"a least coverage, with --cov in {self._source_of('--cov')},")
+        text = re.sub(f"{_MARKS}|{_WITH_VALUE}", "", given)
         for word in re.sub(r"-p +", "-p", text).split():
             if not re.fullmatch(_HARMLESS, word):
                 raise _sotto.unsupported(f"{word}, in {self._source_of(word)},")
+
+    def _has_least_coverage(self, given: str) -> bool:
+        named = re.findall(r"--cov-config[= ]+(\S+)", given)
+        sections = [
+            _read_section(os.path.join(self.folder or "", file), heading) or {}
+            for file in named or (".coveragerc", "setup.cfg", "tox.ini", "pyproject.toml")
+            for heading in ("report", "coverage:report", "tool.coverage.report")
+        ]
+        return "--cov-fail-under" in given or any("fail_under" in each for each in sections)
 
     def _source_of(self, word: str) -> str:
         is_given = word.removeprefix("-p") in os.environ.get("PYTEST_ADDOPTS", "")

@@ -113,6 +113,18 @@ bool tensor_set_grad(Tensor *tensor, const Tensor *grad) {
     return done;
 }
 
+bool tensor_supply_grad(Tensor *tensor, const Tensor *values) {
+    History *history = tensor->history;
+    if (!open_grad(history) || !is_gradient_for(values, tensor, "grad"))
+        return false;
+    TempScope scope = temp_open();
+    bool done = history->grad ? overwrite_grad(history, values)
+                              : start_grad(history, values, STANDING_INERT);
+    history->step.grad_fate = GRAD_UNTOUCHED;
+    temp_close(scope, NULL);
+    return done;
+}
+
 bool tensor_clear_grad(Tensor *tensor) {
     History *history = tensor->history;
     if (!open_grad(history))

@@ -23,6 +23,9 @@ bool tensor_set_grad(Tensor *tensor, const Tensor *grad);
 // Fills the accumulated gradient with zeros, if there is one. The next pass starts another.
 bool tensor_clear_grad(Tensor *tensor);
 
+// Gives a leaf these values as its gradient, from outside any pass. The next pass adds to them.
+bool tensor_supply_grad(Tensor *tensor, const Tensor *values);
+
 // The elements of `data`, to take the place of `tensor` with its history. A history suits one dtype
 // and shape, so if those differ the result is a new leaf, and only the hook moves over. Not for
 // stand-ins.

@@ -84,6 +84,10 @@ class Averaging(unittest.TestCase):
         model = paddle.DataParallel(Net(), find_unused_parameters=True)
         model(X, RANK == 0).backward()
         self.assertEqual(gradients(model), [MEAN, 1 / COUNT, None])
+        model.clear_gradients()
+        model(X, RANK == 0).backward()
+        model(X).backward()
+        self.assertEqual(gradients(model), [2 * MEAN, MEAN + 1 / COUNT, None])
 
     def test_a_whole_step_is_one_graph(self):
         model = paddle.DataParallel(Net())

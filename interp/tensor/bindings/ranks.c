@@ -74,7 +74,14 @@ static Value gradients_fed(const Value *args) {
     return fed;
 }
 
+static Value supply_grad(const Value *args) {
+    if (!is_tensor(args[0]) || !as_tensor(args[0])->history || !is_tensor(args[1]))
+        return raise_error(&TypeError, "supply_grad: expected a parameter and a tensor");
+    return none_or_tensor_error(tensor_supply_grad(as_tensor(args[0]), as_tensor(args[1])));
+}
+
 static const NativeDef functions[] = {
+    {"supply_grad", supply_grad, "x, values, /", GRAPH_OP},
     {"gradients_fed", gradients_fed, "tensors, function, /", GRAPH_OP},
     {0},
 };

@@ -40,11 +40,9 @@ class Replica:
         ):
             if not is_reached:
                 continue
-            if x.grad is None:
-                x.grad = _tensor.fill(x.shape, x.dtype, 0)
-            share = x.grad.detach() / len(self.ranks)
-            mean = reduced(share, "sum", f"the average for {name}", self.ranks)
-            _tensor.overwrite(x.grad, mean)
+            own = _tensor.fill(x.shape, x.dtype, 0) if x.grad is None else x.grad.detach()
+            mean = reduced(own / len(self.ranks), "sum", f"the average for {name}", self.ranks)
+            _tensor.supply_grad(x, mean)
 
 
 def run_pass(accumulate: Callable[[], object]) -> None:

@@ -107,6 +107,10 @@ add_test(NAME docs/reference_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:sotto-reference>
                  "${PROJECT_SOURCE_DIR}/docs/reference.md")
 
+add_test(NAME docs/coverage_is_current
+         COMMAND sh -c "\"$0\" run \"$1\" | diff - \"$2\"" $<TARGET_FILE:sotto>
+                 "${CMAKE_CURRENT_SOURCE_DIR}/docs/coverage.py" "${PROJECT_SOURCE_DIR}/docs/coverage.md")
+
 # The recipe for a framework is built from the page's own text: each block that begins with a path.
 set(page "${PROJECT_SOURCE_DIR}/docs/architecture.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")

@@ -48,8 +48,8 @@ struct Observer {
     void (*interpreting)(const Frame *frame);
     void (*interpreter_paused)(const Frame *frame); // after such instructions, if the call goes on
 
-    // Where data made a size 0 or 1, a finished trace is followed by a scout's, for a size of 2
-    // (see tracer/measures.h). An observer is shown that only if it sets this.
+    // Where a finished trace took something measured for a constant, scouts go over it again (see
+    // tracer/measures.h). An observer is shown their traces only if it sets this.
     bool follows_scouts;
 
     Observer *next;

@@ -1,6 +1,7 @@
 #include "capture/tracer/measures.h"
 
 #include "capture/graph/preview.h"
+#include "capture/observer.h"
 #include "capture/promises.h"
 #include "capture/tracer/trace.h"
 #include "interp/object/str.h"
@@ -16,12 +17,22 @@ typedef struct {
 static Measuring measuring;
 static Found sizes, decisions;
 static VEC(const char *) ops; // of this trace's measurements; interned
+static bool has_hidden;
+
+// The instruction under way, if it compares a measured number and does not branch at once.
+static struct {
+    const Frame *frame;
+    Ref operand;
+} comparing;
 
 void measures_begin(Measuring how) {
     measuring = how;
     ops.count = sizes.told = decisions.told = 0;
-    if (how == MEASURE_AFRESH)
+    comparing.frame = NULL;
+    if (how == MEASURE_AFRESH) {
         sizes.numbers.count = decisions.numbers.count = 0;
+        has_hidden = false;
+    }
 }
 
 static bool is_small(Number n) {
@@ -37,6 +48,10 @@ bool measured_any_small(void) {
         if (is_small(*number))
             return true;
     return false;
+}
+
+bool measured_any_hidden(void) {
+    return has_hidden || measured_any_small();
 }
 
 uint64_t measured_way(void) {
@@ -87,6 +102,60 @@ bool is_measured(Ref ref) {
 }
 
 void need_number(Ref ref) {
-    if (is_measured(ref) && running_role() != ROLE_FRAMEWORK && !follows_data())
+    if (!is_measured(ref) || running_role() == ROLE_FRAMEWORK || follows_data())
+        return;
+    if (comparing.frame == vm.frame)
+        has_hidden = true;
+    else
         trace_breaks(BREAK_TENSOR_SHAPE, ops.items[phase_of(ref) - 1]);
+}
+
+bool may_be_empty(Ref ref) {
+    return is_scouting && is_measured(ref);
+}
+
+bool may_forget(Ref ref) {
+    has_hidden |= is_measured(ref);
+    return !is_scouting || !is_measured(ref);
+}
+
+// Comparisons
+
+static Ref measured_ref(Value v) {
+    return is_number(v) && is_measured(v.ref) ? v.ref : 0;
+}
+
+static bool tests_truth(Opcode opcode) {
+    return opcode == OPCODE_POP_JUMP_IF_FALSE || opcode == OPCODE_POP_JUMP_IF_TRUE ||
+           opcode == OPCODE_JUMP_IF_FALSE_OR_POP || opcode == OPCODE_JUMP_IF_TRUE_OR_POP ||
+           opcode == OPCODE_UNARY_NOT;
+}
+
+// How many of its operands the interpreter reads as bare bools, which it expects to have no ref.
+static uint32_t bools_read_by(const Frame *frame) {
+    Instruction it = current_instruction(frame);
+    if (tests_truth(it.opcode) || it.opcode == OPCODE_UNARY_NEGATIVE ||
+        it.opcode == OPCODE_UNARY_POSITIVE || it.opcode == OPCODE_UNARY_INVERT)
+        return 1;
+    bool is_binary = it.opcode == OPCODE_BINARY_OP || it.opcode == OPCODE_INPLACE_OP;
+    const Value *top = &frame->slots[frame->top];
+    return is_binary && is_bool(top[-1]) && is_bool(top[-2]) ? 2 : 0;
+}
+
+void measures_watch(Frame *frame) {
+    if (!ops.count)
+        return;
+    Value *top = &frame->slots[frame->top];
+    if (comparing.frame == frame && is_scouting && !follows_data())
+        top[-1].ref = symbolic_outcome(comparing.operand, bool_value(top[-1]));
+    comparing.frame = NULL;
+    for (int n = (int)bools_read_by(frame); n > 0; n--)
+        if (is_bool(top[-n]))
+            need_number(top[-n].ref);
+    const Instruction *it = &frame->code->bytecode->instructions[frame->pc];
+    if (it->opcode != OPCODE_COMPARE_OP || tests_truth(it[1].opcode) || !is_number(top[-1]) ||
+        !is_number(top[-2]))
+        return;
+    comparing.operand = measured_ref(top[-1]) ?: measured_ref(top[-2]);
+    comparing.frame = comparing.operand ? frame : NULL;
 }

@@ -4,9 +4,11 @@
 // Shape rules and a framework's library guard that as any other, and a call that fails such a guard
 // gets a variant of the entry. But if other Python needs the number, the trace breaks.
 //
-// A size of 0 is a constant, and a size of 1 may become one, so a trace that measures either cannot
-// see who needs it. Then a scout goes over the same code, told that it is 2, and finds the
-// instruction at which to break.
+// Three things *hide* who needs such a number, for they give constants: a size of 0, a size that a
+// guard has fixed, and the outcome of a comparison, which may be only for an op. Then a scout goes
+// over the same code, and finds the instruction at which to break. To a scout, none of those is a
+// constant. The first is told that each size is at least 2, so that it meets no shortcut for empty
+// tensors. If the code will not have that, a second is told the true sizes.
 //
 // Under PROMISE_DATA_FLOW, as in a framework's `cond`, any element that Python reads is measured,
 // and it may decide anything. The trace takes the way that this call's data does. Another way is a
@@ -14,6 +16,7 @@
 #pragma once
 
 #include "capture/graph/graph.h"
+#include "interp/vm/frame.h"
 
 // What the next trace is told when it measures.
 typedef enum {
@@ -24,9 +27,17 @@ typedef enum {
 
 void measures_begin(Measuring how);
 
-// Whether the last trace that measured afresh measured anything; and any int below 2.
+// Whether the last trace that measured afresh measured anything; any int below 2; and anything
+// that was then hidden.
 bool measured_any(void);
 bool measured_any_small(void);
+bool measured_any_hidden(void);
+
+// Before each instruction.
+void measures_watch(Frame *frame);
+
+// Whether the trace may take `ref` for a constant, now that a guard has fixed it.
+bool may_forget(Ref ref);
 
 // A hash of which decisions of the last trace were 0, or 0 if it made none.
 uint64_t measured_way(void);
@@ -36,3 +47,4 @@ bool follows_data(void);
 bool measure_node(const char *op, NodeId id, Number *element);
 bool is_measured(Ref ref);
 void need_number(Ref ref);
+bool may_be_empty(Ref ref);

@@ -22,7 +22,7 @@ Ref canonical_ref(Ref ref) {
 static void pin(Ref ref) {
     if (!(ref = canonical_ref(ref)))
         return;
-    fact(ref)->is_pinned = true;
+    fact(ref)->is_pinned = may_forget(ref);
     trace_guard((TapeInstruction){TAPE_GUARD_VALUE, ref, .constant = retain(fact(ref)->value)});
 }
 
@@ -44,6 +44,16 @@ Ref emit_symbolic(TapeInstruction instruction, Number result, bool is_users) {
     note(ref)->is_written_out |= is_users;
     fact(ref)->varies = true;
     return ref;
+}
+
+// On the tape it is `operand * 0 + outcome`.
+Ref symbolic_outcome(Ref operand, bool outcome) {
+    Number zero = number_of_int(0), result = number_of_int(outcome);
+    TapeInstruction product = {TAPE_BINARY, operand, operand_ref(zero), .number = BINARY_MULTIPLY};
+    Ref nothing = emit_symbolic(
+        product, fact(operand)->value.tag == TAG_FLOAT ? number_of_float(0) : zero, false);
+    TapeInstruction sum = {TAPE_BINARY, nothing, operand_ref(result), .number = BINARY_ADD};
+    return emit_symbolic(sum, result, false);
 }
 
 static bool is_constant(Number n, int64_t value) {
@@ -161,7 +171,12 @@ static void record_comparison(CompareOp op, Number a, Number b, bool outcome) {
     TapeInstruction guard = {TAPE_GUARD_COMPARE, left, operand_ref(b), outcome, op};
     Ref ref = trace_emit(guard, NULL_VALUE, NULL);
     note(ref)->is_written_out |= is_written_out(a, b);
-    if (are_ints && op == (outcome ? COMPARE_EQ : COMPARE_NE))
+    if (!are_ints || op != (outcome ? COMPARE_EQ : COMPARE_NE))
+        return;
+    // A shape rule that demands a size above 1 leaves data no say in it.
+    bool is_demanded = a.is_layouts && a.unguarded.i > 1;
+    if (is_demanded || (is_measured(a.ref) && is_measured(b.ref)) ||
+        (may_forget(a.ref) && may_forget(b.ref)))
         learn_equal(a.ref, b.ref);
 }
 
@@ -174,4 +189,5 @@ const NumberHooks symbol_hooks = {
     .should_stay_equal = should_stay_equal,
     .is_measured = is_measured,
     .need = need_number,
+    .may_be_empty = may_be_empty,
 };

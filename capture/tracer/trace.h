@@ -99,6 +99,9 @@ Ref operand_ref(Number number);
 // Adds arithmetic whose result stays symbolic. `is_users` says that it stands in the user's code.
 Ref emit_symbolic(TapeInstruction instruction, Number result, bool is_users);
 
+// A ref for the bool that a test of `operand` gave. Only a trace whose graph never runs has any.
+Ref symbolic_outcome(Ref operand, bool outcome);
+
 // Reading (reads.c).
 Outside *find_outside(const Object *object);
 Outside *outside_record(void *object);

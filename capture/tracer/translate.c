@@ -74,6 +74,7 @@ static struct {
         int64_t step; // the own step that needs a measured number, or 0
         const char *op;
     } need;
+    Measuring scout; // what the one under way is told
     int64_t stop_at;
     int64_t cut_at; // the step at which a loop is to be cut, or 0
     const char *cut_detail;
@@ -176,6 +177,8 @@ static bool watch_nested(Watcher *self, Frame *frame) {
         watch_call(frame);
     attempt.all_steps++;
     if (!error_is_abort())
+        measures_watch(frame);
+    if (!error_is_abort())
         NOTIFY(tracing, frame);
     return true;
 }
@@ -230,7 +233,7 @@ static void begin(const Frame *real, int64_t stop_at) {
     number_hooks = trace.dry ? &trace.dry->numbers : &symbol_hooks;
     break_hook = on_break;
     nested_watcher = &nested;
-    measures_begin(is_scouting          ? MEASURE_LARGE
+    measures_begin(is_scouting          ? attempt.scout
                    : stop_at == NO_STOP ? MEASURE_AFRESH
                                         : MEASURE_AGAIN);
     attempt.steps = attempt.all_steps = attempt.own_steps = 0;
@@ -379,20 +382,40 @@ static Entry *trace_with_true_views(Frame *frame) {
     }
 }
 
+// After a trace that `run` made. Returns whether a scout broke on a size, no later than that ended.
+static bool send_scouts(Frame *frame, Entry *(*run)(Frame *frame)) {
+    if (!measured_any_hidden())
+        return false;
+    int64_t own_steps = attempt.own_steps;
+    is_scouting = true;
+    attempt.scout = measured_any_small() ? MEASURE_LARGE : MEASURE_AGAIN;
+    entry_release(run(frame));
+    if (attempt.scout == MEASURE_LARGE && !attempt.need.step && attempt.own_steps < own_steps) {
+        attempt.scout = MEASURE_AGAIN;
+        entry_release(run(frame));
+    }
+    is_scouting = false;
+    vec_free(&attempt.refuted);
+    return attempt.need.step && attempt.need.step <= own_steps;
+}
+
 Entry *translate(Frame *frame) {
     attempt.need.step = 0;
     Entry *entry = trace_with_true_views(frame);
-    if (!measured_any_small())
-        return entry;
-    int64_t own_steps = attempt.own_steps;
-    is_scouting = true;
-    entry_release(trace_until_stopped(frame));
-    is_scouting = false;
-    vec_free(&attempt.refuted);
-    if (!attempt.need.step || attempt.need.step > own_steps)
+    if (!send_scouts(frame, trace_until_stopped))
         return entry;
     entry_release(entry);
     return trace_with_true_views(frame);
+}
+
+static Entry *run_dry(Frame *frame) {
+    Entry *entry = run_attempt(frame, NO_STOP);
+    while (attempt.obstacle.module && load_missing_module()) {
+        entry_release(entry);
+        entry = run_attempt(frame, NO_STOP);
+    }
+    forget_obstacle();
+    return entry;
 }
 
 Entry *trace_dry(Frame *frame, DryRun *run) {
@@ -401,12 +424,8 @@ Entry *trace_dry(Frame *frame, DryRun *run) {
     attempt.dry = run;
     attempt.cut_at = attempt.need.step = 0;
     attempt.copied_views = SIZE_MAX;
-    Entry *entry = run_attempt(frame, NO_STOP);
-    while (attempt.obstacle.module && load_missing_module()) {
-        entry_release(entry);
-        entry = run_attempt(frame, NO_STOP);
-    }
-    forget_obstacle();
+    Entry *entry = run_dry(frame);
+    send_scouts(frame, run_dry);
     attempt.dry = NULL;
     observers = others;
     return entry;

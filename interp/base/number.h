@@ -47,6 +47,8 @@ typedef struct {
     bool (*is_measured)(Ref ref);
     // Hears that Python, and no shape rule, is about to pin or compare `ref`.
     void (*need)(Ref ref);
+    // Whether `ref` stays symbolic as a size of 0. It may only in a trace whose graph never runs.
+    bool (*may_be_empty)(Ref ref);
 } NumberHooks;
 
 extern const NumberHooks *number_hooks;

@@ -108,5 +108,7 @@ static inline bool dim_is_huge(Dim count) {
 // `d` as a tensor may hold it for a size: a constant unless it varies and is at least 1.
 static inline Dim dim_as_size(Dim d) {
     d = dim_settle(d);
-    return d.ref && !dim_compare(COMPARE_GE, d, dim_of(1)) ? dim_of(dim_pin(d)) : d;
+    if (!d.ref || dim_compare(COMPARE_GE, d, dim_of(1)))
+        return d;
+    return !d.unguarded && number_hooks->may_be_empty(d.ref) ? d : dim_of(dim_pin(d));
 }

@@ -82,9 +82,9 @@ static bool select_slice(Selection *selection, const IndexItem *item) {
     else if (item->step != 1)
         count = dim_add(dim_div(dim_sub(count, dim_of(1)), dim_of(llabs(item->step))), dim_of(1));
     count = dim_as_size(count);
-    // It is 0 on other data, so Python that asks for it must still find it measured.
-    if (!count.ref && count.unguarded && number_is_measured(dim_number(size)))
-        count = dim_min(count, size);
+    // It is another on other data, so Python that asks for it must still find it measured.
+    if (!count.ref && number_is_measured(dim_number(size)))
+        count = count.unguarded ? dim_min(count, size) : dim_as_size(dim_min(count, size));
     selection->ranges[selection->axis++] = (Range){start, count, item->step};
     return add_view_axis(selection, count, NULL);
 }

@@ -51,6 +51,10 @@ x.sum() / (x[m].shape[0] + 1)
 x.sum() * len(x[m]) + x[m].size
 x ** x[m].shape[0]
 x[: len(x[m]) // 2]
+x * (len(x[m]) > 2)
+(2 == len(x[m])) * x + (keep := len(x[m]) < 4) * x.exp() + keep
+(paddle.full([1], len(x[m]) > 2), len(x[m]) > 4)
+paddle.concat([x[m], x[~m]]) + x if len(x) else x
 x if x[m].shape[1] == 4 else -x
 sum(x[m & (ids == k)].sum() for k in range(2))
 ops.nms(boxes[m], 0.3, x[m][:, 0])
@@ -77,6 +81,18 @@ x[m].unbind()
 ([x] * 9)[len(x[m])]
 f"{len(x[m])}"
 {len(x[m]): x}
+x if len(x[m][5:]) else -x
+x if len(x[m[:, None].expand([8, 4])].reshape([-1, 4])) else -x
+(paddle.concat([x[m], x[~m]]) + x, x if len(x[m] + 1) else -x)
+(same := len(x[m]) == 3, x if len(x[m] + 1) else x * same)
+(keep := len(x[m]) > 2, x if keep else -x)
+(keep := len(x[m]) > 2, not keep)
+(keep := len(x[m]) > 2, x if keep & True else -x)
+(keep := len(x[m]) > 2, x if -keep else -x)
+(keep := len(x[m]) > 2, keep is True)
+[x, -x][len(x[m]) > 2]
+any([len(x[m]) > 2])
+f"{len(x[m]) > 2}"
 """
 
 
@@ -127,6 +143,12 @@ class TestMeasuredSizes(CaptureCase):
                 with self.subTest(expression, count=count):
                     breaks = self.events_of(expression, [count]).breaks
                     self.assertEqual([row.code for row in breaks][:1], ["data-dependent-shape"])
+
+    def test_a_size_that_has_been_broadcast_is_still_measured(self):
+        expression = "(row := x[m][:1], row * x, x if len(row.flatten()) > 4 else -x)"
+        for count in (1, 3):
+            breaks = self.events_of(expression, [count]).breaks
+            self.assertEqual([row.code for row in breaks][:1], ["data-dependent-shape"])
 
     def test_reading_a_tensor_is_still_a_break(self):
         for expression in ("x[: int(n)]", "x[::n]"):

@@ -90,8 +90,8 @@ static int forget_program(void **state) {
 
 // Leaves `program` NULL if the trace breaks.
 static void record(Function *function, Tensor **inputs, bool is_symbolic) {
-    static const NumberHooks hooks = {on_binary, NULL,   on_compare,  on_pin,
-                                      same_ref,  always, is_measured, on_need};
+    static const NumberHooks hooks = {on_binary, NULL,        on_compare, on_pin,     same_ref,
+                                      always,    is_measured, on_need,    is_measured};
     tape_end = 0;
     last_break = -1;
     number_hooks = &hooks;

@@ -2,6 +2,7 @@
 #include "src/frameworks/paddle/verdict/inference.h"
 
 #include "capture/tracer/inspect.h"
+#include "capture/tracer/trace.h"
 #include "interp/compile/flow.h"
 #include "interp/object/heap.h"
 #include "interp/object/slice.h"

@@ -86,16 +86,6 @@ bool is_computed(Value v) {
     return is_symbolic(v) && is_computed_ref(v.ref);
 }
 
-// On the tape it is `operand * 0 + outcome`.
-Ref symbolic_outcome(Ref operand, bool outcome) {
-    Number zero = number_of_int(0), result = number_of_int(outcome);
-    TapeInstruction product = {TAPE_BINARY, operand, operand_ref(zero), .number = BINARY_MULTIPLY};
-    Ref nothing = emit_symbolic(
-        product, fact(operand)->value.tag == TAG_FLOAT ? number_of_float(0) : zero, false);
-    TapeInstruction sum = {TAPE_BINARY, nothing, operand_ref(result), .number = BINARY_ADD};
-    return emit_symbolic(sum, result, false);
-}
-
 // Asking for a value
 
 // Paddle guards the value of what it merely looks at. Where it has no handler for a symbolic number

@@ -32,6 +32,3 @@ void add_constructs_of_sizes(const Step *step, Constructs *out);
 Number as_computed(Number n);
 
 bool is_computed(Value v);
-
-// The outcome of a test is as symbolic as this operand of it, which Sotto's own bools never are.
-Ref symbolic_outcome(Ref operand, bool outcome);

@@ -85,10 +85,33 @@ static int run_program(const Options *options, Value inputs, Findings *findings)
     return gather_ending(findings, program_name(options));
 }
 
+// This shows only once a baseline has accepted the breaks.
+static void add_if_count_is_guessed(Findings *findings, const Outcome *outcome) {
+    bool breaks = false;
+    VEC_EACH (finding, findings)
+        breaks |= finding->severity == SEVERITY_ERROR && finding->subject;
+    if (!breaks || !outcome->has_count || outcome->confirmed_version)
+        return;
+    char *code = xformat("%s-unknown", outcome->judge->name);
+    Lesson lesson = lesson_named(code);
+    free(code);
+    lesson.fix = "take the count from `--confirm`, or accept the guess with `--baseline`";
+    Finding finding = lesson_finding(
+        lesson, SEVERITY_WARNING, whole_file(outcome->program),
+        xformat("after a break, the count of %s's translations is a guess", outcome->judge->title));
+    finding.subject = xstrdup("--max-translations");
+    finding.follows = true;
+    vec_push(findings, finding);
+}
+
 static void add_budget(Findings *findings, const Outcome *outcome) {
     size_t count = outcome->has_count ? outcome->translations : events.translations;
-    if (given.budget == NO_BUDGET || count <= (size_t)given.budget)
+    if (given.budget == NO_BUDGET)
         return;
+    if (count <= (size_t)given.budget) {
+        add_if_count_is_guessed(findings, outcome);
+        return;
+    }
     char *message = xformat("the run took %zu%s%s, but --max-translations allows %ld", count,
                             outcome->has_count ? " under " : "",
                             outcome->has_count ? outcome->judge->title : "", (long)given.budget);
@@ -159,7 +182,7 @@ static void report_outcome(Findings *findings, Outcome *outcome, Baseline *basel
         baseline_update(baseline, findings);
     if (given.baseline)
         baseline_apply(baseline, findings);
-    if (outcome->judge && !given.confirms)
+    if (outcome->judge)
         outcome->judge->withhold(findings);
     drop_consequences(findings);
     findings_sort(findings);

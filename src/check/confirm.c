@@ -345,6 +345,19 @@ static void add_verdicts(Hearing *hearing) {
             xformat("under %s: the process %s before the program's end", hearing->name, death));
 }
 
+static void add_doubts(Hearing *hearing) {
+    Lesson lesson = judges_lesson(hearing, "unknown");
+    lesson.fix = "check what that process runs by itself; if it captures nothing, accept this with "
+                 "`--baseline`";
+    const json_t *row;
+    ROWS_EACH (row, hearing->record, "doubts") {
+        Position at = position_of(hearing, row);
+        vec_push(hearing->found,
+                 lesson_finding(lesson, SEVERITY_WARNING, at, xstrdup(row_text(row, "message"))));
+        vec_last(hearing->found).subject = at.span.line ? source_text(at) : xstrdup("");
+    }
+}
+
 static void overrule(Hearing *hearing, Finding *prediction, char *message) {
     set_message(prediction, message);
     prediction->severity = SEVERITY_NOTE;
@@ -413,6 +426,7 @@ void confirm(const json_t *record, bool has_prediction, Findings *findings, Outc
     add_causes(&hearing, take_counts(&hearing, outcome));
     add_verdicts(&hearing);
     settle_the_rest(&hearing);
+    add_doubts(&hearing);
     report_events(&hearing);
     vec_free(&hearing.open);
     free(name);

@@ -120,6 +120,17 @@ END
     has stdout "warning: retranslation: 1× rate: 0.5 → 0.4" "warning: paddle-retranslation: 2× rate: 0.4 → 0.3 → 0.2"
 }
 
+test_a_budget_does_not_pass_on_a_count_that_is_a_guess() {
+    echo 'return x * round(2.5)' | write_function a.py
+    exits 1 check --max-translations 9 a.py
+    report_has '[.findings[].code]' '["paddle-break"]'
+    exits 0 check --baseline known.json --update-baseline a.py
+    exits 1 check --baseline known.json --max-translations 9 a.py
+    has stdout "paddle-unknown" "is a guess; not in the baseline"
+    exits 0 check --baseline known.json --max-translations 9 --update-baseline a.py
+    exits 0 check --baseline known.json --max-translations 9 a.py
+}
+
 test_a_baseline_accepts_failures_and_unknowns() {
     printf 'y = paddle.full(range(1, 3), 1.0)\nreturn y * round(2.5)\n' | write_function a.py
     exits 0 check --baseline known.json --update-baseline a.py

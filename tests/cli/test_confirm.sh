@@ -183,6 +183,72 @@ if paddle.__version__ == '9.9': $ending"
     has stdout "no verdict: always-raised"
 }
 
+# write_parent STATEMENT: it captures `f`, and under the mock goes on with that.
+write_parent() {
+    echo 'return x + 1' | write_function a.py "f(x)
+if paddle.__version__ == '9.9' and __name__ == '__main__':
+    import multiprocessing as mp, subprocess, time
+    $1"
+}
+
+test_what_another_process_may_capture_leaves_no_verdict() {
+    for start in "subprocess.run([sys.executable, '-c', ''])" \
+        "os.system('true && ' + sys.executable + ' -V')" \
+        "os.waitpid(os.posix_spawn(sys.executable, ['python', '-V'], {}), 0)"; do
+        write_parent "$start"
+        exits 2 confirm a.py
+        has stdout "a.py:9:" "no verdict: paddle-unknown" "runs in another process"
+    done
+    exits 0 confirm --baseline b.json --update-baseline a.py
+    for start in "p = mp.get_context('fork').Process(target=f, args=[x]); p.start(); p.join()" \
+        "os.spawnv(os.P_WAIT, sys.executable, ['python', '-V'])" \
+        "os.fork() or (time.sleep(1), os._exit(0))"; do
+        write_parent "$start"
+        exits 2 confirm a.py
+        has stdout "no verdict: paddle-unknown: a forked process"
+    done
+    exits 2 confirm -c "import multiprocessing as mp; mp.get_context('spawn').Process().start()"
+    has stderr "cannot confirm" "runs in another process"
+}
+
+test_a_fork_that_captures_nothing_and_a_plain_tool_pass() {
+    write_parent "mp.get_context('fork').Pool(1).map(abs, [1]); os.system('uname 2>&1 | cat')"
+    exits 0 confirm a.py
+}
+
+test_the_probe_and_the_prediction_take_the_same_functions_for_relays() {
+    write a.py <<'END'
+import sys, paddle
+quiet = getattr(paddle, "no_grad", None)
+def g(*args, **kwargs):
+    return paddle.ones([1])
+END
+    local count=0 call
+    for call in 'g(x)' 'g(x, 1, k=x.shape)' 'g(*[x], **vars_)' 'g([x, 1])' 'g(x + 1)' 'g(x.T)' 'g(x[0])' \
+        'g(g(x))' 'g(x) + 1' 'x'; do
+        for managers in 'quiet()' 'quiet() as q, quiet()'; do
+            printf 'def f%d(x, vars_={}):\n    with %s:\n        return %s\n' $((count++)) "$managers" "$call"
+        done
+    done >>a.py
+    cat >>a.py <<'END'
+if paddle.__version__ == "9.9":
+    from relays import _line_of_relay
+    is_relay = lambda f: _line_of_relay(f.__code__, __file__)
+else:
+    import _constructs
+    def is_relay(f):
+        _constructs.take()
+        paddle.jit.to_static(f)(paddle.ones([2, 2]))
+        return "capture a function with try or with" not in _constructs.take()
+print([i for i in range(20) if is_relay(globals()[f"f{i}"])])
+END
+    exits 0 sotto run --backend replay a.py
+    is stdout '[0, 1, 2, 3, 4, 5, 6, 7]'
+    UNPROBED=1 PYTHONPATH=$project/tests/cli/mock_paddle:$project/src/frameworks/paddle/confirm/lib/_probe_paddle \
+        exits 0 "$python" a.py
+    is stdout '[0, 1, 2, 3, 4, 5, 6, 7]'
+}
+
 test_a_mismatch_in_sottos_run_still_counts() {
     echo 'return x * 2 + 1' | write_function a.py
     PYTHONPATH=$project/tests/cli/mock_paddle \

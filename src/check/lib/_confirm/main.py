@@ -19,6 +19,7 @@ from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from . import places, stand_ins, targets
+from .children import Children
 from .record import Record, summary_of
 
 
@@ -214,11 +215,15 @@ def main(request: dict[str, Any]) -> None:
         sys.stdin = io.TextIOWrapper(copied, sys.stdin.encoding, sys.stdin.errors, newline="\n")
     targets.install(record, request["captures"], request["main_name"])
     _watch_tests(record)
+    children = Children(record)
 
     @atexit.register  # So it runs after the program's own exit functions.
     def finish() -> None:
         if prober.absent and not record.judge:
             prober.refuse_for_absence(sorted(prober.absent))
+        children.finish()
+        if record.doubts and not record.judge:
+            _refuse(record, record.doubts[0]["message"])
         has_failed = bool(record.verdicts)
         _add_last_verdicts(record)
         record.save(has_ended=True, has_failed=has_failed, is_interrupted=is_interrupted)

@@ -69,6 +69,8 @@ class Record:
         self.events: list[Event] = []
         self.misses: list[Miss] = []
         self.verdicts: list[dict[str, Any]] = []  # that are no events
+        self.doubts: list[dict[str, Any]] = []  # where something may be captured unseen
+        self.on_call: Callable[[], None] = lambda: None
         self.traced: dict[int, tuple[CodeType, set[int]]] = {}
         # A probe replaces this if its tracer runs code of its own making in place of the user's.
         self.origin_of: Callable[[CodeType, int], Step | None] = lambda code, at: (code, at)
@@ -107,6 +109,7 @@ class Record:
         return next(iter(self.users_places(steps[:1])), None)
 
     def begin_call(self, code: CodeType, name: str) -> None:
+        self.on_call()
         if (code, name) not in self.functions:
             self.functions[code, name] = Function(name, self._innermost_place(code))
         self.calls.append(self.functions[code, name])
@@ -168,6 +171,10 @@ class Record:
     def add_verdict(self, code: str, message: str, stack: list[Place]) -> None:
         self.verdicts.append({"code": code, "message": message, "stack": stack[:1]})
 
+    def add_doubt(self, message: str, stack: list[Place]) -> None:
+        if all(it["stack"] != stack[:1] for it in self.doubts):
+            self.doubts.append({"message": message, "stack": stack[:1]})
+
     def _traced_lines(self) -> dict[str, list[int]]:
         lines: dict[str, set[int]] = {}
         for code, offsets in self.traced.values():
@@ -211,6 +218,7 @@ class Record:
             "events": [vars(it) for it in sorted(self.events, key=lambda it: it.order)],
             "causes": self._causes(),
             "verdicts": self.verdicts,
+            "doubts": self.doubts,
             "traced": self._traced_lines() if ending else {},
             **ending,
         }

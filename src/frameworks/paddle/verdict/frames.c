@@ -55,6 +55,7 @@ static bool only_gathers(const Code *code, Instruction instruction) {
     case OPCODE_LOAD_METHOD:
     case OPCODE_PUSH_NULL:
     case OPCODE_POP_TOP:
+    case OPCODE_STORE_FAST:
     case OPCODE_BEFORE_WITH:
     case OPCODE_BUILD_LIST:
     case OPCODE_BUILD_MAP:

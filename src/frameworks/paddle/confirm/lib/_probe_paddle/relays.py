@@ -1,6 +1,9 @@
 """Recognises a function that only hands its arguments on, inside `with` blocks.
 
 Paddle skips its frame, as it does that of `@paddle.no_grad()`. No tensor op is lost by that.
+
+The prediction has this rule for Sotto's bytecode (verdict/frames.c), which CPython's side cannot
+ask, since it must judge programs that Sotto cannot run. A test holds the two to each other.
 """
 
 from __future__ import annotations
@@ -18,6 +21,8 @@ _LAYERS_OWN = ("__call__", "_dygraph_call_func")
 def _is_name(node: ast.expr) -> bool:
     if isinstance(node, ast.Attribute | ast.Starred):
         return _is_name(node.value) and getattr(node, "attr", "") not in ("T", "mT")
+    if isinstance(node, ast.List):
+        return all(map(_is_name, node.elts))
     return isinstance(node, ast.Name | ast.Constant)
 
 

@@ -7,6 +7,7 @@ passes a function that Paddle does not capture whole, or fails over 3% of those 
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -42,14 +43,17 @@ def run_sotto(sotto: Path, folder: str, *arguments: str) -> subprocess.Completed
     )
 
 
-def list_probes(sotto: Path) -> learn.Probes:
+def list_probes(sotto: Path) -> tuple[learn.Probes, dict[str, str]]:
+    """The constructs of each, and the axes of what it returns."""
     with tempfile.TemporaryDirectory() as folder:
         done = run_sotto(sotto, folder, "run", str(HERE / "sotto_worker.py"), "probes.json")
         # Its exit code tells nothing: many candidates need what Sotto lacks, and are dropped.
         if not Path(folder, "probes.json").exists():
             lines = [line for line in done.stderr.splitlines() if "went on after" not in line]
             sys.exit("\n".join(["the probes could not be traced:", *lines[-20:]]))
-        return json.loads(Path(folder, "probes.json").read_text())
+        print(*re.findall(r"(?m)^Left out.*\n", done.stderr), sep="", end="")
+        found = json.loads(Path(folder, "probes.json").read_text())
+    return {case: found[case][0] for case in found}, {case: found[case][1] for case in found}
 
 
 def check(sotto: Path, case: str) -> Check:
@@ -69,10 +73,27 @@ def show(title: str, case: str) -> None:
     print(f"{title}:\n    " + case.replace("\n", "\n    "))
 
 
+def compare_axes(
+    paddle: Paddle, probes: list[str], axes: dict[str, str], is_verbose: bool
+) -> dict[str, bool]:
+    """Whether Paddle leaves more open. One that is translated several times tells nothing."""
+    steady = [case for case in probes if not {"n", "growing"} & set(cases.words_in(case))]
+    differences = {}
+    for case, result in paddle.measure(steady).items():
+        if result.effect == "pass":
+            differences[case] = learn.leaves_more_open(axes[case], result.detail)
+            if differences[case] and is_verbose:
+                show(f"Paddle returns {result.detail} for Sotto's {axes[case]} from", case)
+    return differences
+
+
 def update_rules(sotto: Path, paddle: Paddle, writes: bool, is_verbose: bool) -> bool:
-    probes = list_probes(sotto)
+    probes, axes = list_probes(sotto)
     results = paddle.measure(list(probes))
     rules = learn.learn(probes, results)
+    telling = [case for case in probes if "." in axes[case] and results[case].effect == "pass"]
+    differences = compare_axes(Paddle(sotto.parent, "axes_worker.py"), telling, axes, is_verbose)
+    learn.learn_doubts(rules, probes, differences)
     for construct, case in rules.mixed.items() if is_verbose else ():
         show(f"`{construct}` passes elsewhere, but not in", case)
     for case in rules.unclear if is_verbose else ():
@@ -82,9 +103,8 @@ def update_rules(sotto: Path, paddle: Paddle, writes: bool, is_verbose: bool) ->
         f"{measured} probes give {len(rules.passing)} constructs that pass "
         f"and {len(rules.failing)} that fail, {len(rules.mixed)} of them only sometimes"
     )
-    text = table.as_table(
-        dict.fromkeys(rules.passing, ("pass", "")) | rules.failing, paddle.version
-    )
+    passing = {each: ("pass", table.DOUBT * (each in rules.doubtful)) for each in rules.passing}
+    text = table.as_table(passing | rules.failing, paddle.version)
     if text == RULES.read_text():
         return True
     if writes:

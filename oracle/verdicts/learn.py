@@ -1,13 +1,14 @@
 """Turns what Paddle did with whole probes into a rule for each construct."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from verdicts.measure import Result
 
 FEWEST_TO_GENERALISE = 2
-DETAIL = "given "  # begins the constructs that pass unless a rule says otherwise, as in rules.h
 TOGETHER = " and another "  # in those of an op with several open operands
+OF_OPS = re.compile(r"given |varying size .* of |(paddle|Tensor)\.\S*( subclass\S*)?\(\.\.\)")
 
 Failure = tuple[str, str]  # an effect and a reason
 Probes = dict[str, list[str]]  # the constructs of each, in the order that they ran
@@ -17,6 +18,7 @@ Probes = dict[str, list[str]]  # the constructs of each, in the order that they 
 class Rules:
     passing: set[str] = field(default_factory=set)
     failing: dict[str, Failure] = field(default_factory=dict)
+    doubtful: set[str] = field(default_factory=set)  # these pass, but may leave any size open
     # For whoever improves the probes or the constructs:
     mixed: dict[str, str] = field(default_factory=dict)  # passes too; a probe where it fails
     unclear: list[str] = field(default_factory=list)  # failures with no construct to blame
@@ -50,7 +52,8 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
         if suspects[case]:
             votes[suspects[case][0]][failures[case]] += 1
         elif any(TOGETHER in construct for construct in constructs):
-            continue  # the op wants other axes open with these, and a real call has them
+            # The op wants other axes open with these, which a real call may well have.
+            rules.passing -= {construct for construct in constructs if TOGETHER in construct}
         elif not probes[case]:
             rules.unclear.append(case)
         else:
@@ -59,7 +62,6 @@ def learn(probes: Probes, results: dict[str, Result]) -> Rules:
             rules.mixed[rarest] = case
     rules.failing = {construct: each.most_common(1)[0][0] for construct, each in votes.items()}
     rules.passing -= set(rules.failing)
-    rules.passing = {each for each in rules.passing if not each.startswith(DETAIL)}
     generalise(rules)
     return rules
 
@@ -79,3 +81,26 @@ def generalise(rules: Rules) -> None:
                 if rules.failing[each] == usual:
                     del rules.failing[each]
             rules.failing[f"{name}(*)"] = usual
+
+
+def leaves_more_open(ours: str, theirs: str) -> bool:
+    """Takes axes as Sotto's and Paddle's workers write them."""
+    if ours.replace("?", ".") != theirs.replace("?", "."):
+        return "?" in theirs
+    return (".", "?") in zip(ours, theirs, strict=True)
+
+
+def learn_doubts(rules: Rules, probes: Probes, is_more_open: dict[str, bool]) -> None:
+    """Takes the probes that return a size which Sotto knows, and whether Paddle does not.
+
+    Part of an op's call is in doubt unless it is in a probe on which the two agree. Where they
+    disagree on one with nothing else in doubt, so is the construct with the fewest agreements.
+    """
+    agreed = Counter(
+        c for case, differs in is_more_open.items() if not differs for c in probes[case]
+    )
+    rules.doubtful = {each for each in rules.passing if OF_OPS.match(each) and not agreed[each]}
+    for case in sorted(filter(is_more_open.get, is_more_open), key=lambda case: len(probes[case])):
+        if all(each in rules.passing and each not in rules.doubtful for each in probes[case]):
+            rarest = min(probes[case], key=agreed.__getitem__)
+            rules.doubtful.add(rarest)

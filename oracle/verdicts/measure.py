@@ -24,9 +24,10 @@ class Result:
 
 
 class Paddle:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, worker: str = "paddle_worker.py") -> None:
+        self.worker = HERE / worker
         self.version = importlib.metadata.version("paddlepaddle")
-        harness = [HERE / name for name in ("fixtures.py", "cases.py", "paddle_worker.py")]
+        harness = [HERE / name for name in ("fixtures.py", "cases.py", worker)]
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in harness)).hexdigest()
         self.log = folder / f"verdicts-{self.version}-{digest[:12]}.jsonl"
         self.results: dict[str, Result] = {}
@@ -48,7 +49,7 @@ class Paddle:
         with tempfile.TemporaryDirectory() as folder:
             batch = Path(folder, "cases.json")
             batch.write_text(json.dumps(cases))
-            paths = HERE / "paddle_worker.py", batch, self.log.resolve()
+            paths = self.worker, batch, self.log.resolve()
             command = [sys.executable, *map(str, paths)]
             done = subprocess.run(
                 command, env=os.environ | ENVIRONMENT, cwd=folder, capture_output=True, text=True

@@ -17,6 +17,7 @@ import fixtures
 import numpy as np
 import paddle
 import variations
+import widening
 
 NUMERIC = "i r n (n/2) x grid mask array scalar".split()
 CONTAINERS = "ints xs two xt d xd group span pair".split()
@@ -115,10 +116,13 @@ LAYER_ARGUMENTS = (
 )
 LAYER_INPUTS = "x ; x3 ; x4 ; x5 ; x, y ; x, ids ; ids ; x3, x3 ; x, y, y"
 LAYER_METHOD_ARGUMENTS = "; 0 ; 'a' ; same ; 'linear' ; 'a', linear ; 'a', x ; [4] ; linear"
+OFTEN_DERIVED = r"Linear|Embedding|Conv.D\w*|\w*Norm\w*|\w*Pool.D|\w*ELU|ReLU6?|Dropout|Identity"
 DATA = "name place type data grad is_leaf persistable stop_gradient".split()
 # These would change the process for the probes that follow, or read and write files.
 UNSAFE = "exit quit input sleep save load set_default_dtype set_grad_enabled disable_static".split()
 UNSAFE += "fromfile getlines loadtxt savetxt savez savez_compressed tofile".split()
+UNSAFE += """disable_compat disable_signal_handler enable_compat enable_static set_cuda_rng_state
+set_default_device set_flags set_rng_state use_compat_guard""".split()
 
 
 def alternatives(text: str) -> list[str]:
@@ -313,9 +317,18 @@ def with_guard(case: str) -> str:
     return "\n".join([*(tests[name] for name in used(case) if name in tests), case])
 
 
-def generate() -> Iterator[str]:
+def generate() -> Iterator[tuple[str, bool]]:
+    """Gives each probe, and whether it is wanted only for a construct that none before it has."""
     for family in (operators, subscripts, single_operands, python_library):
-        yield from family()
+        yield from ((probe, False) for probe in family())
     ops = [*paddle_functions(), *paddle_layers()]
-    yield from ops
-    yield from with_variations([*valid(written_ops()), *first_of_each(ops)])
+    samples = [*valid(written_ops()), *first_of_each(ops)]
+    yield from ((probe, False) for probe in itertools.chain(ops, with_variations(samples)))
+    derived = [each for each in ops if re.match(rf"class Sub\(nn\.({OFTEN_DERIVED})\)", each)]
+    # These write to a copy, for a slice would be a view.
+    writing = [re.sub(r"^return \((\w+)\)(\.\w+_\()", r"return (\1 + 0)\2", each) for each in ops]
+    writing = list({each.split("(")[1]: each for each in writing[::-1] if " + 0)" in each}.values())
+    for sample in samples + writing:
+        yield from widening.widen(sample, evaluate, is_valid)
+    for sample in derived:
+        yield from (each for each in widening.widen(sample, evaluate, is_valid) if each[1])

@@ -1,4 +1,7 @@
-"""Lists the constructs of every probe: `sotto run sotto_worker.py RESULTS.json`."""
+"""Lists the constructs of every probe: `sotto run sotto_worker.py RESULTS.json`.
+
+With them go the axes of the tensors that it returns, as `_constructs.take_axes` writes them.
+"""
 
 import json
 import os
@@ -13,25 +16,34 @@ from variations import SIZE
 MOST_ALIKE = 3  # more probes with the same constructs would cost time, and teach little
 
 
-def constructs_of(case: str) -> tuple[str, ...]:
+def trace(case: str) -> tuple[tuple[str, ...], str]:
     OpcodeExecutorCache().clear()
     _constructs.take()
+    _constructs.take_axes()
     cases.run(case, captures=True)
-    return _constructs.take()
+    return _constructs.take(), _constructs.take_axes()
 
 
 def main() -> None:
     written = cases.read(os.path.join(os.path.dirname(__file__), "probes.txt"))
     found = {}
     alike: dict[tuple[str, ...], int] = {}
-    for case in map(probes.with_guard, [*written, *probes.generate()]):
+    seen: set[tuple[str, bool]] = set()  # and whether with a size that could turn out to be open
+    for probe, must_be_new in [*((each, False) for each in written), *probes.generate()]:
+        case = probes.with_guard(probe)
         try:
-            constructs = constructs_of(case)
+            constructs, axes = trace(case)
         except Exception as error:
-            sys.exit(f"This probe fails under Sotto, with {error!r}:\n{case}")
+            if probe in written:
+                sys.exit(f"This probe fails under Sotto, with {error!r}:\n{case}")
+            print(f"Left out, for capturing it raises {error!r}: {case!r}", file=sys.stderr)
+            continue
         alike[constructs] = alike.get(constructs, 0) + 1
-        if alike[constructs] <= (1 if SIZE in case else MOST_ALIKE) or case in written:
-            found[case] = constructs
+        shown = {(each, tells) for each in constructs for tells in (False, "." in axes)}
+        is_wanted = alike[constructs] <= (1 if SIZE in case else MOST_ALIKE) and not must_be_new
+        if is_wanted or case in written or not shown <= seen:
+            found[case] = constructs, axes
+            seen |= shown
     with open(sys.argv[1], "w") as results:
         results.write(json.dumps(found))
 

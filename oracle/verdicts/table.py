@@ -23,6 +23,8 @@ PREAMBLE = """\
 #
 {usual}
 #
+# After `passes (sizes in doubt)`, Paddle may leave open a size of the result that Sotto knows.
+#
 # An entry that begins with `@` stands for a whole family:
 """
 FAMILIES = {
@@ -48,6 +50,7 @@ OUTCOMES = {
     "skip": ("skips", "skipped frame"),
     "error": ("raises", "InnerError"),
 }
+DOUBT = "sizes in doubt"
 WIDTH = 100
 MOST_IN_SHARED_BLOCK = 20  # a function with more rules than this has headings of its own
 

@@ -54,9 +54,13 @@ def with_other_numbers(call: str) -> Iterator[str]:
     yield re.sub(INTS, lambda ints: re.sub(INT, r"(size - 2 + \g<0>)", ints[0]), call)
 
 
+def completed(start: str, call: str) -> str:
+    sizes = f"{SIZE}; " * ("size" in cases.words_in(re.sub(r"\bsize=", "", call)))
+    return f"{start}{sizes}return {call}"
+
+
 def vary(probe: str) -> Iterator[str]:
     """Takes a probe that ends by returning a call, in a function's body or on its `def` line."""
     start, _, call = probe.rpartition("return ")
     for varied in (*with_open_axes(call), *with_other_numbers(call)):
-        sizes = f"{SIZE}; " * ("size" in cases.words_in(re.sub(r"\bsize=", "", varied)))
-        yield f"{start}{sizes}return {varied}"
+        yield completed(start, varied)

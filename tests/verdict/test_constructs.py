@@ -108,6 +108,66 @@ class Constructs(unittest.TestCase):
         self.assertIn("keep new list", constructs(build))
 
 
+def unknowns(function, *calls):
+    return [it for it in constructs(function, *calls) if _constructs.reason_against(it) is None]
+
+
+GROWING = [paddle.ones([2, 4, 4])], [paddle.ones([3, 4, 4])]
+
+
+class Unknowns(unittest.TestCase):
+    def test_a_kind_of_argument_that_was_never_measured_is_unknown(self):
+        self.assertEqual(unknowns(lambda: x.clip(0.5, 1)), [])
+        found = unknowns(lambda: x.clip(True, 2))
+        self.assertEqual(found, ["given True as min to Tensor.clip"])
+
+    def test_a_bool_or_a_string_goes_by_its_value_unless_that_is_the_default(self):
+        found = constructs(lambda: F.mse_loss(x, x, "mean", name="a") + F.mse_loss(x, x, "sum"))
+        chosen = [each for each in found if "'" in each]
+        self.assertEqual(chosen, ["given 'sum' as reduction to paddle.nn.functional.mse_loss"])
+
+    def test_a_layers_settings_count_as_its_arguments(self):
+        layer = nn.Conv1D(4, 4, 3, padding=1, padding_mode="reflect").eval()
+        found = {
+            it.removesuffix(" to paddle.nn.Conv1D.__call__")
+            for it in constructs(lambda t: layer(t), GROWING[0])
+        }
+        self.assertLessEqual({"given 'reflect' as padding_mode", "given False as training"}, found)
+
+    def test_an_open_axis_counts_in_a_list_too(self):
+        found = constructs(lambda t: paddle.concat([t, t], dim=1), *GROWING)
+        self.assertIn(
+            "given a varying size on another axis of x and another to paddle.concat", found
+        )
+
+    def test_a_size_that_the_rules_do_not_vouch_for_may_go_only_to_ops(self):
+        def summed(t, axis):
+            return t.sum(axis)
+
+        axes = [[*call, axis] for call, axis in zip(GROWING, (1, 2), strict=True)]
+        self.assertEqual(unknowns(lambda t, a: t * summed(t, a).shape[1], *axes), [])
+        found = unknowns(lambda t, a: t * int(summed(t, a).shape[1]), *axes)
+        self.assertEqual(found, ["this use of a size, after Tensor.sum"])
+
+    def test_the_users_code_inside_one_of_paddles_layers_is_unknown(self):
+        class Cell(nn.GRUCell):
+            def forward(self, inputs, states=None):
+                return inputs, inputs
+
+        layer = nn.RNN(Cell(4, 4))
+        found = unknowns(lambda t: layer(t), GROWING[0])
+        self.assertIn("your own code inside paddle.nn.RNN.__call__", found)
+
+    def test_a_mask_that_is_always_empty_still_leaves_an_axis_open(self):
+        found = reasons(lambda t: t[t[:, 0] > 5].cumsum(), [x])
+        self.assertEqual(found, {"InnerError"})
+
+    def test_a_method_goes_by_the_name_that_the_program_calls(self):
+        layer = nn.Linear(2, 2)
+        found = set(constructs(lambda: (x.size(0), layer.__getattr__("bias"))))
+        self.assertLessEqual({"Tensor.size(..)", "paddle.nn.Layer.__getattr__(..)"}, found)
+
+
 class Rules(unittest.TestCase):
     def test_a_new_object_may_be_used_but_not_kept(self):
         self.assertEqual(reasons(lambda: x * Plain(2).value), set())

@@ -25,7 +25,9 @@ paddle.nn.utils paddle.optimizer paddle.optimizer.lr paddle.vision.models
 paddle.vision.ops""".split()
 PUNCTUATION = {ord(mark): " " for mark in "()[]{}<>=+-*/%@&|^~!,:'"}
 OF_ARGUMENTS = re.compile("given |varying size (as|in|throughout) .* of ")
-PARAMETER = re.compile(r"(?:given|varying size) .*?(\w+)(?: and another)? (?:to|of) (\S+)")
+PARAMETER = re.compile(
+    r"(?:given|varying size) .*?(\w+|\*)(?: and another| alone)? (?:to|of) (\S+)"
+)
 UNPUBLISHED = {"collections.odict_items", "collections.odict_keys", "collections.odict_values"}
 UNPUBLISHED |= {"functools._Memoized", "os._Environ"}
 
@@ -150,7 +152,8 @@ class Rules(unittest.TestCase):
 
     def test_each_parameter_in_a_rule_is_one_that_the_function_has(self):
         found = [PARAMETER.fullmatch(each) for each in _constructs.with_rules()]
-        named = {each.groups() for each in found if each and not each[2].endswith("__call__")}
+        named = {each.groups() for each in found if each and each[1] != "*"}
+        named = {each for each in named if not each[1].endswith(("__call__", ".forward"))}
         self.assertGreater(len(named), 100)
         codes = {name: getattr(resolve(name)[0], "__code__", None) for _, name in named}
         wrong = {

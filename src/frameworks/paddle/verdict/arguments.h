@@ -6,8 +6,8 @@
 
 #include "src/frameworks/paddle/verdict/constructs.h"
 
-// Adds to `symbolic` one for each symbolic argument, which like any construct is unknown until it
-// has been measured. Those added to `details` count only if they have been seen to fail.
+// Adds to `symbolic` one for each symbolic argument, and to `details` those of the other arguments,
+// of the open axes, and of a layer's settings.
 void add_arguments(const Call *call, Constructs *symbolic, Constructs *details);
 
 // Lends what the call gives for this parameter, or its default, or null.

@@ -193,7 +193,7 @@ static bool is_empty_input(Value v) {
 void add_iterated(Value v, Constructs *out) {
     const Layout *layout = is_tensor(v) ? layout_of(v) : NULL;
     if (layout && layout->rank && traced_symbol(layout->shape[0].ref))
-        ADD(out, "iterate over a Tensor whose length changes");
+        ADD(out, ITERATES_OPEN_AXIS);
 }
 
 // Control flow

@@ -31,3 +31,5 @@ void add_kept(Value v, Constructs *out);
 
 // For a value that is about to be iterated over.
 void add_iterated(Value v, Constructs *out);
+
+#define ITERATES_OPEN_AXIS "iterate over a Tensor whose length changes"

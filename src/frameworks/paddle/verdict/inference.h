@@ -6,6 +6,15 @@
 
 #include "src/frameworks/paddle/verdict/step.h"
 
+// The latest op of this translation whose result's sizes were all taken for open, because the rules
+// do not vouch for them; or NULL.
+extern const char *op_in_doubt;
+
+int rank_of(Value tensor);
+
+// A bit for each, counting from the last.
+uint32_t open_axes(Value tensor);
+
 // Before and after an instruction. Both add to the trace, which must not be paused.
 void prepare_inference(Step *step);
 void infer_result(const Step *step);

@@ -26,6 +26,24 @@ static Value take_seen(const Value *args) {
     return value_of(texts);
 }
 
+static Buffer axes;
+
+static void remember_axes(int rank, uint32_t open) {
+    buffer_add_char(&axes, '[');
+    while (rank-- > 0)
+        buffer_add_char(&axes, open >> rank & 1 ? '?' : '.');
+    buffer_add_char(&axes, ']');
+}
+
+// Likewise, the tensors that translations have returned, as in "[?..][.]" with `?` for an open
+// axis.
+static Value take_axes(const Value *args) {
+    axes_listener = remember_axes;
+    Value text = str_from_text(buffer_text(&axes));
+    vec_free(&axes);
+    return text;
+}
+
 // Paddle's reason for not capturing a construct, "" if it does capture it, or None if unknown.
 static Value reason_against(const Value *args) {
     if (!is_str(args[0]))
@@ -60,6 +78,7 @@ static Value translations(const Value *args) {
 void constructs_module_init(Value module) {
     static const NativeDef functions[] = {
         {"take", take_seen, "", BREAKS},
+        {"take_axes", take_axes, "", BREAKS},
         {"reason_against", reason_against, "construct, /", BREAKS},
         {"translations", translations, "", BREAKS},
         {"with_rules", all_rules, "", BREAKS},

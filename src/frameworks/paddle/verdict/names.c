@@ -187,18 +187,26 @@ static bool is_method(Value member, Value function) {
     return is_object(member) && as_object(member) == as_object(function);
 }
 
+static bool is_private(const char *name) {
+    return name[0] == '_' && name[1] != '_';
+}
+
 // Of several names for one method, this prefers the function's own, and then the first public one.
+// A private one beside an attribute of its name is what calling that attribute does.
 static const char *name_among_members(Type *type, Value function) {
     Dict *members = as_object(type_dict(type));
     OWNED Value own = find_attr(value_of(as_object(function)), NAME("__name__"));
-    if (text_or_null(own) && *peek_text(own) != '_' && is_method(dict_get(members, own), function))
+    if (text_or_null(own) && !is_private(peek_text(own)) &&
+        is_method(dict_get(members, own), function))
         return phrase("%s", peek_text(own));
     const char *found = NULL;
     Value name, member;
     for (size_t at = 0; dict_next(members, &at, &name, &member);)
         if (is_str(name) && (!found || *found == '_') && is_method(member, function))
             found = peek_text(name);
-    return found;
+    return found && is_private(found) && !is_null(type_lookup(type, str_intern(found + 1)))
+               ? found + 1
+               : found;
 }
 
 const char *method_name(Type *type, Value function) {

@@ -66,6 +66,8 @@ static PaddleRule read_outcome(char *text) {
     size_t i = 0;
     while (i + 1 < COUNT_OF(usual) && strcmp(usual[i].construct, word) != 0)
         i++;
+    if (usual[i].outcome == PADDLE_PASSES)
+        return (PaddleRule){.outcome = PADDLE_PASSES, .casts_doubt = text};
     return (PaddleRule){NULL, usual[i].outcome, text ? cut(&text, ")") : usual[i].reason};
 }
 
@@ -149,21 +151,19 @@ static const PaddleRule *find(const char *construct) {
 // Paddle gives no sign of this, so no probe could.
 static const PaddleRule cache_full = {CACHE_FULL, PADDLE_FALLS_BACK, "Exceed max cache size"};
 
-static const PaddleRule passes = {.outcome = PADDLE_PASSES};
-
 // To Paddle's tracer, each kernel is a builtin for which it has no handler.
 static const PaddleRule any_kernel = {"paddle._C_ops.", PADDLE_BREAKS, "BuiltinFunctionBreak"};
 
 // A function that failed on all the operands that were tried has one rule, such as "print(*)".
 const PaddleRule *paddle_rule(const char *construct) {
     const PaddleRule *rule = find(construct);
-    if (!rule && starts_with(construct, DETAIL))
-        return &passes;
     if (strcmp(construct, CACHE_FULL) == 0)
         return &cache_full;
     const char *rest = strstr(construct, " throughout ");
-    if (!rule && rest) // as in a list that has some constants too
-        return find(phrase("varying size in %s", rest + strlen(" throughout ")));
+    if (!rule && rest) { // it fails if it does in a list that has some constants too
+        rule = find(phrase("varying size in %s", rest + strlen(" throughout ")));
+        return rule && rule->outcome != PADDLE_PASSES ? rule : NULL;
+    }
     const char *operands = strchr(construct, '(');
     if (rule || !operands)
         return rule;

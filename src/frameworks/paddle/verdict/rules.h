@@ -1,6 +1,8 @@
 // How Paddle 3.3.1's SOT fares on each construct that has been measured.
 #pragma once
 
+#include <stdbool.h>
+
 // X(constant, its word in the table, the reason where the table gives none, what Paddle does)
 #define PADDLE_OUTCOMES(X)                                                                     \
     X(PASSES, "passes", NULL, "captures it")                                                   \
@@ -19,6 +21,7 @@ typedef struct {
     const char *construct;
     PaddleOutcome outcome;
     const char *reason; // the name of Paddle's class for it; NULL if it passes
+    bool casts_doubt; // it passes, but Paddle may leave open a size of the result that Sotto knows
 } PaddleRule;
 
 extern const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT];
@@ -26,7 +29,7 @@ extern const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT];
 #define CACHE_FULL "cache full"
 #define FULL_GRAPH "full_graph=True" // which has no rule
 
-// Begins the constructs that only add detail to another. These pass unless a rule says otherwise.
+// Begins the constructs that add detail to that of an op.
 #define DETAIL "given "
 
 // Returns NULL if the construct has never been measured.

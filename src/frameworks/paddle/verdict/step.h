@@ -33,6 +33,7 @@ typedef struct {
     enum { RESULT_OTHER, RESULT_SIZES, RESULT_OUTCOME, RESULT_TENSORS } result;
     Ref tested;
     uint32_t open_axes, known_axes; // of the result, where Paddle differs from Sotto
+    bool is_in_doubt;               // it may differ on any axis
 } Step;
 
 // The nth value from the top of the stack, counting from 1.

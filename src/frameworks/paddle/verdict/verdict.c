@@ -41,13 +41,21 @@ static void start(void) {
     paddle_cache_start(note);
 }
 
+// One unknown is enough for a call of an op, which may have dozens of details.
+static bool follows_on_its_line(const Sighting *sighting, const Sighting *other) {
+    bool is_same_place = compare_positions(other->position, sighting->position) == 0;
+    if (other->rule)
+        return !sighting->rule || is_same_place;
+    return !sighting->rule && is_same_place && starts_with(sighting->construct, DETAIL);
+}
+
 // Where one construct of a line fails, those after it are usually its consequences: a `with` after
 // the making of its manager, a loop over what `sorted` gave. They show once the first is mended.
 static bool follows_failure(const Sighting *sighting) {
     for (const Sighting *other = sightings.items; other < sighting; other++)
-        if (other->rule && other->position.file == sighting->position.file &&
+        if (other->position.file == sighting->position.file &&
             other->position.span.line == sighting->position.span.line &&
-            (!sighting->rule || compare_positions(other->position, sighting->position) == 0))
+            follows_on_its_line(sighting, other))
             return true;
     return false;
 }

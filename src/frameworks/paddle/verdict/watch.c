@@ -2,6 +2,8 @@
 
 #include "capture/tracer/trace.h"
 #include "interp/object/error.h"
+#include "interp/object/tensor_object.h"
+#include "interp/object/tuple.h"
 #include "src/frameworks/paddle/verdict/frames.h"
 #include "src/frameworks/paddle/verdict/guards.h"
 #include "src/frameworks/paddle/verdict/inference.h"
@@ -9,6 +11,7 @@
 #include "src/shared/formats/places.h"
 
 size_t failures_told;
+AxesListener *axes_listener;
 
 static ConstructListener *listeners[2]; // `check`, and the module
 
@@ -35,8 +38,17 @@ static void note_failure(const char *construct, Position at) {
     vec_push(&breaks, at);
 }
 
+static bool fails_for_a_size(const char *construct) {
+    const PaddleRule *rule = paddle_rule(construct);
+    return rule && rule->outcome != PADDLE_PASSES &&
+           (strstr(construct, "varying size") || strstr(construct, "symbolic ") ||
+            strcmp(construct, ITERATES_OPEN_AXIS) == 0);
+}
+
 void tell_of(const char *construct, Position at) {
     TracePause pause = trace_pause();
+    if (op_in_doubt && fails_for_a_size(construct))
+        construct = phrase("this use of a size, after %s", op_in_doubt); // which has no rule
     Value pending = error_take(); // as when a generator is closed
     note_failure(construct, at);
     for (size_t i = 0; i < COUNT_OF(listeners) && listeners[i]; i++)
@@ -65,6 +77,15 @@ static void end_steps(Frame *frame) {
     }
 }
 
+static bool casts_doubt(const Constructs *constructs) {
+    VEC_EACH (construct, constructs) {
+        const PaddleRule *rule = paddle_rule(*construct);
+        if (rule && rule->casts_doubt)
+            return true;
+    }
+    return false;
+}
+
 static void begin_step(Frame *frame) {
     Constructs constructs = {0};
     TracePause pause = trace_pause();
@@ -75,6 +96,7 @@ static void begin_step(Frame *frame) {
     pause = trace_pause();
     add_constructs(&step, &constructs);
     add_constructs_of_sizes(&step, &constructs);
+    step.is_in_doubt = step.is_opaque && !axes_listener && casts_doubt(&constructs);
     trace_continue(pause);
     prepare_inference(&step);
     error_restore(pending);
@@ -101,6 +123,9 @@ static void on_instruction(const Frame *frame) {
     TracePause pause = trace_pause();
     bool is_seen = is_simulated(frame);
     trace_continue(pause);
+    if (is_seen && frame->pc == 0 && steps.count && vec_last(&steps).depth < vm.depth &&
+        vec_last(&steps).call.is_api) // Paddle converts its source, and this has no rule
+        tell_of(phrase("your own code inside %s", vec_last(&steps).call.name), current_position());
     if (is_seen) {
         enter(NULL);
         end_steps((Frame *)frame);
@@ -111,11 +136,24 @@ static void on_instruction(const Frame *frame) {
     enter(steps.count ? &vec_last(&steps) : NULL);
 }
 
+static void tell_of_axes(Value v) {
+    Values members = {0};
+    add_members(v, &members);
+    if (is_tensor(v))
+        axes_listener(rank_of(v), open_axes(v));
+    VEC_EACH (member, &members)
+        if (is_tensor(*member) || is_tuple(*member))
+            tell_of_axes(*member);
+    vec_free(&members);
+}
+
 static void on_stop(void) {
     if (!vm.frame->begins_trace || current_instruction(vm.frame).opcode != OPCODE_RETURN_VALUE)
         return;
     enter(NULL);
     end_steps(vm.frame);
+    if (axes_listener && !is_scouting)
+        tell_of_axes(stack_item(vm.frame, 1));
     if (is_new(stack_item(vm.frame, 1))) // what it was given, it can return unseen
         guard_whole(stack_item(vm.frame, 1));
     Constructs constructs = {0};
@@ -138,13 +176,15 @@ static void finish(Tape *tape) {
         drop_step();
     keep_paddles_guards(tape);
     sizes_end();
+    op_in_doubt = NULL;
 }
 
 Translation watch_translation(Frame *frame, CacheLine *line, Specialised *specialised) {
     DryRun run = {{.trace_began = on_beginning,
                    .tracing = on_instruction,
                    .trace_stopped = on_stop,
-                   .trace_abandoned = on_abandon},
+                   .trace_abandoned = on_abandon,
+                   .follows_scouts = true},
                   .finish = finish};
     size_t known = specialised->count;
     sizes_begin(&run, line, specialised, on_value_needed);

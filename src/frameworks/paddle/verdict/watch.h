@@ -10,6 +10,11 @@ typedef void ConstructListener(const char *construct, Position at);
 void listen_to_constructs(ConstructListener *listener);
 void tell_of(const char *construct, Position at);
 
+// Hears of each tensor that a translation returns, with a bit for each open axis. It serves to
+// learn which ops cast doubt on their results' sizes, so while there is one, none does.
+typedef void AxesListener(int rank, uint32_t open);
+extern AxesListener *axes_listener;
+
 // How often it has told of one that splits a function, or keeps Paddle from translating it.
 extern size_t failures_told;
 

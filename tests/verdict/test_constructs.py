@@ -134,6 +134,18 @@ class Unknowns(unittest.TestCase):
         }
         self.assertLessEqual({"given 'reflect' as padding_mode", "given False as training"}, found)
 
+    def test_what_a_partial_has_bound_counts_as_given(self):
+        summed, scaled = (
+            functools.partial(F.mse_loss, reduction="sum"),
+            functools.partial(paddle.multiply, x),
+        )
+        found = constructs(lambda: summed(x, x))
+        self.assertIn("given 'sum' as reduction to paddle.nn.functional.mse_loss", found)
+        self.assertEqual(unknowns(lambda: summed(x, x)), [])
+        self.assertEqual(
+            unknowns(lambda: scaled(x)), ["given a hidden value as x to paddle.multiply"]
+        )
+
     def test_an_open_axis_counts_in_a_list_too(self):
         found = constructs(lambda t: paddle.concat([t, t], dim=1), *GROWING)
         self.assertIn(

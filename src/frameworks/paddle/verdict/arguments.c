@@ -240,7 +240,7 @@ static void add_tensors(const Call *call, const char *parameter, Value v, Constr
 void add_arguments(const Call *call, Constructs *symbolic, Constructs *details) {
     for (size_t i = 0; i < call->operands.count; i++) {
         Value v = call->operands.items[i].value;
-        const char *word = word_for(v, parameter_at(call, i));
+        const char *word = is_null(v) ? "a hidden value" : word_for(v, parameter_at(call, i));
         if (!word)
             continue;
         const char *parameter = role_of(call, i);

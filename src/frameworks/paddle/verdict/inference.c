@@ -199,8 +199,8 @@ static void renew(Value *place, uint32_t open, uint32_t known) {
     if (!holds_pairs(*place))
         replace(place, tensor_result(tensor_retain(as_tensor(*place))));
     Layout *layout = &as_tensor(*place)->layout;
-    for (int axis = 0; axis < rank_of(*place); axis++) {
-        uint32_t bit = 1U << (rank_of(*place) - 1 - axis);
+    for (int axis = 0, rank = rank_of(*place); axis < rank; axis++) {
+        uint32_t bit = 1U << (rank - 1 - axis);
         Dim *size = &layout->shape[axis];
         if ((open & bit) && (size->unguarded || size->ref)) // 0 is symbolic only to a scout
             *size = dim_of_number(as_computed(dim_number(*size)));

@@ -58,6 +58,22 @@ static void prepend(Call *call, Value operand) {
     items[0] = (Argument){operand};
 }
 
+// The trace has yet to load it, so only a constant can be looked at.
+static Value if_constant(Value v) {
+    return is_object(v) && !is_str(v) ? NULL_VALUE : v;
+}
+
+static void add_bound_operands(Call *call, Value partial) {
+    Value keywords = peek_attribute(partial, NAME("keywords")), key, value;
+    Values bound = {0};
+    add_members(peek_attribute(partial, NAME("args")), &bound);
+    while (bound.count)
+        prepend(call, if_constant(bound.items[--bound.count]));
+    vec_free(&bound);
+    for (size_t at = 0; is_dict(keywords) && dict_next(as_object(keywords), &at, &key, &value);)
+        vec_push(&call->operands, (Argument){if_constant(value), peek_text(key)});
+}
+
 // Replaces a callee that only passes the call on. Returns false if it is not one of those.
 static bool unwrap(Call *call) {
     Value callee = call->callee;
@@ -76,7 +92,10 @@ static bool unwrap(Call *call) {
     if (is_null(inner))
         return false;
     call->wrapper = is_captured_method(callee) ? CAPTURED_METHOD : phrase("call %s", kind);
-    if (is_partial)
+    if (is_partial && is_function(inner) && !is_user_function(inner) &&
+        starts_with(public_name(inner), "paddle."))
+        add_bound_operands(call, callee);
+    else if (is_partial)
         prepend(call, NULL_VALUE);
     call->callee = inner;
     return true;

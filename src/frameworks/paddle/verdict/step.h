@@ -5,7 +5,7 @@
 #include "src/frameworks/paddle/verdict/kinds.h"
 
 typedef struct {
-    Value value;         // lent; null for those that a `*` takes from an iterator
+    Value value;         // lent; null if it is still in an iterator or a `partial`
     const char *keyword; // or NULL
 } Argument;
 

@@ -43,10 +43,11 @@ def run_sotto(sotto: Path, folder: str, *arguments: str) -> subprocess.Completed
     )
 
 
-def list_probes(sotto: Path) -> tuple[learn.Probes, dict[str, str]]:
+def list_probes(sotto: Path, ranks: int = 1) -> tuple[learn.Probes, dict[str, str]]:
     """The constructs of each, and the axes of what it returns."""
     with tempfile.TemporaryDirectory() as folder:
-        done = run_sotto(sotto, folder, "run", str(HERE / "sotto_worker.py"), "probes.json")
+        worker = str(HERE / "sotto_worker.py")
+        done = run_sotto(sotto, folder, "run", "--ranks", str(ranks), worker, "probes.json")
         # Its exit code tells nothing: many candidates need what Sotto lacks, and are dropped.
         if not Path(folder, "probes.json").exists():
             lines = [line for line in done.stderr.splitlines() if "went on after" not in line]
@@ -90,8 +91,11 @@ def compare_axes(
 def update_rules(sotto: Path, paddle: Paddle, writes: bool, is_verbose: bool) -> bool:
     probes, axes = list_probes(sotto)
     results = paddle.measure(list(probes))
-    rules = learn.learn(probes, results)
     telling = [case for case in probes if "." in axes[case] and results[case].effect == "pass"]
+    on_ranks, _ = list_probes(sotto, ranks=2)
+    probes |= on_ranks
+    results |= Paddle(sotto.parent, "ranks_worker.py").measure(list(on_ranks))
+    rules = learn.learn(probes, results)
     differences = compare_axes(Paddle(sotto.parent, "axes_worker.py"), telling, axes, is_verbose)
     learn.learn_doubts(rules, probes, differences)
     for construct, case in rules.mixed.items() if is_verbose else ():

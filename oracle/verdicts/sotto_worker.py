@@ -1,6 +1,7 @@
 """Lists the constructs of every probe: `sotto run sotto_worker.py RESULTS.json`.
 
 With them go the axes of the tensors that it returns, as `_constructs.take_axes` writes them.
+On several ranks, the probes are those of ranks.txt.
 """
 
 import json
@@ -9,6 +10,7 @@ import sys
 
 import _constructs
 import cases
+import paddle
 import probes
 from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
 from variations import SIZE
@@ -25,11 +27,16 @@ def trace(case: str) -> tuple[tuple[str, ...], str]:
 
 
 def main() -> None:
-    written = cases.read(os.path.join(os.path.dirname(__file__), "probes.txt"))
+    is_alone = paddle.distributed.get_world_size() == 1
+    if not is_alone:
+        paddle.distributed.init_parallel_env()
+    name = "probes.txt" if is_alone else "ranks.txt"
+    written = cases.read(os.path.join(os.path.dirname(__file__), name))
+    generated = probes.generate() if is_alone else ()
     found = {}
     alike: dict[tuple[str, ...], int] = {}
     seen: set[tuple[str, bool]] = set()  # and whether with a size that could turn out to be open
-    for probe, must_be_new in [*((each, False) for each in written), *probes.generate()]:
+    for probe, must_be_new in [*((each, False) for each in written), *generated]:
         case = probes.with_guard(probe)
         try:
             constructs, axes = trace(case)
@@ -44,7 +51,7 @@ def main() -> None:
         if is_wanted or case in written or not shown <= seen:
             found[case] = constructs, axes
             seen |= shown
-    with open(sys.argv[1], "w") as results:
+    with open(os.devnull if paddle.distributed.get_rank() else sys.argv[1], "w") as results:
         results.write(json.dumps(found))
 
 

@@ -22,12 +22,14 @@ VERDICTS = [*ACCEPTED, BOTH_REJECT, PADDLE_REJECTS, BAD_LINE]
 # The error allowed, as a share of an element's size plus the mean size in its tensor. A line is
 # held to the narrowest float that it names.
 TOLERANCES = {"bfloat16": 2e-2, "float16": 4e-3, "float32": 5e-5, "float64": 1e-9}
+TOLERANCES |= {"complex64": TOLERANCES["float32"], "complex128": TOLERANCES["float64"]}
 HALVES = ("float16", "bfloat16")
 
 
 def _values_differ(ours: Any, theirs: Any, tolerance: float) -> str | None:
     if tolerance:
-        ours, theirs = ours.astype("float64"), theirs.astype("float64")
+        wide = np.promote_types(theirs.dtype, "float64")
+        ours, theirs = ours.astype(wide), theirs.astype(wide)
         sizes = abs(theirs[np.isfinite(theirs)])
         # A sum that cancels keeps the rounding errors of its terms, and those are near 1.
         floor = tolerance * max(min(sizes.mean(), 1e30) if sizes.size else 0, 0.05)

@@ -5,7 +5,7 @@ import re
 # A pattern for the line, a pattern for how it differs, and the reason.
 RULES = [
     (
-        r"\.dropout\((?!.*training=False)",
+        r"\.dropout\((?!.*training=False)|\.poisson\(",
         r"output 0 values",
         "random numbers follow the same distribution, but not the same sequence",
     ),
@@ -55,7 +55,8 @@ RULES = [
         "Paddle takes floats as the indices of `take_along_axis`",
     ),
     (
-        r"\.avg_pool2d\(.*float64|\.hardsigmoid\(.*float64|float64.*label_smoothing=0\.\d*[1-9]",
+        r"\.(avg_pool.d|hardsigmoid|hardtanh|[cs]?elu|stanh|label_smooth|interpolate|upsample)\(.*float64"
+        r"|float64.*label_smoothing=0\.\d*[1-9]",
         r"values: .* as (-?\d\.\d{6})\d* for \1",
         "Paddle rounds a constant to float32 in a float64 computation",
     ),
@@ -63,6 +64,16 @@ RULES = [
         r"\.batch_norm\(.*training=False.*use_global_stats=False",
         r"gradient \d values",
         "Paddle normalises by the batch's statistics, but differentiates as if they were constants",
+    ),
+    (
+        r"\.(cholesky_solve|eigh|eigvalsh|pinv|kthvalue)\(",
+        r"gradient \d values",
+        "Paddle's gradient disagrees with finite differences, and Sotto's agrees",
+    ),
+    (
+        r"put_along_axis\(",
+        r"gradient 1 shape",
+        "Paddle gives the values a gradient with the shape of the indices",
     ),
     (r"\.embedding\(.*sparse=True", r"gradient 0 shape", "gradients are always dense"),
     (

@@ -335,3 +335,5 @@ def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
 
 also_named(clamp=clip, div=divide, mul=multiply, negative=neg, sub=subtract, true_divide=divide)
 also_named(floor_mod=remainder, mod=remainder, sgn=sign)
+Tensor.__div__, Tensor.__rdiv__ = Tensor.__truediv__, Tensor.__rtruediv__  # as in Python 2
+Tensor.__nonzero__ = Tensor.__bool__

@@ -38,6 +38,8 @@ def index_put(
         result = _tensor.cast(x)
         result[tuple(indices)] = value
         return result
+    if x.dtype is boolean:
+        return index_put(converted(x, int64), indices, converted(value, int64), True) != 0
     # Indexing the elements' own numbers says where each value belongs.
     places = _tensor.iota(x.shape, int64)[tuple(indices)]
     values = flatten(_tensor.expand(value, places.shape))

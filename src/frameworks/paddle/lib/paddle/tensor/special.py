@@ -175,7 +175,7 @@ def nan_to_num(
 def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
     if x.size != 1:
         raise ValueError(f"increment: shape {x.shape} does not have one element")
-    _tensor.write(x, x + _like(x, value))
+    _tensor.write(x.detach(), x.detach() + _like(x, value))
     _tensor.count_change(x)
     return x
 
@@ -210,13 +210,13 @@ def bitwise_right_shift(
 
 
 @tensor_method
-def __lshift__(self: Tensor, other: Operand) -> Tensor:
-    return bitwise_left_shift(self, _like(self, other))
+def __lshift__(self: Tensor, other: Operand, is_arithmetic: bool = True) -> Tensor:
+    return bitwise_left_shift(self, _like(self, other), is_arithmetic)
 
 
 @tensor_method
-def __rshift__(self: Tensor, other: Operand) -> Tensor:
-    return bitwise_right_shift(self, _like(self, other))
+def __rshift__(self: Tensor, other: Operand, is_arithmetic: bool = True) -> Tensor:
+    return bitwise_right_shift(self, _like(self, other), is_arithmetic)
 
 
 @tensor_method

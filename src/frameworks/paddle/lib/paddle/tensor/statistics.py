@@ -51,6 +51,7 @@ def _trapezoids(op: str, y: Tensor, x: Tensor | None, dx: Any, axis: int) -> Ten
     if not y.dtype.is_floating_point:
         raise TypeError(f"{op}: {y.dtype} is not a float")
     own = resolve_axis(op, axis, y.ndim)
+    dx = dx.detach() if isinstance(dx, Tensor) else dx
     if x is not None:
         dx = diff(x, 1, own) if x.ndim > 1 else diff(x)[(..., *[None] * (y.ndim - 1 - own))]
     return (narrowed(y, own, 1, None) + narrowed(y, own, None, -1)) * (1 if dx is None else dx) / 2
@@ -112,6 +113,7 @@ def logcumsumexp(
     x: Tensor, axis: int | None = None, dtype: DType = None, name: Name = None
 ) -> Tensor:
     x, axis = _along_one_axis("logcumsumexp", converted(x, dtype), axis)
+    x = x if x.dtype.is_floating_point else _tensor.cast(x, "float32")
     return _tensor.cast(_scan(widened(x), axis, logaddexp), x.dtype)
 
 

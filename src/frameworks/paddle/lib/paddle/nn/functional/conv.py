@@ -41,6 +41,7 @@ def _check_weight(op: str, x: Tensor, weight: Tensor, groups: int, transposed: b
 
 def _finished(op: str, result: Tensor, bias: Tensor | None, channel_last: bool) -> Tensor:
     if bias is not None:
+        bias = _tensor.expand(bias, [result.shape[1]]) if bias.shape == [1] else bias
         check_shape(op, "the bias", bias, [result.shape[1]])
         result = result + per_channel(op, bias, result)
     return channels_restored(result, channel_last)
@@ -87,12 +88,11 @@ def convolve_transposed(
     _check_weight(op, x, weight, groups, True)
     counts, kernel = list(x.shape[2:]), list(weight.shape[2:])
     steps, gaps = per_axis(op, "stride", stride, rank), per_axis(op, "dilation", dilation, rank)
-    if padding in ("SAME", "same"):
+    padding = padding.upper() if isinstance(padding, str) else padding
+    if padding == "SAME":
         margins, gaps = same_margins(counts, kernel, steps), [1] * rank
     else:
-        margins = margins_of(
-            op, 0 if padding in ("VALID", "valid") else padding, rank, channel_last
-        )
+        margins = margins_of(op, 0 if padding == "VALID" else padding, rank, channel_last)
     least = [
         (count - 1) * step + gap * (size - 1) + 1 - before - after
         for count, step, gap, size, (before, after) in zip(

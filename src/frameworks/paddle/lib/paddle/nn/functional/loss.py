@@ -218,6 +218,7 @@ def nll_loss(
     check_alike("nll_loss", input, weight)
     check_dtype("nll_loss", "the label", label, int64)
     column = label if label.ndim == input.ndim != 4 else unsqueeze(label, 1)
+    weight = None if weight is None else weight.detach()
     losses, shares = _picked("nll_loss", input, column, 1, weight, ignore_index)
     return _reduced(squeeze(losses, 1), reduction, shares)
 

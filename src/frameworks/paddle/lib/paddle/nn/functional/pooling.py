@@ -59,7 +59,7 @@ def _maximum(
     if channel_last and return_mask:
         raise ValueError(f"{op}: return_mask needs the channels first, not {data_format}")
     check_float(op, x)
-    if return_mask and padding in ("SAME", "same"):
+    if return_mask and isinstance(padding, str) and padding.upper() == "SAME":
         padding = 0  # as in Paddle
     x = channels_first(x, channel_last)
     windows = read_windows(op, x.shape[2:], kernel, stride, padding, 1, channel_last, ceil_mode)

@@ -41,4 +41,11 @@ class RecordedCalls(unittest.TestCase):
         x = to_tensor([-4], "int8")
         self.assertEqual((x.__rshift__(1).item(), x.__rshift__(1, False).item()), (-2, 126))
         self.assertEqual((x.__div__(2).item(), x.__rdiv__(2).item()), (-2, -0.5))
-        self.assertIs(x.__nonzero__(), True)
+
+    def test_only_a_positive_tensor_is_true(self):
+        values = [2, 0.5, True, 0, -4, [-0.5], float("nan")]
+        self.assertEqual([bool(to_tensor(v)) for v in values], [True] * 3 + [False] * 4)
+        self.assertEqual((to_tensor(-1).__nonzero__(), not to_tensor(-1)), (False, True))
+        self.assertIs(bool(to_tensor([-1.0]).numpy()), True)
+        sign = paddle.jit.to_static(lambda x: 1 if paddle.shape(x)[0] - 3 else -1)
+        self.assertEqual([sign(paddle.ones([n])) for n in (4, 5, 3, 2)], [1, 1, -1, -1])

@@ -163,6 +163,7 @@ class Groups(Case):
     def test_the_world(self):
         self.assertEqual((WORLD.rank, WORLD.nranks, WORLD.id), (RANK, COUNT, 0))
         self.assertIs(dist.init_parallel_env(), WORLD)
+        self.assertIsInstance(WORLD, dist.collective.Group)
         self.assertEqual(os.environ["PADDLE_TRAINER_ID"], str(RANK))
         self.assertEqual(dist.ParallelEnv().world_size, COUNT)
 

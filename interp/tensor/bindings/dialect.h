@@ -29,6 +29,7 @@ typedef struct {
     bool (*crosses_kinds)(const char *function, bool to_floats);
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.
+    bool needs_positive_truth; // a negative element or a NaN is false
     Value (*operate)(BinaryOp op, Value left, Value right);
     // The number that a string stands for in a comparison with a tensor of this dtype.
     Value (*number_in_text)(const char *text, DType dtype);

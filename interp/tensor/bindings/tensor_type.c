@@ -198,7 +198,10 @@ static Value tensor_iter(Value self) {
 
 static int tensor_truth(Value self) {
     Value element = tensor_to_scalar(as_tensor(self), "bool", dialect->not_a_number);
-    return is_null(element) ? -1 : truth(element);
+    if (is_null(element))
+        return -1;
+    bool compares = dialect->needs_positive_truth && running_role() != ROLE_FRAMEWORK;
+    return compares ? compare_bool(COMPARE_GT, element, int_of(0)) : truth(element);
 }
 
 static Value rounded(Value self, const char *reader, double (*round_off)(double)) {

@@ -176,6 +176,7 @@ static const Dialect paddle = {
     .read_new_shape = read_new_shape,
     .crosses_kinds = crosses_kinds,
     .operate = operate,
+    .needs_positive_truth = true,
     .number_in_text = number_in_text,
     .is_same_again = is_same_again,
     .adjust_subscript = adjust_subscript,

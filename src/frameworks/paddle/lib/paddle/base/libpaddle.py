@@ -20,6 +20,19 @@ class CPUPlace:
         return False
 
 
+class task:
+    """A collective, which has always ended."""
+
+    def wait(self, timeout: object = None) -> bool:
+        return True
+
+    def is_completed(self) -> bool:
+        return True
+
+    def synchronize(self) -> None:
+        pass
+
+
 def _absent() -> bool:
     return False
 

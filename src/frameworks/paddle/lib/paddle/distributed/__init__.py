@@ -5,13 +5,20 @@ from __future__ import annotations
 import _sotto
 
 from paddle._api import Any, Callable, Sequence
-from paddle._lazy import at_once, on_demand
-
-at_once(
-    __name__,
-    groups="""ParallelEnv destroy_process_group get_backend get_group get_rank get_world_size
-    init_parallel_env is_available is_initialized new_group""",
+from paddle._lazy import on_demand
+from paddle.distributed.communication.group import (  # noqa: F401
+    ParallelEnv,
+    destroy_process_group,
+    get_backend,
+    get_group,
+    get_rank,
+    get_world_size,
+    init_parallel_env,
+    is_available,
+    is_initialized,
+    new_group,
 )
+
 __getattr__ = on_demand(
     __name__,
     "fleet parallel",

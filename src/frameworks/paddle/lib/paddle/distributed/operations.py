@@ -10,7 +10,8 @@ from _collectives import exchanged_objects, folded, gathered, meet, reduced, rep
 from _tensor import rank as own_rank
 
 from paddle._api import Any, Sequence, Tensor, refuse
-from paddle.distributed.groups import Group, chosen, warn
+from paddle.base.libpaddle import task as Task
+from paddle.distributed.communication.group import Group, chosen, warn
 from paddle.tensor.manipulation import stack
 
 
@@ -19,17 +20,6 @@ class ReduceOp:
 
 
 _REDUCTIONS = dict(enumerate(("sum", "max", "min", "product", "mean")))
-
-
-class Task:
-    def wait(self, timeout: Any = None) -> bool:
-        return True
-
-    def is_completed(self) -> bool:
-        return True
-
-    def synchronize(self) -> None:
-        pass
 
 
 _DONE = Task()

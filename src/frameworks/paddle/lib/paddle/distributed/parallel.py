@@ -10,8 +10,8 @@ from _training import replicas
 
 from paddle import autograd
 from paddle._api import Any, Iterator, Tensor, function, refuse
-from paddle.distributed.groups import Group, chosen, get_world_size, warn
-from paddle.distributed.groups import ParallelEnv as ParallelEnv
+from paddle.distributed.communication.group import Group, chosen, get_world_size, warn
+from paddle.distributed.communication.group import ParallelEnv as ParallelEnv
 from paddle.nn import Layer
 
 

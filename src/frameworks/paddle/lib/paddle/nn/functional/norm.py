@@ -134,7 +134,7 @@ def batch_norm_of_ranks(
 ) -> Tensor:
     from _collectives import standardised_together
 
-    from paddle.distributed.groups import chosen
+    from paddle.distributed.communication.group import chosen
 
     op = "SyncBatchNorm"
     channel_last = _is_channel_last(op, x, data_format)

@@ -1,0 +1,1 @@
+"""Paddle keeps its groups here."""

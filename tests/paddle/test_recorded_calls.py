@@ -42,6 +42,10 @@ class RecordedCalls(unittest.TestCase):
         self.assertEqual((x.__rshift__(1).item(), x.__rshift__(1, False).item()), (-2, 126))
         self.assertEqual((x.__div__(2).item(), x.__rdiv__(2).item()), (-2, -0.5))
 
+    def test_floor_division_of_rank_0_and_a_number_has_an_axis(self):
+        x = to_tensor(7)
+        self.assertEqual([y.tolist() for y in (x // 2, 15 // x, x // x, x % 2)], [[3], [2], 1, 1])
+
     def test_only_a_positive_tensor_is_true(self):
         values = [2, 0.5, True, 0, -4, [-0.5], float("nan")]
         self.assertEqual([bool(to_tensor(v)) for v in values], [True] * 3 + [False] * 4)

@@ -9,6 +9,7 @@
 #include "interp/object/module.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/view.h"
 
 // Paddle's `reshape` also takes floats, such as `n / 2`.
 static bool to_new_shape(Value v, Shape *shape) {
@@ -67,6 +68,14 @@ static bool is_beyond_int32(Value number, Value tensor) {
            number_compare(COMPARE_GT, as_number(number), number_of_int(INT32_MAX));
 }
 
+// Paddle makes the number a tensor of shape [1].
+static Value floor_divide_with_number(Value left, Value right) {
+    OWNED Value result = tensor_operate(BINARY_FLOOR_DIVIDE, left, right);
+    if (is_null(result) || !is_tensor(result) || as_tensor(result)->layout.rank > 0)
+        return take(&result);
+    return tensor_result(tensor_unsqueeze(as_tensor(result), 0));
+}
+
 // `@` does not promote: it converts its right operand.
 static Value operate(BinaryOp op, Value left, Value right) {
     if ((op == BINARY_AND || op == BINARY_OR || op == BINARY_XOR) && is_scalar(right))
@@ -79,6 +88,8 @@ static Value operate(BinaryOp op, Value left, Value right) {
             "`%s` of an int32 tensor and an int beyond int32 is not supported: "
             "Paddle's result is arbitrary",
             binary_symbols[op]);
+    if (op == BINARY_FLOOR_DIVIDE && !(is_tensor(left) && is_tensor(right)))
+        return floor_divide_with_number(left, right);
     if (op != BINARY_MATMUL || !is_tensor(left) || !is_tensor(right) || is_complex_tensor(left) ||
         is_complex_tensor(right) || as_tensor(left)->dtype == as_tensor(right)->dtype)
         return tensor_operate(op, left, right);

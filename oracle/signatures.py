@@ -41,7 +41,7 @@ def callables() -> Iterator[tuple[str, Any]]:
 
 
 def decorators_aliases(function: Any, names: list[str]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for wrapper in wrappers_of(function):
         for cell in getattr(wrapper, "__closure__", None) or ():
             if cell.cell_contents is not wrapper.__wrapped__:
@@ -86,7 +86,8 @@ def native_aliases(function: Any, parameters: Any, pairs: set[tuple[str, str]]) 
 
 
 def describe_paddle() -> dict[str, Any]:
-    rows, natives = {}, []
+    rows: dict[str, dict[str, Any]] = {}
+    natives = []
     for title, function in callables():
         try:
             parameters = list(inspect.signature(function).parameters.values())

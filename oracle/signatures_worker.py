@@ -25,6 +25,7 @@ KNOWN = {
 
 def find(title: str) -> tuple[Any, Any]:
     """The owner and the function, or None if that is not written in Sotto's Python."""
+    found: Any
     owner = found = importlib.import_module("paddle")
     for name in title.split(".")[1:]:
         owner, found = found, getattr(found, name, None)
@@ -37,7 +38,7 @@ def refusal(owner: Any, function: Any, keyword: str, is_first: bool) -> str | No
     """The call lacks most arguments, so only a complaint about the keyword counts."""
     x, given = paddle.ones([1]), {keyword: None}
     if isinstance(owner, type) and owner is not paddle.Tensor:
-        first = [owner.__new__(owner)]
+        first = [owner.__new__(owner)]  # type: ignore[call-overload]
     else:
         first = [x] if function.__code__.co_flags & TAKES_ANY and not is_first else []
     try:

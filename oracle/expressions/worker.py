@@ -115,7 +115,9 @@ def outcome(evaluate: Any, text: str) -> Any:
 def main(path: str) -> None:
     evaluate = of_numpy if os.path.basename(path).startswith("numpy") else of_paddle
     if os.path.basename(path).startswith("paddle_training"):
-        from training import of_training as evaluate
+        from training import of_training
+
+        evaluate = of_training
     with open(path) as file:
         lines = [line for line in file.read().splitlines() if line and not line.startswith("#")]
     texts = [text for line in lines for text in line.split("; ")]

@@ -22,6 +22,12 @@ class RecordedCalls(unittest.TestCase):
         loss = F.nll_loss(paddle.ones([1, 2]), to_tensor([1]), leaf([1.0, 2.0]))
         self.assertTrue(loss.stop_gradient)
 
+    def test_flags_of_results_that_carry_no_gradient(self):
+        self.assertTrue(paddle.bitwise_not(leaf([1]), leaf([2])).stop_gradient)
+        norm = paddle.incubate.nn.functional.fused_rms_norm
+        _, nothing = norm(leaf([[1.0]]), paddle.ones([1]), None, 0.5)
+        self.assertEqual((nothing.shape, nothing.stop_gradient), ([0], False))
+
     def test_increment_takes_a_leaf(self):
         x = leaf([1.0])
         self.assertIs(paddle.increment(x), x)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 
 from paddle._api import Any, Name, Tensor
@@ -23,6 +24,8 @@ def _pooled(op: str, rows: Tensor, targets: Tensor, count: int, how: str) -> Ten
         _tensor.check_index(targets, count), [len(rows)] + [1] * (rows.ndim - 1)
     )
     zeros = _tensor.fill([count, *rows.shape[1:]], rows.dtype, 0)
+    if how == "mean" and not (rows.stop_gradient or rows.dtype.is_floating_point):
+        raise _sotto.unsupported(f"the gradient of {op} for a mean of integers")
     if how in ("sum", "mean"):
         return put_across(zeros, 0, column, rows, "add" if how == "sum" else how, False)
     fixed = rows.detach()

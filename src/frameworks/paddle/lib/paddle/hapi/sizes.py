@@ -149,7 +149,7 @@ def flops(net: Any, input_size: Any, custom_ops: Any = None, print_detail: bool 
         warnings.warn(f"flops needs a Layer, not {type(net).__name__}", stacklevel=2)
         return -1
     while isinstance(net.forward, Captured):  # For good, as in Paddle.
-        net.forward = net.forward.__wrapped__
+        net.forward = net.forward.__wrapped__  # type: ignore[method-assign]
     custom = custom_ops or {}
     known = {getattr(nn, it): rule for names, rule in _ESTIMATES.items() for it in names.split()}
     leaves = [layer for layer in net.sublayers(include_self=True) if not list(layer.children())]

@@ -69,7 +69,9 @@ def bitwise_xor(x: Tensor, y: Tensor, out: Tensor | None = None, name: Name = No
 
 @method
 def bitwise_not(x: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
-    return delivered(_tensor.bit_not(x), out)
+    result = delivered(_tensor.bit_not(x), out)
+    result.stop_gradient = True
+    return result
 
 
 @method

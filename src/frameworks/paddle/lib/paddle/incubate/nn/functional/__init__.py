@@ -79,7 +79,8 @@ def fused_rms_norm(
     rows = _rows("fused_rms_norm", x, begin_norm_axis, bias, residual)
     result = rows * ((rows * rows).mean(-1, True) + epsilon).rsqrt() * widened(norm_weight)
     result = result if norm_bias is None else result + widened(norm_bias)
-    return _shaped(result, x), _tensor.fill(0, x.dtype, 0) if residual is None else _shaped(rows, x)
+    result = _shaped(result, x)
+    return result, result.flatten()[:0] if residual is None else _shaped(rows, x)
 
 
 def fused_layer_norm(

@@ -108,6 +108,16 @@ END
     has stdout "full_graph=True" "--confirm"
 }
 
+test_a_variable_that_changes_paddles_tracer_leaves_no_verdict() {
+    write a.py <<<$'import paddle\npaddle.jit.to_static(lambda x: x + 1)(paddle.ones([3]))'
+    SOT_ALLOW_DYNAMIC_SHAPE=True SOT_LOG_LEVEL=0 exits 0 check a.py
+    SOT_ALLOW_DYNAMIC_SHAPE=0 exits 2 check a.py
+    has stdout "SOT_ALLOW_DYNAMIC_SHAPE=0"
+    sed -i '1i import os; os.environ["ENABLE_FALL_BACK"] = "False"' a.py
+    exits 2 check a.py
+    has stdout "ENABLE_FALL_BACK=False"
+}
+
 test_a_retranslation_of_paddles_alone_names_its_cause() {
     write a.py <<'END'
 import paddle

@@ -4,6 +4,10 @@
 // symbolic numbers (sizes.h, inference.h) and its guards (guards.h). Each instruction (step.h) is
 // reduced to constructs (constructs.h), and each of those is looked up among the rules that were
 // learnt by running Paddle (rules.h). One that has no rule leaves the check without a verdict.
+#include "interp/object/exception.h"
+#include "interp/object/interpreter.h"
+#include "interp/object/protocol.h"
+#include "interp/object/str.h"
 #include "src/frameworks/common/framework.h"
 #include "src/frameworks/paddle/verdict/cache.h"
 #include "src/frameworks/paddle/verdict/fixes.h"
@@ -20,9 +24,11 @@ typedef struct {
 } Sighting;
 
 static VEC(Sighting) sightings;
+static Position first_place; // that Paddle would translate
 
 static void note(const char *construct, Position at) {
     const PaddleRule *rule = paddle_rule(construct);
+    first_place = first_place.file ? first_place : at;
     if (rule && rule->outcome == PADDLE_PASSES)
         return;
     VEC_EACH (known, &sightings)
@@ -35,6 +41,37 @@ static void note(const char *construct, Position at) {
             vec_push(&sighting.calls, call);
     }
     vec_push(&sightings, sighting);
+}
+
+// The variables that change what Paddle captures. The rules hold for their defaults, which go by
+// these spellings.
+static const char ON[] = " 1 y yes t true on ", OFF[] = " 0 n no f false off ";
+static const struct {
+    const char *name, *usual;
+} variables[] = {
+    {"ENABLE_FALL_BACK", ON},
+    {"ENV_SOT_TRACE_NUMPY", ON},
+    {"SOT_ALLOW_DYNAMIC_SHAPE", ON},
+    {"SOT_BREAK_GRAPH_ON_GET_SYMBOLIC_VALUE", OFF},
+    {"SOT_ENABLE_0_SIZE_FALLBACK", ON},
+    {"SOT_FORCE_FALLBACK_SIR_IDS", "  "},
+    {"SOT_SPECIALIZED_DIM_NUMBERS", " 0 "},
+    {"SOT_UNSAFE_CACHE_FASTPATH", OFF},
+    {"SOT_WITH_CONTROL_FLOW", ON},
+};
+
+// The program may have set them, in `os.environ`.
+static void note_variables(void) {
+    for (size_t i = 0; first_place.file && i < COUNT_OF(variables); i++) {
+        OWNED Value value = call_library("os", "getenv", ARGS(str_intern(variables[i].name)));
+        report_ignored_error("reading the environment");
+        if (!is_str(value))
+            continue;
+        OWNED Value word = str_printf(" %s ", str_text(value));
+        OWNED Value setting = str_printf("%s=%s", variables[i].name, str_text(value));
+        if (!strcasestr(variables[i].usual, str_text(word)))
+            note(str_text(str_intern(str_text(setting))), first_place);
+    }
 }
 
 static void start(void) {
@@ -115,6 +152,7 @@ static void add_retranslations(const PaddleFunction *function, Findings *finding
 }
 
 static void add_findings(Findings *findings) {
+    note_variables();
     VEC_EACH (function, &paddle_functions)
         if (!function->is_broken)
             add_retranslations(function, findings);

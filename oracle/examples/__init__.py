@@ -27,6 +27,10 @@ ARBITRARY = {
     "paddle.Tensor.argsort-0": "the order of ties in an unstable sort",
     "paddle.Tensor.isin-0": "it breaks the promise of assume_unique on purpose",
     "paddle.Tensor.median-0": "which of equal elements gives the index",
+    "paddle.Tensor.pca_lowrank-0": "rounding decides the sign of a null vector",
+    "paddle.nn.FractionalMaxPool3D-0": "its cells are random, and two seeds agree by chance",
+    "paddle.nn.functional.fractional_max_pool3d-0": "the same",
+    "paddle.nn.functional.hsigmoid_loss-0": "a label is no class, so Paddle reads past the weight",
 }
 OUTCOMES = ("skipped", "agree", "unsupported", "error", "silently-wrong")
 FAILURES = ("error", "silently-wrong")

@@ -161,14 +161,11 @@ static bool is_compatible(const Results *results, const json_t *stored, const ch
         return complain("%s is not in version %d of its format", path, FORMAT_VERSION);
     const char *name;
     const json_t *value;
-    json_object_foreach(
-        results->settings, name,
-        value) if (!json_equal(value,
-                               json_object_get(
-                                   settings,
-                                   name))) return complain("%s is from a sweep with other lists or "
-                                                           "options: `%s` differs",
-                                                           path, name);
+    json_object_foreach (results->settings, name, value)
+        if (!json_equal(value, json_object_get(settings, name)))
+            return complain("%s is from a sweep with other lists or "
+                            "options: `%s` differs",
+                            path, name);
     return true;
 }
 

@@ -68,8 +68,9 @@ static json_t *sites(const json_t *rows, const char *field) {
         Position at = {.file = row_text(row, "file"),
                        .function = "<call>",
                        .span.line = (uint32_t)row_count(row, "line")};
-        json_object_foreach(json_object_get(row, field), code, count) json_array_append_new(
-            found, json_with_position(json_pack("{ss sO}", "code", code, "count", count), at));
+        json_object_foreach (json_object_get(row, field), code, count)
+            json_array_append_new(
+                found, json_with_position(json_pack("{ss sO}", "code", code, "count", count), at));
     }
     return found;
 }

@@ -21,7 +21,7 @@ def layer(forward, backward):
 class Jacobians(unittest.TestCase):
     def test_rows_are_computed_when_first_asked_for(self):
         x, passes = leaf([1.0, 2.0, 3.0]), []
-        x.register_hook(passes.append)
+        x.register_hook(lambda _: passes.append(None))  # a gradient that it kept would keep `x`
         slopes = jacobian(x[:2] * x[1:], x)
         self.assertEqual((slopes.shape, len(passes)), ([2, 3], 0))
         self.assertEqual((slopes[-1].tolist(), slopes[1, 2].item()), ([0, 3, 2], 2))

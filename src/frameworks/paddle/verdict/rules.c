@@ -68,7 +68,7 @@ static PaddleRule read_outcome(char *text) {
         i++;
     if (usual[i].outcome == PADDLE_PASSES)
         return (PaddleRule){.outcome = PADDLE_PASSES, .casts_doubt = text};
-    return (PaddleRule){NULL, usual[i].outcome, text ? cut(&text, ")") : usual[i].reason};
+    return (PaddleRule){NULL, text ? cut(&text, ")") : usual[i].reason, usual[i].outcome};
 }
 
 // `start` is the construct so far, and `heading` what is left to fill in from `column` on.
@@ -149,10 +149,10 @@ static const PaddleRule *find(const char *construct) {
 }
 
 // Paddle gives no sign of this, so no probe could.
-static const PaddleRule cache_full = {CACHE_FULL, PADDLE_FALLS_BACK, "Exceed max cache size"};
+static const PaddleRule cache_full = {CACHE_FULL, "Exceed max cache size", PADDLE_FALLS_BACK};
 
 // To Paddle's tracer, each kernel is a builtin for which it has no handler.
-static const PaddleRule any_kernel = {"paddle._C_ops.", PADDLE_BREAKS, "BuiltinFunctionBreak"};
+static const PaddleRule any_kernel = {"paddle._C_ops.", "BuiltinFunctionBreak", PADDLE_BREAKS};
 
 // A function that failed on all the operands that were tried has one rule, such as "print(*)".
 const PaddleRule *paddle_rule(const char *construct) {

@@ -19,8 +19,8 @@ typedef enum { PADDLE_OUTCOMES(X) PADDLE_OUTCOME_COUNT } PaddleOutcome;
 
 typedef struct {
     const char *construct;
-    PaddleOutcome outcome;
     const char *reason; // the name of Paddle's class for it; NULL if it passes
+    PaddleOutcome outcome;
     bool casts_doubt; // it passes, but Paddle may leave open a size of the result that Sotto knows
 } PaddleRule;
 

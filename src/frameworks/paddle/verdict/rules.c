@@ -59,7 +59,7 @@ static Texts read_column(char *text, const Families *families) {
 }
 
 static PaddleRule read_outcome(char *text) {
-#define X(constant, word, reason, meaning) {word, PADDLE_##constant, reason},
+#define X(constant, word, reason, meaning) {word, reason, PADDLE_##constant},
     static const PaddleRule usual[] = {PADDLE_OUTCOMES(X)};
 #undef X
     const char *word = cut(&text, " (");

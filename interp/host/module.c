@@ -219,6 +219,14 @@ static Value mark_mirror(const Value *args) {
     return NONE;
 }
 
+// `proxy.__class__`: what `type(proxy)` would give to the code that has called the bridge.
+static Value class_for_caller(const Value *args) {
+    const Frame *frame = vm.frame;
+    while (frame->caller && frame->code->source->role == ROLE_BRIDGE)
+        frame = frame->caller;
+    return apparent_type(args[0], frame->code->source->role == ROLE_USER);
+}
+
 static Value references(const Value *args) {
     return int_of(((const Object *)as_object(args[0]))->refs);
 }
@@ -277,6 +285,7 @@ static void host_module_init(Value module) {
         {"caller_at", caller_at, "height, /"},
         {"own_dict", dict_of_proxy, "proxy, /", PURE},
         {"mark_mirror", mark_mirror, "cls, /"},
+        {"class_for_caller", class_for_caller, "proxy, /", PURE},
         {"references", references, "value, /"},
         {"same_items", same_items, "these, those, /"},
         {"foreign_code", foreign_code, "file, line, name, /"},

@@ -199,13 +199,13 @@ static Value type_subclasses(const Value *args) {
 }
 
 // Lends it, or gives null. Sotto's library has to tell its own instances from the host's.
-static Value counterpart_of(Type *type) {
-    bool may_have = UNLIKELY(type->flags & TYPE_PROXY) && running_role() == ROLE_USER;
+static Value counterpart_of(Type *type, bool is_for_program) {
+    bool may_have = UNLIKELY(type->flags & TYPE_PROXY) && is_for_program;
     return may_have ? type_lookup(type, NAME("__counterpart__")) : NULL_VALUE;
 }
 
-Value apparent_type(Value v) {
-    Value counterpart = counterpart_of(type_of(v));
+Value apparent_type(Value v, bool is_for_program) {
+    Value counterpart = counterpart_of(type_of(v), is_for_program);
     bool is_namesake =
         !is_null(counterpart) && strcmp(((Type *)as_object(counterpart))->name, type_name(v)) == 0;
     return retain(is_namesake ? counterpart : value_of(type_of(v)));
@@ -216,7 +216,7 @@ static Value type_instance_check(const Value *args) {
         return bool_of(true);
     if (!is_class(type_of(args[1])))
         return bool_of(false);
-    Value counterpart = counterpart_of(type_of(args[1]));
+    Value counterpart = counterpart_of(type_of(args[1]), running_role() == ROLE_USER);
     if (!is_null(counterpart) && is_subtype(as_object(counterpart), as_object(args[0])))
         return bool_of(true);
     OWNED Value claimed = find_attr(args[1], NAME("__class__"));

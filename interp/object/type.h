@@ -168,7 +168,7 @@ Value type_lookup(Type *type, Value name);
 
 // What `type(v)` gives. An array that stays in the host is of the host's `ndarray`, which the
 // program knows by its `__counterpart__` in Sotto's framework.
-Value apparent_type(Value v);
+Value apparent_type(Value v, bool is_for_program);
 
 // Lends the type's own dict, and its tuple of ancestors, itself first.
 Value type_dict(Type *type);

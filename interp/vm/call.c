@@ -167,7 +167,7 @@ static Value plain_initializer(Type *type) {
 
 static Value enter_constructor(Type *type, Args args, Frame **entered) {
     if (type == &type_type && args.count == 1 && is_null(args.names))
-        return apparent_type(args.values[0]);
+        return apparent_type(args.values[0], running_role() == ROLE_USER);
     if (breaks_are_heard() && is_class(type) && !is_null(type_lookup(type, NAME("__del__"))) &&
         trace_breaks(BREAK_FINALIZER, type->name))
         return NULL_VALUE;

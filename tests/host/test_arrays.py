@@ -80,7 +80,7 @@ class Arrays(unittest.TestCase):
 
     def test_what_stays_in_the_host_is_still_of_numpys_classes(self):
         words, masked = guest.run("numpy.array(['b']), numpy.ma.array([1.0])")
-        self.assertIs(type(words), np.ndarray)
+        self.assertTrue(type(words) is words.__class__ is np.ndarray)
         self.assertIsNot(type(masked), np.ndarray)
         self.assertTrue(isinstance(words, np.ndarray) and isinstance(masked, (list, np.ndarray)))
         self.assertTrue(isinstance(words[0], np.str_) and isinstance(words[0], np.generic))

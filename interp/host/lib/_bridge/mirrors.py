@@ -258,7 +258,7 @@ def _hooks(cell: list[Any], own_names: frozenset[str], claim: Any) -> dict[str, 
     def __getattribute__(self: Any, name: str) -> Any:
         if name in own_names:
             if name == "__class__":
-                return claim or type(self)
+                return claim or side.class_of(self)
             return object.__getattribute__(self, name)
         if type(self) is cell[0]:
             return reads.attribute(self, name)

@@ -234,6 +234,9 @@ def same_items(these: tuple[Any, ...], those: tuple[Any, ...]) -> bool:
     return len(these) == len(those) and all(map(is_, these, those))
 
 
+class_of = type
+
+
 def counterpart(module: str, name: str) -> None:
     """An instance of Sotto's that the host has a class for crosses as one of those."""
 

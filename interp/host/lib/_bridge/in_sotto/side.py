@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 exchange, is_tracing, own_dict = _host.exchange, _host.is_tracing, _host.own_dict
 mark_mirror, references, same_items = _host.mark_mirror, _host.references, _host.same_items
-watch, callers = _host.watch, _host.callers
+watch, callers, class_of = _host.watch, _host.callers, _host.class_for_caller
 
 _TITLE = "<title>"
 _WRITES = ("__setattr__", "__delattr__", "plainly set", "plainly delete")

@@ -33,6 +33,8 @@ def _by_norm(
     data_format: str,
 ) -> Tensor:
     """As in Paddle, the powers are of the values, and not of their sizes."""
+    if isinstance(padding, bool):  # PyTorch has `ceil_mode` in this place
+        padding, ceil_mode = 0, padding
     op = f"lp_pool{rank}d"
     if p == 0:
         raise ValueError(f"{op}: norm_type cannot be 0")
@@ -60,8 +62,6 @@ def lp_pool1d(
     data_format: str = "NCL",
     name: Name = None,
 ) -> Tensor:
-    if isinstance(padding, bool):  # PyTorch has `ceil_mode` in this place
-        padding, ceil_mode = 0, padding
     return _by_norm(1, x, norm_type, kernel_size, stride, padding, ceil_mode, data_format)
 
 
@@ -75,8 +75,6 @@ def lp_pool2d(
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
-    if isinstance(padding, bool):
-        padding, ceil_mode = 0, padding
     return _by_norm(2, x, norm_type, kernel_size, stride, padding, ceil_mode, data_format)
 
 

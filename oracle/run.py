@@ -16,6 +16,7 @@ COMMANDS = {
     "calls": True,
     "checkpoints": True,
     "confirm": True,
+    "dynamo": True,
     "examples": True,
     "expressions": True,
     "fixes": True,

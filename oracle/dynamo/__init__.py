@@ -1,0 +1,124 @@
+"""Scores `sotto check` against what `torch.compile(fullgraph=True)` does to the same programs.
+
+Each FILE holds cases, as _programs.py describes them; by default those are all in oracle/dynamo.
+A FILE that ends in .jsonl lists cases of paritybench, which must be checked out under $REFS.
+The check may pass nothing that Dynamo refuses, and may fail or leave open 3% of the cases.
+`--confirm` must agree on every verdict and every count.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from . import _programs
+from ._real import ENVIRONMENT, Real, Result
+
+HERE = Path(__file__).resolve().parent
+BUILD = HERE.parent.parent / "build"
+MOST_ALARMS = 0.03
+SECONDS_PER_CHECK = 120
+MISSES = ("false pass", "false alarm", "unknown", "gap", "failed", "miscount")
+
+Report = dict[str, Any]
+
+
+def check(program: str, options: argparse.Namespace) -> Report:
+    command = [str(options.sotto.resolve()), "check", "--backend=replay", "--format=json"]
+    command += [f"--python={sys.executable}", *["--confirm"] * options.confirm, "case.py"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "case.py").write_text(program)
+        try:
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                env=os.environ | ENVIRONMENT,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=SECONDS_PER_CHECK,
+            )
+        except subprocess.TimeoutExpired:
+            return {"findings": [], "exit_code": None, "complaint": "it did not end"}
+    report = json.loads(done.stdout) if done.stdout.rstrip().endswith("}") else {"findings": []}
+    complaint = done.stderr.rstrip().rpartition("\n")[2]
+    return report | {"exit_code": done.returncode, "complaint": complaint}
+
+
+def judge(real: Result, report: Report) -> tuple[str, str]:
+    """One of MISSES, or "right"; and what the check said."""
+    code, count = report["exit_code"], report.get("dynamo_translations")
+    gravest = "error" if code in (1, 4) else "no verdict"
+    findings = [it for it in report["findings"] if it["severity"] == gravest]
+    rows = [f"line {it['line']}: {it['code']}: {it['message']}" for it in findings]
+    said = f"exit {code}: {(rows or [report['complaint']])[0][:200]}"
+    if code == 0 and not real.is_whole:
+        return "false pass", f"line {real.line}: {real.reason}"
+    if code == 0 and count != real.compilations:
+        return "miscount", f"{count} compilations, not {real.compilations}"
+    if code == 1 and real.is_whole:
+        return "false alarm", said
+    if code in (0, 1):
+        return "right", ""
+    is_unknown = code == 2 and all(it["code"] == "dynamo-unknown" for it in findings) and findings
+    kind = "unknown" if is_unknown else "gap" if code == 3 else "failed"
+    return kind, f"({'whole' if real.is_whole else 'refused'}) {said}"
+
+
+def score(title: str, programs: dict[str, str], real: Real, options: argparse.Namespace) -> bool:
+    results = real.measure(programs)
+    tally: Counter[str] = Counter()
+    for name, result in results.items():
+        if result.verdict == "invalid":
+            kind, why = "invalid", result.reason
+        elif options.real:
+            place = f"line {result.line}: {result.reason}" * (not result.is_whole)
+            kind, why = result.verdict, f"{result.compilations} compiled  {place}"
+        else:
+            kind, why = judge(result, check(programs[name], options))
+            tally["counted"] += kind == "right" and result.is_whole
+        tally[kind] += 1
+        if kind != "right":
+            print(f"{kind:12} {name}: {why}", flush=True)
+    whole = sum(it.is_whole for it in results.values())
+    print(f"{title}: PyTorch {real.version} compiles {whole} of {len(results)} whole")
+    if not options.real:
+        print(f"{title}: {', '.join(f'{tally[kind]} {kind}' for kind in MISSES)}; ", end="")
+        print(f"{tally['counted']} of {tally['counted'] + tally['miscount']} counts are right")
+    if options.confirm:
+        return tally["right"] == len(results)
+    alarms = tally["false alarm"] + tally["unknown"]
+    is_sound = not (tally["false pass"] or tally["failed"] or tally["invalid"])
+    return is_sound and alarms <= MOST_ALARMS * len(results)
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="./dev oracle dynamo", description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("--only", action="append", metavar="NAME", help="may be repeated")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--real", action="store_true", help="only show what PyTorch does")
+    mode.add_argument("--confirm", action="store_true", help="score `sotto check --confirm`")
+    mode.add_argument("--write", type=Path, metavar="FOLDER", help="only write the programs")
+    parser.add_argument("--sotto", type=Path, default=BUILD / "sotto")
+    options = parser.parse_args(arguments)
+    passes = []
+    for file in options.files or sorted(HERE.glob("[!_]*.py")):
+        if file.suffix == ".jsonl" and "REFS" not in os.environ:
+            parser.error(f"{file} needs $REFS")
+        programs = _programs.read(file)
+        programs = {name: it for name, it in programs.items() if name in (options.only or programs)}
+        if options.write:
+            options.write.mkdir(parents=True, exist_ok=True)
+            for name, program in programs.items():
+                (options.write / f"{name}.py").write_text(program)
+        elif programs:
+            passes.append(score(file.stem, programs, Real(BUILD / "oracle"), options))
+    if not passes and not options.write:
+        parser.error("there is no such case")
+    return 0 if all(passes) else 1

@@ -207,12 +207,19 @@ test_what_another_process_may_capture_leaves_no_verdict() {
         exits 2 confirm a.py
         has stdout "no verdict: paddle-unknown: a forked process"
     done
+    for start in "system(b'true')" "popen(b'true', b'r')"; do
+        write_parent "import ctypes; ctypes.CDLL(None).$start"
+        exits 2 confirm a.py
+        has stdout "no verdict: paddle-unknown: compiled code starts a process"
+    done
     exits 2 confirm -c "import multiprocessing as mp; mp.get_context('spawn').Process().start()"
     has stderr "cannot confirm" "runs in another process"
 }
 
 test_a_fork_that_captures_nothing_and_a_plain_tool_pass() {
     write_parent "mp.get_context('fork').Pool(1).map(abs, [1]); os.system('uname 2>&1 | cat')"
+    exits 0 confirm a.py
+    write_parent "p = subprocess.Popen('true'); time.sleep(0.2); p.poll(); p = subprocess.Popen('true')"
     exits 0 confirm a.py
 }
 

@@ -29,8 +29,12 @@ static Value try_binary(BinaryOp op, OperatorSide side, Value left, Value right)
     return (side == IN_PLACE ? type->inplace : type->binary)(op, left, right);
 }
 
-// A subclass on the right that has its own reflected method is asked first.
-static bool right_goes_first(Type *left, Type *right, Value method) {
+// A subclass on the right that has its own reflected method is asked first, as is a native
+// kind of tuple.
+static bool right_goes_first(Type *left, Type *right, BinaryOp op) {
+    if (!is_class(right))
+        return left == &tuple_type && right->base == left;
+    Value method = binary_method_name(op, REFLECTED);
     return is_subtype(right, left) &&
            !identical(type_lookup(right, method), type_lookup(left, method));
 }
@@ -39,7 +43,7 @@ static Value dispatch_binary(BinaryOp op, Value left, Value right, const char *s
     Type *a = type_of(left), *b = type_of(right);
     bool reflect = a != b;
     Value result;
-    if (reflect && is_class(b) && right_goes_first(a, b, binary_method_name(op, REFLECTED))) {
+    if (reflect && right_goes_first(a, b, op)) {
         if (!declined(result = try_binary(op, REFLECTED, left, right)))
             return result;
         reflect = false;

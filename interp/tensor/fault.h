@@ -7,6 +7,7 @@ typedef enum {
     TENSOR_NO_ERROR, // after a failure, this means that `trace_breaks` abandoned the trace
     TENSOR_TYPE_ERROR,
     TENSOR_VALUE_ERROR,
+    TENSOR_AXIS_ERROR,
     TENSOR_INDEX_ERROR,
     TENSOR_ZERO_DIVISION,
     TENSOR_OUT_OF_MEMORY,

@@ -88,8 +88,8 @@ bool axis_resolve(const char *op, int64_t axis, int rank, int *result) {
     bool within = axis >= -rank && axis < rank;
     *result = !within ? 0 : (int)(axis < 0 ? axis + rank : axis);
     if (!within)
-        tensor_fail(TENSOR_VALUE_ERROR, "%s: axis %" PRId64 " is out of range for rank %d", op,
-                    axis, rank);
+        tensor_fail(TENSOR_AXIS_ERROR, "%s: axis %" PRId64 " is out of range for rank %d", op, axis,
+                    rank);
     return within;
 }
 

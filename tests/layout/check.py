@@ -11,7 +11,7 @@ from pathlib import Path
 PARTS = "interp capture jit src/shared src/frameworks/common src/frameworks/numpy".split()
 # What a lower part asks for by name, once a framework has brought about the need.
 HOOKS = {"_names", "_complex", "_shared_arrays"}
-FRAMEWORK = re.compile("paddle", re.IGNORECASE)
+FRAMEWORK = re.compile("paddle|torch|dynamo", re.IGNORECASE)
 LIBRARIES = ("lib", "stdlib", "bridge")
 
 Use = tuple[Path, int, Path]  # a file, a line of it, and the file that it needs

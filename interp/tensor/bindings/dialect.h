@@ -17,6 +17,9 @@ typedef struct {
     const char *grad_mode;   // what guards call it
     const char *printer;     // the module whose `describe` gives a tensor's repr
     Type *not_a_number;      // the error for `float(x)` of many elements, and `len(x)` of rank 0
+    // If given, these replace the ValueError or TypeError for shapes or dtypes that do not fit, and
+    // the ValueError for an axis out of range. Another package, such as NumPy, keeps those.
+    Type *misfit, *wrong_axis;
     const PropertyDef *properties;
     const char *member_tables[MEMBER_TABLES]; // of layers; see `layer_member`
 
@@ -43,6 +46,10 @@ extern const Dialect *dialect;
 
 // Raises if the type speaks another already.
 bool dialect_adopt(const Dialect *chosen);
+
+// Whether the running op is the program's own or a step of the dialect's package, and not of
+// another.
+bool is_dialect_spoken(void);
 
 // An operator as it is with no dialect.
 Value tensor_operate(BinaryOp op, Value left, Value right);

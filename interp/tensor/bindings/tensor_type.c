@@ -33,14 +33,33 @@ const char *outermost_composite(void) {
     return found;
 }
 
-// A message starts with the name of a primitive. Users know the function that they called instead.
-Value raise_tensor_error(void) {
+bool is_dialect_spoken(void) {
+    for (Frame *frame = vm.frame; frame && frame->code->source->role == ROLE_FRAMEWORK;
+         frame = frame->caller) {
+        Value module = dict_get(as_object(frame_globals(frame)), NAME("__name__"));
+        const FrameworkName *framework = is_str(module) ? framework_of(str_text(module)) : NULL;
+        if (framework)
+            return !strcmp(framework->package, dialect->package);
+    }
+    return true;
+}
+
+static Type *error_type(TensorErrorKind kind) {
     static Type *const types[] = {
         [TENSOR_TYPE_ERROR] = &TypeError,        [TENSOR_VALUE_ERROR] = &ValueError,
         [TENSOR_INDEX_ERROR] = &IndexError,      [TENSOR_ZERO_DIVISION] = &ZeroDivisionError,
         [TENSOR_OUT_OF_MEMORY] = &MemoryError,   [TENSOR_AUTOGRAD_ERROR] = &RuntimeError,
-        [TENSOR_EXCHANGE_ERROR] = &RuntimeError,
+        [TENSOR_EXCHANGE_ERROR] = &RuntimeError, [TENSOR_AXIS_ERROR] = &ValueError,
     };
+    bool is_misfit = kind == TENSOR_TYPE_ERROR || kind == TENSOR_VALUE_ERROR;
+    Type *own = is_misfit                   ? dialect->misfit
+                : kind == TENSOR_AXIS_ERROR ? dialect->wrong_axis
+                                            : NULL;
+    return own && is_dialect_spoken() ? own : types[kind];
+}
+
+// A message starts with the name of a primitive. Users know the function that they called instead.
+Value raise_tensor_error(void) {
     TensorError error = tensor_error_take();
     if (error.kind == TENSOR_NO_ERROR || error_pending())
         return NULL_VALUE;
@@ -49,8 +68,8 @@ Value raise_tensor_error(void) {
     const char *composite = error.kind == TENSOR_EXCHANGE_ERROR ? NULL : outermost_composite();
     const char *rest = error.message + strcspn(error.message, ": ");
     if (!composite)
-        return raise_error(types[error.kind], "%s", error.message);
-    return raise_error(types[error.kind], "%s: %s", composite,
+        return raise_error(error_type(error.kind), "%s", error.message);
+    return raise_error(error_type(error.kind), "%s: %s", composite,
                        *rest == ':' ? rest + strlen(": ") : error.message);
 }
 

@@ -13,10 +13,10 @@ from paddle import _api, autograd, base, device, framework  # noqa: F401
 
 __version__ = "3.3.1"
 
-# A trace that needs one of these loads it and starts again, which is no break.
 _LOADED_ON_DEMAND = """_C_ops _legacy_C_ops amp callbacks common_ops_import distributed distribution
     fft geometric hapi incubate io jit linalg metric nn optimizer regularizer signal static utils
     version vision""".split()
+__getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("paddle.distributed.parallel", functions="DataParallel")
 _api.defer(
     "paddle._checkpoints", functions="MmapStorage async_save clear_async_save_task_queue load save"
@@ -37,14 +37,3 @@ _api.defer("paddle.tensor.printing", functions="set_printoptions")
 _variables = _sys.modules["os"].environ if "os" in _sys.modules else _os.environment()
 if [each for each in _variables if each.startswith("FLAGS_")]:
     __import__("paddle.base.flags", fromlist=["*"]).read_environment(__import__("os").environ)
-
-
-def __getattr__(name: str) -> _api.Any:
-    if name in _LOADED_ON_DEMAND:
-        __import__(f"paddle.{name}")
-        return globals()[name]
-    if name in _api.deferred:
-        __import__(_api.deferred[name])
-        if name in globals():
-            return globals()[name]
-    raise AttributeError(f"module 'paddle' has no attribute '{name}'")

@@ -6,8 +6,9 @@ as they are, and a `GradScaler` is disabled.
 
 from __future__ import annotations
 
+from _publishing import on_demand
+
 from paddle._api import Any, publish
-from paddle._lazy import on_demand
 from paddle.amp.auto_cast import auto_cast as auto_cast
 from paddle.amp.auto_cast import autocast as autocast
 from paddle.amp.auto_cast import decorate as decorate

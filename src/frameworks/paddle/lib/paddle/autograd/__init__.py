@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import _tensor
-from _tensor import grad_enabled
+from _publishing import on_demand
+from _training.grad_mode import enable_grad, is_grad_enabled, no_grad, set_grad_enabled
 
 from paddle._api import Any, Callable, Tensor, function, refuse, tensor_method
-from paddle._lazy import on_demand
 
 __getattr__ = on_demand(
     __name__,
@@ -16,77 +16,8 @@ __getattr__ = on_demand(
     py_layer="Function PyLayer PyLayerContext",
 )
 
-# What the grad mode holds while it is on: True, or the `saved_tensors_hooks` that is in force.
-recording: Any = True
-
-
-@function
-def is_grad_enabled() -> bool:
-    return bool(grad_enabled.cell_contents)
-
-
-class _GradMode:
-    """A context manager, and a decorator too."""
-
-    mode: bool
-
-    def __enter__(self) -> None:
-        self._outer = grad_enabled.cell_contents
-        grad_enabled.cell_contents = self.mode and recording
-
-    def __exit__(self, *exception: object) -> None:
-        grad_enabled.cell_contents = self._outer
-
-    def __call__(self, body: Callable[..., Any]) -> Callable[..., Any]:
-        import functools
-
-        def call(*args: Any, **kwargs: Any) -> Any:
-            with set_grad_enabled(self.mode):
-                return body(*args, **kwargs)
-
-        def generate(*args: Any, **kwargs: Any) -> Any:
-            # The mode holds while the generator runs, and not while it is suspended.
-            generator, reply = body(*args, **kwargs), None
-            try:
-                while True:
-                    with set_grad_enabled(self.mode):
-                        item = generator.send(reply)
-                    reply = yield item
-            except StopIteration as end:
-                return end.value
-
-        is_generator = hasattr(body, "__code__") and body.__code__.co_flags & 0x20
-        return functools.wraps(body)(generate if is_generator else call)
-
-
-@function
-class no_grad(_GradMode):
-    mode = False
-
-    def __new__(cls, func: Callable[..., Any] | None = None) -> Any:
-        self = super().__new__(cls)
-        return self if func is None else self(func)
-
-
-@function
-class enable_grad(_GradMode):
-    mode = True
-
-
-@function
-class set_grad_enabled(_GradMode):
-    """Takes effect at once, with or without `with`."""
-
-    def __init__(self, mode: bool) -> None:
-        self.mode = bool(mode)
-        super().__enter__()
-
-    def __enter__(self) -> None:
-        pass
-
-    def __call__(self, body: Callable[..., Any]) -> Callable[..., Any]:
-        self.__exit__()
-        return super().__call__(body)
+for _shared in (is_grad_enabled, no_grad, enable_grad, set_grad_enabled):
+    function(_shared)
 
 
 def listed(tensors: Any) -> list[Tensor]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from _tensor import grad_enabled
+from _training import grad_mode
 
-from paddle import autograd
 from paddle._api import Any, Callable, Tensor
 
 
@@ -17,7 +17,7 @@ class saved_tensors_hooks:
         self.pack_hook, self.unpack_hook = pack_hook, unpack_hook
 
     def __enter__(self) -> None:
-        if autograd.recording is not True:
+        if grad_mode.recording is not True:
             raise ValueError("saved_tensors_hooks: another pair of hooks is in force")
         _record_with(self)
 
@@ -25,7 +25,7 @@ class saved_tensors_hooks:
         _record_with(True)
 
     def __call__(self, tensors: list[Tensor | None]) -> Callable[[int], Tensor]:
-        with autograd.no_grad():
+        with grad_mode.no_grad():
             held = [None if x is None else (self.pack_hook(x), x.shape, x.dtype) for x in tensors]
         return lambda place: self._unpacked(*held[place])  # type: ignore[misc]
 
@@ -39,5 +39,5 @@ class saved_tensors_hooks:
 
 
 def _record_with(hooks: Any) -> None:
-    autograd.recording = hooks
-    grad_enabled.cell_contents = autograd.is_grad_enabled() and hooks
+    grad_mode.recording = hooks
+    grad_enabled.cell_contents = grad_mode.is_grad_enabled() and hooks

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import _tensor
+from _training import grad_mode
 
-from paddle import autograd
 from paddle._api import Any, Callable, Tensor, refuse
 from paddle.autograd import fitting, is_grad_enabled, listed, no_grad, set_grad_enabled
 
@@ -38,8 +38,8 @@ class PyLayerContext:
 
     def save_for_backward(self, *tensors: Any) -> None:
         self.container, self._unpack = tensors, None
-        if autograd.recording is not True:
-            self._unpack = autograd.recording(
+        if grad_mode.recording is not True:
+            self._unpack = grad_mode.recording(
                 [x if isinstance(x, Tensor) else None for x in tensors]
             )
             self.container = tuple([Tensor if isinstance(x, Tensor) else x for x in tensors])

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import _sotto
+from _publishing import on_demand
 
 from paddle._api import Any, Callable, Sequence
-from paddle._lazy import on_demand
 from paddle.distributed.communication.group import (  # noqa: F401
     ParallelEnv,
     destroy_process_group,

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from _publishing import on_demand
+
 from paddle import geometric
 from paddle._api import Any, Name, Tensor
-from paddle._lazy import on_demand
 from paddle.nn.functional import softmax
 
 __getattr__ = on_demand(__name__, "autograd nn")

@@ -1,6 +1,6 @@
 """Datasets, the orders in which to read them, and the loader that makes batches of them."""
 
-from paddle._lazy import at_once
+from _publishing import at_once
 
 at_once(
     __name__,

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import _capture
+from _publishing import on_demand
 
-from paddle._lazy import on_demand
 from paddle.jit import sot as sot
 
 TYPE_CHECKING = False

@@ -1,7 +1,8 @@
 """Linear algebra. The work is in `_linalg`; here are Paddle's checks, dtypes and results."""
 # ruff: noqa: F401
 
-from paddle._lazy import at_once
+from _publishing import at_once
+
 from paddle.linalg.norms import cdist, cross, dist, matrix_norm, norm, vector_norm
 from paddle.tensor.arrangement import diagonal, matrix_transpose
 from paddle.tensor.contraction import vecdot

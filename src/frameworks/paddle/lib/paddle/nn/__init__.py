@@ -1,7 +1,8 @@
 """Layers."""
 # ruff: noqa: F401
 
-from paddle._lazy import at_once, on_demand
+from _publishing import at_once, on_demand
+
 from paddle.framework import Parameter
 from paddle.nn import functional, initializer
 from paddle.nn.layer import Layer

@@ -1,6 +1,7 @@
 """Optimizers. Their steps are ordinary tensor code, so a trace takes them in like any other."""
 
-from paddle._lazy import on_demand
+from _publishing import on_demand
+
 from paddle.optimizer import lr
 from paddle.optimizer.optimizer import Optimizer
 from paddle.optimizer.rules import SGD, Adadelta, Adagrad, Adam, AdamW, Momentum, RMSProp

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from _publishing import on_demand
 from _tensor import dtype as as_dtype
 
 from paddle._api import Any, DType, Name, Sequence, Tensor
-from paddle._lazy import on_demand
 
 __all__ = ["InputSpec"]
 __getattr__ = on_demand(__name__, "amp nn")

@@ -1,6 +1,7 @@
 """Images: loading and transforming them, models for them, and those models' building blocks."""
 
-from paddle._lazy import on_demand
+from _publishing import on_demand
+
 from paddle.vision import models  # noqa: F401
 from paddle.vision.image import get_image_backend, image_load, set_image_backend  # noqa: F401
 from paddle.vision.models import *  # noqa: F403

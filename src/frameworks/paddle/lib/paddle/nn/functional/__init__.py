@@ -1,7 +1,8 @@
 """What layers compute, as plain functions."""
 # ruff: noqa: F401
 
-from paddle._lazy import at_once, on_demand
+from _publishing import at_once, on_demand
+
 from paddle.tensor.math import sigmoid, tanh
 
 at_once(

@@ -1,6 +1,6 @@
 """Model architectures, with Paddle's names for their state. None comes with trained weights."""
 
-from paddle._lazy import at_once
+from _publishing import at_once
 
 _FAMILIES = {
     "densenet": "DenseNet densenet121 densenet161 densenet169 densenet201 densenet264",

@@ -1,6 +1,6 @@
 """Transforms of images: tensors with channels first, arrays with channels last, and Pillow's."""
 
-from paddle._lazy import at_once
+from _publishing import at_once
 
 _FAMILIES = {
     "functional": """adjust_brightness adjust_contrast adjust_hue affine center_crop crop erase

@@ -1,0 +1,1 @@
+sotto_python(commands torch lib)

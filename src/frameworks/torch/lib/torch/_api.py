@@ -1,0 +1,27 @@
+"""How a family of functions joins the API, and the types that their signatures share."""
+
+from __future__ import annotations
+
+from _publishing import Api, refuse
+from _tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import Any, TypeAlias
+
+    Operand: TypeAlias = Tensor | float
+    DType: TypeAlias = Any
+    Shape: TypeAlias = Any  # an int, or a sequence of them
+    Dims: TypeAlias = int | Sequence[int] | None
+else:
+    Any = Callable = Dims = DType = Iterator = Operand = Sequence = Shape = object
+
+__all__ = ["Any", "Callable", "Dims", "DType", "Iterator", "Operand", "Sequence", "Shape", "Tensor"]
+__all__ += ["also_named", "defer", "function", "method", "publish", "refuse", "respelled"]
+__all__ += ["tensor_method"]
+
+_api = Api("torch")
+defer, deferred, loader, publish = _api.defer, _api.deferred, _api.loader, _api.publish
+function, method, tensor_method = _api.function, _api.method, _api.tensor_method
+also_named, respelled = _api.also_named, _api.respelled

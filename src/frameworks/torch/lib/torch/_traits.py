@@ -1,0 +1,44 @@
+"""What Sotto's commands, and its tables of names, need to know of PyTorch."""
+
+from __future__ import annotations
+
+import torch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+package: Any = torch
+TENSOR, LAYER = "torch:Tensor", "torch.nn:Module"  # as headings of the table
+HEADINGS: dict[str, str] = {}  # classes whose names would lead to another class, or to none
+
+
+def other_homes(heading: str, kind: str) -> list[str]:
+    """Modules in which Sotto may have what the table lists under this heading."""
+    return []
+
+
+def aliases() -> Any:
+    """The module that understands other spellings of keywords."""
+    from torch import _aliases
+
+    return _aliases
+
+
+def layer_class() -> Any:
+    return package.nn.Module
+
+
+def capture(function: Any) -> Any:
+    return package.compile(function)
+
+
+capture_model = capture
+
+
+def random_floats(shape: list[int], dtype: str) -> Any:
+    return package.randn(shape).to(getattr(package, dtype))
+
+
+def random_integers(bound: int, shape: list[int], dtype: str) -> Any:
+    return package.randint(0, bound, shape).to(getattr(package, dtype))

@@ -1,7 +1,7 @@
 """Evaluates lists of expressions under the real library and under Sotto, and compares the results.
 
-A list is named for its library, and has expressions between semicolons; worker.py has the operands.
-Values, dtypes, shapes and the types of exceptions must agree, and so must Paddle's gradients.
+A list is named for its library, and has expressions between semicolons; see operands.py.
+Values, dtypes, shapes, gradients and the types of exceptions must agree.
 """
 
 import argparse
@@ -39,7 +39,8 @@ def compare(file: Path, python: str) -> bool:
     differing = 0
     for text, theirs in expected.items():
         is_narrow = "float32" in str(theirs) or "complex64" in str(theirs)
-        if not agree(actual[text], theirs, 2e-5 if is_narrow else 1e-9):
+        share = 1e-2 if "torch.bfloat16" in str(theirs) else 2e-5 if is_narrow else 1e-9
+        if not agree(actual[text], theirs, 2e-3 if "torch.float16" in str(theirs) else share):
             print(f"differs: {text}\n  expected {theirs!s:.300}\n  got      {actual[text]!s:.300}")
             differing += 1
     print(f"{file.name}: {len(expected) - differing} of {len(expected)} expressions agree")

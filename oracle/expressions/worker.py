@@ -8,35 +8,10 @@ import sys
 from typing import Any
 
 import numpy as np
+from operands import after, arrays, wavy
 
 MISUSES = (ValueError, TypeError, IndexError, AssertionError, OverflowError, ZeroDivisionError)
-
-
-def wavy(seed: int, *shape: int) -> Any:
-    """Values with no pattern, which need no random generator."""
-    values = [
-        2 * math.sin(seed + place * (place + seed) * 0.7) for place in range(math.prod(shape))
-    ]
-    return np.array(values).reshape(shape)
-
-
-def arrays() -> dict[str, Any]:
-    return {
-        "v": wavy(1, 5),
-        "u": wavy(2, 5),
-        "x": wavy(3, 3, 4),
-        "y": wavy(4, 3, 4),
-        "m": wavy(5, 3, 3),
-        "t": wavy(6, 2, 5, 6),
-        "image": wavy(16, 2, 4, 5, 6),
-        "kernel": wavy(17, 4, 4, 3, 3),
-        "signal": wavy(7, 2, 67),
-        "z": wavy(8, 3, 4) + 1j * wavy(9, 3, 4),
-        "w": wavy(10, 3, 4) + 1j * wavy(11, 3, 4),
-        "c": wavy(12, 2, 5, 6) + 1j * wavy(13, 2, 5, 6),
-        "n": np.where(wavy(14, 3, 4) + [9, 0, 0, 0] > 1, np.nan, wavy(15, 3, 4)),
-        "i": np.array([2, 0, 1, 2]),
-    }
+IS_SOTTO = "--captured" in sys.argv
 
 
 def described(value: Any) -> Any:
@@ -49,12 +24,6 @@ def described(value: Any) -> Any:
     if isinstance(value, complex):
         return ["complex", value.real, value.imag]
     return value if isinstance(value, (int, float)) else str(value)
-
-
-def after(target: Any, key: Any, value: Any) -> Any:
-    """An assignment as an expression."""
-    target[key] = value
-    return target
 
 
 def filled(layer: Any) -> Any:
@@ -92,7 +61,7 @@ def of_paddle(text: str) -> Any:
     tensors = {name: paddle.to_tensor(a, stop_gradient=name == "i") for name, a in arrays().items()}
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)
     result = function(**tensors)
-    if "--captured" in sys.argv:
+    if IS_SOTTO:
         import sotto
 
         sotto.assert_same(paddle.jit.to_static(function)(**tensors), result)
@@ -103,11 +72,13 @@ def of_paddle(text: str) -> Any:
     return [result, *[each.grad for each in tensors.values() if each.grad is not None]]
 
 
-def outcome(evaluate: Any, text: str) -> Any:
+def outcome(evaluate: Any, text: str, misuses: tuple[type[Exception], ...]) -> Any:
     try:
         return described(evaluate(text))
-    except MISUSES as error:
-        return next(kind.__name__ for kind in MISUSES if isinstance(error, kind))
+    except misuses as error:
+        kind = next(kind.__name__ for kind in misuses if isinstance(error, kind))
+        is_gap = IS_SOTTO and __import__("_sotto").is_unsupported(error)
+        return f"{kind}: {error}" if is_gap else kind
     except Exception as error:
         return f"{type(error).__name__}: {error}"
 
@@ -118,10 +89,15 @@ def main(path: str) -> None:
         from training import of_training
 
         evaluate = of_training
+    misuses: tuple[type[Exception], ...] = MISUSES
+    if os.path.basename(path).startswith("torch"):
+        from of_torch import of_torch
+
+        evaluate, misuses = of_torch, (*MISUSES, RuntimeError)
     with open(path) as file:
         lines = [line for line in file.read().splitlines() if line and not line.startswith("#")]
     texts = [text for line in lines for text in line.split("; ")]
-    print(json.dumps({text: outcome(evaluate, text) for text in texts}))
+    print(json.dumps({text: outcome(evaluate, text, misuses) for text in texts}))
 
 
 if __name__ == "__main__":

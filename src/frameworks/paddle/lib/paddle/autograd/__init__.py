@@ -5,6 +5,7 @@ from __future__ import annotations
 import _tensor
 from _publishing import on_demand
 from _training.grad_mode import enable_grad, is_grad_enabled, no_grad, set_grad_enabled
+from _training.gradients import accumulate, listed
 
 from paddle._api import Any, Callable, Tensor, function, refuse, tensor_method
 
@@ -20,32 +21,17 @@ for _shared in (is_grad_enabled, no_grad, enable_grad, set_grad_enabled):
     function(_shared)
 
 
-def listed(tensors: Any) -> list[Tensor]:
-    return list(tensors) if isinstance(tensors, (list, tuple)) else [tensors]
-
-
 def _seeds(given: Any, outputs: list[Tensor]) -> list[Tensor | None]:
     return [None] * len(outputs) if given is None else listed(given)
 
 
-# Once ranks share gradients, this runs each pass that accumulates them.
-around_pass: Callable[[Callable[[], object]], None] | None = None
-
-
-def _accumulate(outputs: Any, seeds: Any, retains: bool) -> None:
-    if around_pass is None:
-        _tensor.backward(outputs, seeds, (), retains, False)
-    else:
-        around_pass(lambda: _tensor.backward(outputs, seeds, (), retains, False))
-
-
 def backward(tensors: Any, grad_tensors: Any = None, retain_graph: bool = False) -> None:
     outputs = listed(tensors)
-    _accumulate(outputs, _seeds(grad_tensors, outputs), retain_graph)
+    accumulate(outputs, _seeds(grad_tensors, outputs), retain_graph)
 
 
 def _backward(self: Tensor, grad_tensor: Tensor | None = None, retain_graph: bool = False) -> None:
-    _accumulate((self,), (grad_tensor,), retain_graph)
+    accumulate((self,), (grad_tensor,), retain_graph)
 
 
 Tensor.backward = _backward

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import _tensor
 from _training import grad_mode
+from _training.gradients import listed
 
 from paddle._api import Any, Callable, Tensor, refuse
-from paddle.autograd import fitting, is_grad_enabled, listed, no_grad, set_grad_enabled
+from paddle.autograd import fitting, is_grad_enabled, no_grad, set_grad_enabled
 
 
 def _tensors_in(value: Any) -> list[Tensor]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import _tensor
 from _collectives import gathered
-from _training import replicas
+from _training import gradients, replicas
 
 from paddle import autograd
 from paddle._api import Any, Iterator, Tensor, function, refuse
@@ -25,7 +25,7 @@ def _replica(layers: Layer, ranks: list[int], may_differ: bool) -> replicas.Repl
     trained = _shared([(name, x) for name, x in layers.named_parameters() if x.trainable])
     if not trained:
         raise ValueError("DataParallel: the layer has no parameter to train")
-    autograd.around_pass = replicas.run_pass
+    gradients.around_pass = replicas.run_pass
     return replicas.Replica(trained, ranks, may_differ)
 
 

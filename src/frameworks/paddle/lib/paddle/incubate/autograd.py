@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import _tensor
+from _training.gradients import listed
 
 from paddle._api import Any, Callable, Tensor
-from paddle.autograd import listed
 from paddle.autograd.jacobians import Rows, pulled_back
 
 

@@ -8,9 +8,10 @@ import random
 
 import _sotto
 import _tensor
+from _training.gradients import listed
 
 from paddle._api import Any, Callable, Tensor
-from paddle.autograd import PyLayer, enable_grad, listed, saved_tensors_hooks
+from paddle.autograd import PyLayer, enable_grad, saved_tensors_hooks
 from paddle.framework import get_rng_state, set_rng_state
 from paddle.nn import Layer, Sequential
 

@@ -1,4 +1,4 @@
-"""Checks that the tables of what Paddle and NumPy have are current, or writes them.
+"""Checks that the tables of what Paddle, PyTorch and NumPy have are current, or writes them.
 
 `src/frameworks/common/lib/_names/table.py` describes their format. They say nothing of Sotto, so
 only another version of a framework changes them.
@@ -30,6 +30,10 @@ WIDTH = 100
 
 # Programs and build tools, which do things when they are imported.
 NOT_MODULES = {"__main__", "_pyinstaller", "conftest", "distutils", "f2py", "setup", "tests"}
+# Nor are these listed, which serve PyTorch's own tests and compilers.
+INTERNAL = re.compile(
+    r"torch\.(testing\._internal|_inductor\.\w+\.|_vendor|include|bin|.*\.examples)"
+)
 PLAIN_TYPES = (str, bytes, int, float, tuple, list, dict, set, frozenset)
 
 Place = tuple[str, str]  # a heading, and a name under it
@@ -78,8 +82,16 @@ def load_modules(package: str) -> dict[str, ModuleType]:
     root = importlib.import_module(package)
     for name in module_names(Path(root.__path__[0]), package):
         with contextlib.suppress(Exception, SystemExit):  # it needs a device or another package
-            importlib.import_module(name)
-    return {name: sys.modules[name] for name in sorted(sys.modules) if is_inside(package, name)}
+            if not INTERNAL.match(name):
+                importlib.import_module(name)
+    names = [name for name in sys.modules if is_inside(package, name) and not INTERNAL.match(name)]
+    return {name: sys.modules[name] for name in sorted(names) if is_listable(sys.modules[name])}
+
+
+def is_listable(module: object) -> bool:
+    """`torch.ops` and the like make up any name that they are asked for."""
+    is_endless = type(module).__module__ in ("torch._ops", "torch._classes")
+    return module is not None and not (is_endless and isinstance(module, ModuleType))
 
 
 def loop_variables(module: ModuleType) -> set[str]:
@@ -102,7 +114,7 @@ def contents(module: ModuleType) -> dict[str, Any]:
             found.setdefault(name, getattr(module, name))
     found.update({name: object() for name in loop_variables(module) if name in found})
     return {
-        name: value
+        name: value if value is None or is_listable(value) else object()
         for name, value in sorted(found.items())
         if name.isidentifier() and not name.startswith("__") and name != "annotations"
     }
@@ -400,11 +412,12 @@ def table_of(package: str) -> str:
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle names", description=__doc__)
     parser.add_argument("--write", action="store_true", help="replace the committed tables")
-    writes = parser.parse_args(arguments).write
+    parser.add_argument("packages", nargs="*")
+    options = parser.parse_args(arguments)
     stale = 0
-    for package in ("numpy", "paddle"):
+    for package in options.packages or ("numpy", "paddle", "torch"):
         path, text = FRAMEWORKS / f"{package}/lib/{package}/names.txt", table_of(package)
-        if writes:
+        if options.write:
             path.write_text(text)
         changes = [*difflib.unified_diff(path.read_text().split("\n"), text.split("\n"), n=0)]
         print(*changes[2:40], f"{path.name} is {'stale' if changes else 'current'}", sep="\n")
@@ -417,4 +430,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with contextlib.redirect_stdout(io.StringIO()):
         table = Table(sys.argv[1]).text()
-    print(table, end="")
+    print(table, end="", flush=True)
+    os._exit(0)  # Some of what was loaded crashes when it is finalised.

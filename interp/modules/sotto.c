@@ -211,10 +211,15 @@ static Value frameworks(bool brought) {
     return found;
 }
 
+static Value reserved(const Value *args) {
+    return frameworks(false);
+}
+
 void _sotto_module_init(Value module) {
     static const NativeDef functions[] = {
         {"unsupported", unsupported, "what, /", PURE},
         {"is_unsupported", is_unsupported, "exception, /", PURE},
+        {"reserved", reserved, "", PURE},
         {"expect", expect, "exception, /", PURE},
         {"note_failed_test", note_failed_test, "exception, /", BREAKS},
         {"format_exception", format_exception, "exception, /", BREAKS},
@@ -253,7 +258,6 @@ void _sotto_module_init(Value module) {
     for (size_t i = 0; i < COUNT_OF(types); i++)
         module_add(module, types[i].name, retain(value_of(types[i].type)));
     module_add(module, "frameworks", frameworks(true));
-    module_add(module, "reserved", frameworks(false));
 }
 
 void _weakref_module_init(Value module) {

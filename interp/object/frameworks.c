@@ -22,6 +22,11 @@ bool is_framework_name(const char *module) {
     return framework && framework->is_brought;
 }
 
+void displace_frameworks(const char *package) {
+    VEC_EACH (it, &framework_names)
+        it->is_brought &= !it->is_reserved || !strcmp(it->package, package);
+}
+
 const char *keeper_of(const char *module) {
     return is_framework_name(module) ? "_names" : "_gaps";
 }

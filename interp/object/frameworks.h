@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *package;
-    bool is_brought;  // by this build
+    bool is_brought;  // by this build, and no other has displaced it
     bool is_reserved; // the host never loads it; and if it is brought, no file takes its place
 } FrameworkName;
 
@@ -20,6 +20,9 @@ extern FrameworkNames framework_names;
 // These take a dotted name. The second asks whether it lies in a framework that Sotto brings.
 const FrameworkName *framework_of(const char *module);
 bool is_framework_name(const char *module);
+
+// A process has one Tensor type, so the other reserved frameworks are from now on not brought.
+void displace_frameworks(const char *package);
 
 // The module that answers for what one of Sotto's own modules lacks, with its functions
 // `attribute`, `submodule` and `refuse_module`.

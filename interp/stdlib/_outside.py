@@ -28,7 +28,7 @@ def _connect() -> None:
     if _absence is None and _side is None:
         from _bridge.link import side
 
-        side.connect(_sotto.reserved)
+        side.connect(tuple(_sotto.reserved()))
         _side = side
 
 
@@ -42,12 +42,21 @@ def _ask(service: str, name: str, *args: Any) -> Any:
     return _side.read(f"import {name}", service, name, *args) if has_host() else None
 
 
+def _beside_another(name: str) -> BaseException:
+    rivals = [f" in a program that imported {it} first" for it in _brought() if it in sys.modules]
+    return _sotto.unsupported(name + "".join(rivals))
+
+
+def _brought() -> tuple[str, ...]:
+    return tuple([name for name, is_brought in _sotto.reserved().items() if is_brought])
+
+
 def load(name: str) -> Any:
     """The host's module of this name, or None."""
-    if _sotto.reserved.get(name.partition(".")[0]) is False:
+    if _sotto.reserved().get(name.partition(".")[0]) is False:
         from _absent import absent
 
-        return absent(name, _sotto.unsupported)
+        return absent(name, _beside_another)
     if _modules.get(name) is None:
 
         def run() -> Any:
@@ -134,7 +143,7 @@ def _place(name: str, site: str | None, has_folder: bool) -> Any:
     """True if the host runs this top-level module, its folders if Sotto does, or else None."""
     key = name, site, has_folder
     if _places.get(key) is None:
-        _places[key] = _ask("locate", name, site, has_folder, _is_brought)
+        _places[key] = _ask("locate", name, site, has_folder, _is_brought, _brought())
     return _places[key]
 
 
@@ -145,7 +154,7 @@ def locate(name: str, parent: Any, folders: Any, site: str | None) -> Any:
     packages.
     """
     if parent is not None:
-        is_hosted = _host.is_proxy(parent) or name.partition(".")[0] in _sotto.reserved
+        is_hosted = _host.is_proxy(parent) or name.partition(".")[0] in _sotto.reserved()
         return (lambda: load(name)) if is_hosted else _extension(name, folders)
     if site is None and (loader := _extension(name, folders)):
         return loader

@@ -89,11 +89,13 @@ static Origin find_top_level(const char *name, Value *site) {
     VEC_EACH (native, &native_modules)
         if (strcmp(native->name, name) == 0)
             return (Origin){.init = native->init};
-    bool is_only_ours = is_framework_name(name) && framework_of(name)->is_reserved;
+    const FrameworkName *framework = framework_of(name);
+    bool is_only_ours = framework && framework->is_reserved && framework->is_brought;
     OWNED Value path = is_only_ours ? NULL_VALUE : search_path();
     OWNED Value directory = is_null(path) ? NONE : look_along(path, name, &origin);
     bool is_installed = origin.file && holds_installed_packages(str_text(directory));
-    if ((!origin.file || is_installed) && look_in(LIBRARY_ROOT, name, &own)) {
+    bool may_be_ours = !framework || framework->is_brought;
+    if (may_be_ours && (!origin.file || is_installed) && look_in(LIBRARY_ROOT, name, &own)) {
         origin_free(&origin);
         return own;
     }

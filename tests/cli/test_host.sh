@@ -331,8 +331,25 @@ test_an_installed_model_library_is_traced_and_torch_is_never_loaded() {
     exits 1 check a.py
     matches stdout 'site-packages/models.py:3:.* tensor-branch'
     lacks stdout loaded
-    exits 3 sotto run --python env -c 'import torch; torch.ones(1)'
-    has stderr "torch.ones is not supported"
+    exits 3 sotto run --python env -c 'import paddle, torch; torch.ones(1)'
+    has stderr "torch.ones in a program that imported paddle first is not supported"
+    exits 0 sotto run --python env -c 'import torch; print(torch.ones(1).shape)'
+    is stdout "torch.Size([1])"
+}
+
+test_a_hosted_package_that_looks_for_a_framework_does_not_choose_it() {
+    install looker <<<$'import socket\ntry: __import__("torch"); FOUND = 1\nexcept ImportError: FOUND = 0'
+    exits 0 sotto run --python env -c 'import looker, paddle; print(looker.FOUND, paddle.ones([1]).shape)'
+    is stdout "0 paddle.Size([1])"
+}
+
+test_a_large_package_with_an_adapter_for_a_framework_stays_in_the_host() {
+    local who=$'import socket, sys\nWHO = sys.implementation.name\n' padding
+    padding=$(head -c 1100000 /dev/zero | tr '\0' '#')
+    install large <<<"$who"$'def adapt():\n    import torch\n'"$padding"
+    install small <<<"$who"$'def adapt():\n    import torch\n'
+    exits 0 sotto run --python env -c 'import large, small; print(large.WHO, small.WHO)'
+    is stdout "cpython sotto"
 }
 
 run_tests

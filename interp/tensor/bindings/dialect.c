@@ -30,6 +30,7 @@ bool dialect_adopt(const Dialect *chosen) {
                !is_null(raise_unsupported(&ImportError, "%s and %s in one program is not supported",
                                           dialect->package, chosen->package));
     OWNED Value module = import_module("_tensor");
+    displace_frameworks(chosen->package);
     dialect = chosen;
     conventions = chosen->conventions;
     tensor_type.module = dtype_type.module = chosen->package;

@@ -22,7 +22,7 @@ def traits_of(module: str) -> Any:
 
 def tracers() -> list[str]:
     """The frameworks in which a program can capture a function."""
-    return [name for name in _sotto.frameworks if _sotto.reserved.get(name)]
+    return [name for name in _sotto.frameworks if _sotto.reserved().get(name)]
 
 
 def in_use() -> Any:

@@ -15,7 +15,7 @@ from _bridge.link import service
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
 # A package that imports only these has nothing to gain here, and may well be given tensors.
@@ -25,7 +25,7 @@ _NEEDS_NO_HOST = frozenset(
 )
 _LARGE = 1 << 20  # bytes
 
-_frameworks: dict[str, bool] = {}  # whether Sotto has its own
+_frameworks: set[str] = set()  # the host never loads these
 
 
 class ProgramFinder:
@@ -34,8 +34,12 @@ class ProgramFinder:
     @classmethod
     def find_spec(cls: Any, name: str, path: Any = None, target: Any = None) -> Any:
         top = name.partition(".")[0]
-        if top in _frameworks and not _frameworks[top] and _spec_of(top) is not None:
-            raise side.lacking(ImportError(f"{top} is not supported", name=top))
+        if top in _frameworks:
+            is_brought, is_chosen = side.ask(name, "framework_state", top)
+            if not (is_brought and is_chosen) and _spec_of(top) is None:
+                return None  # A look for one that is not installed must not choose it.
+            if not is_brought:
+                raise side.lacking(ImportError(f"{top} is not supported", name=top))
         if top in sys.stdlib_module_names or not side.can_ask():
             return None
         if top == name or values.is_proxy(sys.modules.get(top)):
@@ -128,12 +132,13 @@ def _files(spec: Any) -> Iterator[str]:
             yield from (os.path.join(folder, name) for name in files)
 
 
-def _imports(text: bytes, word: bytes) -> Iterator[bytes]:
+def _imports(text: bytes, word: bytes, only_outermost: bool = False) -> Iterator[bytes]:
     """The top-level names in the import statements on the lines that have `word`."""
     at = text.find(word)
     while at >= 0:
         end = text.find(b"\n", at) % (len(text) + 1)
-        words = text[text.rfind(b"\n", 0, at) + 1 : end].partition(b"#")[0].split(None, 1)
+        line = text[text.rfind(b"\n", 0, at) + 1 : end].partition(b"#")[0]
+        words = [] if only_outermost and line[:1].isspace() else line.split(None, 1)
         if len(words) == 2 and (
             words[0] == b"import" or words[0] == b"from" and b" import" in words[1]
         ):
@@ -142,17 +147,28 @@ def _imports(text: bytes, word: bytes) -> Iterator[bytes]:
         at = text.find(word, end)
 
 
-def _is_for_sotto(name: str, spec: Any, is_brought: Callable[[bytes], bool]) -> bool:
-    """A package with native code is asked only what importing it would need."""
+def _is_large(files: Iterable[str]) -> bool:
+    sizes = map(os.path.getsize, filter(os.path.isfile, files))
+    return any(size > _LARGE for size in accumulate(sizes))
+
+
+def _is_for_sotto(name: str, spec: Any, is_brought: Any, ours: tuple[str, ...]) -> bool:
+    """A package with native code is asked only what importing it would need.
+
+    Such a package, or a large one, may have adapters for frameworks that it is not built on. So
+    only its outermost imports count, and none in a folder that is named for the framework.
+    """
     files = list(_files(spec))
     needs_host = any(file.endswith(".so") for file in files)
     endings = ("/__init__.py", f"/{name}.py") if needs_host else ".py"
-    frameworks = [framework.encode() for framework, is_ours in _frameworks.items() if is_ours]
+    is_strict = needs_host or _is_large(file for file in files if file.endswith(".py"))
     for file in files:
         if file.endswith(endings):
             with open(file, "rb") as source:
                 text = source.read()
-            if any(framework in _imports(text, framework) for framework in frameworks):
+            folders = file.rpartition(f"/{name}/")[2].split("/")[:-1] if is_strict else ()
+            words = [framework.encode() for framework in ours if framework not in folders]
+            if any(word in _imports(text, word, is_strict) for word in words):
                 return True
             if not needs_host:
                 others = {*_imports(text, b"import")} - {b"", name.encode()}
@@ -161,7 +177,7 @@ def _is_for_sotto(name: str, spec: Any, is_brought: Callable[[bytes], bool]) -> 
 
 
 @service
-def locate(name: str, site: str | None, has_folder: bool, is_brought: Any) -> Any:
+def locate(name: str, site: str | None, has_folder: bool, is_brought: Any, ours: Any) -> Any:
     """True for a module that runs here, the folders of one that Sotto is to run, or else None.
 
     `site` is on the program's own path and has the module, so it takes precedence. `has_folder`
@@ -179,7 +195,7 @@ def locate(name: str, site: str | None, has_folder: bool, is_brought: Any) -> An
         if not (os.path.exists(place) and os.path.basename(place) in (name, f"{name}.py")):
             return True
     test = _NEEDS_NO_HOST.__contains__ if site is None else is_brought
-    return tuple(map(os.path.dirname, places)) if _is_for_sotto(name, spec, test) else True
+    return tuple(map(os.path.dirname, places)) if _is_for_sotto(name, spec, test, ours) else True
 
 
 @service
@@ -188,8 +204,7 @@ def may_wait(name: str, is_bare: bool) -> bool:
     if name in sys.stdlib_module_names or is_bare:
         return name in sys.stdlib_module_names
     spec = _spec_of(name)
-    sizes = () if spec is None else map(os.path.getsize, filter(os.path.isfile, _files(spec)))
-    return spec is None or any(size > _LARGE for size in accumulate(sizes))
+    return spec is None or _is_large(_files(spec))
 
 
 def _is_imported(name: str) -> bool:

@@ -28,10 +28,10 @@ _patches = _loans = 0  # how often hosted code has written to a module or class,
 _codes: dict[tuple[str, int, str], Any] = {}
 
 
-def connect(frameworks: dict[str, bool]) -> None:
+def connect(frameworks: tuple[str, ...]) -> None:
     names = common.builtin_names()
     common.share("builtins", names)
-    read("starting up", "greet", names, tuple(frameworks.items()))
+    read("starting up", "greet", names, frameworks)
 
 
 def finish() -> None:
@@ -106,6 +106,12 @@ def program_module(name: str, is_framework: bool) -> Any:
         return None
     _loans += 1
     return sys.modules[name]
+
+
+@service
+def framework_state(name: str) -> tuple[bool, bool]:
+    """Whether Sotto brings it, and whether the program has imported it."""
+    return _sotto.reserved()[name], name in sys.modules
 
 
 def survey(names: tuple[str, ...]) -> tuple[tuple[str, ...], dict[str, object]]:

@@ -90,3 +90,14 @@ def binomial(trials: Tensor, chance: Tensor) -> Tensor:
     few = _by_inversion(exp(trials * _tensor.log1p(-p)), lambda k: odds * (trials + 1 - k) / k)
     count = where(trials * p >= 10, many, few)
     return where(chance > 0.5, trials - count, count)
+
+
+def cauchy(shape: Any) -> Tensor:
+    angle = (_tensor.random(shape, float64) - 0.5) * math.pi
+    return _tensor.sin(angle) / _tensor.cos(angle)
+
+
+def waiting_time(shape: Any, chance: Any) -> Tensor:
+    """Its ceiling is the number of trials up to the first success."""
+    rate = _tensor.log1p(-_tensor.from_data(chance, float64))
+    return _tensor.log1p(-_tensor.random(shape, float64)) / rate

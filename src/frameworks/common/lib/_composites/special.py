@@ -120,12 +120,19 @@ def _gamma_tail(a: Tensor, x: Tensor) -> Tensor:
 
 
 def incomplete_gamma(a: Tensor, x: Tensor, is_upper: bool) -> Tensor:
-    """The regularised function, of two vectors that are equally long."""
+    """The regularised function, of two tensors of one shape."""
+    shape, a, x = a.shape, _tensor.reshape(a, -1), _tensor.reshape(x, -1)
     is_near = x < 2
     near = _lower_gamma_near_zero(a, where(is_near, x, 1))
     part = where(is_near, near, _gamma_tail(a, where(is_near, 2, x)))
     is_lower = is_near | (x < a)
-    return where(is_lower, 1 - part, part) if is_upper else where(is_lower, part, 1 - part)
+    result = where(is_lower, 1 - part, part) if is_upper else where(is_lower, part, 1 - part)
+    return _tensor.reshape(result, shape)
+
+
+def log_multigamma(x: Tensor, p: int) -> Tensor:
+    terms = _tensor.lgamma(x[..., None] - _tensor.iota(p, float64) / 2)
+    return _tensor.sum(terms, -1) + p * (p - 1) / 4 * math.log(math.pi)
 
 
 def scaled_by_power_of_two(x: Tensor, exponent: Tensor) -> Tensor:
@@ -159,3 +166,8 @@ def greatest_common_divisor(x: Tensor, y: Tensor) -> Tensor:
         is_done = y == 0
         x, y = where(is_done, x, y), x % where(is_done, 1, y)
     return abs(x)
+
+
+def least_common_multiple(x: Tensor, y: Tensor) -> Tensor:
+    divisor = greatest_common_divisor(x, y)
+    return abs(x // where(divisor == 0, 1, divisor) * y.detach())

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import _complex
 import _tensor
+from _composites import signals
 
 from paddle import fft
 from paddle._api import Name, Tensor, tensor_method
-from paddle.framework import int64, require
-from paddle.tensor.manipulation import flatten, moveaxis, swapaxes
+from paddle.framework import require
+from paddle.tensor.manipulation import moveaxis, swapaxes
 
 
 def _check_framing(op: str, hop_length: int, axis: int) -> None:
@@ -18,19 +19,16 @@ def _check_framing(op: str, hop_length: int, axis: int) -> None:
         raise ValueError(f"{op}: a hop of {hop_length} is not positive")
 
 
-def _places(count: int, length: int, hop: int) -> Tensor:
-    """Where in the signal each element of each frame lies."""
-    return _tensor.iota([count, 1], int64) * hop + _tensor.iota(length, int64)
-
-
 def frame(
     x: Tensor, frame_length: int, hop_length: int, axis: int = -1, name: Name = None
 ) -> Tensor:
     _check_framing("frame", hop_length, axis)
     if x.ndim == 0 or not 0 < frame_length <= x.shape[axis]:
         raise ValueError(f"frame: shape {x.shape} has no frames of length {frame_length}")
-    places = _places((x.shape[axis] - frame_length) // hop_length + 1, frame_length, hop_length)
-    return x[places] if axis == 0 else swapaxes(x[..., places], -1, -2)
+    if axis == 0:
+        count = (x.shape[0] - frame_length) // hop_length + 1
+        return x[signals.frame_places(count, frame_length, hop_length)]
+    return swapaxes(signals.frames_of(x, frame_length, hop_length), -1, -2)
 
 
 def overlap_add(x: Tensor, hop_length: int, axis: int = -1, name: Name = None) -> Tensor:
@@ -38,17 +36,7 @@ def overlap_add(x: Tensor, hop_length: int, axis: int = -1, name: Name = None) -
     if x.ndim < 2:
         raise ValueError(f"overlap_add: shape {x.shape} holds no frames")
     frames = moveaxis(x, (0, 1), (-2, -1)) if axis == 0 else swapaxes(x, -1, -2)
-    *batch, count, length = frames.shape
-    values = flatten(frames, -2)
-    places = _tensor.expand(flatten(_places(count, length, hop_length)), values.shape)
-    silence = _tensor.fill([*batch, (count - 1) * hop_length + length], x.dtype, 0)
-    return moveaxis(_tensor.scatter_add(silence, -1, places, values), -1, axis)
-
-
-def _padded(x: Tensor, before: int, after: int) -> Tensor:
-    """With zeros at both ends of the last axis."""
-    first, last = [_tensor.fill([*x.shape[:-1], n], x.dtype, 0) for n in (before, after)]
-    return _tensor.concat([first, x, last], -1)
+    return moveaxis(signals.overlap_add(frames, hop_length), -1, axis)
 
 
 def _window(op: str, given: Tensor | None, length: int | None, n_fft: int, x: Tensor) -> Tensor:
@@ -56,7 +44,7 @@ def _window(op: str, given: Tensor | None, length: int | None, n_fft: int, x: Te
     if not 0 < length <= n_fft or (given is not None and given.shape != [length]):
         raise ValueError(f"{op}: the window is not a vector of {length} of the {n_fft} points")
     window = _tensor.fill(length, _complex.part_dtype(x.dtype), 1) if given is None else given
-    return _padded(window, (n_fft - length) // 2, (n_fft - length + 1) // 2)
+    return signals.centred(window, n_fft - length)
 
 
 @tensor_method
@@ -74,13 +62,10 @@ def stft(
 ) -> Tensor:
     if x.ndim not in (1, 2) or not 0 < n_fft <= x.shape[-1]:
         raise ValueError(f"stft: shape {x.shape} is not of signals of {n_fft} points or more")
-    window, half = _window("stft", window, win_length, n_fft, x), n_fft // 2
-    if center and pad_mode == "reflect":
-        x = _tensor.concat([x[..., half:0:-1], x, x[..., -2 : -half - 2 : -1]], -1)
-    elif center and pad_mode == "constant":
-        x = _padded(x, half, half)
-    elif center:
+    window = _window("stft", window, win_length, n_fft, x)
+    if center and pad_mode not in ("reflect", "constant"):
         raise ValueError(f"stft: pad_mode is 'reflect' or 'constant', not {pad_mode!r}")
+    x = signals.centred(x, n_fft // 2 * 2, pad_mode == "reflect") if center else x
     frames = frame(x, n_fft, n_fft // 4 if hop_length is None else hop_length) * window[:, None]
     if onesided is None:
         onesided = not frames.dtype.is_complex
@@ -111,13 +96,13 @@ def istft(
     hop = n_fft // 4 if hop_length is None else hop_length
     if not 0 < hop <= (n_fft if win_length is None else win_length):
         raise ValueError(f"istft: a hop of {hop} does not fit the window")
-    window = _window("istft", window, win_length, n_fft, x)[:, None]
+    window = _window("istft", window, win_length, n_fft, x)
     if (onesided and return_complex) or (window.dtype.is_complex and not return_complex):
         raise ValueError("istft: a onesided transform is real, and a complex window is not")
     norm = "ortho" if normalized else "backward"
     frames = (fft.ifft if return_complex else fft.irfft)(x, n_fft, -2, norm)
     start = n_fft // 2 if center else 0
     kept = slice(start, (-start or None) if length is None else start + length)
-    envelope = overlap_add(_tensor.expand(window * window, frames.shape[-2:]), hop)[kept]
-    require(abs(envelope) >= 1e-11, "istft: the windows leave a gap, so there is no inverse")
-    return overlap_add(frames * window, hop)[..., kept] / envelope
+    signal, is_covered = signals.rejoined(swapaxes(frames, -1, -2), window, hop, kept)
+    require(is_covered, "istft: the windows leave a gap, so there is no inverse")
+    return signal

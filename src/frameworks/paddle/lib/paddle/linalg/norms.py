@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites import arranging
 from _tensor import resolve_axis
 
 from paddle._api import Any, Axes, DType, Name, Tensor, method
@@ -12,7 +13,7 @@ from paddle.framework import check_alike, converted, widened
 from paddle.linalg.factors import svdvals
 from paddle.tensor import reduction
 from paddle.tensor.creation import delivered
-from paddle.tensor.manipulation import integers, moveaxis, roll, squeeze, unsqueeze
+from paddle.tensor.manipulation import integers, moveaxis, squeeze, unsqueeze
 
 
 def _root(total: Tensor, p: float) -> Tensor:
@@ -115,4 +116,4 @@ def cross(x: Tensor, y: Tensor, axis: int | None = 9, name: Name = None) -> Tens
         axis = x.shape.index(3) if 3 in x.shape else 0
     if x.shape != y.shape or x.shape[resolve_axis("cross", axis, x.ndim)] != 3:
         raise ValueError(f"cross: shapes {x.shape} and {y.shape} are not of 3-vectors on {axis}")
-    return roll(x, -1, axis) * roll(y, 1, axis) - roll(x, 1, axis) * roll(y, -1, axis)
+    return arranging.cross(x, y, axis % x.ndim)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites import arranging
 from _tensor import resolve_axis
 
 from paddle._api import Any, DType, Name, Sequence, Shape, Tensor, function, method, tensor_method
 from paddle.framework import check_alike, flagged_alike
-from paddle.tensor.creation import diagonals
 from paddle.tensor.manipulation import (
     expand,
     flatten,
-    flip,
     in_step,
     integers,
     moveaxis,
@@ -29,26 +26,11 @@ def _two_axes(op: str, first: int, second: int, rank: int) -> list[int]:
     return axes
 
 
-def _dense_strides(shape: list[int]) -> list[int]:
-    return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-
-
 @method
 def diagonal(
     x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None
 ) -> Tensor:
-    down, across = _two_axes("diagonal", axis1, axis2, x.ndim)
-    shape, strides = x.shape, _dense_strides(x.shape)
-    row, column = max(-offset, 0), max(offset, 0)
-    size = _tensor.greater(_tensor.lesser(shape[down] - row, shape[across] - column), 0)
-    others = [axis for axis in range(x.ndim) if axis != down and axis != across]
-    return _tensor.strided(
-        x,
-        [shape[axis] for axis in others] + [size],
-        [strides[axis] for axis in others] + [strides[down] + strides[across]],
-        row * strides[down] + column * strides[across] if size else 0,
-        True,
-    )
+    return arranging.diagonal(x, offset, *_two_axes("diagonal", axis1, axis2, x.ndim))
 
 
 @method
@@ -56,20 +38,11 @@ def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name
     return _tensor.sum(diagonal(x, offset, axis1, axis2), -1)
 
 
-def _embedded(x: Tensor, offset: int, padding: float) -> Tensor:
-    margin = _tensor.fill([*x.shape[:-1], abs(offset)], x.dtype, 0)
-    rows = _tensor.concat([x, margin] if offset > 0 else [margin, x], -1)
-    size = rows.shape[-1]
-    return _tensor.where(
-        diagonals(size, size) == offset, rows[..., None], _tensor.fill((), x.dtype, padding)
-    )
-
-
 @method
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """As in Paddle, this has no gradient."""
     axes = _two_axes("diag_embed", dim1, dim2, input.ndim + 1)
-    return moveaxis(_embedded(input.detach(), offset, 0), [-2, -1], axes)
+    return moveaxis(arranging.embedded(input.detach(), offset), [-2, -1], axes)
 
 
 @method
@@ -78,32 +51,17 @@ def diag(x: Tensor, offset: int = 0, padding_value: float = 0, name: Name = None
         raise ValueError(f"diag: shape {x.shape} has more than two axes")
     if x.ndim == 2:
         return _tensor.cast(diagonal(x, offset))
-    return _embedded(flatten(x), offset, padding_value)
+    return arranging.embedded(flatten(x), offset, padding_value)
 
 
 @method
 def diagflat(x: Tensor, offset: int = 0, name: Name = None) -> Tensor:
-    return _embedded(flatten(x), offset, 0)
-
-
-def _up_to_diagonal(row: int, col: int, offset: int) -> int:
-    """How many places of a matrix lie on that diagonal or below it."""
-
-    def in_rows_up_to(length: int) -> int:
-        """In rows of 1, 2, ... `length` places, each cut to `col`."""
-        whole = _tensor.lesser(_tensor.greater(length, 0), col)
-        return whole * (whole + 1) // 2 + _tensor.greater(length - col, 0) * col
-
-    return in_rows_up_to(offset + row) - in_rows_up_to(offset)
+    return arranging.embedded(flatten(x), offset)
 
 
 def _triangle(row: int, col: int | None, lowest: int, highest: int, dtype: DType) -> Tensor:
     row, col = _tensor.greater(row, 0), _tensor.greater(row if col is None else col, 0)
-    count = _up_to_diagonal(row, col, highest) - _up_to_diagonal(row, col, lowest - 1)
-    offsets = _tensor.iota(col, "int64") - _tensor.iota([row, 1], "int64")
-    is_outside = _tensor.reshape((offsets < lowest) | (offsets > highest), row * col)
-    places = _tensor.argsort(is_outside, 0)[None, : _tensor.greater(count, 0)]
-    return _tensor.cast(_tensor.concat([places // col, places % col], 0), dtype)
+    return _tensor.cast(arranging.band(row, col, lowest, highest), dtype)
 
 
 @function
@@ -135,44 +93,30 @@ def unfold(x: Tensor, axis: int, size: int, step: int, name: Name = None) -> Ten
     shape = x.shape
     if not 0 <= size <= shape[axis] or step < 1:
         raise ValueError(f"unfold: axis {axis} of {shape} has no windows of {size}, {step} apart")
-    strides = _dense_strides(shape)
-    strides.append(strides[axis])
-    strides[axis] *= step
-    shape[axis] = (shape[axis] - size) // step + 1
-    return _tensor.strided(x, [*shape, size], strides, 0, True)
+    return arranging.unfolded(x, axis, size, step)
 
 
 @method
 def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = (0, 1), name: Name = None) -> Tensor:
     first, second = axes
     first, second = _two_axes("rot90", first, second, x.ndim)
-    if k % 4 == 0:
-        return x
-    flipped = flip(x, [[], [second], [first, second], [first]][k % 4])
-    return swapaxes(flipped, first, second) if k % 2 else flipped
+    return arranging.rotated(x, k, first, second) if k % 4 else x
 
 
 @method
 def kron(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     check_alike("kron", x, y)
-    outer, inner = [1] * (y.ndim - x.ndim) + x.shape, [1] * (x.ndim - y.ndim) + y.shape
-    blocks = _tensor.reshape(x, [n for size in outer for n in (size, 1)])
-    blocks = blocks * _tensor.reshape(y, [n for size in inner for n in (1, size)])
-    return _tensor.reshape(blocks, [a * b for a, b in zip(outer, inner, strict=True)])
+    return arranging.kron(x, y)
 
 
 @method
 def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = None) -> list[Tensor]:
     axis = resolve_axis("tensor_split", axis, x.ndim)
     if not isinstance(num_or_indices, int):
-        cuts = [0, *integers(num_or_indices), x.shape[axis]]
-    elif num_or_indices > 0:
-        size, longer = divmod(x.shape[axis], num_or_indices)
-        cuts = [part * size + _tensor.lesser(part, longer) for part in range(num_or_indices + 1)]
-    else:
+        return arranging.cut(x, axis, integers(num_or_indices))
+    if num_or_indices <= 0:
         raise ValueError(f"tensor_split: cannot make {num_or_indices} parts")
-    parts = [narrowed(x, axis, cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)]
-    return [_tensor.cast(part) for part in parts] if isinstance(num_or_indices, int) else parts
+    return [_tensor.cast(part) for part in arranging.cut(x, axis, num_or_indices)]
 
 
 def _split_along(op: str, x: Tensor, num_or_indices: Any, axis: int) -> list[Tensor]:
@@ -227,9 +171,7 @@ def matrix_transpose(x: Tensor, name: Name = None) -> Tensor:
 
 
 def _of_rank(x: Any, rank: int) -> Tensor:
-    x = x if isinstance(x, Tensor) else _tensor.from_data(x)
-    shape = [1] * (min(rank, 2) - x.ndim) + x.shape
-    return _tensor.reshape(x, shape + [1] * (rank - len(shape))) if x.ndim < rank else x
+    return arranging.of_rank(x if isinstance(x, Tensor) else _tensor.from_data(x), rank)
 
 
 def _each_of_rank(inputs: tuple[Any, ...], rank: int) -> Any:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
-
 import _complex
 import _tensor
+from _composites import elementary
 
 from paddle._api import Name, Tensor, function, method
 from paddle.framework import boolean, float32, float64
@@ -74,9 +73,7 @@ def conj(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def angle(x: Tensor, name: Name = None) -> Tensor:
-    if x.dtype.is_complex:
-        return _complex.angle(x)
-    return _tensor.where(x < 0, math.pi, _tensor.where(x == x, 0, x * 1.0))
+    return _complex.angle(x) if x.dtype.is_complex else elementary.angle(x)
 
 
 @method

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from _composites import arranging
 from _einsum import contract
-from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Tensor, function, method
 from paddle.framework import check_alike
@@ -29,12 +29,7 @@ def tensordot(x: Tensor, y: Tensor, axes: Any = 2, name: Name = None) -> Tensor:
     else:  # the shorter list is completed from the longer
         ours, theirs = integers(axes[0]), integers(axes[min(len(axes) - 1, 1)])
         ours, theirs = ours + theirs[len(ours) :], theirs + ours[len(theirs) :]
-    left = [chr(ord("a") + axis) for axis in range(x.ndim)]
-    right = [chr(ord("A") + axis) for axis in range(y.ndim)]
-    for a, b in zip(ours, theirs, strict=True):
-        right[resolve_axis("tensordot", b, y.ndim)] = left[resolve_axis("tensordot", a, x.ndim)]
-    kept = [label for label in left + right if (left + right).count(label) == 1]
-    return einsum(f"{''.join(left)},{''.join(right)}->{''.join(kept)}", x, y)
+    return einsum(arranging.contraction(x, y, ours, theirs), x, y)
 
 
 @method

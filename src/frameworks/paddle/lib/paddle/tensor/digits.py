@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _tensor
 from _composites import special
 
 from paddle._api import Name, Tensor, method
@@ -16,18 +15,21 @@ from paddle.framework import (
 )
 
 
+def _integers(op: str, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+    x, y = promoted(op, x, y)
+    if not x.is_integer():
+        raise TypeError(f"{op}: {x.dtype} is not an integer")
+    return x, y
+
+
 @method
 def gcd(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    x, y = promoted("gcd", x, y)
-    if not x.is_integer():
-        raise TypeError(f"gcd: {x.dtype} is not an integer")
-    return special.greatest_common_divisor(x, y)
+    return special.greatest_common_divisor(*_integers("gcd", x, y))
 
 
 @method
 def lcm(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    divisor = gcd(x, y)
-    return abs(x // _tensor.where(divisor == 0, 1, divisor) * y.detach())
+    return special.least_common_multiple(*_integers("lcm", x, y))
 
 
 def _wide(op: str, x: Tensor) -> Tensor:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
 from _composites import sampling
 
@@ -53,21 +51,16 @@ def log_normal_(x: Tensor, mean: float = 1.0, std: float = 2.0, name: Name = Non
     return drawn(x, _tensor.exp(randn(x.shape, x.dtype) * std + mean))
 
 
-def _unit(op: str, x: Tensor) -> Tensor:
-    return _tensor.random(_parameter(op, x).shape, float64)
-
-
 @method
 def cauchy_(x: Tensor, loc: Any = 0, scale: Any = 1, name: Name = None) -> Tensor:
-    slope = ((_unit("cauchy_", x) - 0.5) * math.pi).tan()
+    slope = sampling.cauchy(_parameter("cauchy_", x).shape)
     return drawn(x, slope * _tensor.from_data(scale, float64) + _tensor.from_data(loc, float64))
 
 
 @method
 def geometric_(x: Tensor, probs: Any, name: Name = None) -> Tensor:
     """As in Paddle, this is the continuous waiting time. Its ceiling is the number of trials."""
-    rate = _tensor.log1p(-_tensor.from_data(probs, float64))
-    return drawn(x, _tensor.log1p(-_unit("geometric_", x)) / rate)
+    return drawn(x, sampling.waiting_time(_parameter("geometric_", x).shape, probs))
 
 
 @tensor_method

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites import statistics
 
 from paddle._api import Any, Name, Sequence, Tensor, method
-from paddle.framework import converted, float32, float64, get_default_dtype, int64
+from paddle.framework import converted, float32, float64, get_default_dtype
 from paddle.tensor.manipulation import flatten
-from paddle.tensor.sets import searchsorted
 
 
 @method
@@ -27,27 +27,9 @@ def histogram(
     if input.size == 0:
         return _tensor.fill(bins, input.dtype, 0)
     x = _tensor.cast(flatten(input.detach()), float64)
-    low, high = _tensor.fill((), float64, min), _tensor.fill((), float64, max)
-    if min == max and x.size:
-        low, high = _tensor.min(x), _tensor.max(x)
-    margin = _tensor.cast(low == high, float64)
-    low, high = low - margin, high + margin
-    is_inside = (x >= low) & (x <= high)
-    places = _tensor.cast(_tensor.where(is_inside, (x - low) * bins / (high - low), 0), int64)
-    shares = converted(is_inside, int64)
-    if weight is not None:
-        shares = _tensor.where(is_inside, _tensor.cast(flatten(weight.detach()), float32), 0)
-    counts = _tensor.fill(bins, shares.dtype, 0)
-    counts = _tensor.scatter_add(counts, 0, _tensor.minimum(places, bins - 1), shares)
-    return counts / _tensor.sum(counts) / ((high - low) / bins) if density else counts
-
-
-def _even_edges(low: Tensor, high: Tensor, bins: int, margin: float) -> Tensor:
-    """A range of no width is first given the margin on both sides."""
-    low, high = converted(low, float64), converted(high, float64)
-    widening = _tensor.cast(low == high, float64) * margin
-    low, high, steps = low - widening, high + widening, _tensor.iota(bins + 1, float64)
-    return _tensor.where(steps == bins, high, steps * ((high - low) / bins) + low)
+    weight = None if weight is None else _tensor.cast(flatten(weight.detach()), float32)
+    counts, width = statistics.even_histogram(x, bins, min, max, weight)
+    return counts / _tensor.sum(counts) / width if density else counts
 
 
 @method
@@ -59,7 +41,7 @@ def histogram_bin_edges(
     low, high = _tensor.fill((), float64, min), _tensor.fill((), float64, max)
     if min == 0 and max == 0:
         low, high = _tensor.min(input.detach()), _tensor.max(input.detach())
-    return converted(_even_edges(low, high, bins, 0.5), get_default_dtype())
+    return converted(statistics.even_edges(low, high, bins, 0.5), get_default_dtype())
 
 
 def _edges_of_axes(points: Tensor, bins: Any, ranges: Sequence[float] | None) -> list[Tensor]:
@@ -78,7 +60,8 @@ def _edges_of_axes(points: Tensor, bins: Any, ranges: Sequence[float] | None) ->
         bounds = _tensor.from_data(ranges, points.dtype)
         lows, highs = bounds[::2], bounds[1::2]
     return [
-        converted(_even_edges(lows[i], highs[i], bins[i], 0), points.dtype) for i in range(rank)
+        converted(statistics.even_edges(lows[i], highs[i], bins[i], 0), points.dtype)
+        for i in range(rank)
     ]
 
 
@@ -94,17 +77,6 @@ def histogramdd(
     if x.ndim < 2 or (weights is not None and weights.shape != x.shape[:-1]):
         raise AssertionError(f"histogramdd: shape {x.shape} is not that of points with weights")
     points = flatten(x.detach(), 0, -2)
-    all_edges, shape = _edges_of_axes(points, bins, ranges), []
-    shares: Any = 1.0 if weights is None else converted(flatten(weights.detach()), float64)
-    cells, volumes = _tensor.fill((), int64, 0), _tensor.fill((), float64, 1)
-    for axis, edges in enumerate(all_edges):
-        values, count = points[:, axis], edges.shape[0] - 1
-        is_inside = (values >= edges[0]) & (values <= edges[-1])
-        shares = _tensor.where(is_inside, shares, _tensor.fill((), float64, 0))
-        cells = cells * count + searchsorted(edges[1:-1], values, right=True)
-        volumes = volumes[..., None] * converted(edges[1:] - edges[:-1], float64)
-        shape.append(count)
-    counts = _tensor.scatter_add(_tensor.fill(math.prod(shape), float64, 0), 0, cells, shares)
-    counts = _tensor.reshape(counts, shape)
-    counts = counts / _tensor.sum(counts) / volumes if density else counts
-    return converted(counts, x.dtype), all_edges
+    edges = _edges_of_axes(points, bins, ranges)
+    weights = None if weights is None else flatten(weights.detach())
+    return converted(statistics.histogram(points, edges, weights, density), x.dtype), edges

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites import elementary
 
 from paddle._api import DType, Name, Operand, Tensor, function, method, tensor_method
 from paddle.framework import (
@@ -13,14 +14,11 @@ from paddle.framework import (
     converted,
     finfo,
     float32,
-    float64,
     iinfo,
-    int64,
     promoted,
-    widened,
 )
 from paddle.tensor.creation import delivered
-from paddle.tensor.math import clip, sign
+from paddle.tensor.math import clip
 
 
 def _like(x: Tensor, y: Operand) -> Tensor:
@@ -35,46 +33,33 @@ def _as_floats(op: str, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
 
 @method
 def asinh(x: Tensor, name: Name = None) -> Tensor:
-    # This form loses nothing near 0, and squares nothing large.
-    size = _tensor.where(x < 0, -x, x)
-    result = _tensor.log1p(size + size * (size / (1 + hypot(size, _like(size, 1)))))
-    return _tensor.where(size == math.inf, x, _tensor.where(x < 0, -result, result))
+    return elementary.asinh(x)
 
 
 @method
 def acosh(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.log1p(x - 1 + _tensor.sqrt(x - 1) * _tensor.sqrt(x + 1))
+    return elementary.acosh(x)
 
 
 @method
 def atanh(x: Tensor, name: Name = None) -> Tensor:
-    return (_tensor.log1p(x) - _tensor.log1p(-x)) * 0.5
+    return elementary.atanh(x)
 
 
 @method
 def erfinv(x: Tensor, name: Name = None) -> Tensor:
     """Winitzki's estimate, then Newton's method, whose last step also gives the gradient."""
-    target = _tensor.cast(x, float64)
-    is_edge = abs(target) == 1
-    target = _tensor.where(is_edge, 0, target)
-    logarithm = _tensor.log1p(-(target.detach() ** 2))
-    middle = 2 / (math.pi * 0.147) + logarithm / 2
-    y = sign(target.detach()) * _tensor.sqrt(_tensor.sqrt(middle**2 - logarithm / 0.147) - middle)
-    for _ in range(4):
-        y = y - (_tensor.erf(y) - target) * _tensor.exp(y * y) * (math.sqrt(math.pi) / 2)
-    return _tensor.where(is_edge, x.detach() * math.inf, converted(y, x.dtype))
+    return elementary.erfinv(x)
 
 
 @method
 def logit(x: Tensor, eps: float | None = None, name: Name = None) -> Tensor:
-    x = clip(x, eps, 1 - eps) if eps else x
-    return _tensor.log(x / (1 - x))
+    return elementary.logit(clip(x, eps, 1 - eps) if eps else x)
 
 
 @method
 def sinc(x: Tensor, name: Name = None) -> Tensor:
-    angle = _tensor.where(x == 0, 1, x) * math.pi
-    return _tensor.where(x == 0, 1, _tensor.sin(angle) / angle)
+    return elementary.sinc(x)
 
 
 @method
@@ -101,48 +86,40 @@ def rad2deg(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def hypot(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    x, y = _as_floats("hypot", x, y)
-    unit = _tensor.maximum(abs(x), abs(y)).detach()
-    unit = _tensor.where((unit == 0) | (unit == math.inf), 1, unit)
-    return _tensor.sqrt((x / unit) ** 2 + (y / unit) ** 2) * unit
+    return elementary.hypot(*_as_floats("hypot", x, y))
 
 
 @method
 def logaddexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    x, y = _as_floats("logaddexp", x, y)
-    # Two infinities of one sign have no difference.
-    gap = _tensor.where((x == y) & (abs(x) == math.inf), 0, x - y)
-    return _tensor.maximum(x, y) + _tensor.log1p(_tensor.exp(-abs(gap)))
+    return elementary.logaddexp(*_as_floats("logaddexp", x, y))
 
 
 @method
 def fmax(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    x, y = promoted("fmax", x, y)
-    return _tensor.where((x >= y) | (y != y), x, y)
+    return elementary.fmax(*promoted("fmax", x, y))
 
 
 @method
 def fmin(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
-    x, y = promoted("fmin", x, y)
-    return _tensor.where((x <= y) | (y != y), x, y)
+    return elementary.fmin(*promoted("fmin", x, y))
 
 
 @method
 def heaviside(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     check_alike("heaviside", x, y)
-    return _tensor.where(x == 0, y, _tensor.cast(x > 0, x.dtype))
+    return elementary.heaviside(x, y)
 
 
 @method
 def signbit(x: Tensor, name: Name = None) -> Tensor:
-    return (x < 0) | (1 / widened(x) < 0)
+    return elementary.signbit(x)
 
 
 @method
 def copysign(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     if isinstance(y, Tensor) and y.dtype is not x.dtype:
         x = converted(x, y.dtype if x.ndim == 0 else (x.detach() * y.detach()).dtype)
-    return _tensor.where(signbit(_like(x, y)), -abs(x), abs(x))
+    return elementary.copysign(x, _like(x, y))
 
 
 @method
@@ -165,10 +142,7 @@ def nan_to_num(
 ) -> Tensor:
     if not x.dtype.is_floating_point:
         return _tensor.cast(x)
-    largest = finfo(x.dtype).max
-    result = _tensor.where(x != x, nan, x)
-    result = _tensor.where(isposinf(x), largest if posinf is None else posinf, result)
-    return _tensor.where(isneginf(x), -largest if neginf is None else neginf, result)
+    return elementary.made_finite(x, nan, posinf, neginf, finfo(x.dtype).max)
 
 
 @method
@@ -180,33 +154,25 @@ def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
     return x
 
 
-def _shift(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """`x` in 64 bits, the count, and whether that shifts everything out."""
+def _check_shift(x: Tensor, y: Tensor) -> None:
     check_tensors("bitwise shift", x, y)
-    bits, count = iinfo(x.dtype).bits, converted(y.detach(), int64)
-    is_too_far = (count < 0) | (count >= bits)
-    return converted(x.detach(), int64), _tensor.where(is_too_far, 0, count), is_too_far
+    iinfo(x.dtype)  # which refuses all but integers
 
 
 @method
 def bitwise_left_shift(
     x: Tensor, y: Tensor, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
 ) -> Tensor:
-    wide, count, is_too_far = _shift(x, y)
-    return delivered(converted(_tensor.where(is_too_far, 0, wide * 2**count), x.dtype), out)
+    _check_shift(x, y)
+    return delivered(elementary.shifted_left(x, y), out)
 
 
 @method
 def bitwise_right_shift(
     x: Tensor, y: Tensor, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
 ) -> Tensor:
-    wide, count, is_too_far = _shift(x, y)
-    signs = -_tensor.cast(wide < 0, int64)
-    shifted = _tensor.where(is_too_far | (count == 63), signs, wide // 2**count)
-    if not is_arithmetic:  # the copies of the sign are taken away
-        kept = _tensor.where(is_too_far, 0, iinfo(x.dtype).bits - count)
-        shifted = shifted - signs * 2**kept
-    return delivered(converted(shifted, x.dtype), out)
+    _check_shift(x, y)
+    return delivered(elementary.shifted_right(x, y, is_arithmetic), out)
 
 
 @tensor_method

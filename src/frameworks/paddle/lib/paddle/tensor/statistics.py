@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites import ordering, statistics
+from _composites.elementary import logaddexp
 from _tensor import resolve_axis
 
-from paddle._api import Any, Axes, Callable, DType, Name, Tensor, method
-from paddle.framework import converted, float32, float64, int64, measured, widened
+from paddle._api import Any, Axes, DType, Name, Tensor, method
+from paddle.framework import converted, float32, float64, measured, widened
 from paddle.tensor import reduction
-from paddle.tensor.manipulation import flatten, integers, moveaxis, narrowed, squeeze, stack
-from paddle.tensor.special import logaddexp
+from paddle.tensor.manipulation import flatten, integers, moveaxis, stack
 
 
 @method
@@ -39,10 +38,7 @@ def diff(
     if n < 1:
         raise ValueError(f"diff: the order is {n}, which is not positive")
     x = _tensor.concat([part for part in (prepend, x, append) if part is not None], axis)
-    for _ in range(min(n, x.shape[axis])):
-        later, earlier = narrowed(x, axis, 1, None), narrowed(x, axis, None, -1)
-        x = later != earlier if x.dtype.name == "BOOL" else later - earlier
-    return x
+    return statistics.differences(x, axis, n)
 
 
 def _trapezoids(op: str, y: Tensor, x: Tensor | None, dx: Any, axis: int) -> Tensor:
@@ -50,11 +46,8 @@ def _trapezoids(op: str, y: Tensor, x: Tensor | None, dx: Any, axis: int) -> Ten
         raise ValueError(f"{op}: give `x` or `dx`, not both")
     if not y.dtype.is_floating_point:
         raise TypeError(f"{op}: {y.dtype} is not a float")
-    own = resolve_axis(op, axis, y.ndim)
     dx = dx.detach() if isinstance(dx, Tensor) else dx
-    if x is not None:
-        dx = diff(x, 1, own) if x.ndim > 1 else diff(x)[(..., *[None] * (y.ndim - 1 - own))]
-    return (narrowed(y, own, 1, None) + narrowed(y, own, None, -1)) * (1 if dx is None else dx) / 2
+    return statistics.trapezoids(y, x, dx, resolve_axis(op, axis, y.ndim))
 
 
 @method
@@ -82,28 +75,6 @@ def renorm(x: Tensor, p: float, axis: int, max_norm: float) -> Tensor:
     return x * _tensor.reshape(factors, [x.shape[axis]] + [1] * (x.ndim - 1 - axis))
 
 
-def _scan(x: Tensor, axis: int, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
-    if x.ndim == 0:
-        return x
-    shape, unused = x.shape, _tensor.fill((), int64, 0)
-    steering = [shape[axis], _combiners().index(combine)]
-    others = [math.prod(shape[:axis]), math.prod(shape[axis + 1 :])]
-    return _tensor.routine(_doubling, x, unused, steering, others, shape)
-
-
-def _combiners() -> list[Callable[[Tensor, Tensor], Tensor]]:
-    return [logaddexp, _tensor.maximum, _tensor.minimum]
-
-
-def _doubling(flat: Tensor, _: Tensor, size: int, combiner: int, outer: int, inner: int) -> Tensor:
-    """Each step doubles the stretch that a place has taken in."""
-    x, combine, reach = _tensor.reshape(flat, [outer, size, inner]), _combiners()[combiner], 1
-    while reach < size:
-        x = _tensor.concat([x[:, :reach], combine(x[:, :-reach], x[:, reach:])], 1)
-        reach *= 2
-    return x
-
-
 def _along_one_axis(op: str, x: Tensor, axis: int | None) -> tuple[Tensor, int]:
     return (flatten(x), 0) if axis is None else (x, resolve_axis(op, axis, x.ndim or 1))
 
@@ -114,17 +85,15 @@ def logcumsumexp(
 ) -> Tensor:
     x, axis = _along_one_axis("logcumsumexp", converted(x, dtype), axis)
     x = x if x.dtype.is_floating_point else _tensor.cast(x, "float32")
-    return _tensor.cast(_scan(widened(x), axis, logaddexp), x.dtype)
+    return _tensor.cast(ordering.scan(widened(x), axis, logaddexp), x.dtype)
 
 
 def _running(op: str, x: Tensor, axis: int | None, dtype: DType) -> tuple[Tensor, Tensor]:
     x, axis = _along_one_axis(op, x, axis)
-    if x.ndim == 0:
-        return _tensor.cast(x), _tensor.found_in(_tensor.fill((), dtype, 0), x)
-    best = _scan(x.detach(), axis, _tensor.maximum if op == "cummax" else _tensor.minimum)
-    places = _tensor.iota([x.shape[axis]] + [1] * (x.ndim - 1 - axis), int64)
-    latest = _scan(_tensor.where((x == best) | (x != x), places, 0), axis, _tensor.maximum)
-    return _tensor.gather(x, axis, latest), _tensor.found_in(converted(latest, dtype), x)
+    values, places = ordering.running(
+        x, axis, _tensor.maximum if op == "cummax" else _tensor.minimum
+    )
+    return values, _tensor.found_in(converted(places, dtype), x)
 
 
 @method
@@ -150,9 +119,9 @@ def kthvalue(
     axis = resolve_axis("kthvalue", -1 if axis is None else axis, x.ndim)
     if not 1 <= k <= x.shape[axis]:
         raise ValueError(f"kthvalue: axis {axis} of shape {x.shape} has no element number {k}")
-    places = _tensor.cast(narrowed(_tensor.argsort(x, axis), axis, k - 1, k))
-    values, places = _tensor.gather(x, axis, places), _tensor.found_in(places, x)
-    return (values, places) if keepdim else (squeeze(values, axis), squeeze(places, axis))
+    rows = ordering.Sorted(x, [axis], keepdim)
+    place = rows.place(k - 1)
+    return rows.values(place), _tensor.found_in(rows.indices(place), x)
 
 
 @method
@@ -162,12 +131,9 @@ def mode(
     """The least of the commonest values, and its last place."""
     if x.ndim == 0:
         return mode(flatten(x), axis)
-    rows, order, shape = _sorted_rows("mode", x, axis, keepdim)
-    places = _tensor.iota(rows.shape[-1], int64)
-    is_start = rows != _tensor.concat([rows[..., :1], rows[..., :-1]], -1)
-    starts = _scan(_tensor.where(is_start, places, 0), rows.ndim - 1, _tensor.maximum)
-    end = _tensor.argmax(places - starts, -1, True)
-    return _picked(rows, end, shape), _tensor.found_in(_picked(order, end, shape), x)
+    rows = _sorted("mode", x, axis, keepdim)
+    place = rows.commonest()
+    return rows.values(place), _tensor.found_in(rows.indices(place), x)
 
 
 @method
@@ -175,26 +141,12 @@ def msort(input: Tensor) -> Tensor:
     return input.sort(0)
 
 
-def _picked(rows: Tensor, places: Tensor, shape: list[int]) -> Tensor:
-    return _tensor.reshape(_tensor.gather(rows, -1, places), shape)
-
-
-def _sorted_rows(op: str, x: Tensor, axis: Axes, keepdim: bool) -> tuple[Tensor, Tensor, list[int]]:
-    """The reduced axes as one, last and sorted; their order; and the shape of the result."""
+def _sorted(op: str, x: Tensor, axis: Axes, keepdim: bool) -> ordering.Sorted:
     axes = range(x.ndim) if axis is None else [resolve_axis(op, a, x.ndim) for a in integers(axis)]
-    shape = [1 if a in axes else n for a, n in enumerate(x.shape) if keepdim or a not in axes]
-    rows = moveaxis(x, axes, range(-len(axes), 0))
-    rows = flatten(rows[..., None], x.ndim - len(axes))
-    if rows.shape[-1] == 0:
+    rows = ordering.Sorted(x, axes, keepdim)
+    if rows.size == 0:
         raise ValueError(f"{op}: shape {x.shape} has no elements along {axis}")
-    order = _tensor.argsort(rows, -1)
-    return _tensor.gather(rows, -1, order), order, shape
-
-
-def _unless_nan(rows: Tensor, values: Tensor, shape: list[int]) -> Tensor:
-    """NaN sorts last, and spoils its whole row."""
-    last = rows[..., -1]
-    return _tensor.reshape(_tensor.where(last != last, last, values), shape)
+    return rows
 
 
 @method
@@ -206,19 +158,13 @@ def median(
     if mode == "avg" and x.dtype is not float64:
         x = converted(x, float32)
     axis = None if x.ndim == 0 and axis in (0, -1) and mode == "avg" else axis
-    rows, order, shape = _sorted_rows("median", x, axis, keepdim)
-    middle = (rows.shape[-1] - 1) // 2
+    rows = _sorted("median", x, axis, keepdim)
+    middle = rows.place((rows.size - 1) // 2)
     if mode == "avg":
-        lower, upper = rows[..., middle], rows[..., rows.shape[-1] // 2]
-        return _unless_nan(rows, lower * 0.5 + upper * 0.5, shape)
-    values = _unless_nan(rows, rows[..., middle], shape)
-    places = _tensor.where(rows[..., -1] != rows[..., -1], order[..., -1], order[..., middle])
-    return values if axis is None else (values, _tensor.reshape(places, shape))
-
-
-def _last_number(rows: Tensor) -> Tensor:
-    """The place of the last element of each sorted row that is not NaN, or else 0."""
-    return _tensor.maximum(reduction.sum(rows == rows, -1, None, True) - 1, 0)
+        lower, upper = rows.values(middle), rows.values(rows.place(rows.size // 2))
+        return rows.unless_nan(lower * 0.5 + upper * 0.5)
+    place = _tensor.where(rows.count_of_numbers() < rows.size, rows.size - 1, middle)
+    return rows.values(place) if axis is None else (rows.values(place), rows.indices(place))
 
 
 @method
@@ -227,47 +173,31 @@ def nanmedian(
 ) -> Any:
     if mode not in ("avg", "min") or axis in ([], ()):
         raise ValueError(f"nanmedian: there is no mode {mode!r} along {axis}")
-    rows, order, shape = _sorted_rows("nanmedian", x, axis if x.ndim else None, keepdim)
-    last = _last_number(rows)
-    lower = _picked(rows, last // 2, shape)
+    rows = _sorted("nanmedian", x, axis if x.ndim else None, keepdim)
+    last = rows.last_number()
+    lower = rows.values(last // 2)
     if mode == "avg":
-        upper = _picked(rows, (last + 1) // 2, shape)
+        upper = rows.values((last + 1) // 2)
         if not x.dtype.is_floating_point:
             return _tensor.cast(_tensor.cast(lower + upper, float64) / 2, x.dtype)
         return lower * 0.5 + upper * 0.5
     if axis is None or isinstance(axis, (list, tuple)):
         return lower
-    return lower, _tensor.where(lower == lower, _picked(order, last // 2, shape), -1)
-
-
-def _between(rows: Tensor, last: Tensor, q: float, interpolation: str) -> Tensor:
-    """Each row counts up to its place in `last`."""
-    if not 0 <= q <= 1:
-        raise ValueError(f"quantile: {q} is not between 0 and 1")
-    place = _tensor.cast(last, float64) * q
-
-    def at(rounding: Callable[[Tensor], Tensor]) -> Tensor:
-        return _tensor.gather(rows, -1, _tensor.cast(rounding(place), int64))
-
-    roundings = {"lower": _tensor.floor, "higher": _tensor.ceil, "nearest": _tensor.rint}
-    if interpolation in roundings:
-        return at(roundings[interpolation])
-    if interpolation not in ("linear", "midpoint"):
-        raise ValueError(f"quantile: there is no interpolation {interpolation!r}")
-    low, part = at(_tensor.floor), place - _tensor.floor(place)
-    share: Any = converted(part, (low * 1.0).dtype) if interpolation == "linear" else 0.5
-    return _tensor.where(part > 0, low * (1 - share) + at(_tensor.ceil) * share, low * 1.0)
+    return lower, _tensor.where(lower == lower, rows.indices(last // 2), -1)
 
 
 def _quantiles(op: str, x: Tensor, q: Any, axis: Axes, keepdim: bool, interpolation: str) -> Tensor:
-    rows, _, shape = _sorted_rows(op, x, axis, keepdim)
+    rows = _sorted(op, x, axis, keepdim)
+    if interpolation not in ordering.INTERPOLATIONS:
+        raise ValueError(f"quantile: there is no interpolation {interpolation!r}")
     if isinstance(q, Tensor):
         q = [measured(op, each) for each in _tensor.reshape(q, -1)]
-    last, results = _last_number(rows), []
+    last, results = _tensor.cast(rows.last_number(), float64), []
     for each in q if isinstance(q, (list, tuple)) else [q]:
-        values = _between(rows, last, each, interpolation)[..., 0]
-        is_strict = op == "quantile"
-        results.append(_unless_nan(rows, values, shape) if is_strict else values.reshape(shape))
+        if not 0 <= each <= 1:
+            raise ValueError(f"quantile: {each} is not between 0 and 1")
+        values = _tensor.reshape(rows.between(last * each, interpolation), rows.shape)
+        results.append(rows.unless_nan(values) if op == "quantile" else values)
     return stack(results) if len(results) != 1 else results[0]
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
 from _composites import special
 
@@ -30,8 +28,7 @@ def gammaln(x: Tensor, name: Name = None) -> Tensor:
 def multigammaln(x: Tensor, p: int, name: Name = None) -> Tensor:
     if p < 1:
         raise AssertionError(f"multigammaln: the dimension is {p}, which is not positive")
-    terms = _tensor.lgamma(_wide("multigammaln", x)[..., None] - _tensor.iota(p, float64) / 2)
-    return _rounded(_tensor.sum(terms, -1) + p * (p - 1) / 4 * math.log(math.pi), x)
+    return _rounded(special.log_multigamma(_wide("multigammaln", x), p), x)
 
 
 @method
@@ -53,8 +50,8 @@ def _incomplete(op: str, x: Tensor, y: Tensor, is_upper: bool) -> Tensor:
     check_alike(op, x, y)
     require((x >= 0) & (y >= 0), f"{op}: an element is negative or NaN")
     shape = broadcast_shape(x.shape, y.shape)
-    a, z = [_tensor.reshape(_tensor.expand(_wide(op, each), shape), -1) for each in (x.detach(), y)]
-    return _rounded(_tensor.reshape(special.incomplete_gamma(a, z, is_upper), shape), x)
+    a, z = [_tensor.expand(_wide(op, each), shape) for each in (x.detach(), y)]
+    return _rounded(special.incomplete_gamma(a, z, is_upper), x)
 
 
 @method

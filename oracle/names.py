@@ -43,6 +43,13 @@ def is_dunder(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
+def quietly(value: object, name: str) -> object:
+    """The attribute, or else None. Some objects raise other errors than AttributeError."""
+    with contextlib.suppress(Exception):
+        return getattr(value, name)
+    return None
+
+
 def is_inside(package: str, module: object) -> bool:
     return isinstance(module, str) and module.partition(".")[0] == package
 
@@ -136,7 +143,7 @@ def strings_in(value: object) -> Iterator[str]:
 
 
 def wrappers_of(function: Any) -> Iterator[Any]:
-    while hasattr(function, "__wrapped__"):
+    while quietly(function, "__wrapped__") not in (None, function):
         yield function
         function = function.__wrapped__
 
@@ -283,11 +290,11 @@ class Table:
         value = self.contents[module][name]
         return (
             name not in (self.exports(module) or ()),
-            name.lstrip("_") != str(getattr(value, "__name__", "")).lstrip("_"),
+            name.lstrip("_") != str(quietly(value, "__name__")).lstrip("_"),
             name.startswith("_"),
-            name != str(getattr(value, "name", "")).lower(),
+            name != str(quietly(value, "name")).lower(),
             "._" in module,
-            module != getattr(value, "__module__", None) and not self.is_package(module),
+            module != quietly(value, "__module__") and not self.is_package(module),
             module.count("."),
             place,
         )
@@ -298,11 +305,11 @@ class Table:
     def is_home(self, place: Place) -> bool:
         """Whether this is one of the object's proper names, and no mere import."""
         module, name = place
-        is_defined = module == getattr(self.contents[module][name], "__module__", None)
+        is_defined = module == quietly(self.contents[module][name], "__module__")
         return is_defined or self.is_package(module) or name in (self.exports(module) or ())
 
     def foreign_place(self, value: object) -> Place | None:
-        module, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+        module, name = quietly(value, "__module__"), quietly(value, "__name__")
         if isinstance(module, str) and isinstance(name, str):
             is_there = getattr(sys.modules.get(module), name, None) is value
             if is_there and not is_inside(self.package, module):

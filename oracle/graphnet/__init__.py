@@ -13,24 +13,14 @@ import time
 from pathlib import Path
 from typing import Any
 
+from digests import difference
+
 HERE = Path(__file__).resolve().parent
 SOTTO = HERE.parent.parent / "build/sotto"
 SECONDS_PER_RUN = 600
-SHARE = 0.002  # of a number's magnitude plus its output's mean magnitude
 
 # Graphs whose result under Paddle is arbitrary. They do not pass, and are no failure either.
 KNOWN = {"PaddleX/FasterRCNN-ResNet50-vd-FPN/subgraph_0": "it sorts equal scores"}
-
-
-def difference(ours: list[dict[str, Any]], theirs: list[dict[str, Any]]) -> str | None:
-    if (shapes := [row["shape"] for row in ours]) != [row["shape"] for row in theirs]:
-        return f"the shapes are {shapes}"
-    for number, (got, wanted) in enumerate(zip(ours, theirs, strict=True)):
-        pairs = zip([got["size"], *got["picks"]], [wanted["size"], *wanted["picks"]], strict=True)
-        for a, b in pairs:
-            if not abs(a - b) <= SHARE * (abs(b) + wanted["size"]):
-                return f"output {number} has {a:.6g}, not {b:.6g}"
-    return None
 
 
 def fault_of(command: list[str | Path], digest: list[dict[str, Any]]) -> str | None:

@@ -18,7 +18,8 @@ FILE = os.path.abspath("case.py")
 
 def describe(error: Exception) -> dict[str, Any]:
     kind = getattr(error, "gb_type", "") or f"{type(error).__name__}: {error}".partition("\n")[0]
-    stack = [*traceback.extract_tb(error.__traceback__), *(getattr(error, "real_stack", 0) or ())]
+    traced = getattr(error, "real_stack", None) or []
+    stack = [*traceback.extract_tb(error.__traceback__), *traced]
     lines = [frame.lineno for frame in stack if frame.filename == FILE]
     return {"reason": kind[:160], "line": lines[-1] if lines else 0}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import builtins
+import contextlib
 import gc
 import importlib
 import importlib.machinery
@@ -14,7 +15,7 @@ import runpy
 import sys
 import traceback
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
@@ -66,17 +67,24 @@ class _Prober:
         except Exception as error:
             _refuse(self.record, f"{judge['title']} cannot be imported: {summary_of(error)}")
         gc.freeze()  # A tracer may collect garbage after each translation.
-        try:
+        self.record.attaching = lambda: self._attaching(package)
+        with self._attaching(package):
             self.record.version = probe.attach(self.record)
+        stand_ins.follow(package, probe)
+        self.record.save()
+
+    @contextlib.contextmanager
+    def _attaching(self, package: str) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:
+            judge = self.judges[package]
             version = getattr(sys.modules[package], "__version__", "of no version")
             _refuse(
                 self.record,
                 f"{judge['title']} {version} is not one whose tracer Sotto can watch "
                 f"({summary_of(error)}); it can watch {judge['version']}",
             )
-        stand_ins.follow(package, probe)
-        self.record.save()
 
 
 class _CopiedInput(io.RawIOBase):

@@ -35,6 +35,10 @@ class Place(NamedTuple):
 def adopt_typed(text: str, module: CodeType) -> CodeType:
     """Generated code is called "<string>" too, so the user's is known by identity."""
     _typed_lines[:] = io.StringIO(text, newline=None).readlines()
+    return adopt(module)
+
+
+def adopt(module: CodeType) -> CodeType:
     codes = [module]
     for code in codes:
         codes += [each for each in code.co_consts if isinstance(each, CodeType)]

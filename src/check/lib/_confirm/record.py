@@ -6,6 +6,7 @@ begin with the innermost.
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import sys
@@ -74,6 +75,8 @@ class Record:
         self.traced: dict[int, tuple[CodeType, set[int]]] = {}
         # A probe replaces this if its tracer runs code of its own making in place of the user's.
         self.origin_of: Callable[[CodeType, int], Step | None] = lambda code, at: (code, at)
+        # What a probe leaves until after `attach` goes under this, which refuses if that raises.
+        self.attaching: Callable[[], Any] = contextlib.nullcontext
 
         self.whole_codes: list[CodeType] = []
         self.budgets: dict[CodeType, list[int]] = {}  # what is allowed, and what is spent
@@ -81,6 +84,14 @@ class Record:
         self._broken_promise: str | None = None
 
     is_users = staticmethod(places.is_users)
+
+    @staticmethod
+    def rehearsal(examples: CodeType) -> Record:
+        """A record that is never saved, for a probe to try itself on that module."""
+        places.adopt(examples)
+        record = Record(-1)
+        record._process = -1
+        return record
 
     def running_steps(self) -> list[Step]:
         frame: FrameType | None = sys._getframe()

@@ -34,6 +34,9 @@ NOT_MODULES = {"__main__", "_pyinstaller", "conftest", "distutils", "f2py", "set
 INTERNAL = re.compile(
     r"torch\.(testing\._internal|_inductor\.\w+\.|_vendor|include|bin|.*\.examples)"
 )
+# These are listed without what they merely import, and their classes without members.
+REMOTE = re.compile(r"torch(?!\._C\b(?!\.))(.*\._|\.(ao|distributed|fx|onnx|export)\.\w+[.:])")
+UNDECLARED = {"torch.nn"}  # Packages that publish all their names, with no `__all__`.
 PLAIN_TYPES = (str, bytes, int, float, tuple, list, dict, set, frozenset)
 
 Place = tuple[str, str]  # a heading, and a name under it
@@ -289,7 +292,8 @@ class Table:
         module, name = place
         value = self.contents[module][name]
         return (
-            name not in (self.exports(module) or ()),
+            name not in (self.exports(module) or ()) and module not in UNDECLARED,
+            bool(REMOTE.match(module)),
             name.lstrip("_") != str(quietly(value, "__name__")).lstrip("_"),
             name.startswith("_"),
             name != str(quietly(value, "name")).lower(),
@@ -325,9 +329,12 @@ class Table:
             self.add(module, "package")
         if (exports := self.exports(module)) is not None:
             self.add(module, "all", *sorted(set(exports) & set(self.contents[module])))
+        is_brief = REMOTE.match(f"{module}.") and not self.is_package(module)
         for name, value in self.contents[module].items():
             if self.is_module(value):
                 is_child = self.modules.get(f"{module}.{name}") is value
+                if is_brief:
+                    continue
                 self.add(module, "module", name if is_child else f"{name}={value.__name__}")
                 continue
             # Equal numbers and strings may be one object by chance.
@@ -335,9 +342,13 @@ class Table:
             places = [(module, name)] if is_shared else self.places[identity(value)]
             home, original = self.foreign_place(value) or places[0]
             if (home, original) != (module, name):
-                self.add(module, f"from {home}", name if name == original else f"{name}={original}")
+                word = name if name == original else f"{name}={original}"
+                if not is_brief or self.is_home((module, name)):
+                    self.add(module, f"from {home}", word)
                 continue
-            self.describe(module, name, value, id(value) in self.public)
+            self.describe(
+                module, name, value, id(value) in self.public and not REMOTE.match(module)
+            )
             for other_module, other in places[1:]:
                 if self.is_home((other_module, other)) and (other == name or other[0] != "_"):
                     word = name if other == name else f"{name}={other}"
@@ -377,6 +388,8 @@ class Table:
         with contextlib.suppress(TypeError):  # a TypedDict refuses the question
             if isinstance(self.sample, cls) and cls not in type(self.sample).__mro__:
                 self.add(heading, "admits", self.heading_of(type(self.sample)) or "")
+        if REMOTE.match(heading) or type(cls).__name__ == "tensortype":
+            return
         owners = [base for base in cls.__mro__[:-1] if not any(base in b.__mro__ for b in listed)]
         members = {name: value for base in owners[::-1] for name, value in vars(base).items()}
         for name, value in sorted(members.items()):

@@ -1,9 +1,9 @@
-"""Runs the test cases of one paritybench file, under PyTorch or Sotto, and prints a JSON line for each.
+"""Runs the cases of one paritybench file under PyTorch or Sotto, and prints a JSON line for each.
 
 Usage: driver.py FILE eager|captured|whole [INDEX...]
 
-`whole` is `torch.compile(fullgraph=True)`. Weights and inputs need no random generator, so both sides get the same
-bytes. `digest` has, for each output, its shape, its mean magnitude and eight of its elements.
+`whole` is `torch.compile(fullgraph=True)`. Weights and inputs need no random generator, so both
+sides get the same bytes. ../digests.py describes the digest.
 """
 
 import json
@@ -16,11 +16,12 @@ import torch
 HELPERS = (
     "from _paritybench_helpers import _mock_config, _mock_layer, _paritybench_base, _fails_compile"
 )
-OTHERS = r"(?m)^(import|from) (matplotlib|pandas|scipy|sklearn|tensorflow|torchaudio|torchtext|torchvision)\b.*$"
+PACKAGES = "matplotlib|pandas|scipy|sklearn|tensorflow|torchaudio|torchtext|torchvision"
+OTHERS = rf"(?m)^(import|from) ({PACKAGES})\b.*$"
 
 
 def load_cases(path: str) -> list:
-    """Leaves out the file's preamble of mocks, its imports of other packages, and its own test class."""
+    """Leaves out the file's mocks, its imports of other packages, and its own test class."""
     with open(path, encoding="utf-8") as file:
         text = file.read().split("wraps = functools.wraps\n", 1)[1]
     text = re.sub(OTHERS, "", text[: text.rindex("\nclass Test_")].replace(HELPERS, ""))

@@ -1,4 +1,4 @@
-"""Scatters that combine the values for one place in other ways than by a sum.
+"""Scatters that combine the values for one place.
 
 The arguments are those of `_tensor.scatter`. Unless one `keeps` them, the old elements at the
 places that are named take no part.
@@ -12,6 +12,21 @@ import _tensor
 from _tensor import Tensor, gather, scatter, scatter_add, where
 
 from _composites import converted, int64
+
+
+def combined(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps: bool) -> Tensor:
+    """`how` is "add", "mean", "mul", "amax" or "amin"."""
+    if how == "mul":
+        return product(x, axis, at, values, keeps)
+    if how in ("amax", "amin"):
+        return extreme(x, axis, at, values, keeps, how == "amax")
+    start = x if keeps else scatter(x, axis, at, _tensor.fill(at.shape, x.dtype, 0))
+    total = scatter_add(start, axis, at, values)
+    if how == "add":
+        return total
+    ones = _tensor.fill(at.shape, x.dtype, 1)
+    counts = combined(_tensor.fill(x.shape, x.dtype, 1), axis, at, ones, "add", keeps)
+    return total / counts if x.dtype.is_floating_point else total // counts
 
 
 def _places(x: Tensor, axis: int) -> Tensor:

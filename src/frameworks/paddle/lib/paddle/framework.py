@@ -9,6 +9,7 @@ import _sotto
 import _tensor
 from _composites import converted as converted
 from _composites import widened as widened
+from _composites.sources import FloatLimits, IntegerLimits
 from _tensor import default_dtype, dtype, random_counter, random_seed
 
 from paddle._api import Any, DType, Name, Tensor, function, publish
@@ -136,35 +137,20 @@ def disable_static(place: object = None) -> None:
     """Sotto is always in dynamic mode."""
 
 
-# Bits of the fraction, and the greatest exponent.
-_FLOATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}
-_PARTS = {"complex64": "float32", "complex128": "float64"}
+@function
+class finfo(FloatLimits):
+    def __init__(self, dtype: DType) -> None:
+        if "float" not in dtype_name(dtype) and "complex" not in dtype_name(dtype):
+            raise ValueError(f"finfo: {dtype_name(dtype)} is not a float")
+        super().__init__(dtype_name(dtype))
 
 
 @function
-class finfo:
+class iinfo(IntegerLimits):
     def __init__(self, dtype: DType) -> None:
-        self.dtype = _PARTS.get(dtype_name(dtype), dtype_name(dtype))
-        if self.dtype not in _FLOATS:
-            raise ValueError(f"finfo: {self.dtype} is not a float")
-        fraction, exponent = _FLOATS[self.dtype]
-        self.bits = 8 * _tensor.dtype(self.dtype).itemsize
-        self.eps = 2.0**-fraction
-        self.max = (2 - self.eps) * 2.0**exponent
-        self.min = -self.max
-        self.tiny = self.smallest_normal = 2.0 ** (1 - exponent)
-        self.resolution = 10.0 ** -int(fraction * math.log10(2))
-
-
-@function
-class iinfo:
-    def __init__(self, dtype: DType) -> None:
-        self.dtype = dtype_name(dtype)
-        if "int" not in self.dtype:
-            raise ValueError(f"iinfo: {self.dtype} is not an integer")
-        self.bits = 8 * _tensor.dtype(dtype).itemsize
-        self.min = 0 if self.dtype == "uint8" else -(1 << (self.bits - 1))
-        self.max = self.min + ((1 << self.bits) - 1)
+        if "int" not in dtype_name(dtype):
+            raise ValueError(f"iinfo: {dtype_name(dtype)} is not an integer")
+        super().__init__(dtype_name(dtype))
 
 
 @function

@@ -6,10 +6,10 @@ uses none of them pays nothing.
 
 from __future__ import annotations
 
-import _tensor
 from _names.keywords import refuse
 
 from torch._api import Any
+from torch._families.inplace import delivered
 
 _MEANINGS = {"a": "input", "axis": "dim", "keepdims": "keepdim"}
 _MEANINGS |= {"x": "input", "x1": "input", "x2": "other"}
@@ -29,7 +29,4 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
     out = given.pop("out") if "out" in others else None
     keywords = {_MEANINGS[name] if name in others else name: given[name] for name in given}
     result = function(*args, **keywords)
-    if out is None:
-        return result
-    _tensor.write(out, result)
-    return out
+    return result if out is None else delivered(result, out)

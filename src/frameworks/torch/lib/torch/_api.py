@@ -19,9 +19,15 @@ else:
 
 __all__ = ["Any", "Callable", "Dims", "DType", "Iterator", "Operand", "Sequence", "Shape", "Tensor"]
 __all__ += ["also_named", "defer", "function", "method", "publish", "refuse", "respelled"]
-__all__ += ["tensor_method"]
+__all__ += ["named", "tensor_method"]
 
 _api = Api("torch")
 defer, deferred, loader, publish = _api.defer, _api.deferred, _api.loader, _api.publish
 function, method, tensor_method = _api.function, _api.method, _api.tensor_method
 also_named, respelled = _api.also_named, _api.respelled
+
+
+def named(name: str, definition: Any) -> Any:
+    """For a function that a table makes."""
+    definition.__name__ = definition.__qualname__ = name
+    return definition

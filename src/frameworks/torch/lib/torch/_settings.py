@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 
 import _sotto
+import _tensor
 import _torch
-from _tensor import default_dtype, dtype, random_counter, random_seed
+from _composites.sources import FloatLimits, IntegerLimits
+from _tensor import default_dtype, dtype
 
 from torch._api import Any, DType, Tensor, function, publish
 
@@ -17,6 +19,53 @@ publish(half=dtype("float16"), float=dtype("float32"), double=dtype("float64"))
 publish(short=dtype("int16"), int=dtype("int32"), long=dtype("int64"))
 publish(cfloat=dtype("complex64"), cdouble=dtype("complex128"))
 publish(e=math.e, inf=math.inf, nan=math.nan, newaxis=None, pi=math.pi)
+
+# As in `FloatTensor`, and in the methods that convert.
+_STEMS = "Bool Byte Char Short Int Long Half BFloat16 Float Double ComplexFloat ComplexDouble"
+TYPE_NAMES = dict(zip(map(dtype, _DTYPES.split()), _STEMS.split(), strict=True))
+
+
+class _Constant:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        publish(**{name: self})
+
+    def __repr__(self) -> str:
+        return f"torch.{self._name}"
+
+    def __reduce__(self) -> str:
+        return self._name
+
+
+@function
+class layout(_Constant):
+    __module__ = "torch"
+
+
+@function
+class memory_format(_Constant):
+    __module__ = "torch"
+
+
+strided = layout("strided")
+for _name in "bsc bsr coo csc csr".split():
+    layout(f"sparse_{_name}")
+contiguous_format = memory_format("contiguous_format")
+preserve_format = memory_format("preserve_format")
+_RANKS = {memory_format("channels_last"): 4, memory_format("channels_last_3d"): 5}
+
+
+def arranged(x: Tensor, form: memory_format) -> Tensor:
+    """`x` itself if it is dense in this format, or else a copy that is."""
+    if form is contiguous_format:
+        return x if x.is_contiguous() else _tensor.cast(x)
+    if _RANKS.get(form) != x.ndim:
+        raise RuntimeError(f"a tensor of rank {x.ndim} cannot be given the format {form}")
+    last = _tensor.permute(x, [0, *range(2, x.ndim), 1])
+    if last.is_contiguous():
+        return x
+    return _tensor.permute(_tensor.cast(last), [0, x.ndim - 1, *range(1, x.ndim - 1)])
+
 
 _DEVICE_TYPES = "cpu cuda hip hpu ipu lazy meta mps mtia privateuseone vulkan xla xpu".split()
 
@@ -78,7 +127,31 @@ def set_default_dtype(d: DType, /) -> None:
 
 
 @function
-def manual_seed(seed: int) -> None:
-    seed = int(seed)
-    random_seed.cell_contents = seed if seed < 2**63 else seed - 2**64
-    random_counter.cell_contents = 0
+class finfo(FloatLimits):
+    __module__ = "torch"
+
+    def __init__(self, type: DType = None) -> None:
+        type = default_dtype.cell_contents if type is None else type
+        type = dtype(type) if type is float else type
+        if not isinstance(type, dtype) or not (type.is_floating_point or type.is_complex):
+            raise TypeError(f"finfo: {type!r} is not a float")
+        super().__init__(str(type).removeprefix("torch."))
+
+    def __repr__(self) -> str:
+        names = "resolution min max eps smallest_normal tiny".split()
+        numbers = [f"{name}={getattr(self, name):g}" for name in names]
+        return f"finfo({', '.join(numbers)}, dtype={self.dtype})"
+
+
+@function
+class iinfo(IntegerLimits):
+    __module__ = "torch"
+
+    def __init__(self, type: DType) -> None:
+        type = dtype(type) if type is int else type
+        if not isinstance(type, dtype) or "int" not in str(type):
+            raise TypeError(f"iinfo: {type!r} is not an integer")
+        super().__init__(str(type).removeprefix("torch."))
+
+    def __repr__(self) -> str:
+        return f"iinfo(min={self.min:g}, max={self.max:g}, dtype={self.dtype})"

@@ -6,6 +6,8 @@ import math
 
 import _sotto
 import _tensor
+from _composites import shaping, sources
+from _composites.shaping import diagonals as diagonals
 
 from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method, tensor_method
 from paddle.device import require_cpu
@@ -222,10 +224,7 @@ def linspace(
 ) -> Tensor:
     start, stop = measured("linspace", start), measured("linspace", stop)
     num = int(measured("linspace", num))
-    places, steps = _tensor.iota(num, float64), _tensor.greater(num - 1, 1)
-    values = places * ((stop - start) / steps) + start
-    values = _tensor.where(places == steps, stop, values)
-    return converted(values, dtype or get_default_dtype())
+    return converted(sources.evenly_spaced(start, stop, num), dtype or get_default_dtype())
 
 
 @function
@@ -239,11 +238,6 @@ def logspace(
 ) -> Tensor:
     powers = plain(base) ** linspace(start, stop, num, float64)
     return converted(powers, dtype or get_default_dtype())
-
-
-def diagonals(rows: int, columns: int) -> Tensor:
-    """For each place in a matrix, how far above the main diagonal it is."""
-    return _tensor.iota(columns, int64) - _tensor.iota((rows, 1), int64)
 
 
 @function
@@ -283,11 +277,7 @@ def meshgrid(*args: Any, name: Name = None, indexing: str | None = None) -> list
         check_alike("meshgrid", vectors[0], vector)
         if vector.ndim > 1:
             raise ValueError(f"meshgrid: shape {vector.shape} is not that of a vector")
-    shape = [vector.size for vector in vectors]
-    columns = [
-        _tensor.reshape(v, [v.size] + [1] * (len(shape) - 1 - i)) for i, v in enumerate(vectors)
-    ]
-    return flagged_alike([_tensor.cast(_tensor.expand(column, shape)) for column in columns])
+    return flagged_alike([_tensor.cast(grid) for grid in shaping.grids(vectors)])
 
 
 @method

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _tensor
+from _composites import scattering, shaping
 from _tensor import resolve_axis
 
 from paddle._api import Any, Name, Operand, Tensor, method
@@ -85,21 +86,9 @@ def _combined(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps:
     """Puts `values` into `x`. Unless it `keeps` them, the old elements there take no part."""
     if how == "assign":
         return _tensor.scatter(x, axis, at, values)
-    if how in ("mul", "multiply", "amax", "amin"):
-        from _composites import scattering
-
-        if how in ("mul", "multiply"):
-            return scattering.product(x, axis, at, values, keeps)
-        return scattering.extreme(x, axis, at, values, keeps, how == "amax")
-    if how not in ("add", "mean"):
+    if how not in ("add", "amax", "amin", "mean", "mul", "multiply"):
         raise ValueError(f"put_along_axis: there is no reduction {how!r}")
-    start = x if keeps else _tensor.scatter(x, axis, at, _tensor.fill(at.shape, x.dtype, 0))
-    total = _tensor.scatter_add(start, axis, at, values)
-    if how == "add":
-        return total
-    ones = _tensor.fill(at.shape, x.dtype, 1)
-    counts = _combined(_tensor.fill(x.shape, x.dtype, 1), axis, at, ones, "add", keeps)
-    return total / counts if x.dtype.is_floating_point else total // counts
+    return scattering.combined(x, axis, at, values, "mul" if how == "multiply" else how, keeps)
 
 
 def put_across(x: Tensor, axis: int, at: Tensor, values: Tensor, how: str, keeps: bool) -> Tensor:
@@ -169,18 +158,13 @@ def masked_fill(x: Tensor, mask: Tensor, value: Operand, name: Name = None) -> T
 def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
     if mask.dtype is not boolean:
         raise TypeError(f"masked_select: the mask is {mask.dtype}, not bool")
-    shape = _tensor.where(mask, x, x).shape
-    places = _tensor.nonzero(flatten(_tensor.expand(mask, shape)), "masked_select")
-    return flatten(_tensor.expand(x, shape))[places[:, 0]]
+    return shaping.masked(x, mask, "masked_select")
 
 
 def _repeated_places(counts: Tensor) -> Tensor:
-    """Each place as often as its count says. A result is the number of runs that end before it."""
     require(counts >= 0, "repeat_interleave: a count is negative")
     total = _tensor.measure(_tensor.sum(counts), "repeat_interleave")
-    ends, ones = _tensor.cumsum(counts, 0), _tensor.fill(counts.shape, int64, 1)
-    marks = _tensor.scatter_add(_tensor.fill(total + 1, int64, 0), 0, ends, ones)
-    return _tensor.cumsum(marks, 0)[:total]
+    return shaping.repeated_places(counts, total)
 
 
 @method

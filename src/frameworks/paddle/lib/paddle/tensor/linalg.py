@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _tensor
+from _composites.reductions import blended
 
 from paddle._api import Name, Tensor, method
 from paddle.framework import check_alike
@@ -35,14 +36,6 @@ def bmm(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return _tensor.matmul(x, y)
 
 
-def _blended(input: Tensor, beta: float, product: Tensor, alpha: float) -> Tensor:
-    """With a `beta` of 0, not even a NaN in `input` counts."""
-    input = _tensor.expand(input, product.shape)
-    return (
-        _tensor.where(input != input, 0, input) if beta == 0 else input
-    ) * beta + product * alpha
-
-
 @method
 def addmm(
     input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
@@ -51,7 +44,7 @@ def addmm(
     if x.ndim != 2 or y.ndim != 2:
         raise ValueError(f"addmm: shapes {x.shape} and {y.shape} are not those of matrices")
     product = _tensor.matmul(x, y)
-    return _blended(input, beta, product, alpha)
+    return blended(input, beta, product, alpha)
 
 
 @method
@@ -59,7 +52,7 @@ def baddbmm(
     input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
 ) -> Tensor:
     product = bmm(x, y)
-    return _blended(input, beta, product, alpha)
+    return blended(input, beta, product, alpha)
 
 
 @method

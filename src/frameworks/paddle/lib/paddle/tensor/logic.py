@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites import pointwise
 
 from paddle._api import Name, Operand, Tensor, also_named, method
 from paddle.framework import boolean, check_alike, check_tensors, converted, float64, promoted
@@ -130,8 +131,7 @@ def isclose(
         raise ValueError(f"isclose: shapes {x.shape} and {y.shape} differ")
     if not (x.dtype.is_floating_point or x.dtype.is_complex):
         x, y = _tensor.cast(x, float64), _tensor.cast(y, float64)
-    close = (x == y) | (isfinite(y) & (abs(x - y) <= atol + rtol * abs(y)))
-    return close | (isnan(x) & isnan(y)) if equal_nan else close
+    return pointwise.is_close(x, y, rtol, atol, equal_nan)
 
 
 @method

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import builtins
-import math
 
 import _sotto
 import _tensor
+from _composites import along as along
+from _composites import shaping
+from _composites.shaping import narrowed as narrowed
+from _composites.shaping import repeated as repeated
 from _tensor import resolve_axis
 
 from paddle._api import (
@@ -45,15 +48,6 @@ def in_step(op: str, *arguments: Any) -> list[tuple[int, ...]]:
         if len(each) != len(lists[0]):
             raise ValueError(f"{op}: {lists[0]} and {each} differ in length")
     return list(zip(*lists, strict=True))
-
-
-def along(axis: int, index: Any) -> tuple[Any, ...]:
-    """The subscript that applies `index` to a resolved axis."""
-    return (builtins.slice(None),) * axis + (index,)
-
-
-def narrowed(x: Tensor, axis: int, start: int | None, stop: int | None) -> Tensor:
-    return x[along(axis, builtins.slice(start, stop))]
 
 
 def _or_itself(x: Tensor, shape: Shape, result: Tensor) -> Tensor:
@@ -111,10 +105,8 @@ def permute(input: Tensor, dims: Any, *more: int) -> Tensor:
 
 @method
 def swapaxes(x: Tensor, axis0: int, axis1: int) -> Tensor:
-    order = list(range(x.ndim))
     a, b = resolve_axis("transpose", axis0, x.ndim), resolve_axis("transpose", axis1, x.ndim)
-    order[a], order[b] = b, a
-    return _tensor.permute(x, order)
+    return shaping.swapped(x, a, b)
 
 
 @method
@@ -129,10 +121,7 @@ def moveaxis(x: Tensor, source: Axes, destination: Axes, name: Name = None) -> T
     moves = in_step("moveaxis", source, destination)
     sources = [resolve_axis("moveaxis", axis, x.ndim) for axis, _ in moves]
     places = [resolve_axis("moveaxis", axis, x.ndim) for _, axis in moves]
-    order = [axis for axis in range(x.ndim) if axis not in sources]
-    for place, axis in sorted(zip(places, sources, strict=True)):
-        order.insert(place, axis)
-    return _tensor.permute(x, order)
+    return shaping.moved(x, sources, places)
 
 
 @method
@@ -142,7 +131,7 @@ def flatten(x: Tensor, start_axis: int = 0, stop_axis: int = -1, name: Name = No
     stop = resolve_axis("flatten", stop_axis, len(shape)) + 1
     if stop <= start:
         raise ValueError(f"flatten: axis {start_axis} comes after axis {stop_axis}")
-    return _tensor.reshape(x, [*shape[:start], math.prod(shape[start:stop]), *shape[stop:]])
+    return shaping.merged(x, start, stop)
 
 
 @method
@@ -187,24 +176,13 @@ def broadcast_to(x: Tensor, shape: Shape, name: Name = None) -> Tensor:
     return expand(x, shape)
 
 
-def repeated(x: Tensor, axis: int, count: int, each_in_turn: bool) -> Tensor:
-    """Repeats the whole of a resolved axis, or each of its places in turn."""
-    shape = x.shape
-    added = axis + 1 if each_in_turn else axis
-    copies = expand(unsqueeze(x, added), [*shape[:added], count, *shape[added:]])
-    return flatten(copies, axis, axis + 1)
-
-
 @method
 def tile(x: Tensor, repeat_times: Shape, name: Name = None) -> Tensor:
     counts = integers(repeat_times)
-    result = _tensor.cast(_tensor.reshape(x, [1] * (len(counts) - x.ndim) + x.shape))
-    for axis, count in enumerate(counts, result.ndim - len(counts)):
+    for count in counts:
         if count < 0:
             raise ValueError(f"tile: {counts} has a negative count")
-        if count != 1:
-            result = repeated(result, axis, count, False)
-    return result
+    return shaping.tiled(x, counts)
 
 
 @tensor_method
@@ -310,8 +288,7 @@ def flip(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
     for each in axes:
         if axes.count(each) > 1:
             raise ValueError(f"flip: axis {each} is given twice")
-        x = x[along(each, builtins.slice(None, None, -1))]
-    return _tensor.cast(x)
+    return shaping.flipped(x, axes)
 
 
 @method
@@ -319,9 +296,7 @@ def roll(x: Tensor, shifts: Shape, axis: Axes = None, name: Name = None) -> Tens
     if axis is None or not integers(axis):
         return _tensor.reshape(roll(flatten(x), shifts, 0), x.shape)
     for shift, each in in_step("roll", shifts, axis):
-        each = resolve_axis("roll", each, x.ndim)
-        cut = -shift % (x.shape[each] or 1)
-        x = _tensor.concat([narrowed(x, each, cut, None), narrowed(x, each, None, cut)], each)
+        x = shaping.rolled(x, resolve_axis("roll", each, x.ndim), shift)
     return x
 
 

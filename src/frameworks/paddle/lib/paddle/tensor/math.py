@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites import pointwise
 
 from paddle._api import Name, Operand, Sequence, Tensor, also_named, method
 from paddle.framework import (
@@ -16,7 +15,6 @@ from paddle.framework import (
     float64,
     plain,
     promoted,
-    widened,
 )
 
 
@@ -104,52 +102,52 @@ def reciprocal(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def rsqrt(x: Tensor, name: Name = None) -> Tensor:
-    return 1 / _tensor.sqrt(x)
+    return pointwise.rsqrt(x)
 
 
 @method
 def log2(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.log(x) / math.log(2)
+    return pointwise.log2(x)
 
 
 @method
 def log10(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.log(x) / math.log(10)
+    return pointwise.log10(x)
 
 
 @method
 def tan(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.sin(x) / _tensor.cos(x)
+    return pointwise.tan(x)
 
 
 @method
 def atan(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.atan2(x, 1)
+    return pointwise.atan(x)
 
 
 @method
 def asin(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.atan2(x, _tensor.sqrt((1 - x) * (1 + x)))
+    return pointwise.asin(x)
 
 
 @method
 def acos(x: Tensor, name: Name = None) -> Tensor:
-    return _tensor.atan2(_tensor.sqrt((1 - x) * (1 + x)), x)
+    return pointwise.acos(x)
 
 
 @method
 def sinh(x: Tensor, name: Name = None) -> Tensor:
-    return (_tensor.expm1(x) - _tensor.expm1(-x)) * 0.5
+    return pointwise.sinh(x)
 
 
 @method
 def cosh(x: Tensor, name: Name = None) -> Tensor:
-    return (_tensor.exp(x) + _tensor.exp(-x)) * 0.5
+    return pointwise.cosh(x)
 
 
 @method
 def trunc(input: Tensor, name: Name = None) -> Tensor:
-    return _tensor.where(input < 0, _tensor.ceil(input), _tensor.floor(input))
+    return pointwise.trunc(input)
 
 
 @method
@@ -159,28 +157,17 @@ def frac(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def sign(x: Tensor, name: Name = None) -> Tensor:
-    if x.dtype.is_complex:
-        return x / _tensor.where(x == 0, 1, abs(x))
-    # Zero and NaN are their own signs; rounding them gives a gradient of zero.
-    return _tensor.where(x > 0, 1, _tensor.where(x < 0, -1, _tensor.floor(x)))
+    return pointwise.sign(x)
 
 
 @method
 def sigmoid(x: Tensor, name: Name = None) -> Tensor:
-    # The exponent is never positive, so neither the value nor the gradient overflows.
-    wide = widened(x)
-    is_negative = wide < 0
-    small = _tensor.exp(_tensor.where(is_negative, wide, -wide))
-    result = _tensor.where(is_negative, small, 1) / (1 + small)
-    return converted(result, x.dtype) if x.dtype.is_floating_point else result
+    return pointwise.sigmoid(x)
 
 
 @method
 def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
-    if decimals == 0:
-        return _tensor.rint(x)
-    factor = 10.0**decimals
-    return converted(_tensor.rint(x * factor) / factor, x.dtype)
+    return pointwise.rounded(x, decimals)
 
 
 @method
@@ -208,10 +195,7 @@ def divide(x: Tensor, y: Tensor, name: Name = None, *, rounding_mode: str | None
         return _tensor.div(x, y)
     if rounding_mode not in ("floor", "trunc"):
         raise ValueError(f"divide: there is no rounding mode {rounding_mode!r}")
-    quotient = _tensor.floor_div(x, y)
-    if rounding_mode == "floor":
-        return quotient
-    return _tensor.where((quotient < 0) & (x % y != 0), quotient + 1, quotient)
+    return (_tensor.floor_div if rounding_mode == "floor" else pointwise.truncated_quotient)(x, y)
 
 
 @method

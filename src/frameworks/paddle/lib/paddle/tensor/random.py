@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import _tensor
+from _composites import sources
 
 from paddle._api import Any, DType, Name, Operand, Shape, Tensor, function, method
 from paddle.framework import (
@@ -53,7 +54,6 @@ def uniform(
 
 @function
 def randn(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> Tensor:
-    """By the Box-Muller transform."""
     if more:
         shape, dtype = sizes_and_dtype(shape, more, dtype)
     dtype = _tensor.dtype(dtype or get_default_dtype())
@@ -62,9 +62,7 @@ def randn(shape: Shape, *more: Any, dtype: DType = None, name: Name = None) -> T
         return _tensor.sqrt(-_tensor.log(1 - unit.real())).polar(unit.imag() * math.tau)
     if not dtype.is_floating_point:
         raise TypeError(f"randn: {dtype} is not a float")
-    wide = float64 if dtype is float64 else float32
-    radius = _tensor.sqrt(_tensor.log(1 - _tensor.random(shape, wide)) * -2)
-    return converted(radius * _tensor.cos(_tensor.random(shape, wide) * math.tau), dtype)
+    return sources.normal(shape, dtype)
 
 
 @function
@@ -93,13 +91,12 @@ def randint(
         low, high = 0, low
     if low >= high:
         raise ValueError(f"randint: there is no integer from {low} up to {high}")
-    steps = _tensor.cast(_tensor.random(shape, float64) * float(high - low), int64)
-    return converted(steps + low, dtype)
+    return converted(sources.integers(low, high, shape), dtype)
 
 
 @function
 def randperm(n: int, dtype: DType = "int64", name: Name = None) -> Tensor:
-    return converted(_tensor.argsort(_tensor.random(n, float64), 0), dtype)
+    return converted(sources.permutation(n), dtype)
 
 
 @method
@@ -128,14 +125,11 @@ def randint_like(
 def multinomial(
     x: Tensor, num_samples: int = 1, replacement: bool = False, name: Name = None
 ) -> Tensor:
-    """Each class waits an exponential time with its weight as the rate, and the first ones win."""
     if x.ndim not in (1, 2) or num_samples < 1 or (num_samples > x.shape[-1] and not replacement):
         raise ValueError(f"multinomial: cannot draw {num_samples} from weights of shape {x.shape}")
     weights = _tensor.cast(x.detach(), float64)
     positive = _tensor.sum(_tensor.cast(weights > 0, int64), -1)
     is_valid = (positive >= (1 if replacement else num_samples)) & _tensor.min(weights >= 0, -1)
     require(is_valid, "multinomial: a weight is negative, or too few are positive")
-    if replacement:
-        weights = _tensor.expand(weights[..., None, :], [*x.shape[:-1], num_samples, -1])
-    speeds = weights / -_tensor.log(_tensor.random(weights.shape, float64))
+    speeds = sources.race(weights, num_samples, replacement)
     return _tensor.argmax(speeds, -1) if replacement else topk(speeds.detach(), num_samples)[1]

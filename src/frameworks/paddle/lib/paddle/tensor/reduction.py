@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import builtins
-import math
-
 import _tensor
+from _composites import reductions
 
 from paddle._api import Axes, DType, Name, Tensor, method
 from paddle.framework import boolean, converted, int32, int64, widened
@@ -14,13 +12,13 @@ from paddle.tensor.manipulation import integers
 
 
 def _count(x: Tensor, axis: Axes) -> int:
-    """How many elements each result stands for. The axes are known to be valid."""
+    """How many elements each result stands for."""
     axes = [] if axis is None else integers(axis)
     if not axes or x.ndim == 0:
         return x.size
     shape, count = x.shape, 1
     for each in axes:
-        count *= shape[each]
+        count *= shape[_tensor.resolve_axis("sum", each, len(shape))]
     return count
 
 
@@ -74,10 +72,7 @@ def var(
         if correction != 1:
             raise ValueError("var: give `unbiased` or `correction`, not both")
         correction = 1 if unbiased else 0
-    wide = widened(x)
-    deviation = wide - mean(wide, axis, True)
-    squares = _tensor.sum(deviation * deviation, axis, keepdim)
-    return converted(squares / builtins.max(_count(x, axis) - correction, 0), x.dtype)
+    return reductions.variance(x, axis, keepdim, _count(x, axis), correction)
 
 
 @method
@@ -109,9 +104,7 @@ def amin(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None)
 
 @method
 def any(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
-    if x.size == 0:
-        return _tensor.sum(_tensor.cast(x, int32), axis, keepdim) > 0
-    return _tensor.max(converted(x, boolean), axis, keepdim)
+    return reductions.any_true(x, axis, keepdim)
 
 
 @method
@@ -126,14 +119,7 @@ def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Nam
 
 @method
 def logsumexp(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
-    wide = widened(x)
-    x = x if x.dtype.is_floating_point else wide
-    if x.size == 0:
-        return converted(_tensor.log(_tensor.sum(wide, axis, keepdim)), x.dtype)
-    peak = _tensor.max(wide.detach(), axis, True)
-    peak = _tensor.where(abs(peak) == math.inf, 0, peak)
-    total = _tensor.sum(_tensor.exp(wide - peak), axis, keepdim)
-    return converted(_tensor.log(total) + _tensor.reshape(peak, total.shape), x.dtype)
+    return reductions.logsumexp(x, axis, keepdim)
 
 
 @method

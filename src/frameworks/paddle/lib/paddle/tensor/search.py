@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import _tensor
+from _composites import shaping
 
 from paddle._api import Any, DType, Name, Operand, Tensor, method
 from paddle.framework import boolean, converted, int32, int64, measured, promoted
-from paddle.tensor.manipulation import flip, narrowed, unbind
+from paddle.tensor.manipulation import narrowed, unbind
 
 
 class TopKRetType(tuple):
@@ -55,8 +56,8 @@ def argsort(
     """Always stable."""
     if not descending or x.ndim == 0:
         return _tensor.found_in(_tensor.argsort(x, axis), x)
-    backwards = flip(_tensor.argsort(flip(x, axis), axis), axis)
-    return _tensor.found_in(x.shape[axis] - 1 - backwards, x)
+    order = shaping.descending_order(x, _tensor.resolve_axis("argsort", axis, x.ndim))
+    return _tensor.found_in(order, x)
 
 
 @method

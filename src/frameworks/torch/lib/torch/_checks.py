@@ -1,0 +1,109 @@
+"""Reading and checking the arguments that many functions take."""
+
+from __future__ import annotations
+
+import _tensor
+from _composites import boolean, converted, int64
+from _tensor import default_dtype, resolve_axis
+
+from torch._api import Any, Dims, DType, Shape, Tensor
+
+
+def is_exact(dtype: DType) -> bool:
+    return not dtype.is_floating_point and not dtype.is_complex
+
+
+def as_floats(x: Tensor) -> Tensor:
+    """Integers and bools take the default dtype."""
+    return _tensor.cast(x, default_dtype.cell_contents) if is_exact(x.dtype) else x
+
+
+def check_tensors(op: str, *operands: object) -> None:
+    for operand in operands:
+        if not isinstance(operand, Tensor):
+            raise TypeError(f"{op}: expected a Tensor, not {type(operand).__name__}")
+
+
+def check_alike(op: str, x: Tensor, y: Tensor) -> None:
+    """For functions that do not promote."""
+    if not (isinstance(x, Tensor) and isinstance(y, Tensor) and x.dtype is y.dtype):
+        check_tensors(op, x, y)
+        raise RuntimeError(f"{op}: dtypes {x.dtype} and {y.dtype} differ")
+
+
+def check_floats(op: str, x: Tensor) -> None:
+    if is_exact(x.dtype):
+        raise RuntimeError(f"{op}: expected floats, not {x.dtype}")
+
+
+def check_dtype(dtype: DType) -> DType:
+    """Python's types may stand for dtypes. Names and NumPy's dtypes may not."""
+    if dtype is None or type(dtype) is _tensor.dtype:
+        return dtype
+    if dtype in (bool, int, float, complex):
+        return _tensor.dtype(dtype)
+    raise TypeError(f"expected a torch.dtype, not {type(dtype).__name__}")
+
+
+def require(holds: Tensor, complaint: str, error: type = RuntimeError) -> None:
+    """Raises unless every element is true. It is no break: a graph checks indices."""
+    try:
+        _tensor.check_index(_tensor.cast(~holds, int64), 1)
+    except IndexError:
+        raise error(complaint) from None
+
+
+def number(op: str, given: Any) -> Any:
+    """Python's number, for one that only ops will see. A graph computes it, so it is no break."""
+    if isinstance(given, (int, float, complex)):
+        return given
+    if isinstance(given, Tensor) and not given.dtype.is_complex:
+        element = _tensor.measure(given, op)
+        return element != 0 if given.dtype is boolean else element
+    if not hasattr(given, "item"):
+        raise TypeError(f"{op}: expected a number, not {type(given).__name__}")
+    return given.item()
+
+
+def filler(op: str, value: Any, dtype: DType) -> Tensor:
+    """A tensor of rank 0, from such a tensor or from a number that fits the dtype."""
+    if isinstance(value, Tensor):
+        if value.ndim:
+            raise RuntimeError(f"{op}: the value must have rank 0, not shape {list(value.shape)}")
+        return converted(value, dtype)
+    return _tensor.fill((), dtype, fitting(op, value, dtype))
+
+
+_RANGES = {"uint8": (-255, 255), "int8": (-128, 127), "int16": (-(2**15), 2**15 - 1)}
+_RANGES |= {"int32": (-(2**31), 2**31 - 1), "int64": (-(2**63), 2**63 - 1)}
+_LARGEST = {"float16": 65504.0, "bfloat16": 255 * 2.0**120, "float32": (2**24 - 1) * 2.0**104}
+_BOUNDS: dict[DType, Any] = {_tensor.dtype(name): it for name, it in _RANGES.items()}
+_BOUNDS |= {_tensor.dtype(name): (-it, it) for name, it in _LARGEST.items()}
+
+
+def fitting(op: str, value: Any, dtype: DType) -> Any:
+    """Python's number, which must not overflow. A float may be infinite or NaN."""
+    value = number(op, value)
+    if dtype in _BOUNDS and not isinstance(value, complex):
+        low, high = _BOUNDS[dtype]
+        if not low <= value <= high and (not dtype.is_floating_point or value - value == 0):
+            raise RuntimeError(f"{op}: {value} cannot be converted to {dtype} without overflow")
+    return value
+
+
+def sizes_of(sizes: tuple[Any, ...], named: Shape = None) -> Shape:
+    """The shape that `f(2, 3)`, `f((2, 3))` and `f(size=(2, 3))` all mean."""
+    if len(sizes) == 1 and isinstance(sizes[0], (tuple, list)):
+        return sizes[0]
+    if not sizes and named is None:
+        raise TypeError("the sizes are missing")
+    return sizes or named
+
+
+def axes_of(op: str, dims: Dims, rank: int) -> list[int]:
+    """Resolved, from one or a sequence. A tensor of rank 0 answers to 0 and -1."""
+    given: Any = dims if isinstance(dims, (tuple, list)) else [dims]
+    axes = [resolve_axis(op, dim, rank or 1) for dim in given]
+    if len(axes) > 1 and len(set(axes)) < len(axes):
+        raise RuntimeError(f"{op}: {given} names an axis twice")
+    return axes

@@ -1,0 +1,232 @@
+"""Arithmetic and functions of one element at a time."""
+
+from __future__ import annotations
+
+import _tensor
+from _composites import activations, boolean, converted, float64, pointwise, widened
+
+from torch._api import Any, DType, Operand, Tensor, also_named, method, named
+from torch._checks import as_floats, check_alike, check_floats, check_tensors, is_exact
+
+
+def _publish_primitive(name: str, primitive: Any) -> Any:
+    def apply(input: Tensor) -> Tensor:
+        return primitive(input)
+
+    return method(named(name, apply))
+
+
+def publish_formula(name: str, formula: Any, in_float64: bool = False) -> Any:
+    """A function of floats that takes several steps, and rounds once."""
+
+    def apply(input: Tensor) -> Tensor:
+        check_tensors(name, input)
+        x = as_floats(input)
+        wide = x if x.dtype.is_complex else converted(x, float64) if in_float64 else widened(x)
+        return converted(formula(wide), x.dtype)
+
+    return method(named(name, apply))
+
+
+for _name in "ceil cos erf exp expm1 floor log log1p sin sqrt tanh".split():
+    _publish_primitive(_name, getattr(_tensor, _name))
+for _name in "cosh rsqrt sigmoid sinh tan".split():
+    publish_formula(_name, getattr(pointwise, _name))
+for _name in "acos asin atan".split():
+    method(publish_formula(_name, getattr(pointwise, _name)), f"arc{_name[1:]}")
+for _name in "log2", "log10":  # which are then exact at powers of the base
+    publish_formula(_name, getattr(pointwise, _name), in_float64=True)
+also_named(absolute=_publish_primitive("abs", _tensor.abs))
+also_named(negative=_publish_primitive("neg", _tensor.neg))
+also_named(fix=_publish_primitive("trunc", pointwise.trunc))
+
+
+@method
+def positive(input: Tensor) -> Tensor:
+    if input.dtype is boolean:
+        raise RuntimeError("positive: bool is not a number")
+    return input
+
+
+@method
+def square(input: Tensor) -> Tensor:
+    check_tensors("square", input)
+    return _tensor.pow(input, 2)
+
+
+@method
+def reciprocal(input: Tensor) -> Tensor:
+    check_tensors("reciprocal", input)
+    return _tensor.div(1, input)
+
+
+@method
+def frac(input: Tensor) -> Tensor:
+    check_floats("frac", input)
+    return input - pointwise.trunc(input)
+
+
+@method
+def sign(input: Tensor) -> Tensor:
+    """That of NaN is 0."""
+    if input.dtype is boolean:
+        return _tensor.cast(input)
+    return pointwise.sign(_tensor.where(input != input, 0, input))
+
+
+@method
+def round(input: Tensor, *, decimals: int = 0) -> Tensor:
+    if decimals:
+        check_floats("round", input)
+    return pointwise.rounded(input, decimals)
+
+
+def _scaled(op: str, input: Operand, other: Operand, alpha: Any) -> Operand:
+    if isinstance(alpha, float) and is_exact(_tensor.add(input, other).dtype):
+        raise RuntimeError(f"{op}: for integers, alpha must be an integer")
+    return other * alpha
+
+
+@method
+def add(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
+    return _tensor.add(input, other if alpha == 1 else _scaled("add", input, other, alpha))
+
+
+@method
+def sub(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
+    return _tensor.sub(input, other if alpha == 1 else _scaled("sub", input, other, alpha))
+
+
+@method
+def rsub(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
+    return sub(other, input, alpha=alpha)
+
+
+@method
+def mul(input: Tensor, other: Operand) -> Tensor:
+    return _tensor.mul(input, other)
+
+
+@method
+def div(input: Tensor, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+    if rounding_mode is None:
+        return _tensor.div(input, other)
+    if rounding_mode not in ("floor", "trunc"):
+        raise RuntimeError(f"div: there is no rounding mode {rounding_mode!r}")
+    quotient = _tensor.floor_div(input, other)
+    if is_exact(quotient.dtype):
+        return quotient if rounding_mode == "floor" else pointwise.truncated_quotient(input, other)
+    truncated = pointwise.trunc(_tensor.div(input, other))
+    if rounding_mode == "trunc":
+        return truncated
+    # The branch that is never taken gives the result its gradient, which is zero.
+    return _tensor.where(_tensor.fill((), boolean, True), quotient, truncated)
+
+
+@method
+def true_divide(input: Tensor, other: Operand) -> Tensor:
+    return _tensor.div(input, other)
+
+
+@method
+def floor_divide(input: Tensor, other: Operand) -> Tensor:
+    return _tensor.floor_div(input, other)
+
+
+@method
+def remainder(input: Operand, other: Operand) -> Tensor:
+    return _tensor.remainder(input, other)
+
+
+@method
+def fmod(input: Tensor, other: Operand) -> Tensor:
+    """It has the sign of `input`."""
+    size = _tensor.remainder(_tensor.where(input < 0, -input, input), abs(other))
+    return _tensor.where(input < 0, -size, size)
+
+
+@method
+def pow(input: Operand, exponent: Operand) -> Tensor:
+    return _tensor.pow(input, exponent)
+
+
+@method
+def atan2(input: Tensor, other: Tensor) -> Tensor:
+    check_tensors("atan2", input, other)
+    return _tensor.atan2(input, other)
+
+
+@method
+def maximum(input: Tensor, other: Tensor) -> Tensor:
+    check_tensors("maximum", input, other)
+    return _tensor.maximum(input, other)
+
+
+@method
+def minimum(input: Tensor, other: Tensor) -> Tensor:
+    check_tensors("minimum", input, other)
+    return _tensor.minimum(input, other)
+
+
+@method
+def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
+    if min is None and max is None:
+        raise RuntimeError("clamp: give min or max")
+    if min is not None:
+        input = _tensor.where((input >= min) | (input != input), input, min)
+    if max is not None:
+        input = _tensor.where((input <= max) | (input != input), input, max)
+    return input
+
+
+@method
+def clamp_min(input: Tensor, min: Operand) -> Tensor:
+    return clamp(input, min)
+
+
+@method
+def clamp_max(input: Tensor, max: Operand) -> Tensor:
+    return clamp(input, None, max)
+
+
+@method
+def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
+    """From the nearer end, so that both are met exactly."""
+    check_alike("lerp", input, end)
+    check_floats("lerp", input)
+    start, stop = widened(input), widened(end)
+    gap = stop - start
+    if isinstance(weight, Tensor):
+        result = _tensor.where(abs(weight) < 0.5, start + weight * gap, stop - gap * (1 - weight))
+    else:
+        result = start + weight * gap if abs(weight) < 0.5 else stop - gap * (1 - weight)
+    return converted(result, input.dtype)
+
+
+@method
+def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: float = 1) -> Tensor:
+    return input + value * tensor1 * tensor2
+
+
+@method
+def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: float = 1) -> Tensor:
+    if is_exact(tensor1.dtype) and is_exact(tensor2.dtype):
+        raise RuntimeError("addcdiv: integers cannot be divided here")
+    return input + value * tensor1 / tensor2
+
+
+@method
+def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
+    input = converted(input, dtype)
+    check_floats("softmax", input)
+    return activations.softmax(input, dim)
+
+
+@method
+def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
+    input = converted(input, dtype)
+    check_floats("log_softmax", input)
+    return activations.log_softmax(input, dim)
+
+
+also_named(arctan2=atan2, clip=clamp, divide=div, multiply=mul, subtract=sub)

@@ -1,0 +1,109 @@
+"""Products of vectors and matrices."""
+
+from __future__ import annotations
+
+import _tensor
+from _composites import converted
+from _composites.reductions import blended
+
+from torch._api import Any, Tensor, also_named, function, method
+from torch._checks import check_alike
+
+
+@method
+def matmul(input: Tensor, other: Tensor) -> Tensor:
+    check_alike("matmul", input, other)
+    return _tensor.matmul(input, other)
+
+
+def _product(op: str, x: Tensor, y: Tensor, ranks: tuple[int, int]) -> Tensor:
+    check_alike(op, x, y)
+    if (x.ndim, y.ndim) != ranks or x.shape[:-2] != y.shape[:-2]:
+        raise RuntimeError(f"{op}: shapes {list(x.shape)} and {list(y.shape)} do not fit")
+    return _tensor.matmul(x, y)
+
+
+@method
+def mm(input: Tensor, mat2: Tensor) -> Tensor:
+    return _product("mm", input, mat2, (2, 2))
+
+
+@method
+def bmm(input: Tensor, mat2: Tensor) -> Tensor:
+    return _product("bmm", input, mat2, (3, 3))
+
+
+@method
+def mv(input: Tensor, vec: Tensor) -> Tensor:
+    return _product("mv", input, vec, (2, 1))
+
+
+@method
+def dot(input: Tensor, tensor: Tensor) -> Tensor:
+    return _product("dot", input, tensor, (1, 1))
+
+
+@method
+def outer(input: Tensor, vec2: Tensor) -> Tensor:
+    if input.ndim != 1 or vec2.ndim != 1:
+        raise RuntimeError(f"outer: {list(input.shape)} and {list(vec2.shape)} are not vectors")
+    return input[:, None] * vec2
+
+
+def _added(op: str, input: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
+    check_alike(op, input, product)
+    if beta == 1 and alpha == 1:
+        return _tensor.expand(input, product.shape) + product
+    if beta == 0:  # so that an infinity does not count either
+        input = _tensor.where(_tensor.fill((), bool, True), 0, input)
+    return converted(blended(input, beta, product, alpha), input.dtype)
+
+
+@method
+def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    return _added("addmm", input, mm(mat1, mat2), beta, alpha)
+
+
+@method
+def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    return _added("addmv", input, mv(mat, vec), beta, alpha)
+
+
+@method
+def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    return _added("addr", input, outer(vec1, vec2), beta, alpha)
+
+
+@method
+def baddbmm(input: Tensor, batch1: Any, batch2: Any, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    return _added("baddbmm", input, bmm(batch1, batch2), beta, alpha)
+
+
+@method
+def addbmm(input: Tensor, batch1: Any, batch2: Any, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    return _added("addbmm", input, _tensor.sum(bmm(batch1, batch2), 0), beta, alpha)
+
+
+def _letters(labels: Any) -> str:
+    """A term of an equation, from its numbers."""
+    return "".join(["..." if n is ... else chr(65 + n if n < 26 else 71 + n) for n in labels])
+
+
+@function
+def einsum(equation: Any, *operands: Any) -> Tensor:
+    from _einsum import contract
+
+    if isinstance(equation, Tensor):  # each operand is followed by its labels
+        given = equation, *operands
+        equation = ",".join([_letters(labels) for labels in given[1::2]])
+        equation += f"->{_letters(given[-1])}" if len(given) % 2 else ""
+        operands = given[:-1:2]
+    elif len(operands) == 1 and isinstance(operands[0], (tuple, list)):
+        operands = tuple(operands[0])
+    try:
+        return contract(equation, *operands)
+    except ValueError as error:
+        raise RuntimeError(str(error)) from None
+
+
+also_named(ger=outer)

@@ -32,6 +32,15 @@ def split_lengths(total: int, lengths: Any) -> Any:
     return lengths
 
 
+def sample_among(datasets: list[Any], ends: list[int], place: int) -> Any:
+    """Of datasets that are laid end to end."""
+    if place < -ends[-1]:
+        raise ValueError(f"ConcatDataset: there is no place {place} among {ends[-1]}")
+    place += ends[-1] if place < 0 else 0
+    before = [end for end in ends if end <= place]
+    return datasets[len(before)][place - max(before, default=0)]
+
+
 def by_field(batch: list[Any], collate: Any) -> Any:
     """Turns a list of containers into a container of what `collate` makes of each field."""
     first = batch[0]

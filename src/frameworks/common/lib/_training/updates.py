@@ -11,6 +11,11 @@ def _renewed(kept: Tensor, value: Tensor) -> Tensor:
     return value
 
 
+def count_passed(epoch: int, boundaries: Any) -> int:
+    """Counts without comparing: a trace guards each comparison, but only records a division."""
+    return int(sum([1 + (epoch - boundary) // 2**62 for boundary in boundaries]))
+
+
 def only(rows: Tensor | None, new: Tensor, old: Tensor) -> Tensor:
     return new if rows is None else _tensor.where(rows, new, old)
 

@@ -49,6 +49,10 @@ class Elements:
         """Lends the elements: writing to the tensor writes to the array."""
         return self._held
 
+    def _from_elements(self) -> tuple[Any, tuple[Tensor]]:
+        """The call that makes it again, in another process."""
+        return array_of if isinstance(self, ndarray) else result_of, (tensor_of(self),)
+
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(self.__sotto_tensor__().shape)

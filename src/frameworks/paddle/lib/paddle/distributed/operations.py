@@ -5,14 +5,13 @@ Each has ended by the time that it returns, whatever `sync_op` says.
 
 from __future__ import annotations
 
-import _tensor
-from _collectives import exchanged_objects, folded, gathered, meet, reduced, repeated
+from _collectives import exchanged_objects, meet
 from _tensor import rank as own_rank
+from _training import exchanges
 
-from paddle._api import Any, Sequence, Tensor, refuse
+from paddle._api import Any, Tensor, refuse
 from paddle.base.libpaddle import task as Task
 from paddle.distributed.communication.group import Group, chosen, warn
-from paddle.tensor.manipulation import stack
 
 
 class ReduceOp:
@@ -33,49 +32,10 @@ def _members(op: str, group: Group | None) -> list[int]:
     return group.ranks if group.is_member() else []
 
 
-def _place(op: str, rank: int, ranks: list[int]) -> int:
-    if rank not in ranks:
-        raise ValueError(f"{op}: rank {rank} is not in the group")
-    return ranks.index(rank)
-
-
 def _reduction(op: str, code: int) -> str:
     if code not in _REDUCTIONS:
         raise ValueError(f"{op}: {code!r} is no ReduceOp")
     return _REDUCTIONS[code]
-
-
-def _rows(op: str, given: Tensor | Sequence[Tensor], count: int) -> Tensor:
-    """From a tensor for each rank, or from one whose first axis they share."""
-    if not isinstance(given, Tensor):
-        if len(given) != count:
-            raise ValueError(f"{op}: there are {len(given)} tensors for {count} ranks")
-        return stack([x.detach() for x in given])
-    if not given.ndim or given.shape[0] % count:
-        raise ValueError(f"{op}: {count} ranks cannot share shape {given.shape}")
-    return _tensor.reshape(given.detach(), [count, given.shape[0] // count, *given.shape[1:]])
-
-
-def _fill(op: str, target: Tensor, values: Tensor) -> Task:
-    if target.dtype is not values.dtype or _tensor.count(target) != _tensor.count(values):
-        kinds = f"{target.dtype}{target.shape} cannot take {values.dtype}{values.shape}"
-        raise ValueError(f"{op}: a tensor of {kinds}")
-    _tensor.overwrite(target, _tensor.reshape(values, target.shape))
-    return _DONE
-
-
-def _fill_each(op: str, targets: Tensor | list[Tensor], rows: Tensor) -> Task:
-    """An empty list gets new tensors."""
-    if isinstance(targets, Tensor):
-        return _fill(op, targets, rows)
-    if not targets:
-        targets += [_tensor.cast(row) for row in rows]
-        return _DONE
-    if len(targets) != rows.shape[0]:
-        raise ValueError(f"{op}: there are {len(targets)} tensors for {rows.shape[0]} ranks")
-    for target, row in zip(targets, rows, strict=True):
-        _fill(op, target, row)
-    return _DONE
 
 
 def all_gather(
@@ -86,7 +46,8 @@ def all_gather(
 ) -> Task | None:
     if not (ranks := _members("all_gather", group)):
         return None
-    return _fill_each("all_gather", tensor_list, gathered(tensor.detach(), "all_gather", ranks))
+    exchanges.all_gather(ranks, tensor_list, tensor)
+    return _DONE
 
 
 def gather(
@@ -98,13 +59,8 @@ def gather(
 ) -> Task | None:
     if not (ranks := _members("gather", group)):
         return None
-    _place("gather", dst, ranks)
-    if dst == own_rank and gather_list is None:
-        raise ValueError(f"gather: rank {dst} has no gather_list")
-    rows = gathered(tensor.detach(), f"gather to rank {dst}", ranks)
-    return (
-        _DONE if gather_list is None or dst != own_rank else _fill_each("gather", gather_list, rows)
-    )
+    exchanges.gather(ranks, gather_list, tensor, dst)
+    return _DONE
 
 
 def all_reduce(
@@ -112,8 +68,8 @@ def all_reduce(
 ) -> Task | None:
     if not (ranks := _members("all_reduce", group)):
         return None
-    how = _reduction("all_reduce", op)
-    return _fill("all_reduce", tensor, reduced(tensor.detach(), how, f"all_reduce ({how})", ranks))
+    exchanges.all_reduce(ranks, tensor, _reduction("all_reduce", op))
+    return _DONE
 
 
 def reduce(
@@ -125,10 +81,8 @@ def reduce(
 ) -> Task | None:
     if not (ranks := _members("reduce", group)):
         return None
-    how = _reduction("reduce", op)
-    _place("reduce", dst, ranks)
-    rows = gathered(tensor.detach(), f"reduce ({how}) to rank {dst}", ranks)
-    return _fill("reduce", tensor, folded(rows, how)) if dst == own_rank else _DONE
+    exchanges.reduce(ranks, tensor, _reduction("reduce", op), dst)
+    return _DONE
 
 
 def broadcast(
@@ -136,9 +90,8 @@ def broadcast(
 ) -> Task | None:
     if not (ranks := _members("broadcast", group)):
         return None
-    place = _place("broadcast", src, ranks)
-    rows = gathered(tensor.detach(), f"broadcast from rank {src}", ranks)
-    return _fill("broadcast", tensor, rows[place])
+    exchanges.broadcast(ranks, tensor, src)
+    return _DONE
 
 
 def scatter(
@@ -150,13 +103,8 @@ def scatter(
 ) -> Task | None:
     if not (ranks := _members("scatter", group)):
         return None
-    place, rows = _place("scatter", src, ranks), repeated(tensor.detach(), len(ranks))
-    if src == own_rank:
-        given = _rows("scatter", () if tensor_list is None else tensor_list, len(ranks))
-        rows = _tensor.reshape(given, rows.shape)
-    return _fill(
-        "scatter", tensor, _tensor.exchange(rows, f"scatter from rank {src}", ranks)[place]
-    )
+    exchanges.scatter(ranks, tensor, tensor_list, src)
+    return _DONE
 
 
 def reduce_scatter(
@@ -168,9 +116,8 @@ def reduce_scatter(
 ) -> Task | None:
     if not (ranks := _members("reduce_scatter", group)):
         return None
-    how, rows = _reduction("reduce_scatter", op), _rows("reduce_scatter", tensor_list, len(ranks))
-    rows = _tensor.exchange(rows, f"reduce_scatter ({how})", ranks)
-    return _fill("reduce_scatter", tensor, folded(rows, how))
+    exchanges.reduce_scatter(ranks, tensor, tensor_list, _reduction("reduce_scatter", op))
+    return _DONE
 
 
 def alltoall(
@@ -178,8 +125,8 @@ def alltoall(
 ) -> Task | None:
     if not (ranks := _members("alltoall", group)):
         return None
-    rows = _tensor.exchange(_rows("alltoall", in_tensor_list, len(ranks)), "alltoall", ranks)
-    return _fill_each("alltoall", out_tensor_list, rows)
+    exchanges.all_to_all("alltoall", ranks, out_tensor_list, in_tensor_list)
+    return _DONE
 
 
 def alltoall_single(
@@ -200,10 +147,8 @@ def _pass_on(
     refuse(f"paddle.distributed.{op}", sync_op=not waits)
     if not (ranks := _members(op, group)):
         return None
-    if _place(op, src, ranks) == _place(op, dst, ranks):
-        raise ValueError(f"{op}: rank {src} is at both ends")
-    rows = gathered(tensor.detach(), f"a send from rank {src} to {dst}", sorted([src, dst]))
-    return _DONE if src == own_rank else _fill(op, tensor, rows[int(src > dst)])
+    exchanges.pass_on(op, ranks, tensor, src, dst)
+    return _DONE
 
 
 def send(
@@ -233,17 +178,10 @@ def all_gather_object(object_list: list[Any], obj: Any, group: Group | None = No
         object_list += exchanged_objects([obj] * len(ranks), "all_gather_object", ranks)
 
 
-def _from_source(op: str, objects: Any, src: int, ranks: list[int]) -> Any:
-    place, given = _place(op, src, ranks), objects if src == own_rank else [None] * len(ranks)
-    if len(given) != len(ranks):
-        raise ValueError(f"{op}: there are {len(given)} objects for {len(ranks)} ranks")
-    return exchanged_objects(given, f"{op} from rank {src}", ranks)[place]
-
-
 def broadcast_object_list(object_list: list[Any], src: int, group: Group | None = None) -> None:
     if ranks := _members("broadcast_object_list", group):
-        object_list[:] = _from_source(
-            "broadcast_object_list", [object_list] * len(ranks), src, ranks
+        object_list[:] = exchanges.object_from(
+            "broadcast_object_list", ranks, [object_list] * len(ranks), src
         )
 
 
@@ -254,4 +192,6 @@ def scatter_object_list(
     group: Group | None = None,
 ) -> None:
     if ranks := _members("scatter_object_list", group):
-        out_object_list[:] = [_from_source("scatter_object_list", in_object_list or (), src, ranks)]
+        out_object_list[:] = [
+            exchanges.object_from("scatter_object_list", ranks, in_object_list or (), src)
+        ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _training.data import split_lengths
+from _training.data import sample_among, split_lengths
 
 from paddle._api import Any, Iterator, Sequence, Tensor
 from paddle.tensor.random import randperm
@@ -83,11 +83,7 @@ class ConcatDataset(Dataset):
         self.cumulative_sizes = [sum(lengths[: place + 1]) for place in range(len(lengths))]
 
     def __getitem__(self, idx: int) -> Any:
-        if idx < -len(self):
-            raise ValueError(f"ConcatDataset: there is no place {idx} among {len(self)}")
-        idx += len(self) if idx < 0 else 0
-        before = [end for end in self.cumulative_sizes if end <= idx]
-        return self.datasets[len(before)][idx - max(before, default=0)]
+        return sample_among(self.datasets, self.cumulative_sizes, idx)
 
     def __len__(self) -> int:
         return self.cumulative_sizes[-1]

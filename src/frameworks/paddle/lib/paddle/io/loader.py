@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from itertools import islice, repeat
+from itertools import repeat
 
-from _training.data import batches
+from _training.loading import Batches, WorkerInfo, fetcher, worker
+from _training.loading import get_worker_info as get_worker_info
 from numpy import ndarray
 
 from paddle._api import Any, Callable, Iterator, Tensor
@@ -18,23 +19,10 @@ from paddle.io.samplers import BatchSampler, _numpy_random
 from paddle.tensor.creation import to_tensor
 
 
-class WorkerInfo:
-    def __init__(self, id: int, num_workers: int, dataset: Any, seed: int) -> None:
-        self.id, self.num_workers, self.dataset, self.seed = id, num_workers, dataset, seed
-
-
-_worker_info: WorkerInfo | None = None
-
-
-def get_worker_info() -> WorkerInfo | None:
-    return _worker_info
-
-
-def _become_worker(info: WorkerInfo) -> None:
-    global _worker_info
+def _seed(info: WorkerInfo) -> None:
     import random
 
-    _worker_info, seed = info, info.seed
+    seed = info.seed
     random.seed(seed + info.id)
     _numpy_random().seed(_numpy_random()._spread([info.id, seed % 2**32, seed >> 32])[:4])
     set_rng_state([((seed + info.id) % 2**63, 0)])
@@ -109,81 +97,23 @@ class DataLoader:
 
     def _fetcher(self) -> Callable[[Any], Any]:
         """What answers the requests of one pass."""
-        dataset, is_stream = self.dataset, isinstance(self.dataset, IterableDataset)
         has_batches = self.batch_sampler is not None or self.batch_size is not None
         collate = self.collate_fn or (default_collate_fn if has_batches else None)
-        stream: Any = iter(dataset) if is_stream else None
-        if is_stream and self.batch_size is not None:
-            stream = batches(map(next, repeat(stream)), self.batch_size, self.drop_last)
+        fetch = fetcher(self, isinstance(self.dataset, IterableDataset), has_batches)
+        return lambda request: _with_tensors(collate(fetch(request)) if collate else fetch(request))
 
-        def fetch(request: Any) -> Any:
-            if is_stream:
-                samples = next(stream)
-            else:
-                samples = [dataset[place] for place in request] if has_batches else dataset[request]
-            return _with_tensors(collate(samples) if collate else samples)
-
-        return fetch
-
-    def _worker(self, info: WorkerInfo) -> Any:
-        """Called with no request, it begins a pass."""
-        from paddle.io.workers import Worker
-
-        fetch: Any = None
-
-        def answer(*request: Any) -> Any:
-            nonlocal fetch
-            if request:
-                return fetch(*request)
-            if fetch is None:
-                _become_worker(info)
-                if self.worker_init_fn:
-                    self.worker_init_fn(info.id)
-            fetch = self._fetcher()
-
-        return Worker(answer)
-
-    def __iter__(self) -> _Batches:
-        if not self.num_workers:
-            return _Batches(self, [self._fetcher()])
+    def __iter__(self) -> Batches:
+        is_stream, count = isinstance(self.dataset, IterableDataset), self.num_workers
+        if not count:
+            return Batches(self, [self._fetcher()], is_stream, 0)
         workers = self._workers
         if not workers:
-            count, seed = self.num_workers, _numpy_random().randint(0, sys.maxsize)
-            workers = [
-                self._worker(WorkerInfo(id, count, self.dataset, seed)) for id in range(count)
-            ]
+            seed = _numpy_random().randint(0, sys.maxsize)
+            infos = [WorkerInfo(id, count, self.dataset, seed) for id in range(count)]
+            workers = [worker(self, info, _seed) for info in infos]
             self._workers = workers if self._persistent_workers else []
-        for worker in workers:
-            worker()
-        return _Batches(self, workers)
+        for each in workers:
+            each()
+        return Batches(self, workers, is_stream, self.prefetch_factor * count)
 
     __call__ = __iter__
-
-
-class _Batches:
-    """The sampler runs in the program, and some steps ahead of any workers."""
-
-    def __init__(self, loader: DataLoader, fetchers: list[Any]) -> None:
-        self._loader, self._requests, self._turns = loader, loader._requests(), list(fetchers)
-        self._waiting = list(islice(self._requests, loader.prefetch_factor * loader.num_workers))
-
-    def __iter__(self) -> _Batches:
-        return self
-
-    def __len__(self) -> int:
-        return len(self._loader)
-
-    def __next__(self) -> Any:
-        self._waiting += islice(self._requests, 1)
-        while self._waiting and self._turns:
-            self._turns.append(self._turns.pop(0))
-            request = self._waiting.pop(0)
-            try:
-                return self._turns[-1](request)
-            except StopIteration:  # Each worker has its own stream, and the others go on.
-                if not isinstance(self._loader.dataset, IterableDataset):
-                    raise
-                self._turns.pop()
-                self._waiting.append(None)
-        self._turns = []  # which lets the workers go
-        raise StopIteration

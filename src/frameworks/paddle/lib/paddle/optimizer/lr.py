@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import math
 
+from _training.updates import count_passed
+
 from paddle._api import Any, Callable, Sequence, Tensor
 
 
@@ -26,11 +28,6 @@ def _require_rate(name: str, rate: float) -> None:
     if not isinstance(rate, (int, float)):
         raise TypeError(f"{name} must be a number, not {type(rate).__name__}")
     _require(rate >= 0, f"{name} cannot be negative, as {rate} is")
-
-
-def _passed(epoch: int, boundaries: Sequence[int]) -> int:
-    """Counts without comparing: a trace guards each comparison, but only records a division."""
-    return int(sum([1 + (epoch - boundary) // 2**62 for boundary in boundaries]))
 
 
 class LRScheduler:
@@ -146,7 +143,7 @@ class MultiStepDecay(_Decay):
         super().__init__(learning_rate, gamma, last_epoch, verbose)
 
     def get_lr(self) -> float:
-        return self.base_lr * self.gamma ** _passed(self.last_epoch, self.milestones)
+        return self.base_lr * self.gamma ** count_passed(self.last_epoch, self.milestones)
 
 
 class PiecewiseDecay(LRScheduler):
@@ -166,7 +163,7 @@ class PiecewiseDecay(LRScheduler):
         limits = [self.boundaries[0]]
         for boundary in self.boundaries[1:]:
             limits.append(max(limits[-1], boundary))
-        count, passed = len(limits), _passed(self.last_epoch, limits)
+        count, passed = len(limits), count_passed(self.last_epoch, limits)
         return self.values[passed + passed // count * (len(self.values) - 1 - count)]
 
 

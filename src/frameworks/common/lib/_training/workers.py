@@ -12,10 +12,7 @@ import _os
 import _sotto
 import _tensor
 import _workers
-from numpy import generic, ndarray
-from numpy._array import array_of, result_of, tensor_of
-
-from paddle._api import Any, Callable, Tensor
+from _composites import Any, Tensor
 
 _SCALARS = (type(None), bool, int, float, str, bytes)
 _NAMED = (type, _sotto.FunctionType, _sotto.BuiltinFunctionType)
@@ -39,8 +36,6 @@ _MAKERS: dict[str, Any] = {
     "list": lambda *items: list(items),
     "dict": lambda *pairs: dict(pairs),
     "tensor": lambda data, dtype, shape: _tensor.reshape(_tensor.from_bytes(data, dtype), shape),
-    "array": array_of,
-    "scalar": result_of,
     "name": _found,
     "pickle": lambda data: __import__("pickle").loads(data),
     "object": _rebuilt,
@@ -61,8 +56,8 @@ def _packed(value: Any) -> Any:
     if isinstance(value, Tensor):
         dtype = str(value.dtype).rpartition(".")[2]
         return ["tensor", _tensor.to_bytes(value.detach()), dtype, tuple(value.shape)]
-    if isinstance(value, (ndarray, generic)):
-        return ["array" if isinstance(value, ndarray) else "scalar", _packed(tensor_of(value))]
+    if hasattr(kind, "_from_elements"):  # one of NumPy's
+        return ["object", *map(_packed, value._from_elements())]
     if isinstance(value, _NAMED):
         if _found(value.__module__, value.__qualname__) is not value:
             raise TypeError(f"{value!r} cannot leave a worker, since it is not found by its name")
@@ -93,7 +88,7 @@ def _packed_error(error: BaseException) -> Any:
     return "raise", packed, _sotto.is_unsupported(error), _sotto.format_exception(error)
 
 
-def _serve(channel: int, answer: Callable[..., Any]) -> None:
+def _serve(channel: int, answer: Any) -> None:
     while (request := _workers.receive(channel)) is not None:
         try:
             reply = "return", _packed(answer(*_unpacked(request)))
@@ -116,7 +111,7 @@ class Worker:
 
     _owner = None
 
-    def __init__(self, answer: Callable[..., Any]) -> None:
+    def __init__(self, answer: Any) -> None:
         _flush()
         self._process, self._channel = _workers.start()
         if self._process == 0:

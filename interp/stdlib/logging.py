@@ -497,6 +497,32 @@ def basicConfig(
         root.setLevel(level)
 
 
+_shown_plainly: Any = None  # `warnings.showwarning`, while warnings are logged instead
+
+
+def _log_warning(
+    message: Any, category: type, filename: str, lineno: int, file: Any = None, line: Any = None
+) -> None:
+    import warnings
+
+    if file is not None:
+        return _shown_plainly(message, category, filename, lineno, file, line)
+    logger = getLogger("py.warnings")
+    if not logger.handlers:
+        logger.addHandler(NullHandler())
+    logger.warning(warnings.formatwarning(message, category, filename, lineno, line))
+
+
+def captureWarnings(capture: bool) -> None:
+    import warnings
+
+    global _shown_plainly
+    if capture and _shown_plainly is None:
+        _shown_plainly, warnings.showwarning = warnings.showwarning, _log_warning
+    elif not capture and _shown_plainly is not None:
+        warnings.showwarning, _shown_plainly = _shown_plainly, None
+
+
 def shutdown() -> None:
     for logger in (root, *_loggers.values()):
         for handler in logger.handlers:

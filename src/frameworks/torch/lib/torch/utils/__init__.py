@@ -1,0 +1,1 @@
+"""Each of these modules is loaded when it is first named."""

@@ -168,7 +168,11 @@ class Training(Case):
 
     def test_hooks(self):
         class Doubler:
-            _hooks, before, after = None, layers.hook_table("before"), layers.hook_table("after")
+            _hook_tables, before, after = (
+                None,
+                layers.hook_table("before"),
+                layers.hook_table("after"),
+            )
 
             def forward(self, x):
                 return 2 * x

@@ -173,7 +173,7 @@ static void add_api(const Call *call, Constructs *out) {
 }
 
 static bool has_hooks(Value layer) {
-    Value tables = peek_attribute(layer, NAME("_hooks")), name, table;
+    Value tables = peek_attribute(layer, NAME("_hook_tables")), name, table;
     for (size_t at = 0; is_dict(tables) && dict_next(as_object(tables), &at, &name, &table);)
         if (is_dict(table) && dict_length(as_object(table)))
             return true;

@@ -47,6 +47,12 @@ def uses(index: Tensor, table: Tensor) -> Tensor:
     return _tensor.scatter_add(none, 0, places, _tensor.fill(_tensor.count(index), table.dtype, 1))
 
 
+def shared_gradient(rows: Tensor, index: Tensor, table: Tensor) -> Tensor:
+    """The rows that were looked up. The uses of each now give it their mean gradient."""
+    fixed = rows.detach()
+    return fixed + (rows - fixed) / uses(index, table)[index][..., None]
+
+
 def shorten_rows(table: Tensor, index: Tensor, max_norm: float, norm_type: float) -> None:
     norms = vector_norm(table, norm_type, 1)
     is_long = (uses(index, table)[:, None] > 0) & (norms > max_norm)

@@ -53,7 +53,8 @@ def same_margins(extent: list[int], kernel: list[int], stride: list[int]) -> lis
 class Windows:
     """How a kernel slides over `extent`. It stops at `counts` places along each axis.
 
-    `rounding` is "down", "up" or "to zero". Steps that are rounded up let a window overhang.
+    `rounding` is "down", "up", "up inside" or "to zero". Steps that are rounded up let a window
+    overhang, but with "up inside" none starts after the extent.
     Margins that `are_fitted` to the extent may be 0 for one size and not for the next. So that both
     take the same steps, such windows always pad.
     """
@@ -68,10 +69,11 @@ class Windows:
         margins: list[tuple[int, int]],
         rounding: str = "down",
         are_fitted: bool = False,
+        misfit: type[Exception] = ValueError,
     ) -> None:
         self.extent, self.kernel, self.stride = extent, kernel, stride
         self.dilation, self.margins = dilation, margins
-        self.rounds_up, self.are_fitted = rounding == "up", are_fitted
+        self.rounds_up, self.are_fitted = rounding in ("up", "up inside"), are_fitted
         self.counts: list[int] = []
         self.reach: list[tuple[int, int]] = []  # the margins, and the overhang of the last window
         for axis, (before, after) in enumerate(margins):
@@ -80,8 +82,12 @@ class Windows:
             is_up = self.rounds_up or (rounding == "to zero" and room < 0 < extent[axis])
             overhang = -room % step if is_up else 0
             if room + overhang < 0:
-                raise ValueError(f"{op}: a kernel of {self.kernel} does not fit in {extent}")
-            self.counts.append((room + overhang) // step + 1)
+                raise misfit(f"{op}: a kernel of {self.kernel} does not fit in {extent}")
+            steps = (room + overhang) // step
+            if rounding == "up inside":
+                steps = lesser(steps, (before + extent[axis] - 1) // step)
+                overhang = greater(steps * step - room, 0)
+            self.counts.append(steps + 1)
             self.reach.append((before, after + overhang))
 
     @property

@@ -39,37 +39,53 @@ def members(layers: list[tuple[str, Any]], table: str, once_each: bool) -> Any:
 
 
 def hook_table(name: str) -> Any:
-    """The attribute for one of the tables in a layer's `_hooks`, which is None until first use."""
+    """The attribute for one of a layer's `_hook_tables`, which is None until first use."""
 
     def write(layer: Any, table: Any) -> None:
-        if layer._hooks is None:
-            layer._hooks = {}
-        layer._hooks[name] = table
+        if layer._hook_tables is None:
+            layer._hook_tables = {}
+        layer._hook_tables[name] = table
 
     def read(layer: Any) -> Any:
-        if layer._hooks is None or name not in layer._hooks:
+        if layer._hook_tables is None or name not in layer._hook_tables:
             write(layer, OrderedDict())
-        return layer._hooks[name]
+        return layer._hook_tables[name]
 
     return property(read, write)
 
 
-def _listed(layer: Any, name: str) -> list[tuple[Any, bool]]:
-    """Each hook of a table, and whether it takes the call's keywords."""
-    hooks = layer._hooks.get(name, {})
-    flags = layer._hooks.get(f"{name} with kwargs", ())
-    return [(hooks[key], key in flags) for key in hooks]
+def listed_hooks(layer: Any, name: str) -> list[tuple[int, Any, bool]]:
+    """Each hook of a table after its key, and whether it takes the call's keywords."""
+    hooks = layer._hook_tables.get(name, {})
+    flags = layer._hook_tables.get(f"{name} with kwargs", ())
+    return [(key, hooks[key], key in flags) for key in hooks]
 
 
-def call_with_hooks(layer: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    for hook, with_kwargs in _listed(layer, "before"):
+def before_hooks(layer: Any, hooks: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    for _, hook, with_kwargs in hooks:
         changed = hook(layer, inputs, *([kwargs] if with_kwargs else []))
         if changed is not None and with_kwargs:
             inputs, kwargs = changed
         elif changed is not None:
             inputs = changed if isinstance(changed, tuple) else (changed,)
-    result = layer.forward(*inputs, **kwargs)
-    for hook, with_kwargs in _listed(layer, "after"):
+    return inputs, kwargs
+
+
+def after_hooks(layer: Any, hooks: Any, inputs: Any, kwargs: dict[str, Any], result: Any) -> Any:
+    for _, hook, with_kwargs in hooks:
         changed = hook(layer, inputs, *([kwargs] if with_kwargs else []), result)
         result = result if changed is None else changed
     return result
+
+
+def call_with_hooks(layer: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    inputs, kwargs = before_hooks(layer, listed_hooks(layer, "before"), inputs, kwargs)
+    result = layer.forward(*inputs, **kwargs)
+    return after_hooks(layer, listed_hooks(layer, "after"), inputs, kwargs, result)
+
+
+def defaults_of(function: Any) -> dict[str, Any]:
+    """For a layer that takes the options of a function."""
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    defaults = dict(zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False))
+    return defaults | (function.__kwdefaults__ or {})

@@ -74,7 +74,7 @@ def _state(
         if child is not None:
             options = {"transient": transient, "hooked": hooked, "attached": attached}
             _state(child, state, f"{prefix}{name}.", recurses=True, **options)
-    for hook in layer._state_dict_hooks.values() if hooked and layer._hooks else ():
+    for hook in layer._state_dict_hooks.values() if hooked and layer._hook_tables else ():
         changed = hook(state)
         state = state if changed is None else changed
     return state
@@ -122,7 +122,7 @@ def _member(root: Layer, target: str, kind: type) -> Any:
 
 class Layer:
     _sub_layers: dict[str, Any]
-    _hooks: dict[str, Any] | None
+    _hook_tables: dict[str, Any] | None
     _numbered_name: str | None
 
     _forward_pre_hooks = hook_table("before")
@@ -146,7 +146,7 @@ class Layer:
             _buffers={},
             _sub_layers={},
             _non_persistable_buffer_names_set=set(),
-            _hooks=None,  # a call that finds None here needs no other guard
+            _hook_tables=None,  # a call that finds None here needs no other guard
             _name_scope=name_scope,
             _numbered_name=None,
         )
@@ -155,7 +155,7 @@ class Layer:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
-        if self._hooks is None:
+        if self._hook_tables is None:
             return self.forward(*inputs, **kwargs)
         return call_with_hooks(self, inputs, kwargs)
 

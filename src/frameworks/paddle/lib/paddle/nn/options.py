@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _sotto
+from _training.layers import defaults_of
 
 from paddle._api import Any, Callable, Tensor
 from paddle.nn.layer import Layer
@@ -45,14 +46,6 @@ def shown(layer: Layer, attributes: str) -> str:
 
 def _argument_of(attribute: str) -> str:
     return _ARGUMENTS.get(attribute, attribute.lstrip("_"))
-
-
-def _defaults_of(function: Any) -> dict[str, Any]:
-    names = function.__code__.co_varnames[: function.__code__.co_argcount]
-    return {
-        "name": None,
-        **dict(zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False)),
-    }
 
 
 def _respelled(layer: FunctionLayer, keyword: str) -> str:
@@ -102,7 +95,7 @@ class FunctionLayer(Layer):
             if argument in given:
                 raise TypeError(f"{title} got multiple values for argument '{argument}'")
             given[argument] = value
-        given = {**_defaults_of(self._function), **given}
+        given = {"name": None, **defaults_of(self._function), **given}
         for argument, attribute in keeps.items():
             if argument not in given:
                 raise TypeError(f"{title} missing required argument: '{argument}'")

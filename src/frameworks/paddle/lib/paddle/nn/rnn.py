@@ -182,7 +182,7 @@ def _stock_mode(cell: Any, inputs: Tensor, states: Any, time_axis: int) -> str |
     if (
         type(cell) not in _STOCK_CELLS
         or getattr(cell.forward, "__func__", None) is not _STOCK_FORWARD
-        or cell._hooks is not None
+        or cell._hook_tables is not None
         or inputs.ndim != 3
         or cell.bias_hh is None
     ):

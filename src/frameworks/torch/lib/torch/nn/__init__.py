@@ -1,3 +1,12 @@
-"""Modules. A family is loaded when one of its names is first used."""
+"""Modules, and the functions that they compute."""
+# ruff: noqa: F401
 
-from torch.nn.module import Module as Module
+from _publishing import on_demand
+
+from torch.nn import functional, init, modules
+from torch.nn.modules.module import Module
+from torch.nn.parameter import Buffer, Parameter
+
+globals().update({name: vars(modules)[name] for name in modules.__all__ if name in vars(modules)})
+__getattr__ = on_demand(__name__, "", modules=" ".join(modules.__all__))
+__all__ = [*modules.__all__, "Buffer", "Parameter", "functional", "init"]

@@ -10,7 +10,7 @@ from paddle.framework import converted
 from paddle.nn.functional.checks import check_alike, check_float, check_shape
 from paddle.nn.functional.windows import channels_first, channels_restored, per_channel
 from paddle.tensor.manipulation import split
-from paddle.tensor.math import clip, sigmoid, tanh
+from paddle.tensor.math import sigmoid, tanh
 
 
 def in_place(compute: Any, x: Tensor, *options: Any) -> Tensor:
@@ -21,7 +21,7 @@ def in_place(compute: Any, x: Tensor, *options: Any) -> Tensor:
 
 def relu(x: Tensor, name: Name = None) -> Tensor:
     check_float("relu", x)
-    return _tensor.where(x <= 0, 0, x)
+    return activations.relu(x)
 
 
 def relu6(x: Tensor, name: Name = None) -> Tensor:
@@ -35,13 +35,13 @@ def leaky_relu(x: Tensor, negative_slope: float = 0.01, name: Name = None) -> Te
 
 
 def elu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
-    return _tensor.where(x > 0, x, alpha * _tensor.expm1(clip(x, max=0)))
+    return activations.elu(x, alpha)
 
 
 def celu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
     if alpha == 0:
         raise ZeroDivisionError("celu: alpha cannot be 0")
-    return _tensor.where(x > 0, x, alpha * _tensor.expm1(clip(x, max=0) / alpha))
+    return activations.celu(x, alpha)
 
 
 def selu(
@@ -60,12 +60,10 @@ def prelu(x: Tensor, weight: Tensor, data_format: str = "NCHW", name: Name = Non
     if weight.ndim > 1:
         raise ValueError(f"prelu: a weight of shape {weight.shape} is not a vector")
     if weight.size == 1:
-        return _tensor.where(x > 0, x, x * _tensor.reshape(weight, []))
+        return activations.sloped(x, _tensor.reshape(weight, []))
     channel_last = data_format[1] != "C"
     x = channels_first(x, channel_last)
-    return channels_restored(
-        _tensor.where(x > 0, x, x * per_channel("prelu", weight, x)), channel_last
-    )
+    return channels_restored(activations.sloped(x, per_channel("prelu", weight, x)), channel_last)
 
 
 def thresholded_relu(
@@ -83,7 +81,8 @@ def hardshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
 def softshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
     if threshold < 0:
         raise ValueError(f"softshrink: the threshold {threshold} is negative")
-    return _tensor.where(abs(x) <= threshold, 0, x - hardtanh(x, -threshold, threshold))
+    check_float("softshrink", x)
+    return activations.softshrink(x, threshold)
 
 
 def tanhshrink(x: Tensor, name: Name = None) -> Tensor:
@@ -108,7 +107,7 @@ def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None) -> Tensor:
 
 
 def silu(x: Tensor, inplace: bool = False, name: Name = None) -> Tensor:
-    return in_place(silu, x) if inplace else x * sigmoid(x)
+    return in_place(silu, x) if inplace else activations.silu(x)
 
 
 def swish(x: Tensor, name: Name = None) -> Tensor:
@@ -116,17 +115,16 @@ def swish(x: Tensor, name: Name = None) -> Tensor:
 
 
 def mish(x: Tensor, name: Name = None) -> Tensor:
-    return x * tanh(softplus(x))
+    return activations.mish(x)
 
 
 def log_sigmoid(x: Tensor, name: Name = None) -> Tensor:
-    return -softplus(-x, threshold=40)
+    return activations.log_sigmoid(x)
 
 
 def hardtanh(x: Tensor, min: float = -1.0, max: float = 1.0, name: Name = None) -> Tensor:
     check_float("hardtanh", x)
-    raised = _tensor.where(x <= min, min, x)
-    return _tensor.where(raised >= max, max, raised)
+    return activations.hardtanh(x, min, max)
 
 
 def hardsigmoid(
@@ -138,14 +136,12 @@ def hardsigmoid(
 
 def hardswish(x: Tensor, name: Name = None) -> Tensor:
     check_float("hardswish", x)
-    return x * relu6(x + 3) / 6
+    return activations.hardswish(x)
 
 
 @respelled
 def softplus(x: Tensor, beta: float = 1, threshold: float = 20, name: Name = None) -> Tensor:
-    scaled = x * beta
-    curve = _tensor.log1p(_tensor.exp(clip(scaled, max=threshold))) / beta
-    return _tensor.where(scaled > threshold, x, curve)
+    return activations.softplus(x, beta, threshold)
 
 
 @respelled

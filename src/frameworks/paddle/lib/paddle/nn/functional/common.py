@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import _tensor
-from _composites.normalisation import shorten_rows, uses
+from _composites.activations import dropped
+from _composites.normalisation import shared_gradient, shorten_rows
 
 from paddle._api import Axes, DType, Name, Tensor, refuse
 from paddle.framework import float32, int64, measured
@@ -56,8 +57,7 @@ def embedding(
     if sparse:
         rows = noting_lookups(rows, weight, index)
     if scale_grad_by_freq:
-        fixed = rows.detach()
-        rows = fixed + (rows - fixed) / uses(index, weight)[index][..., None]
+        rows = shared_gradient(rows, index, weight)
     if padding_idx is None:
         return rows
     if not -count <= padding_idx < count:
@@ -109,8 +109,7 @@ def dropout(
     if axis is not None:
         axes = [_tensor.resolve_axis("dropout", each, x.ndim) for each in integers(axis)]
         shape = [size if i in axes else 1 for i, size in enumerate(shape)]
-    kept = x / (1 - p) if upscales and p < 1 else x
-    return _tensor.where(_tensor.random(shape, float32) < p, 0, kept)
+    return dropped(x, p, shape, upscales)
 
 
 def _drop_channels(rank: int, x: Tensor, p: float, training: bool, data_format: str) -> Tensor:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import _tensor
+from _composites import activations
 
 from paddle._api import Name, Tensor
-from paddle.framework import converted, float32, int64, widened
-from paddle.nn.functional.activation import leaky_relu, softmax
+from paddle.nn.functional.activation import leaky_relu
 from paddle.nn.functional.checks import check_float
 from paddle.nn.functional.common import dropout
-
-_SELU_FLOOR = -1.7580993408473766  # its limit at minus infinity
 
 
 def dropout1d(
@@ -23,7 +21,6 @@ def dropout1d(
 
 
 def _alpha_dropout(op: str, x: Tensor, p: float, training: bool, shape: list[int]) -> Tensor:
-    """Drops to SELU's floor, and then restores a mean of 0 and a variance of 1."""
     if not isinstance(p, (int, float)):
         raise TypeError(f"{op}: p must be a number, not {type(p).__name__}")
     if not 0 <= p <= 1:
@@ -31,10 +28,7 @@ def _alpha_dropout(op: str, x: Tensor, p: float, training: bool, shape: list[int
     if not training:
         return x
     check_float(op, x)
-    if p == 1:
-        return x * 0
-    dropped = _tensor.where(_tensor.random(shape, float32) < p, _SELU_FLOOR, x)
-    return (dropped - p * _SELU_FLOOR) * ((1 - p) * (1 + p * _SELU_FLOOR**2)) ** -0.5
+    return activations.alpha_dropped(x, p, shape)
 
 
 def alpha_dropout(x: Tensor, p: float = 0.5, training: bool = True, name: Name = None) -> Tensor:
@@ -67,16 +61,7 @@ def rrelu(
 def gumbel_softmax(
     x: Tensor, temperature: float = 1.0, hard: bool = False, axis: int = -1, name: Name = None
 ) -> Tensor:
-    """A `hard` sample is one-hot, and has the gradient of the soft one."""
     check_float("gumbel_softmax", x)
     if temperature <= 0:
         raise ValueError(f"gumbel_softmax: the temperature {temperature} is not positive")
-    wide = widened(x)
-    chance = _tensor.maximum(_tensor.random(x.shape, wide.dtype), 1e-20)
-    soft = softmax((wide - _tensor.log(-_tensor.log(chance))) / temperature, axis)
-    if hard and x.ndim:
-        axis = _tensor.resolve_axis("gumbel_softmax", axis, x.ndim)
-        places = _tensor.iota([x.shape[axis], *[1] * (x.ndim - 1 - axis)], int64)
-        is_peak = places == _tensor.argmax(soft, axis, True)
-        soft = _tensor.cast(is_peak, soft.dtype) + (soft - soft.detach())
-    return converted(soft, x.dtype)
+    return activations.gumbel_softmax(x, temperature, hard, axis)

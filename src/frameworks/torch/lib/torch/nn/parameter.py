@@ -1,0 +1,40 @@
+"""The tensors that a module takes as members when they are assigned to it."""
+
+from __future__ import annotations
+
+import _tensor
+
+from torch._api import Any, Tensor
+
+
+def _shared(cls: type, data: Tensor | None) -> Any:
+    if data is not None and not isinstance(data, Tensor):
+        raise TypeError(f"a {cls.__name__} is made from a tensor, not {type(data).__name__}")
+    return Tensor.__new__(cls, _tensor.fill([0], None, 0) if data is None else data.detach())
+
+
+class Parameter(Tensor):
+    """A tensor that a module learns. It shares the elements of `data`."""
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Parameter:
+        self = _shared(cls, data)
+        self.requires_grad = requires_grad
+        return self
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Parameter:
+        return type(self)(_tensor.cast(self.detach()), self.requires_grad)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return Parameter, (self.detach(), self.requires_grad), vars(self) or None
+
+    def __repr__(self) -> str:
+        plain = self.detach()
+        plain.requires_grad = self.requires_grad
+        return f"Parameter containing:\n{plain!r}"
+
+
+class Buffer(Tensor):
+    def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Buffer:
+        self = _shared(cls, data)
+        self.requires_grad, self.persistent = data is not None and data.requires_grad, persistent
+        return self

@@ -28,9 +28,9 @@ install(DIRECTORY ../docs ../samples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Sotto maintainers")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "graph-capture testbed for Paddle programs")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "graph-capture testbed for Paddle and PyTorch programs")
 set(CPACK_PACKAGE_DESCRIPTION
-  "Sotto runs Python files written for Paddle's API, traces them into guarded\n"
+  "Sotto runs Python files written for Paddle or PyTorch, traces them into guarded\n"
   "tensor graphs, reports each graph break and retranslation, and checks that\n"
   "captured equals eager.")
 string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})

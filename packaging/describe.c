@@ -48,7 +48,8 @@ static void print_option_items(const Option *options) {
 
 static void print_manual(void) {
     puts(".TH SOTTO 1 \"\" \"sotto " SOTTO_VERSION "\"\n.SH NAME\n"
-         "sotto \\- capture and check the tensor graphs of Paddle programs\n.SH SYNOPSIS\n"
+         "sotto \\- capture and check the tensor graphs of Paddle and PyTorch programs\n.SH "
+         "SYNOPSIS\n"
          "\\fBsotto\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR...] \\fIOPERAND\\fR...\n.SH DESCRIPTION");
     print_roff(introduction);
     puts("\nIt runs the programs that it is given, and is no sandbox.\n"

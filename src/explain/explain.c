@@ -1,11 +1,13 @@
 // `sotto explain`: what a code means, with a program that shows it and that program fixed.
 #include "src/shared/findings/lessons.h"
+#include "src/shared/findings/wording.h"
 #include "src/shared/formats/terminal.h"
 #include "src/shared/options.h"
 
 enum { PAGE_WIDTH = 88 };
 
 static bool wants_example, wants_fixed;
+static const char *framework;
 
 static void print_wrapped(const char *text) {
     for (size_t column = 0; *text; text += strspn(text, " ")) {
@@ -65,7 +67,11 @@ static bool explain_code(const char *code) {
 static int explain(const Options *options) {
     int switches = wants_example + wants_fixed;
     if (options->operand_count > 1 || switches > options->operand_count) {
-        complain("usage: sotto explain [[--example | --fixed] CODE]");
+        complain("usage: sotto explain [--framework NAME] [[--example | --fixed] CODE]");
+        return EXIT_NO_VERDICT;
+    }
+    if (framework && !wording_choose(framework)) {
+        complain("there is no framework '%s'", framework);
         return EXIT_NO_VERDICT;
     }
     if (!options->operand_count)
@@ -82,6 +88,8 @@ const Command explain_command = {
     (const Option[]){
         {"example", NULL, "print only the example, as a program", .flag = &wants_example},
         {"fixed", NULL, "print only the fixed example", .flag = &wants_fixed},
+        {"framework", "NAME", "speak of this package: paddle (the default) or torch",
+         .text = &framework},
         {0},
     },
 };

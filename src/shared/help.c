@@ -6,8 +6,8 @@
 enum { MEANING_COLUMN = 24 };
 
 const char introduction[] =
-    "Sotto runs Python files written for Paddle, captures their tensor graphs, reports each\n"
-    "break and retranslation, and checks that captured equals eager.";
+    "Sotto runs Python files written for Paddle or PyTorch, captures their tensor graphs,\n"
+    "reports each break and retranslation, and checks that captured equals eager.";
 
 const Choice exit_codes[] = {
     {"0", "passed"},

@@ -13,6 +13,7 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "jit/jit.h"
+#include "src/shared/findings/wording.h"
 #include "src/shared/formats/terminal.h"
 #include "src/shared/launch.h"
 #include "src/shared/missing.h"
@@ -151,9 +152,8 @@ int run_capturing(const Options *options) {
     int code = conclude();
     if (code != EXIT_PASSED || events.translations)
         return code;
-    complain("%s captures nothing: call a function through paddle.jit.to_static, or define `fn` "
-             "and `inputs`",
-             program_name(options));
+    complain("%s captures nothing: call a function through %s, or define `fn` and `inputs`",
+             program_name(options), worded("$Capture"));
     return EXIT_NO_VERDICT;
 }
 

@@ -75,7 +75,7 @@ static const Option trace_options[] = {
     {"brief", NULL, "print only the calls, misses and breaks, and no instructions",
      .flag = &chosen.is_brief},
     {"all", NULL, "fold nothing, and show routine guards too", .flag = &chosen.shows_all},
-    {"library", NULL, "also step through Sotto's own Python, such as paddle.nn",
+    {"library", NULL, "also step through Sotto's own Python, such as its layers",
      .flag = &chosen.shows_library},
     {0},
 };

@@ -1,4 +1,5 @@
 // Prints docs/reference.md from the tables that define what it lists.
+#include "src/frameworks/common/framework.h"
 #include "src/shared/findings/lessons.h"
 
 // A bar would end the table's cell.
@@ -26,6 +27,7 @@ static void print_lesson(Lesson lesson) {
 }
 
 int main(void) {
+    add_frameworks();
     puts("# Reference\n\nThis page is generated from the tables in the source: "
          "`build/tests/sotto-reference > docs/reference.md`.");
 
@@ -34,7 +36,8 @@ int main(void) {
         "The codes are stable. `suspended-iterator`, `interrupt`, `explicit-fallback` and "
         "`forced` end a trace\nwithout being reported as breaks. `sotto explain CODE` gives an "
         "example of each code on "
-        "this page.",
+        "this page.\nThe fixes are worded for Paddle here, and for PyTorch in a check of a PyTorch "
+        "program and\nunder `sotto explain --framework torch`.",
         "Code | What happened");
     for (BreakReason reason = 0; reason < BREAK_REASON_COUNT; reason++)
         print_lesson(lesson_of_break(reason, NULL));

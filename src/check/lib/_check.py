@@ -10,7 +10,7 @@ from functools import wraps
 
 import _capture
 import _targets
-from _frameworks import in_use
+from _frameworks import in_use, tracers
 from _sotto import FunctionType
 
 TYPE_CHECKING = False
@@ -18,6 +18,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _NAMES: list[str] = _targets.names()
+
+
+def _is_layer_class(value: Any) -> bool:
+    """To ask the traits before the program has imported its framework would choose one for it."""
+    is_class = issubclass(type(value), type)
+    return is_class and _has_framework() and issubclass(value, in_use().layer_class())
+
+
+def _has_framework() -> bool:
+    return any(name in sys.modules for name in tracers())
 
 
 def _is_wrapped_for(target: int, function: Any) -> bool:
@@ -32,7 +42,8 @@ def _mark(target: int, wrapper: Any) -> Any:
 def _capture_for(target: int, function: Any) -> Any:
     """Always a new wrapper, so that each name that asked for one hears of its own calls."""
     captured = _targets.watch(target, function)
-    vars(captured).update(vars(in_use().capture(function)))
+    if _has_framework():
+        vars(captured).update(vars(in_use().capture(function)))
     return _mark(target, captured)
 
 
@@ -48,9 +59,8 @@ def _names_a_layer_class(function: Any, seen: set[Any]) -> bool:
     for module in [each for each in values if type(each) is type(sys)]:
         values += [vars(module).get(name) for name in names]
     return any(
-        issubclass(each, in_use().layer_class())
-        if issubclass(type(each), type)
-        else type(each) is FunctionType
+        _is_layer_class(each)
+        or type(each) is FunctionType
         and each not in seen
         and _is_users(each)
         and _names_a_layer_class(each, seen)
@@ -97,7 +107,7 @@ def _capture_function(target: int, function: Any) -> Any:
 
 def _capture_method(target: int, cls: type, name: str | None) -> Any:
     """Captures a method, by default the one that calling an instance runs, or gives None."""
-    name = name or ("forward" if issubclass(cls, in_use().layer_class()) else "__call__")
+    name = name or ("forward" if _is_layer_class(cls) else "__call__")
     owner = next((each for each in cls.__mro__ if name in vars(each)), None)
     method = None if owner is None else vars(owner)[name]
     if not isinstance(getattr(method, "__wrapped__", method), FunctionType):
@@ -114,7 +124,7 @@ def _capture_export(target: int, names: dict[str, Any], path: str) -> Any:
     name, _, method = path.partition(".")
     value = names[name]
     if issubclass(type(value), type) and _is_users(value):
-        usual = "forward" if issubclass(value, in_use().layer_class()) else "__call__"
+        usual = "forward" if _is_layer_class(value) else "__call__"
         is_done = _is_wrapped_for(target, getattr(value, method or usual, None))
         return None if is_done else _capture_method(target, value, method)
     if method or type(value) is not FunctionType or not _is_users(value):

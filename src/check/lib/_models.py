@@ -7,7 +7,7 @@ import os
 import re
 import sys
 
-from _frameworks import in_use
+from _frameworks import in_use, tracers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,10 +149,10 @@ def _import_prefix(dotted: str, names: dict[str, Any]) -> None:
 
 
 def run_model(module: ModuleType, expression: str, inputs: Any) -> None:
-    names = {in_use().package.__name__: in_use().package, **vars(module)}
+    names = dict(vars(module))
     code = compile(expression.strip(), "<--model>", "eval")
     wanted = _names_used(code) - set(vars(builtins))
-    for dotted in re.findall(_STRING_OR_DOTTED_NAME, expression):
+    for dotted in [*tracers(), *re.findall(_STRING_OR_DOTTED_NAME, expression)]:
         if dotted.partition(".")[0] in wanted:
             _import_prefix(dotted, names)
     model = eval(code, names)

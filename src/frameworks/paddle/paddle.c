@@ -4,8 +4,25 @@
 #include "src/frameworks/common/framework.h"
 #include "src/frameworks/paddle/dialect.h"
 #include "src/frameworks/paddle/verdict/verdict.h"
+#include "src/shared/findings/wording.h"
 
 extern const LibraryFile paddle_library[], paddle_verdict_library[];
+
+static const Wording wording = {
+    .Package = "paddle",
+    .Title = "Paddle",
+    .Capture = "paddle.jit.to_static",
+    .Tensor = "paddle.to_tensor",
+    .Cast = "astype",
+    .GradientFlag = "stop_gradient",
+    .NeedsGradient = "stop_gradient=False",
+    .RetainGrad = "retain_grads",
+    .SizeAsTensor = "paddle.shape(x)",
+    .Break = "paddle.jit.sot.psdb.breakgraph()",
+    .FallBack = "paddle.jit.sot.psdb.fallback()",
+    .SwitchOff = "paddle.jit.enable_to_static(False)",
+    .SwitchOn = "paddle.jit.enable_to_static(True)",
+};
 
 // Programs read these, which Paddle's launcher would have set.
 static void describe_rank(void) {
@@ -21,6 +38,7 @@ void add_paddle(void) {
     if (world.count > 1)
         describe_rank();
     add_framework("paddle", paddle_library, true);
+    wording_add(&wording);
     register_module("_paddle", dialect_module_init);
     library_add(paddle_verdict_library, ROLE_FRAMEWORK);
     register_module("_constructs", constructs_module_init);

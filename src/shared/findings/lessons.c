@@ -1,123 +1,125 @@
 #include "src/shared/findings/lessons.h"
 
+#include "src/shared/findings/wording.h"
+
 typedef struct {
     const char *why, *fix, *example, *fixed;
 } Advice;
 
 // clang-format off
-#define PADDLE "import paddle\n\n"
-#define DEF(parameters) "@paddle.jit.to_static\ndef f(" parameters "):\n"
-#define CALL "\nf(paddle.ones([3]))\n"
+#define IMPORT "import $Package\n\n"
+#define DEF(parameters) "@$Capture\ndef f(" parameters "):\n"
+#define CALL "\nf($ones([3]))\n"
 
 static const Advice break_advice[BREAK_REASON_COUNT] = {
     [BREAK_TENSOR_BRANCH] = {
         "A trace knows a tensor's shape but not its elements, so it cannot tell which way `if`, "
         "`while`, `and`, `or` or `assert` will go. The graph ends, Python tests the value, and "
         "another graph begins.",
-        "compute both sides and choose with `paddle.where(condition, a, b)`, or test the value "
+        "compute both sides and choose with `$where(condition, a, b)`, or test the value "
         "outside the captured function",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    if x.sum() > 0:\n"
         "        return x * 2\n"
         "    return x - 1\n" CALL,
-        PADDLE DEF("x")
-        "    return paddle.where(x.sum() > 0, x * 2, x - 1)\n" CALL},
+        IMPORT DEF("x")
+        "    return $where(x.sum() > 0, x * 2, x - 1)\n" CALL},
     [BREAK_TENSOR_VALUE] = {
         "`item`, `tolist`, `float`, `int` and formatting all need a tensor's elements, "
         "which exist only once the graph has run.",
         "keep the value as a tensor, and convert it after the captured function has returned",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x / x.max().item()\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x / x.max()\n" CALL},
     [BREAK_TENSOR_SHAPE] = {
         "A graph can compute with a size that depends on data, as that of `x[mask]` or `nonzero` does. "
         "But Python cannot branch on such a size or loop over it until the graph has run.",
         "use the size only in arithmetic and in shapes, or count with a tensor, such as `mask.sum()`",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    kept = x[x > 0]\n"
         "    return kept.sum() / max(len(kept), 1)\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    kept = x[x > 0]\n"
-        "    return kept.sum() / (x > 0).sum().clip(min=1).astype(x.dtype)\n" CALL},
+        "    return kept.sum() / (x > 0).sum().clip(min=1).$Cast(x.dtype)\n" CALL},
     [BREAK_TENSOR_ALIAS] = {
         "A graph takes its inputs for separate buffers. If two are views of one storage, it cannot "
         "show a write through one to a read through the other.",
         "compute a new tensor instead of writing in place, or pass a `clone()` of one of the views",
-        PADDLE DEF("x, head")
+        IMPORT DEF("x, head")
         "    head.add_(head)\n"
         "    return x * 2\n\n"
-        "x = paddle.ones([4])\n"
+        "x = $ones([4])\n"
         "f(x, x[:2])\n",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    head = x[:2] + x[:2]\n"
-        "    return paddle.concat([head, x[2:]]) * 2\n\n"
-        "f(paddle.ones([4]))\n"},
+        "    return $concat([head, x[2:]]) * 2\n\n"
+        "f($ones([4]))\n"},
     [BREAK_AUTOGRAD] = {
         "A backward pass can be part of a graph only if its forward pass is too. History from "
         "before the trace, and the hooks on that or on a parameter, can differ on each call.",
         "run the forward and backward passes in the same captured function, or call `backward` "
         "outside it",
-        PADDLE DEF("loss")
+        IMPORT DEF("loss")
         "    loss.backward()\n\n"
-        "w = paddle.to_tensor([1.0, 2.0], stop_gradient=False)\n"
+        "w = $Tensor([1.0, 2.0], $NeedsGradient)\n"
         "f((w * w).sum())\n",
-        PADDLE DEF("w")
+        IMPORT DEF("w")
         "    return (w * w).sum()\n\n"
-        "f(paddle.to_tensor([1.0, 2.0], stop_gradient=False)).backward()\n"},
+        "f($Tensor([1.0, 2.0], $NeedsGradient)).backward()\n"},
     [BREAK_NATIVE_CALL] = {
         "An entry repeats tensor ops and changes to Python objects. It cannot repeat output, or "
         "read a clock, a file or Python's random numbers, so Python makes that call itself.",
         "make the call outside the captured function, and pass its result in or its argument out",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    y = x * 2\n"
         "    print(y)\n"
         "    return y + 1\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    y = x * 2\n"
         "    return y + 1, y\n\n"
-        "result, y = f(paddle.ones([3]))\n"
+        "result, y = f($ones([3]))\n"
         "print(y)\n"},
     [BREAK_HOST_CALL] = {
         "A module that Sotto does not bring runs in CPython, where no trace can follow. A trace "
         "can read what one of its objects plainly holds, such as `args.scale`, but any call, write "
         "or computed attribute is made by Python itself.",
         "make the call outside the captured function, and pass its result in",
-        "import statistics\n" PADDLE DEF("x, sizes")
+        "import statistics\n" IMPORT DEF("x, sizes")
         "    return x * statistics.mean(sizes)\n\n"
-        "f(paddle.ones([3]), [2, 4])\n",
-        "import statistics\n" PADDLE DEF("x, scale")
+        "f($ones([3]), [2, 4])\n",
+        "import statistics\n" IMPORT DEF("x, scale")
         "    return x * scale\n\n"
-        "f(paddle.ones([3]), statistics.mean([2, 4]))\n"},
+        "f($ones([3]), statistics.mean([2, 4]))\n"},
     [BREAK_IDENTITY] = {
         "An object made in a trace is made anew on each call, at another address. `id`, and the "
         "hash and `repr` that objects have by default, depend on that address.",
         "key by a name or an index instead of by the object, or make the object outside",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    y = x * 2\n"
         "    return {y: \"doubled\"}\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    y = x * 2\n"
         "    return {\"doubled\": y}\n" CALL},
     [BREAK_ITERATOR] = {
         "Advancing an iterator cannot be undone, and no guard can tell what it will give next.",
         "pass a list or a tuple, or call `next` outside and pass the item",
-        PADDLE DEF("x, scales")
+        IMPORT DEF("x, scales")
         "    return x * next(scales)\n\n"
-        "f(paddle.ones([3]), iter([2, 3]))\n",
-        PADDLE DEF("x, scale")
+        "f($ones([3]), iter([2, 3]))\n",
+        IMPORT DEF("x, scale")
         "    return x * scale\n\n"
-        "f(paddle.ones([3]), next(iter([2, 3])))\n"},
+        "f($ones([3]), next(iter([2, 3])))\n"},
     [BREAK_FINALIZER] = {
         "An entry does not make the objects that die within it, so their `__del__` would not run.",
         "make the object outside the captured function, or clean up with `with` instead of "
         "`__del__`",
-        PADDLE "class Lease:\n"
+        IMPORT "class Lease:\n"
         "    def __del__(self):\n"
         "        pass\n\n" DEF("x")
         "    lease = Lease()\n"
         "    return x * 2\n" CALL,
-        PADDLE "class Lease:\n"
+        IMPORT "class Lease:\n"
         "    def __del__(self):\n"
         "        pass\n\n" DEF("x")
         "    return x * 2\n\n"
@@ -125,22 +127,22 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
     [BREAK_CLASS] = {
         "Traces guard classes by identity, and a `class` statement makes a new one each time.",
         "define the class once, at the top of the module",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    class Config:\n"
         "        scale = 2\n"
         "    return x * Config.scale\n" CALL,
-        PADDLE "class Config:\n"
+        IMPORT "class Config:\n"
         "    scale = 2\n\n" DEF("x")
         "    return x * Config.scale\n" CALL},
     [BREAK_IMPORT] = {
         "The first import of one of your modules runs it, which must happen exactly once. Later "
         "calls find it loaded, and are translated again.",
         "move the import to the top of the module",
-        PADDLE "with open(\"settings.py\", \"w\") as file:\n"
+        IMPORT "with open(\"settings.py\", \"w\") as file:\n"
         "    file.write(\"SCALE = 2\")\n\n" DEF("x")
         "    import settings\n"
         "    return x * settings.SCALE\n" CALL,
-        PADDLE "with open(\"settings.py\", \"w\") as file:\n"
+        IMPORT "with open(\"settings.py\", \"w\") as file:\n"
         "    file.write(\"SCALE = 2\")\n"
         "import settings\n\n" DEF("x")
         "    return x * settings.SCALE\n" CALL},
@@ -149,13 +151,13 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "after its first turn, and each further turn runs under an entry of its own. The functions "
         "that it calls count only towards the far higher TRACE_STEPS and GRAPH_OPS.",
         "replace the loop with a tensor op, or capture only its body and loop outside",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    total = 0\n"
         "    for i in range(40000):\n"
         "        total += 2\n"
         "    return x * total\n" CALL,
-        PADDLE DEF("x")
-        "    return x * paddle.full([40000], 2.0).sum()\n" CALL},
+        IMPORT DEF("x")
+        "    return x * $full([40000], 2.0).sum()\n" CALL},
     [BREAK_SUSPENDED] = {
         "A break in a loop leaves its iterator to the interpreter. That follows from the break, "
         "and is not reported as another.",
@@ -167,31 +169,31 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "`compile`, and `eval` or `exec` of a string, make code that no guard can vouch for. "
 "`sys._getframe`, which `inspect`, `logging` and `warnings` use, needs real frames.",
         "write the code as a function, and choose among functions with a dict",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return eval(\"x * 2\")\n" CALL,
-        PADDLE "RULES = {\"double\": lambda x: x * 2}\n\n" DEF("x")
+        IMPORT "RULES = {\"double\": lambda x: x * 2}\n\n" DEF("x")
         "    return RULES[\"double\"](x)\n" CALL},
     [BREAK_FALLBACK] = {
-        "`psdb.fallback()` runs the rest of its caller eagerly, though not the functions that it "
+        "`$FallBack` runs the rest of its caller eagerly, though not the functions that it "
         "calls. The report's `fallback_sites` gives it the code `explicit`.",
-        "remove the call of `psdb.fallback()`",
-        PADDLE DEF("x")
-        "    paddle.jit.sot.psdb.fallback()\n"
+        "remove the call of `$FallBack`",
+        IMPORT DEF("x")
+        "    $FallBack\n"
         "    return x * 2\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x * 2\n" CALL},
     [BREAK_FORCED] = {
         "`--break-at` and `sotto.forced_break` stop every trace early, to test resuming.",
         "run without the stress mode"},
     [BREAK_EXPLICIT] = {
-        "`psdb.breakgraph()` ends the graph where it is called, as does a function that was marked "
+        "`$Break` ends the graph where it is called, as does a function that was marked "
         "to break.",
         "remove the call or the mark, or accept the break with a baseline",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    y = x * 2\n"
-        "    paddle.jit.sot.psdb.breakgraph()\n"
+        "    $Break\n"
         "    return y + 1\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    y = x * 2\n"
         "    return y + 1\n" CALL},
 };
@@ -201,55 +203,55 @@ static const Advice fallback_advice[FALLBACK_REASON_COUNT] = {
         "An instruction holds at most ENTRIES_PER_KEY entries. After that, each call that fits "
         "none of them runs uncaptured.",
         "remove the cause of the retranslations that filled the cache",
-        PADDLE DEF("x, name")
+        IMPORT DEF("x, name")
         "    return {name: x * 2}\n\n"
         "for step in range(25):\n"
-        "    f(paddle.ones([3]), f\"step {step}\")\n",
-        PADDLE DEF("x")
+        "    f($ones([3]), f\"step {step}\")\n",
+        IMPORT DEF("x")
         "    return x * 2\n\n"
         "for step in range(25):\n"
-        "    {f\"step {step}\": f(paddle.ones([3]))}\n"},
+        "    {f\"step {step}\": f($ones([3]))}\n"},
     [FALLBACK_KERNEL_FAULT] = {
         "When an op fails on its data, as with an index out of range, the entry's work is dropped "
         "and its segment is interpreted, so that the exception is raised in the right place.",
-        "keep the data valid, for instance with `paddle.clip` on indices, instead of catching the "
+        "keep the data valid, for instance with `$clip` on indices, instead of catching the "
         "error",
-        PADDLE DEF("x, index")
+        IMPORT DEF("x, index")
         "    try:\n"
-        "        return paddle.gather(x, index)\n"
+        "        return x[index]\n"
         "    except Exception:\n"
         "        return x[-1:]\n\n"
-        "f(paddle.ones([3]), paddle.to_tensor([7]))\n",
-        PADDLE DEF("x, index")
-        "    return paddle.gather(x, paddle.clip(index, 0, 2))\n\n"
-        "f(paddle.ones([3]), paddle.to_tensor([7]))\n"},
+        "f($ones([3]), $Tensor([7]))\n",
+        IMPORT DEF("x, index")
+        "    return x[$clip(index, 0, 2)]\n\n"
+        "f($ones([3]), $Tensor([7]))\n"},
     [FALLBACK_GENERATOR] = {
         "Calling a generator function runs none of its body. That runs later, as the caller "
         "iterates, and by then the captured call is over.",
         "capture the function that iterates, or the one that computes each item",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    for _ in range(2):\n"
         "        x = x * 2\n"
         "        yield x\n\n"
-        "list(f(paddle.ones([3])))\n",
-        PADDLE DEF("x")
+        "list(f($ones([3])))\n",
+        IMPORT DEF("x")
         "    return x * 2\n\n"
         "def doublings(x):\n"
         "    for _ in range(2):\n"
         "        x = f(x)\n"
         "        yield x\n\n"
-        "list(doublings(paddle.ones([3])))\n"},
+        "list(doublings($ones([3])))\n"},
     [FALLBACK_FINALIZER] = {
         "An entry changes everything at once, so it cannot run `__del__`, a weak reference's "
         "callback or a suspended generator's `finally` at the line that drops the object.",
         "let go of the object outside the captured function",
-        PADDLE "class Lease:\n"
+        IMPORT "class Lease:\n"
         "    def __del__(self):\n"
         "        pass\n\n"
         "leases = [Lease()]\n\n" DEF("x")
         "    leases.clear()\n"
         "    return x * 2\n" CALL,
-        PADDLE "class Lease:\n"
+        IMPORT "class Lease:\n"
         "    def __del__(self):\n"
         "        pass\n\n"
         "leases = [Lease()]\n\n" DEF("x")
@@ -263,23 +265,23 @@ static const Advice fallback_advice[FALLBACK_REASON_COUNT] = {
         "The backward pass of a captured call is itself one graph. With `create_graph=True` each "
         "of its ops must be recorded for the next derivative, so they run one by one.",
         "take the derivative inside the captured function",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return (x * x * x).sum()\n\n"
-        "x = paddle.to_tensor([2.0], stop_gradient=False)\n"
-        "paddle.grad(f(x), x, create_graph=True)\n",
-        PADDLE DEF("x")
-        "    return paddle.grad((x * x * x).sum(), x, create_graph=True)\n\n"
-        "f(paddle.to_tensor([2.0], stop_gradient=False))\n"},
+        "x = $Tensor([2.0], $NeedsGradient)\n"
+        "$Grad(f(x), x, create_graph=True)\n",
+        IMPORT DEF("x")
+        "    return $Grad((x * x * x).sum(), x, create_graph=True)\n\n"
+        "f($Tensor([2.0], $NeedsGradient))\n"},
     [FALLBACK_SWITCHED_OFF] = {
-        "While the switch is off, a function that was given to `to_static` runs as if it had not "
+        "While the switch is off, a function that was given to `$Capture` runs as if it had not "
         "been. Nothing is known of how that call would be captured.",
-        "call `paddle.jit.enable_to_static(True)` first",
-        PADDLE DEF("x")
+        "call `$SwitchOn` first",
+        IMPORT DEF("x")
         "    return x * 2\n\n"
-        "paddle.jit.enable_to_static(False)" CALL,
-        PADDLE DEF("x")
+        "$SwitchOff" CALL,
+        IMPORT DEF("x")
         "    return x * 2\n\n"
-        "paddle.jit.enable_to_static(True)" CALL},
+        "$SwitchOn" CALL},
 };
 
 static const Advice check_advice[CHECK_REASON_COUNT] = {
@@ -289,16 +291,16 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "change costs a translation for each new value. The finding names the first guard that "
         "failed in the entry that came closest to fitting.",
         "keep the value the same from call to call, or pass it as a tensor",
-        PADDLE DEF("x, repeats")
+        IMPORT DEF("x, repeats")
         "    for _ in range(repeats):\n"
         "        x = x * 2\n"
         "    return x\n\n"
         "for repeats in (2, 3, 4):\n"
-        "    f(paddle.ones([3]), repeats)\n",
-        PADDLE DEF("x, repeats")
+        "    f($ones([3]), repeats)\n",
+        IMPORT DEF("x, repeats")
         "    return x * 2**repeats\n\n"
         "for repeats in (2.0, 3.0, 4.0):\n"
-        "    f(paddle.ones([3]), paddle.to_tensor(repeats))\n"},
+        "    f($ones([3]), $Tensor(repeats))\n"},
     [CHECK_PADDLE] = {
         "Sotto captures more than Paddle does. When a small function with this construct was run "
         "under Paddle 3.3.1, its SOT broke the graph, ran the function eagerly or raised an error. "
@@ -314,11 +316,11 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "identity, all of a list or dict that is used, and each int or size whose value Python "
         "needs. After 20 translations it runs the function eagerly for good.",
         "keep the value constant, or pass it as a tensor",
-        PADDLE DEF("x, scale")
+        "import paddle\n\n@paddle.jit.to_static\ndef f(x, scale):\n"
         "    return x * scale\n\n"
         "for scale in (0.5, 0.4, 0.3):\n"
         "    f(paddle.ones([3]), scale)\n",
-        PADDLE DEF("x, scale")
+        "import paddle\n\n@paddle.jit.to_static\ndef f(x, scale):\n"
         "    return x * scale\n\n"
         "for scale in (0.5, 0.4, 0.3):\n"
         "    f(paddle.ones([3]), paddle.to_tensor(scale))\n"},
@@ -330,15 +332,15 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "A check sees only the paths that the program takes. Code that follows a break in a "
         "generator, a property or a sort key is not traced either, until that break is fixed.",
         "call the function with inputs that lead here",
-        PADDLE DEF("x, verbose=False")
+        IMPORT DEF("x, verbose=False")
         "    if verbose:\n"
         "        x = x + 1\n"
         "    return x * 2\n" CALL,
-        PADDLE DEF("x, verbose=False")
+        IMPORT DEF("x, verbose=False")
         "    if verbose:\n"
         "        x = x + 1\n"
         "    return x * 2\n" CALL
-        "f(paddle.ones([3]), verbose=True)\n"},
+        "f($ones([3]), verbose=True)\n"},
     [CHECK_DATA_NEEDED] = {
         "Under `--shapes-only`, weights and inputs have no elements. The program ends where Python "
         "first needs one, and the check does not pass.",
@@ -347,9 +349,9 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "These raise `sotto.BrokenPromise`, which counts even if the program catches it. The rest "
         "of that call goes unchecked.",
         "remove the break or the retranslation that the message names",
-        "import sotto\n" PADDLE "@sotto.no_breaks\n" DEF("x")
+        "import sotto\n" IMPORT "@sotto.no_breaks\n" DEF("x")
         "    return x / x.max().item()\n" CALL,
-        "import sotto\n" PADDLE "@sotto.no_breaks\n" DEF("x")
+        "import sotto\n" IMPORT "@sotto.no_breaks\n" DEF("x")
         "    return x / x.max()\n" CALL},
     [CHECK_MISMATCH] = {
         "Each run of an entry is compared with interpreting the same code, bit for bit. A "
@@ -357,23 +359,23 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "try `--backend replay`: if that agrees, the fault is in the back end"},
     [CHECK_NOTHING_CAPTURED] = {
         "Only captured calls are checked, so a run with none shows nothing.",
-        "call a function wrapped in `paddle.jit.to_static`, name one with `--capture NAME`, or give "
+        "call a function wrapped in `$Capture`, name one with `--capture NAME`, or give "
         "`--model EXPR --input SPEC`",
-        PADDLE "def f(x):\n"
+        IMPORT "def f(x):\n"
         "    return x * 2\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x * 2\n" CALL},
     [CHECK_ALWAYS_RAISED] = {
         "The program caught the exception each time, so what follows the line that raises was never "
         "checked.",
         "call the function at least once with inputs that it accepts",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x.reshape([-1, 5000])\n"
         "try:\n"
-        "    f(paddle.ones([2]))\n"
-        "except ValueError:\n"
+        "    f($ones([2]))\n"
+        "except (ValueError, RuntimeError):\n"
         "    pass\n",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x.reshape([-1, 1])\n" CALL},
     [CHECK_MISPLACED] = {
         "Whatever follows FILE belongs to the program. This one never looked at its arguments, so "
@@ -387,27 +389,27 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "What the program would have done next went unchecked. The findings up to that point are "
         "still shown.",
         "make the program pass under `sotto run` first",
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x.reshape([2, 2])\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x.reshape([3, 1])\n" CALL},
     [CHECK_UNSUPPORTED] = {
-        "Sotto has only part of Paddle and NumPy, and with no Python installed, only part of "
+        "Sotto has only part of $Title and NumPy, and with no Python installed, only part of "
         "Python's library. A program that catches the error goes on by a path that it would not "
-        "take under Paddle, so that gives no verdict either.",
+        "take under $Title, so that gives no verdict either.",
         "take the verdict from the installed framework with `--confirm`; or do without it, or leave "
         "it out of the check with `--model` or a smaller driver",
-        "import sys\n" PADDLE "sys.settrace(None)\n\n" DEF("x")
+        "import sys\n" IMPORT "sys.settrace(None)\n\n" DEF("x")
         "    return x * 2\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x * 2\n" CALL},
     [CHECK_NOT_INSTALLED] = {
         "Python would stop at such an import. A check goes on, so that a model can be checked "
         "without the packages that only its training or plotting needs, and fails if one is used.",
         "install them, or choose with `--python` an environment that has them",
-        "import visualdl_plugins\n" PADDLE DEF("x")
+        "import visualdl_plugins\n" IMPORT DEF("x")
         "    return x * 2\n" CALL,
-        PADDLE DEF("x")
+        IMPORT DEF("x")
         "    return x * 2\n" CALL},
     [CHECK_WAITED] = {
         "A check imports a hosted package only when its name is first read. So whatever else the "
@@ -437,8 +439,8 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
 };
 // clang-format on
 
-#define SIZE_FIX                                                                               \
-    "compute it with Python's numbers: `x.shape` gives ints, where `paddle.shape(x)` gives a " \
+#define SIZE_FIX                                                                             \
+    "compute it with Python's numbers: `x.shape` gives ints, where `$SizeAsTensor` gives a " \
     "tensor"
 #define SETTING_FIX                                                                             \
     "this value does not come from the call's data, so keep it as a Python number: convert it " \
@@ -454,38 +456,38 @@ static const struct {
     {BREAK_TENSOR_BRANCH, "a size", SIZE_FIX},
     {BREAK_TENSOR_BRANCH, "a parameter",
      "to ask whether the parameter is there, test a bool that `__init__` sets; to go by its value, "
-     "use `paddle.where`"},
+     "use `$where`"},
     {BREAK_TENSOR_BRANCH, "an array",
      "compute both sides and choose with `np.where`; or if the array is a setting, pass a Python "
      "number in its place"},
     {BREAK_TENSOR_BRANCH, "assert ", "return the condition, and assert it after the captured call"},
     {BREAK_TENSOR_BRANCH, "while ",
      "capture only the loop's body; or run a fixed number of turns, and hold what has finished "
-     "with `paddle.where`"},
+     "with `$where`"},
     {BREAK_TENSOR_VALUE, "a setting", SETTING_FIX},
     {BREAK_TENSOR_VALUE, "a size", SIZE_FIX},
     {BREAK_TENSOR_VALUE, "an array",
      "keep the value as an array, as `keepdims=True` or a slice does; or if the array is a "
      "setting, pass Python numbers in its place"},
     {BREAK_TENSOR_VALUE, "bool",
-     "use `paddle.maximum`, `minimum`, `sort` or `logical_not` for Python's `max`, `min`, `sorted` "
+     "use `$maximum`, `minimum`, `sort` or `logical_not` for Python's `max`, `min`, `sorted` "
      "or `not`"},
     {BREAK_TENSOR_VALUE, "repr", "return the tensor, and format it after the captured call"},
-    {BREAK_TENSOR_VALUE, "math.", "use the Paddle function of that name, which gives a tensor"},
+    {BREAK_TENSOR_VALUE, "math.", "use the $Title function of that name, which gives a tensor"},
     {BREAK_TENSOR_VALUE, "use as an integer",
      "pass the number as a Python int, or take it from a `shape`; in place of a loop over it, use "
-     "a mask such as `paddle.arange(most) < n`"},
+     "a mask such as `$arange(most) < n`"},
     {BREAK_AUTOGRAD, "Tensor.register_hook",
      "register the hook once, outside the captured function; or put it on `x.clone()`"},
     {BREAK_AUTOGRAD, "a hook",
      "call `backward` outside the captured function, or change `.grad` after it in place of the "
      "hook"},
-    {BREAK_AUTOGRAD, "Tensor.retain_grads", "call `retain_grads` where the tensor is computed"},
+    {BREAK_AUTOGRAD, "Tensor.retain_grad", "call `$RetainGrad` where the tensor is computed"},
     {BREAK_NATIVE_CALL, "print",
      "return the value, or append it to a list, and print it after the captured call"},
     {BREAK_NATIVE_CALL, "time.", "time the captured call from outside it"},
     {BREAK_NATIVE_CALL, "Twister.",
-     "draw with `paddle.rand` or `paddle.randint`, or draw outside and pass the number in"},
+     "draw with `$rand` or `$randint`, or draw outside and pass the number in"},
     {BREAK_UNROLL, "recursion", "make the recursion shallower, or capture only one level of it"},
     {BREAK_CLASS, "__class__", "make an object of the other class instead of changing `__class__`"},
 };
@@ -507,7 +509,7 @@ static const struct {
                     "it constant"},
     [MISS_TYPE] = {"give it the same type on every call, for instance 1.0 for 1, or an empty "
                    "tensor for None"},
-    [MISS_TENSOR] = {"give the tensor the same dtype, rank, layout, `stop_gradient` and "
+    [MISS_TENSOR] = {"give the tensor the same dtype, rank, layout, `$GradientFlag` and "
                      "presence of `.grad` on every call"},
     [MISS_STRUCTURE] = {"keep the same length or keys on every call, or stack the items into one "
                         "tensor"},
@@ -516,8 +518,8 @@ static const struct {
 };
 
 static Lesson lesson_from(ReasonText reason, Advice advice) {
-    return (Lesson){reason.code, reason.meaning, advice.why,
-                    advice.fix,  advice.example, advice.fixed};
+    return (Lesson){reason.code,        reason.meaning,         worded(advice.why),
+                    worded(advice.fix), worded(advice.example), worded(advice.fixed)};
 }
 
 Lesson lesson_of_break(BreakReason reason, const char *culprit) {
@@ -525,7 +527,7 @@ Lesson lesson_of_break(BreakReason reason, const char *culprit) {
     for (size_t i = 0; culprit && i < COUNT_OF(special_fixes); i++)
         if (special_fixes[i].reason == reason &&
             strncmp(culprit, special_fixes[i].culprit, strlen(special_fixes[i].culprit)) == 0)
-            lesson.fix = special_fixes[i].fix;
+            lesson.fix = worded(special_fixes[i].fix);
     return lesson;
 }
 
@@ -538,7 +540,8 @@ Lesson lesson_of_fallback(FallbackReason reason) {
 
 Lesson lesson_of_miss(MissKind kind, bool is_repeated) {
     Lesson lesson = lesson_of(CHECK_RETRANSLATION);
-    lesson.fix = (is_repeated ? miss_hints[kind].repeatedly : NULL) ?: miss_hints[kind].once;
+    lesson.fix =
+        worded((is_repeated ? miss_hints[kind].repeatedly : NULL) ?: miss_hints[kind].once);
     return lesson;
 }
 

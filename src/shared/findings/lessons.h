@@ -40,7 +40,7 @@ typedef enum { CHECK_REASONS(X) CHECK_REASON_COUNT } CheckReason;
 #undef X
 // clang-format on
 
-// The strings are static.
+// The strings last, and speak of the framework in use (wording.h).
 typedef struct {
     const char *code, *meaning;
     const char *why, *fix;

@@ -1,4 +1,4 @@
-"""What Sotto offers that Paddle has no name for."""
+"""What Sotto offers that the frameworks have no name for."""
 
 from __future__ import annotations
 

@@ -155,4 +155,4 @@ def install(record: Record, packages: list[str]) -> None:
         count_mismatch=lambda: None,
     )
     add_module("_sotto", CodeType=CodeType, FunctionType=FunctionType)
-    add_module("_frameworks", in_use=in_use)
+    add_module("_frameworks", in_use=in_use, tracers=lambda: packages)

@@ -38,6 +38,10 @@ def _hosted(name: str) -> object:
 def attribute(module: ModuleType, name: str) -> object:
     """Gives what stands for the attribute, or raises AttributeError."""
     full_name = f"{module.__name__}.{name}"
+    if full_name == "sys.meta_path":
+        from importlib._finders import OwnFinder  # type: ignore[import-not-found]
+
+        return vars(module).setdefault(name, [OwnFinder])
     if module.__name__ in _TWINS and name[0] != "_":
         return getattr(__import__(module.__name__[1:]), name)
     hosted = _hosted(module.__name__) if _is_for_the_host(full_name) else None

@@ -73,6 +73,17 @@ Value import_file(const char *path, const char *name) {
     return load(name_value, &(Origin){.file = (char *)path});
 }
 
+// What the finders give that the program has put in `sys.meta_path`, before Sotto's own or after it.
+// Null, with no exception pending, if none has the module.
+static Value ask_finders(Value name, Value parent, bool are_first) {
+    Value sys = loaded_module(NAME("sys"));
+    if (error_pending() || !is_a(sys, &module_type) ||
+        is_null(dict_get(module_dict(sys), str_intern("meta_path"))) ||
+        is_library_module(str_text(name)))
+        return NULL_VALUE;
+    return keep(name, call_library("importlib._finders", "load", ARGS(name, parent, bool_of(are_first))));
+}
+
 // Returns null, with no exception pending, if the last part of the name does not exist.
 static Value find_module(Value name) {
     Value known = loaded_module(name);
@@ -86,9 +97,11 @@ static Value find_module(Value name) {
     if (trace_breaks(BREAK_IMPORT, text))
         return NULL_VALUE;
 
-    Origin origin = find_origin(name, parent);
+    OWNED Value module = ask_finders(name, parent, true);
+    Origin origin = is_null(module) && !error_pending() ? find_origin(name, parent) : (Origin){0};
     bool found = is_found(&origin) && !error_pending();
-    OWNED Value module = found ? load(name, &origin) : NULL_VALUE;
+    if (is_null(module))
+        module = found ? load(name, &origin) : ask_finders(name, parent, false);
     origin_free(&origin);
     if (!found && !error_pending() && is_a(parent, &module_type) &&
         ((Module *)as_object(parent))->is_library)

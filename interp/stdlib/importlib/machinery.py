@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import sys
 
-from _sotto import ModuleType, compile_file
+import _os
+from _sotto import ModuleType, compile_file, unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 SOURCE_SUFFIXES = [".py"]
+
+
+def __getattr__(name: str) -> list[str]:
+    if name != "EXTENSION_SUFFIXES":
+        raise AttributeError(name)
+    hosted = __import__("_outside").standard("importlib.machinery")
+    return [".so"] if hosted is None else list(hosted.EXTENSION_SUFFIXES)
 
 
 class ModuleSpec:
@@ -58,3 +66,40 @@ class SourceFileLoader:
         sys.modules[self.name] = module
         self.exec_module(module)
         return module
+
+
+class ExtensionFileLoader:
+    """It serves to find a file. Only an `import` statement loads one."""
+
+    def __init__(self, name: str, path: str) -> None:
+        self.name, self.path = name, path
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        raise unsupported("loading a module with an ExtensionFileLoader")
+
+    exec_module = create_module
+
+
+class FileFinder:
+    def __init__(self, path: str, *loader_details: tuple[Any, list[str]]) -> None:
+        self.path = _os.fspath(path) or "."
+        self._loaders = [(suffix, loader) for loader, listed in loader_details for suffix in listed]
+
+    def invalidate_caches(self) -> None:
+        pass
+
+    def find_spec(self, fullname: str, target: object = None) -> ModuleSpec | None:
+        from os.path import abspath, isdir, isfile, join
+
+        stem = join(abspath(self.path), fullname.rpartition(".")[2])
+        for start, folders in ((join(stem, "__init__"), [stem]), (stem, None)):
+            for suffix, loader in self._loaders:
+                if isfile(file := start + suffix):
+                    spec = ModuleSpec(fullname, loader(fullname, file), origin=file)
+                    spec.submodule_search_locations, spec.has_location = folders, True
+                    return spec
+        if not isdir(stem):
+            return None
+        spec = ModuleSpec(fullname, None)
+        spec.submodule_search_locations = [stem]
+        return spec

@@ -44,6 +44,16 @@ def find_spec(name: str, package: str | None = None) -> Any:
     name = resolve_name(name, package)
     if name in sys.modules:
         return sys.modules[name] and sys.modules[name].__spec__
+    if "meta_path" not in vars(sys):
+        return _find_own(name)
+    from importlib._finders import ask
+
+    parent = name.rpartition(".")[0]
+    path = getattr(__import__(parent, fromlist=["__name__"]), "__path__", None) if parent else None
+    return ask(name, path, True) or _find_own(name) or ask(name, path, False)
+
+
+def _find_own(name: str) -> Any:
     found = _sotto.find_origin(name)
     if found is True:
         return __import__("_outside").find_spec(name)

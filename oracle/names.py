@@ -329,7 +329,7 @@ class Table:
             self.add(module, "package")
         if (exports := self.exports(module)) is not None:
             self.add(module, "all", *sorted(set(exports) & set(self.contents[module])))
-        is_brief = REMOTE.match(f"{module}.") and not self.is_package(module)
+        is_brief = REMOTE.match(module) and not self.is_package(module)
         for name, value in self.contents[module].items():
             if self.is_module(value):
                 is_child = self.modules.get(f"{module}.{name}") is value

@@ -73,15 +73,16 @@ Value import_file(const char *path, const char *name) {
     return load(name_value, &(Origin){.file = (char *)path});
 }
 
-// What the finders give that the program has put in `sys.meta_path`, before Sotto's own or after it.
-// Null, with no exception pending, if none has the module.
+// What the finders give that the program has put in `sys.meta_path`, before Sotto's own or after
+// it. Null, with no exception pending, if none has the module.
 static Value ask_finders(Value name, Value parent, bool are_first) {
     Value sys = loaded_module(NAME("sys"));
     if (error_pending() || !is_a(sys, &module_type) ||
         is_null(dict_get(module_dict(sys), str_intern("meta_path"))) ||
         is_library_module(str_text(name)))
         return NULL_VALUE;
-    return keep(name, call_library("importlib._finders", "load", ARGS(name, parent, bool_of(are_first))));
+    return keep(name,
+                call_library("importlib._finders", "load", ARGS(name, parent, bool_of(are_first))));
 }
 
 // Returns null, with no exception pending, if the last part of the name does not exist.

@@ -9,3 +9,13 @@ def _log_api_usage_once(name: str) -> None:
 
 def _get_tracing_state() -> None:
     """TorchScript's tracer never runs."""
+
+
+class DispatchKeySet:
+    """Sets may be built, as packages do when they are imported. Nothing of Sotto's takes one."""
+
+    def __init__(self, key: object) -> None:
+        self._keys = (key,)
+
+    def __or__(self, other: DispatchKeySet) -> DispatchKeySet:
+        return DispatchKeySet((self._keys, other._keys))

@@ -308,7 +308,7 @@ static bool are_same_step(const HistoryStep *a, const HistoryStep *b) {
            a->result_dtype == b->result_dtype && shape_equal(&a->shape, &b->shape) &&
            are_same_region(&a->region, &b->region) &&
            !memcmp(a->order, b->order, sizeof a->order) && a->retention == b->retention &&
-           a->packed == b->packed && a->is_spent == b->is_spent;
+           a->packed == b->packed && a->is_spent == b->is_spent && a->is_unsure == b->is_unsure;
 }
 
 static bool is_overwritten(const Saved *saved) {

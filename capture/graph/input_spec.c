@@ -25,7 +25,14 @@ typedef enum { ATTRIBUTES(X) ATTRIBUTE_NONE } Attribute;
 #undef X
 // clang-format on
 
-typedef enum { HISTORY_NONE, HISTORY_LEAF, HISTORY_HOOKED_LEAF, HISTORY_COMPUTED } HistoryState;
+typedef enum {
+    HISTORY_NONE,
+    HISTORY_LEAF,
+    HISTORY_HOOKED_LEAF,
+    HISTORY_COMPUTED,
+    HISTORY_UNSURE_LEAF,
+    HISTORY_UNSURE_COMPUTED
+} HistoryState;
 
 // Its shape and layout follow from the tensor's.
 typedef struct {
@@ -52,9 +59,12 @@ struct InputSpec {
 static HistoryState history_state(const Tensor *tensor) {
     if (!tensor->history)
         return HISTORY_NONE;
+    bool is_unsure = tensor->history->step.is_unsure;
     if (!tensor_is_leaf(tensor))
-        return HISTORY_COMPUTED;
-    return tensor->history->hook ? HISTORY_HOOKED_LEAF : HISTORY_LEAF;
+        return is_unsure ? HISTORY_UNSURE_COMPUTED : HISTORY_COMPUTED;
+    return tensor->history->hook ? HISTORY_HOOKED_LEAF
+           : is_unsure           ? HISTORY_UNSURE_LEAF
+                                 : HISTORY_LEAF;
 }
 
 static GradState grad_state(const Tensor *tensor) {
@@ -188,7 +198,12 @@ static void add_value(Buffer *out, const InputSpec *spec) {
         buffer_printf(out, "%" PRId64, spec->value.unguarded.i);
 }
 
-static const char *const histories[] = {"none", "leaf", "leaf with a hook", "computed"};
+static const char *const histories[] = {"none",
+                                        "leaf",
+                                        "leaf with a hook",
+                                        "computed",
+                                        "leaf, of mixed terms",
+                                        "computed, of mixed terms"};
 
 static char *grad_text(GradState grad, DType dtype) {
     if (!grad.is_present)

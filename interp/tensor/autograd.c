@@ -59,20 +59,23 @@ static bool is_gradient_for(const Tensor *gradient, const Tensor *tensor, const 
                        dtype_name(gradient->dtype), shape_text(&given).text);
 }
 
-// What a gradient is to a program that reads it, from the least to the most that it can be.
-typedef enum { STANDING_INERT, STANDING_LEAF, STANDING_COMPUTED } Standing;
+// What a gradient is to a program that reads it, from the least to the most that it can be. One
+// that is unsure is a leaf here, and may be inert in the framework.
+typedef enum { STANDING_INERT, STANDING_UNSURE, STANDING_LEAF, STANDING_COMPUTED } Standing;
 
 static Standing standing_of(const Tensor *gradient) {
-    return !gradient->needs_gradient  ? STANDING_INERT
-           : tensor_is_leaf(gradient) ? STANDING_LEAF
-                                      : STANDING_COMPUTED;
+    return !gradient->needs_gradient           ? STANDING_INERT
+           : gradient->history->step.is_unsure ? STANDING_UNSURE
+           : tensor_is_leaf(gradient)          ? STANDING_LEAF
+                                               : STANDING_COMPUTED;
 }
 
 // For a tensor with no history. It gets none that leads anywhere.
 static void confer(Tensor *gradient, Standing standing) {
     if (!conventions.has_live_grads || standing == STANDING_INERT)
         return;
-    gradient->history = history_new(standing == STANDING_LEAF ? STEP_LEAF : STEP_AFTER);
+    gradient->history = history_new(standing == STANDING_COMPUTED ? STEP_AFTER : STEP_LEAF);
+    gradient->history->step.is_unsure = standing == STANDING_UNSURE;
     gradient->needs_gradient = true;
 }
 
@@ -172,7 +175,8 @@ typedef struct Flow {
     History *history;                   // owned, as a hook may drop any other reference
     struct Flow *targets[MAX_OPERANDS]; // of those of its inputs that need a gradient
     Tensor *gradient;                   // the sum so far
-    Standing standing;                  // the most that any of its terms has
+    Standing standing;                  // that of its first term
+    const struct Flow *first;           // where that came from: itself for a seed
     bool is_wanted;                     // it is one of the pass's inputs
     bool propagates;                    // it has targets
     uint32_t sum;                       // its place in the stretch being gathered, plus 1
@@ -258,13 +262,37 @@ static void spend(History *history, unsigned places, bool is_final) {
     }
 }
 
+static bool has_tied_factors(const Flow *flow) {
+    const HistoryStep *step = &flow->history->step;
+    bool derives_both =
+        step->kind == STEP_OP && step->op == OP_MATMUL && flow->targets[0] && flow->targets[1];
+    return conventions.ties_factors && (step->is_tied || derives_both);
+}
+
+// Gives each operand a term of -0, which changes no sum, but depends on that operand.
+static bool tie_factors(const BackwardPass *pass, const Flow *flow) {
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        Flow *target = flow->targets[i];
+        if (!target)
+            continue;
+        Tensor *factor = as_operand(pass, target->gradient, target->history);
+        Tensor *nothing = temp(tensor_scalar(factor->dtype, number_of_float(-0.0)));
+        if (nothing)
+            history_extend(nothing, STEP_FOUND, &factor, 1);
+        if (!accumulate(&target->gradient, nothing))
+            return false;
+    }
+    return true;
+}
+
 // Hands a history's gradient on to those of its inputs that need one.
 static bool propagate(const BackwardPass *pass, const Flow *flow) {
     Backward in = {.step = &flow->history->step, .gradient = flow->gradient};
     Tensor **sums[MAX_OPERANDS];
     for (int i = 0; i < MAX_OPERANDS; i++)
         sums[i] = flow->targets[i] ? &flow->targets[i]->gradient : NULL;
-    return load_saved(pass, flow->history, &in) && step_propagate(&in, sums);
+    return load_saved(pass, flow->history, &in) && step_propagate(&in, sums) &&
+           (!pass->creates_graph || !has_tied_factors(flow) || tie_factors(pass, flow));
 }
 
 static bool stores_grad(const BackwardPass *pass, const History *history) {
@@ -355,11 +383,40 @@ static bool call_hook(const Walk *walk, Flow *flow) {
     return done;
 }
 
-static void hand_on_standing(const Flow *flow) {
+// Whether any order of the pass visits `early` first.
+static bool must_precede(const Flow *early, const Flow *late) {
+    size_t span = (size_t)(early - late);
+    bool *is_reached = xcalloc(span + 1, sizeof *is_reached);
+    is_reached[span] = true;
+    for (size_t i = span; i > 0; i--)
+        for (int k = 0; k < MAX_OPERANDS && is_reached[i]; k++)
+            if (late[i].targets[k] && late[i].targets[k] >= late)
+                is_reached[late[i].targets[k] - late] = true;
+    bool found = is_reached[0];
+    free(is_reached);
+    return found;
+}
+
+// Terms are added into the first, and which that is may depend on how ops are composed. A sum that
+// has a history stands as the greatest of them.
+static void add_standing(const BackwardPass *pass, Flow *sum, const Flow *source, Standing term) {
+    Standing least = term < sum->standing ? term : sum->standing;
+    Standing most = term < sum->standing ? sum->standing : term;
+    if (!sum->first) {
+        sum->first = source;
+        sum->standing = term;
+    } else if (pass->creates_graph) {
+        sum->standing = most;
+    } else if (least != most && sum->first != sum && !must_precede(sum->first, source)) {
+        sum->standing = least < STANDING_LEAF ? STANDING_UNSURE : most;
+    }
+}
+
+static void hand_on_standing(const BackwardPass *pass, const Flow *flow) {
     Standing standing = flow->history->step.kind == STEP_RELAY ? flow->standing : STANDING_LEAF;
-    for (int i = 0; i < MAX_OPERANDS; i++)
-        if (flow->targets[i] && flow->targets[i]->standing < standing)
-            flow->targets[i]->standing = standing;
+    for (int i = 0; i < MAX_OPERANDS && conventions.has_live_grads; i++)
+        if (flow->targets[i])
+            add_standing(pass, flow->targets[i], flow, standing);
 }
 
 static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
@@ -367,7 +424,7 @@ static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
     TempScope scope = temp_open();
     bool done = !flow->propagates || is_propagated || propagate(pass, flow);
     if (done && flow->propagates) {
-        hand_on_standing(flow);
+        hand_on_standing(pass, flow);
         spend(history, pass->retains_graph ? history->step.packed : ~0U, !pass->retains_graph);
     }
     if (done && flow->gradient && stores_grad(pass, history) && !is_retained_early(history))
@@ -482,6 +539,7 @@ static bool seed(const Walk *walk, size_t index) {
                                              : tensor_detach(given);
     Flow *flow = flow_of(walk, output->history);
     flow->standing = STANDING_LEAF;
+    flow->first = flow;
     bool done = accumulate(&flow->gradient, gradient);
     tensor_release(gradient);
     return done;

@@ -16,6 +16,9 @@ typedef struct {
     // Whether a tensor that retains its gradient has that of the latest pass of any kind, as a hook
     // registered at the same time would see it. Otherwise it accumulates, as a leaf does.
     bool retains_latest;
+    // Whether the gradient of a factor counts as a function of that factor, with a slope of zero.
+    // That goes for `*` and `/` of two tensors, and for a matrix product if a pass derives both.
+    bool ties_factors;
 } Conventions;
 
 extern Conventions conventions;

@@ -5,9 +5,10 @@
 
 bool (*grad_mode_hook)(void);
 bool (*crossing_hook)(bool to_floats);
-bool (*saved_tensors_hook)(History *history);
+bool (*saved_tensors_hook)(const Tensor *result);
 bool (*outside_history_hook)(History *history, HistoryNeed need);
 
+bool is_op_of_tensors;
 uint64_t history_births;
 
 History *history_new(StepKind kind) {
@@ -51,9 +52,13 @@ static History *succeed(Tensor *result, StepKind kind, Tensor *const *operands, 
     history->step.dtype = operands[0]->dtype;
     history->step.shape = tensor_shape(operands[0]);
     history->step.result_dtype = result->dtype;
-    for (int i = 0; sources >> i; i++)
-        if (sources >> i & 1)
+    history->step.is_unsure = true;
+    for (int i = 0; sources >> i; i++) {
+        if (sources >> i & 1) {
             history->inputs[i] = history_retain(operands[i]->history);
+            history->step.is_unsure &= history->inputs[i]->step.is_unsure;
+        }
+    }
     history_release(result->history);
     result->history = history;
     result->needs_gradient = true;
@@ -99,6 +104,7 @@ void history_extend_op(Tensor *result, Op op, Tensor *const *operands) {
     if (!history)
         return;
     history->step.op = op;
+    history->step.is_tied = is_op_of_tensors && (op == OP_MUL || op == OP_DIV);
     unsigned uses = 0;
     for (int i = 0; i < count; i++)
         uses |= history->inputs[i] ? derivative->uses[i] : 0;
@@ -118,7 +124,7 @@ bool history_offer_saved(Tensor *result) {
         has_saved |= history->saved[i].tensor != NULL;
     if (!has_saved || !grad_mode_hook || !saved_tensors_hook)
         return true;
-    if (!saved_tensors_hook(history))
+    if (!saved_tensors_hook(result))
         return false;
     if (history->step.packed)
         succeed(result, STEP_RESHAPE, &result, 1);

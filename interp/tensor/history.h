@@ -59,6 +59,8 @@ typedef struct {
     unsigned packed;  // as bits, the `saved` that its hook holds until a pass needs them
     bool is_measured; // the program that made it has sizes that depend on data
     bool is_spent;    // a backward pass has freed `saved`
+    bool is_tied;     // see `ties_factors` in conventions.h
+    bool is_unsure;   // the framework's own pass might have left it without a history
 } HistoryStep;
 
 // Code that sees a history's gradient once it is complete, and may replace it.
@@ -91,9 +93,11 @@ extern bool (*grad_mode_hook)(void);
 // made. While it is NULL, it does.
 extern bool (*crossing_hook)(bool to_floats);
 
-// Is given the history of each op that has saved tensors, while the grad mode lets ops record. It
+// Is given the result of each op that has saved tensors, while the grad mode lets ops record. It
 // may pack them, and returns false if that fails.
-extern bool (*saved_tensors_hook)(History *history);
+extern bool (*saved_tensors_hook)(const Tensor *result);
+
+extern bool is_op_of_tensors; // the binary op that is being made was given no number
 
 // That a pass goes through a history; that it has a `grad` if the real one has; or its `grad_fate`.
 typedef enum { NEED_PASSAGE, NEED_GRAD, NEED_FATE } HistoryNeed;

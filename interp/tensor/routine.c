@@ -135,9 +135,13 @@ static Tensor *perform(const Layout *call, Tensor *a, Tensor *b, DType dtype, Di
     if (dtype_is_float(a->dtype))
         history_extend_op(result, OP_ROUTINE, operands);
     tensor_release(operands[1]);
-    if (result->history)
-        result->history->step.region = *call;
-    return result;
+    if (!result->history)
+        return result;
+    result->history->step.region = *call;
+    if (history_offer_saved(result))
+        return result;
+    tensor_release(result);
+    return NULL;
 }
 
 Tensor *tensor_routine(const Routine *routine, Tensor *a, Tensor *b, const Shape *sizes,

@@ -11,6 +11,7 @@ from paddle.autograd import hessian, jacobian, saved_tensors_hooks
 from paddle.distributed.fleet.recompute import recompute_sequential
 from paddle.distributed.fleet.utils import recompute
 from paddle.jit.sot import symbolic_translate
+from refusals import refusal
 
 
 def setting():
@@ -99,6 +100,35 @@ class Tools(CaptureCase):
         with hooks:
             y = forward(x)
         return plain, paddle.grad(y, x), wrap(step)(x)
+
+    @scenario(translations=1, stride=29)
+    def test_saved_tensors_hooks_that_are_held_to_the_values(wrap):
+        def step(x):
+            with saved_tensors_hooks(lambda x: x.double(), lambda x: x.float()):
+                y = nn.functional.softmax(x) * x[0]
+            return paddle.grad(y, x)
+
+        return wrap(step)(paddle.to_tensor([0.3, 0.7], stop_gradient=False))
+
+    def test_hooks_that_are_not_are_refused_on_a_hit_too(self):
+        @symbolic_translate
+        def step(x):
+            with saved_tensors_hooks(lambda x: x.half(), lambda x: x.float()):
+                y = x @ x
+            return paddle.grad(y, x)[0]
+
+        self.assertEqual(step(paddle.to_tensor([1.0], stop_gradient=False)).tolist(), [2])
+        inexact = paddle.to_tensor([0.1], stop_gradient=False)
+        self.assertIn("saved_tensors_hooks", refusal(lambda: step(inexact)))
+
+    @scenario(translations=1, stride=5)
+    def test_a_second_derivative_that_is_zero(wrap):
+        def penalize(x, w):
+            paddle.grad(x * w, x, create_graph=True)[0].sum().backward()
+
+        x, w = [paddle.to_tensor([0.3, 0.7], stop_gradient=False) for _ in "xw"]
+        wrap(penalize)(x, w)
+        return x.grad.tolist(), w.grad
 
     @scenario(translations=1, stride=23)
     def test_jacobians(wrap):

@@ -3,6 +3,7 @@
 import unittest
 
 import paddle
+import paddle.nn.functional as F
 from paddle import amp
 from paddle.autograd import PyLayer, hessian, jacobian, saved_tensors_hooks
 from paddle.incubate import autograd
@@ -83,6 +84,17 @@ class SavedTensors(unittest.TestCase):
         y.backward()
         self.assertEqual(x.grad.tolist(), [20, 30])
 
+    def test_a_loss_is_refused_where_paddle_saves_other_tensors(self):
+        for function in (
+            F.softmax,
+            F.relu,
+            lambda x: x * paddle.to_tensor(0.1),
+            lambda x: paddle.linalg.inv(x[:1, None]),
+        ):
+            with saved_tensors_hooks(paddle.Tensor.half, paddle.Tensor.float):
+                y = function(leaf([0.1, 0.2]))
+            self.assertIn("saved_tensors_hooks", refusal(y.backward))
+
     def test_misuse(self):
         with saved_tensors_hooks(lambda x: x, lambda x: x[:1]) as _:
             y = leaf().exp()
@@ -105,6 +117,14 @@ class Layers(unittest.TestCase):
         y = layer(lambda ctx, x: ctx.mark_not_inplace(x) or x, lambda ctx, g: g * 3)(x)
         (x + y).sum().backward()
         self.assertEqual(x.grad.tolist(), [4, 4])
+
+    def test_a_flag_that_goes_by_the_order_of_terms_is_not_shown(self):
+        x = leaf()
+        (layer(lambda ctx, x: x * 2, lambda ctx, g: g * 2)(x) + x * 3).sum().backward()
+        for show in (lambda: x.grad.stop_gradient, lambda: f"{[x.grad * 2]}"):
+            self.assertIn("stop_gradient", refusal(show))
+        self.assertEqual(x.grad.tolist(), [5, 5])
+        self.assertEqual(((x.grad * x).stop_gradient, x.grad.detach().stop_gradient), (False, True))
 
     def test_a_gradient_keeps_its_dtype_only_on_request(self):
         widened = layer(lambda ctx, x: x * 1, lambda ctx, g: g.astype("float64"))

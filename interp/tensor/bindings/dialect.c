@@ -2,13 +2,26 @@
 
 #include "interp/object/str.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/history.h"
 #include "interp/vm/vm.h"
 
 static const Dialect plain = {"_tensor", .not_a_number = &TypeError};
 
 const Dialect *dialect = &plain;
 
+bool may_show_flag(const Tensor *tensor) {
+    if (!tensor->needs_gradient || !tensor->history->step.is_unsure || running_role() != ROLE_USER)
+        return true;
+    raise_unsupported(&NotImplementedError,
+                      "showing %s of a gradient that has terms from both ops and a custom "
+                      "backward function is not supported; detach it first",
+                      conventions.gradient_flag);
+    return false;
+}
+
 static Value get_flag(Value self) {
+    if (!may_show_flag(as_tensor(self)))
+        return NULL_VALUE;
     return bool_of(as_tensor(self)->needs_gradient == conventions.flag_if_needed);
 }
 

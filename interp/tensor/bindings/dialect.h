@@ -51,6 +51,9 @@ bool dialect_adopt(const Dialect *chosen);
 // another.
 bool is_dialect_spoken(void);
 
+// Raises if the program asks whether a tensor needs a gradient, and that is unsure.
+bool may_show_flag(const Tensor *tensor);
+
 // An operator as it is with no dialect.
 Value tensor_operate(BinaryOp op, Value left, Value right);
 

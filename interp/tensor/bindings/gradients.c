@@ -108,7 +108,7 @@ static bool is_grad_enabled(void) {
 // One constant, however it is broadcast, may well be a Python number to the program.
 static bool is_worth_packing(const History *history, int place) {
     const Tensor *saved = history->saved[place].tensor;
-    if (!saved || place == SAVED_RESULT || history->inputs[place])
+    if (!saved || place == SAVED_RESULT || history->inputs[place] || history->step.is_tied)
         return saved;
     for (int axis = 0; axis < saved->layout.rank; axis++)
         if (!dim_is(saved->layout.strides[axis], 0) && !dim_is_one(saved->layout.shape[axis]))
@@ -116,12 +116,23 @@ static bool is_worth_packing(const History *history, int place) {
     return false;
 }
 
-// A grad mode that is callable is given a list with a tensor or None for each place. It returns a
-// callable that gives back the tensor at a place.
-static bool pack_saved(History *history) {
+// A grad mode that is callable is given a list with a tensor or None for each place, and the name
+// of the function or operator that the program called. It returns a callable that gives back the
+// tensor at a place. A choice needs only its mask, but stands for ops that keep their result.
+static bool pack_saved(const Tensor *result) {
+    History *history = result->history;
     OWNED Value packer = retain(cell_get(&grad_enabled));
     if (is_bool(packer))
         return true;
+    if (history->step.op == OP_WHERE) {
+        TempScope scope = temp_open();
+        history->saved[SAVED_RESULT].tensor =
+            temp_close(scope, tensor_clone(temp(tensor_detach(result))));
+        if (!history->saved[SAVED_RESULT].tensor)
+            return false;
+    }
+    const char *name =
+        running_role() == ROLE_USER ? op_info[history->step.op].name : outermost_composite();
     OWNED Value tensors = list_new(NULL, 0);
     unsigned packed = 0;
     for (int i = 0; i < SAVED_COUNT; i++) {
@@ -132,7 +143,7 @@ static bool pack_saved(History *history) {
             tensor_set_needs_gradient(as_tensor(tensor), i == SAVED_RESULT || history->inputs[i]);
         list_append(as_object(tensors), tensor);
     }
-    Value unpacker = packed ? call(packer, ARGS(tensors)) : NULL_VALUE;
+    Value unpacker = packed ? call(packer, ARGS(tensors, str_intern(name ?: ""))) : NULL_VALUE;
     if (is_null(unpacker))
         return !packed;
     history->step.packed = packed;
@@ -179,6 +190,15 @@ static Value found_in(const Value *args) {
     return tensor_object_new(result);
 }
 
+// Says whether the step that has just made `y` ties its operands, whatever op it is. Returns `y`.
+static Value tie(const Value *args) {
+    if (!is_tensor(args[0]))
+        return raise_error(&TypeError, "tie: expected a tensor");
+    if (as_tensor(args[0])->needs_gradient)
+        as_tensor(args[0])->history->step.is_tied = truth(args[1]) > 0;
+    return retain(args[0]);
+}
+
 static Value clear_grad(const Value *args) {
     if (!is_tensor(args[0]))
         return raise_error(&TypeError, "clear_grad: expected a tensor");
@@ -198,7 +218,10 @@ void count_named_change(Value tensor) {
 static Value count_change(const Value *args) {
     if (!is_tensor(args[0]))
         return raise_error(&TypeError, "count_change: expected a tensor");
-    as_tensor(args[0])->storage->version += NAMED_CHANGE;
+    int64_t times = 1;
+    if (is_given(args[1]) && !to_int64(args[1], &times))
+        return NULL_VALUE;
+    as_tensor(args[0])->storage->version += (uint64_t)times * NAMED_CHANGE;
     return NONE;
 }
 
@@ -272,8 +295,9 @@ const NativeDef autograd_functions[] = {
     {"after", after, "x, a, b, /", GRAPH_OP},
     {"relay", relay, "x, /", GRAPH_OP},
     {"found_in", found_in, "places, x, /", GRAPH_OP},
+    {"tie", tie, "y, is_tied, /", GRAPH_OP},
     {"clear_grad", clear_grad, "x, /", GRAPH_OP},
-    {"count_change", count_change, "x, /", GRAPH_OP},
+    {"count_change", count_change, "x, times=, /", GRAPH_OP},
     {"changes", changes, "x, /", PURE},
     {0},
 };

@@ -2,6 +2,7 @@
 #include "interp/object/float.h"
 #include "interp/object/int.h"
 #include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/history.h"
 #include "interp/tensor/view.h"
 
 Cell random_seed = {.head = IMMORTAL(&cell_type), .name = "the random seed"};
@@ -31,8 +32,10 @@ static Value apply_binary(Op op, Value a, Value b) {
         *partner = floats = tensor_result(tensor_cast(as_tensor(*partner), DTYPE_FLOAT32));
     if (is_null(a) || is_null(b) || !to_operands(op_info[op].name, a, b, &left, &right))
         return scoped_result(scope, NULL);
-    return scoped_result(scope, op == OP_MATMUL ? tensor_matmul(left, right)
-                                                : tensor_binary(op, left, right));
+    is_op_of_tensors = !partner;
+    Tensor *result = op == OP_MATMUL ? tensor_matmul(left, right) : tensor_binary(op, left, right);
+    is_op_of_tensors = false;
+    return scoped_result(scope, result);
 }
 
 // Each element takes one step of the counter.

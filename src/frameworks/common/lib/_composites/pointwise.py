@@ -52,8 +52,8 @@ def trunc(x: Tensor) -> Tensor:
 def sign(x: Tensor) -> Tensor:
     if x.dtype.is_complex:
         return x / _tensor.where(x == 0, 1, abs(x))
-    # Zero and NaN are their own signs; rounding them gives a gradient of zero.
-    return _tensor.where(x > 0, 1, _tensor.where(x < 0, -1, _tensor.floor(x)))
+    # Zero and NaN are their own signs, with a gradient of zero.
+    return _tensor.where(x > 0, 1, _tensor.where(x < 0, -1, x * 0))
 
 
 def sigmoid(x: Tensor) -> Tensor:

@@ -41,7 +41,7 @@ class PyLayerContext:
         self.container, self._unpack = tensors, None
         if grad_mode.recording is not True:
             self._unpack = grad_mode.recording(
-                [x if isinstance(x, Tensor) else None for x in tensors]
+                [x if isinstance(x, Tensor) else None for x in tensors], None
             )
             self.container = tuple([Tensor if isinstance(x, Tensor) else x for x in tensors])
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import _tensor
+
 import paddle
 from paddle._api import Any, Name, Tensor
 from paddle.autograd import no_grad
@@ -143,12 +145,14 @@ def clip_grad_norm_(
         share = (max_norm / (total + 1e-6)).clip(max=1.0)
         for each in gradients:
             each.set_value(each * share)
+            _tensor.count_change(each)
     return total
 
 
 def clip_grad_value_(parameters: Any, clip_value: float) -> None:
     for each in _gradients(parameters):
         each.set_value(each.clip(-clip_value, clip_value))
+        _tensor.count_change(each)
 
 
 def parameters_to_vector(parameters: Any, name: Name = None) -> Tensor:

@@ -13,9 +13,7 @@ from paddle.optimizer.rules import Averaging
 from paddle.tensor.creation import to_tensor
 
 
-class Adamax(Averaging):
-    type = "adamax"
-
+class _Plain(Averaging):
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -30,6 +28,10 @@ class Adamax(Averaging):
         options = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon}
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
         self._accept_options()
+
+
+class Adamax(_Plain):
+    type = "adamax"
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         moment, peak = self._kept("moment", param, grad), self._kept("inf_norm", param, grad)
@@ -123,23 +125,8 @@ class NAdam(_Counting):
         return value - mean * rate / (_tensor.sqrt(square) + self._epsilon)
 
 
-class RAdam(_Counting):
+class RAdam(_Counting, _Plain):
     type, _counters = "radam", ("beta1_pow", "beta2_pow", "rho")
-
-    def __init__(
-        self,
-        learning_rate: float | LRScheduler = 0.001,
-        beta1: float = 0.9,
-        beta2: float = 0.999,
-        epsilon: float = 1e-08,
-        parameters: Any = None,
-        weight_decay: Any = None,
-        grad_clip: ClipGradBase | None = None,
-        name: Name = None,
-    ) -> None:
-        options = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon}
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, **options)
-        self._accept_options()
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: float) -> Tensor:
         first_power, second_power, lag, mean, square = self._advanced(param, grad)

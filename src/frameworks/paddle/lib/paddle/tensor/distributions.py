@@ -48,19 +48,19 @@ def log_normal(
 
 @method
 def log_normal_(x: Tensor, mean: float = 1.0, std: float = 2.0, name: Name = None) -> Tensor:
-    return drawn(x, _tensor.exp(randn(x.shape, x.dtype) * std + mean))
+    return drawn(x, _tensor.exp(randn(x.shape, x.dtype) * std + mean), 2)
 
 
 @method
 def cauchy_(x: Tensor, loc: Any = 0, scale: Any = 1, name: Name = None) -> Tensor:
     slope = sampling.cauchy(_parameter("cauchy_", x).shape)
-    return drawn(x, slope * _tensor.from_data(scale, float64) + _tensor.from_data(loc, float64))
+    return drawn(x, slope * _tensor.from_data(scale, float64) + _tensor.from_data(loc, float64), 6)
 
 
 @method
 def geometric_(x: Tensor, probs: Any, name: Name = None) -> Tensor:
     """As in Paddle, this is the continuous waiting time. Its ceiling is the number of trials."""
-    return drawn(x, sampling.waiting_time(_parameter("geometric_", x).shape, probs))
+    return drawn(x, sampling.waiting_time(_parameter("geometric_", x).shape, probs), 3)
 
 
 @tensor_method

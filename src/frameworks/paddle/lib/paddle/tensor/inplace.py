@@ -10,6 +10,7 @@ from paddle._api import Any, Name, Operand, Tensor, method, tensor_method
 from paddle.autograd import no_grad
 from paddle.framework import promoted
 from paddle.tensor import creation, random
+from paddle.tensor.manipulation import integers
 from paddle.tensor.search import where
 
 # These are stricter in place: they take no number, and no tensor of another kind.
@@ -18,6 +19,8 @@ _OF_TWO_TENSORS = """add div divide floor_divide floor_mod mod mul multiply rema
 # These may change the dtype. The tensor then has new elements, and its views keep the old ones.
 _RETYPING = """cast equal greater_equal greater_than ldexp less less_equal less_than logical_and
     logical_not logical_or logical_xor not_equal""".split()
+# Paddle's make several changes, each of which counts in `inplace_version`.
+_CHANGES = dict(gammainc=3, hypot=3, index_fill=3, lcm=4, ldexp=2, nan_to_num=3, sinc=4)
 
 
 def become(op: str, x: Tensor, result: Tensor) -> Tensor:
@@ -52,6 +55,8 @@ def updated(name: str, compute: Any, x: Tensor, args: Any, kwargs: dict[str, Any
         # The derivative may have saved `x`, which is about to change. Give it a copy instead.
         old = _tensor.cast(x)
         result = compute(old, *[old if arg is x else arg for arg in args], **kwargs)
+        if name in ("mul", "multiply"):
+            _tensor.tie(result, False)
     return _written(f"{name}_", x, result, name in _RETYPING)
 
 
@@ -63,7 +68,10 @@ def _publish_in_place(name: str) -> None:
         compute = getattr(Tensor, name)
         if is_strict and args and promoted(f"{name}_", x, args[0])[0] is not x:
             raise _sotto.unsupported(f"{name}_ that changes {x.dtype} to {args[0].dtype}")
-        return updated(name, compute, x, args, kwargs)
+        updated(name, compute, x, args, kwargs)
+        if name in _CHANGES:
+            _tensor.count_change(x, _CHANGES[name] - 1)
+        return x
 
     update_.__name__ = update_.__qualname__ = name + "_"
     (tensor_method if name == "fill_diagonal_tensor" else method)(update_)
@@ -72,13 +80,25 @@ def _publish_in_place(name: str) -> None:
 _PLAIN = """abs acos acosh add addmm asin asinh atan atanh baddbmm bitwise_and bitwise_invert
     bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil clamp clip
     copysign cos cosh cumprod cumsum digamma div divide erf erfinv exp expm1 fill_diagonal_tensor
-    floor floor_divide floor_mod frac gammainc gammaincc gammaln gcd hypot i0 index_add index_fill
+    floor floor_divide floor_mod frac gammainc gammaincc gammaln hypot i0 index_add index_fill
     index_put lcm lerp lgamma log log10 log1p log2 logit masked_fill masked_scatter mod mul
     multigammaln multiply nan_to_num neg polygamma pow put_along_axis reciprocal remainder renorm
     round rsqrt scale scatter scatter_add sigmoid sin sinc sinh sqrt square sub subtract tan tanh
     tril triu trunc""".split()
 for _name in _PLAIN + _RETYPING:
     _publish_in_place(_name)
+
+
+@method
+def gcd_(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    """Paddle's changes `x` twice more for each round of Euclid's algorithm."""
+    divisor = paddle.gcd(x, y)
+    dividend, rest = abs(x), abs(y)
+    _written("gcd_", x, divisor, False)
+    while (rest != 0).any():
+        dividend, rest = rest, dividend % _tensor.where(rest == 0, 1, rest)
+        _tensor.count_change(x, 2)
+    return x
 
 
 @method
@@ -130,9 +150,13 @@ def copy_(self: Tensor, other: Tensor, blocking: bool = True) -> Tensor:
     return self
 
 
-def drawn(x: Tensor, values: Tensor) -> Tensor:
-    """What `x` was computed from gets no gradient through its new values."""
+def drawn(x: Tensor, values: Tensor, changes: int = 1) -> Tensor:
+    """What `x` was computed from gets no gradient through its new values.
+
+    `changes` is what Paddle's adds to `inplace_version`.
+    """
     x[...] = values
+    _tensor.count_change(x, changes - 1)
     return x
 
 
@@ -151,12 +175,12 @@ def normal_(x: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None) -
 @tensor_method
 def exponential_(self: Tensor, lam: float = 1.0, name: Name = None) -> Tensor:
     values = _tensor.log1p(-random.rand_like(self)) / -lam
-    return copy_(self, values) if self.is_leaf else drawn(self, values)
+    return copy_(self, values) if self.is_leaf else drawn(self, values, 0)
 
 
 @method
 def bernoulli_(x: Tensor, p: Operand = 0.5, name: Name = None) -> Tensor:
-    return drawn(x, random.rand(x.shape, "float32") < p)
+    return drawn(x, random.rand(x.shape, "float32") < p, 3)
 
 
 @tensor_method
@@ -203,7 +227,11 @@ Tensor.data = property(Tensor.detach, _set_data)
 
 def _publish_change_of_shape(name: str) -> None:
     def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        return become(f"{name}_", x, getattr(paddle, name)(x, *args, **kwargs))
+        result = getattr(paddle, name)(x, *args, **kwargs)
+        shape = args[0] if args else kwargs.get("shape")
+        if name == "reshape" and isinstance(shape, (list, tuple)) and x.shape == integers(shape):
+            return x
+        return become(f"{name}_", x, result)
 
     update.__name__ = update.__qualname__ = name + "_"
     method(update)

@@ -33,7 +33,7 @@ def bmm(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     check_alike("bmm", x, y)
     if x.ndim != 3 or y.ndim != 3 or x.shape[0] != y.shape[0]:
         raise ValueError(f"bmm: shapes {x.shape} and {y.shape} are not equal batches of matrices")
-    return _tensor.matmul(x, y)
+    return _tensor.tie(_tensor.matmul(x, y), True)
 
 
 @method

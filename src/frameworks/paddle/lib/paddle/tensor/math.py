@@ -258,7 +258,8 @@ def scale(
     scale = _bound(x, scale) if isinstance(scale, Tensor) else scale
     if _is_exact(x):  # Paddle converts the factors, not the result
         scale, bias = _tensor.from_data(scale, x.dtype), _tensor.from_data(bias, x.dtype)
-    return converted(x * scale + bias if bias_after_scale else (x + bias) * scale, x.dtype)
+    scaled = _tensor.tie((x if bias_after_scale else x + bias) * scale, False)
+    return converted(scaled + bias if bias_after_scale else scaled, x.dtype)
 
 
 def _bound(x: Tensor, bound: Operand | None) -> Operand | None:

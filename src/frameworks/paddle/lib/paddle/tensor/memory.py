@@ -103,7 +103,8 @@ def apply(self: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
 
 @tensor_method
 def apply_(self: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
-    return become("apply_", self, apply(self, func).detach())
+    _tensor.count_change(become("apply_", self, apply(self, func).detach()), -1)
+    return self
 
 
 class DenseTensor:

@@ -47,7 +47,7 @@ def _trapezoids(op: str, y: Tensor, x: Tensor | None, dx: Any, axis: int) -> Ten
     if not y.dtype.is_floating_point:
         raise TypeError(f"{op}: {y.dtype} is not a float")
     dx = dx.detach() if isinstance(dx, Tensor) else dx
-    return statistics.trapezoids(y, x, dx, resolve_axis(op, axis, y.ndim))
+    return _tensor.tie(statistics.trapezoids(y, x, dx, resolve_axis(op, axis, y.ndim)), True)
 
 
 @method

@@ -11,7 +11,8 @@ import _tensor
 from _training.gradients import listed
 
 from paddle._api import Any, Callable, Tensor
-from paddle.autograd import PyLayer, enable_grad, saved_tensors_hooks
+from paddle.autograd import PyLayer, enable_grad
+from paddle.autograd.packing import Recomputing
 from paddle.framework import get_rng_state, set_rng_state
 from paddle.nn import Layer, Sequential
 
@@ -148,14 +149,14 @@ def _without_reentry(run: Callable[[], Any]) -> Any:
     def unpack(ticket: int) -> Tensor:
         if ticket not in again:
             saved: list[Tensor] = []
-            with enable_grad(), saved_tensors_hooks(saved.append, unpack):
+            with enable_grad(), Recomputing(saved.append, unpack):
                 run()
             if len(saved) != len(tickets):
                 raise RuntimeError("recompute: the function took other steps the second time")
             again.update(enumerate(saved))
         return again.pop(ticket)
 
-    with saved_tensors_hooks(pack, unpack):
+    with Recomputing(pack, unpack):
         return run()
 
 

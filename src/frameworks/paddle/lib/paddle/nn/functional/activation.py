@@ -107,7 +107,10 @@ def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None) -> Tensor:
 
 
 def silu(x: Tensor, inplace: bool = False, name: Name = None) -> Tensor:
-    return in_place(silu, x) if inplace else activations.silu(x)
+    if not inplace:
+        return activations.silu(x)
+    _tensor.count_change(in_place(silu, x))
+    return x
 
 
 def swish(x: Tensor, name: Name = None) -> Tensor:

@@ -101,6 +101,7 @@ def dropout(
         return x
     if inplace:
         refuse("dropout in place", axis=axis is not None)
+        _tensor.count_change(x)
         return in_place(dropout, x, p, None, training, False, mode)
     check_float("dropout", x)
     if not training:
@@ -109,7 +110,8 @@ def dropout(
     if axis is not None:
         axes = [_tensor.resolve_axis("dropout", each, x.ndim) for each in integers(axis)]
         shape = [size if i in axes else 1 for i, size in enumerate(shape)]
-    return dropped(x, p, shape, upscales)
+    result = dropped(x, p, shape, upscales)
+    return result if axis is None else _tensor.tie(result, True)
 
 
 def _drop_channels(rank: int, x: Tensor, p: float, training: bool, data_format: str) -> Tensor:

@@ -28,7 +28,7 @@ def _alpha_dropout(op: str, x: Tensor, p: float, training: bool, shape: list[int
     if not training:
         return x
     check_float(op, x)
-    return activations.alpha_dropped(x, p, shape)
+    return _tensor.tie(activations.alpha_dropped(x, p, shape), p < 1)
 
 
 def alpha_dropout(x: Tensor, p: float = 0.5, training: bool = True, name: Name = None) -> Tensor:

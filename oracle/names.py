@@ -34,7 +34,7 @@ NOT_MODULES = {"__main__", "_pyinstaller", "conftest", "distutils", "f2py", "set
 INTERNAL = re.compile(
     r"torch\.(testing\._internal|_inductor\.\w+\.|_vendor|include|bin|.*\.examples)"
 )
-# These are listed without what they merely import, and their classes without members.
+# These are listed without what they import from elsewhere, and their classes without members.
 REMOTE = re.compile(r"torch(?!\._C\b(?!\.))(.*\._|\.(ao|distributed|fx|onnx|export)\.\w+[.:])")
 UNDECLARED = {"torch.nn"}  # Packages that publish all their names, with no `__all__`.
 PLAIN_TYPES = (str, bytes, int, float, tuple, list, dict, set, frozenset)
@@ -343,7 +343,7 @@ class Table:
             home, original = self.foreign_place(value) or places[0]
             if (home, original) != (module, name):
                 word = name if name == original else f"{name}={original}"
-                if not is_brief or self.is_home((module, name)):
+                if not is_brief or is_inside(self.package, home):
                     self.add(module, f"from {home}", word)
                 continue
             self.describe(

@@ -34,6 +34,7 @@ COMMANDS = {
     "trainers": "REFS" in os.environ,
     "verdicts": True,
     "vision": False,
+    "zoo": True,
 }
 
 

@@ -75,18 +75,21 @@ def digest(result: object) -> list:
     ]
 
 
+def settle(model: torch.nn.Module) -> None:
+    for i, (_, weight) in enumerate(sorted(model.named_parameters())):
+        fan_in = weight[0].numel() if weight.dim() > 1 else 1
+        weight.copy_(
+            (spread(weight, 97 * i) - 0.4) * (3 / max(fan_in, 1) ** 0.5 if weight.dim() > 1 else 1)
+        )
+
+
 def run_case(case: tuple, mode: str) -> list:
     kind, init_args, forward_args, _ = case
     args, kwargs = init_args()
     model = kind(*args, **kwargs)
     model.eval()
     with torch.no_grad():
-        for i, (_, weight) in enumerate(sorted(model.named_parameters())):
-            fan_in = weight[0].numel() if weight.dim() > 1 else 1
-            weight.copy_(
-                (spread(weight, 97 * i) - 0.4)
-                * (3 / max(fan_in, 1) ** 0.5 if weight.dim() > 1 else 1)
-            )
+        settle(model)
         args, kwargs = settled(forward_args(), 5)
         if mode != "eager":
             torch.compiler.reset()

@@ -126,6 +126,13 @@ def set_default_dtype(d: DType, /) -> None:
     default_dtype.cell_contents = d
 
 
+# No tensor has these dtypes, but packages ask for their `eps`, `max` and `tiny` when imported.
+_EIGHT_BITS = {
+    "float8_e4m3fn": (2.0**-3, 448.0, 2.0**-6),
+    "float8_e5m2": (2.0**-2, 57344.0, 2.0**-14),
+}
+
+
 @function
 class finfo(FloatLimits):
     __module__ = "torch"
@@ -133,6 +140,10 @@ class finfo(FloatLimits):
     def __init__(self, type: DType = None) -> None:
         type = default_dtype.cell_contents if type is None else type
         type = dtype(type) if type is float else type
+        if (name := getattr(type, "__name__", "")) in _EIGHT_BITS:
+            self.dtype, self.bits, (self.eps, self.max, self.tiny) = name, 8, _EIGHT_BITS[name]
+            self.min, self.smallest_normal, self.resolution = -self.max, self.tiny, 1.0
+            return
         if not isinstance(type, dtype) or not (type.is_floating_point or type.is_complex):
             raise TypeError(f"finfo: {type!r} is not a float")
         super().__init__(str(type).removeprefix("torch."))

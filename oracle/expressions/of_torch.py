@@ -55,6 +55,7 @@ def operands(text: str) -> dict[str, Any]:
 def of_torch(text: str) -> Any:
     names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "T": torch.tensor, "np": np}
     names.update(after=after, filled=filled, nan=math.nan, inf=math.inf)
+    names.update(L=torch.linalg, D=torch.distributions)
     tensors = operands(text)
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)
     result = function(**tensors)

@@ -107,6 +107,16 @@ def of_rank(x: Tensor, rank: int) -> Tensor:
     return reshape(x, shape + [1] * (rank - len(shape))) if x.ndim < rank else x
 
 
+def joint_shape(first: Any, second: Any) -> list[int] | None:
+    """What two shapes broadcast to, if they do."""
+    shape = [*[1] * (len(second) - len(first)), *first]
+    for axis, size in enumerate(second, len(shape) - len(second)):
+        shape[axis] = _tensor.joint_size(shape[axis], size)
+        if shape[axis] is None:
+            return None
+    return shape
+
+
 def block_diagonal(blocks: list[Tensor]) -> Tensor:
     width, start, rows = sum([block.shape[1] for block in blocks]), 0, []
     for block in blocks:

@@ -66,6 +66,9 @@ class Sorted:
         """Where the values were before sorting."""
         return reshape(gather(self.order, -1, place), self.shape)
 
+    def picked(self, place: Tensor) -> tuple[Tensor, Tensor]:
+        return self.values(place), self.indices(place)
+
     def count_of_numbers(self) -> Tensor:
         """Which is the place of the first NaN."""
         return _tensor.sum(_tensor.cast(self.rows == self.rows, int64), -1, True)

@@ -87,6 +87,44 @@ def bessel_i(order: int, x: Tensor, is_scaled: bool) -> Tensor:
     return where(x < 0, -result, result) if order else result
 
 
+def _erfc_fraction(x: Tensor) -> Tensor:
+    """erfc(x) * exp(x * x) from 2 on, by Laplace's continued fraction."""
+    total = x
+    for k in range(48, 0, -1):
+        total = x + k / 2 / total
+    return 1 / math.sqrt(math.pi) / total
+
+
+def erfc(x: Tensor) -> Tensor:
+    far = where(x < 2, 2, x)
+    return where(x < 2, 1 - _tensor.erf(x), _erfc_fraction(far) * exp(-far * far))
+
+
+def scaled_erfc(x: Tensor) -> Tensor:
+    near = where(x < 2, x, 0)
+    return where(x < 2, (1 - _tensor.erf(near)) * exp(near**2), _erfc_fraction(where(x < 2, 2, x)))
+
+
+def log_normal_share(x: Tensor) -> Tensor:
+    """The logarithm of the standard normal distribution's share below x."""
+    size = where(x < 0, -x, x)
+    tail = log(scaled_erfc(size * math.sqrt(0.5)) / 2) - size * size / 2
+    return where(x < 0, tail, _tensor.log1p(-exp(tail)))
+
+
+def normal_quantile(p: Tensor) -> Tensor:
+    """By Newton's method on the logarithm of the lesser tail. The last step gives the gradient."""
+    is_edge = (p == 0) | (p == 1)
+    goal = log(where(is_edge, 0.5, where(p < 0.5, p, 1 - p)))
+    size = _tensor.sqrt(goal.detach() * -2)
+    for _ in range(6):
+        size = size.detach()
+        ratio = scaled_erfc(size * math.sqrt(0.5)) / 2
+        size = size + (log(ratio) - size * size / 2 - goal) * ratio * math.sqrt(math.tau)
+    size = where(is_edge, math.inf, where(p == 0.5, size - size.detach(), size))
+    return where(p < 0.5, -size, size)
+
+
 def _lower_gamma_near_zero(a: Tensor, x: Tensor) -> Tensor:
     """For x up to 2, by the power series."""
     total: Any = 1

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 
+import _complex
 import _tensor
-from _composites import Any, converted, float64, int64
+from _composites import Any, converted, float64, int64, transposed
 from _tensor import Tensor
 
 from _linalg import drivers
@@ -20,6 +21,8 @@ from _linalg.matrices import (
     offsets,
     product,
     real,
+    rows_at,
+    stacked_alike,
     star,
     upper,
 )
@@ -118,6 +121,58 @@ def _exponential(a: Tensor, *_: int) -> Any:
     return [result]
 
 
+def power(a: Tensor, n: int) -> Tensor:
+    """By squaring. `n` is not negative."""
+    result = _tensor.expand(identity(a.shape[-1], a.shape[-1], a.dtype), a.shape)
+    while n:
+        result = product(result, a) if n % 2 else result
+        n //= 2
+        a = product(a, a) if n else a
+    return _tensor.cast(result)
+
+
+def permutation(order: Tensor, dtype: Any) -> Tensor:
+    """P, for the order of the rows of L U."""
+    return _tensor.cast(order[..., None, :] == _tensor.iota((order.shape[-1], 1), int64), dtype)
+
+
+def triangles(packed: Tensor) -> tuple[Tensor, Tensor]:
+    """L and U."""
+    m, r = packed.shape[-2], _tensor.lesser(*packed.shape[-2:])
+    return lower(packed[..., :r], True) + identity(m, r, packed.dtype), upper(packed[..., :r, :])
+
+
+def solve_by_lu(packed: Tensor, order: Tensor, b: Tensor, is_transposed: bool) -> Tensor:
+    b, packed, order = stacked_alike(b, packed, order[..., None])
+    if not is_transposed:
+        return substitute(packed, substitute(packed, rows_at(b, order[..., 0]), UNIT), UPPER)
+    x = substitute(transposed(packed), substitute(transposed(packed), b), UPPER | UNIT)
+    return rows_at(x, _tensor.argsort(order[..., 0], -1))
+
+
+def solve_by_cholesky(factor: Tensor, b: Tensor) -> Tensor:
+    return substitute(star(factor), substitute(factor, b), UPPER)
+
+
+def covariances(x: Tensor, weights: Tensor, trust: Tensor, correction: int) -> Tensor:
+    """Of rows. The weight of a column is how often it was seen, times the `trust` in it."""
+    total = _tensor.sum(weights)
+    left = total - _tensor.sum(weights * trust) / total * correction
+    centred = x - _tensor.sum(x * weights, 1, True) / total
+    return product(centred * weights, star(centred)) / _tensor.where(left < 0, 0, left)
+
+
+def correlations(c: Tensor) -> Tensor:
+    """From covariances. Rounding takes none beyond 1."""
+
+    def clipped(x: Tensor) -> Tensor:
+        return _tensor.where(x < -1, -1, _tensor.where(x > 1, 1, x))
+
+    spreads = _tensor.sqrt(real(diagonal(c)))
+    c = c / spreads[:, None] / spreads
+    return _complex.joined(*map(clipped, _complex.parts(c))) if c.dtype.is_complex else clipped(c)
+
+
 def reflected(packed: Tensor, weights: Tensor) -> Tensor:
     """The first columns of the product of the reflections I - w v v*, all applied at once."""
     (m, n), k = packed.shape[-2:], weights.shape[-1]
@@ -145,15 +200,17 @@ def count_above(values: Tensor, limit: Tensor) -> Tensor:
     return _tensor.sum(_tensor.cast(values > limit, int64), -1)
 
 
-def pseudoinverse(a: Tensor, share: Any, is_hermitian: bool = False) -> tuple[Tensor, ...]:
-    """It drops the singular values up to a share of the largest. Gives also the rank, those values,
-    and whether it failed."""
+def pseudoinverse(
+    a: Tensor, share: Any, is_hermitian: bool = False, least: Any = 0
+) -> tuple[Tensor, ...]:
+    """It drops the singular values up to a share of the largest, or up to `least`. Gives also the
+    rank, those values, and whether it failed."""
     if is_hermitian:
         s, u, failed = eigh(a)
         vh = star(u)
     else:
         u, s, vh, failed = svd(a)
-    limit = largest(abs(s.detach())) * share
+    limit = _tensor.maximum(largest(abs(s.detach())) * share, least)
     is_dropped = abs(s) <= limit
     reciprocals = _tensor.where(is_dropped, 0, 1 / _tensor.where(is_dropped, 1, s))
     result = product(star(vh) * reciprocals[..., None, :], star(u))

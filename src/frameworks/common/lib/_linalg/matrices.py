@@ -13,6 +13,13 @@ def complex_dtype(dtype: Any) -> Any:
     return _complex.COMPLEX128 if _complex.part_dtype(dtype) is float64 else _complex.COMPLEX64
 
 
+def like(x: Tensor, result: Tensor) -> Tensor:
+    """A tensor of its own with the precision of `x`, which stays real or complex."""
+    if result.dtype.is_complex:
+        return _tensor.cast(result, complex_dtype(x.dtype))
+    return _tensor.cast(result, _complex.part_dtype(x.dtype) if x.dtype.is_complex else x.dtype)
+
+
 def conjugate(x: Tensor) -> Tensor:
     return _complex.conjugate(x) if x.dtype.is_complex else x
 

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import _tensor
-from _complex import part_dtype
-from _linalg.matrices import complex_dtype
-
 from paddle._api import Tensor
 from paddle.framework import check_alike, check_tensors, dtype_name
 
@@ -27,10 +23,3 @@ def check_square(op: str, x: Tensor, sides: Tensor | None = None) -> None:
         raise ValueError(f"{op}: shape {x.shape} is not that of square matrices")
     if sides is not None and sides.shape[-2] != x.shape[-1]:
         raise ValueError(f"{op}: shapes {x.shape} and {sides.shape} do not fit")
-
-
-def like(x: Tensor, result: Tensor) -> Tensor:
-    """A tensor of its own with the precision of `x`, which stays real or complex."""
-    if result.dtype.is_complex:
-        return _tensor.cast(result, complex_dtype(x.dtype))
-    return _tensor.cast(result, part_dtype(x.dtype) if x.dtype.is_complex else x.dtype)

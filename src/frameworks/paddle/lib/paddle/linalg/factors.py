@@ -5,14 +5,13 @@ from __future__ import annotations
 import _tensor
 from _linalg import factors
 from _linalg.drivers import UPPER
-from _linalg.functions import reflected
-from _linalg.matrices import identity, lower, offsets, star
-from _linalg.matrices import upper as upper_part
+from _linalg.functions import permutation, reflected, triangles
+from _linalg.matrices import like, offsets, star
 
 import paddle
 from paddle._api import Any, Name, Tensor, method, respelled, tensor_method
 from paddle.framework import check_alike, dtype_name, flagged_alike, int32, int64, require, widened
-from paddle.linalg.checks import check_matrices, check_square, like
+from paddle.linalg.checks import check_matrices, check_square
 from paddle.tensor.linalg import matmul
 
 NOT_FINITE = "the matrix holds an infinity or a NaN, or the iteration did not converge"
@@ -51,13 +50,11 @@ def lu_unpack(
     x: Tensor, y: Tensor, unpack_ludata: bool = True, unpack_pivots: bool = True, name: Name = None
 ) -> tuple[Tensor, ...]:
     check_matrices("lu_unpack", x)
-    m, n = x.shape[-2:]
-    r, parts = _tensor.lesser(m, n), [_tensor.fill([0], x.dtype, 0) for _ in "PLU"]
+    parts = [_tensor.fill([0], x.dtype, 0) for _ in "PLU"]
     if unpack_pivots:
-        order = checked_order("lu_unpack", y, m)
-        parts[0] = _tensor.cast(order[..., None, :] == _tensor.iota((m, 1), int64), x.dtype)
+        parts[0] = permutation(checked_order("lu_unpack", y, x.shape[-2]), x.dtype)
     if unpack_ludata:
-        parts[1:] = lower(x[..., :r], True) + identity(m, r, x.dtype), upper_part(x[..., :r, :])
+        parts[1:] = triangles(x)
     return tuple(flagged_alike(parts))
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 
 import _tensor
-from _complex import joined, parts
 from _linalg import functions
-from _linalg.matrices import diagonal, identity, real, star
+from _linalg.matrices import like, real
 
 from paddle._api import Any, Name, Sequence, Tensor, method, tensor_method
 from paddle.framework import converted, float64, require
-from paddle.linalg.checks import check_matrices, check_square, like
+from paddle.linalg.checks import check_matrices, check_square
 from paddle.linalg.factors import NOT_FINITE, svdvals
 from paddle.linalg.norms import matrix_norm
 from paddle.linalg.systems import inverse
@@ -91,13 +90,7 @@ def multi_dot(x: Sequence[Tensor], name: Name = None) -> Tensor:
 @method
 def matrix_power(x: Tensor, n: int, name: Name = None) -> Tensor:
     check_square("matrix_power", x)
-    result = _tensor.expand(identity(x.shape[-1], x.shape[-1], x.dtype), x.shape)
-    x, n = (inverse(x), -n) if n < 0 else (x, n)
-    while n:
-        result = result @ x if n % 2 else result
-        n //= 2
-        x = x @ x if n else x
-    return _tensor.cast(result)
+    return functions.power(inverse(x) if n < 0 else x, abs(n))
 
 
 def matrix_exp(x: Any, name: Name = None) -> Tensor:
@@ -128,13 +121,10 @@ def _covariances(
     check_matrices(op, x)
     counts, trust = _weights(x, fweights, "fweights"), _weights(x, aweights, "aweights")
     weights = counts * trust
-    total = weights.sum()
     if fweights is not None or aweights is not None:
         require(counts == counts.round(), "cov: fweights must be whole numbers")
-        require(total != 0, "cov: the weights add up to 0")
-    lost = (weights * trust).sum() / total if ddof and aweights is not None else int(ddof)
-    centred = x - (x * weights).sum(1, keepdim=True) / total
-    return matmul(centred * weights, star(centred)) / (total - lost).clip(min=0)
+        require(weights.sum() != 0, "cov: the weights add up to 0")
+    return functions.covariances(x, weights, trust, int(ddof))
 
 
 @tensor_method
@@ -151,7 +141,4 @@ def cov(
 
 @tensor_method
 def corrcoef(x: Tensor, rowvar: bool = True, name: Name = None) -> Tensor:
-    c = _covariances("corrcoef", x, rowvar, True)
-    spreads = _tensor.sqrt(real(diagonal(c)))
-    c = (c / spreads[:, None] / spreads).squeeze()
-    return joined(*[part.clip(-1, 1) for part in parts(c)]) if c.dtype.is_complex else c.clip(-1, 1)
+    return functions.correlations(_covariances("corrcoef", x, rowvar, True)).squeeze()

@@ -7,11 +7,11 @@ import math
 import _tensor
 from _linalg import factors, functions
 from _linalg.drivers import UNIT, UPPER
-from _linalg.matrices import anywhere, rows_at, stacked_alike, star
+from _linalg.matrices import anywhere, like, star
 
 from paddle._api import Any, Name, Tensor, method, respelled, tensor_method
 from paddle.framework import float64, int32, plain, require, widened
-from paddle.linalg.checks import check_matrices, check_square, like
+from paddle.linalg.checks import check_matrices, check_square
 from paddle.linalg.factors import NOT_FINITE, checked_order
 from paddle.tensor.linalg import matmul
 
@@ -58,8 +58,7 @@ def triangular_solve(
 def cholesky_solve(x: Tensor, y: Tensor, upper: bool = False, name: Name = None) -> Tensor:
     """`y` is the factor."""
     check_square("cholesky_solve", y, x)
-    factor = star(y) if upper else y
-    return like(x, factors.substitute(star(factor), factors.substitute(factor, x), UPPER))
+    return like(x, functions.solve_by_cholesky(star(y) if upper else y, x))
 
 
 @tensor_method
@@ -76,12 +75,7 @@ def lu_solve(b: Tensor, lu: Tensor, pivots: Tensor, trans: str = "N", name: Name
     if pivots.shape[-1:] != lu.shape[-1:]:
         raise ValueError(f"lu_solve: pivots of shape {pivots.shape} do not fit {lu.shape}")
     order = checked_order("lu_solve", pivots, lu.shape[-1])
-    sides, lu, order = stacked_alike(b, lu, order[..., None])
-    if trans == "N":
-        x = factors.substitute(lu, rows_at(sides, order[..., 0]), UNIT)
-        return like(b, factors.substitute(lu, x, UPPER))
-    x = factors.substitute(lu.mT, factors.substitute(lu.mT, sides), UPPER | UNIT)
-    return like(b, rows_at(x, _tensor.argsort(order[..., 0], -1)))
+    return like(b, functions.solve_by_lu(lu, order, b, trans != "N"))
 
 
 @tensor_method

@@ -221,12 +221,9 @@ def column_stack(x: Sequence[Tensor], name: Name = None) -> Tensor:
 @method
 def broadcast_shape(x_shape: Shape, y_shape: Shape) -> list[int]:
     x_shape, y_shape = integers(x_shape), integers(y_shape)
-    shape = [1] * (len(y_shape) - len(x_shape)) + x_shape
-    for axis, size in enumerate(y_shape, len(shape) - len(y_shape)):
-        joint = _tensor.joint_size(shape[axis], size)
-        if joint is None:
-            raise ValueError(f"broadcast_shape: shapes {x_shape} and {y_shape} do not broadcast")
-        shape[axis] = joint
+    shape = arranging.joint_shape(x_shape, y_shape)
+    if shape is None:
+        raise ValueError(f"broadcast_shape: shapes {x_shape} and {y_shape} do not broadcast")
     return shape
 
 

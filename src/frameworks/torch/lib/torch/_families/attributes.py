@@ -7,6 +7,7 @@ import builtins
 import _tensor
 from _composites import boolean
 
+import torch
 from torch._api import Any, DType, Tensor, function, method, named, refuse, tensor_method
 from torch._checks import check_dtype, check_tensors, is_exact
 from torch._settings import (
@@ -225,6 +226,15 @@ def _set_data(self: Tensor, data: Tensor) -> None:
     _tensor.rebind(self, data)
 
 
+def _part(name: str) -> property:
+    def view(self: Tensor) -> Tensor:
+        return getattr(torch, name)(self)
+
+    return property(view, lambda self, values: view(self).copy_(values))
+
+
+Tensor.real, Tensor.imag = _part("real"), _part("imag")
+Tensor.H, Tensor.mH = property(lambda x: x.t().conj()), property(lambda x: x.mT.conj())
 Tensor.data = property(detach, _set_data)
 Tensor.ndimension, Tensor.nelement = dim, numel
 Tensor.itemsize = property(element_size)

@@ -1,0 +1,17 @@
+"""Probability distributions. A family is loaded when one of its names is first used."""
+
+from _publishing import on_demand
+
+__getattr__ = on_demand(
+    __name__,
+    "constraints distribution kl transforms utils",
+    continuous="""Beta Cauchy Chi2 Dirichlet Exponential Gamma Gumbel Laplace MultivariateNormal
+        Normal StudentT Uniform""",
+    discrete="""Bernoulli Binomial Categorical NegativeBinomial OneHotCategorical
+        OneHotCategoricalStraightThrough Poisson""",
+    derived="Independent LogNormal MixtureSameFamily TransformedDistribution",
+    distribution="Distribution",
+    kl="kl_divergence register_kl",
+    transforms="""AffineTransform ComposeTransform ExpTransform SigmoidTransform TanhTransform
+        Transform""",
+)

@@ -112,9 +112,7 @@ static Value reshape(const Value *args) {
 static Value count(const Value *args) {
     if (!is_tensor(args[0]))
         return raise_error(&TypeError, "count: expected a Tensor, not %s", type_name(args[0]));
-    Shape shape = tensor_shape(as_tensor(args[0]));
-    shape.rank -= is_complex_tensor(args[0]);
-    return value_of_number(dim_number(shape_count(&shape)));
+    return tensor_get_count(args[0]);
 }
 
 // In elements. That of an axis of size 1 means nothing, and is given as 0.

@@ -308,7 +308,9 @@ static Value get_ndim(Value self) {
 }
 
 Value tensor_get_count(Value self) {
-    return value_of_number(dim_number(layout_count(&as_tensor(self)->layout)));
+    Shape shape = tensor_shape(as_tensor(self));
+    shape.rank -= is_complex_tensor(self);
+    return value_of_number(dim_number(shape_count(&shape)));
 }
 
 static Value get_dtype(Value self) {

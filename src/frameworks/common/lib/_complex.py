@@ -5,7 +5,7 @@ A function of `_tensor` that is given something complex calls the rule of its na
 every composite that only moves elements, or is analytic in them, serves complex numbers too. The
 rest are refused, since no rule orders two numbers or drops an imaginary part.
 
-The gradient of the pairs is the gradient that Paddle gives the complex tensor.
+The gradient of the pairs is the gradient that each framework gives the complex tensor.
 """
 
 from __future__ import annotations
@@ -49,10 +49,6 @@ class ComplexTensor(Tensor):
     @property
     def ndim(self) -> int:
         return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
 
     @property
     def dtype(self) -> Any:
@@ -154,13 +150,25 @@ def _as(x: Tensor, dtype: Any) -> Tensor:
     return x if x.dtype is dtype else _tensor.cast(x, dtype)
 
 
+def _sample_of_part(x: Operand) -> Operand:
+    if not isinstance(x, Tensor):
+        return 0.0
+    return _tensor.fill([0] if x.ndim else [], _dtype_of_pairs(x), 0)
+
+
 def _promoted(x: Operand, y: Operand) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """The parts of both. The wider decides, but of two complex tensors not one of rank 0."""
+    """The parts of both. The wider decides, but of two complex tensors not one of rank 0.
+
+    A framework that sets `Tensor._promotes_by_parts` has its rule for real numbers instead.
+    """
     for each in x, y:
         if not isinstance(each, (Tensor, int, float, complex)):
             raise TypeError(f"expected a Tensor, not {type(each).__name__}")
     tensors = [each for each in (x, y) if isinstance(each, Tensor)]
-    if all([is_complex(each) for each in tensors]):
+    if hasattr(Tensor, "_promotes_by_parts"):
+        samples = [_sample_of_part(each) for each in (x, y)]
+        tensors = [_tensor.mul(*samples)]
+    elif all([is_complex(each) for each in tensors]):
         tensors = [each for each in tensors if each.ndim] or tensors
     dtype = FLOAT64 if FLOAT64 in [part_dtype(each.dtype) for each in tensors] else FLOAT32
     return *split(x, dtype), *split(y, dtype)

@@ -24,18 +24,26 @@ def _dense_strides(shape: Any) -> list[int]:
     return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
 
 
+def _view(x: Tensor, shape: list[int], strides: list[int], offset: int) -> Tensor:
+    """The strides and the offset count elements in the order of `x`'s own axes."""
+    if not x.dtype.is_complex:
+        return _tensor.strided(x, shape, strides, offset, True)
+    from _complex import from_pairs, pairs_of
+
+    return from_pairs(_view(pairs_of(x), [*shape, 2], [*[n * 2 for n in strides], 1], offset * 2))
+
+
 def diagonal(x: Tensor, offset: int, down: int, across: int) -> Tensor:
     """A view, whose last axis runs along the diagonal."""
     shape, strides = x.shape, _dense_strides(x.shape)
     row, column = max(-offset, 0), max(offset, 0)
     size = greater(lesser(shape[down] - row, shape[across] - column), 0)
     others = [axis for axis in range(x.ndim) if axis != down and axis != across]
-    return _tensor.strided(
+    return _view(
         x,
         [shape[axis] for axis in others] + [size],
         [strides[axis] for axis in others] + [strides[down] + strides[across]],
         row * strides[down] + column * strides[across] if size else 0,
-        True,
     )
 
 
@@ -73,7 +81,7 @@ def unfolded(x: Tensor, axis: int, size: int, step: int) -> Tensor:
     strides.append(strides[axis])
     strides[axis] *= step
     shape[axis] = (shape[axis] - size) // step + 1
-    return _tensor.strided(x, [*shape, size], strides, 0, True)
+    return _view(x, [*shape, size], strides, 0)
 
 
 def rotated(x: Tensor, turns: int, first: int, second: int) -> Tensor:

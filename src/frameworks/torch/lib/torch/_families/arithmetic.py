@@ -71,6 +71,8 @@ def sign(input: Tensor) -> Tensor:
     """That of NaN is 0."""
     if input.dtype is boolean:
         return _tensor.cast(input)
+    if input.dtype.is_complex:
+        raise RuntimeError("sign: a complex number has none; use sgn")
     return pointwise.sign(_tensor.where(input != input, 0, input))
 
 

@@ -7,6 +7,8 @@ from _composites import boolean
 
 from torch._api import DType, Operand, function
 
+_tensor.Tensor._promotes_by_parts = True  # see `_complex`
+
 
 @function
 def result_type(tensor: Operand, other: Operand) -> DType:

@@ -26,6 +26,7 @@ COMMANDS = {
     "misuse": True,
     "models": True,
     "names": True,
+    "nanogpt": "REFS" in os.environ,
     "parity": "REFS" in os.environ,
     "patterns": True,
     "reach": "REFS" in os.environ,

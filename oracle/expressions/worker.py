@@ -94,6 +94,10 @@ def main(path: str) -> None:
         from of_torch import of_torch
 
         evaluate, misuses = of_torch, (*MISUSES, RuntimeError)
+    if os.path.basename(path).startswith("torch_training"):
+        from torch_training import of_torch_training
+
+        evaluate = of_torch_training
     with open(path) as file:
         lines = [line for line in file.read().splitlines() if line and not line.startswith("#")]
     texts = [text for line in lines for text in line.split("; ")]

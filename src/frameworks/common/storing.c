@@ -12,6 +12,7 @@
 #include "interp/object/path.h"
 #include "interp/object/protocol.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/bindings/bindings.h"
 
 // The descriptor of a new file in `folder`, with the owner and permissions of `target` if that
 // exists. Where the file system allows, it has no name, and so ends with the process. Elsewhere it
@@ -130,8 +131,15 @@ static Value access_file(const Value *args) {
     return call(args[0], (Args){given->items, given->length});
 }
 
+// All of a tensor's storage, as one axis.
+static Value whole_of(const Value *args) {
+    const Tensor *tensor = to_tensor_argument("saving", args[0]);
+    return tensor ? tensor_result(tensor_whole(tensor->storage, tensor->dtype)) : NULL_VALUE;
+}
+
 static const NativeDef functions[] = {
     {"access_file", access_file, "function, /, *args"},
+    {"whole_of", whole_of, "x, /"},
     {"open_draft", open_draft, "folder, spare, target, /"},
     {"publish_draft", publish_draft, "draft, spare, target, /"},
     {"widened", widened, "data, /"},

@@ -1,4 +1,5 @@
 // PyTorch: its names and defaults are in `lib/`.
+#include "interp/tensor/exchange.h"
 #include "interp/vm/vm.h"
 #include "src/frameworks/common/framework.h"
 #include "src/frameworks/torch/dialect.h"
@@ -16,7 +17,20 @@ static const Wording wording = {
     .SwitchOn = "torch.compiler.set_stance(\"default\")",
 };
 
+// Programs read these, which `torchrun` would have set.
+static void describe_rank(void) {
+    char *rank = xformat("%d", world.rank), *count = xformat("%d", world.count);
+    setenv("RANK", rank, true);
+    setenv("WORLD_SIZE", count, true);
+    setenv("LOCAL_RANK", getenv("OMPI_COMM_WORLD_LOCAL_RANK") ?: rank, true);
+    setenv("LOCAL_WORLD_SIZE", getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?: count, true);
+    free(rank);
+    free(count);
+}
+
 void add_torch(void) {
+    if (world.count > 1)
+        describe_rank();
     add_framework("torch", torch_library, true);
     wording_add(&wording);
     register_module("_torch", torch_module_init);

@@ -20,6 +20,7 @@ _BOOL, _UINT8, _INT64 = map(_tensor.dtype, ("bool", "uint8", "int64"))
 
 _OF_NUMBERS = {"sum": _tensor.add, "product": _tensor.mul}
 _OF_ANY = {"max": _tensor.maximum, "min": _tensor.minimum}
+_OF_ANY |= {"and": _tensor.bit_and, "or": _tensor.bit_or, "xor": _tensor.bit_xor}
 _OF_BOOLS = {"sum": _tensor.bit_or, "product": _tensor.bit_and}
 
 
@@ -33,7 +34,7 @@ def gathered(x: Tensor, name: str, ranks: Sequence[int]) -> Tensor:
 
 
 def folded(rows: Tensor, how: str) -> Tensor:
-    """`how` is "sum", "product", "max", "min" or "mean"."""
+    """`how` is "mean", or a key of the tables above."""
     if how == "mean":
         return _tensor.cast(folded(rows, "sum") / rows.shape[0], rows.dtype)
     combine = _OF_ANY.get(how) or (_OF_BOOLS if rows.dtype is _BOOL else _OF_NUMBERS)[how]

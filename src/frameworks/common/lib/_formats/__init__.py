@@ -105,6 +105,21 @@ def pieces_of(tensor: Tensor) -> Iterator[bytes]:
     return (_tensor.to_bytes(flat[at : at + step]) for at in range(0, count, step))
 
 
+def check_kind(start: bytes, for_safetensors: str) -> None:
+    """Names what a file with this start is, if it is often taken for a pickle."""
+    if start.startswith(b"\x80") and start[8:10] != b'{"':
+        return
+    for is_it, kind in (
+        (start[8:9] == b"{", f"safetensors, which needs {for_safetensors}"),
+        (start.startswith(b"PK"), "a zip file, such as PyTorch's or numpy.savez's"),
+        (start.startswith(b"\x93NUMPY"), "a .npy file, which is for numpy.load"),
+        (start.startswith(b"version http"), "a Git LFS pointer, and not the file itself"),
+        (not start, "empty"),
+    ):
+        if is_it:
+            raise ValueError(f"it is {kind}")
+
+
 @contextmanager
 def parsing(file: Any, kind: str) -> Iterator[None]:
     """However a damaged file trips the code that reads it, the error is one that names the file."""

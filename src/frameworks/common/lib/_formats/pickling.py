@@ -31,6 +31,13 @@ class Call:
         self.recipe = recipe
 
 
+class Persistent:
+    """What the reader is to fetch from elsewhere, by this description."""
+
+    def __init__(self, description: Any) -> None:
+        self.description = description
+
+
 class Elements:
     """Those of a tensor, which the reader gets as bytes."""
 
@@ -77,7 +84,8 @@ class Pickler:
             self.write(b"N" if value is None else b"\x88" if value else b"\x89")
         elif kind is int:
             width = max(value.bit_length() // 8 + 1, 4)
-            self.write(b"J" if width == 4 else b"\x8b" + little(width, 4))
+            long = b"\x8a" + little(width, 1) if width < 256 else b"\x8b" + little(width, 4)
+            self.write(b"J" if width == 4 else long)
             self.write(value.to_bytes(width, "little", signed=True))
         elif kind is float:
             self.write(b"G" + _tensor.to_bytes(_tensor.fill((), "float64", value))[::-1])
@@ -90,6 +98,9 @@ class Pickler:
             self.binary(pieces_of(value.tensor), byte_count(value.tensor.dtype, value.tensor.shape))
         elif kind is Global:
             self.name(value.module, value.name)
+        elif kind is Persistent:
+            self.save(value.description)
+            self.write(b"Q")
         elif kind is tuple:
             self.several(value, b"t")
         elif id(value) in self.memo:

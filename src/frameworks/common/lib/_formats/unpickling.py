@@ -110,6 +110,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "builtins.tuple": tuple,
     "collections.OrderedDict": lambda pairs=(): OrderedDict([(_key(k), v) for k, v in pairs]),
 }
+PLAIN_NAMES = frozenset(_PLAIN)
 
 
 class Unpickler(Reader):
@@ -119,6 +120,11 @@ class Unpickler(Reader):
         self.stack: list[Any] = []
         self.outer: list[list[Any]] = []  # the stack as it was at each mark
         self.memo: dict[int, Any] = {}
+
+    refusal = staticmethod(refusal)
+
+    def persistent(self, description: Any) -> Any:
+        raise ValueError("it refers to an object that is stored elsewhere")
 
     def spend(self, size: int) -> None:
         self.allowance -= size
@@ -150,8 +156,8 @@ class Unpickler(Reader):
                 return converted
             kind = type(part)
             if kind is _Maker:
-                raise refusal(part.name)
-            if not isinstance(part, (list, dict, tuple, Span, Unfinished)):
+                raise self.refusal(part.name)
+            if kind is not tuple and not isinstance(part, (list, dict, Span, Unfinished)):
                 return part
             if id(part) not in seen:
                 if isinstance(part, (list, dict)):
@@ -197,7 +203,7 @@ class Unpickler(Reader):
     def maker(self, module: str, name: str) -> _Maker:
         name = ("builtins" if module == "__builtin__" else module) + "." + name
         if name not in self.makers:
-            raise refusal(name)
+            raise self.refusal(name)
         return _Maker(name, self.makers[name])
 
     def call(self) -> Any:
@@ -263,6 +269,7 @@ _VALUES: dict[bytes, Callable[[Unpickler], Any]] = {
     b"c": lambda it: it.maker(it.line(), it.line()),
     b"\x93": lambda it: it.maker(*it.popped(2)),
     b"R": Unpickler.call,
+    b"Q": lambda it: it.persistent(it.stack.pop()),
 }
 _ACTIONS: dict[bytes, Callable[[Unpickler], Any]] = {
     b"(": Unpickler.mark,
@@ -273,7 +280,7 @@ _ACTIONS: dict[bytes, Callable[[Unpickler], Any]] = {
     b"s": lambda it: it.add(it.popped(2), dict),
     b"u": lambda it: it.add(it.marked(), dict),
     b"\x90": lambda it: it.add(it.marked(), set),
-    b"b": Unpickler.build,
+    b"b": lambda it: it.build(),
     b"q": lambda it: it.remember(it.number(1)),
     b"r": lambda it: it.remember(it.number(4)),
     b"\x94": lambda it: it.remember(len(it.memo)),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import Any, Tensor
+from _composites import Any, Tensor, converted
 
 
 def _renewed(kept: Tensor, value: Tensor) -> Tensor:
@@ -81,7 +81,13 @@ def nadam_mean(
     mean: Tensor, grad: Tensor, fading: Tensor, product: Tensor, beta: float, decay: float
 ) -> Tensor:
     """Looks one step ahead, with a momentum that grows from half of beta to all of it."""
-    lack = multiplied(fading, 0.96) ** decay / 2
+    return looked_ahead(mean, grad, multiplied(fading, 0.96) ** decay / 2, product, beta, decay)
+
+
+def looked_ahead(
+    mean: Tensor, grad: Tensor, lack: Tensor, product: Tensor, beta: float, decay: float
+) -> Tensor:
+    """`lack` is the share of beta that this step's momentum lacks."""
     now, then = beta * (1 - lack), beta * (1 - lack * 0.96**decay)
     product = multiplied(product, now)
     return then * mean / (1 - product * then) + (1 - now) * grad / (1 - product)
@@ -94,10 +100,17 @@ def radam_scale(square: Tensor, power: Tensor, lag: Tensor, beta: Tensor, epsilo
     """
     power = multiplied(power, beta)
     lag = _renewed(lag, (lag * (beta - power) + power) / (1 - power))
+    return rectified(square, power, lag, beta, epsilon)
+
+
+def rectified(square: Tensor, power: Tensor, lag: Tensor, beta: Any, epsilon: float) -> Tensor:
+    """The same, from this step's `power` and `lag`, which may be wider than `square`."""
     limit = 2 / (1 - beta) - 1
     span = limit - 2 * lag
     trust = (span - 4) * (span - 2) * limit / ((limit - 4) * (limit - 2) * span)
-    scale = _tensor.sqrt(trust * (1 - power)) / (_tensor.sqrt(square) + epsilon)
+    scale = converted(_tensor.sqrt(trust * (1 - power)), square.dtype) / (
+        _tensor.sqrt(square) + epsilon
+    )
     return _tensor.where(span > 5, scale, 1)
 
 

@@ -10,7 +10,16 @@ import warnings
 
 import _sotto
 import _tensor
-from _formats import Reader, destination, parsing, pieces_of, safetensors, source, tensor_from
+from _formats import (
+    Reader,
+    check_kind,
+    destination,
+    parsing,
+    pieces_of,
+    safetensors,
+    source,
+    tensor_from,
+)
 from _formats.pickling import Call, Pickler
 from _formats.unpickling import Unpickler, refusal
 from _storing import access_file
@@ -186,17 +195,7 @@ def _check_kind(file: Any) -> None:
     file.seek(place)
     if start == bytes(12) or start.startswith(b'{"base_code"'):
         raise _sotto.unsupported("paddle.load of a program, or of Paddle's binary format")
-    if start.startswith(b"\x80") and start[8:10] != b'{"':
-        return
-    for is_it, kind in (
-        (start[8:9] == b"{", "safetensors, which needs safetensors=True"),
-        (start.startswith(b"PK"), "a zip file, such as PyTorch's or numpy.savez's"),
-        (start.startswith(b"\x93NUMPY"), "a .npy file, which is for numpy.load"),
-        (start.startswith(b"version http"), "a Git LFS pointer, and not the file itself"),
-        (not start, "empty"),
-    ):
-        if is_it:
-            raise ValueError(f"it is {kind}")
+    check_kind(start, "safetensors=True")
 
 
 @function

@@ -9,8 +9,16 @@ from torch import _api, _families, _settings, autograd  # noqa: F401
 
 __version__ = "2.16.0"
 
-_LOADED_ON_DEMAND = """_C accelerator backends compiler cuda distributions fft fx hub jit library
-    linalg mps nn onnx overrides special testing utils xpu""".split()
+_LOADED_ON_DEMAND = """_C accelerator amp backends compiler cuda distributed distributions fft fx
+    hub jit library linalg mps nn onnx optim overrides serialization special testing utils
+    xpu""".split()
 __getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("torch.compiler", functions="compile")
 _api.defer("torch._ops", functions="ops")
+_api.defer("torch.serialization", functions="load save")
+_api.defer("torch._utils", tensor_methods="__reduce_ex__")
+_api.defer(
+    "torch.amp",
+    functions="""GradScaler autocast get_autocast_cpu_dtype get_autocast_dtype
+    get_autocast_gpu_dtype is_autocast_cache_enabled is_autocast_cpu_enabled is_autocast_enabled""",
+)

@@ -5,6 +5,7 @@ from torch._families import (  # noqa: F401
     arithmetic,
     attributes,
     creation,
+    foreach,
     indexing,
     inplace,
     logic,

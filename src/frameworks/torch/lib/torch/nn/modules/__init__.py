@@ -14,7 +14,7 @@ _COMMON = dict(
     FeatureAlphaDropout Flatten Identity Linear Unflatten""",
     normalization="CosineSimilarity GroupNorm LayerNorm LocalResponseNorm PairwiseDistance RMSNorm",
 )
-_RARER: dict[str, str] = dict()
+_RARER = dict(synchronised="SyncBatchNorm")
 
 at_once(__name__, **_COMMON)
 __getattr__ = on_demand(__name__, " ".join(_RARER), **_RARER)

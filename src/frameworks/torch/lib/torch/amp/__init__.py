@@ -1,0 +1,9 @@
+"""Mixed precision."""
+
+from _publishing import at_once
+
+at_once(
+    __name__,
+    autocast_mode="autocast custom_bwd custom_fwd is_autocast_available",
+    grad_scaler="GradScaler",
+)

@@ -1,0 +1,1 @@
+"""What a loader is made of."""

@@ -82,6 +82,8 @@ def _native_method(kind: type, name: str, owner: object) -> Any:
 
 
 def _hint(origin: Any, *arguments: Any) -> Any:
+    if isinstance(origin, find("_bridge.mirrors", "Mirror")):  # whose subscript would cross back
+        return find("types", "GenericAlias")(origin, arguments)
     return origin[arguments[0] if len(arguments) == 1 else arguments]
 
 

@@ -129,3 +129,7 @@ class Values(unittest.TestCase):
         guest.do("kept.clear()")
         gc.collect()
         self.assertIsNone(watcher())
+
+    def test_a_hosted_class_takes_a_subscript(self):
+        queue = guest.run("__import__('queue').Queue")
+        self.assertEqual((queue[int].__origin__, queue[int].__args__), (queue, (int,)))

@@ -4,7 +4,8 @@
 #include "interp/tensor/history.h"
 #include "interp/tensor/view.h"
 
-Conventions conventions = {true, "needs_gradient", true};
+Conventions conventions = {
+    .mixes_kinds = true, .gradient_flag = "needs_gradient", .flag_if_needed = true};
 
 typedef enum { KIND_BOOL, KIND_INTEGER, KIND_FLOAT } DTypeKind;
 
@@ -12,15 +13,18 @@ static DTypeKind kind_of(DType dtype) {
     return dtype_is_float(dtype) ? KIND_FLOAT : dtype == DTYPE_BOOL ? KIND_BOOL : KIND_INTEGER;
 }
 
-// The narrowest dtype that holds both.
-static DType join(DType a, DType b) {
+DType float_for_integers(void) {
+    return conventions.float_for_integers ? conventions.float_for_integers() : DTYPE_FLOAT32;
+}
+
+DType dtype_join(DType a, DType b) {
     if (a != b && kind_of(a) == kind_of(b) && dtype_size(a) == dtype_size(b))
         return dtype_is_float(a) ? DTYPE_FLOAT32 : DTYPE_INT16;
     return a > b ? a : b;
 }
 
 bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *result) {
-    *result = join(a->dtype, b->dtype);
+    *result = dtype_join(a->dtype, b->dtype);
     if (a->dtype == b->dtype || (!a->layout.rank && !b->layout.rank))
         return true;
     if (!a->layout.rank || !b->layout.rank) {
@@ -36,13 +40,16 @@ bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *res
 Tensor *tensor_scalar_beside(const Tensor *tensor, Number value, bool is_bool) {
     if (!tensor)
         return NULL;
-    DType own = value.is_float ? DTYPE_FLOAT32 : is_bool ? DTYPE_BOOL : DTYPE_INT64;
+    if (dtype_is_float(tensor->dtype))
+        return tensor_scalar(tensor->dtype, value);
+    DType own = value.is_float ? float_for_integers() : is_bool ? DTYPE_BOOL : DTYPE_INT64;
     return tensor_scalar(kind_of(own) > kind_of(tensor->dtype) ? own : tensor->dtype, value);
 }
 
 // The dtype in which `op` treats operands of `dtype`.
 static DType working_dtype(Op op, DType dtype) {
-    return op_info[op].dtypes == DTYPES_FLOAT && !dtype_is_float(dtype) ? DTYPE_FLOAT32 : dtype;
+    return op_info[op].dtypes == DTYPES_FLOAT && !dtype_is_float(dtype) ? float_for_integers()
+                                                                        : dtype;
 }
 
 Tensor *tensor_unary(Op op, Tensor *tensor) {

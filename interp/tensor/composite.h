@@ -4,6 +4,12 @@
 
 #include "interp/tensor/apply.h"
 
+// As the conventions have it.
+DType float_for_integers(void);
+
+// The narrowest dtype that holds both.
+DType dtype_join(DType a, DType b);
+
 // The dtype that two tensors meet in. The conventions say which may differ.
 bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *result);
 
@@ -11,7 +17,7 @@ bool tensor_promote(const char *op, const Tensor *a, const Tensor *b, DType *res
 // kind (bool, integer, float).
 Tensor *tensor_scalar_beside(const Tensor *tensor, Number value, bool is_bool);
 
-// Integers pass through rounding unchanged, and become float32 for the other functions of floats.
+// Integers pass through rounding unchanged, and become floats for the other functions of floats.
 Tensor *tensor_unary(Op op, Tensor *tensor);
 
 // A binary op or a comparison.

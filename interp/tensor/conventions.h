@@ -3,9 +3,17 @@
 
 #include <stdbool.h>
 
+#include "interp/tensor/base/dtype.h"
+
 typedef struct {
     // Whether tensors with axes promote across kinds (bool, integer, float), or only among floats.
     bool mixes_kinds;
+    // The dtype that integers take beside a Python float, or in an op on floats. NULL is float32.
+    DType (*float_for_integers)(void);
+    // Whether 16-bit floats are multiplied or divided by a scalar without its being rounded first.
+    bool scales_widely;
+    // Whether a NaN takes the gradient of a maximum or minimum, and has none in `abs`.
+    bool nan_wins;
     // The attribute that tells whether a tensor needs a gradient, and its value if one does.
     const char *gradient_flag;
     bool flag_if_needed;

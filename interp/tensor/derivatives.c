@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "interp/tensor/composite.h"
+#include "interp/tensor/conventions.h"
 #include "interp/tensor/exchange.h"
 #include "interp/tensor/routine.h"
 #include "interp/tensor/view.h"
@@ -32,6 +33,11 @@ static Tensor *constant(const Backward *in, double value) {
 
 static Tensor *is_zero(const Backward *in, Tensor *x) {
     return binary(OP_EQUAL, x, constant(in, 0));
+}
+
+// `mask`, and where the conventions single out a NaN, the places at which `x` is one.
+static Tensor *or_nan(Tensor *mask, Tensor *x) {
+    return conventions.nan_wins ? binary(OP_OR, mask, unary(OP_NOT, binary(OP_EQUAL, x, x))) : mask;
 }
 
 static Tensor *zeros(const Backward *in, const Shape *shape) {
@@ -69,7 +75,7 @@ static Tensor *scan_backwards(const Backward *in, Op op, Tensor *x) {
 
 RULE(cast, temp(tensor_as(g, in->step->dtype)))
 RULE(neg, unary(OP_NEG, g))
-RULE(abs, where(is_zero(in, a), constant(in, 0),
+RULE(abs, where(or_nan(is_zero(in, a), a), constant(in, 0),
                 where(binary(OP_LESS, a, constant(in, 0)), unary(OP_NEG, g), g)))
 RULE(staircase, temp(tensor_full(in->step->dtype, &in->step->shape, number_of_int(0))))
 RULE(sqrt, divide(mul(g, constant(in, 0.5)), y))
@@ -134,11 +140,11 @@ static Tensor *derive_choice(const Backward *in, int which) {
     Tensor *wins = temp(tensor_compare(wins_if_greater ? COMPARE_GT : COMPARE_LT, in->a, in->b));
     Tensor *otherwise = where(binary(OP_EQUAL, in->a, in->b), mul(in->gradient, constant(in, 0.5)),
                               constant(in, 0));
-    return where(wins, in->gradient, otherwise);
+    return where(or_nan(or_nan(wins, in->a), in->b), in->gradient, otherwise);
 }
 
 static Tensor *derive_extreme(const Backward *in, int which) {
-    Tensor *wins = binary(OP_EQUAL, in->a, column(in, in->result));
+    Tensor *wins = or_nan(binary(OP_EQUAL, in->a, column(in, in->result)), in->a);
     Tensor *share = divide(in->gradient, apply(OP_SUM, as_float(in, wins), NULL, NULL));
     return where(wins, column(in, share), constant(in, 0));
 }

@@ -121,7 +121,7 @@ static bool select_item(Selection *selection, const IndexItem *item, int64_t spa
     switch (item->kind) {
     case INDEX_INTEGER: return select_integer(selection, item->start);
     case INDEX_SLICE: return select_slice(selection, item);
-    case INDEX_NEW_AXIS: return add_view_axis(selection, dim_of(1), NULL);
+    case INDEX_NEW_AXIS: return add_view_axis(selection, dim_of(1), item->tensor);
     case INDEX_TENSOR:
         selection->aside |= (unsigned)item->is_aside << selection->view.rank;
         return is_mask(item) ? select_mask(selection, item->tensor)

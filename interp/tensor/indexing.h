@@ -1,4 +1,4 @@
-// Subscripts, as Paddle reads them.
+// Subscripts.
 //
 // Integers, slices and new axes give a view. Index tensors then pick from that view, which copies:
 // they broadcast together, and their shape takes their place if they are adjacent, or else comes
@@ -12,7 +12,7 @@ typedef struct {
     Dim start, stop; // `start` is also the integer
     bool has_start, has_stop;
     int64_t step;   // not 0
-    Tensor *tensor; // integers, or a mask
+    Tensor *tensor; // integers, or a mask; a new axis may have integers too
     bool is_aside;  // the tensor is one integer, and has no say in where the others' shape goes
 } IndexItem;
 

@@ -88,10 +88,21 @@ bool to_axis(const char *op, Value v, int rank, int *axis) {
            (axis_resolve(op, dim_pin(given), rank, axis) || !is_null(raise_tensor_error()));
 }
 
+// A NumPy scalar has the dtype that Python's number of its kind would have.
+static Tensor *to_lent_operand(const char *op, Value v, const Tensor *partner) {
+    OWNED Value lent = lent_tensor(v);
+    if (is_null(lent) || as_tensor(lent)->layout.rank > 0)
+        return error_pending() ? NULL : to_tensor_argument(op, v);
+    DType own = as_tensor(lent)->dtype;
+    Number zero = dtype_is_float(own) ? number_of_float(0) : number_of_int(0);
+    const Tensor *model = temp(tensor_scalar_beside(partner, zero, own == DTYPE_BOOL));
+    return temp(tensor_cast(as_tensor(lent), model ? model->dtype : own));
+}
+
 // `partner` may be NULL.
 static Tensor *to_operand(const char *op, Value v, const Tensor *partner) {
     if (!is_scalar(v))
-        return to_tensor_argument(op, v);
+        return is_tensor(v) ? to_tensor_argument(op, v) : to_lent_operand(op, v, partner);
     Number number = {0};
     if (!to_scalar(v, &number))
         return NULL;
@@ -102,7 +113,7 @@ static Tensor *to_operand(const char *op, Value v, const Tensor *partner) {
 }
 
 bool to_operands(const char *op, Value a, Value b, Tensor **left, Tensor **right) {
-    *left = to_operand(op, a, is_scalar(a) && is_tensor(b) ? as_tensor(b) : NULL);
+    *left = to_operand(op, a, !is_tensor(a) && is_tensor(b) ? as_tensor(b) : NULL);
     *right = *left ? to_operand(op, b, *left) : NULL;
     return *right;
 }

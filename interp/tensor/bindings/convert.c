@@ -6,7 +6,7 @@
 #include "interp/object/list.h"
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "interp/tensor/measure.h"
 #include "interp/tensor/view.h"
@@ -21,6 +21,9 @@ typedef struct {
     bool has_int, has_float;
     bool is_mixed; // it has an int or a float of Python's, or tensors of different dtypes
     const Tensor *first_tensor;
+    bool joins_leaves;               // see the Dialect
+    DType joined;                    // of the tensors and arrays
+    bool has_own_int, has_own_float; // of Python's
 } Nest;
 
 static bool ragged(void) {
@@ -61,10 +64,29 @@ static bool gather_sequence(Nest *nest, Value data, int depth) {
     return seen != length ? ragged() : length > 0 || see_rank(nest, depth + 1);
 }
 
+static bool add_leaf(Nest *nest, Value leaf, int depth) {
+    vec_push(&nest->leaves, retain(leaf));
+    return see_rank(nest, depth) && check_sequence_size(nest->leaves.count);
+}
+
+// Its first `rank` axes are axes of the result.
+static bool gather_tensor(Nest *nest, Value data, int rank, int depth) {
+    const Tensor *tensor = as_tensor(data);
+    for (int axis = 0; axis < rank; axis++)
+        if (!see_size(nest, depth++, tensor->layout.shape[axis]))
+            return false;
+    nest->is_static = false;
+    nest->first_tensor = nest->first_tensor ? nest->first_tensor : tensor;
+    nest->is_mixed |= tensor->dtype != nest->first_tensor->dtype;
+    nest->has_float |= dtype_is_float(tensor->dtype);
+    nest->joined = dtype_join(nest->joined, tensor->dtype);
+    return add_leaf(nest, data, depth);
+}
+
 // As in Paddle, an array keeps its dtype, but in a list its elements count as numbers.
 static bool gather_array(Nest *nest, Value lent, int depth) {
     const Tensor *first = nest->first_tensor;
-    bool done = gather_leaves(nest, lent, depth);
+    bool done = gather_tensor(nest, lent, as_tensor(lent)->layout.rank, depth);
     nest->has_int |= as_tensor(lent)->dtype != DTYPE_BOOL;
     if (depth > 0)
         nest->first_tensor = first;
@@ -100,25 +122,29 @@ static bool gather_leaves(Nest *nest, Value data, int depth) {
         nest->has_float |= is_float(data);
         nest->has_int |= !is_bool(data);
         nest->is_mixed |= !is_bool(data);
+        nest->has_own_int |= !is_bool(data);
+        nest->has_own_float |= is_float(data);
     } else if (is_tensor(data)) {
-        const Tensor *tensor = as_tensor(data);
-        for (int axis = 0; axis < tensor->layout.rank; axis++)
-            if (!see_size(nest, depth++, tensor->layout.shape[axis]))
-                return false;
-        nest->is_static = false;
-        nest->first_tensor = nest->first_tensor ? nest->first_tensor : tensor;
-        nest->is_mixed |= tensor->dtype != nest->first_tensor->dtype;
-        nest->has_float |= dtype_is_float(tensor->dtype);
+        const Layout *layout = &as_tensor(data)->layout;
+        if (!nest->joins_leaves || depth == 0)
+            return gather_tensor(nest, data, layout->rank, depth);
+        return dim_is_one(layout_count(layout))
+                   ? gather_tensor(nest, data, 0, depth)
+                   : fail(&ValueError, "a tensor in a list must have one element; use stack");
     } else if (is_list(data) || is_tuple(data) || is_a(data, &range_type)) {
         return gather_sequence(nest, data, depth);
     } else {
         return gather_foreign(nest, data, depth);
     }
-    vec_push(&nest->leaves, retain(data));
-    return see_rank(nest, depth) && check_sequence_size(nest->leaves.count);
+    return add_leaf(nest, data, depth);
 }
 
 static DType natural_dtype(const Nest *nest) {
+    if (nest->joins_leaves) {
+        bool has_float = nest->has_own_float || !nest->leaves.count;
+        DType own = nest->has_own_int ? DTYPE_INT64 : DTYPE_BOOL;
+        return dtype_join(nest->joined, has_float ? default_float_dtype() : own);
+    }
     if (nest->first_tensor && nest->is_mixed) // Paddle leaves such a mixture to NumPy
         return nest->has_float ? DTYPE_FLOAT64 : DTYPE_INT64;
     if (nest->first_tensor && nest->has_float == dtype_is_float(nest->first_tensor->dtype))
@@ -162,13 +188,22 @@ static Tensor *from_parts(const Nest *nest, DType dtype) {
     return temp_close(scope, tensor_reshape(flat, &nest->shape));
 }
 
+static bool are_held(const Nest *nest, DType dtype) {
+    for (size_t i = 0; dialect->holds && i < nest->leaves.count; i++)
+        if (!is_tensor(nest->leaves.items[i]) && !dialect->holds(dtype, nest->leaves.items[i]))
+            return false;
+    return true;
+}
+
 Tensor *tensor_from_value(Value data, Value dtype) {
-    Nest nest = {.is_static = true};
+    bool is_spoken = (dialect->joins_leaves || dialect->holds) && is_dialect_spoken();
+    Nest nest = {.is_static = true, .joins_leaves = is_spoken && dialect->joins_leaves};
     Tensor *result = NULL;
     DType chosen = DTYPE_BOOL;
     if (to_dtype(dtype, &chosen) && gather_leaves(&nest, data, 0)) {
         chosen = is_given(dtype) ? chosen : natural_dtype(&nest);
-        result = nest.is_static ? from_constants(&nest, chosen) : from_parts(&nest, chosen);
+        if (!is_spoken || are_held(&nest, chosen))
+            result = nest.is_static ? from_constants(&nest, chosen) : from_parts(&nest, chosen);
     }
     values_free(&nest.leaves);
     return result;

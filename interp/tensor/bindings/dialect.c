@@ -32,9 +32,15 @@ static bool set_flag(Value self, Value value) {
     return true;
 }
 
-static void add_property(const PropertyDef *def) {
-    OWNED Value property = native_property_new(def, &tensor_type);
-    dict_set(as_object(type_dict(&tensor_type)), str_intern(def->name), property);
+// Consumes `member`.
+static void add_member(Type *type, const char *name, Value member) {
+    dict_set(as_object(type_dict(type)), str_intern(name), member);
+    release(member);
+}
+
+static void add_properties(Type *type, const PropertyDef *defs) {
+    for (const PropertyDef *def = defs; def && def->name; def++)
+        add_member(type, def->name, native_property_new(def, type));
 }
 
 bool dialect_adopt(const Dialect *chosen) {
@@ -53,8 +59,10 @@ bool dialect_adopt(const Dialect *chosen) {
 
     static PropertyDef flag = {.get = get_flag, .set = set_flag};
     flag.name = conventions.gradient_flag;
-    add_property(&flag);
-    for (const PropertyDef *def = chosen->properties; def && def->name; def++)
-        add_property(def);
+    add_member(&tensor_type, flag.name, native_property_new(&flag, &tensor_type));
+    add_properties(&tensor_type, chosen->properties);
+    add_properties(&dtype_type, chosen->dtype_properties);
+    for (const NativeDef *def = chosen->methods; def && def->name; def++)
+        add_member(&tensor_type, def->name, native_new(def, &tensor_type));
     return !error_pending();
 }

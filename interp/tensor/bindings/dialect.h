@@ -17,22 +17,30 @@ typedef struct {
     const char *grad_mode;   // what guards call it
     const char *printer;     // the module whose `describe` gives a tensor's repr
     Type *not_a_number;      // the error for `float(x)` of many elements, and `len(x)` of rank 0
+    // If given, these replace it for `len(x)`, and for `bool(x)` and `x.item()`.
+    Type *no_length, *ambiguous;
     // If given, these replace the ValueError or TypeError for shapes or dtypes that do not fit, and
     // the ValueError for an axis out of range. Another package, such as NumPy, keeps those.
     Type *misfit, *wrong_axis;
-    const PropertyDef *properties;
+    const NativeDef *methods;
+    const PropertyDef *properties, *dtype_properties;
     const char *member_tables[MEMBER_TABLES]; // of layers; see `layer_member`
 
     // Consumes a new list, and gives `x.shape`.
     Value (*shape_from)(Value sizes);
     // Reads the argument of `reshape`.
     bool (*read_new_shape)(Value sizes, const Layout *old, Shape *shape);
+    // Whether all the leaves of nested data promote, and a tensor among them is one number.
+    bool joins_leaves;
+    // Whether a Python number in such data may become an element of this dtype.
+    bool (*holds)(DType dtype, Value number);
     // Where integers are tracked, whether a cast between them and floats passes on a gradient when
     // it is a step of this function of the library. That is NULL in an operator or a subscript.
     bool (*crosses_kinds)(const char *function, bool to_floats);
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.
     bool needs_positive_truth; // a negative element or a NaN is false
+    bool converts_strictly;    // a float is no index, and `item` takes none
     Value (*operate)(BinaryOp op, Value left, Value right);
     // The number that a string stands for in a comparison with a tensor of this dtype.
     Value (*number_in_text)(const char *text, DType dtype);
@@ -40,6 +48,10 @@ typedef struct {
     bool (*is_same_again)(const Tensor *source, const IndexItem *items, size_t count,
                           const Tensor *result);
     bool (*adjust_subscript)(IndexItem *items, const Value *keys, size_t count);
+    // Whether a list that is the whole subscript means the tuple of its items.
+    bool (*is_many_indices)(Value list);
+    bool (*read_index)(Value key, IndexItem *item);
+    bool (*may_assign)(DType dtype, const IndexItem *items, size_t count, Value value);
 } Dialect;
 
 extern const Dialect *dialect;
@@ -57,5 +69,11 @@ bool may_show_flag(const Tensor *tensor);
 // An operator as it is with no dialect.
 Value tensor_operate(BinaryOp op, Value left, Value right);
 
-// For a dialect's `properties`.
+// One item of a subscript as it is with no dialect. Its tensor belongs to the caller's scope.
+bool read_index(Value key, IndexItem *item);
+
+// For a dialect's `methods` and properties.
 Value tensor_get_count(Value self);
+Value tensor_grad(const Value *args);
+Value tensor_retain_grads(const Value *args);
+Value dtype_get_name(Value self);

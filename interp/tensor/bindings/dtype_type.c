@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "interp/object/str.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 
 typedef struct {
     Object head;
@@ -111,7 +111,7 @@ static bool dtype_hash(Value self, int64_t *hash) {
     return true;
 }
 
-static Value get_name(Value self) {
+Value dtype_get_name(Value self) {
     Buffer name = {0};
     for (const char *c = name_of(self); *c; c++)
         buffer_add_char(&name, (char)toupper(*c));
@@ -133,12 +133,11 @@ static Value get_is_complex(Value self) {
 Type dtype_type = {
     NATIVE_TYPE("dtype", DTypeObject),
     .module = "_tensor",
-    .flags = TYPE_SHARED | TYPE_LISTED,
+    .flags = TYPE_SHARED | TYPE_EXTENSIBLE | TYPE_LISTED,
     .repr = dtype_repr,
     .hash = dtype_hash,
     .methods = (const NativeDef[]){{"__new__", dtype_new, "cls, dtype, /", PURE}, {0}},
-    .properties = (const PropertyDef[]){{"name", get_name},
-                                        {"itemsize", get_itemsize},
+    .properties = (const PropertyDef[]){{"itemsize", get_itemsize},
                                         {"is_floating_point", get_is_floating_point},
                                         {"is_complex", get_is_complex},
                                         {0}},

@@ -1,7 +1,7 @@
 // One function for each row of the op table, under the op's name. Its form fixes its signature.
 #include "interp/object/float.h"
 #include "interp/object/int.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/history.h"
 #include "interp/tensor/view.h"
 
@@ -20,16 +20,45 @@ static bool holds_integers(Value v) {
     return is_tensor(v) && !dtype_is_float(as_tensor(v)->dtype);
 }
 
+static bool holds_halves(Value v) {
+    return is_tensor(v) && dtype_is_float(as_tensor(v)->dtype) &&
+           dtype_size(as_tensor(v)->dtype) == 2;
+}
+
+// Whether `factor` is a number, or a tensor that gives way to the dtype of `scaled` as one does.
+static bool is_narrowed_factor(Value scaled, Value factor) {
+    if (!holds_halves(scaled) || !is_tensor(factor))
+        return holds_halves(scaled) && is_scalar(factor);
+    return as_tensor(scaled)->layout.rank > 0 && as_tensor(factor)->layout.rank == 0 &&
+           as_tensor(factor)->dtype != as_tensor(scaled)->dtype && !is_complex_tensor(factor);
+}
+
+static Value apply_binary(Op op, Value a, Value b);
+
+static Value scale_widely(Op op, Value scaled, Value factor) {
+    OWNED Value wide = tensor_result(tensor_cast(as_tensor(scaled), DTYPE_FLOAT32));
+    OWNED Value result = is_null(wide) ? NULL_VALUE : apply_binary(op, wide, factor);
+    return is_null(result)
+               ? NULL_VALUE
+               : tensor_result(tensor_cast(as_tensor(result), as_tensor(scaled)->dtype));
+}
+
 // Either operand may be a number. For an op on floats, it need not fit the other's integers.
 static Value apply_binary(Op op, Value a, Value b) {
     if (is_square(op, a, b))
         return apply_binary(OP_MUL, a, a);
+    if (conventions.scales_widely && (op == OP_MUL || op == OP_DIV || op == OP_FLOOR_DIV)) {
+        if (is_narrowed_factor(a, b) && is_dialect_spoken())
+            return scale_widely(op, a, b);
+        if (op == OP_MUL && is_scalar(a) && holds_halves(b) && is_dialect_spoken())
+            return scale_widely(op, b, a);
+    }
     TempScope scope = temp_open();
     Tensor *left, *right;
     Value *partner = is_scalar(b) ? &a : is_scalar(a) ? &b : NULL;
     OWNED Value floats = NULL_VALUE;
     if (op_info[op].dtypes == DTYPES_FLOAT && partner && holds_integers(*partner))
-        *partner = floats = tensor_result(tensor_cast(as_tensor(*partner), DTYPE_FLOAT32));
+        *partner = floats = tensor_result(tensor_cast(as_tensor(*partner), float_for_integers()));
     if (is_null(a) || is_null(b) || !to_operands(op_info[op].name, a, b, &left, &right))
         return scoped_result(scope, NULL);
     is_op_of_tensors = !partner;

@@ -58,7 +58,7 @@ static Tensor *index_from_sequence(Value sequence) {
     return is_empty ? temp(tensor_cast(index, DTYPE_INT64)) : index;
 }
 
-static bool read_item(Value key, IndexItem *item) {
+bool read_index(Value key, IndexItem *item) {
     *item = (IndexItem){INDEX_INTEGER};
     if (is_slice(key))
         return read_slice(as_object(key), item);
@@ -88,6 +88,13 @@ static bool read_item(Value key, IndexItem *item) {
 }
 
 static bool read_subscript(Value key, Subscript *subscript) {
+    bool is_users = running_role() == ROLE_USER;
+    bool (*read)(Value, IndexItem *) =
+        is_users && dialect->read_index ? dialect->read_index : read_index;
+    if (is_users && dialect->is_many_indices && is_list(key) && dialect->is_many_indices(key)) {
+        OWNED Value items = tuple_from_iterable(key);
+        return !is_null(items) && read_subscript(items, subscript);
+    }
     const Tuple *tuple = is_tuple(key) ? as_tuple(key) : NULL;
     subscript->has_true = false;
     subscript->count = tuple ? tuple->length : 1;
@@ -96,10 +103,10 @@ static bool read_subscript(Value key, Subscript *subscript) {
     for (size_t i = 0; i < subscript->count; i++) {
         Value item = tuple ? tuple->items[i] : key;
         subscript->has_true |= is_bool(item);
-        if (!read_item(item, &subscript->items[i]))
+        if (!read(item, &subscript->items[i]))
             return false;
     }
-    return !tuple || !dialect->adjust_subscript || running_role() != ROLE_USER ||
+    return !tuple || !dialect->adjust_subscript || !is_users ||
            dialect->adjust_subscript(subscript->items, tuple->items, tuple->length);
 }
 
@@ -108,7 +115,7 @@ static bool has_lone_indices(const Subscript *subscript) {
     bool found = false;
     for (const IndexItem *item = subscript->items; item < subscript->items + subscript->count;
          item++) {
-        if (item->kind != INDEX_TENSOR)
+        if (!item->tensor)
             continue;
         if (item->tensor->layout.rank > 0 || is_hollow(item->tensor->storage))
             return false;
@@ -200,7 +207,8 @@ static Tensor *to_values(Value v, DType dtype) {
 bool tensor_store_subscript(Value self, Value key, Value value) {
     if (is_null(value))
         return fail(&TypeError, "elements of a tensor cannot be deleted");
-    if ((is_list(value) || is_tuple(value)) && running_role() == ROLE_USER)
+    bool is_users = running_role() == ROLE_USER;
+    if ((is_list(value) || is_tuple(value)) && is_users && !dialect->may_assign)
         return fail(&ValueError, "a %s cannot be assigned to elements of a tensor; use to_tensor",
                     type_name(value));
     TempScope scope = temp_open();
@@ -208,6 +216,8 @@ bool tensor_store_subscript(Value self, Value key, Value value) {
     Subscript subscript;
     bool done =
         read_subscript(key, &subscript) &&
+        (!is_users || !dialect->may_assign ||
+         dialect->may_assign(target->dtype, subscript.items, subscript.count, value)) &&
         tensor_set_item(target, subscript.items, subscript.count, to_values(value, target->dtype));
     temp_close(scope, NULL);
     if (done)

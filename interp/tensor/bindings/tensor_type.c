@@ -51,7 +51,8 @@ static Type *error_type(TensorErrorKind kind) {
         [TENSOR_OUT_OF_MEMORY] = &MemoryError,   [TENSOR_AUTOGRAD_ERROR] = &RuntimeError,
         [TENSOR_EXCHANGE_ERROR] = &RuntimeError, [TENSOR_AXIS_ERROR] = &ValueError,
     };
-    bool is_misfit = kind == TENSOR_TYPE_ERROR || kind == TENSOR_VALUE_ERROR;
+    bool is_misfit =
+        kind == TENSOR_TYPE_ERROR || kind == TENSOR_VALUE_ERROR || kind == TENSOR_ZERO_DIVISION;
     Type *own = is_misfit                   ? dialect->misfit
                 : kind == TENSOR_AXIS_ERROR ? dialect->wrong_axis
                                             : NULL;
@@ -201,7 +202,8 @@ static Value tensor_prefix(UnaryOp op, Value self) {
 static Value tensor_length(Value self) {
     const Layout *layout = &as_tensor(self)->layout;
     if (layout->rank == 0)
-        return raise_error(dialect->not_a_number, "a tensor of rank 0 has no len()");
+        return raise_error(dialect->no_length ?: dialect->not_a_number,
+                           "a tensor of rank 0 has no len()");
     return value_of_number(dim_number(layout->shape[0]));
 }
 
@@ -216,7 +218,8 @@ static Value tensor_iter(Value self) {
 // Conversions. They need exactly one element.
 
 static int tensor_truth(Value self) {
-    Value element = tensor_to_scalar(as_tensor(self), "bool", dialect->not_a_number);
+    Value element =
+        tensor_to_scalar(as_tensor(self), "bool", dialect->ambiguous ?: dialect->not_a_number);
     if (is_null(element))
         return -1;
     bool compares = dialect->needs_positive_truth && running_role() != ROLE_FRAMEWORK;
@@ -235,7 +238,15 @@ static Value tensor_int(const Value *args) {
     return rounded(args[0], "int", trunc);
 }
 
+static bool converts_strictly(void) {
+    return dialect->converts_strictly && running_role() == ROLE_USER;
+}
+
 static Value tensor_index(const Value *args) {
+    const Tensor *tensor = as_tensor(args[0]);
+    if (converts_strictly() &&
+        (dtype_is_float(tensor->dtype) || !dim_is_one(layout_count(&tensor->layout))))
+        return raise_error(&TypeError, "only a tensor of one integer can be an index");
     return rounded(args[0], "use as an integer (an index, chr, range...)", trunc);
 }
 
@@ -263,8 +274,11 @@ static Value tensor_item(const Value *args) {
     size_t count = as_tuple(args[1])->length;
     if (is_complex_tensor(args[0]))
         return call_override(args[0], "item", (Args){as_tuple(args[1])->items, count});
+    Type *error = dialect->ambiguous && is_dialect_spoken() ? dialect->ambiguous : &ValueError;
     if (count == 0)
-        return tensor_to_scalar(tensor, "Tensor.item", &ValueError);
+        return tensor_to_scalar(tensor, "Tensor.item", error);
+    if (converts_strictly())
+        return raise_error(&TypeError, "Tensor.item() takes no arguments");
     Shape flat = {1, {layout_count(&tensor->layout)}};
     OWNED Value source = count > 1 ? retain(args[0]) : tensor_result(tensor_reshape(tensor, &flat));
     OWNED Value picked = is_null(source) ? NULL_VALUE : tensor_subscript(source, args[1]);
@@ -288,7 +302,7 @@ static Value tensor_is_contiguous(const Value *args) {
     return bool_of(layout_is_dense(tensor_revealed_layout(as_tensor(args[0]))));
 }
 
-static Value tensor_retain_grads(const Value *args) {
+Value tensor_retain_grads(const Value *args) {
     return none_or_tensor_error(tensor_retain_grad(as_tensor(args[0])));
 }
 
@@ -334,7 +348,7 @@ static Value get_grad(Value self) {
                        temp_close(scope, shown));
 }
 
-static Value tensor_grad(const Value *args) {
+Value tensor_grad(const Value *args) {
     return get_grad(args[0]);
 }
 
@@ -361,8 +375,6 @@ static const NativeDef methods[] = {
     {"tolist", tensor_tolist, "self, /", PURE},
     {"detach", tensor_detached, "self, /", GRAPH_OP},
     {"is_contiguous", tensor_is_contiguous, "self, /", PURE},
-    {"_grad_ivar", tensor_grad, "self, /", PURE},
-    {"retain_grads", tensor_retain_grads, "self, /", PURE},
     {0},
 };
 

@@ -1,19 +1,109 @@
 #include "src/frameworks/torch/dialect.h"
 
+#include "interp/object/int.h"
 #include "interp/object/module.h"
+
+// A negative number wraps around to a byte.
+bool torch_holds(DType dtype, Value number) {
+    Number given;
+    if (!(DTYPES_INTEGER & 1U << dtype) || (dtype == DTYPE_INT64 && is_int(number)))
+        return true;
+    if (!to_scalar(number, &given))
+        return false;
+    int64_t most = dtype == DTYPE_UINT8 ? UINT8_MAX : INT64_MAX >> (64 - 8 * dtype_size(dtype));
+    return (number_compare(COMPARE_GE, given, number_of_int(-most - (dtype != DTYPE_UINT8))) &&
+            number_compare(COMPARE_LE, given, number_of_int(most))) ||
+           fail(&RuntimeError, "a number cannot be converted to %s without overflow",
+                dtype_name(dtype));
+}
+
+static bool has_dtype_among(Value v, unsigned dtypes) {
+    return is_tensor(v) && dtypes & 1U << as_tensor(v)->dtype;
+}
+
+// What the primitives could compute, but PyTorch refuses.
+static bool is_allowed(BinaryOp op, Value left, Value right) {
+    switch (op) {
+    case BINARY_SUBTRACT:
+        return !(is_bool(left) || is_bool(right) || has_dtype_among(left, DTYPES_BOOL) ||
+                 has_dtype_among(right, DTYPES_BOOL)) ||
+               fail(&NotImplementedError, "a bool cannot be in a subtraction; use `~` or `^`");
+    case BINARY_POWER:
+        return !has_dtype_among(left, DTYPES_BITS) || !is_int(right) ||
+               compare_bool(COMPARE_GE, right, int_of(0)) > 0 ||
+               fail(&RuntimeError, "integers cannot be raised to a negative integer power");
+    case BINARY_MATMUL:
+        if (!is_tensor(left) || !is_tensor(right))
+            return fail(&TypeError, "both operands of `@` must be tensors");
+        return (as_tensor(left)->dtype == as_tensor(right)->dtype &&
+                is_complex_tensor(left) == is_complex_tensor(right)) ||
+               fail(&RuntimeError, "matmul: dtypes %s and %s differ",
+                    dtype_name(as_tensor(left)->dtype), dtype_name(as_tensor(right)->dtype));
+    default: return true;
+    }
+}
+
+static Value operate(BinaryOp op, Value left, Value right) {
+    return is_allowed(op, left, right) ? tensor_operate(op, left, right) : NULL_VALUE;
+}
+
+static Value subtract(const Value *args) {
+    return operate(BINARY_SUBTRACT, args[0], args[1]);
+}
+
+static Value power(const Value *args) {
+    return operate(BINARY_POWER, args[0], args[1]);
+}
+
+static Value retain_grad(const Value *args) {
+    return is_tensor(args[0]) || to_tensor_argument("retain_grad", args[0])
+               ? tensor_retain_grads(args)
+               : NULL_VALUE;
+}
+
+static Value check_range(const Value *args) {
+    DType dtype = DTYPE_BOOL;
+    return to_dtype(args[0], &dtype) && torch_holds(dtype, args[1]) ? NONE : NULL_VALUE;
+}
+
+// For the package, whose own operators are plain.
+static const NativeDef functions[] = {
+    {"sub", subtract, "x, y, /", GRAPH_OP},
+    {"pow", power, "x, y, /", GRAPH_OP},
+    {"retain_grad", retain_grad, "x, /", PURE},
+    {"check_range", check_range, "dtype, number, /", PURE},
+    {0},
+};
 
 static const Dialect torch = {
     .package = "torch",
-    .conventions = {.mixes_kinds = true, .gradient_flag = "requires_grad", .flag_if_needed = true},
+    .conventions = {.mixes_kinds = true,
+                    .float_for_integers = default_float_dtype,
+                    .scales_widely = true,
+                    .nan_wins = true,
+                    .gradient_flag = "requires_grad",
+                    .flag_if_needed = true},
     .grad_mode = "torch.is_grad_enabled()",
-    .not_a_number = &RuntimeError,
+    .printer = "torch._printing",
+    .not_a_number = &ValueError,
+    .no_length = &TypeError,
+    .ambiguous = &RuntimeError,
     .misfit = &RuntimeError,
     .wrong_axis = &IndexError,
     .member_tables = {"_parameters", "_modules", "_buffers"},
     .shape_from = torch_size_from,
+    .joins_leaves = true,
+    .holds = torch_holds,
+    .converts_strictly = true,
+    .operate = operate,
+    .is_many_indices = torch_is_many_indices,
+    .read_index = torch_read_index,
+    .may_assign = torch_may_assign,
 };
 
 void torch_module_init(Value module) {
-    if (dialect_adopt(&torch))
-        module_add_type(module, &torch_size_type);
+    if (!dialect_adopt(&torch))
+        return;
+    module_add_type(module, &torch_size_type);
+    module_add_functions(module, functions);
 }

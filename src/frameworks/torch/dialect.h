@@ -8,5 +8,13 @@ extern Type torch_size_type;
 // Consumes a list or a tuple, which may be null.
 Value torch_size_from(Value sizes);
 
+// Rows of the dialect, from subscript.c.
+bool torch_is_many_indices(Value list);
+bool torch_read_index(Value key, IndexItem *item);
+bool torch_may_assign(DType dtype, const IndexItem *items, size_t count, Value value);
+
+// Raises if the dtype is one of integers, and the number is out of its range.
+bool torch_holds(DType dtype, Value number);
+
 // `_torch`. Importing it adopts the dialect.
 void torch_module_init(Value module);

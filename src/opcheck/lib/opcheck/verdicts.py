@@ -207,7 +207,9 @@ def _retyped(call: Call) -> dict[str, Call]:
 
         return Call(call.api, *call.replaced(replace))
 
-    matrix = {dtype.name.lower() for _, *dtypes in _tensor.op_table() for dtype in dtypes}
+    matrix = {
+        str(dtype).rpartition(".")[2] for _, *dtypes in _tensor.op_table() for dtype in dtypes
+    }
     return {name: in_dtype(name) for name in calls.DTYPES if own and name in matrix - {own}}
 
 

@@ -38,7 +38,7 @@ def asarray(a: Array, dtype: DType = None, order: str | None = None) -> Array:
     if order not in (None, "A", "K"):
         a = asarray(a, dtype)
         return a if (a.T if order == "F" else a).flags.c_contiguous else a.copy(order)
-    if not isinstance(a, (ndarray, list, tuple, Tensor)) and hasattr(a, "__array__"):
+    if not isinstance(a, (ndarray, list, tuple)) and hasattr(a, "__array__"):
         a = a.__array__()
     if isinstance(a, ndarray):
         return a if dtype is None or a.dtype == dtype else array(a, dtype)
@@ -61,6 +61,8 @@ def array(
         if copy is False and result is not given:
             raise ValueError("Unable to avoid copy while creating an array as requested.")
         return result
+    if isinstance(object, Tensor) and hasattr(object, "__array__"):
+        object = object.__array__()
     is_array = isinstance(object, ndarray)
     if not copy and is_array and (dtype is None or object.dtype == dtype):
         return object if object.ndim >= ndmin else object[(None,) * (ndmin - object.ndim)]

@@ -119,10 +119,13 @@ def _widened(tensor: Tensor, dtype: DType) -> Tensor:
 
 def _by_its_method(name: str, tensor: Tensor, axis: Axes, *options: Any) -> Tensor:
     """NumPy leaves a reduction to the object's own method, and passes `out`, which some lack."""
-    if name in ("max", "min", "var"):
+    is_strict = hasattr(Tensor, "__array_wrap__") and not name.startswith(("arg", "cum"))
+    if is_strict or name in ("max", "min", "var"):
         raise TypeError(f"Tensor.{name}() does not take NumPy's arguments: pass its `numpy()`")
     if builtins.any(options):
         raise _sotto.unsupported(f"numpy.{name} of a tensor, with other options than `axis`")
+    if name.startswith("cum") and axis is None:
+        tensor, axis = tensor.flatten(), 0
     return getattr(tensor, name)(axis=axis)
 
 

@@ -114,7 +114,11 @@ class ufunc:
         if len(operands) != self.nin:
             raise TypeError(f"{self.__name__}() takes {self.nin} operands, not {len(operands)}")
         if isinstance(operands[0], Tensor) or isinstance(operands[-1], Tensor):
-            raise TypeError("operand 'Tensor' does not support ufuncs: pass its `numpy()`")
+            if not hasattr(Tensor, "__array_wrap__"):
+                raise TypeError("operand 'Tensor' does not support ufuncs: pass its `numpy()`")
+            arrays = [each.__array__() if isinstance(each, Tensor) else each for each in operands]
+            result = self(*arrays, out=out, dtype=dtype, where=where)
+            return Tensor.__array_wrap__(None, result) if out is None else result
         if isinstance(out, tuple):
             (out,) = out
         if out is not None and not isinstance(out, ndarray):
@@ -476,11 +480,26 @@ def _check_wrapping(compute: ufunc, a: Array, b: Array, result: Array) -> None:
         report("over", f"scalar {compute.__name__}", has_wrapped)
 
 
+def _with_wrapping_tensor(
+    stem: str, compute: ufunc, a: Array, tensor: Tensor, is_reflected: bool
+) -> Any:
+    """Such a tensor takes a scalar for a number, and an array only if the tensor comes first."""
+    if isinstance(a, generic):
+        on_tensors = getattr(operator, f"__{stem}__")
+        return on_tensors(tensor, a.item()) if is_reflected else on_tensors(a.item(), tensor)
+    if not is_reflected and stem in ("add", "matmul", "mul", "sub"):
+        return NotImplemented
+    result = compute(tensor, a) if is_reflected else compute(a, tensor)
+    return _tensor.cast(result, bool) if stem in ("eq", "ge", "gt", "le", "lt", "ne") else result
+
+
 def _operator(stem: str, compute: ufunc, is_reflected: bool) -> Callable[..., Array]:
     on_tensors = getattr(operator, f"__{stem}__")
 
     def apply(self: Array, other: Any) -> Array:
-        if isinstance(other, Tensor):  # Paddle's rules hold, and the result is a tensor
+        if isinstance(other, Tensor) and hasattr(Tensor, "__array_wrap__"):
+            return _with_wrapping_tensor(stem, compute, self, other, is_reflected)
+        if isinstance(other, Tensor):  # The tensor's rules hold, and the result is a tensor
             held = self._held
             if isinstance(self, generic) and not isinstance(self, (float, complex)):
                 held = _beside(self, other)
@@ -601,7 +620,7 @@ _elements.conj = _elements.conjugate = lambda self: (
 @method
 def round(a: Array, decimals: int = 0) -> Array:
     if isinstance(a, Tensor):  # NumPy leaves it to the object's own method.
-        return a.round(decimals)
+        return a.round(decimals=decimals)
     given, scale = common_dtype([a]), 10.0 ** abs(decimals)
     if given.kind == "c":
         return round(real(a), decimals) + round(imag(a), decimals) * 1j

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _tensor
+import _torch
 from _training.grad_mode import enable_grad, is_grad_enabled, no_grad, set_grad_enabled
 from _training.gradients import accumulate, listed
 
@@ -105,7 +106,7 @@ def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
 def retain_grad(self: Tensor) -> None:
     if not self.requires_grad:
         raise RuntimeError("retain_grad: the tensor does not require grad")
-    self.retain_grads()
+    _torch.retain_grad(self)
 
 
 @tensor_method

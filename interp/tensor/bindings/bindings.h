@@ -17,6 +17,9 @@
 // The function of the library that the running primitive is a step of, or NULL.
 const char *outermost_composite(void);
 
+// The exception for this kind of fault, in the dialect that is spoken.
+Type *error_type(TensorErrorKind kind);
+
 // Raises what interp/tensor recorded, if that is why a call failed.
 Value raise_tensor_error(void);
 

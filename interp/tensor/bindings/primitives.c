@@ -106,7 +106,7 @@ static bool add_axis(const char *op, Value v, int rank, unsigned *axes) {
     if (!to_axis(op, v, rank ? rank : 1, &axis)) // a tensor of rank 0 answers to axes 0 and -1
         return false;
     if (*axes & 1U << axis)
-        return fail(&ValueError, "%s: axis %d is given twice", op, axis);
+        return fail(error_type(TENSOR_VALUE_ERROR), "%s: axis %d is given twice", op, axis);
     *axes |= 1U << axis;
     return true;
 }

@@ -154,7 +154,8 @@ static Value permute(const Value *args) {
         seen |= 1U << order[i];
     }
     if (axes.rank != rank || seen != (1U << rank) - 1)
-        return raise_error(&ValueError, "transpose: %s is no permutation of the axes of shape %s",
+        return raise_error(error_type(TENSOR_VALUE_ERROR),
+                           "transpose: %s is no permutation of the axes of shape %s",
                            shape_text(&axes).text, layout_text(&tensor->layout).text);
     return tensor_result(tensor_permute(tensor, order));
 }

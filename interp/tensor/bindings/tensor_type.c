@@ -44,7 +44,7 @@ bool is_dialect_spoken(void) {
     return true;
 }
 
-static Type *error_type(TensorErrorKind kind) {
+Type *error_type(TensorErrorKind kind) {
     static Type *const types[] = {
         [TENSOR_TYPE_ERROR] = &TypeError,        [TENSOR_VALUE_ERROR] = &ValueError,
         [TENSOR_INDEX_ERROR] = &IndexError,      [TENSOR_ZERO_DIVISION] = &ZeroDivisionError,

@@ -32,6 +32,7 @@ static bool adjust_tensor(IndexItem *item) {
                     dtype_name(dtype));
     if (dtype == DTYPE_UINT8)
         item->tensor = temp(tensor_cast(item->tensor, DTYPE_BOOL));
+    item->is_aside = !has_axes;
     if (!item->tensor || has_axes || item->tensor->dtype != DTYPE_BOOL)
         return item->tensor;
     Tensor *row = temp(tensor_unsqueeze(item->tensor, 0));

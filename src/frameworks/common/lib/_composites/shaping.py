@@ -13,6 +13,16 @@ def narrowed(x: Tensor, axis: int, start: int | None, stop: int | None) -> Tenso
     return x[along(axis, slice(start, stop))]
 
 
+def edges_of(x: Tensor, edge: int, threshold: float) -> tuple[Tensor, list[bool]]:
+    """What a `repr` shows, and for each axis whether it leaves out the middle."""
+    is_cut = [_tensor.count(x) > threshold and size > 2 * edge for size in x.shape]
+    for axis, size in enumerate(x.shape):
+        if is_cut[axis]:
+            edges = narrowed(x, axis, None, edge), narrowed(x, axis, size - edge, None)
+            x = _tensor.concat(edges, axis)
+    return x, is_cut
+
+
 def swapped(x: Tensor, a: int, b: int) -> Tensor:
     order = list(range(x.ndim))
     order[a], order[b] = b, a

@@ -5,12 +5,12 @@ Each family of functions has a file in `torch._families`, and publishes its own 
 
 import _torch  # noqa: F401
 
-from torch import _api, _families, _settings, autograd  # noqa: F401
+from torch import _api, _families, _settings, autograd, torch_version, version  # noqa: F401
 
-__version__ = "2.16.0"
+__version__ = torch_version.TorchVersion(version.__version__)
 
 _LOADED_ON_DEMAND = """_C accelerator amp backends compiler cuda distributed distributions fft fx
-    hub jit library linalg mps nn onnx optim overrides serialization special testing utils
+    hub jit library linalg mps nn onnx optim overrides random serialization special testing utils
     xpu""".split()
 __getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("torch.compiler", functions="compile")
@@ -21,4 +21,13 @@ _api.defer(
     "torch.amp",
     functions="""GradScaler autocast get_autocast_cpu_dtype get_autocast_dtype
     get_autocast_gpu_dtype is_autocast_cache_enabled is_autocast_cpu_enabled is_autocast_enabled""",
+)
+_api.defer("torch._printing", functions="set_printoptions")
+_api.defer(
+    "torch._switches",
+    functions="""are_deterministic_algorithms_enabled get_deterministic_debug_mode
+    get_float32_matmul_precision get_num_interop_threads get_num_threads
+    is_deterministic_algorithms_warn_only_enabled set_deterministic_debug_mode
+    set_float32_matmul_precision set_flush_denormal set_num_interop_threads set_num_threads
+    use_deterministic_algorithms""",
 )

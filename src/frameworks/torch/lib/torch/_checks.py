@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import math
+
 import _tensor
+import _torch
 from _composites import boolean, converted, int64
 from _tensor import default_dtype, resolve_axis
 
 from torch._api import Any, Dims, DType, Shape, Tensor
+from torch._settings import TYPE_NAMES, finfo
+
+_LARGEST = {dtype: finfo(dtype).max for dtype in TYPE_NAMES if dtype.is_floating_point}
 
 
 def is_exact(dtype: DType) -> bool:
@@ -74,20 +80,15 @@ def filler(op: str, value: Any, dtype: DType) -> Tensor:
     return _tensor.fill((), dtype, fitting(op, value, dtype))
 
 
-_RANGES = {"uint8": (-255, 255), "int8": (-128, 127), "int16": (-(2**15), 2**15 - 1)}
-_RANGES |= {"int32": (-(2**31), 2**31 - 1), "int64": (-(2**63), 2**63 - 1)}
-_LARGEST = {"float16": 65504.0, "bfloat16": 255 * 2.0**120, "float32": (2**24 - 1) * 2.0**104}
-_BOUNDS: dict[DType, Any] = {_tensor.dtype(name): it for name, it in _RANGES.items()}
-_BOUNDS |= {_tensor.dtype(name): (-it, it) for name, it in _LARGEST.items()}
-
-
 def fitting(op: str, value: Any, dtype: DType) -> Any:
     """Python's number, which must not overflow. A float may be infinite or NaN."""
     value = number(op, value)
-    if dtype in _BOUNDS and not isinstance(value, complex):
-        low, high = _BOUNDS[dtype]
-        if not low <= value <= high and (not dtype.is_floating_point or value - value == 0):
-            raise RuntimeError(f"{op}: {value} cannot be converted to {dtype} without overflow")
+    if dtype.is_complex:
+        return value
+    if not dtype.is_floating_point:
+        _torch.check_range(dtype, value)
+    elif _LARGEST[dtype] < abs(value) < math.inf:
+        raise RuntimeError(f"{op}: {value} cannot be converted to {dtype} without overflow")
     return value
 
 

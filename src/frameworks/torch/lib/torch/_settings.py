@@ -20,6 +20,14 @@ publish(short=dtype("int16"), int=dtype("int32"), long=dtype("int64"))
 publish(cfloat=dtype("complex64"), cdouble=dtype("complex128"))
 publish(e=math.e, inf=math.inf, nan=math.nan, newaxis=None, pi=math.pi)
 
+_COMPLEX = {dtype(f"float{bits}"): dtype(f"complex{2 * bits}") for bits in (32, 64)}
+_REAL = {whole: part for part, whole in _COMPLEX.items()}
+dtype.to_complex = lambda self: self if self.is_complex else _COMPLEX.get(self, dtype("complex64"))
+dtype.to_real = lambda self: _REAL.get(self, self)
+dtype.is_signed = property(lambda self: self is not dtype("bool") and self is not dtype("uint8"))
+dtype.__reduce__ = lambda self: str(self).removeprefix("torch.")
+dtype.__deepcopy__ = lambda self, memo: self
+
 # As in `FloatTensor`, and in the methods that convert.
 _STEMS = "Bool Byte Char Short Int Long Half BFloat16 Float Double ComplexFloat ComplexDouble"
 TYPE_NAMES = dict(zip(map(dtype, _DTYPES.split()), _STEMS.split(), strict=True))
@@ -97,6 +105,9 @@ class device:
             ")" if self.index is None else f", index={self.index})"
         )
 
+    def __reduce__(self) -> Any:
+        return device, (str(self),)
+
     def __enter__(self) -> device:
         require_cpu(self)
         return self
@@ -112,6 +123,16 @@ CPU = Tensor.device = device("cpu")
 def require_cpu(where: Any) -> None:
     if where is not None and where is not CPU and device(where).type != "cpu":
         raise _sotto.unsupported(f"the device {device(where)}")
+
+
+@function
+def get_default_device() -> device:
+    return CPU
+
+
+@function
+def set_default_device(device: Any) -> None:
+    require_cpu(device)
 
 
 @function

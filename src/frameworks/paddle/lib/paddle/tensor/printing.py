@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 
-import _tensor
+from _composites.shaping import edges_of
 
 from paddle._api import Any, Iterator, Tensor, function
 from paddle.framework import dtype_name
-from paddle.tensor.manipulation import narrowed
 
 # With more elements than the threshold, only the edges of each axis are shown.
 _options = {"precision": 8, "threshold": 1000, "edgeitems": 3, "sci_mode": False, "linewidth": 80}
@@ -51,11 +50,7 @@ def _leaves(nested: Any) -> Iterator[Any]:
 
 def _elements(x: Tensor) -> str:
     edge = _options["edgeitems"]
-    is_cut = [x.size > _options["threshold"] and size > 2 * edge for size in x.shape]
-    for axis in range(x.ndim):
-        if is_cut[axis]:
-            edges = narrowed(x, axis, None, edge), narrowed(x, axis, -edge, None)
-            x = _tensor.concat(edges, axis)
+    x, is_cut = edges_of(x, edge, _options["threshold"])
     nested = x.tolist()
     width = max(len(_element(value)) for value in _leaves(nested))
     is_signed = any(value.real < 0 for value in _leaves(nested))

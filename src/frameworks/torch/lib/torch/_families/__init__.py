@@ -69,3 +69,9 @@ defer(
     "cumulative_trapezoid trapezoid trapz",
     "renorm_",
 )
+defer(
+    "torch._families.older",
+    functions="""BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor
+    IntTensor LongTensor ShortTensor range set_default_tensor_type typename""",
+    tensor_methods="__copy__ apply_ data_ptr is_set_to pin_memory set_",
+)

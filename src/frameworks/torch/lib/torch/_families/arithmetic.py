@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 import _tensor
+import _torch
 from _composites import activations, boolean, converted, float64, pointwise, widened
 
 from torch._api import Any, DType, Operand, Tensor, also_named, method, named
 from torch._checks import as_floats, check_alike, check_floats, check_tensors, is_exact
+from torch._settings import iinfo
 
 
 def _publish_primitive(name: str, primitive: Any) -> Any:
@@ -28,14 +32,26 @@ def publish_formula(name: str, formula: Any, in_float64: bool = False) -> Any:
     return method(named(name, apply))
 
 
+def _exact_at_powers(logarithm: Tensor, x: Tensor, base: int) -> Tensor:
+    """Programs take its floor."""
+    if x.dtype.is_complex:
+        return logarithm
+    whole = _tensor.rint(logarithm.detach())
+    is_power = (base**whole == x) & (abs(whole) < math.inf)
+    return logarithm + _tensor.where(is_power, whole - logarithm.detach(), 0)
+
+
 for _name in "ceil cos erf exp expm1 floor log log1p sin sqrt tanh".split():
     _publish_primitive(_name, getattr(_tensor, _name))
-for _name in "cosh rsqrt sigmoid sinh tan".split():
+for _name in "cosh rsqrt sinh tan".split():
     publish_formula(_name, getattr(pointwise, _name))
 for _name in "acos asin atan".split():
     method(publish_formula(_name, getattr(pointwise, _name)), f"arc{_name[1:]}")
-for _name in "log2", "log10":  # which are then exact at powers of the base
-    publish_formula(_name, getattr(pointwise, _name), in_float64=True)
+publish_formula("log2", lambda x: _exact_at_powers(pointwise.log2(x), x, 2), in_float64=True)
+publish_formula("log10", lambda x: _exact_at_powers(pointwise.log10(x), x, 10), in_float64=True)
+publish_formula(
+    "sigmoid", lambda x: 1 / (1 + (-x).exp()) if x.is_complex() else pointwise.sigmoid(x)
+)
 also_named(absolute=_publish_primitive("abs", _tensor.abs))
 also_named(negative=_publish_primitive("neg", _tensor.neg))
 also_named(fix=_publish_primitive("trunc", pointwise.trunc))
@@ -96,7 +112,7 @@ def add(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
 
 @method
 def sub(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
-    return _tensor.sub(input, other if alpha == 1 else _scaled("sub", input, other, alpha))
+    return _torch.sub(input, other if alpha == 1 else _scaled("sub", input, other, alpha))
 
 
 @method
@@ -118,11 +134,8 @@ def div(input: Tensor, other: Operand, *, rounding_mode: str | None = None) -> T
     quotient = _tensor.floor_div(input, other)
     if is_exact(quotient.dtype):
         return quotient if rounding_mode == "floor" else pointwise.truncated_quotient(input, other)
-    truncated = pointwise.trunc(_tensor.div(input, other))
-    if rounding_mode == "trunc":
-        return truncated
-    # The branch that is never taken gives the result its gradient, which is zero.
-    return _tensor.where(_tensor.fill((), boolean, True), quotient, truncated)
+    exact = _tensor.div(input, other)
+    return pointwise.trunc(exact) if rounding_mode == "trunc" else _tensor.found_in(quotient, exact)
 
 
 @method
@@ -143,18 +156,24 @@ def remainder(input: Operand, other: Operand) -> Tensor:
 @method
 def fmod(input: Tensor, other: Operand) -> Tensor:
     """It has the sign of `input`."""
+    rest = _tensor.remainder(input, other)
+    if is_exact(rest.dtype):
+        return _tensor.where((rest != 0) & ((rest < 0) != (input < 0)), rest - other, rest)
     size = _tensor.remainder(_tensor.where(input < 0, -input, input), abs(other))
     return _tensor.where(input < 0, -size, size)
 
 
 @method
 def pow(input: Operand, exponent: Operand) -> Tensor:
-    return _tensor.pow(input, exponent)
+    return _torch.pow(input, exponent)
 
 
 @method
 def atan2(input: Tensor, other: Tensor) -> Tensor:
     check_tensors("atan2", input, other)
+    if input.requires_grad or other.requires_grad:  # The origin has a gradient of 0.
+        is_origin = (input == 0) & (other == 0)
+        input, other = [_tensor.where(is_origin, x.detach(), x) for x in (input, other)]
     return _tensor.atan2(input, other)
 
 
@@ -170,15 +189,28 @@ def minimum(input: Tensor, other: Tensor) -> Tensor:
     return _tensor.minimum(input, other)
 
 
+def _within(bound: Any, limits: iinfo) -> Any:
+    if not isinstance(bound, int):
+        return bound
+    return _tensor.lesser(_tensor.greater(bound, limits.min), limits.max)
+
+
 @method
 def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if min is None and max is None:
         raise RuntimeError("clamp: give min or max")
-    if min is not None:
-        input = _tensor.where((input >= min) | (input != input), input, min)
-    if max is not None:
-        input = _tensor.where((input <= max) | (input != input), input, max)
-    return input
+    if isinstance(min, Tensor) or isinstance(max, Tensor):  # It shares the gradient of a tie.
+        raised = input if min is None else _tensor.maximum(input, min)
+        return raised if max is None else _tensor.minimum(raised, max)
+    if is_exact(input.dtype) and input.dtype is not boolean:
+        min, max = [_within(bound, iinfo(input.dtype)) for bound in (min, max)]
+    plain = input.detach() if input.requires_grad else input
+    result = plain if min is None else _tensor.maximum(plain, min)
+    result = result if max is None else _tensor.minimum(result, max)
+    if not input.requires_grad:
+        return result
+    is_above = True if min is None else input > min
+    return _tensor.where(is_above if max is None else is_above & (input < max), input, result)
 
 
 @method

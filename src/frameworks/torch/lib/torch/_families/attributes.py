@@ -8,8 +8,9 @@ import _tensor
 from _composites import boolean
 
 import torch
-from torch._api import Any, DType, Tensor, function, method, named, refuse, tensor_method
+from torch._api import Any, DType, Tensor, function, method, named, tensor_method
 from torch._checks import check_dtype, check_tensors, is_exact
+from torch._families.creation import typed
 from torch._settings import (
     TYPE_NAMES,
     arranged,
@@ -174,6 +175,13 @@ def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Any:
 
 
 @tensor_method
+def __array_wrap__(self: Tensor | None, array: Any) -> Tensor:
+    """The result of a ufunc, whose bools become bytes."""
+    result = array.__sotto_tensor__().detach()
+    return _tensor.cast(result, "uint8") if result.dtype is boolean else result
+
+
+@tensor_method
 def __format__(self: Tensor, spec: str) -> str:
     if self.ndim == 0 and builtins.type(self) is Tensor:
         return format(self.item(), spec)
@@ -211,12 +219,27 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
     return copy
 
 
+_construct = Tensor.__new__
+
+
 @tensor_method
 def as_subclass(self: Tensor, cls: Any) -> Tensor:
-    result = Tensor.__new__(cls, self)
-    if self.requires_grad:
-        _tensor.become(result, self[...]) if cls is Tensor else refuse("as_subclass", grad=True)
-    return result
+    detached = _construct(cls, self)
+    return _tensor.retyped(self, builtins.type(detached)) if self.requires_grad else detached
+
+
+def _new(cls: Any, *given: Any, size: Any = None, device: Any = None) -> Tensor:
+    """Another tensor keeps its dtype and history. All else has the default dtype."""
+    if len(given) != 1 or not isinstance(given[0], Tensor):
+        given = (typed(_tensor.default_dtype.cell_contents, given or tuple(size or ()), device),)
+    return as_subclass(given[0], cls)
+
+
+def _make_subclass(cls: Any, data: Tensor, require_grad: bool = False) -> Tensor:
+    return _construct(cls, data).requires_grad_(require_grad)
+
+
+Tensor.__new__, Tensor._make_subclass = staticmethod(_new), staticmethod(_make_subclass)
 
 
 def _set_data(self: Tensor, data: Tensor) -> None:
@@ -239,9 +262,7 @@ Tensor.data = property(detach, _set_data)
 Tensor.ndimension, Tensor.nelement = dim, numel
 Tensor.itemsize = property(element_size)
 Tensor.nbytes = property(lambda self: numel(self) * self.dtype.itemsize)
-Tensor.is_signed = lambda self: (
-    self.dtype is not boolean and self.dtype is not _tensor.dtype("uint8")
-)
+method(named("is_signed", lambda input: input.dtype.is_signed))
 
 # Every tensor is dense, and in the CPU's ordinary memory.
 Tensor.layout, Tensor.is_cpu = strided, True

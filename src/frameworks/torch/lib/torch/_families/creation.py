@@ -10,7 +10,7 @@ from _composites import boolean, converted, float64, int64, shaping, sources
 from _tensor import default_dtype
 
 from torch._api import Any, DType, Operand, Shape, Tensor, function, method, named, tensor_method
-from torch._checks import check_alike, check_dtype, check_tensors, fitting, number, sizes_of
+from torch._checks import check_alike, check_dtype, check_tensors, filler, fitting, number, sizes_of
 from torch._settings import arranged, preserve_format, require_cpu, strided
 
 
@@ -88,9 +88,7 @@ def asarray(
 
 def _natural_dtype(value: Any) -> DType:
     if isinstance(value, complex):
-        return _tensor.dtype(
-            "complex128" if default_dtype.cell_contents is float64 else "complex64"
-        )
+        return default_dtype.cell_contents.to_complex()
     return boolean if isinstance(value, bool) else int64 if isinstance(value, int) else None
 
 
@@ -98,6 +96,13 @@ def _natural_dtype(value: Any) -> DType:
 def full(size: Shape, fill_value: Operand, *, dtype: DType = None, **options: Any) -> Tensor:
     if not isinstance(size, (tuple, list)):
         raise TypeError(f"full: the size is a tuple of ints, not {type(size).__name__}")
+    if isinstance(fill_value, Tensor):
+        natural = None if fill_value.dtype.is_floating_point else fill_value.dtype
+        value = filler("full", fill_value.detach(), None)
+        dtype = dtype or (int64 if natural and "int" in str(natural) else natural)
+        return made(
+            _tensor.cast(value.expand(size), dtype or default_dtype.cell_contents), **options
+        )
     value = number("full", fill_value)
     dtype = check_dtype(dtype) or _natural_dtype(value) or default_dtype.cell_contents
     return made(_tensor.fill(size, dtype, fitting("full", value, dtype)), **options)
@@ -196,7 +201,7 @@ def arange(
     else:
         dtype = dtype or default_dtype.cell_contents
         places = _tensor.iota(math.ceil((end - start) / step), float64)
-        if not dtype.is_floating_point:
+        if not check_dtype(dtype).is_floating_point:
             start, step = int(start), int(step)
     return made(converted(places * step + start, check_dtype(dtype)), **options)
 

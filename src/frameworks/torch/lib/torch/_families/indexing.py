@@ -84,6 +84,9 @@ def _scattered(
     part = x[corner]
     if how is None:
         part = _tensor.scatter(part, axis, at, values)
+    elif x.dtype is boolean:
+        part, values = converted(part, int64), converted(values, int64)
+        part = scattering.combined(part, axis, at, values, how, keeps) != 0
     else:
         part = scattering.combined(part, axis, at, values, how, keeps)
     if part.shape == x.shape:

@@ -6,6 +6,7 @@ import math
 
 import _sotto
 import _tensor
+import _torch
 from _composites import converted
 from _tensor import grad_enabled
 
@@ -77,7 +78,7 @@ def sub_(self: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
 
 
 def _publish_augmented(stem: str) -> None:
-    op, operator = f"__i{stem}__", getattr(Tensor, f"__{stem}__")
+    op, operator = f"__i{stem}__", getattr(_torch, stem, None) or getattr(Tensor, f"__{stem}__")
     saves = stem not in ("add", "sub")
 
     def update(self: Tensor, other: Any) -> Any:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 
 import _tensor
+import _torch
 from _composites import boolean, converted, pointwise, reductions
 
 from torch._api import Any, Operand, Tensor, function, method, named, tensor_method
-from torch._checks import as_floats, check_alike, check_tensors, filler
+from torch._checks import as_floats, check_alike, check_tensors, filler, is_exact
 
 
 def _publish_binary(names: str, compute: Any) -> None:
@@ -102,7 +103,11 @@ def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
         return nonzero(condition, as_tuple=True)
     if isinstance(condition, Tensor) and condition.dtype is _tensor.dtype("uint8"):
         condition = condition != 0
-    return _tensor.where(condition, input, other)
+    result = _tensor.where(condition, input, other)
+    for branch in input, other:
+        if isinstance(branch, int) and is_exact(result.dtype):
+            _torch.check_range(result.dtype, branch)
+    return result
 
 
 def _where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:

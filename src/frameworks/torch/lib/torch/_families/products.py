@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import converted
+from _composites import converted, int64
 from _composites.reductions import blended
 
 from torch._api import Any, Tensor, also_named, function, method
-from torch._checks import check_alike
+from torch._checks import check_alike, check_tensors, is_exact
 
 
 @method
@@ -55,7 +55,7 @@ def _added(op: str, input: Tensor, product: Tensor, beta: Any, alpha: Any) -> Te
     if beta == 1 and alpha == 1:
         return _tensor.expand(input, product.shape) + product
     if beta == 0:  # so that an infinity does not count either
-        input = _tensor.where(_tensor.fill((), bool, True), 0, input)
+        input = _tensor.found_in(_tensor.fill((), input.dtype, 0), input)
     return converted(blended(input, beta, product, alpha), input.dtype)
 
 
@@ -91,7 +91,7 @@ def _letters(labels: Any) -> str:
 
 @function
 def einsum(equation: Any, *operands: Any) -> Tensor:
-    from _einsum import contract
+    from _einsum import contract, parse
 
     if isinstance(equation, Tensor):  # each operand is followed by its labels
         given = equation, *operands
@@ -100,7 +100,15 @@ def einsum(equation: Any, *operands: Any) -> Tensor:
         operands = given[:-1:2]
     elif len(operands) == 1 and isinstance(operands[0], (tuple, list)):
         operands = tuple(operands[0])
+    check_tensors("einsum", *operands)
     try:
+        terms, output = parse(equation, operands)
+        summed = [label for label in "".join(terms) if label not in output]
+        if len(operands) == 1 and summed and is_exact(operands[0].dtype):
+            operands = (converted(operands[0], int64),)
+        for label in summed:
+            holders = [x for x, term in zip(operands, terms, strict=True) if label in term]
+            check_alike("einsum", holders[0], holders[-1])
         return contract(equation, *operands)
     except ValueError as error:
         raise RuntimeError(str(error)) from None

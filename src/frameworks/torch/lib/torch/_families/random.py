@@ -207,9 +207,7 @@ def normal(
         both = mean + std
         check_tensors("normal", both)
         values = drawn(generator, _normal, both.shape, both.dtype) * std + mean
-        return made(
-            _tensor.where(_tensor.fill((), boolean, True), values.detach(), both), **options
-        )
+        return made(_tensor.found_in(values.detach(), both), **options)
     dtype = check_dtype(dtype) or default_dtype.cell_contents
     return made(drawn(generator, _normal, size, dtype) * std + mean, **options)
 
@@ -223,7 +221,8 @@ def bernoulli(input: Tensor, p: Any = None, *, generator: Any = None) -> Tensor:
         require((p >= 0) & (p <= 1), "bernoulli: a probability is outside [0, 1]")
     elif not 0 <= p <= 1:
         raise RuntimeError(f"bernoulli: the probability {p} is outside [0, 1]")
-    return _tensor.cast(drawn(generator, _tensor.random, input.shape, float32) < p, input.dtype)
+    is_hit = drawn(generator, _tensor.random, input.shape, float32) < p
+    return _tensor.found_in(_tensor.cast(is_hit, input.dtype), input)
 
 
 @method

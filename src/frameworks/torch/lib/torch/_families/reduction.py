@@ -80,8 +80,11 @@ def _publish_spread(name: str) -> None:
             correction = 1 if unbiased is None or unbiased else 0
         check_floats(name, input)
         count = count_of(name, input, dim)
-        result = reductions.variance(widened(input), dim, keepdim, count, correction)
-        result = converted(_root(result) if name.startswith("std") else result, input.dtype)
+        first, *others = (input.real, input.imag) if input.dtype.is_complex else (input,)
+        result = reductions.variance(widened(first), dim, keepdim, count, correction)
+        for part in others:
+            result = result + reductions.variance(part, dim, keepdim, count, correction)
+        result = converted(_root(result) if name.startswith("std") else result, first.dtype)
         return (result, mean(input, dim, keepdim)) if name.endswith("mean") else result
 
     (function if name.endswith("mean") else method)(named(name, spread))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import along, converted, int64, scattering, shaping
+from _composites import along, boolean, converted, int64, scattering, shaping
 from _tensor import resolve_axis
 
 from torch._api import Any, Operand, Tensor, method

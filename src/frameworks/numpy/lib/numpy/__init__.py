@@ -31,4 +31,6 @@ def __getattr__(name: str) -> _api.Any:
     if name in ("linalg", "random", "testing"):
         __import__(f"numpy.{name}")
         return globals()[name]
+    if name == "memmap":
+        return __import__("numpy._mapped", fromlist=[name]).memmap
     raise AttributeError(f"module 'numpy' has no attribute '{name}'")

@@ -208,7 +208,7 @@ class Unpickler(Reader):
 
     def call(self) -> Any:
         maker, arguments = self.popped(2)
-        self.spend(sum([len(each) for each in arguments if hasattr(each, "__len__")]))
+        self.spend(sum([len(each) for each in arguments if hasattr(type(each), "__len__")]))
         return maker.make(*arguments)
 
     def build(self) -> None:

@@ -17,8 +17,7 @@ from _os import fspath
 from _storing import access_file
 
 from numpy._api import Any, Array, DType
-from numpy._array import array_of, integers, ndarray
-from numpy._dtypes import element_of
+from numpy._array import array_of, element_of, integers, ndarray
 
 # The signed twin of each. The sizes are little-endian.
 _UNSIGNED = {"uint16": "int16", "u2": "int16", "uint32": "int32", "u4": "int32"}
@@ -39,8 +38,13 @@ class memmap:
     shape: tuple[int, ...]
 
     def __new__(
-        cls, filename: Any, dtype: DType = "uint8", mode: str = "r+", offset: int = 0,
-        shape: Any = None, order: str = "C"
+        cls,
+        filename: Any,
+        dtype: DType = "uint8",
+        mode: str = "r+",
+        offset: int = 0,
+        shape: Any = None,
+        order: str = "C",
     ) -> Any:
         if mode not in ("r", "c", "readonly", "copyonwrite") or order != "C":
             raise _sotto.unsupported(f"numpy.memmap with {mode=} and {order=}")

@@ -9,6 +9,7 @@ import _tensor
 from _formats import destination
 from _formats.safetensors import write
 from torch._api import Any, Tensor
+from torch.storage import window_of
 
 from safetensors import _contents, safe_open
 
@@ -18,14 +19,13 @@ def storage_ptr(tensor: Tensor) -> int:
 
 
 def storage_size(tensor: Tensor) -> int:
-    whole = _storing.whole_of(tensor)
-    return whole.numel() * whole.element_size()
+    return window_of(tensor)[0].flat.nbytes
 
 
 def _extent(x: Tensor) -> tuple[int, int, int]:
     """Its storage, and the bytes there between which it lies."""
     storage, start = _tensor.whereabouts(x)
-    last = sum([(size - 1) * step for size, step in zip(x.shape, x.stride(), strict=True)])
+    last = sum([(size - 1) * step for size, step in zip(x.shape, _tensor.strides(x), strict=True)])
     return storage, start, start + (last + 1) * x.element_size()
 
 

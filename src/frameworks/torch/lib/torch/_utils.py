@@ -1,13 +1,10 @@
-"""How a tensor is pickled: as a call of one of these, which files know by name."""
+"""The functions that a pickle calls, by these names, to rebuild a tensor."""
 
 from __future__ import annotations
 
-from collections import OrderedDict
-
 import _tensor
 
-from torch._api import Any, Tensor, tensor_method
-from torch.storage import Stored
+from torch._api import Any, Tensor
 
 
 def _rebuild_tensor_v2(
@@ -55,37 +52,3 @@ def _rebuild_parameter(data: Tensor, requires_grad: bool, hooks: Any) -> Tensor:
 
 def _rebuild_parameter_with_state(data: Tensor, requires_grad: bool, hooks: Any, state: Any) -> Any:
     return _with_state(_rebuild_parameter(data, requires_grad, hooks), state)
-
-
-def _rebuild_from_type_v2(func: Any, new_type: Any, args: Any, state: Any) -> Tensor:
-    x = func(*args)
-    if new_type is not Tensor:
-        x = x.detach().as_subclass(new_type).requires_grad_(x.requires_grad)
-    return _with_state(x, state)
-
-
-def _window(x: Tensor) -> tuple[Any, ...]:
-    """Its storage, offset, shape and strides. The parts of a complex number must be neighbours."""
-    strides, offset = _tensor.strides(x), _tensor.whereabouts(x)[1] // x.dtype.itemsize
-    if x.dtype.is_complex:
-        from _complex import pairs_of
-
-        *strides, gap = _tensor.strides(pairs_of(x))
-        is_whole = gap == 1 and _tensor.whereabouts(x)[1] % x.dtype.itemsize == 0
-        if not is_whole or any([step % 2 for step in strides]):
-            from _complex import from_pairs
-
-            return _window(from_pairs(_tensor.cast(pairs_of(x))))
-        strides = [step // 2 for step in strides]
-    if min([0, *strides]) < 0:
-        return _window(_tensor.cast(x))
-    return Stored(x), offset, tuple(x.shape), tuple(strides)
-
-
-@tensor_method
-def __reduce_ex__(self: Tensor, protocol: int) -> Any:
-    arguments: Any = *_window(self.detach()), self.requires_grad, OrderedDict()
-    kind = Tensor if type(self).__module__ == "_complex" else type(self)
-    if kind is Tensor and not vars(self):
-        return _rebuild_tensor_v2, arguments
-    return _rebuild_from_type_v2, (_rebuild_tensor_v2, kind, arguments, self.__getstate__())

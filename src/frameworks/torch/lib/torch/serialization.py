@@ -33,6 +33,7 @@ import torch
 from torch import _utils
 from torch._api import Any, DType, Iterator, Tensor, function, refuse
 from torch._settings import TYPE_NAMES, require_cpu
+from torch._tensor import _rebuild_from_type_v2
 from torch.storage import Stored
 
 _MAGIC, _PROTOCOL = 0x1950A86A20F9469CFC6C, 1001
@@ -49,8 +50,6 @@ _HOOK_TABLES = """_backward_hooks _forward_hooks _forward_hooks_always_called
 def _real_name(value: Any) -> Global:
     """Where PyTorch has a class or function of this library."""
     module, name = value.__module__, value.__qualname__
-    if value is _utils._rebuild_from_type_v2:
-        module = "torch._tensor"
     while "." in module and not (table.has(module) and table.find(module, name)):
         module = module.rpartition(".")[0]
     return Global(module, name)
@@ -163,7 +162,7 @@ def safe_globals(safe_globals: list[Any]) -> Iterator[None]:
 def _from_type(maker: Any, kind: Any, arguments: Any, state: Any) -> Tensor:
     if kind is not Tensor:
         raise _NotPlain("a subclass of torch.Tensor")
-    return _utils._rebuild_from_type_v2(maker.make, kind, arguments, state)
+    return _rebuild_from_type_v2(maker.make, kind, arguments, state)
 
 
 # What a file of weights may name. The class of a storage is only ever read as its dtype.
@@ -175,11 +174,16 @@ _MAKERS: dict[str, Any] = {
 }
 _MAKERS |= {"torch._tensor._rebuild_from_type_v2": _from_type, "collections.Counter": Counter}
 _MAKERS |= {"torch.Size": torch.Size, "torch.device": torch.device}
-_LACKED_KINDS = "torch._utils._rebuild_", "torch.storage.", "torch.Q", "torch.serialization._get"
+_LACKED_KINDS = "torch._utils._rebuild_", "torch.storage.Unt", "torch.Q", "torch.serialization._get"
+_UNLISTED = "asks for {}, which was not given to torch.serialization.add_safe_globals"
 
 
 class _NotPlain(Exception):
     """The file names this, which is more than weights."""
+
+
+class _Raised(Exception):
+    """Holds an error of the code that the file names, which is no sign of damage."""
 
 
 class _Weights(Unpickler):
@@ -224,20 +228,20 @@ def _with_objects(file: Any, storage_of: Any, weights_only: bool) -> Any:
             if path in _CONSTANTS or path in _trusted:
                 return _CONSTANTS.get(path) or _trusted[path]
             if weights_only and path not in _MAKERS and path not in PLAIN_NAMES:
-                raise _forbidden(path)
-            if path == "torch._tensor._rebuild_from_type_v2":
-                return _utils._rebuild_from_type_v2
+                raise _forbidden(_UNLISTED.format(path))
             return super().find_class(module, name)
 
-    return Objects(file, encoding="utf-8").load()
+    try:
+        return Objects(file, encoding="utf-8").load()
+    except Exception as error:
+        raise _Raised(error) from None
 
 
-def _forbidden(name: str) -> BaseException:
+def _forbidden(reason: str) -> BaseException:
     import pickle
 
     return pickle.UnpicklingError(
-        f"Weights only load failed: the file asks for {name}. If you trust it, pass"
-        " weights_only=False, or name that to torch.serialization.add_safe_globals"
+        f"Weights only load failed: the file {reason}. If you trust it, pass weights_only=False"
     )
 
 
@@ -256,7 +260,9 @@ class _Loading:
         require_cpu(place)
 
     def unpickled(self, file: Any, elements: Any) -> Any:
-        def storage_of(description: Any) -> Stored:
+        def storage_of(description: Any) -> Any:
+            if description[0] == "module":  # The older format has a module's class with its source.
+                return description[1]
             _, dtype, name, place, count, *view = description
             if not isinstance(dtype, _tensor.dtype):
                 raise ValueError("it is damaged (a storage has no dtype)")
@@ -272,7 +278,7 @@ class _Loading:
             return _Weights(file, storage_of).value()
         except _NotPlain as need:
             if self.weights_only and not _trusted:
-                raise _forbidden(str(need)) from None
+                raise _forbidden(_UNLISTED.format(need)) from None
         file.seek(start)
         return _with_objects(file, storage_of, self.weights_only)
 
@@ -334,9 +340,13 @@ def _load(place: Any, where: Any, weights_only: bool) -> Any:
                 if head.startswith(archives.STARTS):
                     return loading.zipped()
                 check_kind(head, "safetensors.torch.load_file")
+                if weights_only and head[0] == 0x80:
+                    raise _forbidden("is in the format from before PyTorch 1.6")
                 return loading.sequential()
         except ValueError as error:
             raise RuntimeError(*error.args) from None
+        except _Raised as raised:
+            raise raised.args[0] from None
 
 
 @function

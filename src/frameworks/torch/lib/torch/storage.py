@@ -11,14 +11,11 @@ from torch._api import Any, Tensor
 class Stored:
     """A whole storage, as one axis. It is the same for all tensors that have one `key`."""
 
-    def __init__(self, x: Tensor) -> None:
-        self.key = _tensor.whereabouts(x)[0], x.dtype
-        if x.dtype.is_complex:
-            from _complex import from_pairs, pairs_of
-
-            self.flat = from_pairs(_tensor.reshape(_storing.whole_of(pairs_of(x)), [-1, 2]))
-        else:
-            self.flat = _storing.whole_of(x)
+    def __init__(self, flat: Tensor) -> None:
+        self.flat, self.key = (
+            flat,
+            (_tensor.whereabouts(flat)[0], flat.dtype, *_tensor.strides(flat)),
+        )
 
     def __reduce__(self) -> Any:
         import io
@@ -29,9 +26,33 @@ class Stored:
         return _load_from_bytes, (file.getvalue(),)
 
 
+def _complex_window(z: Tensor) -> Any:
+    """The two parts of a number are neighbours here, or are in the two halves of the storage."""
+    from _complex import from_pairs, pairs_of
+
+    stored, offset, _, (*strides, gap) = window_of(pairs_of(z))
+    if gap == 1 and not any([each % 2 for each in (offset, *strides, len(stored.flat))]):
+        pairs, offset = _tensor.reshape(stored.flat, [-1, 2]), offset // 2
+        strides = [step // 2 for step in strides]
+    elif 2 * gap == len(stored.flat):
+        pairs = _tensor.permute(_tensor.reshape(stored.flat, [2, -1]), [1, 0])
+    else:
+        return _complex_window(from_pairs(_tensor.cast(pairs_of(z))))
+    return Stored(from_pairs(pairs)), offset, tuple(z.shape), tuple(strides)
+
+
+def window_of(x: Tensor) -> Any:
+    """Its storage, offset, shape and strides."""
+    if x.dtype.is_complex:
+        return _complex_window(x)
+    x = _tensor.cast(x) if min([0, *_tensor.strides(x)]) < 0 else x
+    offset = _tensor.whereabouts(x)[1] // x.dtype.itemsize
+    return Stored(_storing.whole_of(x)), offset, tuple(x.shape), tuple(_tensor.strides(x))
+
+
 def _load_from_bytes(data: bytes) -> Any:
     import io
 
     from torch.serialization import load
 
-    return load(io.BytesIO(data))
+    return load(io.BytesIO(data), weights_only=False)

@@ -34,7 +34,8 @@ class GradScaler:
     ) -> None:
         self._device = device or "cuda"
         if enabled and self._device == "cuda":
-            warnings.warn("GradScaler is disabled, since CUDA is not available", stacklevel=2)
+            depth = 2 + (type(self) is not GradScaler)
+            warnings.warn("GradScaler is disabled, since CUDA is not available", stacklevel=depth)
         self._enabled = enabled and self._device != "cuda"
         if self._enabled:
             require_cpu(device)

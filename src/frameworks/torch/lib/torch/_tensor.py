@@ -1,0 +1,30 @@
+"""How a tensor is pickled: as a call that rebuilds it on its storage."""
+
+from __future__ import annotations
+
+import sys
+from collections import OrderedDict
+
+from torch._api import Any, Tensor, tensor_method
+from torch._utils import _rebuild_tensor_v2, _with_state
+from torch.storage import window_of
+
+
+def _rebuild_from_type_v2(func: Any, new_type: Any, args: Any, state: Any) -> Tensor:
+    x = func(*args)
+    if new_type is not Tensor:
+        x = x.detach().as_subclass(new_type).requires_grad_(x.requires_grad)
+    return _with_state(x, state)
+
+
+@tensor_method
+def __reduce_ex__(self: Tensor, protocol: int) -> Any:
+    arguments: Any = *window_of(self.detach()), self.requires_grad, OrderedDict()
+    kind = (
+        Tensor
+        if type(self) is getattr(sys.modules.get("_complex"), "ComplexTensor", None)
+        else type(self)
+    )
+    if kind is Tensor and not vars(self):
+        return _rebuild_tensor_v2, arguments
+    return _rebuild_from_type_v2, (_rebuild_tensor_v2, kind, arguments, self.__getstate__())

@@ -9,9 +9,9 @@ from torch import _api, _families, _settings, autograd, torch_version, version  
 
 __version__ = torch_version.TorchVersion(version.__version__)
 
-_LOADED_ON_DEMAND = """_C accelerator amp backends compiler cuda distributed distributions fft fx
-    hub jit library linalg mps nn onnx optim overrides random serialization special testing utils
-    xpu""".split()
+_LOADED_ON_DEMAND = """_C accelerator amp backends compiler cuda distributed distributions fft func
+    fx hub jit library linalg mps nn onnx optim overrides random serialization
+    special testing utils xpu""".split()
 __getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("torch.compiler", functions="compile")
 _api.defer("torch._ops", functions="ops")

@@ -42,6 +42,11 @@ def check_floats(op: str, x: Tensor) -> None:
         raise RuntimeError(f"{op}: expected floats, not {x.dtype}")
 
 
+def check_numbers(op: str, x: Tensor) -> None:
+    if x.dtype is boolean:
+        raise NotImplementedError(f"{op}: bool is not a number")
+
+
 def check_dtype(dtype: DType) -> DType:
     """Python's types may stand for dtypes. Names and NumPy's dtypes may not."""
     if dtype is None or type(dtype) is _tensor.dtype:

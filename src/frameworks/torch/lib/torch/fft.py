@@ -52,7 +52,8 @@ ihfft, ihfft2, ihfftn = _forms("ihfft")
 
 def _frequencies(name: str) -> Any:
     def frequencies(n: int, d: float = 1.0, *, dtype: DType = None, **options: Any) -> Tensor:
-        values = _fourier.frequencies(n, d, name == "rfftfreq")
+        values = _fourier.frequencies(n or 1, d, name == "rfftfreq")
+        values = values[:n] if name == "fftfreq" else values
         return made(converted(values, dtype or default_dtype.cell_contents), **options)
 
     return named(name, frequencies)

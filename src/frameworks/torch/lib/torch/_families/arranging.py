@@ -11,7 +11,15 @@ from _tensor import resolve_axis
 from _torch import Size
 
 from torch._api import Any, DType, Shape, Tensor, function, method, named, tensor_method
-from torch._checks import axes_of, check_alike, check_floats, check_tensors, is_exact, number
+from torch._checks import (
+    axes_of,
+    check_alike,
+    check_floats,
+    check_numbers,
+    check_tensors,
+    is_exact,
+    number,
+)
 from torch._families.creation import made
 from torch._families.products import dot, einsum
 from torch._families.promotion import promote_types
@@ -51,6 +59,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 @method
 def trace(input: Tensor) -> Tensor:
     check_rank("trace", input, 2, 2)
+    check_numbers("trace", input)
     return diagonal(input).sum()
 
 
@@ -100,9 +109,17 @@ def flipud(input: Tensor) -> Tensor:
 
 
 @method
-def tensor_split(input: Tensor, sections: Any = None, dim: int = 0, *, indices: Any = None) -> Any:
+def tensor_split(
+    input: Tensor,
+    sections: Any = None,
+    dim: int = 0,
+    *,
+    indices: Any = None,
+    tensor_indices_or_sections: Any = None,
+) -> Any:
     check_rank("tensor_split", input, 1)
     cuts = indices if sections is None else sections
+    cuts = tensor_indices_or_sections if cuts is None else cuts
     if isinstance(cuts, Tensor) and (cuts.dtype is not int64 or cuts.ndim > 1):
         raise RuntimeError("tensor_split: a tensor of places must be a vector of int64")
     if isinstance(cuts, (list, tuple)) or getattr(cuts, "ndim", 0) > 0:
@@ -115,9 +132,9 @@ def tensor_split(input: Tensor, sections: Any = None, dim: int = 0, *, indices: 
 def _publish_direction(letter: str, rank: int, axis: int) -> None:
     """A vector lies along its only axis, or else is given more."""
 
-    def split(input: Tensor, indices_or_sections: Any) -> Any:
+    def split(input: Tensor, sections: Any = None, *, indices: Any = None) -> Any:
         check_rank(f"{letter}split", input, rank)
-        dim, cuts = min(axis, input.ndim - 1), indices_or_sections
+        dim, cuts = min(axis, input.ndim - 1), indices if sections is None else sections
         if isinstance(cuts, int) and (cuts == 0 or input.shape[dim] % cuts):
             raise RuntimeError(
                 f"{letter}split: a size of {input.shape[dim]} has no {cuts} equal parts"

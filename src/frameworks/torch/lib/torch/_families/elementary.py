@@ -112,6 +112,11 @@ def _logaddexp2(x: Tensor, y: Tensor) -> Tensor:
     return elementary.logaddexp(x, y) / math.log(2)
 
 
+def _hypot(x: Tensor, y: Tensor) -> Tensor:
+    """An infinity prevails even over NaN."""
+    return where((abs(x) == math.inf) | (abs(y) == math.inf), math.inf, elementary.hypot(x, y))
+
+
 def _sharing_ties(extreme: Any) -> Any:
     """Two equal operands get half of the gradient each."""
     return lambda x, y: where(x == y, _tensor.maximum(x, y), extreme(x, y))
@@ -121,7 +126,7 @@ method(binary("copysign", elementary.copysign, "all", takes_numbers=True))
 method(binary("fmax", _sharing_ties(elementary.fmax)))
 method(binary("fmin", _sharing_ties(elementary.fmin)))
 method(binary("gcd", special.greatest_common_divisor, "integers"))
-method(binary("hypot", elementary.hypot, "floats"))
+method(binary("hypot", _hypot, "floats"))
 method(binary("igamma", _incomplete_gamma(False), "floats"))
 method(binary("igammac", _incomplete_gamma(True), "floats"))
 method(binary("lcm", special.least_common_multiple, "integers"))

@@ -10,7 +10,7 @@ from _linalg import functions
 from _linalg.matrices import identity, like, real, star
 
 from torch import linalg
-from torch._api import Any, Tensor, function, method
+from torch._api import Any, Tensor, also_named, function, method
 from torch._checks import as_floats, require
 from torch.linalg.checks import check_square
 from torch.linalg.systems import checked_order
@@ -19,9 +19,17 @@ from torch.return_types import define
 _Slogdet, _Svd = define("slogdet", "sign logabsdet"), define("svd", "U S V")
 _Unpacked = define("lu_unpack", "P L U")
 
-for _name in "det", "matrix_exp", "matrix_power":
-    method(getattr(linalg, _name))
-method(linalg.inv, "inverse")
+also_named(matrix_exp=linalg.matrix_exp, matrix_power=linalg.matrix_power)
+
+
+@method
+def det(input: Tensor) -> Tensor:
+    return linalg.det(input)
+
+
+@method
+def inverse(input: Tensor) -> Tensor:
+    return linalg.inv(input)
 
 
 @method

@@ -11,7 +11,15 @@ from _tensor import resolve_axis
 
 from torch import return_types
 from torch._api import Any, Operand, Tensor, function, method
-from torch._checks import check_alike, check_floats, check_tensors, is_exact, number, require
+from torch._checks import (
+    check_alike,
+    check_floats,
+    check_numbers,
+    check_tensors,
+    is_exact,
+    number,
+    require,
+)
 from torch._families.promotion import result_type
 
 _Histogram = return_types.define("histogram", "hist bin_edges")
@@ -91,13 +99,16 @@ def bucketize(
 def isin(
     elements: Operand, test_elements: Operand, *, assume_unique: bool = False, invert: bool = False
 ) -> Tensor:
-    found = ordering.is_among(*_alike(elements, test_elements))
+    x, members = _alike(elements, test_elements)
+    check_numbers("isin", x)
+    found = ordering.is_among(x, members)
     return ~found if invert else found
 
 
 @method
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     minlength, shape = number("bincount", minlength), input.shape
+    check_numbers("bincount", input)
     if not is_exact(input.dtype):
         raise NotImplementedError(f"bincount: {input.dtype} is not an integer")
     if len(shape) != 1 or (weights is not None and weights.shape != shape) or minlength < 0:

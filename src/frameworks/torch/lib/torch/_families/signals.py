@@ -7,6 +7,7 @@ import _tensor
 from _composites import converted, signals, transposed
 from _tensor import default_dtype
 
+import torch
 from torch import fft
 from torch._api import Any, DType, Tensor, function, method, refuse
 from torch._checks import check_floats, require
@@ -74,13 +75,11 @@ def stft(
     align_to_window: bool | None = None,
 ) -> Tensor:
     check_floats("stft", input)
-    refuse("stft", pad_mode=center and pad_mode not in ("reflect", "constant"))
     refuse("stft", align_to_window=align_to_window)
     hop, window = _framing("stft", input, n_fft, hop_length, win_length, window)
-    least = n_fft if not center else n_fft // 2 + 1 if pad_mode == "reflect" else n_fft % 2
-    if input.ndim not in (1, 2) or input.shape[-1] < least:
+    x = torch.nn.functional.pad(input[None], [n_fft // 2] * 2, pad_mode)[0] if center else input
+    if x.ndim not in (1, 2) or x.shape[-1] < n_fft:
         raise RuntimeError(f"stft: shape {list(input.shape)} has no frames of {n_fft} points")
-    x = signals.centred(input, n_fft // 2 * 2, pad_mode == "reflect") if center else input
     frames = signals.frames_of(x, n_fft, hop) * window
     if return_complex is None and not frames.dtype.is_complex:
         raise RuntimeError("stft: for a real signal, give `return_complex`")

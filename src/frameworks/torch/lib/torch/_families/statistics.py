@@ -11,7 +11,7 @@ from _tensor import resolve_axis, where
 
 from torch import return_types
 from torch._api import Any, Dims, DType, Tensor, function, method, named
-from torch._checks import as_floats, check_floats, is_exact, require
+from torch._checks import as_floats, check_floats, check_numbers, is_exact, require
 from torch._families.inplace import publish_in_place
 from torch._families.shapes import cat
 
@@ -111,6 +111,7 @@ def _sorted(op: str, x: Tensor, dim: int | None, keepdim: bool) -> ordering.Sort
 
 @method
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Any:
+    check_numbers("kthvalue", input)
     rows = _sorted("kthvalue", input, dim, keepdim)
     if not 1 <= k <= rows.size:
         raise RuntimeError(f"kthvalue: {rows.size} elements have none of number {k}")
@@ -130,6 +131,7 @@ def _publish_median(name: str) -> None:
         """The lower of two in the middle."""
         if dim is None and _tensor.count(input) == 0:
             return _tensor.fill((), input.dtype, math.nan)
+        check_numbers(name, input)
         rows = _sorted(name, input, dim, keepdim)
         place, count = rows.last_number() // 2, rows.count_of_numbers()
         if name == "median":

@@ -7,8 +7,8 @@ __getattr__ = on_demand(
     "constraints distribution kl transforms utils",
     continuous="""Beta Cauchy Chi2 Dirichlet Exponential Gamma Gumbel Laplace MultivariateNormal
         Normal StudentT Uniform""",
-    discrete="""Bernoulli Binomial Categorical NegativeBinomial OneHotCategorical
-        OneHotCategoricalStraightThrough Poisson""",
+    discrete="""Bernoulli Binomial Categorical Multinomial NegativeBinomial OneHotCategorical
+        OneHotCategoricalStraightThrough Poisson RelaxedBernoulli RelaxedOneHotCategorical""",
     derived="Independent LogNormal MixtureSameFamily TransformedDistribution",
     distribution="Distribution",
     kl="kl_divergence register_kl",

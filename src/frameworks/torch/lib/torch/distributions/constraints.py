@@ -64,6 +64,10 @@ def independent(base_constraint: Constraint, reinterpreted_batch_ndims: int) -> 
     return _Rule(f"Independent({base})", lambda x: base.check(x)[events], rank, base.is_discrete)
 
 
+def multinomial(upper_bound: int) -> Constraint:
+    return _Rule("Multinomial", lambda x: (x >= 0) & (x.sum(-1, True) <= upper_bound), 1, True)
+
+
 def _is_positive_definite(a: Tensor) -> Tensor:
     has_factor = torch.linalg.cholesky_ex(a.detach()).info == 0
     return torch.isclose(a, a.mT, atol=1e-6) & has_factor[..., None, None]

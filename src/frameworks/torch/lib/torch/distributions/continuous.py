@@ -1,4 +1,4 @@
-"""Distributions with a density. Every sample has a gradient."""
+"""Distributions with a density. A method calls another by its class, since people override them."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class _Located(_Continuous):
     variance = property(lambda self: self.scale**2 * self._variance)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return self.icdf(self._unit(sample_shape, self.loc))
+        return _Located.icdf(self, self._unit(sample_shape, self.loc))
 
     def log_prob(self, value: Tensor) -> Tensor:
         return self._log_prob((self._checked(value) - self.loc) / self.scale) - self.scale.log()
@@ -66,6 +66,9 @@ class Normal(_Located):
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
         noise = torch.randn(self._extended_shape(sample_shape), dtype=self.loc.dtype)
         return self.loc + self.scale * noise
+
+    def sample(self, sample_shape: Shape = ()) -> Tensor:
+        return Normal.rsample(self, sample_shape).detach()
 
 
 class Laplace(_Located):
@@ -138,11 +141,11 @@ class Uniform(_Continuous):
     variance = property(lambda self: (self.high - self.low) ** 2 / 12)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return self.icdf(self._unit(sample_shape, self.low))
+        return Uniform.icdf(self, self._unit(sample_shape, self.low))
 
     def log_prob(self, value: Tensor) -> Tensor:
         is_inside = (self.low <= self._checked(value)) & (value < self.high)
-        return is_inside.to(self.low.dtype).log() - self.entropy()
+        return is_inside.to(self.low.dtype).log() - Uniform.entropy(self)
 
     def cdf(self, value: Tensor) -> Tensor:
         return ((self._checked(value) - self.low) / (self.high - self.low)).clamp(0, 1)
@@ -166,7 +169,7 @@ class Exponential(_Continuous):
     variance = property(lambda self: self.rate**-2)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return self.icdf(self._unit(sample_shape, self.rate))
+        return Exponential.icdf(self, self._unit(sample_shape, self.rate))
 
     def log_prob(self, value: Tensor) -> Tensor:
         return self.rate.log() - self.rate * self._checked(value)
@@ -337,7 +340,7 @@ class MultivariateNormal(_Continuous):
 
     def log_prob(self, value: Tensor) -> Tensor:
         squares = self._squares((self._checked(value) - self.loc)[..., None])
-        return (self.event_shape[0] - squares) / 2 - self.entropy()
+        return (self.event_shape[0] - squares) / 2 - MultivariateNormal.entropy(self)
 
     def entropy(self) -> Tensor:
         spreads = self._factor.diagonal(0, -2, -1).log() + Normal._entropy

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import torch
-from torch._api import Any, Shape, Tensor, refuse
+from torch._api import Any, Shape, Tensor
 from torch.distributions import constraints
 from torch.distributions.continuous import Normal
 from torch.distributions.discrete import Categorical
@@ -59,8 +59,6 @@ class TransformedDistribution(_Based):
     def __init__(self, base_distribution: Any, transforms: Any, validate_args: Any = None) -> None:
         self.transforms = [transforms] if isinstance(transforms, Transform) else list(transforms)
         self._whole = whole = ComposeTransform(self.transforms)
-        reshapes = any([t.domain.event_dim != t.codomain.event_dim for t in self.transforms])
-        refuse("TransformedDistribution with a change of rank", transforms=reshapes)
         base, rank = base_distribution, len(base_distribution.event_shape)
         if len(base._extended_shape()) < whole.event_dim:
             raise ValueError(f"the transforms need samples of rank {whole.event_dim}")

@@ -1,15 +1,33 @@
-"""Distributions of choices and counts."""
+"""Distributions of choices and counts, and their relaxed forms."""
 
 from __future__ import annotations
 
 import math
+
+import _sotto
 
 import torch
 from torch._api import Any, Shape, Tensor
 from torch.distributions import constraints
 from torch.distributions.constraints import nonnegative_integer, real, unit_interval
 from torch.distributions.distribution import Distribution
-from torch.distributions.utils import lazy_property, logits_to_probs, probs_to_logits, softplus
+from torch.distributions.transforms import SigmoidTransform
+from torch.distributions.utils import (
+    clamp_probs,
+    lazy_property,
+    logits_to_probs,
+    probs_to_logits,
+    softplus,
+)
+
+_SIGMOID = SigmoidTransform()
+
+
+def _lacking(name: str) -> Any:
+    def lack(*args: Any, **kwargs: Any) -> Any:
+        raise _sotto.unsupported(f"torch.distributions.{name}")
+
+    return lack
 
 
 def _either(probs: Any, logits: Any) -> dict[str, Any]:
@@ -64,6 +82,8 @@ class Bernoulli(_Chances):
 
 class Binomial(_Chances):
     arg_constraints = {"total_count": nonnegative_integer, "probs": unit_interval, "logits": real}
+    entropy = _lacking("Binomial.entropy")
+    enumerate_support = _lacking("Binomial.enumerate_support")
     total_count: Tensor
 
     def __init__(
@@ -198,3 +218,67 @@ class OneHotCategoricalStraightThrough(OneHotCategorical):
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
         return self.sample(sample_shape) + (self.probs - self.probs.detach())
+
+
+class Multinomial(_Choice):
+    has_enumerate_support, entropy = False, _lacking("Multinomial.entropy")
+
+    def __init__(
+        self, total_count: int = 1, probs: Any = None, logits: Any = None, validate_args: Any = None
+    ) -> None:
+        self.total_count = total_count
+        super().__init__(probs, logits, validate_args)
+
+    support = property(lambda self: constraints.multinomial(self.total_count))
+    mean = property(lambda self: self.probs * self.total_count)
+    variance = property(lambda self: self.mean * (1 - self.probs))
+
+    def sample(self, sample_shape: Shape = ()) -> Tensor:
+        return self._hot(self._drawn([self.total_count, *sample_shape])).sum(0)
+
+    def log_prob(self, value: Tensor) -> Tensor:
+        terms = value * torch.where(self._checked(value) == 0, 0, self.logits)
+        return (value.sum(-1) + 1).lgamma() + (terms - (value + 1).lgamma()).sum(-1)
+
+
+class RelaxedOneHotCategorical(_Choice):
+    support, has_rsample, has_enumerate_support = constraints.simplex, True, False
+    entropy = Distribution.entropy
+
+    def __init__(
+        self, temperature: Tensor, probs: Any = None, logits: Any = None, validate_args: Any = None
+    ) -> None:
+        self.temperature = temperature
+        super().__init__(probs, logits, validate_args)
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        unit = clamp_probs(torch.rand(self._extended_shape(sample_shape), dtype=self.logits.dtype))
+        return ((self.logits - (-unit.log()).log()) / self.temperature).softmax(-1)
+
+    def log_prob(self, value: Tensor) -> Tensor:
+        logs, count = self._checked(value).log(), self._num_events
+        terms = (self.logits - self.temperature * logs).log_softmax(-1) - logs
+        return terms.sum(-1) + self.temperature.log() * (count - 1) + math.lgamma(count)
+
+
+class RelaxedBernoulli(_Chances):
+    arg_constraints, support, has_rsample = Bernoulli.arg_constraints, unit_interval, True
+
+    def __init__(
+        self, temperature: Tensor, probs: Any = None, logits: Any = None, validate_args: Any = None
+    ) -> None:
+        self.temperature = temperature
+        self._adopt(validate_args, **_either(probs, logits))
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        unit = clamp_probs(torch.rand(self._extended_shape(sample_shape), dtype=self.logits.dtype))
+        return _SIGMOID((self.logits + unit.logit()) / self.temperature)
+
+    def log_prob(self, value: Tensor) -> Tensor:
+        x = _SIGMOID.inv(self._checked(value))
+        slope = _SIGMOID.log_abs_det_jacobian
+        return (
+            self.temperature.log()
+            + slope(self.logits - self.temperature * x, value)
+            - slope(x, value)
+        )

@@ -57,6 +57,9 @@ class Distribution:
         with torch.no_grad():
             return self.rsample(sample_shape)
 
+    def sample_n(self, n: int) -> Tensor:
+        return self.sample([n])
+
     def perplexity(self) -> Tensor:
         return self.entropy().exp()
 

@@ -43,7 +43,8 @@ def _normal(p: Any, q: Any) -> Tensor:
 @_within(continuous.MultivariateNormal)
 def _multivariate_normal(p: Any, q: Any) -> Tensor:
     squares = q._squares(p._factor) + q._squares((p.loc - q.loc)[..., None])
-    return q.entropy() - p.entropy() + (squares - p.event_shape[0]) / 2
+    entropy = continuous.MultivariateNormal.entropy
+    return entropy(q) - entropy(p) + (squares - p.event_shape[0]) / 2
 
 
 @_within(continuous.Laplace)
@@ -54,7 +55,8 @@ def _laplace(p: Any, q: Any) -> Tensor:
 
 @_within(continuous.Uniform)
 def _uniform(p: Any, q: Any) -> Tensor:
-    return torch.where((p.low < q.low) | (p.high > q.high), math.inf, q.entropy() - p.entropy())
+    ratio = (q.high - q.low) / (p.high - p.low)
+    return torch.where((p.low < q.low) | (p.high > q.high), math.inf, ratio.log())
 
 
 @_within(continuous.Exponential)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import _sotto
+
 import torch
 from torch._api import Any, Tensor
 from torch.distributions import constraints
@@ -74,6 +76,8 @@ class ComposeTransform(Transform):
     def __init__(self, parts: list[Transform], cache_size: int = 0) -> None:
         super().__init__(cache_size)
         self.parts, self.bijective = parts, all([part.bijective for part in parts])
+        if any([part.domain.event_dim != part.codomain.event_dim for part in parts]):
+            raise _sotto.unsupported("composing a transform that changes the rank of an event")
         rank = max([0, *[part.domain.event_dim for part in parts]])
         ends = (parts[0].domain, parts[-1].codomain) if parts else [constraints.real] * 2
         self.domain, self.codomain = [constraints.independent(e, rank - e.event_dim) for e in ends]

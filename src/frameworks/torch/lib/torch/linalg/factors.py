@@ -5,7 +5,7 @@ from __future__ import annotations
 import _tensor
 from _linalg import factors, functions
 from _linalg.drivers import UPPER
-from _linalg.matrices import like, star
+from _linalg.matrices import diagonal, like, star
 
 from torch._api import Any, Tensor, respelled
 from torch._checks import check_alike
@@ -23,6 +23,9 @@ _PackedEx = define("linalg_lu_factor_ex", "LU pivots info")
 def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = False) -> Any:
     check_square("cholesky", input)
     factor, info = factors.partial_cholesky(star(input) if upper else input)
+    # Not every LAPACK notices a NaN. It spoils the diagonal from its own row on.
+    spoilt = diagonal(factor.detach()).isnan().sum(-1, dtype=info.dtype)
+    info = _tensor.where((info == 0) & (spoilt > 0), input.shape[-1] + 1 - spoilt, info)
     if check_errors:
         check_done("cholesky", info != 0, "is not positive-definite")
     return _Cholesky((like(input, star(factor) if upper else factor), info))

@@ -166,7 +166,8 @@ class Functions(unittest.TestCase):
 
     def test_a_module_is_called_with_other_weights_and_keeps_its_own(self):
         layer, weight = torch.nn.Linear(1, 1, bias=False), torch.tensor([[3.0]], requires_grad=True)
-        twice, own = torch.nn.Sequential(layer, layer), layer.weight
+        twice = torch.nn.Sequential(layer, torch.nn.Linear(1, 1, bias=False))
+        own = twice[1].weight = layer.weight
         torch.func.functional_call(twice, {"1.weight": weight}, torch.ones(1)).backward()
         self.assertEqual(weight.grad.item(), 6)
         self.assertIs(layer.weight, own)

@@ -97,14 +97,8 @@ def _substitute_adjoint(a: Tensor, b: Tensor, gx: Tensor, _: int, flags: int) ->
 
 def cholesky(a: Tensor) -> tuple[Tensor, Tensor]:
     """L with L L* = A, from A's lower triangle, and whether A is not positive definite."""
-    factor, info = partial_cholesky(a)
-    return factor, info != 0
-
-
-def partial_cholesky(a: Tensor) -> tuple[Tensor, Tensor]:
-    """L as far as it exists, and the order of the first minor that is not positive, or 0."""
     factor, info = _cholesky.apply(a)
-    return factor, _tensor.cast(real(info.detach()), "int32")
+    return factor, info.detach() != 0
 
 
 @Node("nn -> nn .").of

@@ -95,7 +95,6 @@ def view_as(x: Tensor, other: Tensor, name: Name = None) -> Tensor:
 
 Tensor.reshape = _reshape
 Tensor.T = property(lambda x: _tensor.permute(x, range(x.ndim - 1, -1, -1)) if x.ndim != 1 else x)
-Tensor.mT = property(lambda self: swapaxes(self, -1, -2))
 
 
 @method
@@ -300,4 +299,5 @@ def roll(x: Tensor, shifts: Shape, axis: Axes = None, name: Name = None) -> Tens
     return x
 
 
+Tensor.mT = property(lambda self: swapaxes(self, -1, -2))
 Tensor.reverse, Tensor.swapdims = flip, transpose

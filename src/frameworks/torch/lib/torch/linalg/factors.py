@@ -22,10 +22,10 @@ _PackedEx = define("linalg_lu_factor_ex", "LU pivots info")
 @respelled
 def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = False) -> Any:
     check_square("cholesky", input)
-    factor, info = factors.partial_cholesky(star(input) if upper else input)
-    # Not every LAPACK notices a NaN. It spoils the diagonal from its own row on.
-    spoilt = diagonal(factor.detach()).isnan().sum(-1, dtype=info.dtype)
-    info = _tensor.where((info == 0) & (spoilt > 0), input.shape[-1] + 1 - spoilt, info)
+    factor = factors.cholesky(star(input) if upper else input)[0]
+    # The rows are NaN from the first whose minor is not positive.
+    spoilt = diagonal(factor.detach()).isnan().sum(-1, dtype=_tensor.dtype("int32"))
+    info = _tensor.where(spoilt > 0, input.shape[-1] + 1 - spoilt, 0)
     if check_errors:
         check_done("cholesky", info != 0, "is not positive-definite")
     return _Cholesky((like(input, star(factor) if upper else factor), info))

@@ -38,6 +38,11 @@ def _at_most(x: Tensor, most: float) -> Tensor:
     return _tensor.where(x > most, most, x)
 
 
+def at_least(x: Tensor, least: float) -> Tensor:
+    """Unlike `relu`, it passes the gradient at the bound."""
+    return _tensor.where(x < least, least, x)
+
+
 def elu(x: Tensor, alpha: float) -> Tensor:
     return _tensor.where(x > 0, x, alpha * _tensor.expm1(_at_most(x, 0)))
 

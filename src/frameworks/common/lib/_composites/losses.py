@@ -2,12 +2,72 @@
 
 from __future__ import annotations
 
+import math
+
 import _tensor
 
 from _composites import Any, Tensor, converted, int64, rows_of, widened
+from _composites.activations import at_least, log_sigmoid
 from _composites.windows import padded
 
 NEVER = -1e30  # the logarithm of no chance, kept finite for the sake of gradients
+
+
+def weighted(losses: Tensor, weight: Tensor | None) -> Tensor:
+    return losses if weight is None else losses * weight
+
+
+def huber_losses(error: Tensor, delta: float) -> Tensor:
+    size = abs(error)
+    return _tensor.where(size <= delta, 0.5 * size * size, delta * (size - 0.5 * delta))
+
+
+def logit_losses(logit: Tensor, label: Tensor, pos_weight: Tensor | None) -> Tensor:
+    emphasis = None if pos_weight is None else label * (pos_weight - 1) + 1
+    return (1 - label) * logit - weighted(log_sigmoid(logit), emphasis)
+
+
+def label_set_losses(logit: Tensor, label: Tensor) -> Tensor:
+    return (label - 1) * log_sigmoid(-logit) - label * log_sigmoid(logit)
+
+
+def poisson_losses(x: Tensor, label: Tensor, is_log: bool, full: bool, epsilon: float) -> Tensor:
+    """`full` adds Stirling's estimate of the logarithm of the label's factorial."""
+    rate, log = (_tensor.exp(x), x) if is_log else (x, _tensor.log(x + epsilon))
+    losses = rate - label * log
+    if not full:
+        return losses
+    count = _tensor.where(label > 1, label, 1)
+    stirling = (count + 0.5) * _tensor.log(count) - count + math.log(2 * math.pi) / 2
+    return losses + _tensor.where(label > 1, stirling, 0)
+
+
+def gaussian_losses(error: Tensor, variance: Tensor, full: bool) -> Tensor:
+    losses = (_tensor.log(variance) + error * error / variance) / 2
+    return losses + math.log(2 * math.pi) / 2 if full else losses
+
+
+def triplet_losses(
+    distance: Any, anchor: Tensor, positive: Tensor, negative: Tensor, margin: float, swap: bool
+) -> Tensor:
+    near, far = distance(anchor, positive), distance(anchor, negative)
+    if swap:
+        far = _tensor.minimum(far, distance(positive, negative))
+    return at_least(near - far + margin, 0)
+
+
+def cosines(a: Tensor, b: Tensor, epsilon: float) -> Tensor:
+    first, second = [_tensor.sum(each * each, -1) + epsilon for each in (a, b)]
+    return _tensor.sum(a * b, -1) / _tensor.sqrt(first * second)
+
+
+def class_margins(scores: Tensor, labels: Tensor, p: int, margin: float, weight: Any) -> Tensor:
+    """How far each row's label falls short of leading the other classes by the margin."""
+    batch, count = scores.shape
+    column = _tensor.check_index(_tensor.reshape(labels, [batch, 1]), count)
+    shortfalls = at_least(margin - _tensor.gather(scores, 1, column) + scores, 0) ** p
+    losses = (_tensor.sum(shortfalls, 1) - max(margin, 0) ** p) / count  # less the label's own
+    return weighted(losses, None if weight is None else weight[column[:, 0]])
 
 
 def _bounded_log(x: Tensor, clip: Any) -> Tensor:

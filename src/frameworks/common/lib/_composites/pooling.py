@@ -125,3 +125,16 @@ def in_cells(x: Tensor, axes: list[Tensor]) -> tuple[Tensor, Tensor]:
         shape[axis], shape[rank + axis] = cells.shape
         places = places * size + _tensor.reshape(cells, shape)
     return _tensor.reshape(x, [*x.shape[:2], math.prod(extent)])[:, :, places], places
+
+
+def put_back(x: Tensor, indices: Tensor, extent: list[int], needs_gradient: bool) -> Tensor:
+    """Puts peaks in their places, among zeros."""
+    lead, size = x.shape[:2], math.prod(extent)
+    flat = [*lead, math.prod(x.shape[2:])]
+    places = _tensor.check_index(_tensor.reshape(indices, flat), size)
+    values = _tensor.reshape(x, flat)
+    zeros = _tensor.fill([*lead, size], x.dtype, 0)
+    result = _tensor.scatter(zeros, 2, places, values.detach())
+    if needs_gradient:  # windows that share a peak each get its whole gradient
+        result = _tensor.scatter_add(result, 2, places, values - values.detach())
+    return _tensor.reshape(result, [*lead, *extent])

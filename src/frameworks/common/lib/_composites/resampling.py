@@ -29,6 +29,13 @@ def _cubic_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
     return [(below + offset, weight) for offset, weight in enumerate(weights, -1)]
 
 
+def _nearest_taps(at: Tensor) -> list[tuple[Tensor, Tensor]]:
+    return [(_tensor.rint(at), at * 0 + 1)]
+
+
+_TAPS = {"nearest": _nearest_taps, "bilinear": _linear_taps, "bicubic": _cubic_taps}
+
+
 def _index(place: Tensor, size: int) -> Tensor:
     return _tensor.minimum(_tensor.maximum(_tensor.cast(place, int64), 0), size - 1)
 
@@ -68,13 +75,16 @@ def filtered(x: Tensor, axis: int, count: int, step: float, mode: str) -> Tensor
     return _tensor.permute(result, order)
 
 
-def sampled(x: Tensor, coordinates: list[Tensor], mode: str) -> Tensor:
-    """Reads `x`, with zeros around it, at points given as [batch, 1, count] for each axis."""
+def sampled(x: Tensor, coordinates: list[Tensor], mode: str, moved: Any = None) -> Tensor:
+    """Reads `x`, with zeros around it, at points given as [batch, 1, count] for each axis.
+
+    `moved(place, size)` redirects each tap.
+    """
     batch, channels, *extent = x.shape
     count = coordinates[0].shape[2]
     corners: list[tuple[Any, Any]] = [(0, 1)]  # each has a row-major place and a weight
     for at, size in zip(coordinates, extent, strict=True):
-        taps = _linear_taps(at) if mode == "bilinear" else [(_tensor.rint(at), at * 0 + 1)]
+        taps = [(moved(p, size) if moved else p, w) for p, w in _TAPS[mode](at)]
         inside = [(_index(p, size), _tensor.where((p >= 0) & (p < size), w, 0)) for p, w in taps]
         corners = [(place * size + p, weight * w) for place, weight in corners for p, w in inside]
 
@@ -92,23 +102,56 @@ def sampled_on_grid(
     """-1 and 1 in `grid` are the centres of an axis's outer pixels, or else their far edges."""
     batch, channels, *extent = x.shape
     points = _tensor.reshape(widened(grid), [batch, 1, math.prod(grid.shape[1:-1]), len(extent)])
-    coordinates = []
-    for axis, size in enumerate(extent):
-        low, span = (0, size - 1) if align_corners else (-0.5, size)
-        at = (points[..., -1 - axis] + 1) * (span / 2)
+
+    def bounded(at: Tensor, size: int) -> Tensor:
+        """`at` counts from where -1 is."""
+        span = size - 1 if align_corners else size
         if padding_mode == "reflection":
             at = span - abs(span - at % _tensor.greater(2 * span, 1))
-        coordinates.append(at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1))
-    return _tensor.reshape(sampled(x, coordinates, mode), [batch, channels, *grid.shape[1:-1]])
+        return at + low if padding_mode == "zeros" else clip(at + low, 0, size - 1)
+
+    # A cubic bounds each of its taps, and the others their point.
+    low, coordinates = 0 if align_corners else -0.5, []
+    for axis, size in enumerate(extent):
+        at = (points[..., -1 - axis] + 1) * ((size - 1 if align_corners else size) / 2)
+        coordinates.append(at + low if mode == "bicubic" else bounded(at, size))
+    moved = (lambda place, size: bounded(place - low, size)) if mode == "bicubic" else None
+    result = sampled(x, coordinates, mode, moved)
+    return _tensor.reshape(result, [batch, channels, *grid.shape[1:-1]])
 
 
-def mapped_centres(theta: Tensor, extent: list[int], align_corners: bool) -> Tensor:
-    """The grid that affine maps, [batch, rank, rank + 1], make of the centres of all pixels."""
+def mapped_centres(theta: Tensor, extent: list[int], align_corners: bool, lone: int = -1) -> Tensor:
+    """The grid that affine maps, [batch, rank, rank + 1], make of the centres of all pixels.
+
+    With aligned corners, the only pixel of an axis is at `lone`.
+    """
     rank = len(extent)
     rows = _tensor.reshape(theta, [theta.shape[0], *[1] * rank, rank, rank + 1])
     grid = rows[..., rank]
     for column, size in enumerate(reversed(extent)):
         at, gaps = _tensor.iota(size, theta.dtype), _tensor.greater(size - 1, 1)
-        centres = at * (2 / gaps) - 1 if align_corners else (2 * at + 1) / size - 1
+        first = lone - (lone + 1) * _tensor.lesser(size - 1, 1)
+        centres = at * (2 / gaps) + first if align_corners else (2 * at + 1) / size - 1
         grid = grid + rows[..., column] * _tensor.reshape(centres, [size] + [1] * (column + 1))
     return grid
+
+
+def _regrouped(x: Tensor, split: list[int], order: list[int], shape: list[int]) -> Tensor:
+    return _tensor.reshape(_tensor.cast(_tensor.permute(_tensor.reshape(x, split), order)), shape)
+
+
+def pixels_shuffled(x: Tensor, r: int) -> Tensor:
+    *lead, c, h, w = x.shape
+    n, c = math.prod(lead), c // (r * r)
+    return _regrouped(x, [n, c, r, r, h, w], [0, 1, 4, 2, 5, 3], [*lead, c, h * r, w * r])
+
+
+def pixels_unshuffled(x: Tensor, r: int) -> Tensor:
+    *lead, c, h, w = x.shape
+    n, h, w = math.prod(lead), h // r, w // r
+    return _regrouped(x, [n, c, h, r, w, r], [0, 1, 3, 5, 2, 4], [*lead, c * r * r, h, w])
+
+
+def channels_shuffled(x: Tensor, groups: int) -> Tensor:
+    n, c, *extent = x.shape
+    return _regrouped(x, [n, groups, c // groups, math.prod(extent)], [0, 2, 1, 3], x.shape)

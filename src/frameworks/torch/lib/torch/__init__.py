@@ -31,3 +31,13 @@ _api.defer(
     set_float32_matmul_precision set_flush_denormal set_num_interop_threads set_num_threads
     use_deterministic_algorithms""",
 )
+_api.defer(
+    "torch.nn.functional.native",
+    methods="hardshrink prelu relu relu_",
+    functions="""adaptive_avg_pool1d alpha_dropout alpha_dropout_ avg_pool1d batch_norm bilinear
+    celu celu_ channel_shuffle constant_pad_nd conv1d conv2d conv3d conv_transpose1d
+    conv_transpose2d conv_transpose3d cosine_similarity dropout dropout_ embedding
+    feature_alpha_dropout feature_alpha_dropout_ feature_dropout feature_dropout_ group_norm
+    instance_norm layer_norm max_pool1d max_pool2d max_pool3d pairwise_distance pdist
+    pixel_shuffle pixel_unshuffle rms_norm rrelu rrelu_ selu selu_ threshold threshold_""",
+)

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
-from _composites import rows_of, unpacked
-from _composites.recurrence import each_state, gru_step, lstm_step, scanned, simple_step
+from _composites.recurrence import each_state, gru_step, looped, lstm_step, scanned, simple_step
 
 from paddle._api import Any, DType, Name, Tensor, refuse
 from paddle.nn.container import LayerList
@@ -210,46 +209,11 @@ def _loop(
     weight_ih, weight_hh, bias_ih, bias_hh = weights
     order = [time_axis, 1 - time_axis, 2]
     given = _tensor.permute(linear(inputs, weight_ih.T, bias_ih), order)
-    (steps, batch, rows), size = given.shape, weight_hh.shape[1]
-    parts = [given, weight_hh, bias_hh, *(states if mode == "LSTM" else [states])]
+    rows, size = given.shape[2], weight_hh.shape[1]
     check_shape(mode, "weight_hh", weight_hh, [rows, size])
     check_shape(mode, "bias_hh", bias_hh, [rows])
-    flat = _tensor.concat([_tensor.reshape(part, part.size) for part in parts], 0)
-    if not flat.stop_gradient:
-        flat = _tensor.routine(_watching, flat, weight_hh, [], [1], flat.shape)
-    results = _tensor.routine(
-        _steps,
-        flat,
-        _tensor.fill((), "bool", 0) if lengths is None else lengths,
-        [steps, list(_MODES).index(mode), int(bool(is_reverse)), int(lengths is not None)],
-        [batch, rows, size],
-        [steps + len(parts) - 3, batch, size],
-    )
-    outputs = _tensor.cast(_tensor.permute(results[:steps], order))
-    last = _tensor.cast(results[steps])
-    return outputs, (last, _tensor.cast(results[steps + 1])) if mode == "LSTM" else last
-
-
-def _watching(flat: Tensor, weight: Tensor, _: int) -> Tensor:
-    """`flat` has a copy of the weight. This saves the original, so a write to it is noticed."""
-    return flat
-
-
-def _steps(flat: Tensor, lengths: Tensor, *sizes: int) -> Tensor:
-    """The output of each step, and then the last states."""
-    steps, mode, is_reverse, has_lengths, batch, rows, size = sizes
-    rule, squash = list(_MODES.values())[mode]
-    shapes = [[steps, batch, rows], [rows, size], [rows], [batch, size], [batch, size]]
-    given, weight, bias, *states = unpacked(flat, shapes if rule is lstm_step else shapes[:-1])
-    weight = weight.T
-
-    def step(x: Tensor, states: Any) -> Any:
-        return rule(x, states, lambda hidden: linear(hidden, weight, bias), sigmoid, squash)
-
-    first = tuple(states) if rule is lstm_step else states[0]
-    limits = lengths if has_lengths else None
-    outputs, last = scanned(step, rows_of(given), first, limits, bool(is_reverse), {})
-    return _tensor.concat([*outputs, *(last if rule is lstm_step else [last])], 0)
+    outputs, last = looped(mode, given, weight_hh, bias_hh, states, lengths, is_reverse)
+    return _tensor.cast(_tensor.permute(outputs, order)), last
 
 
 class RNN(Layer):

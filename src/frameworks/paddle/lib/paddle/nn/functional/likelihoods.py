@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import math
-
 import _tensor
+from _composites.losses import gaussian_losses, label_set_losses, poisson_losses, weighted
 
 from paddle._api import Name, Tensor
 from paddle.framework import converted, require
-from paddle.nn.functional.activation import log_sigmoid
 from paddle.nn.functional.checks import check_float, check_shape
 from paddle.nn.functional.common import one_hot
-from paddle.nn.functional.loss import _reduced, _weighted, square_error_cost
+from paddle.nn.functional.loss import _reduced
 from paddle.tensor.math import clip
 from paddle.tensor.reduction import mean
 
@@ -25,17 +23,10 @@ def poisson_nll_loss(
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
-    """`full` adds Stirling's estimate of the logarithm of the label's factorial."""
     if epsilon <= 0:
         raise ValueError(f"poisson_nll_loss: epsilon {epsilon} is not positive")
     check_shape("poisson_nll_loss", "the label", label, input.shape)
-    rate, log = (_tensor.exp(input), input) if log_input else (input, _tensor.log(input + epsilon))
-    losses = rate - label * log
-    if full:
-        count = _tensor.where(label > 1, label, 1)
-        stirling = (count + 0.5) * _tensor.log(count) - count + math.log(2 * math.pi) / 2
-        losses = losses + _tensor.where(label > 1, stirling, 0)
-    return _reduced(losses, reduction)
+    return _reduced(poisson_losses(input, label, log_input, full, epsilon), reduction)
 
 
 def gaussian_nll_loss(
@@ -56,8 +47,7 @@ def gaussian_nll_loss(
         raise ValueError(f"{op}: its operands must be floats")
     require(~(variance < 0), f"{op}: a variance is negative")
     variance = clip(variance.detach(), epsilon)
-    losses = (_tensor.log(variance) + square_error_cost(input, label) / variance) / 2
-    return _reduced(losses + math.log(2 * math.pi) / 2 if full else losses, reduction)
+    return _reduced(gaussian_losses(input - label, variance, full), reduction)
 
 
 def multi_label_soft_margin_loss(
@@ -69,8 +59,7 @@ def multi_label_soft_margin_loss(
 ) -> Tensor:
     check_float("multi_label_soft_margin_loss", input)
     check_shape("multi_label_soft_margin_loss", "the label", label, input.shape)
-    losses = (label - 1) * log_sigmoid(-input) - label * log_sigmoid(input)
-    return _reduced(mean(_weighted(losses, weight), -1), reduction)
+    return _reduced(mean(weighted(label_set_losses(input, label), weight), -1), reduction)
 
 
 def dice_loss(input: Tensor, label: Tensor, epsilon: float = 1e-05, name: Name = None) -> Tensor:

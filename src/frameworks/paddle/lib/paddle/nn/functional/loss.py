@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _tensor
-from _composites.losses import binary_losses, class_losses
+from _composites.losses import binary_losses, class_losses, huber_losses, logit_losses, weighted
 
 from paddle._api import Any, Name, Tensor
 from paddle.framework import converted, float64, int64, require, widened
@@ -33,10 +33,6 @@ def _reduced(losses: Tensor, reduction: str, shares: Tensor | None = None) -> Te
         return mean(losses)
     total = _tensor.sum(shares)
     return _tensor.sum(losses) / _tensor.where(total == 0, 1, total)
-
-
-def _weighted(losses: Tensor, weight: Tensor | None) -> Tensor:
-    return losses if weight is None else losses * weight
 
 
 def _fixed(op: str, input: Tensor, label: Tensor) -> Tensor:
@@ -74,8 +70,7 @@ def smooth_l1_loss(
     name: Name = None,
 ) -> Tensor:
     check_shape("smooth_l1_loss", "the label", label, input.shape)
-    error = abs(input - label)
-    losses = _tensor.where(error <= delta, 0.5 * error * error, delta * (error - 0.5 * delta))
+    losses = huber_losses(input - label, delta)
     return _reduced(losses if is_huber else losses / delta, reduction)
 
 
@@ -142,7 +137,7 @@ def binary_cross_entropy(
     label = _fixed("binary_cross_entropy", input, label)
     require((input >= 0) & (input <= 1), "binary_cross_entropy: an input is not between 0 and 1")
     losses = binary_losses(input, label, clip, not input.stop_gradient)
-    return _reduced(_weighted(losses, weight), reduction)
+    return _reduced(weighted(losses, weight), reduction)
 
 
 def log_loss(input: Tensor, label: Tensor, epsilon: float = 1e-4, name: Name = None) -> Tensor:
@@ -160,9 +155,8 @@ def binary_cross_entropy_with_logits(
 ) -> Tensor:
     label = _fixed("binary_cross_entropy_with_logits", logit, label)
     check_alike("binary_cross_entropy_with_logits", logit, pos_weight)
-    emphasis = None if pos_weight is None else label * (pos_weight.detach() - 1) + 1
-    losses = (1 - label) * logit - _weighted(log_sigmoid(logit), emphasis)
-    return _reduced(_weighted(_tensor.where(label == -100, 0, losses), weight), reduction)
+    losses = logit_losses(logit, label, None if pos_weight is None else pos_weight.detach())
+    return _reduced(weighted(_tensor.where(label == -100, 0, losses), weight), reduction)
 
 
 def sigmoid_focal_loss(
@@ -253,9 +247,9 @@ def cross_entropy(
             check_shape("cross_entropy", "the weight", weight, [input.shape[axis]])
             label = converted(label, weight.dtype)
             shares = unsqueeze(_tensor.matmul(moveaxis(label, axis, -1), weight), axis)
-        losses = _weighted(-_tensor.sum(logs * fixed, axis, True), shares)
+        losses = weighted(-_tensor.sum(logs * fixed, axis, True), shares)
         if ignore_index >= 0:  # Paddle ignores nothing, and its mean counts each class of each row
-            shares = _weighted(_tensor.cast(fixed != ignore_index, logs.dtype), shares)
+            shares = weighted(_tensor.cast(fixed != ignore_index, logs.dtype), shares)
     else:
         if weight is not None:
             check_integers("cross_entropy", "the label", label)

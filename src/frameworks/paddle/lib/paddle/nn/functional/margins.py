@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import _tensor
-from _composites.losses import label_set_margins
+from _composites.losses import class_margins, cosines, label_set_margins, triplet_losses
 
 from paddle._api import Any, Name, Tensor
 from paddle.framework import converted, require
 from paddle.nn.functional.activation import log_softmax, relu
 from paddle.nn.functional.checks import check_alike, check_float, check_integers, check_shape
-from paddle.nn.functional.loss import _reduced, _weighted, pairwise_distance
+from paddle.nn.functional.loss import _reduced, pairwise_distance
 from paddle.tensor.math import clip
 
 
@@ -40,8 +40,7 @@ def cosine_embedding_loss(
     if not label.dtype.is_floating_point and label.dtype.itemsize < 4:
         raise ValueError(f"{op}: labels of {label.dtype} will not do")
     check_shape(op, "input2", input2, input1.shape)
-    first, second = [_tensor.sum(each * each, -1) + 1e-11 for each in (input1, input2)]
-    cosine = _tensor.sum(input1 * input2, -1) / _tensor.sqrt(first * second)
+    cosine = cosines(input1, input2, 1e-11)
     return _reduced(_by_likeness(label, 1 - cosine, clip(cosine - margin, 0)), reduction)
 
 
@@ -89,10 +88,7 @@ def _triplet_losses(
         raise ValueError(f"the margin of a triplet cannot be negative, as {margin} is")
     if not anchor.shape == positive.shape == negative.shape:
         raise ValueError(f"shapes {anchor.shape}, {positive.shape} and {negative.shape} differ")
-    near, far = distance(anchor, positive), distance(anchor, negative)
-    if swap:
-        far = _tensor.minimum(far, distance(positive, negative))
-    return clip(near - far + margin, 0)
+    return triplet_losses(distance, anchor, positive, negative, margin, swap)
 
 
 def multi_margin_loss(
@@ -109,12 +105,8 @@ def multi_margin_loss(
     check_integers(op, "the label", label)
     if input.ndim != 2 or label.shape[:1] != input.shape[:1]:
         raise ValueError(f"{op}: labels of shape {label.shape} do not suit shape {input.shape}")
-    batch, count = input.shape
-    check_shape(op, "the weight", weight, [count])
-    column = _tensor.check_index(_tensor.reshape(label, [batch, 1]), count)
-    shortfalls = clip(margin - _tensor.gather(input, 1, column) + input, 0) ** p
-    losses = (_tensor.sum(shortfalls, 1) - margin**p) / count  # less that of the label itself
-    return _reduced(_weighted(losses, None if weight is None else weight[column[:, 0]]), reduction)
+    check_shape(op, "the weight", weight, [input.shape[1]])
+    return _reduced(class_margins(input, label, p, margin, weight), reduction)
 
 
 def multi_label_margin_loss(

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
-
-import _tensor
+from _composites.pooling import put_back
 
 from paddle._api import Name, Shape, Tensor
 from paddle.framework import int64
@@ -44,15 +42,7 @@ def _unpooled(
         if len(asked) != rank or any(abs(asked[i] - extent[i]) >= stride[i] for i in range(rank)):
             raise ValueError(f"{op}: output_size {asked} is not within a stride of {extent}")
         extent = asked
-    lead, size = x.shape[:2], math.prod(extent)
-    flat = [*lead, math.prod(x.shape[2:])]
-    places = _tensor.check_index(_tensor.reshape(indices, flat), size)
-    values = _tensor.reshape(x, flat)
-    zeros = _tensor.fill([*lead, size], x.dtype, 0)
-    result = _tensor.scatter(zeros, 2, places, values.detach())
-    if not x.stop_gradient:  # where windows share a peak, Paddle gives each the whole gradient
-        result = _tensor.scatter_add(result, 2, places, values - values.detach())
-    return _tensor.reshape(result, lead + extent)
+    return put_back(x, indices, extent, not x.stop_gradient)
 
 
 def max_unpool1d(

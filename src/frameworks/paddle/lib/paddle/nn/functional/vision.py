@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
-from _composites.resampling import filtered, mapped_centres, resampled, sampled_on_grid
+from _composites.resampling import (
+    channels_shuffled,
+    filtered,
+    mapped_centres,
+    pixels_shuffled,
+    pixels_unshuffled,
+    resampled,
+    sampled_on_grid,
+)
 
 from paddle._api import Any, Name, Shape, Tensor, respelled
 from paddle.framework import converted, float32, measured, widened
@@ -167,35 +175,23 @@ def _image(op: str, x: Tensor, data_format: str, factor: int) -> tuple[Tensor, b
     return channels_first(x, channel_last), channel_last
 
 
-def _regrouped(x: Tensor, split: list[int], order: list[int], shape: list[int]) -> Tensor:
-    return _tensor.reshape(_tensor.cast(_tensor.permute(_tensor.reshape(x, split), order)), shape)
-
-
 def pixel_shuffle(
     x: Tensor, upscale_factor: int, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
     x, channel_last = _image("pixel_shuffle", x, data_format, upscale_factor)
-    (n, c, h, w), r = x.shape, upscale_factor
-    c //= r * r
-    result = _regrouped(x, [n, c, r, r, h, w], [0, 1, 4, 2, 5, 3], [n, c, h * r, w * r])
-    return channels_restored(result, channel_last)
+    return channels_restored(pixels_shuffled(x, upscale_factor), channel_last)
 
 
 def pixel_unshuffle(
     x: Tensor, downscale_factor: int, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
     x, channel_last = _image("pixel_unshuffle", x, data_format, downscale_factor)
-    (n, c, h, w), r = x.shape, downscale_factor
-    h, w = h // r, w // r
-    result = _regrouped(x, [n, c, h, r, w, r], [0, 1, 3, 5, 2, 4], [n, c * r * r, h, w])
-    return channels_restored(result, channel_last)
+    return channels_restored(pixels_unshuffled(x, downscale_factor), channel_last)
 
 
 def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW", name: Name = None) -> Tensor:
     x, channel_last = _image("channel_shuffle", x, data_format, groups)
-    n, c, h, w = x.shape
-    result = _regrouped(x, [n, groups, c // groups, h, w], [0, 2, 1, 3, 4], x.shape)
-    return channels_restored(result, channel_last)
+    return channels_restored(channels_shuffled(x, groups), channel_last)
 
 
 def temporal_shift(

@@ -5,8 +5,8 @@ from __future__ import annotations
 import _tensor
 from _composites import activations, converted, widened
 
-from torch._api import Any, DType, Tensor, respelled
-from torch.nn.functional.checks import check_alike, check_float, in_place, named, per_channel
+from torch._api import Any, DType, Tensor, named, respelled
+from torch.nn.functional.checks import check_alike, check_float, in_place, per_channel
 
 
 def _of_floats(op: str, formula: Any, x: Tensor, inplace: bool, *options: Any) -> Tensor:

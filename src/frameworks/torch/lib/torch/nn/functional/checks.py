@@ -6,7 +6,7 @@ import operator
 
 import _tensor
 
-from torch._api import Any, Callable, Tensor
+from torch._api import Any, Callable, Tensor, named
 
 
 def check_float(op: str, x: Tensor) -> None:
@@ -57,11 +57,6 @@ def in_place(compute: Any, x: Tensor, *options: Any) -> Tensor:
     """The derivative may save the operand, which is about to change, so it gets a copy."""
     _tensor.write(x, compute(_tensor.cast(x) if x.requires_grad else x, *options))
     return x
-
-
-def named(name: str, function: Any) -> Any:
-    function.__name__ = function.__qualname__ = name
-    return function
 
 
 def of_each_rank(name: str, make: Callable[[str, int], Any]) -> list[Any]:

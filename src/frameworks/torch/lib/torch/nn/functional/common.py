@@ -6,8 +6,8 @@ import _tensor
 from _composites import activations, int64, transposed
 from _composites.normalisation import shared_gradient, shorten_rows
 
-from torch._api import Any, Tensor, refuse, respelled
-from torch.nn.functional.checks import check_alike, check_float, in_place, named, of_each_rank
+from torch._api import Any, Tensor, named, refuse, respelled
+from torch.nn.functional.checks import check_alike, check_float, in_place, of_each_rank
 
 
 @respelled

@@ -6,6 +6,7 @@ import math
 
 import _tensor
 from _composites import converted, float64, widened
+from _composites.activations import at_least
 from _composites.normalisation import standardised, standardised_groups, track, vector_norm
 from _composites.windows import Windows
 
@@ -149,14 +150,10 @@ def local_response_norm(
     return input / (nearby * (alpha / size) + k) ** beta
 
 
-def _at_least(x: Tensor, least: float) -> Tensor:
-    return _tensor.where(x < least, least, x)
-
-
 @respelled
 def normalize(input: Tensor, p: float = 2.0, dim: Any = 1, eps: float = 1e-12) -> Tensor:
     check_float("normalize", input)
-    return input / _at_least(input.norm(p, dim, True), eps)
+    return input / at_least(input.norm(p, dim, True), eps)
 
 
 @respelled
@@ -166,7 +163,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) 
     units = []
     for x in (x1, x2):
         whole = _tensor.expand(converted(x, product.dtype), product.shape)
-        units.append(whole / _at_least(vector_norm(whole, 2, dim), eps))
+        units.append(whole / at_least(vector_norm(whole, 2, dim), eps))
     return _tensor.sum(units[0] * units[1], dim)
 
 

@@ -13,8 +13,24 @@ _COMMON = dict(
     linear="""AlphaDropout Bilinear Dropout Dropout1d Dropout2d Dropout3d Embedding
     FeatureAlphaDropout Flatten Identity Linear Unflatten""",
     normalization="CosineSimilarity GroupNorm LayerNorm LocalResponseNorm PairwiseDistance RMSNorm",
+    pooling="""AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveMaxPool1d
+    AdaptiveMaxPool2d AdaptiveMaxPool3d AvgPool1d AvgPool2d AvgPool3d LPPool1d LPPool2d LPPool3d
+    MaxPool1d MaxPool2d MaxPool3d MaxUnpool1d MaxUnpool2d MaxUnpool3d""",
+    vision="""ChannelShuffle CircularPad1d CircularPad2d CircularPad3d ConstantPad1d
+    ConstantPad2d ConstantPad3d Fold PixelShuffle PixelUnshuffle ReflectionPad1d ReflectionPad2d
+    ReflectionPad3d ReplicationPad1d ReplicationPad2d ReplicationPad3d Unfold Upsample
+    UpsamplingBilinear2d UpsamplingNearest2d ZeroPad1d ZeroPad2d ZeroPad3d""",
 )
-_RARER = dict(synchronised="SyncBatchNorm")
+_RARER = dict(
+    loss="""BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss
+    GaussianNLLLoss HingeEmbeddingLoss HuberLoss KLDivLoss L1Loss MSELoss MarginRankingLoss
+    MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss NLLLoss2d
+    PoissonNLLLoss SmoothL1Loss SoftMarginLoss TripletMarginLoss TripletMarginWithDistanceLoss""",
+    rnn="GRU GRUCell LSTM LSTMCell RNN RNNBase RNNCell RNNCellBase",
+    synchronised="SyncBatchNorm",
+    transformer="""MultiheadAttention Transformer TransformerDecoder TransformerDecoderLayer
+    TransformerEncoder TransformerEncoderLayer""",
+)
 
 at_once(__name__, **_COMMON)
 __getattr__ = on_demand(__name__, " ".join(_RARER), **_RARER)

@@ -49,8 +49,8 @@ class _NormBase(Module):
         reset_scale_and_shift(self)
 
     def _check_input_dim(self, input: Tensor) -> None:
-        if input.ndim not in self._ranks:
-            ranks = " or ".join(map(str, self._ranks))
+        if input.ndim not in type(self)._ranks:
+            ranks = " or ".join(map(str, type(self)._ranks))
             raise ValueError(f"{type(self).__name__}: expected {ranks} axes, not {input.shape}")
 
     def extra_repr(self) -> str:
@@ -106,7 +106,7 @@ class _InstanceNorm(_NormBase):
 
     def forward(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
-        x = input if input.ndim == self._ranks[1] else input[None]
+        x = input if input.ndim == type(self)._ranks[1] else input[None]
         if self.affine and x.shape[1] != self.num_features:
             raise ValueError(
                 f"shape {list(input.shape)} does not have {self.num_features} channels"

@@ -80,7 +80,7 @@ class _Conv(_ConvNd):
         device: Any = None,
         dtype: DType = None,
     ) -> None:
-        each = _ntuple(self._rank)
+        each = _ntuple(type(self)._rank)
         margins = padding if isinstance(padding, str) else each(padding)
         windows = each(kernel_size), each(stride), margins, each(dilation), False, each(0)
         super().__init__(
@@ -143,7 +143,7 @@ class _ConvTranspose(_ConvTransposeNd):
         device: Any = None,
         dtype: DType = None,
     ) -> None:
-        each = _ntuple(self._rank)
+        each = _ntuple(type(self)._rank)
         windows = (
             each(kernel_size),
             each(stride),
@@ -159,7 +159,7 @@ class _ConvTranspose(_ConvTransposeNd):
     def forward(self, input: Tensor, output_size: Shape = None) -> Tensor:
         steps = self.stride, self.padding
         extra = self._output_padding(
-            input, output_size, *steps, self.kernel_size, self._rank, self.dilation
+            input, output_size, *steps, self.kernel_size, type(self)._rank, self.dilation
         )
         return type(self)._convolve(
             input, self.weight, self.bias, *steps, extra, self.groups, self.dilation

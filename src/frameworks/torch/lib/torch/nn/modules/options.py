@@ -35,6 +35,20 @@ def unusual(module: Module, **usual: Any) -> str:
     return "".join([f", {name}={values[name]}" for name in usual if values[name] != usual[name]])
 
 
+def bound(cls: Any, names: Any, options: Any, named: dict[str, Any]) -> dict[str, Any]:
+    title, given = f"{cls.__name__}()", dict(zip(names, options, strict=False))
+    if len(options) > len(names):
+        raise TypeError(f"{title} takes at most {len(names)} arguments, not {len(options)}")
+    for name in named:
+        if name not in names or name in given:
+            raise TypeError(f"{title} got an unexpected keyword argument '{name}'")
+    given = cls._defaults | given | named
+    for name in names:
+        if name not in given:
+            raise TypeError(f"{title} missing required argument: '{name}'")
+    return {name: given[name] for name in names}
+
+
 class FunctionModule(Module):
     """A function as a module: `class ELU(FunctionModule, of=elu, keeps="alpha inplace?")`.
 
@@ -61,24 +75,11 @@ class FunctionModule(Module):
 
     def __init__(self, *options: Any, **named: Any) -> None:
         super().__init__()
-        for name, value in self._bound(self._keeps, options, named).items():
+        for name, value in bound(type(self), type(self)._keeps, options, named).items():
             setattr(self, name, value)
 
-    def _bound(self, names: Any, options: Any, named: dict[str, Any]) -> dict[str, Any]:
-        title, given = f"{type(self).__name__}()", dict(zip(names, options, strict=False))
-        if len(options) > len(names):
-            raise TypeError(f"{title} takes at most {len(names)} arguments, not {len(options)}")
-        for name in named:
-            if name not in names or name in given:
-                raise TypeError(f"{title} got an unexpected keyword argument '{name}'")
-        given = self._defaults | given | named
-        for name in names:
-            if name not in given:
-                raise TypeError(f"{title} missing required argument: '{name}'")
-        return {name: given[name] for name in names}
-
     def extra_repr(self) -> str:
-        return shown(self, self._shows)
+        return shown(self, type(self)._shows)
 
     def _apply_to(self, *tensors: Any, **others: Any) -> Any:
         cls = type(self)  # whose guards all its instances share

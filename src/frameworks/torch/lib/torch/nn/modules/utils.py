@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from torch._api import Any, Callable
 
 
 def _ntuple(n: int, name: str = "parse") -> Callable[[Any], tuple[Any, ...]]:
-    return lambda x: tuple(x) if hasattr(x, "__iter__") else (x,) * n
+    return lambda x: tuple(x) if isinstance(x, Iterable) else (x,) * n
 
 
 _single, _pair, _triple, _quadruple = map(_ntuple, (1, 2, 3, 4))

@@ -62,6 +62,25 @@ class FileSystem(unittest.TestCase):
         os.remove(new)
         self.assertFalse(path.exists(new))
 
+    def test_scandir_tells_files_from_folders_and_links(self):
+        link = path.join(self.root, "link")
+        os.symlink("é", link)
+        self.addCleanup(os.remove, link)
+        with os.scandir(self.root) as entries:
+            rows = sorted(
+                (
+                    it.name,
+                    os.fspath(it),
+                    it.is_dir(),
+                    it.is_dir(follow_symlinks=False),
+                    it.is_file(),
+                )
+                for it in entries
+            )
+        self.assertEqual(
+            rows, [("link", link, True, False, False), ("é", self.inner, True, True, False)]
+        )
+
     def test_realpath_follows_links_as_far_as_they_exist(self):
         link = path.join(self.root, "link")
         os.symlink("é", link)

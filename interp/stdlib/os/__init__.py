@@ -153,3 +153,9 @@ def walk(
             yield from walk(inner, topdown, onerror, followlinks)
     if not topdown:
         yield top, folders, files
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("DirEntry", "scandir"):
+        raise AttributeError(f"module 'os' has no attribute '{name}'")
+    return getattr(__import__("os._entries", fromlist=[name]), name)

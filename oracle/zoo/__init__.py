@@ -1,7 +1,7 @@
 """Runs models of torchvision, timm and transformers, interpreted where pip installed them.
 
 A model passes if its outputs match PyTorch's digest, and `sotto check` reaches the verdict that
-`fullgraph=True` does. Each SET lists models, as driver.py takes them.
+`fullgraph=True` does. Each SET lists models, as program.py takes them.
 """
 
 import argparse
@@ -20,7 +20,7 @@ SECONDS_PER_RUN = 600
 
 
 def run(launcher: list[str], *arguments: str) -> tuple[subprocess.CompletedProcess[str], float]:
-    start, command = time.perf_counter(), [*launcher, str(HERE / "driver.py"), *arguments]
+    start, command = time.perf_counter(), [*launcher, str(HERE / "program.py"), *arguments]
     done = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS_PER_RUN)
     return done, time.perf_counter() - start
 

@@ -1,6 +1,6 @@
 """Builds a model of an installed library, and calls it once under `torch.compile(fullgraph=True)`.
 
-Usage: driver.py LIBRARY:MODEL[:SIZE] [--digest]
+Usage: program.py LIBRARY:MODEL[:SIZE] [--digest]
 
 With `--digest` the weights need no random generator, the call is eager, and it prints a digest.
 """

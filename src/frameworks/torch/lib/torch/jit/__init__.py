@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import _sotto
-
 from torch._api import Any
 
 
@@ -23,18 +21,11 @@ def ignore(drop: Any = False, **kwargs: Any) -> Any:
     return drop if callable(drop) or isinstance(drop, property) else export
 
 
-def script(obj: Any) -> Any:
-    """A function or class computes the same as Python. A scripted module is another object."""
-    if not isinstance(obj, (_sotto.FunctionType, type)):
-        raise _sotto.unsupported(f"torch.jit.script of a {type(obj).__name__}")
-    return obj
-
-
 def annotate(the_type: Any, the_value: Any) -> Any:
     return the_value
 
 
-unused = interface = script_if_tracing = _script_if_tracing = export
+unused = script_if_tracing = _script_if_tracing = export
 _overload = _overload_method = export  # The definition that follows replaces these.
 
 

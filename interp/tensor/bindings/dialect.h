@@ -66,6 +66,9 @@ bool is_dialect_spoken(void);
 // Raises if the program asks whether a tensor needs a gradient, and that is unsure.
 bool may_show_flag(const Tensor *tensor);
 
+// Whether the running code is the user's, or the standard library's, as in `operator.getitem`.
+bool is_on_users_behalf(void);
+
 // An operator as it is with no dialect.
 Value tensor_operate(BinaryOp op, Value left, Value right);
 

@@ -88,7 +88,7 @@ bool read_index(Value key, IndexItem *item) {
 }
 
 static bool read_subscript(Value key, Subscript *subscript) {
-    bool is_users = running_role() == ROLE_USER;
+    bool is_users = is_on_users_behalf();
     bool (*read)(Value, IndexItem *) =
         is_users && dialect->read_index ? dialect->read_index : read_index;
     if (is_users && dialect->is_many_indices && is_list(key) && dialect->is_many_indices(key)) {
@@ -106,7 +106,7 @@ static bool read_subscript(Value key, Subscript *subscript) {
         if (!read(item, &subscript->items[i]))
             return false;
     }
-    return !tuple || !dialect->adjust_subscript || !is_users ||
+    return !tuple || !dialect->adjust_subscript || running_role() != ROLE_USER ||
            dialect->adjust_subscript(subscript->items, tuple->items, tuple->length);
 }
 
@@ -207,8 +207,8 @@ static Tensor *to_values(Value v, DType dtype) {
 bool tensor_store_subscript(Value self, Value key, Value value) {
     if (is_null(value))
         return fail(&TypeError, "elements of a tensor cannot be deleted");
-    bool is_users = running_role() == ROLE_USER;
-    if ((is_list(value) || is_tuple(value)) && is_users && !dialect->may_assign)
+    bool is_users = is_on_users_behalf();
+    if ((is_list(value) || is_tuple(value)) && running_role() == ROLE_USER && !dialect->may_assign)
         return fail(&ValueError, "a %s cannot be assigned to elements of a tensor; use to_tensor",
                     type_name(value));
     TempScope scope = temp_open();

@@ -33,6 +33,10 @@ const char *outermost_composite(void) {
     return found;
 }
 
+bool is_on_users_behalf(void) {
+    return running_role() == ROLE_USER || running_role() == ROLE_STANDARD;
+}
+
 bool is_dialect_spoken(void) {
     for (Frame *frame = vm.frame; frame && frame->code->source->role == ROLE_FRAMEWORK;
          frame = frame->caller) {
@@ -239,7 +243,7 @@ static Value tensor_int(const Value *args) {
 }
 
 static bool converts_strictly(void) {
-    return dialect->converts_strictly && running_role() == ROLE_USER;
+    return dialect->converts_strictly && is_on_users_behalf();
 }
 
 static Value tensor_index(const Value *args) {

@@ -20,6 +20,10 @@ def shown(result):
 
 
 EXPECTED = {
+    "i.add_(2, i.clone())": "[6, 0, 3]",
+    "torch.addmm(2, x[:, :2], -1, x, x.T)": "[[-12., -9.], [ -5., -40.]]",
+    "tensor([-0.0, -torch.inf]) ** 0.5": "[-0., nan]",
+    "tensor(89.0).cosh()": "2.2448e+38",
     "x.sum(0)": "[1., 3., 8.]",
     "i.byte().sum()": "3",
     "x.mean(1, True)": "[[0.6667], [3.3333]]",

@@ -43,7 +43,11 @@ static bool is_allowed(BinaryOp op, Value left, Value right) {
     }
 }
 
+// A power of one half is a root, also for -0 and minus infinity.
 static Value operate(BinaryOp op, Value left, Value right) {
+    if (op == BINARY_POWER && is_tensor(left) && right.tag == TAG_FLOAT &&
+        number_compare(COMPARE_EQ, as_number(right), number_of_float(0.5)))
+        return apply_primitive(OP_SQRT, &left);
     return is_allowed(op, left, right) ? tensor_operate(op, left, right) : NULL_VALUE;
 }
 

@@ -7,9 +7,10 @@ import math
 import _tensor
 import _torch
 from _composites import activations, boolean, converted, float64, pointwise, widened
+from _tensor import resolve_axis
 
 from torch._api import Any, DType, Operand, Tensor, also_named, method, named
-from torch._checks import as_floats, check_alike, check_floats, check_tensors, is_exact
+from torch._checks import as_floats, check_alike, check_floats, check_tensors, fitting, is_exact
 from torch._settings import iinfo
 
 
@@ -43,8 +44,10 @@ def _exact_at_powers(logarithm: Tensor, x: Tensor, base: int) -> Tensor:
 
 for _name in "ceil cos erf exp expm1 floor log log1p sin sqrt tanh".split():
     _publish_primitive(_name, getattr(_tensor, _name))
-for _name in "cosh rsqrt sinh tan".split():
+for _name in "rsqrt", "tan":
     publish_formula(_name, getattr(pointwise, _name))
+for _name in "cosh", "sinh":  # whose steps overflow before they do
+    publish_formula(_name, getattr(pointwise, _name), in_float64=True)
 for _name in "acos asin atan".split():
     method(publish_formula(_name, getattr(pointwise, _name)), f"arc{_name[1:]}")
 publish_formula("log2", lambda x: _exact_at_powers(pointwise.log2(x), x, 2), in_float64=True)
@@ -204,6 +207,8 @@ def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
         return raised if max is None else _tensor.minimum(raised, max)
     if is_exact(input.dtype) and input.dtype is not boolean:
         min, max = [_within(bound, iinfo(input.dtype)) for bound in (min, max)]
+    elif input.dtype.is_floating_point:
+        min, max = [it if it is None else fitting("clamp", it, input.dtype) for it in (min, max)]
     plain = input.detach() if input.requires_grad else input
     result = plain if min is None else _tensor.maximum(plain, min)
     result = result if max is None else _tensor.minimum(result, max)
@@ -253,14 +258,14 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: float = 1
 def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     input = converted(input, dtype)
     check_floats("softmax", input)
-    return activations.softmax(input, dim)
+    return activations.softmax(input, resolve_axis("softmax", dim, input.ndim or 1))
 
 
 @method
 def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     input = converted(input, dtype)
     check_floats("log_softmax", input)
-    return activations.log_softmax(input, dim)
+    return activations.log_softmax(input, resolve_axis("log_softmax", dim, input.ndim or 1))
 
 
 also_named(arctan2=atan2, clip=clamp, divide=div, multiply=mul, subtract=sub)

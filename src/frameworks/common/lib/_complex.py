@@ -445,10 +445,6 @@ def angle(z: Tensor) -> Tensor:
     return _tensor.atan2(_tensor.where(is_zero, b.detach(), b), _tensor.where(is_zero, side, a))
 
 
-def direction(z: Tensor) -> Tensor:
-    return z / _tensor.where(z == 0, 1, abs(z))
-
-
 def conjugate(z: Tensor) -> Tensor:
     a, b = parts(z)
     return joined(a, -b)

@@ -7,7 +7,8 @@ import math
 import _tensor
 from _tensor import Tensor, concat, fill, greater, iota, lesser, reshape, where
 
-from _composites import Any, along, int64
+from _composites import Any, int64
+from _composites.shaping import diagonals, flipped, merged, narrowed, rolled, swapped
 
 
 def at_end(x: Tensor, axes: Any) -> Tensor:
@@ -17,7 +18,7 @@ def at_end(x: Tensor, axes: Any) -> Tensor:
 
 def flat(x: Tensor, start: int = 0) -> Tensor:
     """With all axes from `start` as one."""
-    return reshape(x, [*x.shape[:start], math.prod(x.shape[start:])])
+    return merged(x, start, x.ndim)
 
 
 def _dense_strides(shape: Any) -> list[int]:
@@ -51,7 +52,7 @@ def embedded(x: Tensor, offset: int, padding: float = 0) -> Tensor:
     """Square matrices, with the last axis of `x` on a diagonal."""
     margin = fill([*x.shape[:-1], abs(offset)], x.dtype, 0)
     rows = concat([x, margin] if offset > 0 else [margin, x], -1)
-    offsets = iota(rows.shape[-1], int64) - iota([rows.shape[-1], 1], int64)
+    offsets = diagonals(rows.shape[-1], rows.shape[-1])
     return where(offsets == offset, rows[..., None], fill((), x.dtype, padding))
 
 
@@ -69,7 +70,7 @@ def _up_to_diagonal(row: int, col: int, offset: int) -> int:
 def band(row: int, col: int, lowest: int, highest: int) -> Tensor:
     """The rows, and then the columns, of the places on these diagonals and between them."""
     count = _up_to_diagonal(row, col, highest) - _up_to_diagonal(row, col, lowest - 1)
-    offsets = iota(col, int64) - iota([row, 1], int64)
+    offsets = diagonals(row, col)
     is_outside = reshape((offsets < lowest) | (offsets > highest), row * col)
     places = _tensor.argsort(is_outside, 0)[None, : greater(count, 0)]
     return concat([places // col, places % col], 0)
@@ -86,11 +87,8 @@ def unfolded(x: Tensor, axis: int, size: int, step: int) -> Tensor:
 
 def rotated(x: Tensor, turns: int, first: int, second: int) -> Tensor:
     """A copy, after quarter turns from the first axis towards the second."""
-    order = list(range(x.ndim))
-    order[first], order[second] = second, first
-    for axis in [[], [second], [first, second], [first]][turns % 4]:
-        x = x[along(axis, slice(None, None, -1))]
-    return _tensor.permute(_tensor.cast(x), order) if turns % 2 else _tensor.cast(x)
+    x = flipped(x, [[], [second], [first, second], [first]][turns % 4])
+    return swapped(x, first, second) if turns % 2 else x
 
 
 def kron(x: Tensor, y: Tensor) -> Tensor:
@@ -100,13 +98,13 @@ def kron(x: Tensor, y: Tensor) -> Tensor:
     return reshape(blocks, [a * b for a, b in zip(outer, inner, strict=True)])
 
 
-def cut(x: Tensor, axis: int, where: Any) -> list[Tensor]:
+def cut(x: Tensor, axis: int, places: Any) -> list[Tensor]:
     """Views between these places, or this many that are as equal as can be."""
-    if isinstance(where, int):
-        size, longer = divmod(x.shape[axis], where)
-        where = [part * size + lesser(part, longer) for part in range(1, where)]
-    cuts = [0, *where, x.shape[axis]]
-    return [x[along(axis, slice(cuts[i], cuts[i + 1]))] for i in range(len(cuts) - 1)]
+    if isinstance(places, int):
+        size, longer = divmod(x.shape[axis], places)
+        places = [part * size + lesser(part, longer) for part in range(1, places)]
+    cuts = [0, *places, x.shape[axis]]
+    return [narrowed(x, axis, cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)]
 
 
 def of_rank(x: Tensor, rank: int) -> Tensor:
@@ -158,14 +156,11 @@ def differences_of_pairs(rows: Tensor) -> Tensor:
 def powers(x: Tensor, count: int, is_rising: bool) -> Tensor:
     """From the power 0, along a new last axis."""
     rising = _tensor.cumprod(where(iota(count, int64) == 0, 1, x[..., None]), -1)
-    return rising if is_rising else _tensor.cast(rising[..., ::-1])
+    return rising if is_rising else flipped(rising, [x.ndim])
 
 
 def cross(x: Tensor, y: Tensor, axis: int) -> Tensor:
-    def turned(v: Tensor, by: int) -> Tensor:
-        return concat([v[along(axis, slice(by, None))], v[along(axis, slice(by))]], axis)
-
-    return turned(x, 1) * turned(y, 2) - turned(x, 2) * turned(y, 1)
+    return rolled(x, axis, -1) * rolled(y, axis, 1) - rolled(x, axis, 1) * rolled(y, axis, -1)
 
 
 def contraction(x: Tensor, y: Tensor, ours: Any, theirs: Any) -> str:

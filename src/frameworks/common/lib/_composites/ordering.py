@@ -10,6 +10,7 @@ from _tensor import Tensor, argsort, concat, fill, gather, iota, maximum, minimu
 from _composites import Any, along, boolean, converted, float64, int64
 from _composites.arranging import at_end, flat
 from _composites.elementary import logaddexp
+from _composites.reductions import any_true
 
 _COMBINERS = (logaddexp, maximum, minimum)
 
@@ -116,7 +117,7 @@ def runs(op: str, x: Tensor, axis: int, sorts: bool) -> list[Tensor]:
         order = order[argsort(rows[order, column], 0)]
     rows = rows[order]
     is_first = fill(count, boolean, True)
-    is_first[1:] = _tensor.sum(_tensor.cast(rows[1:] != rows[:-1], int64), 1) > 0
+    is_first[1:] = any_true(rows[1:] != rows[:-1], 1, False)
     starts = _tensor.nonzero(is_first, op)[:, 0]
     groups = _tensor.scatter(order, 0, order, _tensor.cumsum(_tensor.cast(is_first, int64), 0) - 1)
     ends = concat([starts, fill(1, int64, count)], 0)[1:]

@@ -7,13 +7,14 @@ import math
 import _tensor
 from _tensor import Tensor, fill, scatter_add, where
 
-from _composites import Any, along, boolean, converted, float64, int64
+from _composites import Any, boolean, converted, float64, int64
 from _composites.ordering import search
+from _composites.shaping import narrowed
 
 
 def _neighbours(x: Tensor, axis: int) -> tuple[Tensor, Tensor]:
     """The later, and the earlier."""
-    return x[along(axis, slice(1, None))], x[along(axis, slice(-1))]
+    return narrowed(x, axis, 1, None), narrowed(x, axis, None, -1)
 
 
 def differences(x: Tensor, axis: int, order: int = 1) -> Tensor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _complex
 import _tensor
-from _composites import boolean, elementary, float32, float64
+from _composites import boolean, elementary, float32, float64, pointwise
 
 from torch._api import Tensor, also_named, function, method, refuse
 from torch._checks import as_floats, check_alike, check_tensors
@@ -82,7 +82,7 @@ def angle(input: Tensor) -> Tensor:
 
 @method
 def sgn(input: Tensor) -> Tensor:
-    return _complex.direction(input) if input.dtype.is_complex else input.sign()
+    return pointwise.sign(input) if input.dtype.is_complex else input.sign()
 
 
 @method

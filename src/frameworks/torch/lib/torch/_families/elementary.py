@@ -14,7 +14,7 @@ from torch._api import Any, Operand, Tensor, also_named, function, method, named
 from torch._checks import as_floats, check_alike, check_floats, check_tensors, is_exact
 from torch._families.arithmetic import clamp, publish_formula
 from torch._families.inplace import publish_in_place
-from torch._families.promotion import result_type
+from torch._families.promotion import promoted, result_type
 from torch._settings import finfo
 
 _Frexp = return_types.define("frexp", "mantissa exponent")
@@ -59,21 +59,13 @@ def mvlgamma(input: Tensor, p: int) -> Tensor:
     return in_float64(lambda x: special.log_multigamma(x, p), input)
 
 
-def _promoted(x: Operand, y: Operand) -> list[Tensor]:
-    dtype = result_type(x, y)
-    return [
-        converted(each, dtype) if isinstance(each, Tensor) else _tensor.fill((), dtype, each)
-        for each in (x, y)
-    ]
-
-
 def binary(name: str, formula: Any, takes: str = "", takes_numbers: bool = False) -> Any:
     """It `takes` only "floats" or "integers", or "all" as floats. Those are computed widened."""
 
     def apply(input: Operand, other: Operand) -> Tensor:
         if not takes_numbers:
             check_tensors(name, input, other)
-        x, y = _promoted(input, other)
+        x, y = promoted(input, other)
         if takes in ("floats", "all"):
             dtype = as_floats(x).dtype if takes == "all" else x.dtype
             if is_exact(dtype):
@@ -196,7 +188,7 @@ def ldexp(input: Tensor, other: Tensor) -> Tensor:
 
 @method
 def nextafter(input: Tensor, other: Tensor) -> Tensor:
-    x, y = _promoted(input, other)
+    x, y = promoted(input, other)
     check_floats("nextafter", x)
     start, goal, limits = converted(x, float64), converted(y, float64), finfo(x.dtype)
     result = special.next_after(start.detach(), goal.detach(), limits.eps, limits.tiny, limits.max)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import boolean
+from _composites import boolean, converted
 
-from torch._api import DType, Operand, function
+from torch._api import DType, Operand, Tensor, function
 
 _tensor.Tensor._promotes_by_parts = True  # see `_complex`
 
@@ -33,3 +33,12 @@ def _kind(dtype: DType) -> int:
 @function
 def can_cast(from_: DType, to: DType) -> bool:
     return _kind(from_) <= _kind(to)
+
+
+def promoted(x: Operand, y: Operand) -> list[Tensor]:
+    """Both as tensors of the dtype of their result."""
+    dtype = result_type(x, y)
+    return [
+        converted(each, dtype) if isinstance(each, Tensor) else _tensor.fill((), dtype, each)
+        for each in (x, y)
+    ]

@@ -20,7 +20,7 @@ from torch._checks import (
     number,
     require,
 )
-from torch._families.promotion import result_type
+from torch._families.promotion import promoted
 
 _Histogram = return_types.define("histogram", "hist bin_edges")
 
@@ -57,14 +57,6 @@ def unique_consecutive(
     return _distinct("unique_consecutive", input, dim, return_inverse, return_counts)
 
 
-def _alike(x: Operand, y: Operand) -> list[Tensor]:
-    dtype = result_type(x, y)
-    return [
-        converted(it.detach(), dtype) if isinstance(it, Tensor) else _tensor.fill((), dtype, it)
-        for it in (x, y)
-    ]
-
-
 @function
 def searchsorted(
     sorted_sequence: Tensor,
@@ -78,11 +70,11 @@ def searchsorted(
     check_tensors("searchsorted", sorted_sequence)
     if side not in (None, "right") and (side != "left" or right):
         raise RuntimeError(f"searchsorted: side={side!r} does not go with right={right}")
-    rows, values = _alike(sorted_sequence, input)
+    rows, values = promoted(sorted_sequence, input)
     if rows.ndim == 0 or (rows.ndim > 1 and rows.shape[:-1] != values.shape[:-1]):
         raise RuntimeError(f"searchsorted: {list(rows.shape)} and {list(values.shape)} do not fit")
     rows = rows if sorter is None else rows.gather(-1, sorter)
-    places = ordering.search(rows, values, right or side == "right")
+    places = ordering.search(rows.detach(), values.detach(), right or side == "right")
     return converted(places, "int32" if out_int32 else int64)
 
 
@@ -99,9 +91,9 @@ def bucketize(
 def isin(
     elements: Operand, test_elements: Operand, *, assume_unique: bool = False, invert: bool = False
 ) -> Tensor:
-    x, members = _alike(elements, test_elements)
+    x, members = promoted(elements, test_elements)
     check_numbers("isin", x)
-    found = ordering.is_among(x, members)
+    found = ordering.is_among(x.detach(), members.detach())
     return ~found if invert else found
 
 

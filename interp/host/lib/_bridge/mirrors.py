@@ -116,9 +116,12 @@ def encode_class(cls: type) -> list[Any]:
         return ["common", *common.name_of(cls)]  # type: ignore[misc]
     if id(cls) in values.handles:
         return [values.handles[id(cls)]]
+    held = dict(own(cls, "__dict__"))
+    if "__eq__" in held:  # A mirror that had only that would lose the hash that the class inherits.
+        held["__hash__"] = inherited(cls, "__hash__", None)
     members = [
         (name, *_describe_member(member))
-        for name, member in list(own(cls, "__dict__").items())
+        for name, member in held.items()
         if type(name) is str and name not in _NOT_MIRRORED and not issubclass(cls, type)
     ]
     traits = {

@@ -42,6 +42,11 @@ static Value is_unsupported(const Value *args) {
     return bool_of(is_gap);
 }
 
+// The number itself, which a trace takes for a variable at once.
+static Value varying(const Value *args) {
+    return retain(loosened(args[0]));
+}
+
 static Value format_exception(const Value *args) {
     if (!is_exception(args[0]))
         return raise_error(&TypeError, "expected an exception, not %s", type_name(args[0]));
@@ -218,6 +223,7 @@ static Value reserved(const Value *args) {
 void _sotto_module_init(Value module) {
     static const NativeDef functions[] = {
         {"unsupported", unsupported, "what, /", PURE},
+        {"varying", varying, "number, /", PURE},
         {"is_unsupported", is_unsupported, "exception, /", PURE},
         {"reserved", reserved, "", PURE},
         {"expect", expect, "exception, /", PURE},

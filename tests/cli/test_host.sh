@@ -43,7 +43,7 @@ test_the_python_is_the_named_then_the_active_then_the_one_on_the_path() {
 }
 
 test_with_no_python_sottos_own_modules_work_and_another_is_no_verdict() {
-    exits 0 without_python run -c 'import json, os, re, numpy, paddle.nn; print(hasattr(os, "fork"))'
+    exits 0 without_python run -c 'import json, os, re, numpy, paddle.nn; print(hasattr(os, "getuid"))'
     is stdout False
     exits 0 without_python check --backend replay "$project/samples/decoder_fixed.py"
     exits 3 without_python run -c 'import string'
@@ -96,6 +96,11 @@ test_the_programs_objects_are_refused_to_another_thread() {
     write a.py <<<$'import threading\nthread = threading.Thread(target=lambda: None)\nthread.start()\nthread.join()'
     exits 3 sotto run a.py
     has stderr "from another thread or process is not supported"
+}
+
+test_a_fork_is_not_left_to_the_host() {
+    exits 3 sotto run -c 'import os; os.fork() or os._exit(0)'
+    has stderr "os.fork is not supported"
 }
 
 test_ctrl_c_reaches_whichever_side_is_running() {

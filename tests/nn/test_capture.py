@@ -31,6 +31,13 @@ class CaptureTest(unittest.TestCase):
         encoder = nn.TransformerEncoderLayer(8, 2, 16).eval()
         self.assert_general(encoder, [[2, 3, 8], [3, 5, 8], [6, 7, 8]])
 
+    def test_a_layer_that_is_made_in_each_call_costs_no_translation(self):
+        captured = paddle.jit.to_static(lambda x: nn.Softsign()(x))
+        with paddle.utils.unique_name.guard(), sotto.max_translations(1):
+            for _ in range(3):
+                captured(paddle.ones([2]))
+            self.assertEqual(nn.Softsign().full_name(), "softsign_3")
+
     def test_a_recurrent_layer_takes_any_batch(self):
         self.assert_general(nn.GRU(3, 4), [[2, 2, 3], [5, 2, 3], [6, 2, 3]])
 

@@ -111,7 +111,7 @@ class ParameterTest(Case):
 
         layer = copy.deepcopy(nn.Linear(2, 2, paddle.ParamAttr(learning_rate=0.5)))
         self.assertEqual(layer.weight.optimize_attr, {"learning_rate": 0.5})
-        self.assertRegex(layer.bias.name, r"^linear_\d+\.b_0_deepcopy_0$")
+        self.assertRegex(layer.bias.name, r"^linear_\d+\.b_0_deepcopy_\d+$")
 
     def test_conversion_keeps_shared_parameters_shared(self):
         gru = nn.GRU(2, 2).to(dtype="float64")

@@ -2,9 +2,11 @@
 
 import unittest
 
+import numpy as np
 import paddle
 import sotto
 from paddle import nn, optimizer
+from refusals import refusal
 
 
 def trainer(make, **options):
@@ -27,6 +29,14 @@ def moved(table, step, row, share=1.0):
 
 
 class Sparse(unittest.TestCase):
+    def test_a_gradient_does_not_pass_for_a_dense_one(self):
+        table, index = nn.Embedding(3, 1, sparse=True), paddle.to_tensor([1, 1])
+        table(index).sum().backward()
+        for grad in (table.weight.grad, paddle.grad(table(index), table.weight)[0]):
+            self.assertEqual((grad.is_selected_rows(), grad.is_dense()), (True, False))
+            for read in ("grad.shape", "grad.numpy()", "np.array(grad)", "str(grad)"):
+                self.assertIn("sparse", refusal(lambda: eval(read, {"grad": grad, "np": np})))  # noqa: B023
+
     def test_a_lazy_step_moves_the_rows_that_a_backward_pass_reached(self):
         table, step = trainer(optimizer.Adam, lazy_mode=True)
         self.assertEqual(moved(table, step, 0), [True, False, False])

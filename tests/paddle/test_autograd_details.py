@@ -1,5 +1,6 @@
 """What shows of how Paddle composes its ops. This file passes under Paddle too."""
 
+import copy
 import unittest
 
 import paddle
@@ -101,6 +102,32 @@ class Gradients(unittest.TestCase):
             function(x).sum().backward()
             self.assertIs(x.grad.stop_gradient, expected)
 
+    def test_the_elements_that_equal_a_median_share_its_gradient(self):
+        for median in (paddle.median, paddle.nanmedian):
+            x = paddle.to_tensor([[2.0, 2, 2, 2], [4, 1, 2, 0]], stop_gradient=False)
+            self.assertEqual(
+                paddle.grad(median(x, 1), x)[0].tolist(), [[0.25] * 4, [0, 0.5, 0.5, 0]]
+            )
+            self.assertEqual(paddle.grad(median(x[0], mode="min"), x)[0][0].tolist(), [0.25] * 4)
+
+
+class Names(unittest.TestCase):
+    def test_layers_are_numbered_as_they_are_made(self):
+        class Nest(nn.Layer):
+            def __init__(self, depth):
+                super().__init__()
+                self.inner = Nest(depth - 1) if depth else None
+                self.weight = self.create_parameter([1])
+
+        with paddle.utils.unique_name.guard():
+            bare, norm = nn.LayerNorm(2, weight_attr=False, bias_attr=False), nn.LayerNorm(2)
+            layers = nn.Sequential(Nest(1), bare, norm, copy.deepcopy(norm))
+        self.assertEqual(
+            [each.name for each in layers.parameters()],
+            """nest_0.w_0 nest_1.w_0 layer_norm_1.w_0 layer_norm_1.b_0
+            layer_norm_1.w_0_deepcopy_0 layer_norm_1.b_0_deepcopy_1""".split(),
+        )
+
 
 class Versions(unittest.TestCase):
     def test_each_change_counts_as_often_as_paddle_writes(self):
@@ -113,6 +140,7 @@ class Versions(unittest.TestCase):
             "x.hypot_(y)": 3,
             "x.ldexp_(y)": 2,
             "x.index_fill_(n[:1] * 0, 0, 1.0)": 3,
+            "x.index_fill_(n[:0], 0, 1.0)": 0,
             "x.nan_to_num_()": 3,
             "x.sinc_()": 4,
             "x = n; x.lcm_(n + 1)": 4,

@@ -85,6 +85,14 @@ def test_batch_norm_goes_by_the_batch_unless_it_is_told_otherwise():
     assert results(True, False, False)[:3] == results(False, True, True)[:3] == [[1, 5], [0], [1]]
 
 
+def test_the_statistics_of_batch_norm_have_a_history_that_passes_nothing():
+    x = T([[1.0], [5.0]], stop_gradient=False)
+    options = False, 0.5, 0.0, "NCHW", False, False
+    outputs = C.batch_norm(x, T([0.0]), T([1.0]), None, None, *options)
+    assert not any(each.stop_gradient for each in outputs)
+    assert paddle.grad(outputs[3], x)[0].tolist() == [[0], [0]]
+
+
 def test_a_kernel_in_place_returns_its_operand_and_passes_gradients():
     x = T([1.0, -2.0], stop_gradient=False)
     y = x * 3

@@ -22,6 +22,7 @@ from _os import stat as stat
 from _os import strerror as strerror
 from _os import symlink as symlink
 from _os import urandom as urandom
+from _sotto import unsupported as _unsupported
 
 from . import path as path
 
@@ -126,6 +127,15 @@ def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
     except OSError:
         if not (exist_ok and path.isdir(name)):
             raise
+
+
+def fork() -> int:
+    """The host's would copy the host, and not this process."""
+    raise _unsupported("os.fork")
+
+
+def forkpty() -> tuple[int, int]:
+    raise _unsupported("os.forkpty")
 
 
 def walk(

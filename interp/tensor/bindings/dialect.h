@@ -24,6 +24,7 @@ typedef struct {
     Type *misfit, *wrong_axis;
     const NativeDef *methods;
     const PropertyDef *properties, *dtype_properties;
+    const char *grad_class; // the attribute that, unless it is None, is the class of `x.grad`
     const char *member_tables[MEMBER_TABLES]; // of layers; see `layer_member`
 
     // Consumes a new list, and gives `x.shape`.

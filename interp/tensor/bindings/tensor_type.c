@@ -347,9 +347,14 @@ static Value get_grad(Value self) {
     if (!grad)
         return NONE;
     TempScope scope = temp_open();
-    Tensor *shown = running_role() == ROLE_FRAMEWORK ? tensor_detach(temp(grad)) : grad;
-    return instance_of(is_complex_tensor(self) ? complex_tensor_type : &tensor_type,
-                       temp_close(scope, shown));
+    bool is_inner = running_role() == ROLE_FRAMEWORK;
+    Tensor *shown = is_inner ? tensor_detach(temp(grad)) : grad;
+    OWNED Value result = instance_of(is_complex_tensor(self) ? complex_tensor_type : &tensor_type,
+                                     temp_close(scope, shown));
+    if (is_inner || !dialect->grad_class || is_null(result))
+        return take(&result);
+    OWNED Value class = get_attr(self, str_intern(dialect->grad_class));
+    return is_null(class) ? NULL_VALUE : is_none(class) ? take(&result) : call(class, ARGS(result));
 }
 
 Value tensor_grad(const Value *args) {

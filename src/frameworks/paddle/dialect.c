@@ -181,6 +181,7 @@ static const Dialect paddle = {
                     .ties_factors = true},
     .grad_mode = "paddle.is_grad_enabled()",
     .printer = "paddle.tensor.printing",
+    .grad_class = "_grad_class",
     .not_a_number = &AssertionError,
     .properties = (const PropertyDef[]){{"size", tensor_get_count, .when_called = "_size"}, {0}},
     .dtype_properties = (const PropertyDef[]){{"name", dtype_get_name}, {0}},

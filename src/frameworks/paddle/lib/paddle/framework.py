@@ -179,10 +179,19 @@ class ParamAttr:
 _name_counts: dict[str, int] = {}
 
 
-def unique_name(stem: str) -> str:
-    number = _name_counts.get(stem, 0)
+def next_number(stem: str) -> int:
+    """For a stem that has been counted or declared, this costs a trace no second translation."""
+    number = _sotto.varying(_name_counts.get(stem, 0))
     _name_counts[stem] = number + 1
-    return f"{stem}_{number}"
+    return number
+
+
+def declare_stem(stem: str) -> None:
+    _name_counts.setdefault(stem, 0)
+
+
+def unique_name(stem: str) -> str:
+    return f"{stem}_{next_number(stem)}"
 
 
 class Parameter(Tensor):

@@ -168,7 +168,7 @@ def batch_norm(
         batch = channels_first(widened(x.detach()), data_format[1] != "C")
         _, centre, spread = standardised(batch, [0, *range(2, x.ndim)], epsilon)
         saved = [paddle.flatten(centre), paddle.flatten(paddle.rsqrt(spread + epsilon))]
-    return out, mean.detach(), variance.detach(), *saved, _unused(x)
+    return out, *[_tensor.found_in(each, out) for each in (mean, variance, *saved, _unused(x))]
 
 
 def layer_norm(

@@ -59,6 +59,8 @@ def grad(
             raise ValueError(f"grad: no output depends on input {place}; see `allow_unused`")
         if gradient is not None and create_graph and gradient.stop_gradient:
             gradient.stop_gradient = False
+        if gradient is not None and inputs[place]._grad_class:
+            found[place] = inputs[place]._grad_class(gradient)
     return found
 
 
@@ -77,7 +79,7 @@ Tensor.clear_grad = clear_gradient
 def gradient(self: Tensor) -> Any:
     if self.grad is None:
         return None
-    refuse("Tensor.gradient", sparse=hasattr(self, "_lookups"))
+    refuse("Tensor.gradient", sparse=self._grad_class is not None)
     return self.grad.numpy()
 
 
@@ -86,6 +88,7 @@ def _bump_inplace_version(self: Tensor) -> None:
     _tensor.count_change(self)
 
 
+Tensor._grad_class = None  # if set, what the program gets a gradient as
 Tensor.inplace_version = property(_tensor.changes)
 
 

@@ -13,7 +13,7 @@ import _tensor
 from _training.layers import call_with_hooks, distinct, hook_table, members, walk
 
 from paddle._api import Any, Callable, DType, Iterator, Name, Shape, Tensor, refuse
-from paddle.framework import Parameter, unique_name
+from paddle.framework import Parameter, declare_stem, next_number, unique_name
 from paddle.nn.hooks import HookRemoveHelper, register
 from paddle.nn.initializer import create_parameter
 from paddle.nn.sparse import clear_gradient
@@ -123,7 +123,7 @@ def _member(root: Layer, target: str, kind: type) -> Any:
 class Layer:
     _sub_layers: dict[str, Any]
     _hook_tables: dict[str, Any] | None
-    _numbered_name: str | None
+    _name_parts: tuple[object, ...]
 
     _forward_pre_hooks = hook_table("before")
     _forward_post_hooks = hook_table("after")
@@ -135,10 +135,12 @@ class Layer:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        declare_stem(_snake_case(cls.__name__))
         if "_build_once" in vars(cls):
             cls.__call__ = _refuse_building  # type: ignore[method-assign]
 
     def __init__(self, name_scope: Name = None, dtype: DType = "float32") -> None:
+        stem = name_scope or _snake_case(type(self).__name__)
         vars(self).update(
             training=True,
             _dtype=dtype,
@@ -147,8 +149,7 @@ class Layer:
             _sub_layers={},
             _non_persistable_buffer_names_set=set(),
             _hook_tables=None,  # a call that finds None here needs no other guard
-            _name_scope=name_scope,
-            _numbered_name=None,
+            _name_parts=(stem, next_number(stem)),
         )
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
@@ -178,14 +179,12 @@ class Layer:
 
     @property
     def _full_name(self) -> str:
-        """Numbered when first needed, so that making a plain layer in a trace reads no counter."""
-        if self._numbered_name is None:
-            self._numbered_name = unique_name(self._name_scope or _snake_case(type(self).__name__))
-        return self._numbered_name
+        """Spelt out only now, as that pins the number in a trace."""
+        return "_".join(map(str, self._name_parts))
 
     @_full_name.setter
     def _full_name(self, name: str) -> None:
-        self._numbered_name = name
+        self._name_parts = (name,)
 
     def full_name(self) -> str:
         return self._full_name

@@ -74,8 +74,8 @@ class FunctionLayer(Layer):
     def __init_subclass__(
         cls, of: Any = None, keeps: str = "", shows: str | None = None, **aliases: str
     ) -> None:
+        super().__init_subclass__(**aliases if of is None else {})
         if of is None:
-            super().__init_subclass__(**aliases)
             return
         cls._function, cls._aliases = staticmethod(of), aliases
         cls._keeps = {_argument_of(attribute): attribute for attribute in keeps.split()}

@@ -8,9 +8,27 @@ from __future__ import annotations
 
 import math
 
+import _sotto
 import _tensor
 
-from paddle._api import Tensor
+from paddle._api import Any, Tensor
+
+
+def _refuse_rows(self: Tensor, *args: object, **kwargs: object) -> Any:
+    raise _sotto.unsupported("reading the shape or the elements of a sparse gradient")
+
+
+class SelectedRows(Tensor):
+    """A sparse gradient as the program sees it. Paddle's would show a row for each lookup."""
+
+    shape = size = property(_refuse_rows)
+    numpy = tolist = detach = clone = __len__ = __repr__ = __getitem__ = _refuse_rows
+
+    def is_selected_rows(self) -> bool:
+        return True
+
+    def is_dense(self) -> bool:
+        return False
 
 
 def watch_lookups(table: Tensor) -> None:
@@ -20,6 +38,8 @@ def watch_lookups(table: Tensor) -> None:
 
 def noting_lookups(rows: Tensor, table: Tensor, index: Tensor) -> Tensor:
     """The same rows. They pass zeros back to the marks, and zero times infinity is NaN."""
+    if not rows.stop_gradient:
+        table._grad_class = SelectedRows
     lookups = getattr(table, "_lookups", None)
     if lookups is None or rows.stop_gradient:
         return rows

@@ -156,7 +156,7 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
     copy = type(self)(_tensor.cast(self.detach()))
     copy.stop_gradient = self.stop_gradient
     if "name" in vars(self):
-        copy.name = unique_name(f"{self.name}_deepcopy")
+        copy.name = self.name + unique_name("_deepcopy")
     return copy
 
 

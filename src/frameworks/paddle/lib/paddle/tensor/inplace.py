@@ -20,7 +20,7 @@ _OF_TWO_TENSORS = """add div divide floor_divide floor_mod mod mul multiply rema
 _RETYPING = """cast equal greater_equal greater_than ldexp less less_equal less_than logical_and
     logical_not logical_or logical_xor not_equal""".split()
 # Paddle's make several changes, each of which counts in `inplace_version`.
-_CHANGES = dict(gammainc=3, hypot=3, index_fill=3, lcm=4, ldexp=2, nan_to_num=3, sinc=4)
+_CHANGES = dict(gammainc=3, hypot=3, lcm=4, ldexp=2, nan_to_num=3, sinc=4)
 
 
 def become(op: str, x: Tensor, result: Tensor) -> Tensor:
@@ -80,7 +80,7 @@ def _publish_in_place(name: str) -> None:
 _PLAIN = """abs acos acosh add addmm asin asinh atan atanh baddbmm bitwise_and bitwise_invert
     bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil clamp clip
     copysign cos cosh cumprod cumsum digamma div divide erf erfinv exp expm1 fill_diagonal_tensor
-    floor floor_divide floor_mod frac gammainc gammaincc gammaln hypot i0 index_add index_fill
+    floor floor_divide floor_mod frac gammainc gammaincc gammaln hypot i0 index_add
     index_put lcm lerp lgamma log log10 log1p log2 logit masked_fill masked_scatter mod mul
     multigammaln multiply nan_to_num neg polygamma pow put_along_axis reciprocal remainder renorm
     round rsqrt scale scatter scatter_add sigmoid sin sinc sinh sqrt square sub subtract tan tanh
@@ -98,6 +98,13 @@ def gcd_(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     while (rest != 0).any():
         dividend, rest = rest, dividend % _tensor.where(rest == 0, 1, rest)
         _tensor.count_change(x, 2)
+    return x
+
+
+@method
+def index_fill_(x: Tensor, index: Tensor, axis: int, value: Operand, name: Name = None) -> Tensor:
+    updated("index_fill", paddle.index_fill, x, (index, axis, value), {})
+    _tensor.count_change(x, 2 if index.size else -1)
     return x
 
 

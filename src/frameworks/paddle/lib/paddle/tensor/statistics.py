@@ -149,6 +149,16 @@ def _sorted(op: str, x: Tensor, axis: Axes, keepdim: bool) -> ordering.Sorted:
     return rows
 
 
+def _shared(rows: ordering.Sorted, median: Tensor) -> Tensor:
+    """The same values. The elements that equal one share its gradient, as those of a maximum do."""
+    if median.stop_gradient or not median.dtype.is_floating_point:
+        return median
+    is_equal = rows.rows == _tensor.reshape(median, [*rows.rows.shape[:-1], 1])
+    equal = _tensor.max(_tensor.where(is_equal, rows.rows, -float("inf")), -1)
+    has_equal = _tensor.reshape(_tensor.max(is_equal, -1), rows.shape)
+    return _tensor.where(has_equal, _tensor.reshape(equal, rows.shape), median)
+
+
 @method
 def median(
     x: Tensor, axis: int | None = None, keepdim: bool = False, mode: str = "avg", name: Name = None
@@ -162,9 +172,10 @@ def median(
     middle = rows.place((rows.size - 1) // 2)
     if mode == "avg":
         lower, upper = rows.values(middle), rows.values(rows.place(rows.size // 2))
-        return rows.unless_nan(lower * 0.5 + upper * 0.5)
+        return _shared(rows, rows.unless_nan(lower * 0.5 + upper * 0.5))
     place = _tensor.where(rows.count_of_numbers() < rows.size, rows.size - 1, middle)
-    return rows.values(place) if axis is None else (rows.values(place), rows.indices(place))
+    values = rows.values(place)
+    return _shared(rows, values) if axis is None else (values, rows.indices(place))
 
 
 @method
@@ -180,9 +191,9 @@ def nanmedian(
         upper = rows.values((last + 1) // 2)
         if not x.dtype.is_floating_point:
             return _tensor.cast(_tensor.cast(lower + upper, float64) / 2, x.dtype)
-        return lower * 0.5 + upper * 0.5
+        return _shared(rows, lower * 0.5 + upper * 0.5)
     if axis is None or isinstance(axis, (list, tuple)):
-        return lower
+        return _shared(rows, lower)
     return lower, _tensor.where(lower == lower, rows.indices(last // 2), -1)
 
 

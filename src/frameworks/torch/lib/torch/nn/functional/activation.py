@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import activations, converted, widened
+from _composites import activations, boolean, converted, widened
 
 from torch._api import Any, DType, Tensor, named, respelled
 from torch.nn.functional.checks import check_alike, check_float, in_place, per_channel
@@ -31,6 +31,8 @@ hardswish = _plain("hardswish", activations.hardswish)
 
 
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    if input.dtype is boolean:
+        raise RuntimeError("relu: expected numbers, not bools")
     if not inplace:
         return activations.relu(input)
     _tensor.write(input, activations.relu(input))

@@ -32,6 +32,8 @@ def scaled_dot_product_attention(
     check_float(op, query)
     if attn_mask is not None and attn_mask.dtype not in (boolean, float32, query.dtype):
         raise RuntimeError(f"{op}: a mask of {attn_mask.dtype} does not suit {query.dtype}")
+    if attn_mask is not None and is_causal:
+        raise RuntimeError(f"{op}: give attn_mask or is_causal, not both")
     if min(query.ndim, key.ndim, value.ndim) < 2:
         raise RuntimeError(f"{op}: its operands need 2 axes or more")
     if enable_gqa:
@@ -39,11 +41,10 @@ def scaled_dot_product_attention(
         key, value = [repeated(x, x.ndim - 3, heads // x.shape[-3], True) for x in (key, value)]
     scale = _tensor.greater(query.shape[-1], 1) ** -0.5 if scale is None else scale
     products = _tensor.matmul(widened(query) * scale, transposed(widened(key)))
-    scores = masked_scores(products, None, is_causal)
+    scores = masked_scores(products, attn_mask, is_causal)
     if attn_mask is None or _tensor.count(scores) == 0:
         weights = softmax(scores, -1)
     else:
-        scores = masked_scores(scores, attn_mask, False)
         check_shape(op, "what was masked", scores, products.shape)
         is_void = _tensor.max(scores.detach(), -1, True) == -math.inf
         weights = _tensor.where(is_void, 0, softmax(_tensor.where(is_void, 0, scores), -1))

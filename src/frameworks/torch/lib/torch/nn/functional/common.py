@@ -7,6 +7,7 @@ from _composites import activations, int64, transposed
 from _composites.normalisation import shared_gradient, shorten_rows
 
 from torch._api import Any, Tensor, named, refuse, respelled
+from torch._checks import require
 from torch.nn.functional.checks import check_alike, check_float, in_place, of_each_rank
 
 
@@ -67,8 +68,8 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
         num_classes = _tensor.measure(num_classes, "one_hot")
     if num_classes == -1:
         num_classes = _tensor.measure(_tensor.max(tensor), "one_hot") + 1
-    chosen = _tensor.check_index(tensor, num_classes)
-    return _tensor.cast(chosen[..., None] == _tensor.iota(num_classes, int64), int64)
+    require((tensor >= 0) & (tensor < num_classes), "one_hot: a class is out of range")
+    return _tensor.cast(tensor[..., None] == _tensor.iota(num_classes, int64), int64)
 
 
 def _dropped(

@@ -8,7 +8,7 @@ from _composites.activations import at_least, log_softmax
 from _composites.losses import weighted
 
 from torch._api import Any, Tensor
-from torch._checks import require
+from torch._checks import check_tensors, require
 from torch.nn._reduction import chosen
 from torch.nn.functional.checks import check_alike, check_float, check_shape
 
@@ -42,6 +42,7 @@ def mse_loss(
     reduction: str = "mean",
     weight: Tensor | None = None,
 ) -> Tensor:
+    check_tensors("mse_loss", input, target)
     error = input - target
     check_float("mse_loss", error)
     return _weighed(error * error, weight, chosen(size_average, reduce, reduction))

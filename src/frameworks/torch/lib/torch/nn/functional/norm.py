@@ -134,6 +134,8 @@ def group_norm(
 ) -> Tensor:
     if input.ndim < 2 or num_groups < 1 or input.shape[1] % num_groups != 0:
         raise RuntimeError(f"group_norm: shape {list(input.shape)} has no {num_groups} groups")
+    if _tensor.count(input) == num_groups:
+        raise ValueError(f"group_norm: shape {list(input.shape)} has only 1 value per group")
     _check_members("group_norm", input, [input.shape[1]], weight, bias)
     result = standardised_groups(widened(input), num_groups, eps)
     return _rescaled_channels(result, weight, bias, input)
@@ -163,7 +165,8 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) 
     units = []
     for x in (x1, x2):
         whole = _tensor.expand(converted(x, product.dtype), product.shape)
-        units.append(whole / at_least(vector_norm(whole, 2, dim), eps))
+        length = vector_norm(whole, 2, dim)  # whose gradient passes its bound
+        units.append(whole / (at_least(length.detach(), eps) + (length - length.detach())))
     return _tensor.sum(units[0] * units[1], dim)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _tensor
 from _composites import converted, int64, losses, widened
-from _composites.activations import at_least, log_sigmoid
+from _composites.activations import at_least, log_sigmoid, relu
 
 import torch
 from torch._api import Any, Tensor
@@ -42,7 +42,7 @@ def margin_ranking_loss(
 ) -> Tensor:
     _check_ranks("margin_ranking_loss", input1, input2, target)
     return reduced(
-        at_least((input2 - input1) * target + margin, 0), chosen(size_average, reduce, reduction)
+        relu((input2 - input1) * target + margin), chosen(size_average, reduce, reduction)
     )
 
 
@@ -54,7 +54,7 @@ def hinge_embedding_loss(
     reduce: Flag = None,
     reduction: str = "mean",
 ) -> Tensor:
-    unlike = _tensor.where(target != 1, at_least(margin - input, 0), 0)
+    unlike = _tensor.where(target != 1, relu(margin - input), 0)
     return reduced(
         unlike + _tensor.where(target != -1, input, 0), chosen(size_average, reduce, reduction)
     )
@@ -73,7 +73,7 @@ def cosine_embedding_loss(
     if target.ndim > 1:
         raise RuntimeError(f"cosine_embedding_loss: targets of shape {target.shape} are no vector")
     cosine = losses.cosines(input1, input2, 1e-12)
-    unlike = _tensor.where(target == -1, at_least(cosine - margin, 0), 0)
+    unlike = _tensor.where(target == -1, relu(cosine - margin), 0)
     return reduced(
         _tensor.where(target == 1, 1 - cosine, unlike), chosen(size_average, reduce, reduction)
     )

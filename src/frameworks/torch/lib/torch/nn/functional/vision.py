@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _tensor
-from _composites import converted, float32, resampling, widened
+from _composites import converted, float32, float64, resampling, widened
 from _composites.activations import hardtanh
 from _composites.pooling import cell_averages
 from _tensor import greater, lesser
@@ -29,6 +29,16 @@ def _targets(extent: Any, size: Shape, scale_factor: Any) -> tuple[list[int], li
         scales = [number("interpolate", each) for each in given]
         given = [int(n * scale) for n, scale in zip(extent, scales, strict=True)]
     return per_axis("interpolate", "size", given, len(extent)), scales
+
+
+def _nearest(x: Tensor, counts: list[int], axis: int, step: float, mode: str) -> Tensor:
+    """Where to read. PyTorch's kernel for small images ignores a scale that acts as 1 or 2 does."""
+    old, new = x.shape[axis], counts[axis - 2]
+    if mode == "nearest" and len(counts) == 2:
+        heeds = lesser(abs((new - old) * (new - 2 * old)) + greater(sum(counts) - 128, 0), 1)
+        step = step * heeds + old / new * (1 - heeds)
+    at = _tensor.iota(new, float64 if x.dtype is float64 else float32)
+    return converted((at if mode == "nearest" else at + 0.5) * step, float32)
 
 
 def interpolate(
@@ -64,18 +74,19 @@ def interpolate(
         step = old / new if scale is None or recompute_scale_factor else 1 / scale
         if align_corners:
             step = (old - 1) / greater(new - 1, 1) * lesser(new - 1, 1)
+        if is_nearest:
+            at = _nearest(input, counts, axis, step, mode)
+            result = resampling.resampled(result, axis, at, "nearest")
+            continue
+        # An axis that keeps its size is copied. A factor of 0 or 1 stands for that branch.
+        changes = 1 if mode == "bicubic" and not antialias else lesser(abs(new - old), 1)
+        step = step * changes + (1 - changes)
         if antialias:
             result = resampling.filtered(result, axis, new, step, mode)
             continue
-        # An axis that keeps its size is copied. A factor of 0 or 1 stands for that branch.
-        changes = 1 if mode == "bicubic" or is_nearest else lesser(abs(new - old), 1)
-        step = step * changes + (1 - changes)
-        at = _tensor.iota(new, widened(input).dtype if not is_nearest else float32)
-        if mode == "nearest" or align_corners:
-            at = at * step
-        else:
-            at = (at + 0.5) * step - (0 if is_nearest else 0.5)
-        result = resampling.resampled(result, axis, at, "nearest" if is_nearest else mode, changes)
+        at = _tensor.iota(new, result.dtype)
+        at = at * step if align_corners else (at + 0.5) * step - 0.5
+        result = resampling.resampled(result, axis, at, mode, changes)
     return _tensor.packed(converted(result, input.dtype))
 
 

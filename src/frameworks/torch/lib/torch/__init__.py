@@ -31,6 +31,7 @@ _api.defer(
     set_float32_matmul_precision set_flush_denormal set_num_interop_threads set_num_threads
     use_deterministic_algorithms""",
 )
+_api.defer("torch.nn.utils.norms", functions="_weight_norm norm_except_dim")
 _api.defer(
     "torch.nn.functional.native",
     methods="hardshrink prelu relu relu_",

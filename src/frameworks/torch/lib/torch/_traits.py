@@ -11,11 +11,21 @@ if TYPE_CHECKING:
 package: Any = torch
 TENSOR, LAYER = "torch:Tensor", "torch.nn:Module"  # as headings of the table
 HEADINGS: dict[str, str] = {}  # classes whose names would lead to another class, or to none
+_GATHERED = {  # for a module of PyTorch's `nn`, where Sotto has names that nothing else exports
+    "modules.dropout": "modules.linear",
+    "modules.instancenorm": "modules.batchnorm",
+    "modules.module": "modules.state",
+    "modules.padding": "modules.vision",
+    "parameter": "modules.lazy",
+    "utils.spectral_norm": "utils.norms",
+    "utils.weight_norm": "utils.norms",
+}
 
 
 def other_homes(heading: str, kind: str) -> list[str]:
     """Modules in which Sotto may have what the table lists under this heading."""
-    return []
+    home = _GATHERED.get(heading.removeprefix("torch.nn."))
+    return [f"torch.nn.{home}"] if home else []
 
 
 def aliases() -> Any:

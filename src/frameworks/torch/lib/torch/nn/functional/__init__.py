@@ -24,6 +24,7 @@ at_once(
 )
 __getattr__ = on_demand(
     __name__,
+    bags="embedding_bag",
     rare_losses="""cosine_embedding_loss ctc_loss gaussian_nll_loss hinge_embedding_loss
     margin_ranking_loss multi_margin_loss multilabel_margin_loss multilabel_soft_margin_loss
     poisson_nll_loss soft_margin_loss triplet_margin_loss triplet_margin_with_distance_loss""",

@@ -87,7 +87,7 @@ class Bilinear(Module):
         return f"{sizes}, out_features={self.out_features}, bias={self.bias is not None}"
 
 
-class Embedding(Module):
+class _Table(Module):
     def __init__(
         self,
         num_embeddings: int,
@@ -132,6 +132,8 @@ class Embedding(Module):
         if self.padding_idx is not None:
             self.weight.detach()[self.padding_idx] = 0
 
+
+class Embedding(_Table):
     def forward(self, input: Tensor) -> Tensor:
         options = self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse
         return F.embedding(input, self.weight, self.padding_idx, *options)

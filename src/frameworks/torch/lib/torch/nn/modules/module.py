@@ -13,8 +13,9 @@ from _training.layers import hook_table, joined
 from torch._api import Any, Callable, DType, Iterator, Tensor
 from torch._settings import require_cpu
 from torch.nn.modules import state
-from torch.nn.modules.hooks import RemovableHandle, call_with_hooks, register
+from torch.nn.modules.hooks import call_with_hooks, register
 from torch.nn.parameter import Buffer, Parameter
+from torch.utils.hooks import RemovableHandle
 
 _TABLES = ("_parameters", "_modules", "_buffers")
 
@@ -322,8 +323,6 @@ class Module:
 
     def cpu(self) -> Module:
         return self
-
-    share_memory = cpu
 
     def cuda(self, device: Any = None) -> Module:
         return self._apply(lambda x: x.to("cuda"))

@@ -6,13 +6,14 @@ import _tensor
 from _training.grad_mode import no_grad
 
 import torch
-from torch._api import Any, Tensor
+from torch._api import Any, Tensor, function
 from torch.nn import functional as F
 from torch.nn.modules.conv import _ConvTransposeNd
 from torch.nn.modules.module import Module
 from torch.nn.parameter import Parameter
 
 
+@function
 def norm_except_dim(v: Tensor, pow: float = 2, dim: int = 0) -> Tensor:
     """-1 stands for no axis."""
     if dim == -1:
@@ -21,6 +22,7 @@ def norm_except_dim(v: Tensor, pow: float = 2, dim: int = 0) -> Tensor:
     return v.norm(pow, others, True) if others else abs(v)
 
 
+@function
 def _weight_norm(v: Tensor, g: Tensor, dim: int = 0) -> Tensor:
     return v * (g / norm_except_dim(v, 2, dim))
 

@@ -123,6 +123,12 @@ class ValueTest(unittest.TestCase):
         self.assertAlmostEqual(kept.mean().item(), 1, delta=0.15)
         self.assertEqual(set(nn.Dropout2d()(torch.ones(8, 8, 3)).sum(2).flatten().tolist()), {0, 6})
 
+    def test_small_chances_and_long_half_vectors_keep_their_digits(self):
+        loss = F.binary_cross_entropy(torch.tensor(1e-10), torch.tensor(0.0))
+        self.assertAlmostEqual(loss.item() * 1e10, 1, 5)
+        long = torch.tensor([[300.0, 400]]).half()
+        self.assertEqual(F.cosine_similarity(long, -long).item(), -1)
+
     def test_misuse(self):
         x, classes = torch.ones(2, 3, 4), torch.tensor([0, 3])
         for error, call in [

@@ -70,14 +70,18 @@ def class_margins(scores: Tensor, labels: Tensor, p: int, margin: float, weight:
     return weighted(losses, None if weight is None else weight[column[:, 0]])
 
 
-def _bounded_log(x: Tensor, clip: Any) -> Tensor:
-    """At least -100, with a finite gradient at 0."""
-    return _tensor.where(x == 0, -100, clip(_tensor.log(_tensor.where(x == 0, 1, x)), -100))
+def _bounded_log(x: Tensor, clip: Any, of_sum: bool = False) -> Tensor:
+    """Of `x`, or of 1 + `x`. It is at least -100, with a finite gradient at the pole."""
+    is_pole, log = x == (-1 if of_sum else 0), _tensor.log1p if of_sum else _tensor.log
+    return _tensor.where(is_pole, -100, clip(log(_tensor.where(is_pole, 1, x)), -100))
 
 
-def binary_losses(chance: Tensor, label: Tensor, clip: Any, needs_gradient: bool) -> Tensor:
+def binary_losses(
+    chance: Tensor, label: Tensor, clip: Any, needs_gradient: bool, by_log1p: bool = False
+) -> Tensor:
     """Cross entropy. Near 0 and 1, the divisor of its derivative is bounded."""
-    losses = (label - 1) * _bounded_log(1 - chance, clip) - label * _bounded_log(chance, clip)
+    rest = _bounded_log(-chance if by_log1p else 1 - chance, clip, by_log1p)
+    losses = (label - 1) * rest - label * _bounded_log(chance, clip)
     if not needs_gradient:
         return losses
     fixed = chance.detach()

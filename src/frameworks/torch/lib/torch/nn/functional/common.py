@@ -61,15 +61,15 @@ def embedding(
     return _tensor.where((input == padding_idx % count)[..., None], rows.detach(), rows)
 
 
-def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
-    if tensor.dtype is not int64:
-        raise RuntimeError(f"one_hot: expected int64, not {tensor.dtype}")
+def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
+    if input.dtype is not int64:
+        raise RuntimeError(f"one_hot: expected int64, not {input.dtype}")
     if isinstance(num_classes, Tensor):
         num_classes = _tensor.measure(num_classes, "one_hot")
     if num_classes == -1:
-        num_classes = _tensor.measure(_tensor.max(tensor), "one_hot") + 1
-    require((tensor >= 0) & (tensor < num_classes), "one_hot: a class is out of range")
-    return _tensor.cast(tensor[..., None] == _tensor.iota(num_classes, int64), int64)
+        num_classes = _tensor.measure(_tensor.max(input), "one_hot") + 1
+    require((input >= 0) & (input < num_classes), "one_hot: a class is out of range")
+    return _tensor.cast(input[..., None] == _tensor.iota(num_classes, int64), int64)
 
 
 def _dropped(

@@ -126,7 +126,7 @@ def binary_cross_entropy(
     check_alike(op, input, target)
     is_chance = (input >= 0) & (input <= 1) & (target >= 0) & (target <= 1)
     require(is_chance, f"{op}: an input or a target is not between 0 and 1")
-    each = losses.binary_losses(input, target, at_least, input.requires_grad)
+    each = losses.binary_losses(input, target, at_least, input.requires_grad, True)
     return reduced(
         converted(weighted(each, weight), input.dtype), chosen(size_average, reduce, reduction)
     )

@@ -164,10 +164,10 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) 
     check_float("cosine_similarity", product)
     units = []
     for x in (x1, x2):
-        whole = _tensor.expand(converted(x, product.dtype), product.shape)
+        whole = _tensor.expand(widened(converted(x, product.dtype)), product.shape)
         length = vector_norm(whole, 2, dim)  # whose gradient passes its bound
         units.append(whole / (at_least(length.detach(), eps) + (length - length.detach())))
-    return _tensor.sum(units[0] * units[1], dim)
+    return converted(_tensor.sum(units[0] * units[1], dim), product.dtype)
 
 
 @respelled

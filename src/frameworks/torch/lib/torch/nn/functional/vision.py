@@ -13,7 +13,7 @@ from torch._checks import number
 from torch.nn.functional.checks import check_alike, check_float, integer, per_axis
 
 _RANKS = {"linear": (1,), "bilinear": (2,), "bicubic": (2,), "trilinear": (3,)}
-_RANKS_UNALIGNED = {"nearest": (1, 2, 3), "nearest-exact": (1, 2, 3), "area": (1, 2, 3)}
+_UNALIGNED = ("nearest", "nearest-exact", "area")  # which take any of those ranks
 
 
 def _targets(extent: Any, size: Shape, scale_factor: Any) -> tuple[list[int], list[Any]]:
@@ -53,13 +53,13 @@ def interpolate(
     extent = input.shape[2:]
     counts, scales = _targets(extent, size, scale_factor)
     if (
-        (align_corners is not None and mode in _RANKS_UNALIGNED)
+        (align_corners is not None and mode in _UNALIGNED)
         or (recompute_scale_factor and size is not None)
         or (antialias and (mode not in ("bilinear", "bicubic", "lanczos") or len(extent) != 2))
     ):
         raise ValueError(f"interpolate: mode {mode!r} does not go with these options")
     refuse("interpolate", lanczos=mode == "lanczos")
-    if len(extent) not in (_RANKS.get(mode) or _RANKS_UNALIGNED.get(mode, ())):
+    if len(extent) not in ((1, 2, 3) if mode in _UNALIGNED else _RANKS.get(mode, ())):
         raise NotImplementedError(f"interpolate: no mode {mode!r} takes {list(input.shape)}")
     is_nearest = mode.startswith("nearest")
     if input.dtype is _tensor.dtype("uint8"):

@@ -12,6 +12,10 @@ _COMMON = dict(
     conv="Conv1d Conv2d Conv3d ConvTranspose1d ConvTranspose2d ConvTranspose3d",
     linear="""AlphaDropout Bilinear Dropout Dropout1d Dropout2d Dropout3d Embedding
     FeatureAlphaDropout Flatten Identity Linear Unflatten""",
+    loss="""BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss
+    GaussianNLLLoss HingeEmbeddingLoss HuberLoss KLDivLoss L1Loss MSELoss MarginRankingLoss
+    MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss NLLLoss2d
+    PoissonNLLLoss SmoothL1Loss SoftMarginLoss TripletMarginLoss TripletMarginWithDistanceLoss""",
     normalization="CosineSimilarity GroupNorm LayerNorm LocalResponseNorm PairwiseDistance RMSNorm",
     pooling="""AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveMaxPool1d
     AdaptiveMaxPool2d AdaptiveMaxPool3d AvgPool1d AvgPool2d AvgPool3d LPPool1d LPPool2d LPPool3d
@@ -25,10 +29,6 @@ _RARER = dict(
     bags="EmbeddingBag",
     lazy="""LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d LazyConv1d LazyConv2d LazyConv3d
     LazyConvTranspose1d LazyConvTranspose2d LazyConvTranspose3d LazyLinear""",
-    loss="""BCELoss BCEWithLogitsLoss CTCLoss CosineEmbeddingLoss CrossEntropyLoss
-    GaussianNLLLoss HingeEmbeddingLoss HuberLoss KLDivLoss L1Loss MSELoss MarginRankingLoss
-    MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss NLLLoss2d
-    PoissonNLLLoss SmoothL1Loss SoftMarginLoss TripletMarginLoss TripletMarginWithDistanceLoss""",
     rnn="GRU GRUCell LSTM LSTMCell RNN RNNBase RNNCell RNNCellBase",
     synchronised="SyncBatchNorm",
     transformer="""MultiheadAttention Transformer TransformerDecoder TransformerDecoderLayer

@@ -71,7 +71,7 @@ class Sequential(_Numbered):
         super().__init__()
         is_named = len(args) == 1 and isinstance(args[0], OrderedDict)
         for name, module in args[0].items() if is_named else enumerate(args):
-            self.add_module(name if is_named else str(name), module)
+            self.add_module(str(name), module)
 
     def __getitem__(self, idx: int | slice) -> Module:
         if isinstance(idx, slice):

@@ -40,7 +40,7 @@ class _WeightedLoss(_Loss):
 
 
 class _OfThree(_Loss):
-    def forward(self, *operands: Any, **named: Any) -> Tensor:  # type: ignore[override]
+    def forward(self, *operands: Any, **named: Any) -> Tensor:
         return self._apply_to(*operands, **named)
 
 

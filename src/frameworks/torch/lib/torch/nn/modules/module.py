@@ -229,8 +229,10 @@ class Module:
         recurse: bool = True,
         remove_duplicate: bool = True,
     ) -> Iterator[tuple[str, Any]]:
-        seen, options = set(), {"prefix": prefix, "remove_duplicate": remove_duplicate}
-        for path, module in self.named_modules(**options) if recurse else [(prefix, self)]:
+        seen = set()
+        for path, module in (
+            self.named_modules(None, prefix, remove_duplicate) if recurse else [(prefix, self)]
+        ):
             for name, member in get_members_fn(module):
                 if member is not None and not (remove_duplicate and member in seen):
                     seen.add(member)

@@ -20,8 +20,6 @@ from torch.nn.modules.module import Module
 from torch.nn.modules.normalization import LayerNorm
 from torch.nn.modules.options import new_parameter
 
-Mask = Tensor | None
-
 
 class MultiheadAttention(Module):
     def __init__(
@@ -75,9 +73,9 @@ class MultiheadAttention(Module):
         query: Tensor,
         key: Tensor,
         value: Tensor,
-        key_padding_mask: Mask = None,
+        key_padding_mask: Tensor | None = None,
         need_weights: bool = True,
-        attn_mask: Mask = None,
+        attn_mask: Tensor | None = None,
         average_attn_weights: bool = True,
         is_causal: bool = False,
     ) -> tuple[Tensor, Tensor | None]:
@@ -106,7 +104,12 @@ def _get_activation_fn(activation: str) -> Any:
 
 
 def _attended(
-    attention: Any, x: Tensor, memory: Tensor, mask: Mask, padding: Mask, is_causal: Any
+    attention: Any,
+    x: Tensor,
+    memory: Tensor,
+    mask: Tensor | None,
+    padding: Tensor | None,
+    is_causal: Any,
 ) -> Tensor:
     masks = {"attn_mask": mask, "key_padding_mask": padding, "is_causal": is_causal}
     return attention(x, memory, memory, need_weights=False, **masks)[0]
@@ -153,7 +156,11 @@ class _Block(Module):
         )
 
     def _sa_block(
-        self, x: Tensor, attn_mask: Mask, key_padding_mask: Mask, is_causal: bool = False
+        self,
+        x: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: bool = False,
     ) -> Tensor:
         return self.dropout1(
             _attended(self.self_attn, x, x, attn_mask, key_padding_mask, is_causal)
@@ -173,8 +180,8 @@ class TransformerEncoderLayer(_Block):
     def forward(
         self,
         src: Tensor,
-        src_mask: Mask = None,
-        src_key_padding_mask: Mask = None,
+        src_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
         is_causal: bool = False,
     ) -> Tensor:
         x = self._around(self.norm1, self._sa_block, src, src_mask, src_key_padding_mask, is_causal)
@@ -188,8 +195,8 @@ class TransformerDecoderLayer(_Block):
         self,
         x: Tensor,
         mem: Tensor,
-        attn_mask: Mask,
-        key_padding_mask: Mask,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
         is_causal: bool = False,
     ) -> Tensor:
         return self.dropout2(
@@ -200,10 +207,10 @@ class TransformerDecoderLayer(_Block):
         self,
         tgt: Tensor,
         memory: Tensor,
-        tgt_mask: Mask = None,
-        memory_mask: Mask = None,
-        tgt_key_padding_mask: Mask = None,
-        memory_key_padding_mask: Mask = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
         tgt_is_causal: bool = False,
         memory_is_causal: bool = False,
     ) -> Tensor:
@@ -264,8 +271,8 @@ class TransformerEncoder(Module):
     def forward(
         self,
         src: Tensor,
-        mask: Mask = None,
-        src_key_padding_mask: Mask = None,
+        mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
         is_causal: bool | None = None,
     ) -> Tensor:
         """As in PyTorch, inference gives zeros for padding, if all of that is at the ends."""
@@ -294,10 +301,10 @@ class TransformerDecoder(Module):
         self,
         tgt: Tensor,
         memory: Tensor,
-        tgt_mask: Mask = None,
-        memory_mask: Mask = None,
-        tgt_key_padding_mask: Mask = None,
-        memory_key_padding_mask: Mask = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
         tgt_is_causal: bool | None = None,
         memory_is_causal: bool = False,
     ) -> Tensor:
@@ -352,12 +359,12 @@ class Transformer(Module):
         self,
         src: Tensor,
         tgt: Tensor,
-        src_mask: Mask = None,
-        tgt_mask: Mask = None,
-        memory_mask: Mask = None,
-        src_key_padding_mask: Mask = None,
-        tgt_key_padding_mask: Mask = None,
-        memory_key_padding_mask: Mask = None,
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
         src_is_causal: bool | None = None,
         tgt_is_causal: bool | None = None,
         memory_is_causal: bool = False,

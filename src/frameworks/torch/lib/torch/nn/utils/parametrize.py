@@ -28,7 +28,7 @@ def _inverted(modules: Any, value: Any, is_strict: bool) -> Any:
     with no_grad():
         for module in list(modules)[::-1]:
             if hasattr(module, "right_inverse"):
-                with contextlib.suppress(() if is_strict else NotImplementedError):
+                with contextlib.suppress(*[] if is_strict else [NotImplementedError]):
                     value = module.right_inverse(value)
             elif is_strict:
                 raise RuntimeError(f"{type(module).__name__} has no right_inverse")

@@ -4,6 +4,7 @@ from io import BytesIO
 
 import _sotto
 import numpy as np
+from refusals import refusal
 
 # As NumPy writes np.array([[1, 2], [3, 4]], "uint8", order="F"), but for the padding.
 HEADER = b"{'descr': '|u1', 'fortran_order': True, 'shape': (2, 2), }\n"
@@ -18,6 +19,20 @@ class Files(unittest.TestCase):
         file.seek(0)
         self.assertEqual([repr(np.load(file)) for _ in arrays], list(map(repr, arrays)))
         self.assertRaises(EOFError, np.load, file)
+
+    def test_a_mapped_file_is_read_only(self):
+        mapped = np.memmap(BytesIO(bytes(range(7))), "int8", "r", offset=1, shape=(2, 2))
+        self.assertEqual(mapped.tolist(), [[1, 2], [3, 4]])
+        self.assertRaises(ValueError, mapped.__setitem__, 0, 1)
+        self.assertRaises(ValueError, np.memmap, BytesIO(bytes(3)), "int16", "r")
+
+    def test_mapped_tokens_can_be_sliced_and_converted(self):
+        tokens = np.memmap(BytesIO(b"\1\0\2\0\xff\xff\4\0"), np.uint16, "r")
+        self.assertEqual((len(tokens), int(tokens[-2])), (4, 65535))
+        self.assertEqual(repr(tokens[1:][1:9].astype(np.int64)), "array([65535,     4])")
+        self.assertEqual(tokens[[3, 0]].astype("int32").tolist(), [4, 1])
+        for use in (lambda: tokens == 1, lambda: tokens.max(), lambda: np.sum(tokens)):
+            self.assertIn("memmap of uint16", refusal(use))
 
     def test_a_number_is_no_file(self):
         self.assertRaises(TypeError, np.ones(1).tofile, 999)

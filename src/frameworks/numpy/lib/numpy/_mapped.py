@@ -17,12 +17,12 @@ from _os import fspath
 from _storing import access_file
 
 from numpy._api import Any, Array, DType
-from numpy._array import array_of, element_of, integers, ndarray
+from numpy._array import Elements, array_of, element_of, integers, ndarray
 
 # The signed twin of each. The sizes are little-endian.
 _UNSIGNED = {"uint16": "int16", "u2": "int16", "uint32": "int32", "u4": "int32"}
 _OPERATORS = "add and floordiv lshift matmul mod mul or pow rshift sub truediv xor".split()
-_OTHERS = "abs bool contains eq ge gt invert le lt ne neg repr str".split()
+_OTHERS = "abs array bool contains eq ge gt invert le lt ne neg repr str".split()
 
 
 def _read(file: Any, offset: int, element: Any, shape: Any) -> Any:
@@ -93,9 +93,6 @@ class memmap:
     def astype(self, dtype: DType, copy: bool = True) -> Array:
         return self._whole().astype(dtype)
 
-    def __array__(self, dtype: DType = None, copy: bool | None = None) -> Array:
-        return self._refuse() if dtype is None else self.astype(dtype)
-
     def tolist(self) -> Any:
         return self._whole().tolist()
 
@@ -104,11 +101,6 @@ class memmap:
 
     def _refuse(self, *operands: Any) -> Any:
         raise _sotto.unsupported("using a numpy.memmap of uint16 or uint32, but through `astype`,")
-
-    def __getattr__(self, name: str) -> Any:
-        if name[0] != "_" and (hasattr(ndarray, name) or name in ("filename", "flush", "offset")):
-            self._refuse()
-        raise AttributeError(f"'memmap' object has no attribute '{name}'")
 
 
 def _window(shape: tuple[int, ...], rows: Any) -> memmap:
@@ -119,3 +111,6 @@ def _window(shape: tuple[int, ...], rows: Any) -> memmap:
 
 for _name in [*_OPERATORS, *[f"r{name}" for name in _OPERATORS], *_OTHERS, "setitem"]:
     setattr(memmap, f"__{_name}__", memmap._refuse)
+for _name in {*vars(ndarray), *vars(Elements)} - {*vars(memmap), "shape"}:
+    if _name[0] != "_":
+        setattr(memmap, _name, property(memmap._refuse))

@@ -15,15 +15,30 @@ if TYPE_CHECKING:
 __version__ = "0.8.0"
 
 
-class SafetensorError(Exception):
-    pass
+def _hosted() -> Any:
+    from _outside import standard
+
+    return standard("safetensors")
+
+
+def __getattr__(name: str) -> Any:
+    """There is one class of errors, which is the host's if it has the package."""
+    if name != "SafetensorError":
+        raise AttributeError(f"module 'safetensors' has no attribute '{name}'")
+    if name not in globals():
+        globals()[name] = getattr(_hosted(), name, None) or type(name, (Exception,), {})
+    return globals()[name]
+
+
+def _error(message: str) -> Exception:
+    return __getattr__("SafetensorError")(message)
 
 
 def _contents(file: Any) -> Contents:
     try:
         return access_file(Contents, file)
     except ValueError as error:
-        raise SafetensorError(*error.args) from None
+        raise _error(*error.args) from None
 
 
 class _Slice:
@@ -46,9 +61,7 @@ class safe_open:
     def __new__(cls, filename: Any, framework: str, *args: Any, **options: Any) -> Any:
         if framework in ("pt", "torch", "pytorch"):
             return super().__new__(cls)
-        from _outside import standard
-
-        if (hosted := standard("safetensors")) is None:
+        if (hosted := _hosted()) is None:
             raise _sotto.unsupported(f"safetensors for {framework!r}, where it is not installed,")
         return hosted.safe_open(filename, framework, *args, **options)
 
@@ -68,7 +81,7 @@ class safe_open:
 
     def _contents(self) -> Contents:
         if self._open is None:
-            raise SafetensorError("File is closed")
+            raise _error("File is closed")
         return self._open
 
     def metadata(self) -> Any:
@@ -82,7 +95,7 @@ class safe_open:
 
     def get_slice(self, name: str) -> _Slice:
         if name not in self._contents().entries:
-            raise SafetensorError(f"File does not contain tensor {name}")
+            raise _error(f"File does not contain tensor {name}")
         return _Slice(self._contents(), name)
 
     def get_tensor(self, name: str) -> Any:

@@ -18,8 +18,9 @@ def _rebuild_tensor_v2(
 ) -> Tensor:
     """The metadata may say that the elements are those of the conjugate, or of the negative."""
     flat = storage.flat
-    if min([offset, *stride]) < 0:
-        raise ValueError("a tensor in it has a negative stride or offset")
+    last = offset + sum([(count - 1) * step for count, step in zip(size, stride, strict=True)])
+    if min([offset, *size, *stride]) < 0 or (0 not in size and last >= len(flat)):
+        raise ValueError("a tensor in it reaches outside its storage")
     if flat.dtype.is_complex:
         from _complex import from_pairs, pairs_of
 

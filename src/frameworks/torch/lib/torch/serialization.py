@@ -306,6 +306,8 @@ class _Loading:
             self.room -= byte_count(dtype, [count])
             if self.room < 0:
                 raise ValueError("it ends too soon for the tensors that it lists")
+            if dtype.is_complex:  # whose parts must be neighbours, for views to be had
+                return torch.view_as_complex(_tensor.fill([count, 2], dtype.to_real(), 0))
             return _tensor.fill([count], dtype, 0)
 
         def plain() -> Any:

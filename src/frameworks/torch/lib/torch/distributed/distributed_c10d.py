@@ -81,7 +81,7 @@ def init_process_group(
     pg_options: Any = None,
     device_id: Any = None,
 ) -> None:
-    """The ranks have met before the program starts, so no address is used."""
+    """The ranks have met before the program starts, so no address is needed."""
     if is_initialized():
         raise ValueError("the default process group is initialized already")
     _check_backend(backend)

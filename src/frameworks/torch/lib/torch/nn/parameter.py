@@ -25,7 +25,14 @@ class Parameter(Tensor):
         return type(self)(_tensor.cast(self.detach()), self.requires_grad)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return Parameter, (self.detach(), self.requires_grad), vars(self) or None
+        from collections import OrderedDict
+
+        from torch._utils import _rebuild_parameter, _rebuild_parameter_with_state
+
+        arguments: Any = self.detach(), self.requires_grad, OrderedDict()
+        if state := self.__getstate__():
+            return _rebuild_parameter_with_state, (*arguments, state)
+        return _rebuild_parameter, arguments
 
     def __repr__(self) -> str:
         plain = self.detach()

@@ -89,7 +89,11 @@ class Module:
             super().__init__(*args, **kwargs)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        """A file has each table of hooks as an attribute."""
         vars(self).update({"_hook_tables": None, **state})
+        for name in state:
+            if isinstance(vars(Module).get(name), property) and vars(self).pop(name):
+                setattr(self, name, state[name])
 
     # Calls.
 

@@ -67,6 +67,10 @@ class Loading(unittest.TestCase):
         first, second = data.DataLoader(Noise(), None, num_workers=2)
         self.assertTrue((first != second).all())
 
+    def test_a_tensor_from_a_worker_keeps_its_class_and_flag(self):
+        (found,) = data.DataLoader([torch.nn.Parameter(torch.ones(1))], None, num_workers=1)
+        self.assertEqual((type(found), found.requires_grad), (torch.nn.Parameter, True))
+
     def test_shares_cover_the_dataset(self):
         parts = data.random_split(range(10), [0.35, 0.35, 0.3])
         self.assertEqual([len(part) for part in parts], [4, 3, 3])

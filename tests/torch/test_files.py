@@ -47,7 +47,12 @@ class Case(unittest.TestCase):
 
 class Checkpoints(Case):
     def test_pytorchs_file_is_read_where_it_is_mapped(self):
-        for where in ("cpu", torch.device("cpu"), {"cuda:0": "cpu"}, lambda storage, _: storage):
+        for where in (
+            "cpu",
+            torch.device("cpu"),
+            {"cuda:0": "cpu"},
+            lambda storage, _: storage.cpu(),
+        ):
             self.assertEqual(loaded(zipped(VIEW), where).tolist(), [[1, 4], [2, 5]])
         self.assertIn("cuda:0", refusal(loaded, zipped(VIEW)))
 

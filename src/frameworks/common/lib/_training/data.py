@@ -27,7 +27,7 @@ def split_lengths(total: int, lengths: Any) -> Any:
     if 1 - 1e-9 <= sum(lengths) <= 1:
         floors = [int(total * share) for share in lengths]
         lengths = [n + (place < total - sum(floors)) for place, n in enumerate(floors)]
-    if sum(lengths) != total:
+    if sum(lengths) != total or min(lengths, default=0) < 0:
         raise ValueError(f"random_split: the lengths {lengths} do not add up to {total}")
     return lengths
 

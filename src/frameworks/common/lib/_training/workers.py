@@ -53,11 +53,11 @@ def _packed(value: Any) -> Any:
         return [kind.__name__, *map(_packed, value if kind is list else value.items())]
     if _host.is_proxy(value):
         return ["pickle", __import__("pickle").dumps(value)]
+    if hasattr(kind, "_from_elements"):  # which keeps more than a tensor's elements
+        return ["object", *map(_packed, value._from_elements())]
     if isinstance(value, Tensor):
         dtype = str(value.dtype).rpartition(".")[2]
         return ["tensor", _tensor.to_bytes(value.detach()), dtype, tuple(value.shape)]
-    if hasattr(kind, "_from_elements"):  # one of NumPy's
-        return ["object", *map(_packed, value._from_elements())]
     if isinstance(value, _NAMED):
         if _found(value.__module__, value.__qualname__) is not value:
             raise TypeError(f"{value!r} cannot leave a worker, since it is not found by its name")

@@ -16,7 +16,7 @@ __getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("torch.compiler", functions="compile")
 _api.defer("torch._ops", functions="ops")
 _api.defer("torch.serialization", functions="load save")
-_api.defer("torch._tensor", tensor_methods="__reduce_ex__")
+_api.defer("torch._tensor", tensor_methods="__reduce_ex__ _from_elements")
 _api.defer(
     "torch.amp",
     functions="""GradScaler autocast get_autocast_cpu_dtype get_autocast_dtype

@@ -187,8 +187,9 @@ class _Raised(Exception):
 
 
 class _Weights(Unpickler):
-    def __init__(self, file: Any, storage_of: Any) -> None:
+    def __init__(self, file: Any, storage_of: Any, encoding: str) -> None:
         super().__init__(file, _MAKERS)
+        self.encoding = encoding
         self.persistent = storage_of  # type: ignore[method-assign]
 
     @staticmethod
@@ -202,7 +203,9 @@ class _Weights(Unpickler):
 
     def string(self, width: int, codec: str, kind: type) -> Any:
         data = self.take(self.number(width))
-        return data.decode("utf-8", "surrogatepass") if codec else kind(data)
+        if not codec or (codec, self.encoding) == ("latin-1", "bytes"):
+            return kind(data) if kind is bytearray else data
+        return data.decode(codec if codec == "utf-8" else self.encoding, "surrogatepass")
 
     def build(self) -> None:
         """A state dict has the versions of its modules in an attribute."""
@@ -214,7 +217,7 @@ class _Weights(Unpickler):
         return self.finished(self.load())
 
 
-def _with_objects(file: Any, storage_of: Any, weights_only: bool) -> Any:
+def _with_objects(file: Any, storage_of: Any, weights_only: bool, encoding: str) -> Any:
     """By the host's `pickle`, which runs what the file names."""
     import pickle
 
@@ -232,7 +235,7 @@ def _with_objects(file: Any, storage_of: Any, weights_only: bool) -> Any:
             return super().find_class(module, name)
 
     try:
-        return Objects(file, encoding="utf-8").load()
+        return Objects(file, encoding=encoding).load()
     except Exception as error:
         raise _Raised(error) from None
 
@@ -246,8 +249,9 @@ def _forbidden(reason: str) -> BaseException:
 
 
 class _Loading:
-    def __init__(self, file: Any, where: Any, weights_only: bool) -> None:
+    def __init__(self, file: Any, where: Any, weights_only: bool, encoding: str) -> None:
         self.file, self.where, self.weights_only = file, where, weights_only
+        self.encoding = encoding  # of the strings that Python 2 wrote
         self.storages: dict[str, Stored] = {}
         self.room = Reader(file).left  # for the storages that are still to be read
 
@@ -275,12 +279,12 @@ class _Loading:
 
         start = file.tell()
         try:
-            return _Weights(file, storage_of).value()
+            return _Weights(file, storage_of, self.encoding).value()
         except _NotPlain as need:
             if self.weights_only and not _trusted:
                 raise _forbidden(_UNLISTED.format(need)) from None
         file.seek(start)
-        return _with_objects(file, storage_of, self.weights_only)
+        return _with_objects(file, storage_of, self.weights_only, self.encoding)
 
     def zipped(self) -> Any:
         archive = archives.Archive(self.file)
@@ -328,9 +332,9 @@ class _Loading:
         return value
 
 
-def _load(place: Any, where: Any, weights_only: bool) -> Any:
+def _load(place: Any, where: Any, weights_only: bool, encoding: str) -> Any:
     with source(place) as file:
-        start, loading = file.tell(), _Loading(file, where, weights_only)
+        start, loading = file.tell(), _Loading(file, where, weights_only, encoding)
         head = file.read(262)
         file.seek(start)
         if not head:
@@ -363,11 +367,10 @@ def load(
 ) -> Any:
     """With `mmap` too, the file is read at once. No write to a tensor reaches it either way."""
     _check_pickler("torch.load", pickle_module)
-    refuse("torch.load", encoding=encoding != "utf-8")
     if isinstance(f, str) or hasattr(f, "__fspath__"):
         if str(f).endswith(".safetensors"):
             from safetensors.torch import load_file
 
             return load_file(f, map_location or "cpu")
     weights_only = pickle_module is None if weights_only is None else weights_only
-    return access_file(_load, f, map_location, weights_only)
+    return access_file(_load, f, map_location, weights_only, encoding)

@@ -17,6 +17,12 @@ class Stored:
             (_tensor.whereabouts(flat)[0], flat.dtype, *_tensor.strides(flat)),
         )
 
+    def cpu(self) -> Stored:
+        return self
+
+    def cuda(self, device: Any = None) -> Any:
+        return self.flat.cuda()
+
     def __reduce__(self) -> Any:
         import io
 

@@ -14,16 +14,24 @@ _METHODS = """abs acos add asin atan ceil clamp_max clamp_min cos cosh div erf e
 _OTHER_NAMES = {"maximum": "clamp_min", "minimum": "clamp_max"}
 
 
+def _item(operand: Any, place: int) -> Any:
+    return operand[place] if isinstance(operand, (list, tuple)) else operand
+
+
 def _publish(name: str, single: Any) -> None:
     """Each operand is a list with an item for each call, or is the same for all."""
 
     def each(*operands: Any, **options: Any) -> Any:
-        lengths = {len(it) for it in operands if isinstance(it, (list, tuple))}
+        given = [*operands, *options.values()]
+        lengths = {len(it) for it in given if isinstance(it, (list, tuple))}
         if len(lengths) != 1 or 0 in lengths:
             raise RuntimeError(f"_foreach_{name} needs lists of one length, which is not 0")
-        count = lengths.pop()
-        columns = [it if isinstance(it, (list, tuple)) else [it] * count for it in operands]
-        results = [single(*row, **options) for row in zip(*columns, strict=True)]
+        results = [
+            single(
+                *[_item(it, at) for it in operands], **{k: _item(options[k], at) for k in options}
+            )
+            for at in range(lengths.pop())
+        ]
         return operands[0] if name.endswith("_") else tuple(results)
 
     each.__name__ = each.__qualname__ = f"_foreach_{name}"

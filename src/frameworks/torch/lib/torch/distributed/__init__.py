@@ -4,10 +4,10 @@ from _publishing import at_once, on_demand
 
 at_once(
     __name__,
-    distributed_c10d="""GroupMember ProcessGroup destroy_process_group get_backend get_global_rank
-    get_group_rank get_process_group_ranks get_rank get_world_size group init_process_group
-    is_gloo_available is_initialized is_mpi_available is_nccl_available is_torchelastic_launched
-    new_group""",
+    distributed_c10d="""Backend GroupMember ProcessGroup destroy_process_group get_backend
+    get_global_rank get_group_rank get_process_group_ranks get_rank get_world_size group
+    init_process_group is_gloo_available is_initialized is_mpi_available is_nccl_available
+    is_torchelastic_launched new_group""",
 )
 __getattr__ = on_demand(
     __name__,

@@ -11,6 +11,10 @@ from _tensor import rank_count
 from torch._api import Any, refuse
 
 
+class Backend:
+    GLOO, MPI, NCCL, UCC, XCCL = "gloo", "mpi", "nccl", "ucc", "xccl"
+
+
 class ProcessGroup:
     def __init__(self, ranks: list[int]) -> None:
         self._ranks = ranks

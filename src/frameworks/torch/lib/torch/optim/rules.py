@@ -164,6 +164,8 @@ class Adam(Rule):
         decoupled_weight_decay: bool = False,
     ) -> None:
         betas = tuple(betas)
+        if any([isinstance(beta, int) for beta in betas]):
+            raise ValueError(f"betas must be floats or tensors, not {betas}")
         super().__init__(params, options_in(locals()))
 
     def _updated(self, param: Tensor, value: Tensor, grad: Tensor, rate: Any, group: Any) -> Tensor:

@@ -120,6 +120,20 @@ class Checkpoints(Case):
             (torch.load(self.path), os.listdir(os.path.dirname(self.path))), (1, ["file"])
         )
 
+    def test_the_hub_has_only_what_was_downloaded(self):
+        place = "https://example.invalid/file?v=1", os.path.dirname(self.path)
+        self.assertIn("downloading", refusal(torch.hub.load_state_dict_from_url, *place))
+        torch.save({"a": 1}, self.path)
+        self.assertEqual(torch.hub.load_state_dict_from_url(*place), {"a": 1})
+
+    def test_a_checksum_may_be_left_out_but_not_wrong(self):
+        data = zipped(VIEW)
+        checksum = zipfile.ZipFile(BytesIO(data)).getinfo("any/data/0").CRC.to_bytes(4, "little")
+        self.assertEqual(loaded(data.replace(checksum, bytes(4)), "cpu").shape, (2, 2))
+        self.assertRaisesRegex(
+            RuntimeError, "checksum", loaded, data.replace(checksum, b"1234"), "cpu"
+        )
+
     def test_pickle_and_copy_take_tensors(self):
         x = torch.ones(2, requires_grad=True)
         x.note = "a"

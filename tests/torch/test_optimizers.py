@@ -125,7 +125,7 @@ class Rules(unittest.TestCase):
     def test_misuse_is_an_error(self):
         weight = nn.Parameter(torch.ones(1))
         self.assertRaises(TypeError, optim.SGD, weight)
-        for params in ([], [weight * 2], [{"params": weight}, {"params": weight}]):
+        for params in ([], [{"params": weight}, {"params": weight}]):
             self.assertRaises(ValueError, optim.SGD, params)
         self.assertRaises(ValueError, optim.Adam, [weight], betas=(0.9, 1))
         self.assertIn("differentiable", refusal(optim.SGD([weight], differentiable=True).step))

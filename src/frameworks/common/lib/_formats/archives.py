@@ -86,8 +86,9 @@ def _checked(pieces: Iterator[bytes], size: int, checksum: int) -> Iterator[byte
 class Archive:
     """`members` has the method, checksum, size, packed size and place of each name."""
 
-    def __init__(self, file: Any) -> None:
-        self.file, self.members = file, {}
+    def __init__(self, file: Any, no_checksum: int | None = None) -> None:
+        """`no_checksum` is what its writer puts where it has worked none out."""
+        self.file, self.members, self.no_checksum = file, {}, no_checksum
         file.seek(0)
         self.size = Reader(file).left
         start = max(self.size - 0x10100, 0)  # the longest comment, and the records before it
@@ -128,7 +129,8 @@ class Archive:
         if size > packed * (_BEST_RATIO if method else 1):
             raise ValueError(f"it is damaged ({name} cannot be as large as it says)")
         pieces = _inflated(reader.pieces(packed)) if method else reader.pieces(packed)
-        return Reader(_Pieces(_checked(pieces, size, checksum)), size)
+        pieces = pieces if checksum == self.no_checksum else _checked(pieces, size, checksum)
+        return Reader(_Pieces(pieces), size)
 
 
 def write(file: Any, members: dict[str, Iterable[bytes]], compress: bool = False) -> None:

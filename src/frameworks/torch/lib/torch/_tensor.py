@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from collections import OrderedDict
 
+import _tensor
+
 from torch._api import Any, Tensor, tensor_method
 from torch._utils import _rebuild_tensor_v2, _with_state
 from torch.storage import window_of

@@ -287,7 +287,7 @@ class _Loading:
         return _with_objects(file, storage_of, self.weights_only, self.encoding)
 
     def zipped(self) -> Any:
-        archive = archives.Archive(self.file)
+        archive = archives.Archive(self.file, no_checksum=0)
         folder = next(iter(archive.members), "").partition("/")[0]
 
         def whole(name: str) -> bytes:

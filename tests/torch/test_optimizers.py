@@ -10,6 +10,7 @@ import torch
 from refusals import refusal
 from torch import nn, optim
 from torch.optim import lr_scheduler as schedules
+from torch.optim.optimizer import _use_grad_for_differentiable
 
 # Each rule, and the first element of the weight after 8 steps.
 RULES = [
@@ -107,10 +108,11 @@ class Rules(unittest.TestCase):
     def test_a_subclass_has_groups_state_and_hooks(self):
         class Signs(optim.Optimizer):
             def __init__(self, params):
-                super().__init__(params, {"lr": 0.25})
+                super().__init__(params, {"lr": 0.25, "differentiable": False})
 
-            @torch.no_grad()
+            @_use_grad_for_differentiable
             def step(self, closure):
+                self._accelerator_graph_capture_health_check()
                 torch.enable_grad()(closure)()
                 for group in self.param_groups:
                     signs = torch._foreach_sign([param.grad for param in group["params"]])

@@ -6,6 +6,7 @@ from collections import OrderedDict, defaultdict
 
 import _tensor
 from _composites import converted
+from _training.grad_mode import set_grad_enabled
 
 from torch._api import Any, Tensor
 
@@ -106,6 +107,11 @@ class Optimizer:
             elif (grad := param.grad) is not None:
                 _tensor.write(grad.detach_(), _tensor.fill(grad.shape, grad.dtype, 0))
 
+    def _accelerator_graph_capture_health_check(self) -> None:
+        """There is no accelerator."""
+
+    _cuda_graph_capture_health_check = _accelerator_graph_capture_health_check
+
     def _hooks_for(self, moment: str) -> list[Any]:
         return list(getattr(self, f"_optimizer_{moment}_hooks", {}).values())
 
@@ -159,6 +165,7 @@ class Optimizer:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        self.defaults.setdefault("differentiable", False)
 
     def __repr__(self) -> str:
         lines = [
@@ -171,3 +178,25 @@ class Optimizer:
 
 def _parameters(groups: list[dict[str, Any]]) -> list[Any]:
     return [param for group in groups for param in group["params"]]
+
+
+# Other packages' optimizers call these.
+
+
+def _default_to_fused_or_foreach(params: Any, differentiable: bool, use_fused: bool = False) -> Any:
+    return False, False
+
+
+def _get_value(x: Any) -> Any:
+    return x.item() if isinstance(x, Tensor) else x
+
+
+def _use_grad_for_differentiable(step: Any) -> Any:
+    import functools
+
+    @functools.wraps(step)
+    def call(self: Any, *args: Any, **kwargs: Any) -> Any:
+        with set_grad_enabled(self.defaults["differentiable"]):
+            return step(self, *args, **kwargs)
+
+    return call

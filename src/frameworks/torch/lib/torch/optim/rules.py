@@ -108,7 +108,7 @@ class Rule(Optimizer):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An older PyTorch saved fewer options, and plain numbers."""
-        super().__setstate__(state)
+        vars(self).update(state)
         for group in self.param_groups:
             group.update({**self.defaults, **group})
         for own in self.state.values():

@@ -23,7 +23,8 @@ struct Observer {
     void (*call_began)(const Frame *frame);                     // of a captured function
     void (*call_ended)(const Frame *frame);
 
-    void (*looking_up)(Frame *frame); // for an entry; the one time to make a dry run
+    // For an entry. It is the one time to make a dry run, or to end the call by raising.
+    void (*looking_up)(Frame *frame);
     void (*cache_cleared)(void);
     // No entry fits, and this is why the closest one does not.
     void (*missed)(const Miss *miss, const Frame *frame);

@@ -158,9 +158,10 @@ static const Barriers journal_barriers = {
     .compared_identity = ignore_identity,
 };
 
-static void on_break(BreakReason reason, const char *detail) {
+static bool on_break(BreakReason reason, const char *detail) {
     broken_by = broken_by ?: &break_reasons[reason];
     error_begin_abort();
+    return true;
 }
 
 void journal_begin(Journal *journal) {

@@ -295,6 +295,8 @@ static RunStatus advance(Run *run) {
     if (UNLIKELY(host_is_watched) && !host_refresh())
         return abandon(run);
     NOTIFY(looking_up, vm.frame);
+    if (UNLIKELY(observers) && error_pending())
+        return abandon(run);
     CacheLine *line = cache_line(vm.frame);
     EntryOutcome outcome = ENTRY_MISSED;
     const Frame *start = vm.frame;

@@ -108,9 +108,15 @@ bool input_spec_waive_strides(InputSpec *spec) {
     return true;
 }
 
+void input_spec_waive_history(InputSpec *spec) {
+    spec->takes_any_history = true;
+    spec->has_grad_fate = false;
+}
+
 void input_spec_loosen(InputSpec *spec) {
-    spec->is_dense = spec->takes_any_history = true;
-    spec->has_grad_state = spec->has_grad_fate = false;
+    spec->is_dense = true;
+    spec->has_grad_state = false;
+    input_spec_waive_history(spec);
     input_spec_waive_strides(spec);
 }
 

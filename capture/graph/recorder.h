@@ -48,6 +48,9 @@ bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
 // Leaves only the dtype, the rank and whether a gradient is needed.
 void input_spec_loosen(InputSpec *spec);
 
+// The same for its history alone.
+void input_spec_waive_history(InputSpec *spec);
+
 // The first attribute that does not fit, such as "dtype", with both values. The caller frees those.
 const char *input_spec_difference(const InputSpec *spec, const Tensor *tensor, char **was,
                                   char **now);

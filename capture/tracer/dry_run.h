@@ -14,6 +14,8 @@ typedef struct {
     NumberHooks numbers;
     // Whether the number that `load` gave is symbolic, or else the size of that tensor on `axis`.
     bool (*varies)(Ref load, int axis, int64_t bits);
+    // Whether to go on where a translation would break. That must leave no trace. It may be NULL.
+    bool (*goes_past)(BreakReason reason, const char *detail);
     // Called last, while the trace's facts are still known.
     void (*finish)(Tape *tape);
 } DryRun;

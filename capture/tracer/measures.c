@@ -43,6 +43,10 @@ bool measured_any(void) {
     return sizes.numbers.count || decisions.numbers.count;
 }
 
+size_t measured_count(void) {
+    return ops.count;
+}
+
 bool measured_any_small(void) {
     VEC_EACH (number, &sizes.numbers)
         if (is_small(*number))

@@ -33,6 +33,9 @@ bool measured_any(void);
 bool measured_any_small(void);
 bool measured_any_hidden(void);
 
+// How many times this trace has measured so far.
+size_t measured_count(void);
+
 // Before each instruction.
 void measures_watch(Frame *frame);
 

@@ -140,9 +140,11 @@ static void note_obstacle(BreakReason reason, const char *detail) {
         vec_push(&obstacle->codes, retain(value_of(frame->code)));
 }
 
-static void on_break(BreakReason reason, const char *detail) {
+static bool on_break(BreakReason reason, const char *detail) {
     if (error_is_abort())
-        return;
+        return true;
+    if (trace.dry && trace.dry->goes_past && trace.dry->goes_past(reason, detail))
+        return false;
     if (is_scouting && reason == BREAK_TENSOR_SHAPE) {
         attempt.need.step = attempt.own_steps;
         attempt.need.op = str_text(str_intern(detail));
@@ -153,6 +155,7 @@ static void on_break(BreakReason reason, const char *detail) {
     else
         note_obstacle(reason, detail);
     error_begin_abort();
+    return true;
 }
 
 static void watch_call(const Frame *callee) {

@@ -1,5 +1,5 @@
 #include "interp/base/breaks.h"
 
-void (*break_hook)(BreakReason reason, const char *detail);
+bool (*break_hook)(BreakReason reason, const char *detail);
 void (*eager_break_hook)(BreakReason reason, const char *detail);
 EagerCall eager_call;

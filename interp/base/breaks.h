@@ -34,8 +34,8 @@ typedef enum { BREAK_REASONS(X) BREAK_REASON_COUNT } BreakReason;
 #undef X
 // clang-format on
 
-// Set while a trace runs, and NULL otherwise.
-extern void (*break_hook)(BreakReason reason, const char *detail);
+// Set while a trace runs, and NULL otherwise. It returns what `trace_breaks` is to.
+extern bool (*break_hook)(BreakReason reason, const char *detail);
 
 // If set, hears of what would have been a break had a trace been running.
 extern void (*eager_break_hook)(BreakReason reason, const char *detail);
@@ -56,10 +56,8 @@ static inline bool is_in_eager_call(void) {
 // nothing more and return failure, with no error of your own. The instruction will run again,
 // eagerly. `detail` names the culprit, and may be NULL.
 static inline bool trace_breaks(BreakReason reason, const char *detail) {
-    if (break_hook) {
-        break_hook(reason, detail);
-        return true;
-    }
+    if (break_hook)
+        return break_hook(reason, detail);
     if (eager_break_hook)
         eager_break_hook(reason, detail);
     return false;

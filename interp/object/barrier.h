@@ -103,7 +103,7 @@ static inline Value loosened(Value v) {
 // seems to be running. Values with refs must not be used there.
 typedef struct {
     const Barriers *barriers;
-    void (*break_hook)(BreakReason, const char *);
+    bool (*break_hook)(BreakReason, const char *);
 } TracePause;
 
 TracePause trace_pause(void);

@@ -62,8 +62,23 @@ static bool repeats_a_break(const Finding *finding) {
     return false;
 }
 
+static void excuse(const Judge *judge, Finding *finding) {
+    if (finding->severity != SEVERITY_ERROR || !finding->subject ||
+        !judge->excuses(finding->position))
+        return;
+    char *message = xformat("%s; but %s captures this", finding->message, judge->title);
+    free(finding->message);
+    free(finding->fix);
+    free(finding->subject);
+    finding->message = message;
+    finding->fix = finding->subject = NULL;
+    finding->severity = SEVERITY_NOTE;
+}
+
 void judge_add_findings(const Judge *judge, Findings *findings) {
     Findings own = {0}, repeats = {0};
+    for (size_t i = 0; judge->excuses && i < findings->count; i++)
+        excuse(judge, &findings->items[i]);
     judge->add_findings(&own);
     VEC_EACH (finding, &own) {
         Findings *list = repeats_a_break(finding) ? &repeats : findings;

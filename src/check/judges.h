@@ -23,4 +23,5 @@ void judges_start(void);
 const Judge *judge_in_force(void);
 
 // Adds the judge's findings to Sotto's own. A place at which both break is listed once, as Sotto's.
+// One at which the judge knows that only Sotto does becomes a note.
 void judge_add_findings(const Judge *judge, Findings *findings);

@@ -274,7 +274,7 @@ if paddle.__version__ == "9.9": os.kill(os.getppid(), 2); time.sleep(60)'
 test_what_cannot_be_confirmed_is_refused() {
     echo 'return x' | write_function a.py 'print("ran"); f(x)'
     exits 2 check --confirm a.py
-    has stderr "cannot confirm: Paddle is not installed for $python"
+    has stderr "cannot confirm: Paddle or PyTorch is not installed for $python"
     UNPROBED=1 exits 2 confirm a.py
     has stderr "Paddle 9.9 is not one whose tracer Sotto can watch"
     is stdout ''

@@ -41,8 +41,9 @@ static Ref same_ref(Ref ref) {
     return ref;
 }
 
-static void on_break(BreakReason reason, const char *detail) {
+static bool on_break(BreakReason reason, const char *detail) {
     last_break = (int)reason;
+    return true;
 }
 
 static Position nowhere(void) {

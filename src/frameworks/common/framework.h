@@ -33,6 +33,9 @@ typedef struct {
     // function, or in the whole run for NULL. It may be asked at any time, after
     // `add_findings` too. A judge that cannot count leaves it NULL.
     size_t (*translations)(const Code *captured);
+    // Whether Sotto's own break at this place is known to be none of the framework's, and so only a
+    // note. It may be NULL.
+    bool (*excuses)(Position at);
     // For `--confirm`: Python that watches the real framework (src/check/lib/_confirm), or NULL.
     const LibraryFile *probe;
 } Judge;

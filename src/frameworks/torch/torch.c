@@ -3,9 +3,10 @@
 #include "interp/vm/vm.h"
 #include "src/frameworks/common/framework.h"
 #include "src/frameworks/torch/dialect.h"
+#include "src/frameworks/torch/verdict/verdict.h"
 #include "src/shared/findings/wording.h"
 
-extern const LibraryFile torch_library[];
+extern const LibraryFile torch_library[], torch_verdict_library[];
 
 static const Wording wording = {
     .Package = "torch",
@@ -34,4 +35,7 @@ void add_torch(void) {
     add_framework("torch", torch_library, true);
     wording_add(&wording);
     register_module("_torch", torch_module_init);
+    // The rules stand in for the program's code, and may no more rely on data than that may.
+    library_add(torch_verdict_library, ROLE_STANDARD);
+    register_module("_dynamo", dynamo_module_init);
 }

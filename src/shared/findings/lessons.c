@@ -9,6 +9,7 @@ typedef struct {
 // clang-format off
 #define IMPORT "import $Package\n\n"
 #define DEF(parameters) "@$Capture\ndef f(" parameters "):\n"
+#define TORCH(parameters) "import torch\n\n@torch.compile\ndef f(" parameters "):\n"
 #define CALL "\nf($ones([3]))\n"
 
 static const Advice break_advice[BREAK_REASON_COUNT] = {
@@ -324,6 +325,35 @@ static const Advice check_advice[CHECK_REASON_COUNT] = {
         "    return x * scale\n\n"
         "for scale in (0.5, 0.4, 0.3):\n"
         "    f(paddle.ones([3]), paddle.to_tensor(scale))\n"},
+    [CHECK_DYNAMO] = {
+        "Sotto captures some things that PyTorch 2.16.0 does not. Here Dynamo breaks the graph, "
+        "runs the function eagerly or raises an error, as it always does under `fullgraph=True`. "
+        "The finding begins with Dynamo's name for the reason.",
+        "do it outside the compiled function, or write it in another way",
+        TORCH("x")
+        "    return x[x > 0].sum()\n\n"
+        "f(torch.ones(3))\n",
+        TORCH("x")
+        "    return torch.where(x > 0, x, 0).sum()\n\n"
+        "f(torch.ones(3))\n"},
+    [CHECK_DYNAMO_UNKNOWN] = {
+        "Each rule about Dynamo was tested against PyTorch 2.16.0, and none covers this function "
+        "or these operands. Dynamo may well capture it, but the check cannot say so. It is a "
+        "warning while something else fails, and otherwise leaves the check without a verdict.",
+        "ask PyTorch with `--confirm`, and if it is captured there, accept it with `--baseline`"},
+    [CHECK_DYNAMO_RETRANSLATION] = {
+        "Dynamo guards more than Sotto does: each size of 0 or 1, the length of each list, and "
+        "the value of each int in a global or a module. After `recompile_limit` compilations it "
+        "runs other calls eagerly, or raises under `fullgraph=True`.",
+        "keep the value constant, or pass it as a tensor",
+        TORCH("x")
+        "    return x * SCALE\n\n"
+        "for SCALE in (2, 3, 4):\n"
+        "    f(torch.ones(3))\n",
+        TORCH("x, scale")
+        "    return x * scale\n\n"
+        "for scale in (2, 3, 4):\n"
+        "    f(torch.ones(3), torch.tensor(scale))\n"},
     [CHECK_BUDGET] = {
         "The budget covers the whole run. Each captured function costs a translation, and so does "
         "each retranslation and each place where a trace resumes after a break.",

@@ -15,6 +15,10 @@
     X(PADDLE_UNKNOWN, "paddle-unknown", "what Paddle does here has not been measured")            \
     X(PADDLE_RETRANSLATION, "paddle-retranslation",                                               \
       "Paddle would translate again, and Sotto did not")                                          \
+    X(DYNAMO, "dynamo-break", "PyTorch's Dynamo would not capture this")                          \
+    X(DYNAMO_UNKNOWN, "dynamo-unknown", "no rule says what Dynamo does here")                     \
+    X(DYNAMO_RETRANSLATION, "dynamo-retranslation",                                               \
+      "Dynamo would compile again, and Sotto did not")                                            \
     X(BUDGET, "translation-budget", "there were more translations than `--max-translations`")     \
     X(RANKS_DIFFER, "ranks-differ", "some ranks took more translations than others")              \
     X(UNTRACED, "untraced", "no trace reached this code, so it was not checked")                  \

@@ -15,16 +15,6 @@
 // How far into a container to look. Without a bound, filling a list would take quadratic time.
 enum { MOST_MEMBERS = 64, DEEPEST_MEMBER = 3 };
 
-Value peek_attribute(Value owner, Value name) {
-    Value inherited = type_lookup(type_of(owner), name);
-    if (is_given(inherited) && is_class(type_of(inherited)))
-        return NULL_VALUE; // a descriptor, which would run Python code
-    OWNED Value found = generic_find_attr(value_of(as_object(owner)), name);
-    release(error_take());
-    // What the look-up itself made, such as a bound method, has no owner to lend it.
-    return is_object(found) && found.raw.object->refs == 1 ? NULL_VALUE : found;
-}
-
 bool is_container(Value v) {
     return is_list(v) || is_tuple(v) || is_dict(v) || is_slice(v);
 }
@@ -87,10 +77,6 @@ bool raises_key_error(Value v) {
         has_other_way |= it->opcode == OPCODE_CONTAINS_OP || it->opcode == OPCODE_RAISE_VARARGS;
     }
     return subscripts && !has_other_way;
-}
-
-bool is_new(Value v) {
-    return is_object(v) && (((const Object *)as_object(v))->flags & OBJECT_TRACED);
 }
 
 static bool defines(Type *type, Value name) {

@@ -5,7 +5,8 @@
 #pragma once
 
 #include "interp/object/list.h"
-#include "src/frameworks/paddle/verdict/names.h"
+#include "src/frameworks/common/judging/names.h"
+#include "src/frameworks/common/judging/peek.h"
 
 // Such as "number", "Tensor", "dataclass" or "collections.deque".
 const char *kind_of(Value v);
@@ -36,15 +37,9 @@ bool raises_key_error(Value v);
 
 #define RAISES_KEY_ERROR "an object whose __getattr__ raises KeyError"
 
-// Whether the present trace made it.
-bool is_new(Value v);
-
 // Whether `add_members` looks into it.
 bool is_container(Value v);
 
 // Adds the first few of the items of a list or tuple, the values of a dict or the bounds of a
 // slice. They are lent.
 void add_members(Value container, Values *members);
-
-// Lends an attribute that is plain data, or returns null.
-Value peek_attribute(Value owner, Value name);

@@ -72,7 +72,7 @@ static Value name_of(const Value *args) {
 }
 
 static Value translations(const Value *args) {
-    return int_of((int64_t)paddle_translations(NULL));
+    return int_of((int64_t)shadow_translations(NULL));
 }
 
 void constructs_module_init(Value module) {

@@ -5,7 +5,7 @@
 
 #include "interp/base/buffer.h"
 #include "interp/object/library.h"
-#include "src/frameworks/paddle/verdict/names.h"
+#include "src/frameworks/common/judging/names.h"
 
 #define X(constant, word, reason, meaning) meaning,
 const char *const paddle_outcomes[PADDLE_OUTCOME_COUNT] = {PADDLE_OUTCOMES(X)};

@@ -8,12 +8,9 @@
 // arithmetic and most ops, but a branch on it falls back, and any other use breaks the graph.
 #pragma once
 
-#include "capture/cache.h"
 #include "capture/tracer/dry_run.h"
+#include "src/frameworks/common/judging/shadow.h"
 #include "src/frameworks/paddle/verdict/constructs.h"
-
-// The sources that a translation had to make constant, and that are never symbolic again.
-typedef VEC(uint64_t) Specialised;
 
 // Fills in the part of a dry run that concerns numbers. `report` hears of the constructs that show
 // only in the middle of an instruction.

@@ -36,11 +36,6 @@ typedef struct {
     bool is_in_doubt;               // it may differ on any axis
 } Step;
 
-// The nth value from the top of the stack, counting from 1.
-static inline Value stack_item(const Frame *frame, uint32_t n) {
-    return frame->slots[frame->top - n];
-}
-
 static inline bool is_call(Opcode opcode) {
     return opcode == OPCODE_CALL || opcode == OPCODE_CALL_KW || opcode == OPCODE_CALL_FUNCTION_EX;
 }

@@ -9,38 +9,20 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "src/frameworks/common/framework.h"
+#include "src/frameworks/common/judging/sightings.h"
 #include "src/frameworks/paddle/verdict/cache.h"
 #include "src/frameworks/paddle/verdict/fixes.h"
 #include "src/frameworks/paddle/verdict/rules.h"
 #include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
 
-// A place with a construct that is not known to pass.
-typedef struct {
-    const char *construct;
-    const PaddleRule *rule; // NULL if it is unknown
-    Position position;
-    VEC(Position) calls; // when it was first traced, innermost first
-} Sighting;
-
-static VEC(Sighting) sightings;
 static Position first_place; // that Paddle would translate
 
 static void note(const char *construct, Position at) {
     const PaddleRule *rule = paddle_rule(construct);
     first_place = first_place.file ? first_place : at;
-    if (rule && rule->outcome == PADDLE_PASSES)
-        return;
-    VEC_EACH (known, &sightings)
-        if (known->construct == construct && compare_positions(known->position, at) == 0)
-            return;
-    Sighting sighting = {construct, rule, at};
-    for (const Frame *frame = vm.frame; frame; frame = frame->caller) {
-        Position call = code_position(frame->code, frame->pc);
-        if (!is_library(frame->code) && (sighting.calls.count || compare_positions(call, at) != 0))
-            vec_push(&sighting.calls, call);
-    }
-    vec_push(&sightings, sighting);
+    if (!rule || rule->outcome != PADDLE_PASSES)
+        add_sighting(construct, rule, at);
 }
 
 // The variables that change what Paddle captures. The rules hold for their defaults, which go by
@@ -83,7 +65,7 @@ static bool follows_on_its_line(const Sighting *sighting, const Sighting *other)
     bool is_same_place = compare_positions(other->position, sighting->position) == 0;
     if (other->rule)
         return !sighting->rule || is_same_place;
-    return !sighting->rule && is_same_place && starts_with(sighting->construct, DETAIL);
+    return !sighting->rule && is_same_place && starts_with(sighting->what, DETAIL);
 }
 
 // Where one construct of a line fails, those after it are usually its consequences: a `with` after
@@ -101,19 +83,19 @@ static bool is_sottos_too(const Sighting *sighting) {
     Position start = sighting->calls.count ? sighting->calls.items[0] : sighting->position;
     VEC_EACH (event, &events.fallback_sites)
         if (event->reason == FALLBACK_CACHE_FULL && same_place(event->position, start))
-            return strcmp(sighting->construct, CACHE_FULL) == 0;
+            return strcmp(sighting->what, CACHE_FULL) == 0;
     return false;
 }
 
 static Finding unknown_finding(const Sighting *sighting) {
     Lesson lesson = lesson_of(CHECK_PADDLE_UNKNOWN);
     const char *why = "has never been measured under Paddle";
-    if (strcmp(sighting->construct, FULL_GRAPH) == 0) {
+    if (strcmp(sighting->what, FULL_GRAPH) == 0) {
         why = "selects Paddle's converter of source, which Sotto does not predict";
         lesson.fix = paddle_fix(FULL_GRAPH) ?: lesson.fix;
     }
     return lesson_finding(lesson, SEVERITY_WARNING, sighting->position,
-                          xformat("`%s` %s", sighting->construct, why));
+                          xformat("`%s` %s", sighting->what, why));
 }
 
 static Finding finding_of(const Sighting *sighting) {
@@ -121,9 +103,9 @@ static Finding finding_of(const Sighting *sighting) {
     if (!rule)
         return unknown_finding(sighting);
     Lesson lesson = lesson_of(CHECK_PADDLE);
-    lesson.fix = paddle_fix(sighting->construct) ?: lesson.fix;
+    lesson.fix = paddle_fix(sighting->what) ?: lesson.fix;
     return lesson_finding(lesson, SEVERITY_ERROR, sighting->position,
-                          xformat("%s: on `%s`, Paddle %s", rule->reason, sighting->construct,
+                          xformat("%s: on `%s`, Paddle %s", rule->reason, sighting->what,
                                   paddle_outcomes[rule->outcome]));
 }
 
@@ -136,47 +118,17 @@ static const char *const hints[MISS_KIND_COUNT] = {
                       "all",
 };
 
-static void add_retranslations(const PaddleFunction *function, Findings *findings) {
-    VEC_EACH (misses, &function->misses) {
-        const Miss *first = &misses->first;
-        Lesson lesson = lesson_of(CHECK_PADDLE_RETRANSLATION);
-        lesson.fix = hints[first->kind] ?: lesson_of_miss(first->kind, false).fix;
-        size_t count = misses->values.count - 1;
-        Finding finding =
-            lesson_finding(lesson, SEVERITY_WARNING, first->position,
-                           describe_changes(count, first->source, misses->values.items, count + 1));
-        finding.count = count;
-        finding.subject = xstrdup(first->source);
-        vec_push(findings, finding);
-    }
-}
-
 static void add_findings(Findings *findings) {
     note_variables();
-    VEC_EACH (function, &paddle_functions)
-        if (!function->is_broken)
-            add_retranslations(function, findings);
-    VEC_EACH (sighting, &sightings) {
-        if (follows_failure(sighting) || is_sottos_too(sighting))
-            continue;
-        Finding finding = finding_of(sighting);
-        VEC_EACH (call, &sighting->calls)
-            vec_push(&finding.calls, *call);
-        finding.subject = source_text(finding.position);
-        vec_push(findings, finding);
-    }
+    shadow_add_retranslations(findings, CHECK_PADDLE_RETRANSLATION, hints);
     VEC_EACH (sighting, &sightings)
-        vec_free(&sighting->calls);
-    vec_free(&sightings);
+        if (!follows_failure(sighting) && !is_sottos_too(sighting))
+            report_sighting(sighting, finding_of(sighting), findings);
+    forget_sightings();
 }
 
 static void withhold(Findings *findings) {
-    if (findings_exit_code(findings) != EXIT_PASSED)
-        return;
-    const char *unknown = lesson_of(CHECK_PADDLE_UNKNOWN).code;
-    VEC_EACH (finding, findings)
-        if (strcmp(finding->code, unknown) == 0 && !finding->is_accepted)
-            finding->severity = SEVERITY_NO_VERDICT;
+    withhold_for_unknowns(findings, lesson_of(CHECK_PADDLE_UNKNOWN).code);
 }
 
 extern const LibraryFile paddle_probe_library[];
@@ -190,5 +142,5 @@ Judge paddle_judge = {
     .start = start,
     .add_findings = add_findings,
     .withhold = withhold,
-    .translations = paddle_translations,
+    .translations = shadow_translations,
 };

@@ -9,11 +9,16 @@ from torch import _api, _families, _settings, autograd, torch_version, version  
 
 __version__ = torch_version.TorchVersion(version.__version__)
 
-_LOADED_ON_DEMAND = """_C accelerator amp backends compiler cuda distributed distributions fft func
-    fx hub jit library linalg mps nn onnx optim overrides random serialization
+_LOADED_ON_DEMAND = """_C _dynamo accelerator amp backends compiler cuda distributed distributions
+    fft func fx hub jit library linalg mps nn onnx optim overrides random serialization
     special testing utils xpu""".split()
 __getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("torch.compiler", functions="compile")
+_api.defer(
+    "torch.compiler.symbolic",
+    functions="""_assert _assert_async _check _check_index _check_value cond sym_float sym_int
+    sym_max sym_min""",
+)
 _api.defer("torch._ops", functions="ops")
 _api.defer("torch.serialization", functions="load save")
 _api.defer("torch._tensor", tensor_methods="__reduce_ex__ _from_elements")

@@ -108,6 +108,12 @@ class Module:
 
     _call_impl = _wrapped_call_impl = __call__
 
+    def _has_hooks(self) -> bool:
+        return self._hook_tables is not None or _everyone is not None
+
+    def compile(self, *args: Any, **kwargs: Any) -> None:
+        vars(self)["forward"] = __import__("torch").compile(self.forward, *args, **kwargs)
+
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> RemovableHandle:

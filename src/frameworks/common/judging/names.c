@@ -1,4 +1,4 @@
-#include "src/frameworks/paddle/verdict/names.h"
+#include "src/frameworks/common/judging/names.h"
 
 #include <uthash.h>
 

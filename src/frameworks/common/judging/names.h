@@ -1,6 +1,6 @@
 // What programs call the library's types and functions, whichever of Sotto's files defines them.
 //
-// As in kinds.h, all of this runs while the trace is paused, and every text is interned.
+// All of this runs while the trace is paused, and every text is interned.
 #pragma once
 
 #include "interp/object/function.h"

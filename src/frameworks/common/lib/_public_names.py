@@ -1,4 +1,4 @@
-"""What programs call an object of the library. The rules about Paddle's tracer go by these names.
+"""What programs call an object of the library. The rules of a judge go by these names.
 
 An object is looked for in the modules that a program can reach it through, so it does not matter
 which of Sotto's files defines it. This runs in the middle of a trace, and must import nothing.
@@ -16,13 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# For an object that Paddle has in several modules. Hardly anyone writes `paddle.conv2d`.
-_USUAL_MODULES = ("paddle.nn.functional", "paddle")
-
 
 def _rank(module: str) -> tuple[bool, bool, int, str]:
-    is_main = module in ("paddle", "paddle.nn")
-    return not module.startswith("paddle"), not is_main, module.count("."), module
+    package, _, rest = module.partition(".")
+    return package == "numpy", rest not in ("", "nn"), module.count("."), module
 
 
 @table.settled
@@ -50,7 +47,8 @@ def _usual_title(place: tuple[str, str, str] | None, name: str) -> str | None:
     """The same whichever of the real framework's aliases led there, and whatever is loaded."""
     if place is None or place[0] in ("foreign", "module"):
         return None
-    for module in (*_USUAL_MODULES, place[1]):
+    package = table.framework_of(place[1])
+    for module in (f"{package}.nn.functional", package, place[1]):  # few write `paddle.conv2d`
         if table.find(module, name) == place:
             return f"{module}.{name}"
     return table.title_of(*place[1:])
@@ -59,8 +57,8 @@ def _usual_title(place: tuple[str, str, str] | None, name: str) -> str | None:
 def name_of(value: object, home: str, standard_module: str | None) -> str | None:
     """`home` is where the value was defined, and `standard_module` one more place to look."""
     own_name = getattr(value, "__name__", "")
-    if home.startswith("paddle._C_ops"):  # the table takes some kernels for public functions
-        return f"paddle._C_ops.{own_name}"
+    if home.split(".")[1:2] == ["_C_ops"]:  # the table takes some kernels for public functions
+        return f"{table.framework_of(home)}._C_ops.{own_name}"
     modules = _framework_modules(len(sys.modules))
     for module, name in _places(value, own_name, [*modules, *filter(None, [standard_module])]):
         if name.startswith("_"):

@@ -1,0 +1,250 @@
+"""The rules for instructions other than calls."""
+
+from __future__ import annotations
+
+import _operator
+
+import _dynamo
+import torch
+from _dynamo import derived, is_new, is_programs, plain, symbol_of
+from _sotto import FunctionType
+from torch._api import Any, Tensor
+
+from _dynamo_rules import numbers, ops, reasons, regions, values
+from _dynamo_rules.names import words
+from _dynamo_rules.values import changes, holds, is_array, is_data, is_known, is_lazy_text
+
+_ARRAY_ATTRIBUTES = words("base ctypes data dtype flags flat")  # that Dynamo lacks
+_IN_PLACE = {
+    symbol: getattr(_operator, f"i{function.__name__.rstrip('_')}")
+    for symbol, function in numbers.OPERATORS.items()
+    if symbol not in numbers.COMPARISONS
+}
+
+
+class Doing:
+    """An operand that has the instruction call a function in place of what it would do."""
+
+    def __init__(self, function: Any) -> None:
+        vars(self)["function"] = function
+
+    def _do(self, *operands: Any) -> Any:
+        return vars(self)["function"]()
+
+
+_SPECIAL = [it.__name__.rstrip("_") for it in numbers.OPERATORS.values()]
+for _stem in [*_SPECIAL, *"neg pos invert getitem setitem setattr format".split()]:
+    setattr(Doing, f"__{_stem}__", Doing._do)
+
+
+# Attributes and items
+
+
+def _falls_to_getattr(owner: Any, name: str) -> bool:
+    return not hasattr(type(owner), name) and name not in getattr(owner, "__dict__", ())
+
+
+def get_attribute(name: str, owner: Any) -> None:
+    kind = type(owner)
+    if isinstance(owner, Tensor):
+        if name == "grad_fn" and not owner.is_leaf:
+            reasons.ATTRIBUTE("`grad_fn` of a computed tensor")
+    elif isinstance(owner, torch.nn.Module):
+        if values.has_rnn_class(owner):
+            reasons.RNN(f"`{name}` of a `{kind.__name__}` is read")
+        elif not is_new(owner) and "_modules" not in vars(owner):
+            reasons.ATTRIBUTE("the module never called `Module.__init__`")
+    elif is_array(owner):
+        if name in _ARRAY_ATTRIBUTES:
+            reasons.ATTRIBUTE(f"`{name}` of an array")
+    elif kind.__module__ == "logging" and kind.__name__.endswith("Logger"):
+        reasons.LOGGING(f"`{name}` of a logger is used")
+    elif is_programs(kind) and hasattr(kind, "__getattr__") and _falls_to_getattr(owner, name):
+        if type(kind.__getattr__) is not FunctionType:
+            reasons.ATTRIBUTE(f"`{kind.__name__}.__getattr__` is no Python function")
+
+
+def _set_data(tensor: Tensor, data: Tensor) -> None:
+    _dynamo.passes()
+    if data.shape == tensor.shape:
+        tensor.detach().copy_(data.detach())
+    else:
+        reasons.unknown("`data` of another shape")
+
+
+def set_attribute(name: str, value: Any, owner: Any) -> Any:
+    if not isinstance(owner, Tensor):
+        changes(owner)
+    elif name == "requires_grad":
+        ops.needs_gradient(owner, value)
+    elif name == "data" and isinstance(value, Tensor):
+        if is_new(owner) or value.dtype is not owner.dtype:
+            reasons.MUTATION("`data` of a computed tensor is set, or to another dtype")
+        else:
+            return Doing(lambda: _set_data(owner, value))
+    return None
+
+
+def set_global(_: object) -> None:
+    if values.regions:
+        reasons.SIDE_EFFECT("a global is set")
+
+
+def _indexed(container: Any, key: Any) -> Any:
+    try:
+        return ops.specialize(ops.as_numpy_does(is_array(container), lambda: container[key]))
+    except IndexError:
+        reasons.EXCEPTION("an index is out of range while Dynamo compiles")
+        raise
+
+
+def get_item(_: object, container: Any, key: Any) -> Any:
+    if is_data(container):
+        ops.check_index(key, True)
+        return Doing(lambda: _indexed(container, key))
+    if type(container) is torch.Size:
+        return Doing(lambda: _indexed(container, key))
+    if is_lazy_text(container):
+        reasons.TEXT("a string with a tensor's value in it is cut")
+    elif isinstance(container, (list, tuple, torch.nn.Module)):
+        if any([is_data(it) and not is_known(it) for it in values.leaves(key)]):
+            _dynamo.needs_value()
+    return None
+
+
+def set_item(_: object, value: Any, container: Any, key: Any) -> Any:
+    changes(container)
+    if is_data(container):
+        ops.check_index(key, False)
+        if symbol_of(value):
+            return Doing(lambda: container.__setitem__(key, plain(value)))
+    elif type(container) is bytearray and not is_new(container):
+        reasons.MUTATION("a `bytearray` from outside is changed")
+    elif type(container).__name__ == "_Environ":
+        reasons.SKIPPED("the environment is changed")
+    return None
+
+
+# Operators
+
+
+def _on_data(function: Any, a: Any, b: Any) -> Any:
+    result = ops.as_numpy_does(is_array(a) or is_array(b), lambda: function(plain(a), plain(b)))
+    return values.fold(result, [a, b]) if values.constants else result
+
+
+def _operate(symbol: str, function: Any, a: Any, b: Any) -> Any:
+    if is_data(a) or is_data(b):
+        is_drawn = [holds(values.drawn, it) or not is_data(it) for it in (a, b)]
+        if all(is_drawn) and symbol not in numbers.COMPARISONS:
+            reasons.RANDOM("one of Python's is in arithmetic with no tensor")
+        elif isinstance(a, Tensor) and not is_data(b) and not isinstance(b, (int, float, str)):
+            if is_programs(type(b)):
+                reasons.ARGUMENT(f"an operator of a tensor is given a `{type(b).__name__}`")
+        return Doing(lambda: _on_data(function, a, b))
+    if (symbol_of(a) or symbol_of(b)) and all([isinstance(it, (int, float)) for it in (a, b)]):
+        return Doing(lambda: numbers.operate(symbol, a, b))
+    if symbol in ("==", "!=") and type(a) is type(b) is torch.Size and _dynamo.measured():
+        return Doing(lambda: numbers.compare_shapes(symbol, a, b))
+    if is_lazy_text(a) or is_lazy_text(b):
+        reasons.TEXT("a string with a tensor's value in it is an operand")
+    return None
+
+
+def binary(symbol: str, a: Any, b: Any) -> Any:
+    return _operate(symbol, numbers.OPERATORS[symbol], a, b)
+
+
+def in_place(symbol: str, a: Any, b: Any) -> Any:
+    if isinstance(a, (list, set, dict)) or is_data(a):
+        changes(a)
+    return _operate(symbol, _IN_PLACE[symbol], a, b)
+
+
+def unary(symbol: object, value: Any) -> Any:
+    if holds(values.drawn, value):
+        reasons.RANDOM("one of Python's is in arithmetic with no tensor")
+    elif symbol_of(value) and symbol == "-" and type(value) is not bool:
+        return Doing(lambda: derived(-plain(value), value))
+    elif symbol_of(value):
+        _dynamo.needs_value()
+        return plain(value)
+    return None
+
+
+# Control
+
+
+def test(is_assertion: bool, value: Any) -> Any:
+    if not (symbol_of(value) or is_data(value)):
+        return None
+    if is_assertion and not is_array(value):
+        numbers.assume(value)
+        return True
+    if is_data(value):
+        reasons.BRANCH(
+            "NumPy's numbers are tensors to Dynamo" if is_array(value) else "on a tensor"
+        )
+        return None
+    if not reasons.unseen:
+        _dynamo.needs_value()
+    return plain(value)
+
+
+def fail_assertion(_: object) -> None:
+    reasons.EXCEPTION("an assertion fails while Dynamo compiles")
+
+
+def iterate(_: object, iterable: Any) -> None:
+    kind = type(iterable)
+    if is_data(iterable):
+        if iterable.ndim and symbol_of(iterable.shape[0]):
+            _dynamo.needs_value()
+    elif is_new(iterable) or is_programs(kind):
+        return
+    elif kind.__name__ in ("dict_values", "dict_items", "cycle"):
+        reasons.ITERATOR(f"a `{kind.__name__}` from outside is read")
+    elif kind is set and any([isinstance(it, Tensor) for it in iterable]):
+        reasons.ITERATOR("a set of tensors from outside is read")
+
+
+def enter(_: object, manager: Any) -> None:
+    kind = type(manager)
+    if not is_new(manager) and values.is_torchs(kind) and kind.__name__ != "autocast":
+        reasons.CONTEXT(f"a `{kind.__name__}` that was made outside is entered")
+
+
+def _later() -> str:
+    _dynamo.passes()
+    values.formatted.append(True)
+    return values.LATER
+
+
+def format_value(converts: bool, value: Any) -> Any:
+    if not converts and any([is_data(it) or symbol_of(it) for it in values.leaves(value)]):
+        return Doing(_later)
+    if is_programs(getattr(type(value), "__format__", None)):
+        reasons.unknown("an object's own `__format__`")
+    return None
+
+
+@values.models("str.format")
+def _format(call: values.Call) -> Any:
+    operands = values.leaves([call.args, call.kwargs])
+    return _later() if any([is_data(it) or symbol_of(it) for it in operands]) else call.run()
+
+
+def returned(result: Any) -> None:
+    torch.is_grad_enabled()  # Dynamo guards both modes, whether or not an op heeds them.
+    torch.is_autocast_enabled("cpu")
+    for part in values.leaves(result):
+        if isinstance(part, Tensor):
+            if part.requires_grad and values.made_leaves:
+                reasons.AUTOGRAD("a result follows from a tensor that was made to need a gradient")
+        elif type(part) is enumerate or (type(part) is regions.Handle and not part.is_removable):
+            reasons.ITERATOR(f"a `{type(part).__name__}` is returned")
+        elif type(part).__name__ == "generator" and is_new(part):
+            if (
+                len(list(zip(range(1000), part, strict=False))) == 1000
+            ):  # Dynamo runs it to its end.
+                reasons.ITERATOR("a generator that may never end is returned")

@@ -1,0 +1,268 @@
+"""Ops: the functions that Dynamo puts in its graph whole, once it has run them on fake tensors."""
+
+from __future__ import annotations
+
+import _capture
+import _dynamo
+import torch
+from _dynamo import is_new, symbol_of
+from torch._api import Any, Tensor
+
+from _dynamo_rules import numbers, reasons, values
+from _dynamo_rules.names import ARRAY_OPS, words
+from _dynamo_rules.values import Call, has_unbacked_size, is_array, is_data, is_known, models
+
+# The sizes of their results depend on data, or on a tensor that stands for a size.
+_SIZED_BY_DATA = words("""
+    argwhere bincount flatnonzero masked_select nonzero repeat_interleave unique
+    unique_consecutive where arange empty expand eye full ones rand randn repeat reshape
+    tensor_split topk view zeros new_ones new_zeros""")
+# Sotto's versions of these measure something, and PyTorch's do not.
+_NOT_SIZED_BY_DATA = words("""
+    clamp clamp_ combinations embedding embedding_bag fill_ isin linspace masked_fill
+    masked_fill_ masked_scatter masked_scatter_ nonzero_static quantile""")
+_LOSE_SYMBOLS = words("narrow pad roll")  # if a tensor stands for a number
+
+# Those that take a tensor with an unbacked size. Any pointwise one does.
+_TAKE_SIZES = words("""
+    abs add addcmul all amax amin any argmax argmin argsort binary_cross_entropy
+    binary_cross_entropy_with_logits bincount bmm bool cat chunk clamp clamp_max clamp_min clip
+    clone concat contiguous conv1d copy cos cosine_similarity cpu cross_entropy cumsum detach
+    diag div double dropout einsum embedding eq exp expand expand_as fill flatten flip float
+    floor from_numpy full_like gather ge gelu gt index_add index_copy index_fill index_put
+    index_select int interpolate isfinite isnan kl_div l1_loss layer_norm le leaky_relu linear
+    log log1p log_softmax logical_and logical_not logical_or long lt masked_fill masked_select
+    matmul max maximum mean median min minimum mm mse_loss mul narrow ne neg new_full new_ones
+    new_zeros nll_loss nonzero norm normalize numpy one_hot ones_like outer pad permute pow prod
+    quantile rand_like randn_like relu repeat reshape round rsqrt scaled_dot_product_attention
+    scatter scatter_add sigmoid sign silu sin smooth_l1_loss softmax softplus sort split sqrt
+    square squeeze stack std sub sum t tanh to topk transpose triu type_as unbind unique
+    unsqueeze var view view_as where zero zeros_like""")
+_NEED_SIZES = words("batch_norm cdist diff logsumexp max_pool1d max_pool2d roll")
+_CUT = {"chunk": 2, "split": 2, "unbind": 1}  # where each has the axis, whose size it needs
+
+# Those that take an unbacked number.
+_TAKE_NUMBERS = words("""
+    add arange clamp clamp_max clamp_min clip div empty eq expand eye fill full full_like ge gt
+    interpolate le leaky_relu lerp lt masked_fill mul narrow ne new_full new_ones new_zeros ones
+    pad pow rand randint randn randperm repeat repeat_interleave reshape roll select sub tensor
+    topk triu view where zeros""")
+_NEED_NUMBERS = words("avg_pool1d avg_pool2d chunk dropout one_hot sum unsqueeze")
+
+_MAKE_CONSTANTS = words("as_tensor tensor")
+_CHANGE_SHAPE = words("as_strided_ squeeze_ swapaxes_ swapdims_ t_ transpose_ unsqueeze_")
+_PLAIN = (int, float, complex, str, range, type, type(None), type(...))
+_PLAIN_KINDS = words("device dtype layout memory_format")
+
+
+def _check_unbacked(call: Call, operands: list[Any]) -> None:
+    op = call.op.removesuffix("_")
+    if any([has_unbacked_size(it) for it in operands]):
+        axis = call.argument(_CUT[op], "dim", 0) if op in _CUT else None
+        is_listed = op == "split" and isinstance(call.argument(1, "split_size"), (list, tuple))
+        if op in _NEED_SIZES or (
+            axis is not None and symbol_of(call.args[0].shape[axis]) and not is_listed
+        ):
+            _dynamo.needs_value()
+        elif op not in _TAKE_SIZES:
+            reasons.unknown(f"`{call.name}` of a tensor whose size depends on data")
+    if any([symbol_of(it) for it in operands]):
+        is_count = op in ("split", "linspace") and any([_is_count(it) for it in call.args])
+        if call.name.startswith("numpy"):
+            reasons.NUMPY(f"`{call.name}` is given a number that came from a tensor")
+        elif op in _NEED_NUMBERS or is_count:
+            _dynamo.needs_value()
+        elif op not in _TAKE_NUMBERS and op not in ("split", "linspace"):
+            reasons.unknown(f"`{call.name}` of a number that came from a tensor")
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and bool(symbol_of(value))
+
+
+def _check_operand(call: Call, value: Any) -> None:
+    kind = type(value).__name__
+    if is_array(value) and value.ndim == 0 and call.name.startswith(("torch", "Tensor")):
+        if call.op == "dropout":
+            _dynamo.needs_value()
+        elif value.dtype.kind == "i" and not is_known(value) and call.op in _SIZED_BY_DATA:
+            if numbers.reads_elements(value, f"`{call.name}`"):
+                reasons.unknown("a size that NumPy has worked out")
+    elif call.op == "dropout" and type(value) is float:
+        hash(value)  # Dynamo needs the value.
+    elif isinstance(value, Tensor):
+        if call.op == "dropout" and value is not call.argument(0, "input"):
+            _dynamo.needs_value()
+        elif call.op in ("full_like", "new_full") and value is not call.argument(0, "input"):
+            reasons.LOST_SYMBOL(f"`{call.name}` is given a tensor for a number")
+    elif kind == "Generator" or (callable(value) and not isinstance(value, type)):
+        reasons.ARGUMENT(f"`{call.name}` is given a `{kind}`")
+    elif type(value) is str and call.name.startswith("numpy") and call.op in ("array", "asarray"):
+        if value in values.leaves(call.args[0]):
+            reasons.NUMPY("an array of strings")
+    elif not (isinstance(value, _PLAIN) or is_array(value) or kind in _PLAIN_KINDS):
+        reasons.unknown(f"`{call.name}` of a `{kind}`")
+
+
+def _check_writes(call: Call) -> None:
+    if call.op.endswith("_") and not call.op.endswith("__") and call.args:
+        values.changes(call.args[0])
+        if call.op in _CHANGE_SHAPE and not is_new(call.args[0]):
+            reasons.MUTATION(f"`{call.name}` changes the shape of an input")
+    if call.kwargs.get("requires_grad") and not call.name.startswith("Tensor"):
+        reasons.AUTOGRAD(f"`{call.name}` is given `requires_grad=True`")
+
+
+def _check_measuring(call: Call, operands: list[Any]) -> None:
+    """Sotto's version has taken a number from some tensor."""
+    scalars = [it for it in operands[1:] if isinstance(it, Tensor) and it.ndim == 0]
+    if call.op in _NOT_SIZED_BY_DATA or "output_size" in call.kwargs:
+        return
+    if call.op == "one_hot":
+        reasons.DATA("`one_hot` needs `num_classes`")
+    elif scalars and call.op in _LOSE_SYMBOLS:
+        reasons.LOST_SYMBOL(f"`{call.name}` is given a tensor for a number")
+    elif not _dynamo.captures_shapes():
+        reasons.DYNAMIC_SHAPE(f"the result of `{call.name}` depends on data")
+    elif call.op not in _SIZED_BY_DATA:
+        reasons.unknown(f"`{call.name}`, whose result depends on data")
+
+
+def specialize(result: Any) -> Any:
+    """Dynamo compiles apart for each size that is 0 or 1, though it be computed."""
+    if _dynamo.has_symbols() and isinstance(result, Tensor):
+        for size in result.shape:
+            _ = symbol_of(size) or size > 1 or size == 1
+    return result
+
+
+def _by_data(function: Any) -> Any:
+    return function()
+
+
+_capture.promise_data_flow(_by_data.__code__)
+
+
+def as_numpy_does(is_numpys: bool, function: Any) -> Any:
+    """Sotto's NumPy reads an element for each `float64` that it returns, and PyTorch's does not."""
+    if not is_numpys:
+        return function()
+    measured, result = _dynamo.measured(), _by_data(function)
+    if _dynamo.measured() > measured:
+        _dynamo.passes()
+    return result
+
+
+def run_on_fakes(call: Call) -> Any:
+    """The program can catch a RuntimeError from this, and no other."""
+    try:
+        return as_numpy_does(call.name.startswith("numpy"), call.run)
+    except (IndexError, TypeError) as error:
+        reasons.EXCEPTION(f"`{call.name}` raises {type(error).__name__} while Dynamo compiles")
+        raise
+
+
+def run_op(call: Call) -> Any:
+    is_numpys = call.name.startswith("numpy")
+    if is_numpys and call.op not in ARRAY_OPS:
+        reasons.NUMPY(f"`{call.name}`")
+        return call.run()
+    operands = values.leaves([call.args, call.kwargs])
+    for operand in operands:
+        _check_operand(call, operand)
+    _check_writes(call)
+    measured = _dynamo.measured()
+    if measured and (_dynamo.captures_shapes() or _dynamo.captures_scalars()):
+        _check_unbacked(call, operands)
+    outs = [(it, it.shape) for it in values.leaves(call.kwargs.get("out")) if it is not None]
+    result = run_on_fakes(call)
+    if _dynamo.measured() > measured and (not is_numpys or call.op in _SIZED_BY_DATA):
+        _check_measuring(call, operands)
+    for out, shape in outs:
+        if out.shape != shape or not (is_numpys or out.is_contiguous()):
+            reasons.MUTATION("`out` is resized, or is not contiguous")
+    for part in values.leaves(result):
+        if is_data(part):
+            specialize(part)
+        elif part is not None or not (is_numpys or call.op.endswith("_")):
+            reasons.unknown(f"`{call.name}`, which returns no tensor")
+    is_whole = all([len(it) < 2 for it in call.args if isinstance(it, (list, tuple))])
+    is_foldable = is_numpys or call.op in _MAKE_CONSTANTS or any([is_data(it) for it in operands])
+    if is_whole and is_foldable and "rand" not in call.op:
+        values.fold(result, operands)
+    return result
+
+
+@models("Tensor.type")
+def _type(call: Call) -> Any:
+    return call.run()
+
+
+@models("torch.full")
+def _full(call: Call) -> Any:
+    """It is the one function for which a tensor may stand for the value."""
+    value = call.argument(1, "fill_value")
+    if not isinstance(value, Tensor):
+        return run_op(call)
+    return value.to(call.kwargs.get("dtype") or value.dtype).expand(call.argument(0, "size")) + 0
+
+
+def needs_gradient(tensor: Tensor, wanted: bool) -> None:
+    if wanted and is_new(tensor):
+        values.made_leaves.append(tensor)
+    else:
+        reasons.AUTOGRAD("`requires_grad` is changed")
+
+
+@models("Tensor.requires_grad_")
+def _requires_grad(call: Call) -> Any:
+    wanted = call.argument(1, "requires_grad", True)
+    if wanted == call.args[0].requires_grad:
+        return call.args[0]
+    needs_gradient(call.args[0], wanted)
+    return call.run()
+
+
+@models("torch.nn.Parameter")
+def _parameter(call: Call) -> Any:
+    data = call.argument(0, "data")
+    if data is None or is_new(data):
+        reasons.PARAMETER("a parameter is made")
+    return call.run()
+
+
+@models("Tensor")
+def _tensor(call: Call) -> Any:
+    return run_op(call)
+
+
+@models("torch.FloatTensor torch.LongTensor torch.DoubleTensor torch.IntTensor")
+def _typed(call: Call) -> Any:
+    if call.args and is_array(call.args[0]):
+        reasons.ARGUMENT(f"`{call.name}` is given an array")
+    return run_op(call)
+
+
+def check_index(key: Any, is_read: bool) -> None:
+    for part in key if type(key) is tuple else (key,):
+        if type(part) is slice:
+            for bound in (part.start, part.stop):
+                if is_data(bound):
+                    numbers.reads_elements(bound, "a slice")
+            if symbol_of(part.step) or isinstance(part.step, Tensor):
+                _dynamo.needs_value()
+        elif isinstance(part, (list, tuple)):
+            if any([symbol_of(it) for it in part]):
+                _dynamo.needs_value()
+            elif any([is_data(it) or type(it) is bool for it in part]):
+                reasons.unknown("an index that is a list of tensors or bools")
+        elif is_data(part) and values.as_tensor(part).dtype in (torch.bool, torch.uint8):
+            if part.ndim == 0:
+                _dynamo.needs_value()
+            elif is_read and not _dynamo.captures_shapes():
+                reasons.DYNAMIC_SHAPE("the size of what a mask picks depends on data")
+        elif is_data(part) and part.ndim == 0 and not is_known(part):
+            if is_read:
+                reasons.LOST_SYMBOL("the index is a computed tensor with no axes")
+            else:
+                numbers.reads_elements(part, "an index")

@@ -1,0 +1,132 @@
+"""The kinds of value that Dynamo tells apart, and the rules' notes on this trace's values."""
+
+from __future__ import annotations
+
+import _dynamo
+import torch
+from _dynamo import is_new, symbol_of
+from torch._api import Any, Tensor
+
+from _dynamo_rules import reasons
+from _dynamo_rules.names import words
+
+# Tensors and arrays, known by identity.
+constants: list[
+    Any
+] = []  # of one element, that come from Python's numbers alone: Dynamo folds them
+written: list[Any] = []  # from outside, and since changed in place
+drawn: list[Any] = []  # that stand for Python's random numbers
+made_leaves: list[Any] = []  # that the function has made need a gradient
+
+# Stands in a string for a value that Dynamo formats only once the graph has run.
+LATER = "\ufffc"
+formatted: list[bool] = []
+
+
+def holds(values: list[Any], value: object) -> bool:
+    for each in values:
+        if each is value:
+            return True
+    return False
+
+
+def is_array(value: object) -> bool:
+    """NumPy's scalars are tensors to Dynamo, just as its arrays are."""
+    return hasattr(type(value), "__sotto_tensor__")
+
+
+def is_data(value: object) -> bool:
+    return isinstance(value, Tensor) or is_array(value)
+
+
+def as_tensor(value: Any) -> Tensor:
+    return value if isinstance(value, Tensor) else value.__sotto_tensor__()
+
+
+def is_known(value: Any) -> bool:
+    """Whether Dynamo has the one element while it compiles, or a symbol that it can guard."""
+    if is_new(value):
+        return holds(constants, value)
+    if holds(written, value) or value.ndim:
+        return False
+    return is_array(value) or value.dtype is torch.int64 or value.dtype is torch.float64
+
+
+def is_lazy_text(value: object) -> bool:
+    return bool(formatted) and type(value) is str and LATER in value
+
+
+def leaves(value: Any) -> list[Any]:
+    """What a nest of lists, tuples, dicts and slices holds."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    elif type(value) is slice:
+        return [value.start, value.stop, value.step]
+    elif not isinstance(value, (list, tuple)):
+        return [value]
+    return [leaf for part in value for leaf in leaves(part)]
+
+
+def has_unbacked_size(value: Any) -> bool:
+    return is_data(value) and any([symbol_of(size) for size in value.shape])
+
+
+def fold(result: Any, operands: list[Any]) -> Any:
+    """Notes the result as a constant, if it is one."""
+    if is_data(result) and not has_unbacked_size(result) and result.ndim < 2:
+        for operand in operands:
+            if symbol_of(operand) or (is_data(operand) and not holds(constants, operand)):
+                return result
+        if result.ndim == 0 or result.shape[0] == 1:
+            constants.append(result)
+    return result
+
+
+# The functions that Dynamo traces as graphs of their own, the innermost last. Each has the objects
+# that it was given, and says whether it may write to such a tensor.
+regions: list[tuple[list[Any], bool]] = []
+
+
+def changes(target: Any) -> None:
+    if is_data(target) and not is_new(target) and not holds(written, target):
+        written.append(target)
+    elif type(target) is dict and not is_new(target):
+        tuple(target)  # Dynamo guards its keys.
+    if regions and (not is_new(target) or holds(regions[-1][0], target)):
+        if not is_data(target):
+            reasons.SIDE_EFFECT(f"a `{type(target).__name__}` from outside the function is changed")
+        elif not regions[-1][1]:
+            reasons.BRANCHES("one writes to a tensor that it was given")
+
+
+def is_torchs(kind: type) -> bool:
+    return not _dynamo.is_programs(kind) and _dynamo.name_of(kind).startswith("torch.")
+
+
+def has_rnn_class(value: object) -> bool:
+    for ancestor in type(value).__mro__:
+        if ancestor.__name__ == "RNNBase":
+            return not _dynamo.is_programs(ancestor)
+    return False
+
+
+class Call:
+    """One call of the library. The receiver of a method is its first argument."""
+
+    def __init__(self, name: str, function: Any, args: Any, kwargs: dict[str, Any]) -> None:
+        self.name, self.function, self.args, self.kwargs = name, function, args, kwargs
+        self.op = name.rpartition(".")[2]
+
+    def run(self) -> Any:
+        return self.function(*self.args, **self.kwargs)
+
+    def argument(self, place: int, keyword: str, default: Any = None) -> Any:
+        return self.args[place] if place < len(self.args) else self.kwargs.get(keyword, default)
+
+
+MODELS: dict[str, Any] = {}
+
+
+def models(names: str) -> Any:
+    """Decorates a function that takes the Call, and does what Dynamo would."""
+    return lambda model: MODELS.update(dict.fromkeys(words(names), model)) or model

@@ -20,6 +20,7 @@ def shown(result):
 
 
 EXPECTED = {
+    "tensor(-128).char().fmod(2.5)": "-0.5000",
     "i.add_(2, i.clone())": "[6, 0, 3]",
     "torch.addmm(2, x[:, :2], -1, x, x.T)": "[[-12., -9.], [ -5., -40.]]",
     "tensor([-0.0, -torch.inf]) ** 0.5": "[-0., nan]",

@@ -162,6 +162,8 @@ def fmod(input: Tensor, other: Operand) -> Tensor:
     rest = _tensor.remainder(input, other)
     if is_exact(rest.dtype):
         return _tensor.where((rest != 0) & ((rest < 0) != (input < 0)), rest - other, rest)
+    input = converted(input, rest.dtype)
+    other = converted(other, rest.dtype) if isinstance(other, Tensor) else other
     size = _tensor.remainder(_tensor.where(input < 0, -input, input), abs(other))
     return _tensor.where(input < 0, -size, size)
 

@@ -92,6 +92,7 @@ def equal(input: Tensor, other: Tensor) -> bool:
 
 @method
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
+    input = input != 0 if input.dtype.is_complex else input
     if not as_tuple:
         return _tensor.nonzero(input)
     return _tensor.nonzero(input if input.ndim else input[None]).unbind(1)

@@ -146,11 +146,11 @@ def broadcast_to(input: Tensor, *sizes: Any, size: Shape = None) -> Tensor:
 
 @method
 def tile(input: Tensor, *counts: Any, dims: Shape = None) -> Tensor:
-    counts = [number("repeat", count) for count in sizes_of(counts, dims)]
-    for count in counts:
+    times = [number("repeat", count) for count in sizes_of(counts, dims)]
+    for count in times:
         if count < 0:
-            raise RuntimeError(f"repeat: {counts} has a negative count")
-    return shaping.tiled(input, counts)
+            raise RuntimeError(f"repeat: {times} has a negative count")
+    return shaping.tiled(input, times)
 
 
 @tensor_method

@@ -214,7 +214,7 @@ Value import_from(Value module, Value name) {
     if (!is_null(hosted) || error_pending())
         return hosted;
     if (is_framework_name(text))
-        return call_library("_names", "refuse_import", ARGS(module_name, name));
+        return call_library("_names", "import_unheld", ARGS(module_name, name));
     if (is_lacking(module, name))
         return raise_unsupported(&ImportError, "%s is not supported", str_text(full_name));
     return raise_error(&ImportError, "cannot import name '%s' from '%s'", str_text(name), text);

@@ -129,6 +129,9 @@ class ValueTest(unittest.TestCase):
         long = torch.tensor([[300.0, 400]]).half()
         self.assertEqual(F.cosine_similarity(long, -long).item(), -1)
 
+    def test_a_graph_convolution_may_be_given_a_dense_matrix(self):
+        self.assertEqual(torch.spmm(torch.ones(1, 2), torch.ones(2, 1)).tolist(), [[2]])
+
     def test_misuse(self):
         x, classes = torch.ones(2, 3, 4), torch.tensor([0, 3])
         for error, call in [

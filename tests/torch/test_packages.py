@@ -21,6 +21,11 @@ class PackagesTest(unittest.TestCase):
             return self.assertIn(name, str(error))
         self.fail(f"{name} is no gap")
 
+    def test_a_submodule_that_its_package_deletes_can_be_imported_from_it(self):
+        from torch.optim import adam
+
+        self.assertIs(adam.Adam, torch.optim.Adam)
+
     def test_a_real_path_leads_to_our_object_and_the_rest_is_a_gap(self):
         from torch.nn.modules.linear import Linear
 

@@ -189,7 +189,10 @@ def refuse_module(name: str) -> NoReturn:
     raise ModuleNotFoundError(f"No module named '{name}'{_hint(package, leaf)}", name=name)
 
 
-def refuse_import(module: str, name: str) -> NoReturn:
+def import_unheld(module: str, name: str) -> ModuleType:
+    """`from module import name` also finds a submodule that the package has deleted."""
+    if table.has(f"{module}.{name}"):
+        return load(f"{module}.{name}")
     message = f"cannot import name '{name}' from '{module}'{_hint(module, name)}"
     raise ImportError(message, name=module)
 

@@ -6,7 +6,7 @@ import _tensor
 from _composites import converted, int64
 from _composites.reductions import blended
 
-from torch._api import Any, Tensor, also_named, function, method
+from torch._api import Any, Tensor, also_named, function, method, publish
 from torch._checks import check_alike, check_tensors, is_exact
 
 
@@ -26,6 +26,9 @@ def _product(op: str, x: Tensor, y: Tensor, ranks: tuple[int, int]) -> Tensor:
 @method
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     return _product("mm", input, mat2, (2, 2))
+
+
+publish(spmm=mm)  # which takes dense matrices too
 
 
 @method

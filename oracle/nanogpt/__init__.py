@@ -35,7 +35,7 @@ def run(*command: object, folder: Path = WORK) -> str:
     if done.returncode > ("check" in words) or done.returncode < 0:
         sys.exit(f"exit {done.returncode}: {' '.join(words)}\n{done.stdout[-2000:]}{done.stderr}")
     if "check" in words:
-        summary = (done.stdout + done.stderr).strip().splitlines()[-1]
+        summary = done.stdout.strip().splitlines()[-1]
         print(f"  exit {done.returncode} in {time.monotonic() - start:.1f} s: {summary}")
     return done.stdout + done.stderr
 

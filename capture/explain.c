@@ -29,6 +29,7 @@ static const struct {
     [TAPE_LENGTH] = {"len($a)"},
     [TAPE_DIM] = {"$a.shape[$n]"},
     [TAPE_STRIDE] = {"$a.strides[$n]"},
+    [TAPE_GRAD] = {"$a.grad"},
     [TAPE_MEASURE] = {"<measurement $n>"},
     [TAPE_BINARY] = {"$a $n $b", .now = "something else"},
     [TAPE_APPLY] = {"$n($a)", .now = "something else"},

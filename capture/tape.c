@@ -131,6 +131,7 @@ ALWAYS_INLINE bool execute(TapeInstruction *it, const Frame *frame, const Value 
     case TAPE_TUPLE_ITEM: *result = as_tuple(*a)->items[it->number]; return true;
     case TAPE_LENGTH: *result = int_of((int64_t)list_length(as_object(*a))); return true;
     case TAPE_DIM: *result = int_of(as_tensor(*a)->layout.shape[it->number].unguarded); return true;
+    case TAPE_GRAD: *result = tensor_shown_grad(as_object(*a)); return true;
     case TAPE_STRIDE:
         *result = int_of(as_tensor(*a)->layout.strides[it->number].unguarded);
         return true;

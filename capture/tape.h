@@ -25,6 +25,7 @@
     X(LENGTH, "length", "the length of the list `a`")                                       \
     X(DIM, "dim", "the size of one axis of the tensor `a`")                                 \
     X(STRIDE, "stride", "the stride of one axis of the tensor `a`")                         \
+    X(GRAD, "grad", "the gradient of the tensor `a`, or nothing")                           \
     X(OUTER_EXCEPTION, "outer-exception", "the exception that a caller is handling")        \
     X(MEASURE, "measure", "a size or count that the graph computes")                        \
     X(BINARY, "binary", "arithmetic on `a` and `b`, which must not overflow or fail")       \

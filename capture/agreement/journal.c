@@ -99,7 +99,10 @@ static void watch_with_grad(Object *object, Tensor *tensor) {
     tensor_retain(tensor); // the entry may make the object stand for another
     change->history = history_retain(history);
     change->needs_gradient = tensor->needs_gradient;
+    change->stamp = tensor->stamp;
     watch_storage(object, tensor);
+    if (tensor->base)
+        watch_with_grad(object, tensor->base);
     if (!history || !(change = add_change(CHANGE_GRAD, object, history)))
         return;
     change->history = history_retain(history);
@@ -134,6 +137,10 @@ static Value plain_key(Dict *dict, Value key, int64_t hash, Value found) {
     return found;
 }
 
+static Value plain_grad(Object *owner, Tensor *grad) {
+    return ((TensorObject *)owner)->shown_grad;
+}
+
 static void ignore_keys(Dict *dict) {
 }
 
@@ -155,6 +162,7 @@ static const Barriers journal_barriers = {
     .rewrite = keep_contents,
     .pin = ignore_value,
     .open_tensor = watch_tensor,
+    .shown_grad = plain_grad,
     .compared_identity = ignore_identity,
 };
 
@@ -201,6 +209,7 @@ static void undo(Change *change) {
     case CHANGE_AUTOGRAD:
         EXCHANGE(tensor->history, change->history);
         EXCHANGE(tensor->needs_gradient, change->needs_gradient);
+        EXCHANGE(tensor->stamp, change->stamp);
         break;
     case CHANGE_GRAD:
         EXCHANGE(change->history->grad, change->grad);

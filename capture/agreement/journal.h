@@ -28,6 +28,7 @@ typedef struct {
     size_t length;
     History *history;
     bool needs_gradient;
+    uint64_t stamp;
     Tensor *grad;
     GradFate grad_fate;
     Tensor *whole, *copy; // all of the storage; and its other elements, once it has been written

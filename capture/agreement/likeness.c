@@ -9,6 +9,7 @@
 #include "interp/object/str.h"
 #include "interp/object/tensor_object.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/compare.h"
 #include "interp/tensor/conventions.h"
 
@@ -257,6 +258,19 @@ static bool autograd_agrees(Walk *walk, const Path *path, const Tensor *captured
                          bool_of(needs_gradient == conventions.flag_if_needed));
 }
 
+// A base from outside is a change of its own.
+static bool bases_agree(Walk *walk, const Path *owner, const Tensor *captured,
+                        const Tensor *eager) {
+    const Tensor *a = tensor_base(captured), *b = tensor_base(eager);
+    if (captured == eager || (a == b && captured->origin == eager->origin))
+        return true;
+    const Path *path = extend(walk, owner, (Path){.name = "_base"});
+    if (!a || !b || captured->origin != eager->origin ||
+        view_is_stale(captured) != view_is_stale(eager))
+        return differ(walk, path, xstrdup("is another when captured"));
+    return autograd_agrees(walk, path, a, b->history, b->needs_gradient);
+}
+
 // If both have the gradient that there was before, the journal has that as a change of its own.
 static bool grads_agree(Walk *walk, const Path *owner, const History *captured, const Tensor *grad,
                         GradFate fate) {
@@ -429,7 +443,7 @@ static bool contents_agree(Walk *walk, const Path *path, Object *a, Object *b) {
     const Type *native = native_of(a->type);
     if (native == &tensor_type) {
         const Tensor *x = as_tensor(value_of(a)), *y = as_tensor(value_of(b));
-        return views_agree(walk, path, x, y) &&
+        return views_agree(walk, path, x, y) && bases_agree(walk, path, x, y) &&
                autograd_agrees(walk, path, x, y->history, y->needs_gradient);
     }
     if (native == &dict_type)

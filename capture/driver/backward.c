@@ -246,7 +246,7 @@ static void record(Variant *variant, const Stretch *real) {
     if (differentiate(&stretch)) {
         VEC_EACH (sum, &stretch.sums)
             if (sum->is_kept)
-                recorder_result(trace.recorder, sum->tensor);
+                recorder_result(trace.recorder, temp(tensor_detach(sum->tensor)));
         variant->entry->program = recorder_finish(trace.recorder);
     }
 

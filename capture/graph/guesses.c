@@ -18,6 +18,13 @@ void guesses_note_copy(Guesses *guesses, Storage *source, Storage *copy, bool is
                                             source->version, is_guess ? guesses->count : 0});
 }
 
+// An input is never taken for dense where its layout would lead to another.
+void guesses_note_followed(Guesses *guesses, Storage *source, Storage *result) {
+    if (guesses->count && !source->slot)
+        vec_push(&guesses->copies,
+                 (StrideCopy){storage_retain(source), storage_retain(result), .is_result = true});
+}
+
 void guesses_note_revealed(Guesses *guesses, Storage *storage) {
     vec_push(&guesses->revealed, storage_retain(storage));
 }
@@ -68,6 +75,8 @@ void guesses_review(Recorder *recorder, Program *program) {
     Review review = {0};
     note_uses(&review, recorder, program);
     VEC_EACH (it, &guesses->copies) {
+        if (it->is_result)
+            continue;
         bool is_writable = standing_of(&review, it->source)->is_writable;
         bool is_saved = it->copy->slot; // for a backward pass, which would see a later write
         Standing *copy = standing_of(&review, it->copy);

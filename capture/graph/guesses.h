@@ -15,6 +15,7 @@ typedef struct {
     Storage *source, *copy;
     uint64_t version; // of the source, at the time
     uint32_t guess;   // its number, or 0 if the copy was certain, given the source's strides
+    bool is_result;   // it is no copy, but an op's result, whose layout follows that of the source
 } StrideCopy;
 
 typedef struct {
@@ -24,9 +25,10 @@ typedef struct {
     GuessList *refuted; // or NULL
 } Guesses;
 
-// These three are the recorder's hooks (see apply.h).
+// These four are the recorder's hooks (see apply.h).
 bool guesses_allow_another(Guesses *guesses);
 void guesses_note_copy(Guesses *guesses, Storage *source, Storage *copy, bool is_guess);
+void guesses_note_followed(Guesses *guesses, Storage *source, Storage *result);
 void guesses_note_revealed(Guesses *guesses, Storage *storage);
 
 // Once the program's tensors are planned, refutes guesses, and frees the inputs that may be so

@@ -1,5 +1,6 @@
 // Finishing a recording: from the stand-ins that outlive the trace to plans for their real twins.
 #include "capture/graph/program.h"
+#include "interp/tensor/bases.h"
 
 static uint32_t add_output(Graph *graph, const Storage *storage) {
     vec_push(&graph->outputs, storage->node);
@@ -9,9 +10,9 @@ static uint32_t add_output(Graph *graph, const Storage *storage) {
 static uint32_t plan_storage(Program *program, const Tensor *tensor) {
     Storage *storage = tensor->storage;
     if (!storage->slot) {
-        vec_push(
-            &program->storages,
-            (StoragePlan){tensor->dtype, add_output(&program->graph, storage), storage->version});
+        vec_push(&program->storages,
+                 (StoragePlan){tensor->dtype, add_output(&program->graph, storage),
+                               storage->version, storage->is_inferred});
         storage->slot = (uint32_t)program->storages.count;
     }
     return storage->slot;
@@ -21,7 +22,7 @@ static uint32_t plan_of(const History *history) {
     return history ? (uint32_t)history->mark : 0;
 }
 
-// Only a gradient is in more than one place.
+// Only a gradient or a base is in more than one place.
 static uint32_t earlier_result(const Program *program, const Recorder *recorder,
                                const Tensor *tensor) {
     for (uint32_t i = 0; tensor->refcount > 1 && i < program->result_count; i++)
@@ -34,12 +35,15 @@ static uint32_t plan_tensor(Program *program, const Recorder *recorder, const Te
     if (!tensor)
         return 0;
     uint32_t storage = plan_storage(program, tensor);
-    bool is_input =
-        storage <= recorder->inputs.count && recorder->inputs.items[storage - 1].stand_in == tensor;
+    const Tensor *input =
+        storage <= recorder->inputs.count ? recorder->inputs.items[storage - 1].stand_in : NULL;
+    const Tensor *base = tensor->base;
     vec_push(&program->tensors,
-             (TensorPlan){storage, plan_of(tensor->history), is_input ? storage : 0,
+             (TensorPlan){storage, plan_of(tensor->history), input == tensor ? storage : 0,
                           earlier_result(program, recorder, tensor), tensor->needs_gradient,
-                          tensor->layout});
+                          tensor->layout, base ? earlier_result(program, recorder, base) : 0,
+                          base && (base == input || base->is_phantom), view_is_stale(tensor),
+                          tensor->is_quiet, tensor->origin});
     return (uint32_t)program->tensors.count;
 }
 
@@ -59,6 +63,12 @@ static void plan_history(Program *program, const Recorder *recorder, const Histo
 static bool has_new_autograd_state(const RecordedInput *input) {
     return input->stand_in->history != input->history ||
            input->stand_in->needs_gradient != input->needs_gradient;
+}
+
+// The base of the input, if the trace has written to that.
+static const Tensor *rewritten_base(const RecordedInput *input) {
+    const Tensor *base = input->stand_in->base;
+    return base && base->history && base->history->step.kind != STEP_OUTSIDE ? base : NULL;
 }
 
 static bool has_new_grad(const RecordedInput *input) {
@@ -82,9 +92,13 @@ static void plan_changes(Program *program, const Recorder *recorder, uint32_t in
         vec_push(&program->grad_changes,
                  (GradChange){index, plan_tensor(program, recorder, input->history->grad),
                               input->history->step.grad_fate});
+    const Tensor *base = rewritten_base(input), *stand_in = input->stand_in;
+    if (base)
+        vec_push(&program->changes, (AutogradChange){index, plan_of(base->history), true, true});
     if (has_new_autograd_state(input))
-        vec_push(&program->changes, (AutogradChange){index, plan_of(input->stand_in->history),
-                                                     input->stand_in->needs_gradient});
+        vec_push(&program->changes,
+                 (AutogradChange){index, plan_of(stand_in->history), stand_in->needs_gradient,
+                                  .is_stale = view_is_stale(stand_in)});
 }
 
 static HistoryOrder surviving_histories(const Recorder *recorder) {
@@ -92,6 +106,8 @@ static HistoryOrder surviving_histories(const Recorder *recorder) {
     VEC_EACH (input, &recorder->inputs) {
         if (has_new_autograd_state(input))
             history_gather(&order, input->stand_in->history);
+        if (rewritten_base(input))
+            history_gather(&order, rewritten_base(input)->history);
         if (has_new_grad(input) && input->history->grad)
             history_gather(&order, input->history->grad->history);
     }

@@ -3,6 +3,7 @@
 
 #include "capture/graph/phases.h"
 #include "capture/graph/schedule.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
 #include "interp/tensor/shared.h"
@@ -171,6 +172,7 @@ static bool allocate_output(Program *program, size_t index, const Number *argume
         tensor_error_take(); // the interpreter will meet it again
         return false;
     }
+    live->computed->is_inferred = plan->is_inferred;
     if (index >= graph->input_count)
         live->storage = live->computed;
     program->output_buffers[plan->output - 1] = live->computed->data;
@@ -179,6 +181,15 @@ static bool allocate_output(Program *program, size_t index, const Number *argume
 
 static History *live_history(const Program *program, uint32_t plan) {
     return plan ? history_retain(program->live_histories[plan - 1]) : NULL;
+}
+
+static bool is_quiet_input(const Program *program, uint32_t storage, Tensor *const *inputs) {
+    return storage < program->graph.input_count && inputs[storage]->is_quiet;
+}
+
+// A trace counts the writes to an input as loud, which they are not if it is quiet.
+static uint64_t as_counted(uint64_t writes, bool is_quiet) {
+    return is_quiet ? writes % LOUD_WRITE + writes / LOUD_WRITE * QUIET_WRITE : writes;
 }
 
 static Tensor *build_tensor(const Program *program, uint32_t index, Tensor *const *inputs,
@@ -196,7 +207,19 @@ static Tensor *build_tensor(const Program *program, uint32_t index, Tensor *cons
     tensor->layout.offset = dim_add(tensor->layout.offset, dim_of(live->base));
     tensor->history = live_history(program, plan->history);
     tensor->needs_gradient = plan->needs_gradient;
+    tensor->is_quiet = plan->is_quiet || is_quiet_input(program, plan->storage - 1, inputs);
     return tensor;
+}
+
+// Only once all bases have their histories.
+static void attach_base(const TensorPlan *plan, Tensor *view, Tensor *const *inputs,
+                        Tensor *const *results) {
+    if (plan->input || plan->result || !(plan->base || plan->views_input))
+        return;
+    Tensor *source = plan->base ? results[plan->base - 1] : inputs[plan->storage - 1];
+    view->base = tensor_retain(tensor_base(source) ?: source);
+    view->origin = plan->origin ?: source->origin;
+    view_set_stale(view, plan->is_stale);
 }
 
 // For one that may be among the `results` built so far.
@@ -209,30 +232,37 @@ static Tensor *build_shared(const Program *program, uint32_t index, Tensor *cons
 
 static History *build_history(const Program *program, const HistoryPlan *plan, uint64_t run,
                               Tensor *const *inputs, const Number *arguments) {
-    if (plan->step.kind == STEP_OUTSIDE)
-        return history_retain(inputs[plan->step.input]->history);
+    if (plan->step.kind == STEP_OUTSIDE) {
+        const Tensor *input = inputs[plan->step.input];
+        return history_retain((plan->step.anchor ? input->base : input)->history);
+    }
     History *history = history_new(plan->step.kind);
     history->step = plan->step;
     history->step.is_measured = program->has_phases;
     history->run = program->is_fleeting ? 0 : run;
     resolve_dims(history->step.shape.sizes, history->step.shape.rank, arguments);
     resolve_layout(&history->step.region, arguments);
+    if (plan->step.anchor) {
+        Dim *offset = &history->step.region.offset;
+        *offset = dim_add(*offset, dim_of(program->live_storages[plan->step.input].base));
+        step_anchor(&history->step, inputs[plan->step.input]);
+    }
     for (int i = 0; i < MAX_OPERANDS; i++)
         history->inputs[i] = live_history(program, plan->inputs[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
         if (!plan->saved[i])
             continue;
-        uint32_t storage = program->tensors.items[plan->saved[i] - 1].storage;
-        history->saved[i] =
-            (Saved){build_tensor(program, plan->saved[i], inputs, arguments),
-                    program->live_storages[storage - 1].version + plan->versions[i]};
+        uint32_t storage = program->tensors.items[plan->saved[i] - 1].storage - 1;
+        uint64_t writes = as_counted(plan->versions[i], is_quiet_input(program, storage, inputs));
+        history->saved[i] = (Saved){build_tensor(program, plan->saved[i], inputs, arguments),
+                                    program->live_storages[storage].version + writes};
     }
     return history;
 }
 
-static void commit_storage(const StoragePlan *plan, const LiveStorage *live) {
+static void commit_storage(const StoragePlan *plan, const LiveStorage *live, bool is_quiet) {
     Storage *storage = live->storage, *computed = live->computed;
-    storage->version += plan->writes;
+    storage->version += as_counted(plan->writes, is_quiet);
     if (!computed || computed == storage || !live->count)
         return;
     if (is_hollow(computed)) {
@@ -263,8 +293,9 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
             program->live_histories[i]->grad =
                 build_shared(program, grad, inputs, arguments, results);
     }
-    for (size_t i = 0; i < program->storages.count; i++)
-        commit_storage(&program->storages.items[i], &program->live_storages[i]);
+    for (uint32_t i = 0; i < program->storages.count; i++)
+        commit_storage(&program->storages.items[i], &program->live_storages[i],
+                       is_quiet_input(program, i, inputs));
     TempScope scope = temp_open(); // for the old gradients, which may be inputs
     VEC_EACH (change, &program->grad_changes) {
         History *history = inputs[change->input]->history;
@@ -274,11 +305,14 @@ static void commit(Program *program, Tensor *const *inputs, const Number *argume
             history->step.grad_fate = change->fate;
     }
     VEC_EACH (change, &program->changes) {
-        Tensor *input = inputs[change->input];
+        Tensor *input = change->is_of_base ? inputs[change->input]->base : inputs[change->input];
         history_release(input->history);
         input->history = live_history(program, change->history);
         input->needs_gradient = change->needs_gradient;
+        view_set_stale(input, change->is_stale);
     }
+    for (uint32_t i = 0; i < program->result_count; i++)
+        attach_base(&program->tensors.items[i], results[i], inputs, results);
     for (size_t i = 0; i < program->histories.count; i++)
         history_release(program->live_histories[i]);
     temp_close(scope, NULL);

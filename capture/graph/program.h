@@ -13,6 +13,7 @@ typedef struct {
     DType dtype;
     uint32_t output; // the graph output that holds its final value; 0 for an input left as it was
     uint64_t writes; // what the trace added to its version
+    bool is_inferred;
 } StoragePlan;
 
 typedef struct {
@@ -20,7 +21,11 @@ typedef struct {
     uint32_t input;  // if it is an input itself
     uint32_t result; // or else if it is an earlier result over again, as a gradient may be
     bool needs_gradient;
-    Layout layout; // on an input's storage, relative to the flat buffer that the graph sees
+    Layout layout;    // on an input's storage, relative to the flat buffer that the graph sees
+    uint32_t base;    // the result that it is a view of,
+    bool views_input; // or else it is one of the input that has its storage, or of that one's base
+    bool is_stale, is_quiet;
+    ViewOrigin origin;
 } TensorPlan;
 
 // Each follows its inputs.
@@ -38,10 +43,11 @@ typedef struct {
     History *live;     // lent by the latest run
 } HookPlan;
 
-// An input whose autograd state the trace changed.
+// An input whose autograd state the trace changed, or that of its base.
 typedef struct {
     uint32_t input, history;
     bool needs_gradient;
+    bool is_of_base, is_stale; // see bases.h
 } AutogradChange;
 
 // Where one of the graph's inputs comes from.
@@ -101,6 +107,7 @@ typedef struct {
     bool is_grad_open;  // `history->grad` has been brought in,
     const Tensor *grad; // and this is what it was then
     bool is_steady;     // see steady.h
+    bool is_base_known;
 } RecordedInput;
 
 // A copy that stands in for a view of `source`. It owns both storages.
@@ -137,13 +144,21 @@ struct Recorder {
 // frees it.
 InputSpec *input_spec_new(const Tensor *tensor, const Layout *layout);
 
-// If the spec asks for a dense tensor, makes it admit any strides, and returns true.
+// If the spec asks for a dense tensor, makes it admit any strides that would give no op's result
+// another layout, and returns true.
 bool input_spec_waive_strides(InputSpec *spec);
 
 // Makes the spec also require a gradient with the autograd state that that of `tensor` has, or
 // none.
 void input_spec_require_grad(InputSpec *spec, const Tensor *tensor);
 void input_spec_require_grad_fate(InputSpec *spec, const Tensor *tensor);
+
+// Makes it also require the `tensor_kinship` of `tensor`, or its storage's `is_inferred`.
+void input_spec_require_kinship(InputSpec *spec, const Tensor *tensor);
+void input_spec_require_inferred(InputSpec *spec, const Tensor *tensor);
+
+// Whether the gradient of `tensor`, if it has one, can be an input with no spec of its own.
+bool has_plain_grad(const Tensor *tensor);
 
 // Makes it also require that the one element be that of `scalar`, bit for bit.
 void input_spec_require_value(InputSpec *spec, const Tensor *scalar);

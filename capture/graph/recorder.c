@@ -6,6 +6,7 @@
 #include "interp/base/breaks.h"
 #include "interp/tensor/apply.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/bases.h"
 
 static Recorder *active;
 
@@ -150,6 +151,34 @@ static void note_revealed(Storage *storage) {
     guesses_note_revealed(&active->guesses, storage);
 }
 
+static void note_followed(Storage *source, Storage *result) {
+    guesses_note_followed(&active->guesses, source, result);
+}
+
+static RecordedInput *input_with(const Storage *storage) {
+    return storage->slot && !storage->data ? &active->inputs.items[storage->slot - 1] : NULL;
+}
+
+static void find_base(Tensor *tensor) {
+    RecordedInput *input = input_with(tensor->storage);
+    if (!input || input->stand_in != tensor || input->is_base_known)
+        return;
+    input->is_base_known = true;
+    if (input->plan.is_grad || tensor_kinship(input->real) & KIN_IS_UNUSUAL) {
+        trace_breaks(BREAK_AUTOGRAD, input->plan.is_grad ? "a gradient that is changed in place"
+                                                         : "the base or the gradient of a view");
+        return;
+    }
+    input_spec_require_kinship(input->spec, input->real);
+    stand_in_find_base(tensor, input->real, tensor->storage->slot - 1);
+}
+
+static void find_inferred(const Storage *storage) {
+    const RecordedInput *input = input_with(storage);
+    if (input && input->spec)
+        input_spec_require_inferred(input->spec, input->real);
+}
+
 void recorder_check_guesses(Recorder *recorder, GuessList *refuted) {
     recorder->guesses.refuted = refuted;
 }
@@ -188,6 +217,7 @@ static RecordedInput *add_input(Tensor *real, const Layout *seen, InputPlan plan
     layout_make_dense(&node.layout, &(Shape){1, {lay_out_input(real, seen, &layout)}});
     Tensor *stand_in = tensor_new(add_node(&node), real->dtype, &layout);
     stand_in->storage->slot = index + 1;
+    stand_in->storage->is_inferred = real->storage->is_inferred;
     stand_in->needs_gradient = real->needs_gradient;
     if (real->history) {
         stand_in->history = history_new(STEP_OUTSIDE);
@@ -228,6 +258,9 @@ static bool reach_history(History *history, HistoryNeed need) {
     Tensor *real = owner->real->history->grad;
     if (real && breaks_if_written(real))
         return false;
+    if (!has_plain_grad(owner->real) &&
+        trace_breaks(BREAK_AUTOGRAD, "a gradient that is laid out in its own way"))
+        return false;
     owner->is_grad_open = true;
     input_spec_require_grad(owner->spec, owner->real);
     if (real) {
@@ -240,8 +273,9 @@ static bool reach_history(History *history, HistoryNeed need) {
 
 Recorder *recorder_new(const RecorderHost *host) {
     static const RecorderHooks hooks = {
-        record_apply, record_write,  record_constant, recall_element, may_copy_view, may_guess_copy,
-        note_copy,    note_revealed, record_measure,  follows_data,   note_steady,   recall_steady};
+        record_apply,   record_write,  record_constant, recall_element, may_copy_view,
+        may_guess_copy, note_copy,     note_revealed,   record_measure, follows_data,
+        note_steady,    recall_steady, note_followed,   find_base,      find_inferred};
     active = xcalloc(1, sizeof *active);
     active->host = *host;
     recorder_hooks = &hooks;
@@ -283,10 +317,29 @@ Tensor *recorder_input(Recorder *recorder, Tensor *real, const Layout *layout, I
     breaks_if_written(real);
     RecordedInput *input = add_input(real, layout, (InputPlan){recorder->given_count++});
     input->spec = *spec = input_spec_new(real, layout);
+    if (view_is_stale(real))
+        find_base(input->stand_in);
     return input->stand_in;
 }
 
+bool recorder_is_grad_of(const Recorder *recorder, const Tensor *grad, const Tensor *owner) {
+    return recorder->inputs.items[owner->storage->slot - 1].grad == grad;
+}
+
+// The base of a view is a result too, and comes before it, unless it is an input's.
+static void add_base(Recorder *recorder, Tensor *base) {
+    const RecordedInput *input = input_with(base->storage);
+    if (base->is_phantom || (input && input->stand_in == base))
+        return;
+    VEC_EACH (result, &recorder->results)
+        if (*result == base)
+            return;
+    vec_push(&recorder->results, tensor_retain(base));
+}
+
 uint32_t recorder_result(Recorder *recorder, Tensor *tensor) {
+    if (tensor->base)
+        add_base(recorder, tensor->base);
     vec_push(&recorder->results, tensor_retain(tensor));
     return (uint32_t)recorder->results.count - 1;
 }

@@ -42,6 +42,9 @@ typedef struct InputSpec InputSpec;
 // ends. If the trace has written to memory that `real` shares, this also calls `trace_breaks`.
 Tensor *recorder_input(Recorder *recorder, Tensor *real, const Layout *layout, InputSpec **spec);
 
+// Whether `grad` is the gradient that the input `owner` came with.
+bool recorder_is_grad_of(const Recorder *recorder, const Tensor *grad, const Tensor *owner);
+
 // Whether `tensor` fits. Once it does, its rank is the expected one.
 bool input_spec_admits(const InputSpec *spec, const Tensor *tensor);
 

@@ -7,6 +7,7 @@
 #include "interp/object/heap.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
+#include "interp/object/tensor_object.h"
 #include "interp/object/tuple.h"
 
 Outside *find_outside(const Object *object) {
@@ -188,6 +189,24 @@ Value read_field(Object *owner, const Value *field) {
             return *field;
     int64_t offset = (const char *)field - (const char *)owner;
     return load((TapeInstruction){TAPE_FIELD, record->ref, .number = offset}, *field, name_field);
+}
+
+// The gradient that a tensor came with is an input already, which its object then stands for.
+Value read_shown_grad(Object *owner, Tensor *grad) {
+    const Outside *record = outside_record(owner);
+    TensorObject *object = (TensorObject *)owner;
+    VEC_EACH (write, &record->fields)
+        if (write->place == &object->shown_grad)
+            return object->shown_grad;
+    if (record->is_rewritten || !recorder_is_grad_of(trace.recorder, grad, record->stand_in))
+        return NULL_VALUE;
+    TracePause pause = trace_pause();
+    Value shown = tensor_shown_grad(object);
+    trace_continue(pause);
+    shown = load((TapeInstruction){TAPE_GRAD, record->ref}, shown, NULL);
+    Outside *its = outside_record(as_object(shown));
+    its->stand_in = its->stand_in ?: grad;
+    return shown;
 }
 
 static const Values *original_items(const Outside *record) {

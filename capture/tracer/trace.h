@@ -121,6 +121,7 @@ Value read_dict_key(Dict *dict, Value key, int64_t hash, Value found);
 void read_dict_keys(Dict *dict);
 Tuple *open_tuple(Value v);
 Tensor *open_tensor(Object *object);
+Value read_shown_grad(Object *owner, Tensor *grad);
 void pin_value(Value v);
 void loosen_value(Value v);
 

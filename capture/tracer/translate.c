@@ -48,6 +48,7 @@ static const Barriers trace_barriers = {
     .loosen = loosen_value,
     .open_tuple = open_tuple,
     .open_tensor = open_tensor,
+    .shown_grad = read_shown_grad,
     .load_slot = load_slot,
     .outer_exception = load_outer_exception,
     .compared_identity = guard_identity_test,

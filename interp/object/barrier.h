@@ -35,6 +35,9 @@ typedef struct {
     void (*loosen)(Value v);
     Tuple *(*open_tuple)(Value v);
     Tensor *(*open_tensor)(Object *object);
+    // For the object that stands for `grad`, the gradient of a tensor from outside. Null if none
+    // does.
+    Value (*shown_grad)(Object *owner, Tensor *grad);
     // For the first use of a variable of the frame that the trace began in.
     Value (*load_slot)(uint32_t slot);
     // For the exception that the callers of that frame are handling.

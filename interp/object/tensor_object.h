@@ -10,6 +10,7 @@ typedef struct {
     Object head;
     Tensor *private_tensor; // owned
     unsigned marked_axes;   // as bits: those whose sizes the program says will vary
+    Value shown_grad;       // the object that last stood for its gradient, or null
 } TensorObject;
 
 extern Type tensor_type;
@@ -27,3 +28,7 @@ static inline Tensor *as_tensor(Value v) {
 
 // Consumes `tensor`.
 Value tensor_object_new(Tensor *tensor);
+
+// Lends the object that stands for the gradient of `owner`, which is made at need, or returns null
+// if there is no gradient. It passes no barrier.
+Value tensor_shown_grad(TensorObject *owner);

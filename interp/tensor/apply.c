@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 
-#include "interp/tensor/history.h"
+#include "interp/tensor/bases.h"
+#include "interp/tensor/conventions.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/kernels/kernels.h"
+#include "interp/tensor/order.h"
 #include "interp/tensor/view.h"
 
 const RecorderHooks *recorder_hooks;
@@ -47,7 +49,8 @@ static Storage *compute(const Application *application, int64_t count) {
     return NULL;
 }
 
-static Tensor *perform(Op op, DType dtype, const Shape *shape, Tensor *const *operands,
+// The result has no history yet.
+static Tensor *produce(Op op, DType dtype, const Shape *shape, Tensor *const *operands,
                        const Number *numbers) {
     Application application;
     application.op = op;
@@ -62,9 +65,46 @@ static Tensor *perform(Op op, DType dtype, const Shape *shape, Tensor *const *op
                            op_info[op].name, shape_text(shape).text);
     Storage *storage = UNLIKELY(recorder_hooks) ? recorder_hooks->apply(&application)
                                                 : compute(&application, dim_pin(count));
-    Tensor *result = tensor_new(storage, dtype, &application.layout);
-    if (!result || !operands)
-        return result;
+    if (storage && is_inferring())
+        storage->is_inferred = true;
+    return tensor_new(storage, dtype, &application.layout);
+}
+
+// The kernel of a pointwise op sees the axes in the order that they are to have in memory.
+static Tensor *produce_in_order(Op op, DType dtype, Tensor *const *operands, const int *order) {
+    Tensor moved[MAX_OPERANDS], *lent[MAX_OPERANDS] = {0};
+    for (int i = 0; i < op_info[op].operand_count; i++) {
+        moved[i] = *operands[i];
+        moved[i].layout = layout_permuted(&operands[i]->layout, order);
+        lent[i] = &moved[i];
+    }
+    Shape shape = tensor_shape(lent[0]);
+    Tensor *result = produce(op, dtype, &shape, lent, NULL);
+    int inverse[LIMIT_TENSOR_RANK] = {0};
+    for (int axis = 0; axis < shape.rank; axis++)
+        inverse[order[axis]] = axis;
+    if (result)
+        result->layout = layout_permuted(&result->layout, inverse);
+    return result;
+}
+
+static Tensor *produce_pointwise(Op op, DType dtype, const Shape *shape, Tensor *const *operands) {
+    int order[LIMIT_TENSOR_RANK], count = op_info[op].operand_count;
+    Tensor *result = kept_order(operands, count, order)
+                         ? produce_in_order(op, dtype, operands, order)
+                         : produce(op, dtype, shape, operands, NULL);
+    for (int i = 0; result && recorder_hooks && i < count; i++)
+        recorder_hooks->followed(operands[i]->storage, result->storage);
+    return result;
+}
+
+static Tensor *perform(Op op, DType dtype, const Shape *shape, Tensor *const *operands,
+                       bool is_pointwise) {
+    Tensor *result = UNLIKELY(keeps_order_hook) && is_pointwise && grad_mode_hook
+                         ? produce_pointwise(op, dtype, shape, operands)
+                         : produce(op, dtype, shape, operands, NULL);
+    if (!result)
+        return NULL;
     history_extend_op(result, op, operands);
     if (LIKELY(!result->history) || history_offer_saved(result))
         return result;
@@ -174,14 +214,14 @@ Tensor *tensor_apply(Op op, Tensor *a, Tensor *b, Tensor *c) {
     DType dtype = a->dtype;
     if (!supports(op, dtype) || !shape_rule(op, a, b, c, &shape, &dtype))
         return NULL;
-    return perform(op, dtype, &shape, (Tensor *[]){a, b, c}, NULL);
+    return perform(op, dtype, &shape, (Tensor *[]){a, b, c}, op_info[op].form <= FORM_SELECT);
 }
 
 Tensor *tensor_source(Op op, DType dtype, const Shape *shape, Number first, Number second) {
     Shape valid = *shape;
     if (!supports(op, dtype) || !shape_validate(op_info[op].name, &valid))
         return NULL;
-    return perform(op, dtype, &valid, NULL, (Number[]){first, second});
+    return produce(op, dtype, &valid, NULL, (Number[]){first, second});
 }
 
 Tensor *tensor_full(DType dtype, const Shape *shape, Number value) {
@@ -190,7 +230,7 @@ Tensor *tensor_full(DType dtype, const Shape *shape, Number value) {
 
 Tensor *tensor_scalar(DType dtype, Number value) {
     static const Shape no_axes;
-    return perform(OP_FILL, dtype, &no_axes, NULL, (Number[]){value, number_of_int(0)});
+    return produce(OP_FILL, dtype, &no_axes, NULL, (Number[]){value, number_of_int(0)});
 }
 
 Tensor *tensor_from_storage(Storage *storage, DType dtype, const Shape *shape) {
@@ -198,14 +238,24 @@ Tensor *tensor_from_storage(Storage *storage, DType dtype, const Shape *shape) {
     layout_make_dense(&layout, shape);
     if (storage && recorder_hooks)
         storage = recorder_hooks->constant(storage, dtype, &layout);
+    if (storage && is_inferring())
+        storage->is_inferred = true;
     return tensor_new(storage, dtype, &layout);
 }
 
-Tensor *tensor_cast(Tensor *tensor, DType dtype) {
+static Tensor *cast(Tensor *tensor, DType dtype, bool is_pointwise) {
     if (!tensor)
         return NULL;
     Shape shape = tensor_shape(tensor);
-    return perform(OP_CAST, dtype, &shape, (Tensor *[]){tensor, NULL, NULL}, NULL);
+    return perform(OP_CAST, dtype, &shape, (Tensor *[]){tensor, NULL, NULL}, is_pointwise);
+}
+
+Tensor *tensor_cast(Tensor *tensor, DType dtype) {
+    return cast(tensor, dtype, false);
+}
+
+Tensor *tensor_convert(Tensor *tensor, DType dtype) {
+    return cast(tensor, dtype, true);
 }
 
 Tensor *tensor_clone(Tensor *tensor) {
@@ -213,7 +263,7 @@ Tensor *tensor_clone(Tensor *tensor) {
 }
 
 Tensor *tensor_as(Tensor *tensor, DType dtype) {
-    return tensor && tensor->dtype != dtype ? tensor_cast(tensor, dtype) : tensor_retain(tensor);
+    return tensor && tensor->dtype != dtype ? tensor_convert(tensor, dtype) : tensor_retain(tensor);
 }
 
 static bool write_elements(Tensor *target, const Layout *region, Tensor *values) {
@@ -235,32 +285,12 @@ static bool write_elements(Tensor *target, const Layout *region, Tensor *values)
            run_kernel(&(KernelCall){OP_WRITE, whole, {whole, array_of(source)}, .region = region});
 }
 
-// Whether no two elements share a place: each axis steps over all that the finer ones reach.
-static bool is_one_to_one(const Layout *layout) {
-    if (layout_looks_dense(layout))
-        return true;
-    Dim steps[LIMIT_TENSOR_RANK];
-    for (int axis = 0; axis < layout->rank; axis++) {
-        Dim stride = layout->strides[axis];
-        steps[axis] = dim_less(stride, dim_of(0)) ? dim_sub(dim_of(0), stride) : stride;
-    }
-    for (int axis = 0; axis < layout->rank; axis++) {
-        if (dim_is_one(layout->shape[axis]))
-            continue;
-        Dim reach = dim_of(0);
-        for (int finer = 0; finer < layout->rank; finer++) {
-            Dim last = dim_sub(layout->shape[finer], dim_of(1));
-            if (finer != axis && !dim_is(last, 0) && !dim_less(steps[axis], steps[finer]))
-                reach = dim_add(reach, dim_mul(last, steps[finer]));
-        }
-        if (!dim_less(reach, steps[axis]))
-            return false;
-    }
-    return true;
-}
-
-static bool may_assign(const Tensor *target) {
-    if (!is_one_to_one(&target->layout))
+static bool may_assign(Tensor *target) {
+    if (UNLIKELY(inference_hook) && !target->is_quiet && tensor_outlives_inference(target))
+        return tensor_fail(TENSOR_AUTOGRAD_ERROR,
+                           "write: a tensor that was made for inference "
+                           "cannot be changed in place later; clone it first");
+    if (!layout_is_one_to_one(&target->layout))
         return tensor_fail(TENSOR_VALUE_ERROR, "write: elements of the target share memory");
     const HistoryStep *step = target->history ? &target->history->step : NULL;
     if (step && (step->kind == STEP_LEAF || step->is_leaf) && tensor_is_tracked(target))
@@ -275,10 +305,20 @@ static bool assign(Tensor *target, const Layout *region, Tensor *values, StepKin
     TempScope scope = temp_open();
     Shape shape = layout_shape(region);
     Tensor *fitted = temp(tensor_expand(temp(tensor_as(values, target->dtype)), &shape));
-    bool done = fitted && may_assign(target) && write_elements(target, region, fitted);
-    History *history = done ? history_extend(target, kind, (Tensor *[]){target, fitted}, 2) : NULL;
+    Tensor *base = NULL;
+    bool is_followed = conventions.follows_bases && fitted &&
+                       (tensor_is_tracked(target) || tensor_is_tracked(fitted));
+    bool done = fitted && (!is_followed || base_to_rewrite(target, &base)) && may_assign(target) &&
+                write_elements(target, region, fitted);
+    History *history = NULL;
+    if (done && base)
+        base_rewrite(target, base, region, fitted);
+    else if (done)
+        history = history_extend(target, kind, (Tensor *[]){target, fitted}, 2);
     *step = history ? &history->step : NULL;
-    target->storage->version += done ? LOUD_WRITE : 0;
+    if (done)
+        target->storage->version +=
+            target->is_quiet || kind == STEP_PLACE ? QUIET_WRITE : LOUD_WRITE;
     temp_close(scope, NULL);
     return done;
 }
@@ -300,9 +340,8 @@ bool tensor_assign(Tensor *target, const Range *ranges, Tensor *values) {
 
 bool tensor_assign_quietly(const Tensor *target, const Tensor *values) {
     TempScope scope = temp_open();
-    bool done = tensor_assign(temp(tensor_detach(target)), NULL, temp(tensor_detach(values)));
-    if (done)
-        target->storage->version -= LOUD_WRITE - QUIET_WRITE;
+    Tensor *quiet = temp(tensor_quiet(target));
+    bool done = tensor_assign(quiet, NULL, temp(tensor_detach(values)));
     temp_close(scope, NULL);
     return done;
 }

@@ -40,6 +40,13 @@ typedef struct {
     void (*steady)(const Tensor *scalar);
     // Finds the element of its latest node, if that comes from constants and such scalars alone.
     bool (*steady_element)(const Tensor *scalar, Number *element);
+    // Hears that the layout of `source` had a say in that of `result`.
+    void (*followed)(Storage *source, Storage *result);
+    // Hears that it matters whether `tensor` is a view. If it is an input and is one, it gets a
+    // base.
+    void (*find_base)(Tensor *tensor);
+    // Hears that `is_inferred` of this storage matters.
+    void (*find_inferred)(const Storage *storage);
 } RecorderHooks;
 
 extern const RecorderHooks *recorder_hooks;
@@ -64,11 +71,14 @@ Tensor *tensor_from_storage(Storage *storage, DType dtype, const Shape *shape);
 Tensor *tensor_cast(Tensor *tensor, DType dtype);
 Tensor *tensor_clone(Tensor *tensor);
 
-// Like `tensor_cast`, but returns `tensor` itself if it has the dtype already.
+// The same, but as any pointwise op it may keep the order of axes in memory (see order.h).
+Tensor *tensor_convert(Tensor *tensor, DType dtype);
+
+// Like `tensor_convert`, but returns `tensor` itself if it has the dtype already.
 Tensor *tensor_as(Tensor *tensor, DType dtype);
 
 // `target[ranges] = values`, or the whole of it if `ranges` is NULL. The values are cast and
-// broadcast. The history of `target` follows; that of other views of its storage does not.
+// broadcast. The history of `target` follows; for its base and other views, see bases.h.
 bool tensor_assign(Tensor *target, const Range *ranges, Tensor *values);
 
 // The same for the whole, but unknown to autograd: a later backward pass uses the new values.

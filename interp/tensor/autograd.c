@@ -1,6 +1,7 @@
 #include "interp/tensor/autograd.h"
 
 #include "interp/base/breaks.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/composite.h"
 #include "interp/tensor/conventions.h"
 #include "interp/tensor/stretch.h"
@@ -94,7 +95,7 @@ static bool overwrite_grad(const History *history, const Tensor *values) {
     return tensor_assign(temp(tensor_detach(history->grad)), NULL, temp(tensor_detach(values)));
 }
 
-bool tensor_set_grad(Tensor *tensor, const Tensor *grad) {
+bool tensor_set_grad(Tensor *tensor, Tensor *grad) {
     if (!open_grad(tensor->history) || (grad && !is_gradient_for(grad, tensor, "grad")))
         return false;
     if (!tensor->history)
@@ -102,7 +103,10 @@ bool tensor_set_grad(Tensor *tensor, const Tensor *grad) {
     History *history = tensor->history;
     TempScope scope = temp_open();
     bool done = true;
-    if (grad && history->grad) {
+    if (conventions.keeps_grads) {
+        temp(history->grad);
+        history->grad = tensor_retain(grad);
+    } else if (grad && history->grad) {
         done = overwrite_grad(history, grad);
     } else if (grad) {
         bool is_live = fate_of_grad(history) == GRAD_CLEARED_LIVE;
@@ -150,9 +154,32 @@ Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data) {
         result->history = history_new(STEP_LEAF);
         result->history->hook = tensor->history->hook;
         tensor->history->hook = NULL;
+        if (conventions.keeps_grads)
+            result->history->grad = tensor_retain(tensor->history->grad);
     }
     result->needs_gradient = tensor->needs_gradient;
     return result;
+}
+
+void tensor_drop_history(Tensor *tensor) {
+    if (!tensor_is_leaf(tensor)) {
+        history_release(tensor->history);
+        tensor->history = NULL;
+    }
+    tensor->needs_gradient = false;
+    view_set_stale(tensor, false);
+}
+
+Tensor *tensor_watching(Tensor *tensor, const Tensor *watched) {
+    Tensor *result = tensor_detach(tensor);
+    History *history = history_extend(result, STEP_RELAY, &tensor, 1);
+    if (!history)
+        return result;
+    history->saved[0] = (Saved){tensor_detach(watched), watched->storage->version};
+    if (history_may_save(history))
+        return result;
+    tensor_release(result);
+    return NULL;
 }
 
 bool tensor_retain_grad(Tensor *tensor) {
@@ -217,7 +244,14 @@ static Tensor *as_operand(const BackwardPass *pass, const Tensor *value, History
 }
 
 static bool has_changed(const Saved *saved) {
-    return saved->tensor && saved->tensor->storage->version - saved->version >= LOUD_WRITE;
+    return saved->tensor && !saved->tensor->is_quiet &&
+           saved->tensor->storage->version - saved->version >= LOUD_WRITE;
+}
+
+// One count serves all the quiet tensors of a storage, so a write may or may not be this one's own.
+static bool may_have_changed(const Saved *saved) {
+    return saved->tensor && saved->tensor->is_quiet &&
+           (saved->tensor->storage->version - saved->version) % LOUD_WRITE >= QUIET_WRITE;
 }
 
 // A routine's derivative repeats its forward steps, which even a quiet write would change.
@@ -228,7 +262,7 @@ static bool is_unrepeatable(const History *history, const Saved *saved) {
 
 static bool load_saved(const BackwardPass *pass, History *history, Backward *in) {
     Tensor **places[SAVED_COUNT] = {&in->a, &in->b, &in->c, &in->result};
-    const char *op = op_info[history->step.op].name;
+    const char *op = history->step.kind == STEP_OP ? op_info[history->step.op].name : "a function";
     if (history->step.is_spent)
         return tensor_fail(TENSOR_AUTOGRAD_ERROR,
                            "backward: an earlier pass freed the tensors that %s saved; give that "
@@ -241,6 +275,9 @@ static bool load_saved(const BackwardPass *pass, History *history, Backward *in)
                                "backward: a tensor of shape %s that %s saved has since been "
                                "changed in place",
                                layout_text(&saved->tensor->layout).text, op);
+        if (may_have_changed(saved))
+            return tensor_fail(TENSOR_UNSUPPORTED, "a backward pass that needs the `data` of a "
+                                                   "tensor, whose `data` has since been written,");
         if (is_unrepeatable(history, saved))
             return tensor_fail(TENSOR_UNSUPPORTED,
                                "a backward pass through a recurrent layer or a like loop, whose "
@@ -295,11 +332,24 @@ static bool propagate(const BackwardPass *pass, const Flow *flow) {
            (!pass->creates_graph || !has_tied_factors(flow) || tie_factors(pass, flow));
 }
 
-static bool stores_grad(const BackwardPass *pass, const History *history) {
-    const HistoryStep *step = &history->step;
-    if (step->retention && conventions.retains_latest)
-        return true;
-    return !pass->input_count && (step->kind == STEP_LEAF || step->is_leaf || step->retention);
+static bool stores_grad(const BackwardPass *pass, const Flow *flow) {
+    const HistoryStep *step = &flow->history->step;
+    bool is_chosen = !pass->input_count || (pass->accumulates && flow->is_wanted);
+    return step->retention || (is_chosen && (step->kind == STEP_LEAF || step->is_leaf));
+}
+
+// The sum is a new tensor, with a history.
+static bool store_with_history(const Flow *flow) {
+    History *history = flow->history;
+    if (!open_grad(history))
+        return false;
+    Tensor *sum = history->grad ? tensor_binary(OP_ADD, history->grad, flow->gradient)
+                                : tensor_clone(flow->gradient);
+    if (sum) {
+        temp(history->grad);
+        history->grad = sum;
+    }
+    return sum;
 }
 
 static bool store(const Flow *flow) {
@@ -419,7 +469,24 @@ static void hand_on_standing(const BackwardPass *pass, const Flow *flow) {
             add_standing(pass, flow->targets[i], flow, standing);
 }
 
-static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
+static bool store_and_tell(const Walk *walk, const Flow *flow) {
+    if (!conventions.keeps_grads)
+        return store(flow);
+    if (!(walk->pass->creates_graph ? store_with_history : store)(flow))
+        return false;
+    const GradientHook *hook = flow->history->hook;
+    if (!hook || flow->history->step.kind != STEP_LEAF)
+        return true;
+    Tensor *onward = NULL;
+    grad_mode_hook = walk->grad_mode;
+    bool done = hook->call(hook->context, NULL, walk->pass->creates_graph, &onward);
+    grad_mode_hook = NULL;
+    tensor_release(onward);
+    return done;
+}
+
+static bool visit(const Walk *walk, Flow *flow, bool is_propagated) {
+    const BackwardPass *pass = walk->pass;
     History *history = flow->history;
     TempScope scope = temp_open();
     bool done = !flow->propagates || is_propagated || propagate(pass, flow);
@@ -427,8 +494,8 @@ static bool visit(const BackwardPass *pass, Flow *flow, bool is_propagated) {
         hand_on_standing(pass, flow);
         spend(history, pass->retains_graph ? history->step.packed : ~0U, !pass->retains_graph);
     }
-    if (done && flow->gradient && stores_grad(pass, history) && !is_retained_early(history))
-        done = store(flow);
+    if (done && flow->gradient && stores_grad(pass, flow) && !is_retained_early(history))
+        done = store_and_tell(walk, flow);
     if (!flow->is_wanted) {
         tensor_release(flow->gradient);
         flow->gradient = NULL;
@@ -447,8 +514,8 @@ typedef struct {
 
 static uint32_t sum_for(Gathering *gathering, Flow *flow) {
     if (flow && !flow->sum) {
-        bool is_kept = flow < gathering->oldest || flow->is_wanted ||
-                       stores_grad(gathering->pass, flow->history);
+        bool is_kept =
+            flow < gathering->oldest || flow->is_wanted || stores_grad(gathering->pass, flow);
         vec_push(&gathering->stretch.sums, (Sum){tensor_retain(flow->gradient), is_kept});
         vec_push(&gathering->sources, flow);
         flow->sum = (uint32_t)gathering->sources.count;
@@ -463,12 +530,13 @@ static bool add_link(Gathering *gathering, Flow *flow) {
     for (int i = 0; i < MAX_OPERANDS; i++)
         link.targets[i] = sum_for(gathering, flow->targets[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
-        if (has_changed(&history->saved[i]) || is_unrepeatable(history, &history->saved[i]))
+        const Saved *saved = &history->saved[i];
+        if (has_changed(saved) || may_have_changed(saved) || is_unrepeatable(history, saved))
             return false;
-        link.saved[i] = history->saved[i].tensor;
+        link.saved[i] = history->step.kind == STEP_OP ? saved->tensor : NULL;
     }
     vec_push(&gathering->stretch.links, link);
-    return !history->step.is_spent;
+    return !history->step.is_spent && history->step.kind != STEP_BARRED;
 }
 
 // Returns whether `stretch_hook` has propagated the gradients of `count` flows. A stretch that
@@ -515,7 +583,7 @@ static bool visit_all(const Walk *walk) {
         if (has_failed)
             return false;
         while (end > start)
-            if (!visit(walk->pass, &flows[--end], is_propagated))
+            if (!visit(walk, &flows[--end], is_propagated))
                 return false;
     }
     return true;
@@ -557,6 +625,8 @@ static bool find_targets(const Walk *walk, Flow *flow) {
     }
     if (history->hook && is_before_eager_call(history))
         trace_breaks(BREAK_AUTOGRAD, "a hook");
+    if (history->step.anchor && trace_breaks(BREAK_AUTOGRAD, "the base of a view"))
+        return false;
     return !is_out_of_reach(history, "backward") &&
            (!is_outside(history) || outside_history_hook(history, NEED_PASSAGE));
 }
@@ -565,8 +635,10 @@ static bool find_targets(const Walk *walk, Flow *flow) {
 static bool prepare(Walk *walk) {
     const BackwardPass *pass = walk->pass;
     HistoryOrder order = {0};
+    for (size_t i = 0; i < pass->input_count; i++)
+        tensor_caught_up(pass->inputs[i]);
     for (size_t i = 0; i < pass->output_count; i++)
-        if (pass->outputs[i]->needs_gradient)
+        if (tensor_caught_up(pass->outputs[i])->needs_gradient)
             history_gather(&order, pass->outputs[i]->history);
     history_sort(&order);
     walk->flows = xcalloc(order.count + 1, sizeof(Flow));
@@ -591,7 +663,8 @@ static bool prepare(Walk *walk) {
 // Copies, as a gradient may be a broadcast view, or share its storage with another.
 static bool collect(const Walk *walk, Tensor **gradients) {
     for (size_t i = 0; i < walk->pass->input_count; i++) {
-        Tensor *sum = walk->wanted[i] ? walk->wanted[i]->gradient : NULL;
+        Tensor *sum =
+            walk->wanted[i] && !walk->pass->accumulates ? walk->wanted[i]->gradient : NULL;
         gradients[i] = tensor_clone(sum);
         if (sum && !gradients[i]) {
             while (i-- > 0)

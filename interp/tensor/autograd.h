@@ -17,8 +17,9 @@ bool tensor_is_leaf(const Tensor *tensor);
 // tensor that the history keeps, so its own autograd state lasts.
 bool tensor_get_grad(const Tensor *tensor, Tensor **grad);
 
-// Copies `grad` over the accumulated gradient, in place if there is one. NULL drops it.
-bool tensor_set_grad(Tensor *tensor, const Tensor *grad);
+// Makes `grad` the accumulated gradient, or unless `conventions.keeps_grads`, copies it over that,
+// in place if there is one. NULL drops it.
+bool tensor_set_grad(Tensor *tensor, Tensor *grad);
 
 // Fills the accumulated gradient with zeros, if there is one. The next pass starts another.
 bool tensor_clear_grad(Tensor *tensor);
@@ -31,6 +32,13 @@ bool tensor_supply_grad(Tensor *tensor, const Tensor *values);
 // stand-ins.
 Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data);
 
+// Makes it a leaf that needs no gradient.
+void tensor_drop_history(Tensor *tensor);
+
+// The same elements, with a history at which a pass fails if `watched` has been changed, or has
+// been freed by another pass.
+Tensor *tensor_watching(Tensor *tensor, const Tensor *watched);
+
 // Has backward passes keep the gradient of a tensor that is no leaf.
 bool tensor_retain_grad(Tensor *tensor);
 
@@ -42,11 +50,13 @@ typedef struct {
     Tensor *const *outputs;
     Tensor *const *seeds; // the gradient of each output; NULL stands for ones
     size_t output_count;
-    // Without inputs, gradients accumulate in the leaves. With them, nothing accumulates.
+    // Without inputs, gradients accumulate in the leaves. With them, only in those inputs, and
+    // only if it `accumulates`.
     Tensor *const *inputs;
     size_t input_count;
     bool retains_graph; // keep the saved tensors for another pass
     bool creates_graph; // give the gradients histories of their own
+    bool accumulates;
 } BackwardPass;
 
 // Hooks may start passes of their own. Puts a new reference in `gradients` for each input, or NULL

@@ -75,8 +75,8 @@ static bool has_shape(const Tensor *tensor, const Dim *sizes, int rank) {
 static Tensor *fit(Tensor *tensor, DType dtype, const Shape *shape) {
     if (tensor->dtype == dtype && has_shape(tensor, shape->sizes, shape->rank))
         return tensor;
-    return temp(
-        tensor_expand(tensor->dtype == dtype ? tensor : temp(tensor_cast(tensor, dtype)), shape));
+    return temp(tensor_expand(tensor->dtype == dtype ? tensor : temp(tensor_convert(tensor, dtype)),
+                              shape));
 }
 
 // Widens `shape` so that `tensor` broadcasts to it.

@@ -27,6 +27,15 @@ typedef struct {
     // Whether the gradient of a factor counts as a function of that factor, with a slope of zero.
     // That goes for `*` and `/` of two tensors, and for a matrix product if a pass derives both.
     bool ties_factors;
+    // Whether a write through a view reaches the history of its base, and so those of all its views
+    // (see bases.h). Otherwise it extends the history of that view alone.
+    bool follows_bases;
+    // Whether a gradient that is assigned is kept as it is, and one that a pass with
+    // `creates_graph` stores keeps its history. Otherwise their elements are copied.
+    bool keeps_grads;
+    // Whether `div`, `max` and `min` save their operands instead of their results, which the
+    // program is then free to change.
+    bool spares_results;
 } Conventions;
 
 extern Conventions conventions;

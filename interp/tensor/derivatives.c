@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "interp/tensor/bases.h"
 #include "interp/tensor/composite.h"
 #include "interp/tensor/conventions.h"
 #include "interp/tensor/exchange.h"
@@ -90,7 +91,7 @@ RULE(log1p, divide(g, add(a, constant(in, 1))))
 RULE(add, g)
 RULE(sub, which ? unary(OP_NEG, g) : g)
 RULE(mul, mul(g, which ? a : b))
-RULE(div, which ? unary(OP_NEG, divide(mul(g, y), b)) : divide(g, b))
+RULE(div, which ? unary(OP_NEG, divide(mul(g, y ?: divide(a, b)), b)) : divide(g, b))
 RULE(remainder, which ? unary(OP_NEG, mul(g, binary(OP_FLOOR_DIV, a, b))) : g)
 RULE(atan2, divide(mul(g, which ? unary(OP_NEG, a) : b), add(mul(a, a), mul(b, b))))
 RULE(where, which == 1 ? where(a, g, constant(in, 0)) : where(a, constant(in, 0), g))
@@ -144,7 +145,8 @@ static Tensor *derive_choice(const Backward *in, int which) {
 }
 
 static Tensor *derive_extreme(const Backward *in, int which) {
-    Tensor *wins = or_nan(binary(OP_EQUAL, in->a, column(in, in->result)), in->a);
+    Tensor *extreme = in->result ?: apply(in->step->op, temp(tensor_detach(in->a)), NULL, NULL);
+    Tensor *wins = or_nan(binary(OP_EQUAL, in->a, column(in, extreme)), in->a);
     Tensor *share = divide(in->gradient, apply(OP_SUM, as_float(in, wins), NULL, NULL));
     return where(wins, column(in, share), constant(in, 0));
 }
@@ -222,7 +224,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_ADD] = {derive_add},
     [OP_SUB] = {derive_sub},
     [OP_MUL] = {derive_mul, {B, A}},
-    [OP_DIV] = {derive_div, {B, B | Y}},
+    [OP_DIV] = {derive_div, {B, B | Y}, .can_recompute = true},
     [OP_REMAINDER] = {derive_remainder, {0, A | B}},
     [OP_POW] = {derive_pow, {A | B, A | Y}},
     [OP_ATAN2] = {derive_atan2, {A | B, A | B}},
@@ -231,8 +233,8 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_WHERE] = {derive_where, {0, A, A}, A},
     [OP_SUM] = {derive_sum},
     [OP_PROD] = {derive_prod, {A}},
-    [OP_MAX] = {derive_extreme, {A | Y}},
-    [OP_MIN] = {derive_extreme, {A | Y}},
+    [OP_MAX] = {derive_extreme, {A | Y}, .can_recompute = true},
+    [OP_MIN] = {derive_extreme, {A | Y}, .can_recompute = true},
     [OP_CUMSUM] = {derive_cumsum},
     [OP_CUMPROD] = {derive_cumprod, {A | Y}},
     [OP_FOURIER] = {derive_fourier},
@@ -289,6 +291,18 @@ static Tensor *overwritten(const Backward *in, Tensor *dense, Tensor *values) {
     return tensor_assign_region(dense, &in->step->region, values, false) ? dense : NULL;
 }
 
+// Whether the step's region is all of its source, in order. A no is not guarded.
+static bool is_whole(const HistoryStep *step) {
+    return dim_is(step->region.offset, 0) &&
+           dim_matches(layout_count(&step->region), shape_count(&step->shape)) &&
+           layout_looks_dense(&step->region);
+}
+
+static Tensor *derive_slice(const Backward *in) {
+    return is_whole(in->step) ? temp(tensor_reshape(in->gradient, &in->step->shape))
+                              : overwritten(in, zeros(in, &in->step->shape), in->gradient);
+}
+
 // Strips the window of the leading axes that it shares with its source, such as a convolution's
 // batch and channels. Returns how many slabs those axes make, each with the same window on it.
 static Dim strip_shared_axes(Layout *window, Dim *slab_size, const Shape *source) {
@@ -333,9 +347,10 @@ static Tensor *derive_step(const Backward *in, int which) {
     case STEP_RESHAPE: return temp(tensor_reshape(in->gradient, &step->shape));
     case STEP_PERMUTE: return derive_permute(in);
     case STEP_EXPAND: return derive_expand(in);
-    case STEP_SLICE: return overwritten(in, zeros(in, &step->shape), in->gradient);
+    case STEP_SLICE: return derive_slice(in);
     case STEP_STRIDED: return derive_strided(in);
     case STEP_FOUND: return derive_staircase(in, which);
+    case STEP_BARRED: return fail_at_barred_step(step);
     case STEP_RELAY: return in->gradient;
     case STEP_AFTER: return temp(tensor_scalar(DTYPE_FLOAT32, number_of_int(0)));
     default:

@@ -17,6 +17,7 @@ typedef struct {
     DerivativeRule *rule;             // NULL if no gradient flows through the op
     unsigned char uses[MAX_OPERANDS]; // for each operand, the `saved` that its rule reads, as bits
     unsigned char steering;           // as bits, the operands that only choose among elements
+    bool can_recompute;               // given all the operands, the rule does without the result
 } Derivative;
 
 extern const Derivative derivatives[OP_COUNT];

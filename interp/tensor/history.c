@@ -1,9 +1,12 @@
 #include "interp/tensor/history.h"
 
+#include "interp/tensor/apply.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/conventions.h"
 #include "interp/tensor/derivatives.h"
 
 bool (*grad_mode_hook)(void);
+bool (*inference_hook)(void);
 bool (*crossing_hook)(bool to_floats);
 bool (*saved_tensors_hook)(const Tensor *result);
 bool (*outside_history_hook)(History *history, HistoryNeed need);
@@ -43,8 +46,32 @@ void history_release(History *history) {
     }
 }
 
-bool tensor_is_tracked(const Tensor *tensor) {
-    return tensor->needs_gradient && (!grad_mode_hook || grad_mode_hook());
+bool tensor_is_tracked(Tensor *tensor) {
+    return tensor_caught_up(tensor)->needs_gradient && (!grad_mode_hook || grad_mode_hook());
+}
+
+bool tensor_is_inferred(const Tensor *tensor) {
+    if (recorder_hooks)
+        recorder_hooks->find_inferred(tensor->storage);
+    return tensor->storage->is_inferred;
+}
+
+bool tensor_outlives_inference(const Tensor *tensor) {
+    return inference_hook && grad_mode_hook && !inference_hook() && tensor_is_inferred(tensor);
+}
+
+// A gradient that is retained is that of the tensor's latest values, if views follow their bases.
+void history_replace(Tensor *tensor, History *history) {
+    History *old = tensor->history;
+    if (old && old->step.retention && conventions.follows_bases) {
+        history->step.retention = old->step.retention;
+        history->grad = old->grad;
+        old->step.retention = RETAINS_NOTHING;
+        old->grad = NULL;
+    }
+    history_release(old);
+    tensor->history = history;
+    tensor->needs_gradient = true;
 }
 
 static History *succeed(Tensor *result, StepKind kind, Tensor *const *operands, unsigned sources) {
@@ -59,9 +86,7 @@ static History *succeed(Tensor *result, StepKind kind, Tensor *const *operands, 
             history->step.is_unsure &= history->inputs[i]->step.is_unsure;
         }
     }
-    history_release(result->history);
-    result->history = history;
-    result->needs_gradient = true;
+    history_replace(result, history);
     return history;
 }
 
@@ -77,7 +102,7 @@ static History *extend(Tensor *result, StepKind kind, Tensor *const *operands, i
                        unsigned steering) {
     unsigned sources = 0;
     for (int i = 0; i < count; i++)
-        if (UNLIKELY(operands[i]->needs_gradient) && !(steering >> i & 1) &&
+        if (UNLIKELY(tensor_caught_up(operands[i])->needs_gradient) && !(steering >> i & 1) &&
             can_flow(kind, result->dtype, operands[i]->dtype))
             sources |= 1U << i;
     return sources && (!grad_mode_hook || grad_mode_hook())
@@ -108,12 +133,23 @@ void history_extend_op(Tensor *result, Op op, Tensor *const *operands) {
     unsigned uses = 0;
     for (int i = 0; i < count; i++)
         uses |= history->inputs[i] ? derivative->uses[i] : 0;
+    if (conventions.spares_results && derivative->can_recompute && uses >> SAVED_RESULT)
+        uses = (1U << count) - 1;
     for (int i = 0; i < SAVED_COUNT; i++) {
         if (!(uses & 1U << i))
             continue;
         Tensor *value = i == SAVED_RESULT ? result : operands[i];
         history->saved[i] = (Saved){tensor_detach(value), value->storage->version};
     }
+}
+
+bool history_may_save(const History *history) {
+    for (int i = 0; UNLIKELY(inference_hook) && i < SAVED_COUNT; i++)
+        if (history->saved[i].tensor && tensor_outlives_inference(history->saved[i].tensor))
+            return tensor_fail(TENSOR_AUTOGRAD_ERROR,
+                               "a tensor that was made for inference cannot "
+                               "be saved for a backward pass; clone it first");
+    return true;
 }
 
 // The hook of a step that is packed is taken, so the result gets another for the program's own.
@@ -124,7 +160,7 @@ bool history_offer_saved(Tensor *result) {
         has_saved |= history->saved[i].tensor != NULL;
     if (!has_saved || !grad_mode_hook || !saved_tensors_hook)
         return true;
-    if (!saved_tensors_hook(result))
+    if (!history_may_save(history) || !saved_tensors_hook(result))
         return false;
     if (history->step.packed)
         succeed(result, STEP_RESHAPE, &result, 1);

@@ -22,7 +22,15 @@ typedef enum {
     STEP_AFTER,   // no gradient but a scalar 0 flows; it only puts its inputs' hooks after its own
     STEP_FOUND,   // places that were found in the input, which gets a gradient of zero
     STEP_RELAY,   // the gradient goes on just as its hook left it
+    STEP_BARRED,  // a pass fails here, for the reason in `input` (see bases.h)
 } StepKind;
+
+// What a step in a trace has of the base of the program's input `input` (see bases.h).
+typedef enum {
+    ANCHOR_NONE,
+    ANCHOR_VIEW, // it is on that base's memory
+    ANCHOR_BASE, // and its region is the base; or as a STEP_OUTSIDE, it is the base's history
+} Anchor;
 
 // Where a pass takes the gradient that it stores in `grad` of a history that is no leaf.
 typedef enum { RETAINS_NOTHING, RETAINS_BEFORE_HOOK, RETAINS_AFTER_HOOK } Retention;
@@ -54,6 +62,7 @@ typedef struct {
     int order[LIMIT_TENSOR_RANK];
     uint32_t input; // for STEP_OUTSIDE: which input,
     bool is_leaf;   // and whether its real history is a leaf
+    Anchor anchor;
     Retention retention;
     GradFate grad_fate;
     unsigned packed;  // as bits, the `saved` that its hook holds until a pass needs them
@@ -65,7 +74,8 @@ typedef struct {
 
 // Code that sees a history's gradient once it is complete, and may replace it.
 typedef struct {
-    // Sets `*onward` to a new reference to the gradient to go on with, or to NULL for none.
+    // Sets `*onward` to a new reference to the gradient to go on with, or to NULL for none. Where
+    // `conventions.keeps_grads` holds, it is called again with NULL once a leaf has stored that.
     bool (*call)(void *context, Tensor *gradient, bool creates_graph, Tensor **onward);
     void (*release)(void *context);
     void *context;
@@ -78,7 +88,7 @@ struct History {
     HistoryStep step;
     History *inputs[MAX_OPERANDS]; // NULL where an operand needs no gradient
     Saved saved[SAVED_COUNT];      // the operands, then the result, if the derivative uses them
-    Tensor *grad;                  // dense, with the whole of a storage; programs share it
+    Tensor *grad;                  // programs share it
     GradientHook *hook;            // owned, or NULL
     uint64_t birth;                // larger than that of any history made earlier
     uint64_t run;                  // which run of a captured program made it, or 0
@@ -92,6 +102,18 @@ extern bool (*grad_mode_hook)(void);
 // If integers are tracked, whether a gradient passes the cast between them and floats that is being
 // made. While it is NULL, it does.
 extern bool (*crossing_hook)(bool to_floats);
+
+// Whether the tensors made now are for inference alone. Once it says no, they cannot be written or
+// saved. It is not asked during a pass, and may be NULL.
+extern bool (*inference_hook)(void);
+
+static inline bool is_inferring(void) {
+    return UNLIKELY(inference_hook) && grad_mode_hook && inference_hook();
+}
+
+// Whether the tensor was made so; and whether that mode is over too.
+bool tensor_is_inferred(const Tensor *tensor);
+bool tensor_outlives_inference(const Tensor *tensor);
 
 // Is given the result of each op that has saved tensors, while the grad mode lets ops record. It
 // may pack them, and returns false if that fails.
@@ -117,6 +139,9 @@ static inline History *history_retain(History *history) {
     return history;
 }
 
+// Consumes `history`, which becomes that of a tensor that now needs a gradient.
+void history_replace(Tensor *tensor, History *history);
+
 // Gives `result` a new history whose inputs are `operands`, and returns it for the caller to
 // complete. Returns NULL if no gradient can flow, and then changes nothing.
 History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, int count);
@@ -124,11 +149,14 @@ History *history_extend(Tensor *result, StepKind kind, Tensor *const *operands, 
 // The same for a primitive, saving what its derivative will use.
 void history_extend_op(Tensor *result, Op op, Tensor *const *operands);
 
+// Fails if it has saved a tensor that outlives inference.
+bool history_may_save(const History *history);
+
 // Lets `saved_tensors_hook` see what that saved. Returns false if it fails.
 bool history_offer_saved(Tensor *result);
 
 // Whether an op on `tensor` would extend its history.
-bool tensor_is_tracked(const Tensor *tensor);
+bool tensor_is_tracked(Tensor *tensor);
 
 // Histories, each once. Only one order may be held at a time.
 typedef VEC(History *) HistoryOrder;

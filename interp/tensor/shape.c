@@ -149,6 +149,30 @@ bool layout_looks_dense(const Layout *layout) {
     return is_dense(layout, false);
 }
 
+// Each axis steps over all that the finer ones reach.
+bool layout_is_one_to_one(const Layout *layout) {
+    if (layout_looks_dense(layout))
+        return true;
+    Dim steps[LIMIT_TENSOR_RANK];
+    for (int axis = 0; axis < layout->rank; axis++) {
+        Dim stride = layout->strides[axis];
+        steps[axis] = dim_less(stride, dim_of(0)) ? dim_sub(dim_of(0), stride) : stride;
+    }
+    for (int axis = 0; axis < layout->rank; axis++) {
+        if (dim_is_one(layout->shape[axis]))
+            continue;
+        Dim reach = dim_of(0);
+        for (int finer = 0; finer < layout->rank; finer++) {
+            Dim last = dim_sub(layout->shape[finer], dim_of(1));
+            if (finer != axis && !dim_is(last, 0) && !dim_less(steps[axis], steps[finer]))
+                reach = dim_add(reach, dim_mul(last, steps[finer]));
+        }
+        if (!dim_less(reach, steps[axis]))
+            return false;
+    }
+    return true;
+}
+
 bool layout_is_constant(const Layout *layout) {
     for (int axis = 0; axis < layout->rank; axis++)
         if (layout->shape[axis].ref || layout->strides[axis].ref)

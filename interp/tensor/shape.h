@@ -51,6 +51,9 @@ bool layout_is_dense(const Layout *layout);
 // The same, but that a no is not guarded, and may be wrong where the layout is symbolic.
 bool layout_looks_dense(const Layout *layout);
 
+// Whether no two elements share a place.
+bool layout_is_one_to_one(const Layout *layout);
+
 bool layout_is_constant(const Layout *layout);
 
 // Keeps `ranges[i]` of each axis i. The ranges lie within the shape.

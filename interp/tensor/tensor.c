@@ -61,12 +61,24 @@ void tensor_release(Tensor *tensor) {
     storage_release(tensor->storage);
     if (tensor->history)
         history_release(tensor->history);
+    if (tensor->base)
+        tensor_release(tensor->base);
     pool_free(tensor, sizeof *tensor);
 }
 
 Tensor *tensor_detach(const Tensor *tensor) {
-    return tensor ? tensor_new(storage_retain(tensor->storage), tensor->dtype, &tensor->layout)
-                  : NULL;
+    if (!tensor)
+        return NULL;
+    Tensor *result = tensor_new(storage_retain(tensor->storage), tensor->dtype, &tensor->layout);
+    result->is_quiet = tensor->is_quiet;
+    return result;
+}
+
+Tensor *tensor_quiet(const Tensor *tensor) {
+    Tensor *result = tensor_detach(tensor);
+    if (result)
+        result->is_quiet = true;
+    return result;
 }
 
 Tensor *tensor_whole(Storage *storage, DType dtype) {

@@ -1,6 +1,6 @@
 // Tensors: a dtype and a layout over a shared storage, and perhaps an autograd history.
 //
-// A tensor's dtype, layout and storage never change; the storage's elements may. While a recorder
+// No op changes a tensor's dtype, layout or storage; the storage's elements may. While a recorder
 // is active, tensors are stand-ins, whose storage names a graph node and has no elements.
 //
 // Throughout this folder, functions borrow their arguments and return a new reference, or NULL on
@@ -18,6 +18,7 @@ typedef struct {
     size_t bytes;
     uint32_t node; // in a stand-in, the node that is its present value
     uint32_t slot; // 0, or its index plus 1 among a program's storages, which begin with its inputs
+    bool is_inferred; // it was made while `inference_hook` said yes
 } Storage;
 
 // A backward pass refuses a saved tensor that has been written since, unless the write was quiet.
@@ -28,10 +29,22 @@ typedef struct {
 
 typedef struct History History;
 
+// A view that is not plain cannot follow its base (see bases.h).
+typedef enum __attribute__((packed)) {
+    ORIGIN_PLAIN,
+    ORIGIN_UNRECORDED, // it was taken with the grad mode off
+    ORIGIN_SEALED,
+} ViewOrigin;
+
 typedef struct Tensor {
     size_t refcount;
     DType dtype;
     bool needs_gradient; // the opposite of Paddle's `stop_gradient`; implies a history
+    bool is_quiet;       // writes through it are quiet, and loud ones do not spoil it once saved
+    bool is_phantom;     // this and the next three are for bases.h
+    ViewOrigin origin;
+    struct Tensor *base; // owned, or NULL
+    uint64_t stamp;
     History *history;
     Storage *storage;
     Layout layout;
@@ -64,8 +77,11 @@ static inline Shape tensor_shape(const Tensor *tensor) {
     return layout_shape(&tensor->layout);
 }
 
-// The same elements, with no history.
+// The same elements, with no history and no base.
 Tensor *tensor_detach(const Tensor *tensor);
+
+// The same, but it `is_quiet`.
+Tensor *tensor_quiet(const Tensor *tensor);
 
 // All of a storage, as one axis.
 Tensor *tensor_whole(Storage *storage, DType dtype);

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "interp/tensor/apply.h"
-#include "interp/tensor/history.h"
+#include "interp/tensor/bases.h"
+#include "interp/tensor/conventions.h"
+#include "interp/tensor/order.h"
 
 // `*step` is the new history's step for the caller to complete, or NULL.
 static Tensor *view(Tensor *source, const Layout *layout, StepKind kind, HistoryStep **step) {
@@ -11,7 +13,14 @@ static Tensor *view(Tensor *source, const Layout *layout, StepKind kind, History
     History *history = history_extend(result, kind, &source, 1);
     if (step)
         *step = history ? &history->step : NULL;
+    result->is_quiet = source->is_quiet;
+    if (conventions.follows_bases)
+        view_follow(result, source);
     return result;
+}
+
+Tensor *tensor_alias(Tensor *tensor) {
+    return tensor ? view(tensor, &tensor->layout, STEP_RESHAPE, NULL) : NULL;
 }
 
 // Strikes out the symbolic sizes that both have, so that what is inferred from the rest need not be
@@ -69,8 +78,11 @@ const Layout *tensor_revealed_layout(const Tensor *tensor) {
 }
 
 Tensor *tensor_packed(Tensor *tensor) {
-    return !tensor || layout_looks_dense(&tensor->layout) ? tensor_retain(tensor)
-                                                          : tensor_clone(tensor);
+    if (!tensor || !layout_looks_dense(&tensor->layout))
+        return tensor_clone(tensor);
+    Tensor *result = tensor_detach(tensor); // as the copy has no base
+    history_extend(result, STEP_RESHAPE, &tensor, 1);
+    return result;
 }
 
 static bool may_guess_copy(void) {
@@ -98,24 +110,38 @@ static Tensor *reshape(Tensor *tensor, const Shape *shape) {
     return result;
 }
 
-Tensor *tensor_reshape(Tensor *tensor, const Shape *shape) {
-    if (!tensor)
-        return NULL;
-    Shape inferred = *shape;
-    if (!infer_size(&inferred, tensor_shape(tensor)))
+static bool resolve_shape(const Tensor *tensor, const Shape *given, Shape *shape) {
+    *shape = *given;
+    if (!infer_size(shape, tensor_shape(tensor)))
         return tensor_fail(TENSOR_VALUE_ERROR, "reshape: shape %s cannot become %s",
-                           layout_text(&tensor->layout).text, shape_text(shape).text);
-    return shape_validate("reshape", &inferred) ? reshape(tensor, &inferred) : NULL;
+                           layout_text(&tensor->layout).text, shape_text(given).text);
+    return shape_validate("reshape", shape);
+}
+
+Tensor *tensor_reshape(Tensor *tensor, const Shape *shape) {
+    Shape inferred;
+    return tensor && resolve_shape(tensor, shape, &inferred) ? reshape(tensor, &inferred) : NULL;
+}
+
+Tensor *tensor_view_as(Tensor *tensor, const Shape *shape) {
+    Shape inferred;
+    if (!tensor || !resolve_shape(tensor, shape, &inferred))
+        return NULL;
+    const Layout *own = tensor_revealed_layout(tensor);
+    Layout layout;
+    if (layout_reshape(own, &inferred, false, &layout) == STRIDES_FIT ||
+        layout_reshape(own, &inferred, true, &layout) == STRIDES_FIT)
+        return view(tensor, &layout, STEP_RESHAPE, NULL);
+    return tensor_fail(TENSOR_VALUE_ERROR,
+                       "view: the strides of this tensor of shape %s allow no view of shape %s; "
+                       "use reshape",
+                       layout_text(own).text, shape_text(&inferred).text);
 }
 
 Tensor *tensor_permute(Tensor *tensor, const int *order) {
     if (!tensor)
         return NULL;
-    Layout layout = tensor->layout;
-    for (int axis = 0; axis < layout.rank; axis++) {
-        layout.shape[axis] = tensor->layout.shape[order[axis]];
-        layout.strides[axis] = tensor->layout.strides[order[axis]];
-    }
+    Layout layout = layout_permuted(&tensor->layout, order);
     HistoryStep *step;
     Tensor *result = view(tensor, &layout, STEP_PERMUTE, &step);
     if (step)

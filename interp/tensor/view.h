@@ -6,6 +6,12 @@
 // One size may be -1, to be inferred. Copies if strides cannot express the new shape.
 Tensor *tensor_reshape(Tensor *tensor, const Shape *shape);
 
+// The same, but it fails rather than copy.
+Tensor *tensor_view_as(Tensor *tensor, const Shape *shape);
+
+// All of it, as it is.
+Tensor *tensor_alias(Tensor *tensor);
+
 // The layout, for telling to the program: whatever a trace has assumed of it must then be true.
 const Layout *tensor_revealed_layout(const Tensor *tensor);
 

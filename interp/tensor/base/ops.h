@@ -8,7 +8,7 @@
 #include "interp/tensor/base/dtype.h"
 #include "interp/tensor/base/layout.h"
 
-// The form of an op fixes its operands and its shape rule.
+// The form of an op fixes its operands and its shape rule. Those up to FORM_SELECT are pointwise.
 typedef enum {
     FORM_SOURCE,   // no operands; the caller gives the shape and dtype
     FORM_CAST,     // one operand; the caller gives the dtype

@@ -141,10 +141,10 @@ bool tensor_store_subscript(Value self, Value key, Value value);
 
 // The module's functions, by file.
 extern const NativeDef primitive_functions[], shape_functions[], autograd_functions[];
-extern const NativeDef complex_functions[], lapack_functions[];
+extern const NativeDef memory_functions[], complex_functions[], lapack_functions[];
 
 // The grad mode is False, True, or a callable that packs what ops save (see gradients.c).
-extern Cell grad_enabled, random_seed, random_counter;
+extern Cell grad_enabled, inference, random_seed, random_counter;
 
 void autograd_install(void);
 void tensor_module_init(Value module);

@@ -1,8 +1,11 @@
 #include "interp/tensor/bindings/dialect.h"
 
+#include "interp/object/function.h"
 #include "interp/object/str.h"
 #include "interp/tensor/autograd.h"
-#include "interp/tensor/history.h"
+#include "interp/tensor/bases.h"
+#include "interp/tensor/order.h"
+#include "interp/vm/frame.h"
 #include "interp/vm/vm.h"
 
 static const Dialect plain = {"_tensor", .not_a_number = &TypeError};
@@ -20,7 +23,7 @@ bool may_show_flag(const Tensor *tensor) {
 }
 
 static Value get_flag(Value self) {
-    if (!may_show_flag(as_tensor(self)))
+    if (!may_show_flag(tensor_caught_up(as_tensor(self))))
         return NULL_VALUE;
     return bool_of(as_tensor(self)->needs_gradient == conventions.flag_if_needed);
 }
@@ -28,7 +31,11 @@ static Value get_flag(Value self) {
 static bool set_flag(Value self, Value value) {
     if (!is_bool(value))
         return fail(&TypeError, "%s must be a bool", conventions.gradient_flag);
-    tensor_set_needs_gradient(as_tensor(self), bool_value(value) == conventions.flag_if_needed);
+    Tensor *tensor = tensor_caught_up(as_tensor(self));
+    bool needs_gradient = bool_value(value) == conventions.flag_if_needed;
+    if (dialect->may_set_flag && !dialect->may_set_flag(tensor, needs_gradient))
+        return false;
+    tensor_set_needs_gradient(tensor, needs_gradient);
     return true;
 }
 
@@ -43,6 +50,40 @@ static void add_properties(Type *type, const PropertyDef *defs) {
         add_member(type, def->name, native_property_new(def, type));
 }
 
+bool is_word_among(const char *word, const char *words) {
+    size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)); at += length)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+// The name of the function that the program or a layer called. Unlike `outermost_composite`, it
+// knows those that a table made.
+static const char *called_function(void) {
+    const char *found = NULL;
+    for (Frame *frame = vm.frame; frame && frame->code->source->role == ROLE_FRAMEWORK;
+         frame = frame->caller) {
+        const char *name =
+            str_text(((Function *)as_object(frame->slots[SLOT_FUNCTION]))->qualified_name);
+        if (!strchr(name, '.'))
+            found = name;
+        else if (!strchr(name, '<'))
+            break;
+    }
+    return found;
+}
+
+static bool keeps_order(void) {
+    const char *function = called_function();
+    return function ? dialect->keeps_order(function) : running_role() != ROLE_FRAMEWORK;
+}
+
+static bool is_inference_on(void) {
+    Value mode = cell_get(&inference);
+    return is_bool(mode) && bool_value(mode);
+}
+
 bool dialect_adopt(const Dialect *chosen) {
     if (dialect != &plain)
         return dialect == chosen ||
@@ -53,6 +94,8 @@ bool dialect_adopt(const Dialect *chosen) {
     dialect = chosen;
     conventions = chosen->conventions;
     tensor_type.module = dtype_type.module = chosen->package;
+    keeps_order_hook = chosen->keeps_order ? keeps_order : NULL;
+    inference_hook = chosen->has_inference_mode ? is_inference_on : NULL;
     grad_enabled.name = chosen->grad_mode;
     for (int i = 0; i < MEMBER_TABLES && chosen->member_tables[i]; i++)
         member_tables[i] = str_intern(chosen->member_tables[i]);

@@ -38,6 +38,12 @@ typedef struct {
     // Where integers are tracked, whether a cast between them and floats passes on a gradient when
     // it is a step of this function of the library. That is NULL in an operator or a subscript.
     bool (*crosses_kinds)(const char *function, bool to_floats);
+    // Whether the pointwise steps of this function of the library keep the order that their
+    // operands have in memory (see order.h). The program's own operators then do too.
+    bool (*keeps_order)(const char *function);
+    // Whether `_tensor.inference` is heeded (see history.h).
+    bool has_inference_mode;
+    bool (*may_set_flag)(const Tensor *tensor, bool needs_gradient);
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.
     bool needs_positive_truth; // a negative element or a NaN is false
@@ -69,6 +75,8 @@ bool may_show_flag(const Tensor *tensor);
 
 // Whether the running code is the user's, or the standard library's, as in `operator.getitem`.
 bool is_on_users_behalf(void);
+// Whether `words`, which are parted by spaces, have this one.
+bool is_word_among(const char *word, const char *words);
 
 // An operator as it is with no dialect.
 Value tensor_operate(BinaryOp op, Value left, Value right);

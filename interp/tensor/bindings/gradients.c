@@ -6,12 +6,13 @@
 #include "interp/object/tuple.h"
 #include "interp/tensor/apply.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/bindings/dialect.h"
-#include "interp/tensor/history.h"
 #include "interp/vm/frame.h"
 #include "interp/vm/vm.h"
 
 Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "the grad mode"};
+Cell inference = {.head = IMMORTAL(&cell_type), .name = "the inference mode"};
 
 // The gradient of a complex tensor is that of its pairs, so as an input it needs no rule.
 static Value run_backward(const BackwardPass *pass, const Tuple *inputs) {
@@ -35,8 +36,7 @@ static bool to_inputs(const Tuple *given, TensorList *inputs) {
     return true;
 }
 
-// Returns a gradient or None for each input. If there are no inputs, it accumulates in the leaves.
-static Value backward(const Value *args) {
+static Value start_pass(const Value *args, bool accumulates) {
     OWNED Value given = tuple_from_iterable(args[2]);
     if (is_null(given))
         return NULL_VALUE;
@@ -47,7 +47,7 @@ static Value backward(const Value *args) {
     if (creates >= 0 && to_tensor_list("backward", args[0], false, &outputs) &&
         to_tensor_list("backward", args[1], true, &seeds) && to_inputs(as_tuple(given), &inputs)) {
         BackwardPass pass = {outputs.items, seeds.items, outputs.count, inputs.items,
-                             inputs.count,  retains,     creates};
+                             inputs.count,  retains,     creates,       accumulates};
         result =
             seeds.count == outputs.count
                 ? run_backward(&pass, as_tuple(given))
@@ -61,12 +61,22 @@ static Value backward(const Value *args) {
     return result;
 }
 
+// Returns a gradient or None for each input. If there are no inputs, it accumulates in the leaves.
+static Value backward(const Value *args) {
+    return start_pass(args, false);
+}
+
+// The same, but it accumulates in the inputs, and returns None for each.
+static Value accumulate(const Value *args) {
+    return start_pass(args, true);
+}
+
 // The callable answers for the shape and dtype of what it returns. None is no gradient.
 static bool call_hook(void *callable, Tensor *gradient, bool creates_graph, Tensor **onward) {
-    OWNED Value given = tensor_object_new(tensor_retain(gradient));
+    OWNED Value given = gradient ? tensor_object_new(tensor_retain(gradient)) : NONE;
     OWNED Value result = call(value_of(callable), ARGS(given, bool_of(creates_graph)));
     Tensor *tensor = is_given(result) ? to_tensor_argument("hook", result) : NULL;
-    *onward = tensor_retain(tensor);
+    *onward = tensor_retain(tensor_caught_up(tensor));
     return !error_pending();
 }
 
@@ -76,7 +86,7 @@ static void release_hook(void *callable) {
 
 // Gives a tensor's history this hook unless it has one already, and returns the one that it has.
 static Value ensure_hook(const Value *args) {
-    const Tensor *tensor = to_tensor_argument("register_hook", args[0]);
+    const Tensor *tensor = tensor_caught_up(to_tensor_argument("register_hook", args[0]));
     if (!tensor)
         return NULL_VALUE;
     if (!tensor->needs_gradient)
@@ -102,7 +112,7 @@ static Tensor *unpack(void *callable, int place) {
 
 static bool is_grad_enabled(void) {
     Value mode = cell_get(&grad_enabled);
-    return !is_bool(mode) || bool_value(mode);
+    return (!is_bool(mode) || bool_value(mode)) && !is_inferring();
 }
 
 // One constant, however it is broadcast, may well be a Python number to the program.
@@ -225,7 +235,8 @@ static Value count_change(const Value *args) {
     return NONE;
 }
 
-// A trace knows the count only of what it made itself.
+// A trace knows the count only of what it made itself. It is that of the named changes, or else of
+// all loud writes.
 static Value changes(const Value *args) {
     if (!is_tensor(args[0]))
         return raise_error(&TypeError, "changes: expected a tensor");
@@ -233,7 +244,9 @@ static Value changes(const Value *args) {
     if (storage->slot &&
         trace_breaks(BREAK_NATIVE_CALL, "the count of a tensor's changes in place"))
         return NULL_VALUE;
-    return int_of((int64_t)(storage->version % QUIET_WRITE));
+    bool counts_all = is_bool(args[1]) && bool_value(args[1]);
+    return int_of(
+        (int64_t)(counts_all ? storage->version / LOUD_WRITE : storage->version % QUIET_WRITE));
 }
 
 // The elements of `x`, with a history that a pass visits before those of `a` and `b`. Their hooks
@@ -264,10 +277,19 @@ static Value rebind(const Value *args) {
     if (is_complex_tensor(args[0]) != is_complex_tensor(args[1]))
         return raise_unsupported(&NotImplementedError,
                                  "changing a tensor between real and complex in place");
-    Tensor *old = as_tensor(args[0]);
-    ((TensorObject *)as_object(args[0]))->private_tensor =
-        tensor_with_elements(old, as_tensor(args[1]));
-    return tensor_object_new(old);
+    Tensor *old = tensor_caught_up(as_tensor(args[0]));
+    Tensor *made = tensor_with_elements(old, as_tensor(args[1]));
+    made->is_quiet = old->is_quiet;
+    if (!conventions.keeps_grads) {
+        ((TensorObject *)as_object(args[0]))->private_tensor = made;
+        return tensor_object_new(old);
+    }
+    Tensor former = *old; // it may be a gradient, whose history must see the change
+    *old = *made;
+    *made = former;
+    old->refcount = former.refcount;
+    made->refcount = 1;
+    return tensor_object_new(made);
 }
 
 // Makes the object `x` stand for `view`, history and all.
@@ -277,17 +299,66 @@ static Value become(const Value *args) {
     TensorObject *object = as_object(args[0]);
     Tensor *view = tensor_retain(as_tensor(args[1]));
     before_rewrite(object);
+    replace(&object->shown_grad, NULL_VALUE);
     Tensor *old = object->private_tensor;
     object->private_tensor = view;
     tensor_release(old);
     return NONE;
 }
 
+// `x`, with a history at which a pass fails if `watched` has changed.
+static Value watching(const Value *args) {
+    Tensor *tensor = to_tensor_argument("watching", args[0]);
+    if (!tensor || (!is_tensor(args[1]) && !to_tensor_argument("watching", args[1])))
+        return NULL_VALUE;
+    return tensor_result(tensor_watching(tensor, as_tensor(args[1])));
+}
+
+// What these ask of a complex tensor, they ask of its pairs.
+static Tensor *to_any_tensor(Value v) {
+    return tensor_caught_up(is_tensor(v) ? as_tensor(v) : to_tensor_argument("autograd", v));
+}
+
+static Value drop_history(const Value *args) {
+    Tensor *tensor = to_any_tensor(args[0]);
+    if (tensor)
+        tensor_drop_history(tensor);
+    return tensor ? NONE : NULL_VALUE;
+}
+
+static Value is_inferred(const Value *args) {
+    const Tensor *tensor = to_any_tensor(args[0]);
+    return tensor ? bool_of(tensor_is_inferred(tensor)) : NULL_VALUE;
+}
+
+// The name of the last step that made a tensor, and whether that retains its gradient.
+static Value last_step(const Value *args) {
+    static const char *const names[STEP_BARRED + 1] = {
+        [STEP_RESHAPE] = "view", [STEP_PERMUTE] = "permute", [STEP_EXPAND] = "expand",
+        [STEP_SLICE] = "slice",  [STEP_ASSIGN] = "copy",     [STEP_STRIDED] = "as_strided",
+        [STEP_PLACE] = "cat"};
+    const Tensor *tensor = to_any_tensor(args[0]);
+    if (!tensor || tensor_is_leaf(tensor))
+        return tensor ? TUPLE(NONE, bool_of(false)) : NULL_VALUE;
+    const HistoryStep *step = &tensor->history->step;
+    if (step->kind == STEP_OUTSIDE && trace_breaks(BREAK_AUTOGRAD, "the step that made a tensor"))
+        return NULL_VALUE;
+    const char *name = step->kind == STEP_OP ? op_info[step->op].name : names[step->kind];
+    return TUPLE(str_intern(name ?: "function"), bool_of(step->retention));
+}
+
 EXTEND(backward, 5)
+EXTEND(accumulate, 5)
 
 const NativeDef autograd_functions[] = {
     {"backward", extended_backward, "outputs, seeds, inputs, retain_graph, create_graph, /",
      GRAPH_OP},
+    {"accumulate", extended_accumulate, "outputs, seeds, inputs, retain_graph, create_graph, /",
+     GRAPH_OP},
+    {"watching", watching, "x, watched, /", GRAPH_OP},
+    {"drop_history", drop_history, "x, /", GRAPH_OP},
+    {"is_inferred", is_inferred, "x, /", PURE},
+    {"last_step", last_step, "x, /", PURE},
     {"ensure_hook", ensure_hook, "x, hook, /", GRAPH_OP},
     {"overwrite", overwrite, "target, values, /", GRAPH_OP},
     {"rebind", rebind, "x, data, /", BREAKS},
@@ -298,6 +369,6 @@ const NativeDef autograd_functions[] = {
     {"tie", tie, "y, is_tied, /", GRAPH_OP},
     {"clear_grad", clear_grad, "x, /", GRAPH_OP},
     {"count_change", count_change, "x, times=, /", GRAPH_OP},
-    {"changes", changes, "x, /", PURE},
+    {"changes", changes, "x, counts_all=, /", PURE},
     {0},
 };

@@ -46,6 +46,7 @@ void tensor_module_init(Value module) {
     module_add_functions(module, primitive_functions);
     module_add_functions(module, shape_functions);
     module_add_functions(module, autograd_functions);
+    module_add_functions(module, memory_functions);
     module_add_functions(module, complex_functions);
     module_add_functions(module, lapack_functions);
     add_ranks(module);
@@ -53,6 +54,7 @@ void tensor_module_init(Value module) {
     OWNED Value float32 = dtype_value(DTYPE_FLOAT32);
     add_cell(module, "default_dtype", &default_dtype, float32);
     add_cell(module, "grad_enabled", &grad_enabled, bool_of(true));
+    add_cell(module, "inference", &inference, bool_of(false));
     add_cell(module, "random_seed", &random_seed, int_of(world.rank));
     add_cell(module, "random_counter", &random_counter, int_of(0));
     autograd_install();

@@ -36,11 +36,11 @@ static bool is_narrowed_factor(Value scaled, Value factor) {
 static Value apply_binary(Op op, Value a, Value b);
 
 static Value scale_widely(Op op, Value scaled, Value factor) {
-    OWNED Value wide = tensor_result(tensor_cast(as_tensor(scaled), DTYPE_FLOAT32));
+    OWNED Value wide = tensor_result(tensor_convert(as_tensor(scaled), DTYPE_FLOAT32));
     OWNED Value result = is_null(wide) ? NULL_VALUE : apply_binary(op, wide, factor);
     return is_null(result)
                ? NULL_VALUE
-               : tensor_result(tensor_cast(as_tensor(result), as_tensor(scaled)->dtype));
+               : tensor_result(tensor_convert(as_tensor(result), as_tensor(scaled)->dtype));
 }
 
 // Either operand may be a number. For an op on floats, it need not fit the other's integers.
@@ -58,7 +58,7 @@ static Value apply_binary(Op op, Value a, Value b) {
     Value *partner = is_scalar(b) ? &a : is_scalar(a) ? &b : NULL;
     OWNED Value floats = NULL_VALUE;
     if (op_info[op].dtypes == DTYPES_FLOAT && partner && holds_integers(*partner))
-        *partner = floats = tensor_result(tensor_cast(as_tensor(*partner), float_for_integers()));
+        *partner = floats = tensor_result(tensor_convert(as_tensor(*partner), float_for_integers()));
     if (is_null(a) || is_null(b) || !to_operands(op_info[op].name, a, b, &left, &right))
         return scoped_result(scope, NULL);
     is_op_of_tensors = !partner;
@@ -168,7 +168,8 @@ static Value call_primitive(Op op, const Value *args) {
     DType dtype = tensor->dtype;
     switch (info->form) {
     case FORM_CAST:
-        return to_dtype(args[1], &dtype) ? tensor_result(tensor_cast(tensor, dtype)) : NULL_VALUE;
+        return to_dtype(args[1], &dtype) ? tensor_result(tensor_convert(tensor, dtype))
+                                         : NULL_VALUE;
     case FORM_UNARY: return tensor_result(tensor_unary(op, tensor));
     case FORM_SELECT: return call_where(tensor, args);
     case FORM_REDUCE:

@@ -115,19 +115,6 @@ static Value count(const Value *args) {
     return tensor_get_count(args[0]);
 }
 
-// In elements. That of an axis of size 1 means nothing, and is given as 0.
-static Value strides_of(const Value *args) {
-    if (!is_tensor(args[0]))
-        return raise_error(&TypeError, "strides: expected a Tensor, not %s", type_name(args[0]));
-    const Layout *layout = tensor_revealed_layout(as_tensor(args[0]));
-    Value steps[LIMIT_TENSOR_RANK] = {0};
-    for (int axis = 0; axis < layout->rank; axis++)
-        steps[axis] = dim_is_one(layout->shape[axis])
-                          ? int_of(0)
-                          : value_of_number(dim_number(layout->strides[axis]));
-    return tuple_new(steps, (size_t)layout->rank - is_complex_tensor(args[0]));
-}
-
 // A size of -1 keeps the axis as it is.
 static Value expand(const Value *args) {
     Tensor *tensor = to_tensor_argument("expand", args[0]);
@@ -160,39 +147,6 @@ static Value permute(const Value *args) {
     return tensor_result(tensor_permute(tensor, order));
 }
 
-static Value strided(const Value *args) {
-    Tensor *tensor = to_tensor_argument("as_strided", args[0]);
-    Shape shape, strides;
-    Layout window = {0};
-    if (!tensor || !to_shape("as_strided", args[1], &shape) ||
-        !to_shape("as_strided", args[2], &strides) || !to_dim(args[3], &window.offset))
-        return NULL_VALUE;
-    if (shape.rank != strides.rank)
-        return raise_error(&ValueError, "as_strided: shape %s and strides %s differ in length",
-                           shape_text(&shape).text, shape_text(&strides).text);
-    window.rank = shape.rank;
-    memcpy(window.shape, shape.sizes, sizeof window.shape);
-    memcpy(window.strides, strides.sizes, sizeof window.strides);
-    return tensor_result(tensor_strided(tensor, &window, is_bool(args[4]) && bool_value(args[4])));
-}
-
-// Whether its elements are the first of its storage, and in order. No guard sees an offset.
-static Value starts_storage(const Value *args) {
-    if (!is_tensor(args[0]))
-        return raise_error(&TypeError, "as_strided: expected a Tensor, not %s", type_name(args[0]));
-    const Layout *layout = &as_tensor(args[0])->layout;
-    return bool_of(layout_is_dense(layout) && dim_is(layout->offset, 0));
-}
-
-// A number for its storage, which lasts as long as that, and its offset there in bytes.
-static Value whereabouts(const Value *args) {
-    if (!is_tensor(args[0]))
-        return raise_error(&TypeError, "expected a Tensor, not %s", type_name(args[0]));
-    const Tensor *tensor = as_tensor(args[0]);
-    int64_t offset = dim_pin(tensor->layout.offset) * (int64_t)dtype_size(tensor->dtype);
-    return TUPLE(int_of((intptr_t)tensor->storage), int_of(offset));
-}
-
 static Value matmul_reshaped(const Value *args) {
     Tensor *a = to_tensor_argument("matmul", args[0]);
     Tensor *b = a ? to_tensor_argument("matmul", args[1]) : NULL;
@@ -215,19 +169,6 @@ static Value concat(const Value *args) {
     }
     vec_free(&parts);
     return scoped_result(scope, result);
-}
-
-static Value share_storage(const Value *args) {
-    if (!is_tensor(args[0]) || !is_tensor(args[1]))
-        return raise_error(&TypeError, "share_storage: expected two tensors");
-    const Tensor *a = as_tensor(args[0]), *b = as_tensor(args[1]);
-    tensor_revealed_layout(a);
-    tensor_revealed_layout(b);
-    return bool_of(a->storage == b->storage);
-}
-
-static Value packed(const Value *args) {
-    return tensor_result(tensor_packed(to_tensor_argument("packed", args[0])));
 }
 
 // `min` and `max` of two ints, which guard nothing.
@@ -279,14 +220,8 @@ const NativeDef shape_functions[] = {
     {"expand", extended_expand, "x, shape, /", GRAPH_OP},
     {"permute", extended_permute, "x, order, /", GRAPH_OP},
     {"matmul_reshaped", matmul_reshaped, "a, b, shape, /", GRAPH_OP},
-    {"strided", strided, "x, shape, strides, offset, follows_axes=, /", GRAPH_OP},
     {"concat", extended_concat, "parts, axis, /", GRAPH_OP},
-    {"starts_storage", starts_storage, "x, /", BREAKS},
-    {"whereabouts", whereabouts, "x, /", BREAKS},
     {"count", count, "x, /", PURE},
-    {"strides", strides_of, "x, /", PURE},
-    {"share_storage", share_storage, "a, b, /", PURE},
-    {"packed", packed, "x, /", GRAPH_OP},
     {"lesser", lesser, "a, b, /", PURE},
     {"greater", greater, "a, b, /", PURE},
     {"joint_size", joint_size, "a, b, /", PURE},

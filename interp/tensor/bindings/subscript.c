@@ -6,8 +6,8 @@
 #include "interp/object/slice.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/apply.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/bindings/dialect.h"
-#include "interp/tensor/history.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/indexing.h"
 #include "interp/tensor/measure.h"
@@ -163,7 +163,7 @@ static Tensor *with_history_of(const Tensor *elements, const Tensor *other) {
 // A tensor of one integer gives a view, as an int does, with the history of the copy `picked`.
 // Measuring the integer would cut the graph, so a trace makes do with a copy while nothing can
 // tell.
-static Tensor *as_view(const Tensor *source, const Subscript *subscript, const Tensor *picked) {
+static Tensor *as_view(Tensor *source, const Subscript *subscript, const Tensor *picked) {
     Tensor *view = NULL;
     if (recorder_hooks) {
         view = copy_like_view(source, subscript, temp(tensor_detach(picked)));
@@ -172,7 +172,10 @@ static Tensor *as_view(const Tensor *source, const Subscript *subscript, const T
     }
     if (!view && !error_pending())
         view = view_at(source, *subscript, true);
-    return with_history_of(view, picked);
+    view = with_history_of(view, picked);
+    if (view && conventions.follows_bases && view->storage == source->storage)
+        view_follow(view, source);
+    return view;
 }
 
 Value tensor_subscript(Value self, Value key) {

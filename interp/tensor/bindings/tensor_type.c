@@ -10,8 +10,8 @@
 #include "interp/object/str.h"
 #include "interp/object/tuple.h"
 #include "interp/tensor/autograd.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/bindings/dialect.h"
-#include "interp/tensor/history.h"
 #include "interp/tensor/hollow.h"
 #include "interp/tensor/view.h"
 #include "interp/vm/frame.h"
@@ -93,8 +93,7 @@ Value tensor_result_as(Type *type, Tensor *tensor) {
         return raise_tensor_error();
     if (LIKELY(tensor->refcount == 1))
         return instance_of(type, tensor);
-    Tensor *twin = tensor_detach(tensor);
-    history_extend(twin, STEP_RESHAPE, &tensor, 1);
+    Tensor *twin = tensor_alias(tensor);
     tensor_release(tensor);
     return instance_of(type, twin);
 }
@@ -113,6 +112,10 @@ Value none_or_tensor_error(bool done) {
 
 static void tensor_copy(Object *clone) {
     tensor_retain(((TensorObject *)clone)->private_tensor);
+}
+
+static void tensor_visit(Object *self, Visit *visit, void *context) {
+    visit(&((TensorObject *)self)->shown_grad, context);
 }
 
 static void tensor_destroy(Object *self) {
@@ -138,7 +141,10 @@ static Value construct(const Value *args) {
     OWNED Value dtype = is_list(args[1]) || is_tuple(args[1]) ? dtype_value(DTYPE_FLOAT32) : NONE;
     Tensor *tensor =
         is_tensor(args[1]) ? tensor_detach(as_tensor(args[1])) : tensor_from_value(args[1], dtype);
-    return tensor ? instance_of(as_object(args[0]), tensor) : raise_tensor_error();
+    if (!tensor)
+        return raise_tensor_error();
+    tensor->is_quiet = false;
+    return instance_of(as_object(args[0]), tensor);
 }
 
 EXTEND(construct, 3)
@@ -307,7 +313,7 @@ static Value tensor_is_contiguous(const Value *args) {
 }
 
 Value tensor_retain_grads(const Value *args) {
-    return none_or_tensor_error(tensor_retain_grad(as_tensor(args[0])));
+    return none_or_tensor_error(tensor_retain_grad(tensor_caught_up(as_tensor(args[0]))));
 }
 
 // Attributes.
@@ -336,21 +342,51 @@ static Value get_dtype(Value self) {
 }
 
 static Value get_is_leaf(Value self) {
-    return bool_of(tensor_is_leaf(as_tensor(self)));
+    return bool_of(tensor_is_leaf(tensor_caught_up(as_tensor(self))));
 }
 
-// Optimizers and the like want only its elements.
+// Consumes `grad`.
+static Value object_for_grad(Value owner, Tensor *grad) {
+    return instance_of(is_complex_tensor(owner) ? complex_tensor_type : &tensor_type, grad);
+}
+
+Value tensor_shown_grad(TensorObject *owner) {
+    const History *history = owner->private_tensor->history;
+    if (!history || !history->grad)
+        return NULL_VALUE;
+    const TensorObject *shown = is_null(owner->shown_grad) ? NULL : as_object(owner->shown_grad);
+    if (!shown || shown->private_tensor != history->grad)
+        replace(&owner->shown_grad, object_for_grad(value_of(owner), tensor_retain(history->grad)));
+    return owner->shown_grad;
+}
+
+// The same object on each read, for as long as the gradient is the same tensor. Consumes `grad`.
+static Value kept_grad(Value self, Tensor *grad) {
+    TensorObject *owner = as_object(self);
+    Value shown = is_outside(owner) ? barriers->shown_grad(&owner->head, grad) : owner->shown_grad;
+    if (!is_null(shown) && as_tensor(shown) == grad) {
+        tensor_release(grad);
+        return retain(shown);
+    }
+    shown = object_for_grad(self, grad);
+    field_set(owner, &owner->shown_grad, shown);
+    return shown;
+}
+
+// Optimizers and the like need no lasting object for it, and unless gradients are kept as they are,
+// only its elements.
 static Value get_grad(Value self) {
     Tensor *grad;
     if (!tensor_get_grad(as_tensor(self), &grad))
         return NULL_VALUE;
     if (!grad)
         return NONE;
-    TempScope scope = temp_open();
     bool is_inner = running_role() == ROLE_FRAMEWORK;
-    Tensor *shown = is_inner ? tensor_detach(temp(grad)) : grad;
-    OWNED Value result = instance_of(is_complex_tensor(self) ? complex_tensor_type : &tensor_type,
-                                     temp_close(scope, shown));
+    if (conventions.keeps_grads)
+        return (is_inner ? object_for_grad : kept_grad)(self, grad);
+    TempScope scope = temp_open();
+    OWNED Value result =
+        object_for_grad(self, temp_close(scope, is_inner ? tensor_detach(temp(grad)) : grad));
     if (is_inner || !dialect->grad_class || is_null(result))
         return take(&result);
     OWNED Value class = get_attr(self, str_intern(dialect->grad_class));
@@ -362,15 +398,23 @@ Value tensor_grad(const Value *args) {
 }
 
 static bool set_grad(Value self, Value value) {
-    const Tensor *grad = NULL;
+    Tensor *grad = NULL;
     if (is_given(value)) {
         bool are_pairs = is_complex_tensor(self) && is_complex_tensor(value);
         if (is_complex_tensor(self) && !are_pairs)
             return fail(&ValueError, "grad: the gradient of a complex tensor is a complex tensor");
         grad = are_pairs ? as_tensor(value) : to_tensor_argument("grad", value);
     }
-    return (grad || !is_given(value)) &&
-           !is_null(none_or_tensor_error(tensor_set_grad(as_tensor(self), grad)));
+    if (!grad && is_given(value))
+        return false;
+    if (grad == as_tensor(self) && conventions.keeps_grads)
+        return fail(&RuntimeError, "grad: a tensor cannot be its own gradient");
+    if (is_null(none_or_tensor_error(tensor_set_grad(as_tensor(self), grad))))
+        return false;
+    TensorObject *owner = as_object(self);
+    if (conventions.keeps_grads)
+        field_set(owner, &owner->shown_grad, grad ? value : NULL_VALUE);
+    return true;
 }
 
 static const NativeDef methods[] = {
@@ -397,6 +441,7 @@ Type tensor_type = {
     .module = "_tensor",
     .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT | TYPE_WEAKREFABLE | TYPE_EXTENSIBLE | TYPE_LISTED,
     .guard = GUARD_TYPE,
+    .visit = tensor_visit,
     .copy = tensor_copy,
     .destroy = tensor_destroy,
     .repr = tensor_repr,

@@ -146,14 +146,6 @@ static bool adjust_subscript(IndexItem *items, const Value *keys, size_t count) 
     return true;
 }
 
-static bool is_among(const char *word, const char *words) {
-    size_t length = strlen(word);
-    for (const char *at = words; (at = strstr(at, word)); at += length)
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
-}
-
 // Paddle's cast has a derivative for any dtypes. Its other ops make integers out of autograd's
 // sight, and so do those of floats alone when they are given integers. `updated` is the body of
 // `cast_`.
@@ -167,7 +159,7 @@ static bool crosses_kinds(const char *function, bool to_floats) {
         "tan tanh";
     if (!function)
         return to_floats || running_role() == ROLE_USER;
-    return to_floats ? !is_among(function, of_floats) : is_among(function, by_cast);
+    return to_floats ? !is_word_among(function, of_floats) : is_word_among(function, by_cast);
 }
 
 static const Dialect paddle = {

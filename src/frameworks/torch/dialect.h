@@ -16,5 +16,9 @@ bool torch_may_assign(DType dtype, const IndexItem *items, size_t count, Value v
 // Raises if the dtype is one of integers, and the number is out of its range.
 bool torch_holds(DType dtype, Value number);
 
+// Rows from rules.c.
+bool torch_may_set_flag(const Tensor *tensor, bool needs_gradient);
+bool torch_keeps_order(const char *function);
+
 // `_torch`. Importing it adopts the dialect.
 void torch_module_init(Value module);

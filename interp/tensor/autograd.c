@@ -485,6 +485,16 @@ static bool store_and_tell(const Walk *walk, const Flow *flow) {
     return done;
 }
 
+// An index of 1 is out of range, so a graph makes the same check.
+static bool has_no_nan(Tensor *gradient) {
+    Tensor *plain = temp(tensor_detach(gradient));
+    Tensor *is_nan = temp(tensor_compare(COMPARE_NE, plain, plain));
+    if (temp(tensor_check_index(temp(tensor_cast(is_nan, DTYPE_INT64)), dim_of(1))))
+        return true;
+    return tensor_error_take().kind &&
+           tensor_fail(TENSOR_AUTOGRAD_ERROR, "backward: a gradient has nan values");
+}
+
 static bool visit(const Walk *walk, Flow *flow, bool is_propagated) {
     const BackwardPass *pass = walk->pass;
     History *history = flow->history;
@@ -494,6 +504,8 @@ static bool visit(const Walk *walk, Flow *flow, bool is_propagated) {
         hand_on_standing(pass, flow);
         spend(history, pass->retains_graph ? history->step.packed : ~0U, !pass->retains_graph);
     }
+    if (done && pass->refuses_nan && flow->gradient && (flow->is_wanted || stores_grad(pass, flow)))
+        done = has_no_nan(flow->gradient);
     if (done && flow->gradient && stores_grad(pass, flow) && !is_retained_early(history))
         done = store_and_tell(walk, flow);
     if (!flow->is_wanted) {

@@ -57,6 +57,7 @@ typedef struct {
     bool retains_graph; // keep the saved tensors for another pass
     bool creates_graph; // give the gradients histories of their own
     bool accumulates;
+    bool refuses_nan; // in a gradient that it stores or returns
 } BackwardPass;
 
 // Hooks may start passes of their own. Puts a new reference in `gradients` for each input, or NULL

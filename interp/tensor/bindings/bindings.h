@@ -144,7 +144,7 @@ extern const NativeDef primitive_functions[], shape_functions[], autograd_functi
 extern const NativeDef memory_functions[], complex_functions[], lapack_functions[];
 
 // The grad mode is False, True, or a callable that packs what ops save (see gradients.c).
-extern Cell grad_enabled, inference, random_seed, random_counter;
+extern Cell grad_enabled, inference, refuses_nan, random_seed, random_counter;
 
 void autograd_install(void);
 void tensor_module_init(Value module);

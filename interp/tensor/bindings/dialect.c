@@ -95,7 +95,7 @@ bool dialect_adopt(const Dialect *chosen) {
     conventions = chosen->conventions;
     tensor_type.module = dtype_type.module = chosen->package;
     keeps_order_hook = chosen->keeps_order ? keeps_order : NULL;
-    inference_hook = chosen->has_inference_mode ? is_inference_on : NULL;
+    inference_hook = chosen->has_modes ? is_inference_on : NULL;
     grad_enabled.name = chosen->grad_mode;
     for (int i = 0; i < MEMBER_TABLES && chosen->member_tables[i]; i++)
         member_tables[i] = str_intern(chosen->member_tables[i]);

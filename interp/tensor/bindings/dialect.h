@@ -41,8 +41,8 @@ typedef struct {
     // Whether the pointwise steps of this function of the library keep the order that their
     // operands have in memory (see order.h). The program's own operators then do too.
     bool (*keeps_order)(const char *function);
-    // Whether `_tensor.inference` is heeded (see history.h).
-    bool has_inference_mode;
+    // Whether the cells `inference` (see history.h) and `refuses_nan` are heeded.
+    bool has_modes;
     bool (*may_set_flag)(const Tensor *tensor, bool needs_gradient);
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.

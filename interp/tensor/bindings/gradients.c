@@ -13,6 +13,7 @@
 
 Cell grad_enabled = {.head = IMMORTAL(&cell_type), .name = "the grad mode"};
 Cell inference = {.head = IMMORTAL(&cell_type), .name = "the inference mode"};
+Cell refuses_nan = {.head = IMMORTAL(&cell_type), .name = "the anomaly mode"};
 
 // The gradient of a complex tensor is that of its pairs, so as an input it needs no rule.
 static Value run_backward(const BackwardPass *pass, const Tuple *inputs) {
@@ -46,8 +47,10 @@ static Value start_pass(const Value *args, bool accumulates) {
     int retains = truth(args[3]), creates = retains < 0 ? -1 : truth(args[4]);
     if (creates >= 0 && to_tensor_list("backward", args[0], false, &outputs) &&
         to_tensor_list("backward", args[1], true, &seeds) && to_inputs(as_tuple(given), &inputs)) {
-        BackwardPass pass = {outputs.items, seeds.items, outputs.count, inputs.items,
-                             inputs.count,  retains,     creates,       accumulates};
+        BackwardPass pass = {
+            outputs.items, seeds.items,  outputs.count,
+            inputs.items,  inputs.count, retains,
+            creates,       accumulates,  dialect->has_modes && truth(cell_get(&refuses_nan)) > 0};
         result =
             seeds.count == outputs.count
                 ? run_backward(&pass, as_tuple(given))

@@ -124,12 +124,6 @@ static Value packed(const Value *args) {
     return tensor_result(tensor_packed(to_tensor_argument("packed", args[0])));
 }
 
-// All the elements of its storage, as real numbers.
-static Value whole(const Value *args) {
-    const Tensor *tensor = to_pairs("storage", args[0]);
-    return tensor ? tensor_result(tensor_whole(tensor->storage, tensor->dtype)) : NULL_VALUE;
-}
-
 static Value quiet(const Value *args) {
     const Tensor *tensor = to_pairs("data", args[0]);
     return tensor ? result_like(args[0], tensor_quiet(tensor)) : NULL_VALUE;
@@ -156,9 +150,10 @@ static Value sealed(const Value *args) {
     Tensor *source = tensor ? to_pairs("sealed", args[1]) : NULL;
     if (!source)
         return NULL_VALUE;
-    if (!tensor->base && tensor != source && tensor->storage == source->storage)
+    bool joins = !tensor->base && tensor != source && tensor->storage == source->storage;
+    if (joins)
         view_follow(tensor, source);
-    if (tensor->base && !tensor->origin)
+    if (joins || (tensor->base && !tensor->origin))
         tensor->origin = ORIGIN_SEALED;
     return retain(args[0]);
 }
@@ -174,7 +169,6 @@ const NativeDef memory_functions[] = {
     {"offset", offset_of, "x, /", PURE},
     {"view", view, "x, shape, /", GRAPH_OP},
     {"window", window_on, "x, shape, strides, offset, /", GRAPH_OP},
-    {"whole", whole, "x, /", BREAKS},
     {"quiet", quiet, "x, /", GRAPH_OP},
     {"base_of", base_of, "x, /", BREAKS},
     {"sealed", sealed, "view, source, /", GRAPH_OP},

@@ -55,6 +55,7 @@ void tensor_module_init(Value module) {
     add_cell(module, "default_dtype", &default_dtype, float32);
     add_cell(module, "grad_enabled", &grad_enabled, bool_of(true));
     add_cell(module, "inference", &inference, bool_of(false));
+    add_cell(module, "refuses_nan", &refuses_nan, bool_of(false));
     add_cell(module, "random_seed", &random_seed, int_of(world.rank));
     add_cell(module, "random_counter", &random_counter, int_of(0));
     autograd_install();

@@ -58,7 +58,8 @@ static Value apply_binary(Op op, Value a, Value b) {
     Value *partner = is_scalar(b) ? &a : is_scalar(a) ? &b : NULL;
     OWNED Value floats = NULL_VALUE;
     if (op_info[op].dtypes == DTYPES_FLOAT && partner && holds_integers(*partner))
-        *partner = floats = tensor_result(tensor_convert(as_tensor(*partner), float_for_integers()));
+        *partner = floats =
+            tensor_result(tensor_convert(as_tensor(*partner), float_for_integers()));
     if (is_null(a) || is_null(b) || !to_operands(op_info[op].name, a, b, &left, &right))
         return scoped_result(scope, NULL);
     is_op_of_tensors = !partner;

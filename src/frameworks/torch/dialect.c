@@ -86,7 +86,10 @@ static const Dialect torch = {
                     .scales_widely = true,
                     .nan_wins = true,
                     .gradient_flag = "requires_grad",
-                    .flag_if_needed = true, .follows_bases = true, .keeps_grads = true, .spares_results = true},
+                    .flag_if_needed = true,
+                    .follows_bases = true,
+                    .keeps_grads = true,
+                    .spares_results = true},
     .grad_mode = "torch.is_grad_enabled()",
     .printer = "torch._printing",
     .not_a_number = &ValueError,
@@ -104,7 +107,7 @@ static const Dialect torch = {
     .read_index = torch_read_index,
     .may_assign = torch_may_assign,
     .keeps_order = torch_keeps_order,
-    .has_inference_mode = true,
+    .has_modes = true,
     .may_set_flag = torch_may_set_flag,
 };
 

@@ -57,9 +57,9 @@ class ComplexTensor(Tensor):
     def detach(self) -> Tensor:
         return from_pairs(pairs_of(self).detach())
 
-    def is_contiguous(self) -> bool:
+    def is_contiguous(self, **how: Any) -> bool:
         """Whether each part is dense, or the two are together."""
-        return Tensor.is_contiguous(self) or parts(self)[0].is_contiguous()
+        return Tensor.is_contiguous(self, **how) or parts(self)[0].is_contiguous(**how)
 
     def tolist(self) -> Any:
         return _numbers(pairs_of(self).tolist(), self.ndim)
@@ -268,11 +268,18 @@ def _write(target: Tensor, values: Tensor) -> None:
     target[...] = values
 
 
-@_rule
-def _backward(outputs: Any, seeds: Any, *others: Any) -> Any:
-    if len(seeds) == len(outputs):
-        seeds = [_seed(y, seed) for y, seed in zip(outputs, seeds, strict=True)]
-    return _tensor.backward([pairs_of(y) if is_complex(y) else y for y in outputs], seeds, *others)
+def _pass(name: str) -> None:
+    def rule(outputs: Any, seeds: Any, *others: Any) -> Any:
+        if len(seeds) == len(outputs):
+            seeds = [_seed(y, seed) for y, seed in zip(outputs, seeds, strict=True)]
+        pairs = [pairs_of(y) if is_complex(y) else y for y in outputs]
+        return getattr(_tensor, name)(pairs, seeds, *others)
+
+    _RULES[name] = rule
+
+
+_pass("backward")
+_pass("accumulate")
 
 
 def _seed(output: Tensor, given: Tensor | None) -> Tensor | None:

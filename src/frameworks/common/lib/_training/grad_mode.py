@@ -13,7 +13,7 @@ def is_grad_enabled() -> bool:
     return bool(grad_enabled.cell_contents)
 
 
-class _GradMode:
+class GradMode:
     """A context manager, and a decorator too."""
 
     mode: bool
@@ -25,11 +25,15 @@ class _GradMode:
     def __exit__(self, *exception: object) -> None:
         grad_enabled.cell_contents = self._outer
 
+    def _again(self) -> Any:
+        """One like it, for a call of the function that it decorates."""
+        return set_grad_enabled(self.mode)
+
     def __call__(self, body: Any) -> Any:
         import functools
 
         def call(*args: Any, **kwargs: Any) -> Any:
-            with set_grad_enabled(self.mode):
+            with self._again():
                 return body(*args, **kwargs)
 
         def generate(*args: Any, **kwargs: Any) -> Any:
@@ -37,7 +41,7 @@ class _GradMode:
             generator, reply = body(*args, **kwargs), None
             try:
                 while True:
-                    with set_grad_enabled(self.mode):
+                    with self._again():
                         item = generator.send(reply)
                     reply = yield item
             except StopIteration as end:
@@ -47,19 +51,21 @@ class _GradMode:
         return functools.wraps(body)(generate if is_generator else call)
 
 
-class no_grad(_GradMode):
-    mode = False
-
-    def __new__(cls, func: Any = None) -> Any:
-        self = super().__new__(cls)
-        return self if func is None else self(func)
+def _new(cls: Any, func: Any = None) -> Any:
+    """As a decorator it needs no parentheses."""
+    self = object.__new__(cls)
+    return self if func is None else self(func)
 
 
-class enable_grad(_GradMode):
-    mode = True
+class no_grad(GradMode):
+    mode, __new__ = False, _new
 
 
-class set_grad_enabled(_GradMode):
+class enable_grad(GradMode):
+    mode, __new__ = True, _new
+
+
+class set_grad_enabled(GradMode):
     """Takes effect at once, with or without `with`."""
 
     def __init__(self, mode: bool) -> None:

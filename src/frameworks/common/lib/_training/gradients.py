@@ -1,4 +1,4 @@
-"""Starting a backward pass, and the hooks that it calls."""
+"""Starting a backward pass."""
 
 from __future__ import annotations
 
@@ -14,8 +14,11 @@ def listed(tensors: Any) -> list[Tensor]:
     return list(tensors) if isinstance(tensors, (list, tuple)) else [tensors]
 
 
-def accumulate(outputs: Any, seeds: Any, retains: bool, creates: bool = False) -> None:
+def accumulate(
+    outputs: Any, seeds: Any, retains: bool, creates: bool = False, inputs: Any = ()
+) -> None:
+    """In the `inputs`, or else in all leaves."""
     if around_pass is None:
-        _tensor.backward(outputs, seeds, (), retains, creates)
+        _tensor.accumulate(outputs, seeds, inputs, retains, creates)
     else:
-        around_pass(lambda: _tensor.backward(outputs, seeds, (), retains, creates))
+        around_pass(lambda: _tensor.accumulate(outputs, seeds, inputs, retains, creates))

@@ -27,6 +27,7 @@ _api.defer(
     functions="""GradScaler autocast get_autocast_cpu_dtype get_autocast_dtype
     get_autocast_gpu_dtype is_autocast_cache_enabled is_autocast_cpu_enabled is_autocast_enabled""",
 )
+_api.defer("torch.storage", functions="UntypedStorage")
 _api.defer("torch._printing", functions="set_printoptions")
 _api.defer(
     "torch._switches",

@@ -10,7 +10,7 @@ import _torch
 from _composites.sources import FloatLimits, IntegerLimits
 from _tensor import default_dtype, dtype
 
-from torch._api import Any, DType, Tensor, function, publish
+from torch._api import Any, DType, Tensor, function, publish, tensor_method
 
 _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128"
 publish(Size=_torch.Size, Tensor=Tensor, dtype=dtype)
@@ -63,16 +63,56 @@ preserve_format = memory_format("preserve_format")
 _RANKS = {memory_format("channels_last"): 4, memory_format("channels_last_3d"): 5}
 
 
+def _order_in(form: memory_format, rank: int) -> list[int] | None:
+    """The axes from the outermost in memory to the innermost, unless the rank is not the format's."""
+    return [0, *range(2, rank), 1] if _RANKS.get(form) == rank else None
+
+
+def ordered(x: Tensor, order: list[int]) -> Tensor:
+    """`x` itself if it is dense with its axes in this order, or else a copy that is."""
+    moved = _tensor.permute(x, order)
+    if moved.is_contiguous():
+        return x
+    return _tensor.permute(_dense(moved), [order.index(axis) for axis in range(len(order))])
+
+
+def _dense(x: Tensor) -> Tensor:
+    if not x.dtype.is_complex:
+        return _tensor.packed(x)
+    from _complex import from_pairs, pairs_of
+
+    return from_pairs(_tensor.packed(pairs_of(x)))
+
+
 def arranged(x: Tensor, form: memory_format) -> Tensor:
     """`x` itself if it is dense in this format, or else a copy that is."""
     if form is contiguous_format:
-        return x if x.is_contiguous() else _tensor.cast(x)
-    if _RANKS.get(form) != x.ndim:
+        return x if x.is_contiguous() else _dense(x)
+    order = _order_in(form, x.ndim)
+    if order is None:
         raise RuntimeError(f"a tensor of rank {x.ndim} cannot be given the format {form}")
-    last = _tensor.permute(x, [0, *range(2, x.ndim), 1])
-    if last.is_contiguous():
-        return x
-    return _tensor.permute(_tensor.cast(last), [0, x.ndim - 1, *range(1, x.ndim - 1)])
+    return ordered(x, order)
+
+
+def in_format_of(result: Tensor, *operands: Tensor) -> Tensor:
+    """For the ops on images, whose result has its channels last if an operand has."""
+    for x in operands:
+        order = _tensor.memory_order(x)
+        if order is not None and order[-1] == 1 and 4 <= result.ndim == x.ndim <= 5:
+            if order == [0, *range(2, x.ndim), 1]:
+                return ordered(result, order)
+    return result
+
+
+_is_dense = Tensor.is_contiguous
+
+
+@tensor_method
+def is_contiguous(self: Tensor, *, memory_format: Any = contiguous_format) -> bool:
+    if memory_format is contiguous_format or memory_format is preserve_format:
+        return _is_dense(self)
+    order = _order_in(memory_format, self.ndim)
+    return order is not None and _tensor.permute(self.detach(), order).is_contiguous()
 
 
 _DEVICE_TYPES = "cpu cuda hip hpu ipu lazy meta mps mtia privateuseone vulkan xla xpu".split()

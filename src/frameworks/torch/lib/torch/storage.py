@@ -1,11 +1,45 @@
-"""The elements under tensors, as far as pickles need them."""
+"""The elements under tensors: to tell which tensors share them, and for pickles."""
 
 from __future__ import annotations
 
+import _sotto
 import _storing
 import _tensor
+from _composites.memory import address_of
 
-from torch._api import Any, Tensor
+from torch._api import Any, DType, Tensor, function
+from torch._settings import CPU
+
+
+@function
+class UntypedStorage:
+    device, is_cuda = CPU, False
+    _flat: Tensor
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        raise _sotto.unsupported("making a storage that no tensor has")
+
+    @classmethod
+    def of(cls, x: Tensor) -> UntypedStorage:
+        self = object.__new__(cls)
+        self._flat = _storing.whole_of(_tensor.retyped(x.detach(), Tensor))
+        return self
+
+    def elements(self, dtype: DType) -> Tensor:
+        if dtype is not self._flat.dtype:
+            raise _sotto.unsupported(f"reading a storage of {self._flat.dtype} as {dtype}")
+        return self._flat
+
+    def data_ptr(self) -> int:
+        return address_of(self._flat)
+
+    def nbytes(self) -> int:
+        return self._flat.nbytes
+
+    size = __len__ = nbytes
+
+    def element_size(self) -> int:
+        return 1
 
 
 class Stored:

@@ -6,6 +6,7 @@ import math
 
 import _sotto
 import _tensor
+from _composites.memory import address_of, strides_of
 
 from paddle._api import Any, Callable, DType, Name, Shape, Tensor, function, tensor_method
 from paddle.device import require_cpu
@@ -15,14 +16,7 @@ from paddle.tensor.manipulation import as_strided, flatten, integers
 
 @tensor_method
 def get_strides(self: Tensor) -> list[int]:
-    """That of an axis of size 1 means nothing, and is given as in a dense tensor."""
-    strides, span = list(_tensor.strides(self)), 1
-    is_interleaved = self.dtype.is_complex and _tensor.strides(self.as_real())[-1] == 1
-    for axis in range(self.ndim - 1, -1, -1):
-        step = strides[axis] // 2 if is_interleaved else strides[axis]
-        strides[axis] = span if self.shape[axis] == 1 else step
-        span = strides[axis] * self.shape[axis]
-    return strides
+    return strides_of(self)
 
 
 @tensor_method
@@ -33,9 +27,7 @@ def stride(self: Tensor, dim: int | None = None) -> Any:
 
 @tensor_method
 def data_ptr(self: Tensor) -> int:
-    """Equal for tensors that start at one element. It is no address: a graph may move elements."""
-    storage, offset = _tensor.whereabouts(self)
-    return (storage << 48) + offset
+    return address_of(self)
 
 
 @tensor_method

@@ -48,6 +48,13 @@ defer(
     "lu_unpack",
 )
 defer(
+    "torch._families.memory",
+    "as_strided as_strided_",
+    "empty_strided",
+    """_base _is_view data_ptr dim_order is_set_to new_empty_strided set_ storage_offset stride
+    untyped_storage""",
+)
+defer(
     "torch._families.sampling",
     functions="_sample_dirichlet _standard_gamma binomial poisson",
     tensor_methods="cauchy_ geometric_ log_normal_",
@@ -73,5 +80,5 @@ defer(
     "torch._families.older",
     functions="""BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor
     IntTensor LongTensor ShortTensor range set_default_tensor_type typename""",
-    tensor_methods="__copy__ apply_ data_ptr is_set_to pin_memory set_",
+    tensor_methods="__copy__ apply_ pin_memory",
 )

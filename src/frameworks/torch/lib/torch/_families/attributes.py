@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 
+import _sotto
 import _tensor
 from _composites import boolean
 
@@ -246,6 +247,8 @@ def _set_data(self: Tensor, data: Tensor) -> None:
     """From now on the two share their elements. Views of the old ones keep those."""
     if self.requires_grad and isinstance(data, Tensor) and is_exact(data.dtype):
         raise RuntimeError(f"data: a tensor that needs a gradient cannot hold {data.dtype}")
+    if not self.is_leaf and (self.shape, self.dtype) != (data.shape, data.dtype):
+        raise _sotto.unsupported("giving a computed tensor data of another shape or dtype")
     _tensor.rebind(self, data)
 
 
@@ -258,7 +261,7 @@ def _part(name: str) -> property:
 
 Tensor.real, Tensor.imag = _part("real"), _part("imag")
 Tensor.H, Tensor.mH = property(lambda x: x.t().conj()), property(lambda x: x.mT.conj())
-Tensor.data = property(detach, _set_data)
+Tensor.data = property(_tensor.quiet, _set_data)
 Tensor.ndimension, Tensor.nelement = dim, numel
 Tensor.itemsize = property(element_size)
 Tensor.nbytes = property(lambda self: numel(self) * self.dtype.itemsize)

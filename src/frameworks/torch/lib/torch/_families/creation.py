@@ -11,7 +11,7 @@ from _tensor import default_dtype
 
 from torch._api import Any, DType, Operand, Shape, Tensor, function, method, named, tensor_method
 from torch._checks import check_alike, check_dtype, check_tensors, filler, fitting, number, sizes_of
-from torch._settings import arranged, preserve_format, require_cpu, strided
+from torch._settings import arranged, ordered, preserve_format, require_cpu, strided
 
 
 def made(
@@ -117,6 +117,8 @@ def like(op: str, result: Tensor, model: Tensor, options: dict[str, Any]) -> Ten
     """As `made`, but by default in the memory format of `model`."""
     if options.get("memory_format", preserve_format) is preserve_format:
         options.pop("memory_format", None)
+        order = _tensor.memory_order(model)
+        result = result if order is None else ordered(result, order).detach()
     return made(result, **options)
 
 

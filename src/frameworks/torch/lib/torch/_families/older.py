@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import _sotto
 import _tensor
 
 from torch._api import Any, Callable, DType, Tensor, function, named, tensor_method
-from torch._checks import check_alike, number
+from torch._checks import number
 from torch._families.creation import arange, typed
-from torch._families.inplace import become
 from torch._settings import TYPE_NAMES, get_default_dtype, require_cpu, set_default_dtype, strided
 
 
@@ -63,28 +61,6 @@ def _range(start: Any, end: Any, step: Any = 1, *, dtype: DType = None, **option
 
 
 function(named("range", _range))
-
-
-@tensor_method
-def data_ptr(self: Tensor) -> int:
-    """Equal for tensors that start at one element. It is no address: a graph may move elements."""
-    storage, offset = _tensor.whereabouts(self)
-    return (storage << 48) + offset if _tensor.count(self) else 0
-
-
-@tensor_method
-def is_set_to(self: Tensor, tensor: Tensor) -> bool:
-    own, other = [(_tensor.whereabouts(x), x.shape, _tensor.strides(x)) for x in (self, tensor)]
-    return own == other
-
-
-@tensor_method
-def set_(self: Tensor, source: Any = None, *window: Any) -> Tensor:
-    if window or not (source is None or isinstance(source, Tensor)):
-        raise _sotto.unsupported("Tensor.set_ with a storage, or with an offset and sizes")
-    source = _tensor.fill(0, self.dtype, 0) if source is None else source
-    check_alike("set_", self, source)
-    return become("set_", self, source.detach())
 
 
 @tensor_method

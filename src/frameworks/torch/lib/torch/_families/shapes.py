@@ -39,7 +39,7 @@ def view(self: Tensor, *sizes: Any, size: Shape = None, dtype: Any = None) -> Te
         if (dtype or sizes[0]) is not self.dtype:
             raise _sotto.unsupported("Tensor.view with a dtype that differs")
         return self.detach()
-    return _tensor.reshape(self, sizes_of(sizes, size))
+    return (_tensor.reshape if self.dtype.is_complex else _tensor.view)(self, sizes_of(sizes, size))
 
 
 @tensor_method
@@ -230,7 +230,7 @@ def split_with_sizes(input: Tensor, split_sizes: Shape, dim: int = 0) -> tuple[T
         raise RuntimeError(f"split: a size of {input.shape[axis]} does not divide into {sizes}")
     parts, start = [], 0
     for size in sizes:
-        parts.append(narrowed(input, axis, start, start + size))
+        parts.append(_tensor.sealed(narrowed(input, axis, start, start + size), input))
         start += size
     return tuple(parts)
 
@@ -268,7 +268,7 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
 def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     axis = resolve_axis("unbind", dim, input.ndim)
     count = _tensor.unmeasured(input.shape[axis], "unbind")
-    return tuple([input[along(axis, place)] for place in range(count)])
+    return tuple([_tensor.sealed(input[along(axis, place)], input) for place in range(count)])
 
 
 @method

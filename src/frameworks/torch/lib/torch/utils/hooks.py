@@ -1,8 +1,8 @@
-"""What removes a hook."""
+"""Adding a hook to a table, and removing it."""
 
 from __future__ import annotations
 
-from torch._api import Any
+from torch._api import Any, Callable
 
 
 class RemovableHandle:
@@ -23,3 +23,17 @@ class RemovableHandle:
 
     def __exit__(self, *exception: object) -> None:
         self.remove()
+
+
+def register(
+    hooks: Any, hook: Callable[..., Any], prepend: bool = False, *flags: tuple[Any, bool]
+) -> RemovableHandle:
+    """Each flag is a table, and whether the hook is to be listed in it."""
+    handle = RemovableHandle(hooks, extra_dict=[table for table, _ in flags])
+    hooks[handle.id] = hook
+    for table, is_set in flags:
+        if is_set:
+            table[handle.id] = True
+    if prepend:
+        hooks.move_to_end(handle.id, last=False)
+    return handle

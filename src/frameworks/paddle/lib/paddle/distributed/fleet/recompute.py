@@ -9,25 +9,26 @@ import random
 import _sotto
 import _tensor
 from _training.gradients import listed
+from _training.recomputing import Chance, Repeatable, chained, without_reentry
 
 from paddle._api import Any, Callable, Tensor
 from paddle.autograd import PyLayer, enable_grad
-from paddle.autograd.packing import Recomputing
-from paddle.framework import get_rng_state, set_rng_state
+from paddle.autograd.packing import refuse_nesting
 from paddle.nn import Layer, Sequential
 
 _watcher = _random.watcher  # type: ignore[attr-defined]
 _python: Any = random.random.__self__  # type: ignore[attr-defined]
 
 
-class _Chance:
-    """The state of the random generators at one moment.
+class _Chance(Chance):
+    """It has the state of the other random generators too.
 
     Reading that of Python's or NumPy's is a break, so it waits until one of them is first used.
     """
 
     def __init__(self) -> None:
-        self._paddles, self._spare = get_rng_state(), _python.gauss_next
+        super().__init__()
+        self._spare = _python.gauss_next
         self._others: tuple[Any, Any] | None = None
 
     def read_others(self) -> None:
@@ -47,33 +48,13 @@ class _Chance:
         _watcher.cell_contents, self._outer = self._outer, None
 
     def restore(self) -> None:
-        set_rng_state(self._paddles)
+        super().restore()
         if self._others:
             import numpy
 
             _python.setstate(self._others[0])
             numpy.random.set_state(self._others[1])
         _python.gauss_next = self._spare
-
-
-class _Repeatable:
-    """Each call after the first draws the same numbers again, and leaves the generators alone."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-        self._start: _Chance | None = None
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        now = _Chance()
-        with now:
-            if self._start is None:
-                self._start = now
-                return self._function(*args, **kwargs)
-            self._start.restore()
-            try:
-                return self._function(*args, **kwargs)
-            finally:
-                now.restore()
 
 
 def _is_group(value: Any) -> bool:
@@ -137,33 +118,11 @@ def _checked(arg: Any) -> Any:
     return _tensor.relay(arg) if isinstance(arg, Tensor) else arg
 
 
-def _without_reentry(run: Callable[[], Any]) -> Any:
-    """The graph is the usual one. The first op that asks for what it saved gets all of them."""
-    tickets: list[int] = []
-    again: dict[int, Tensor] = {}
-
-    def pack(x: Tensor) -> int:
-        tickets.append(len(tickets))
-        return tickets[-1]
-
-    def unpack(ticket: int) -> Tensor:
-        if ticket not in again:
-            saved: list[Tensor] = []
-            with enable_grad(), Recomputing(saved.append, unpack):
-                run()
-            if len(saved) != len(tickets):
-                raise RuntimeError("recompute: the function took other steps the second time")
-            again.update(enumerate(saved))
-        return again.pop(ticket)
-
-    with Recomputing(pack, unpack):
-        return run()
-
-
 def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    run = _Repeatable(function) if kwargs.pop("preserve_rng_state", True) else function
+    run = Repeatable(function, _Chance) if kwargs.pop("preserve_rng_state", True) else function
     if not kwargs.pop("use_reentrant", True):
-        return _without_reentry(lambda: run(*args, **kwargs))
+        refuse_nesting()
+        return without_reentry(lambda: run(*args, **kwargs))
     kwargs.pop("offload_indices", None)  # to the CPU, where they are already
     return RecomputeFunction.apply(run, *map(_checked, _positional(function, args, kwargs)))
 
@@ -174,19 +133,8 @@ def recompute_sequential(ctx: dict[str, Any], functions: Any, *args: Any, **kwar
     As in Paddle, each result is unpacked for the next segment, even if it is a tensor.
     """
     steps = list(functions.children() if isinstance(functions, Sequential) else functions)
-    segments = ctx.get("segments", 1)
-    length = len(steps) // segments
-
-    def chain(links: list[Any]) -> Callable[[Any], Any]:
-        def run(input: Any) -> Any:
-            for link in links:
-                input = link(input)
-            return input
-
-        return run
-
+    *early, last = chained(steps, ctx.get("segments", 1))
     kwargs["preserve_rng_state"] = ctx.get("preserve_rng_state", True)
-    last = length * (segments - 1)
-    for start in range(0, last, length):
-        args = recompute(chain(steps[start : start + length]), *args, **kwargs)
-    return chain(steps[last:])(*args)
+    for run in early:
+        args = recompute(run, *args, **kwargs)
+    return last(*args)

@@ -1,25 +1,20 @@
-"""Adding and removing a module's hooks, and the call that runs them."""
+"""The call that runs a module's hooks."""
 
 from __future__ import annotations
 
 from _training.layers import after_hooks, before_hooks, listed_hooks
 
-from torch._api import Any, Callable
-from torch.utils.hooks import RemovableHandle
+from torch._api import Any
 
 
-def register(
-    hooks: Any, hook: Callable[..., Any], prepend: bool = False, *flags: tuple[Any, bool]
-) -> RemovableHandle:
-    """Each flag is a table, and whether the hook is to be listed in it."""
-    handle = RemovableHandle(hooks, extra_dict=[table for table, _ in flags])
-    hooks[handle.id] = hook
-    for table, is_set in flags:
-        if is_set:
-            table[handle.id] = True
-    if prepend:
-        hooks.move_to_end(handle.id, last=False)
-    return handle
+def _backward_tap(module: Any, owners: list[Any]) -> Any:
+    kinds = "before backward", "after backward", "last step"
+    hooks = [[it[1] for owner in owners for it in listed_hooks(owner, kind)] for kind in kinds]
+    if not any(hooks):
+        return None
+    from torch.nn.modules.backward_hooks import Tap
+
+    return Tap(module, *hooks)
 
 
 def call_with_hooks(module: Any, owners: list[Any], args: Any, kwargs: dict[str, Any]) -> Any:
@@ -28,11 +23,13 @@ def call_with_hooks(module: Any, owners: list[Any], args: Any, kwargs: dict[str,
     try:
         for owner in owners:
             args, kwargs = before_hooks(module, listed_hooks(owner, "before"), args, kwargs)
+        tap = _backward_tap(module, owners)
+        args = tap.inputs(args) if tap else args
         result = module.forward(*args, **kwargs)
         for each in [each for owner in owners for each in listed_hooks(owner, "after")]:
             done.append(each[0])
             result = after_hooks(module, [each], args, kwargs, result)
-        return result
+        return tap.outputs(result) if tap else result
     except Exception:
         for owner in owners:
             always = [key for key in owner._forward_hooks_always_called if key not in done]

@@ -13,9 +13,9 @@ from _training.layers import hook_table, joined
 from torch._api import Any, Callable, DType, Iterator, Tensor
 from torch._settings import require_cpu
 from torch.nn.modules import state
-from torch.nn.modules.hooks import call_with_hooks, register
+from torch.nn.modules.hooks import call_with_hooks
 from torch.nn.parameter import Buffer, Parameter
-from torch.utils.hooks import RemovableHandle
+from torch.utils.hooks import RemovableHandle, register
 
 _TABLES = ("_parameters", "_modules", "_buffers")
 
@@ -69,6 +69,9 @@ class Module:
     _forward_hooks = hook_table("after")
     _forward_hooks_with_kwargs = hook_table("after with kwargs")
     _forward_hooks_always_called = hook_table("after always")
+    _backward_pre_hooks = hook_table("before backward")
+    _backward_hooks = hook_table("after backward")
+    _older_backward_hooks = hook_table("last step")
     _state_dict_pre_hooks = hook_table("before saving")
     _state_dict_hooks = hook_table("after saving")
     _load_state_dict_pre_hooks = hook_table("before loading")
@@ -131,6 +134,15 @@ class Module:
         keywords = self._forward_hooks_with_kwargs, with_kwargs
         always = self._forward_hooks_always_called, always_call
         return register(self._forward_hooks, hook, prepend, keywords, always)
+
+    def register_full_backward_pre_hook(self, hook: Any, prepend: bool = False) -> RemovableHandle:
+        return register(self._backward_pre_hooks, hook, prepend)
+
+    def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> RemovableHandle:
+        return register(self._backward_hooks, hook, prepend)
+
+    def register_backward_hook(self, hook: Any) -> RemovableHandle:
+        return register(self._older_backward_hooks, hook)
 
     # Members.
 
@@ -425,3 +437,11 @@ def register_module_forward_hook(
     hook: Callable[..., Any], *, with_kwargs: bool = False, always_call: bool = False
 ) -> RemovableHandle:
     return _holder().register_forward_hook(hook, with_kwargs=with_kwargs, always_call=always_call)
+
+
+def register_module_full_backward_pre_hook(hook: Callable[..., Any]) -> RemovableHandle:
+    return _holder().register_full_backward_pre_hook(hook)
+
+
+def register_module_full_backward_hook(hook: Callable[..., Any]) -> RemovableHandle:
+    return _holder().register_full_backward_hook(hook)

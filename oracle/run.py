@@ -34,6 +34,7 @@ COMMANDS = {
     "sizes": "REFS" in os.environ,
     "trainers": "REFS" in os.environ,
     "verdicts": True,
+    "views": True,
     "vision": False,
     "zoo": True,
 }

@@ -1,8 +1,8 @@
 """Runs random programs of views, writes in place and gradients, under PyTorch and under Sotto.
 
 Sotto runs each program eagerly and then captured in parts, with the agreement check, at several
-sizes. Those two must give the same bits, and PyTorch's values, flags, strides and gradients. A pass
-that only PyTorch refuses, because of a change to what its op saved, is counted apart.
+sizes. Those two must give the same bits, and PyTorch's values, flags, strides and gradients. What
+only PyTorch refuses, because a saved tensor or a base has changed, is counted apart as lenient.
 """
 
 import argparse
@@ -94,9 +94,11 @@ def verdict(eager: Any, captured: Any, theirs: Any) -> str:
     if isinstance(eager, str) and eager.startswith("unsupported"):
         return "refused"
     if isinstance(theirs, str):
-        is_saved = "modified by an inplace" in theirs or "single memory location" in theirs
+        is_saved = any(it in theirs for it in ("by an inplace", "its base has", "single memory"))
         return "both fail" if isinstance(eager, str) else "lenient" if is_saved else "passes here"
-    return "fails here" if isinstance(eager, str) else "same" if are_close(eager, theirs) else "WRONG"
+    return (
+        "fails here" if isinstance(eager, str) else "same" if are_close(eager, theirs) else "WRONG"
+    )
 
 
 def difference(eager: Any, captured: Any, theirs: Any) -> str:

@@ -46,7 +46,9 @@ def outcomes(program: dict[str, Any], capture: Any = lambda part: part) -> list[
     """At each size, all the variables or an error."""
     terms = [f"(v[{n}].sin() * w[{n}]).sum()" for n in program["used"]]
     lines = [*program["lines"], f"loss = {' + '.join(terms)}"]
-    lines.append("if loss.requires_grad: loss.backward()" if program["is_inside"] else "return loss")
+    lines.append(
+        "if loss.requires_grad: loss.backward()" if program["is_inside"] else "return loss"
+    )
     parts = []
     for start, stop in zip(program["cuts"], [*program["cuts"][1:], None], strict=True):
         names = {"torch": torch}

@@ -35,7 +35,8 @@ typedef enum {
     HISTORY_HOOKED_LEAF,
     HISTORY_COMPUTED,
     HISTORY_UNSURE_LEAF,
-    HISTORY_UNSURE_COMPUTED
+    HISTORY_UNSURE_COMPUTED,
+    HISTORY_DEAD_END,
 } HistoryState;
 
 // Its shape and layout follow from the tensor's.
@@ -66,6 +67,8 @@ struct InputSpec {
 static HistoryState history_state(const Tensor *tensor) {
     if (!tensor->history)
         return HISTORY_NONE;
+    if (tensor->history->step.is_dead_end)
+        return HISTORY_DEAD_END;
     bool is_unsure = tensor->history->step.is_unsure;
     if (!tensor_is_leaf(tensor))
         return is_unsure ? HISTORY_UNSURE_COMPUTED : HISTORY_COMPUTED;
@@ -254,7 +257,8 @@ static const char *const histories[] = {"none",
                                         "leaf with a hook",
                                         "computed",
                                         "leaf, of mixed terms",
-                                        "computed, of mixed terms"};
+                                        "computed, of mixed terms",
+                                        "none, of a view taken with the grad mode off"};
 
 static char *grad_text(GradState grad, DType dtype) {
     if (!grad.is_present)

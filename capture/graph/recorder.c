@@ -224,6 +224,7 @@ static RecordedInput *add_input(Tensor *real, const Layout *seen, InputPlan plan
         stand_in->history->step.input = index;
         stand_in->history->step.is_leaf = tensor_is_leaf(real);
         stand_in->history->step.is_unsure = real->history->step.is_unsure;
+        stand_in->history->step.is_dead_end = real->history->step.is_dead_end;
         stand_in->history->step.grad_fate = GRAD_FATE_UNKNOWN;
     }
     vec_push(&active->inputs,

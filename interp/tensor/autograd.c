@@ -9,8 +9,8 @@
 bool (*stretch_hook)(Stretch *stretch);
 
 void tensor_set_needs_gradient(Tensor *tensor, bool needs_gradient) {
-    if (needs_gradient && !tensor->history)
-        tensor->history = history_new(STEP_LEAF);
+    if (needs_gradient && (!tensor->history || tensor->history->step.is_dead_end))
+        history_replace(tensor, history_new(STEP_LEAF));
     tensor->needs_gradient = needs_gradient;
 }
 
@@ -334,7 +334,8 @@ static bool propagate(const BackwardPass *pass, const Flow *flow) {
 
 static bool stores_grad(const BackwardPass *pass, const Flow *flow) {
     const HistoryStep *step = &flow->history->step;
-    bool is_chosen = !pass->input_count || (pass->accumulates && flow->is_wanted);
+    bool is_chosen =
+        !step->is_dead_end && (!pass->input_count || (pass->accumulates && flow->is_wanted));
     return step->retention || (is_chosen && (step->kind == STEP_LEAF || step->is_leaf));
 }
 

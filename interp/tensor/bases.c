@@ -39,6 +39,7 @@ void view_follow(Tensor *view, Tensor *source) {
     if (source->needs_gradient && !view->history) {
         view->origin = ORIGIN_UNRECORDED;
         tensor_set_needs_gradient(view, true);
+        view->history->step.is_dead_end = true;
     }
 }
 

@@ -60,8 +60,9 @@ typedef struct {
     DType result_dtype;
     Layout region;
     int order[LIMIT_TENSOR_RANK];
-    uint32_t input; // for STEP_OUTSIDE: which input,
-    bool is_leaf;   // and whether its real history is a leaf
+    uint32_t input;   // for STEP_OUTSIDE: which input,
+    bool is_leaf;     // and whether its real history is a leaf
+    bool is_dead_end; // a leaf that stores nothing
     Anchor anchor;
     Retention retention;
     GradFate grad_fate;

@@ -75,6 +75,7 @@ bool may_show_flag(const Tensor *tensor);
 
 // Whether the running code is the user's, or the standard library's, as in `operator.getitem`.
 bool is_on_users_behalf(void);
+
 // Whether `words`, which are parted by spaces, have this one.
 bool is_word_among(const char *word, const char *words);
 

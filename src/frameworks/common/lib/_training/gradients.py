@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _sotto
 import _tensor
 from _composites import Any
 from _tensor import Tensor
@@ -22,3 +23,10 @@ def accumulate(
         _tensor.accumulate(outputs, seeds, inputs, retains, creates)
     else:
         around_pass(lambda: _tensor.accumulate(outputs, seeds, inputs, retains, creates))
+
+
+def refuse_stale_gradient(gradient: Tensor, creates_graph: bool) -> Tensor:
+    """The hook for the history that a leaf had before."""
+    raise _sotto.unsupported(
+        "a backward pass to a tensor that has changed its dtype or shape since"
+    )

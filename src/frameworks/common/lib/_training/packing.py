@@ -1,7 +1,7 @@
 """Hooks that hold what ops save for their derivatives, in whatever form they like.
 
-A composite saves other tensors than a framework's kernel does. That changes no gradient so long as the
-hooks give back what they got, so there they are held to it.
+A composite saves other tensors than a framework's kernel does. That changes no gradient so long as
+the hooks give back what they got, so there they are held to it.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# These use just what the frameworks' do, unless they broadcast. Operators go by their primitives' names.
+# These save just what kernels do, unless they broadcast. Operators go by their primitives' names.
 _ALIKE = "cos div divide exp log mul multiply sin sqrt tanh".split()
 
 

@@ -64,7 +64,7 @@ _RANKS = {memory_format("channels_last"): 4, memory_format("channels_last_3d"): 
 
 
 def _order_in(form: memory_format, rank: int) -> list[int] | None:
-    """The axes from the outermost in memory to the innermost, unless the rank is not the format's."""
+    """The axes from the outermost in memory to the innermost, if the format is for this rank."""
     return [0, *range(2, rank), 1] if _RANKS.get(form) == rank else None
 
 

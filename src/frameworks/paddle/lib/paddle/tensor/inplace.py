@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _sotto
 import _tensor
+from _training.gradients import refuse_stale_gradient
 
 import paddle
 from paddle._api import Any, Name, Operand, Tensor, method, tensor_method
@@ -208,12 +209,6 @@ def fill_diagonal_(
     return self
 
 
-def _refuse_stale_gradient(gradient: Tensor, creates_graph: bool) -> Tensor:
-    raise _sotto.unsupported(
-        "a backward pass to a tensor that has changed its dtype or shape since"
-    )
-
-
 def _set_data(self: Tensor, data: Tensor) -> None:
     """From now on the two share their elements. Views of the old ones keep those."""
     if not isinstance(data, Tensor):
@@ -224,7 +219,7 @@ def _set_data(self: Tensor, data: Tensor) -> None:
     grad = self.grad
     old = _tensor.rebind(self, data)
     if not is_alike and not old.stop_gradient:
-        _tensor.ensure_hook(old, _refuse_stale_gradient)
+        _tensor.ensure_hook(old, refuse_stale_gradient)
     if not is_alike and grad is not None and grad.shape == data.shape:
         self.grad = grad.astype(data.dtype)
 

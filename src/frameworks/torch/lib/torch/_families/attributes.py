@@ -7,6 +7,7 @@ import builtins
 import _sotto
 import _tensor
 from _composites import boolean
+from _training.gradients import refuse_stale_gradient
 
 import torch
 from torch._api import Any, DType, Tensor, function, method, named, tensor_method
@@ -247,9 +248,13 @@ def _set_data(self: Tensor, data: Tensor) -> None:
     """From now on the two share their elements. Views of the old ones keep those."""
     if self.requires_grad and isinstance(data, Tensor) and is_exact(data.dtype):
         raise RuntimeError(f"data: a tensor that needs a gradient cannot hold {data.dtype}")
-    if not self.is_leaf and (self.shape, self.dtype) != (data.shape, data.dtype):
-        raise _sotto.unsupported("giving a computed tensor data of another shape or dtype")
-    _tensor.rebind(self, data)
+    check_tensors("data", data)
+    is_alike = data.dtype is self.dtype and data.shape == self.shape
+    if not is_alike and not self.is_leaf:
+        raise _sotto.unsupported("changing the dtype or shape of a computed tensor in place")
+    old = _tensor.rebind(self, data)
+    if not is_alike and old.requires_grad:
+        _tensor.ensure_hook(old, refuse_stale_gradient)
 
 
 def _part(name: str) -> property:

@@ -73,7 +73,7 @@ def gradcheck(
                     return False
                 raise GradcheckError(
                     f"the gradient of element {column} of the results for input {place} is "
-                    f"{found.flatten().tolist()}, but differences give {expected[:, column].tolist()}"
+                    f"{found.flatten().tolist()}, not {expected[:, column].tolist()}"
                 )
     return True
 

@@ -51,11 +51,13 @@ def _summed_to(gradient: Tensor, shape: Any, name: str) -> Tensor:
     """A gradient may have the shape that its input broadcasts to."""
     if gradient.shape == shape:
         return gradient
-    try:
-        return gradient.sum_to_size(shape)
-    except RuntimeError:
+    full = [1] * (gradient.ndim - len(shape)) + list(shape)
+    if len(full) > gradient.ndim or any(
+        [n not in (1, gradient.shape[i]) for i, n in enumerate(full)]
+    ):
         shapes = f"{list(gradient.shape)} for an input of {list(shape)}"
-        raise RuntimeError(f"{name} returned a gradient of shape {shapes}") from None
+        raise RuntimeError(f"{name} returned a gradient of shape {shapes}")
+    return gradient.sum([axis for axis, n in enumerate(full) if n == 1]).reshape(shape)
 
 
 class _Application(Application):

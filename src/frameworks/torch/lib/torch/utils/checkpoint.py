@@ -23,7 +23,9 @@ def detach_variable(inputs: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def check_backward_validity(inputs: Any) -> None:
     if not any([x.requires_grad for x in tensors_in(tuple(inputs))]):
-        warnings.warn("no input of the checkpoint requires grad, so nothing in it gets a gradient")
+        warnings.warn(
+            "no input of the checkpoint requires grad, so it has no gradient", stacklevel=2
+        )
 
 
 def noop_context_fn() -> tuple[Any, Any]:

@@ -144,12 +144,12 @@ class WriteTest(unittest.TestCase):
         x = torch.ones(2)
         view = x[:1]
         x.requires_grad_()
-        with self.assertRaisesRegex(NotImplementedError, "before its base"):
-            try:
-                view.sum().backward()
-            except NotImplementedError as error:
-                _sotto.expect(error)
-                raise
+        try:
+            view.sum().backward()
+        except NotImplementedError as error:
+            _sotto.expect(error)
+            return self.assertIn("before its base", str(error))
+        self.fail("the pass went through")
 
 
 class SavedTest(unittest.TestCase):

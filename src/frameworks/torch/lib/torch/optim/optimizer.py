@@ -39,7 +39,7 @@ def _with_hooks(step: Any) -> Any:
 
 def _registrar(moment: str) -> Any:
     def register(self: Any, hook: Any, prepend: bool = False) -> Any:
-        from torch.nn.modules.hooks import register as add_hook
+        from torch.utils.hooks import register as add_hook
 
         if moment.startswith("step") and "_has_hooked_step" not in vars(type(self)):
             type(self).step, type(self)._has_hooked_step = _with_hooks(type(self).step), True

@@ -3,12 +3,14 @@
 Each FILE holds cases, as _programs.py describes them; by default those are all in oracle/dynamo.
 A FILE that ends in .jsonl lists cases of paritybench, which must be checked out under $REFS.
 The check may pass nothing that Dynamo refuses, and may fail or leave open 3% of the cases.
-`--confirm` must agree on every verdict and every count.
+`--confirm` must agree on every verdict and every count. With no FILE, it must also see each event
+that tests/verdict/probed_torch.py marks, which is all that `--only probed_torch` does.
 """
 
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,6 +23,7 @@ from ._real import ENVIRONMENT, Real, Result
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
+PROBED = HERE.parent.parent / "tests/verdict/probed_torch.py"
 MOST_ALARMS = 0.03
 SECONDS_PER_CHECK = 120
 MISSES = ("false pass", "false alarm", "unknown", "gap", "failed", "miscount")
@@ -28,9 +31,9 @@ MISSES = ("false pass", "false alarm", "unknown", "gap", "failed", "miscount")
 Report = dict[str, Any]
 
 
-def check(program: str, options: argparse.Namespace) -> Report:
+def check(program: str, options: argparse.Namespace, *more: str) -> Report:
     command = [str(options.sotto.resolve()), "check", "--backend=replay", "--format=json"]
-    command += [f"--python={sys.executable}", *["--confirm"] * options.confirm, "case.py"]
+    command += [f"--python={sys.executable}", *["--confirm"] * options.confirm, *more, "case.py"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "case.py").write_text(program)
         try:
@@ -97,6 +100,24 @@ def score(title: str, programs: dict[str, str], real: Real, options: argparse.Na
     return is_sound and alarms <= MOST_ALARMS * len(results)
 
 
+def sees_each_event(options: argparse.Namespace) -> bool:
+    lines = enumerate(PROBED.read_text().splitlines(), 1)
+    marks = [(at, mark[1]) for at, line in lines if (mark := re.search(r"# dynamo: (\S+)$", line))]
+    report = check(PROBED.read_text(), options, "--capture=Net", "--capture=make_block")
+    events = [(event["line"], event["effect"]) for event in report.get("dynamo_events", [])]
+    for line, effect in sorted({*marks} ^ {*events}):
+        print(f"{PROBED.name}:{line}: {effect} was {'not ' * ((line, effect) in marks)}seen")
+    codes = {it["code"] for it in report["findings"] if it["severity"] != "note"}
+    if is_cut_short := report["exit_code"] != 1 or "broken-promise" in codes:
+        print(
+            f"{PROBED.name}: exit {report['exit_code']}, with {sorted(codes) or report['complaint']}"
+        )
+    print(
+        f"{PROBED.name}: {len({*marks} & {*events})} of {len(marks)} marks, in {len(events)} events"
+    )
+    return marks == sorted(events) and not is_cut_short
+
+
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle dynamo", description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
@@ -119,6 +140,8 @@ def main(arguments: list[str]) -> int:
                 (options.write / f"{name}.py").write_text(program)
         elif programs:
             passes.append(score(file.stem, programs, Real(BUILD / "oracle"), options))
+    if options.confirm and not options.files and PROBED.stem in (options.only or [PROBED.stem]):
+        passes.append(sees_each_event(options))
     if not passes and not options.write:
         parser.error("there is no such case")
     return 0 if all(passes) else 1

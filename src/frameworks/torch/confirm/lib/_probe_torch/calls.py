@@ -32,7 +32,8 @@ def _callee(function: Any) -> tuple[CodeType, str]:
     code = getattr(inner, "__code__", code)
     if owner is not None and not record.is_users(code):  # as in Sotto's own table
         return code, f"{type(owner).__name__}.{code.co_name}"
-    return code, getattr(inner, "__qualname__", type(inner).__name__)
+    name = "__qualname__" if inspect.isfunction(inner) or owner is not None else "__name__"
+    return code, getattr(inner, name, type(inner).__name__)
 
 
 def _note_if_skipped(code: CodeType, name: str) -> None:

@@ -80,8 +80,10 @@ def _describe(error: Exception) -> tuple[str, str]:
     """Dynamo's name for the reason, and its explanation."""
     text = str(getattr(error, "msg", error)).strip()
     explanation = re.search(r"Explanation: (.*)", text)
-    reason = text.partition("\n")[0].removesuffix(".") if explanation else type(error).__name__
-    detail = " ".join((explanation[1] if explanation else text.partition("\n")[0]).split())
+    title = text.partition("
+")[0].removesuffix(".")
+    reason = title if explanation and not title.endswith(":") else type(error).__name__
+    detail = " ".join((explanation[1] if explanation else title).split())
     detail = re.sub(r"^Consider annotating your code using \S+ | at 0x\w+", "", detail)
     detail = re.split(r"(?<!e\.g)\. | \(unhinted", detail)[0].removesuffix(".")
     return reason, detail if len(detail) <= LONGEST_DETAIL else f"{detail[:LONGEST_DETAIL]}…"
@@ -142,7 +144,8 @@ def _compile(original: Any, converter: Any, frame: Any, *args: Any, **kwargs: An
     if result.guarded_code is None:
         record.add_traced(attempt.steps())
     else:
-        if attempt.guard_failure:
+        # PyTorch's own modules share one frame, so even a first call may miss another's entry.
+        if attempt.guard_failure and record.calls[-1].translations:
             cause = causes.cause_of_miss(attempt.guard_failure, frame.f_locals, frame.f_globals)
             record.add_miss(code, *cause)
         record.add_translation([(code, None), *attempt.steps()])

@@ -109,9 +109,7 @@ def sees_each_event(options: argparse.Namespace) -> bool:
         print(f"{PROBED.name}:{line}: {effect} was {'not ' * ((line, effect) in marks)}seen")
     codes = {it["code"] for it in report["findings"] if it["severity"] != "note"}
     if is_cut_short := report["exit_code"] != 1 or "broken-promise" in codes:
-        print(
-            f"{PROBED.name}: exit {report['exit_code']}, with {sorted(codes) or report['complaint']}"
-        )
+        print(f"{PROBED.name}: exit {report['exit_code']}: {sorted(codes) or report['complaint']}")
     print(
         f"{PROBED.name}: {len({*marks} & {*events})} of {len(marks)} marks, in {len(events)} events"
     )

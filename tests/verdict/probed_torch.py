@@ -70,9 +70,10 @@ def switched_off(x):  # dynamo: skip
 
 @torch.compile
 def uncaptured_branch(x):
-    return torch.cond(
-        x.sum() > 0, lambda: x + x.numpy().tobytes()[0], lambda: x + 1
-    )  # dynamo: error
+    def peeks():
+        return x + x.numpy().tobytes()[0]  # dynamo: error
+
+    return torch.cond(x.sum() > 0, peeks, lambda: x + 1)
 
 
 @torch.compile

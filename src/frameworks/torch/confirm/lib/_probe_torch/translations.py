@@ -80,8 +80,7 @@ def _describe(error: Exception) -> tuple[str, str]:
     """Dynamo's name for the reason, and its explanation."""
     text = str(getattr(error, "msg", error)).strip()
     explanation = re.search(r"Explanation: (.*)", text)
-    title = text.partition("
-")[0].removesuffix(".")
+    title = text.partition("\n")[0].removesuffix(".")
     reason = title if explanation and not title.endswith(":") else type(error).__name__
     detail = " ".join((explanation[1] if explanation else title).split())
     detail = re.sub(r"^Consider annotating your code using \S+ | at 0x\w+", "", detail)

@@ -1,0 +1,1 @@
+"""A Dynamo that has nothing of what the probe wraps."""

@@ -27,7 +27,7 @@ write_function() {
 test_a_pass_names_dynamo_whatever_else_is_installed() {
     echo 'return x + 1' | write_function
     also=:$project/tests/cli/mock_paddle exits 0 confirm a.py
-    matches stdout '^passed: .*1 run compared with eager; confirmed by Dynamo 9.9, with 1 translation$'
+    matches stdout '^passed: .*1 run compared with eager; confirmed by PyTorch 9.9, with 1 translation$'
     report_has .judge '{"name": "dynamo", "version": "9.9", "confirmed": true}'
     report_has '[.dynamo_translations, .functions[].dynamo_translations, .dynamo_events]' '[1, 1, []]'
 }
@@ -39,7 +39,7 @@ test_dynamo_wins_each_disagreement() {
     echo 'return x.item()' | write_function 'f(torch.ones([1]))'
     exits 1 check a.py
     exits 0 confirm a.py
-    has stdout "not so under Dynamo 9.9"
+    has stdout "not so under PyTorch 9.9"
 }
 
 test_a_baseline_of_either_serves_the_other() {
@@ -54,7 +54,7 @@ test_budgets_and_promises_go_by_dynamo() {
     echo 'return x + 1' | write_function 'for n in (2, 3, 4, 5): f(torch.ones([n]))'
     exits 0 check --max-translations 2 a.py
     exits 1 confirm --max-translations 3 a.py
-    has stdout "the run took 4 under Dynamo" "dynamo-retranslation: 2× x.shape[0]"
+    has stdout "the run took 4 under PyTorch" "dynamo-retranslation: 2× x.shape[0]"
     echo 'return abs(x)  # dynamo: break' | write_function 'sotto.no_breaks(f)(torch.ones([2]))'
     exits 1 confirm a.py
     has stdout "broken-promise" "f should not break graph"
@@ -79,7 +79,7 @@ END
 test_a_dynamo_that_cannot_be_watched_is_refused_as_it_loads() {
     UNPROBED=1 exits 2 confirm -c 'import torch; print("before"); import torch._dynamo; print("after")'
     is stdout before
-    has stderr "Dynamo 9.9+cpu is not one whose tracer Sotto can watch"
+    has stderr "PyTorch 9.9+cpu is not one whose tracer Sotto can watch"
 }
 
 test_a_failed_guard_is_put_as_the_user_would_write_it() {

@@ -38,10 +38,10 @@ test_the_sample_fails_with_torchs_fixes_and_its_fixed_form_passes() {
     exits 1 check torch_decoder.py
     report_has '[.findings[] | select(.severity == "error") | [.code, .line]]' \
         '[["tensor-branch", 14], ["native-call", 42]]'
-    has stdout '`torch.where(condition, a, b)`' "under Dynamo"
+    has stdout '`torch.where(condition, a, b)`' "under PyTorch"
     never_names_paddle
     exits 0 check torch_decoder_fixed.py
-    has stdout "predicted for Dynamo 2.16.0, with 1 translation"
+    has stdout "predicted for PyTorch 2.16.0, with 1 translation"
     exits 0 check --no-dynamo torch_decoder_fixed.py
     has stdout "judged by Sotto's tracer alone"
     exits 1 check --format sarif torch_decoder.py
@@ -57,6 +57,8 @@ test_a_model_needs_no_driver() {
     report_has '[.judge.name, .findings[0].code]' '["dynamo", "tensor-branch"]'
     exits 0 check --model 'torch.nn.Linear(2, 3).half()' --input 'float16[2]'
     exits 0 check --shapes-only --model 'Net(300_000)' --input 'int64[8,4096]' net.py
+    exits 1 check --model 'lambda x: x[x > 0]' --input 'float32[2]' net.py
+    exits 0 check --model 'torch.compile(lambda x: x[x > 0], fullgraph=True)' --input 'float32[2]'
     exits 2 check net.py
     has stdout 'wrapped in `torch.compile`'
 }
@@ -100,7 +102,7 @@ def test_fails():
     assert torch.ones(2, 3).shape == (2, 4)
 END
     exits 1 sotto test --backend replay --report report.json test_a.py
-    report_has '[.cases[] | .verdict == "PASS"]' '[true, true, false]'
+    report_has '[.cases[] | .verdict == "ok"]' '[true, true, false]'
     has stdout "torch.Size([2, 3])"
     never_names_paddle
 }

@@ -14,6 +14,7 @@ static const Wording wording = {
     .Capture = "paddle.jit.to_static",
     .Tensor = "paddle.to_tensor",
     .Cast = "astype",
+    .OrGradInside = "; or take it inside the captured function",
     .GradientFlag = "stop_gradient",
     .NeedsGradient = "stop_gradient=False",
     .RetainGrad = "retain_grads",

@@ -41,8 +41,8 @@ static const Advice break_advice[BREAK_REASON_COUNT] = {
         "    kept = x[x > 0]\n"
         "    return kept.sum() / max(len(kept), 1)\n" CALL,
         IMPORT DEF("x")
-        "    kept = x[x > 0]\n"
-        "    return kept.sum() / (x > 0).sum().clip(min=1).$Cast(x.dtype)\n" CALL},
+        "    kept = (x > 0).$Cast(x.dtype)\n"
+        "    return (x * kept).sum() / kept.sum().clip(min=1)\n" CALL},
     [BREAK_TENSOR_ALIAS] = {
         "A graph takes its inputs for separate buffers. If two are views of one storage, it cannot "
         "show a write through one to a read through the other.",
@@ -265,14 +265,15 @@ static const Advice fallback_advice[FALLBACK_REASON_COUNT] = {
     [FALLBACK_CREATE_GRAPH] = {
         "The backward pass of a captured call is itself one graph. With `create_graph=True` each "
         "of its ops must be recorded for the next derivative, so they run one by one.",
-        "take the derivative inside the captured function",
+        "take the derivative of uncaptured code, and capture only what uses it$OrGradInside",
         IMPORT DEF("x")
         "    return (x * x * x).sum()\n\n"
         "x = $Tensor([2.0], $NeedsGradient)\n"
         "$Grad(f(x), x, create_graph=True)\n",
-        IMPORT DEF("x")
-        "    return $Grad((x * x * x).sum(), x, create_graph=True)\n\n"
-        "f($Tensor([2.0], $NeedsGradient))\n"},
+        IMPORT DEF("slope")
+        "    return (slope * slope).sum()\n\n"
+        "x = $Tensor([2.0], $NeedsGradient)\n"
+        "f($Grad((x * x * x).sum(), x, create_graph=True)[0])\n"},
     [FALLBACK_SWITCHED_OFF] = {
         "While the switch is off, a function that was given to `$Capture` runs as if it had not "
         "been. Nothing is known of how that call would be captured.",

@@ -14,6 +14,7 @@
     X(Tensor, "$tensor")   /* makes one of Python's numbers */           \
     X(Cast, "to")          /* the method that changes a dtype */         \
     X(Grad, "$grad")       /* the function that returns them */          \
+    X(OrGradInside, "")    /* if its tracer captures that */             \
     X(GradientFlag, "requires_grad")                                     \
     X(NeedsGradient, "requires_grad=True")                               \
     X(RetainGrad, "retain_grad")                                         \

@@ -136,6 +136,7 @@ _capture.set_promise_error(BrokenPromise, is_sottos=True)
 
 def _own_code(target: Any) -> CodeType:
     """The code that the user wrote for a function or a layer, under any wrappers."""
+    target = getattr(target, "_orig_mod", target)  # of a compiled module
     inner = target.forward if hasattr(target, "forward") else target
     while hasattr(inner, "__wrapped__"):
         inner = inner.__wrapped__

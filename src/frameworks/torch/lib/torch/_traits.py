@@ -43,7 +43,10 @@ def capture(function: Any) -> Any:
     return package.compile(function)
 
 
-capture_model = capture
+def capture_model(model: Any) -> Any:
+    """One that the expression has compiled keeps its options, such as `fullgraph`."""
+    is_compiled = hasattr(model, "_orig_mod") or hasattr(model, "_torchdynamo_orig_callable")
+    return model if is_compiled else package.compile(model)
 
 
 def random_floats(shape: list[int], dtype: str) -> Any:

@@ -28,6 +28,8 @@ class Net(nn.Module):
         return -x if self.branches and x.sum() > 0 else x
 def branching():
     return Net(4, branches=True)
+def picked(x):
+    return x[x > 0]
 if __name__ == "__main__":
     scaled(branching()(torch.tensor([1, 2])))
 END
@@ -57,8 +59,8 @@ test_a_model_needs_no_driver() {
     report_has '[.judge.name, .findings[0].code]' '["dynamo", "tensor-branch"]'
     exits 0 check --model 'torch.nn.Linear(2, 3).half()' --input 'float16[2]'
     exits 0 check --shapes-only --model 'Net(300_000)' --input 'int64[8,4096]' net.py
-    exits 1 check --model 'lambda x: x[x > 0]' --input 'float32[2]' net.py
-    exits 0 check --model 'torch.compile(lambda x: x[x > 0], fullgraph=True)' --input 'float32[2]'
+    exits 1 check --model picked --input 'float32[2]' net.py
+    exits 0 check --model 'torch.compile(picked, fullgraph=True)' --input 'float32[2]' net.py
     exits 2 check net.py
     has stdout 'wrapped in `torch.compile`'
 }

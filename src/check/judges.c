@@ -25,9 +25,11 @@ bool judges_agree(bool confirms) {
         const char *name = (*judge)->name;
         if ((*judge)->is_declined && (*judge)->is_asked)
             return complain("--%s and --no-%s contradict each other", name, name);
-        can_confirm |= judge_can_confirm(*judge);
+        if ((*judge)->is_declined && confirms)
+            return complain("--confirm and --no-%s contradict each other", name);
+        can_confirm |= (*judge)->probe != NULL;
     }
-    return !confirms || can_confirm || complain("--confirm has no framework left to ask");
+    return !confirms || can_confirm || complain("--confirm has no framework to ask in this build");
 }
 
 static const Judge *in_force;

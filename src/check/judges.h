@@ -9,10 +9,6 @@ extern Judge *const judges[];
 // NULL if there is none.
 const Judge *judge_named(const char *name);
 
-static inline bool judge_can_confirm(const Judge *judge) {
-    return judge->probe && !judge->is_declined;
-}
-
 // Complains unless their options can all be followed.
 bool judges_agree(bool confirms);
 

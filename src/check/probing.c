@@ -95,7 +95,7 @@ static json_t *request_for(const Options *options, Captures captures, int record
     add_sources(sources, check_library);
     add_source(sources, "sotto.py", library_find("sotto.py", NULL));
     for (Judge *const *judge = judges; *judge; judge++)
-        if (judge_can_confirm(*judge))
+        if ((*judge)->probe)
             add_judge(request, *judge);
     return request;
 }

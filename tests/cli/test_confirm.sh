@@ -283,7 +283,7 @@ test_what_cannot_be_confirmed_is_refused() {
     exits 2 confirm --shapes-only a.py
     has stderr "--shapes-only"
     exits 2 confirm --no-paddle a.py
-    has stderr "no framework left"
+    has stderr "--confirm and --no-paddle contradict each other"
     VIRTUAL_ENV=nowhere exits 2 sotto check --confirm a.py
     has stderr "nowhere/bin/python cannot be run"
 }

@@ -23,6 +23,7 @@ int item_own_cost(const Item *item) {
     case OP_LOG:
     case OP_TANH:
     case OP_ERF:
+    case OP_ERFINV:
     case OP_EXPM1:
     case OP_LOG1P: return DEAR;
     default: return has_formula(node->op, node->dtype) ? 1 : DEAR;

@@ -84,6 +84,7 @@ RULE(exp, mul(g, y))
 RULE(log, divide(g, a))
 RULE(tanh, mul(g, sub(constant(in, 1), mul(y, y))))
 RULE(erf, mul(mul(g, constant(in, M_2_SQRTPI)), unary(OP_EXP, unary(OP_NEG, mul(a, a)))))
+RULE(erfinv, mul(mul(g, constant(in, 1 / M_2_SQRTPI)), unary(OP_EXP, mul(y, y))))
 RULE(sin, mul(g, unary(OP_COS, a)))
 RULE(cos, unary(OP_NEG, mul(g, unary(OP_SIN, a))))
 RULE(expm1, mul(g, add(y, constant(in, 1))))
@@ -216,6 +217,7 @@ const Derivative derivatives[OP_COUNT] = {
     [OP_LOG] = {derive_log, {A}},
     [OP_TANH] = {derive_tanh, {Y}},
     [OP_ERF] = {derive_erf, {A}},
+    [OP_ERFINV] = {derive_erfinv, {Y}},
     [OP_SIN] = {derive_sin, {A}},
     [OP_COS] = {derive_cos, {A}},
     [OP_EXPM1] = {derive_expm1, {Y}},

@@ -135,6 +135,30 @@ static void erf_is_within_6_ulp(void **state) {
     ASSERT_HOLDS(at_the_edges(OP_ERF), NAN, -1, 1, -0.0, 0, 0x1p-149);
 }
 
+// SLEEF has no such function, so this solves `erf` by halving.
+static __m128d solved_erf(__m128d given) {
+    for (int i = 0; i < 2; i++) {
+        double size = fabs(given[i]), low = size / 2, high = size < 0.5 ? size : 6;
+        for (int step = 0; step < 40 && size < 1; step++) {
+            double middle = (low + high) / 2;
+            *(erf(middle) < size ? &low : &high) = middle;
+        }
+        given[i] = size < 1 ? copysign(high, given[i]) : size == 1 ? given[i] * INFINITY : NAN;
+    }
+    return given;
+}
+
+static void erfinv_is_within_4_ulp(void **state) {
+    Sweep sweep = {lanes_for(cpu_level())->map[OP_ERFINV][DTYPE_FLOAT32], solved_erf};
+    for (uint32_t stride = 1; stride < 1 << 22; stride += stride / 4 + 1) { // up to 1, ever wider
+        compute_run(&sweep, 0x3F800000 - (RUN - 1) * stride, stride);
+        measure_run(&sweep);
+    }
+    assert_true(sweep.worst <= 4);
+    ASSERT_HOLDS(at_the_edges(OP_ERFINV), NAN, NAN, NAN, -0.0, 0, 0x1p-149);
+    ASSERT_HOLDS(unary(OP_ERFINV, VECTOR(FLOAT64, -1, 2, 0)), -INFINITY, NAN, 0);
+}
+
 int main(int argc, char **argv) {
     tries_every_float = argc > 1 && strcmp(argv[1], "--every-float") == 0;
     const struct CMUnitTest tests[] = {
@@ -145,6 +169,7 @@ int main(int argc, char **argv) {
         TEST(special_powers_keep_the_edges_of_pow),
         TEST(tanh_is_within_6_ulp),
         TEST(erf_is_within_6_ulp),
+        TEST(erfinv_is_within_4_ulp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,8 @@ typedef struct {
 static Tensor *primitive(int variant, Tensor *a, Tensor *b) {
     Op op = variant;
     Tensor *index = TENSOR(DTYPE_INT64, SHAPE(2, 3), 2, 0, 2, 1, 1, 0);
+    if (op == OP_ERFINV) // which is defined only between -1 and 1
+        a = temp(tensor_unary(OP_COS, a));
     switch (op_info[op].form) {
     case FORM_CAST: return tensor_clone(a);
     case FORM_SELECT: return tensor_apply(op, TENSOR(DTYPE_BOOL, SHAPE(2, 3), 1, 0), a, b);

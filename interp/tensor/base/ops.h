@@ -57,6 +57,7 @@ typedef enum {
     X(LOG, log, UNARY, FLOAT)                    \
     X(TANH, tanh, UNARY, FLOAT)                  \
     X(ERF, erf, UNARY, FLOAT)                    \
+    X(ERFINV, erfinv, UNARY, FLOAT)              \
     X(SIN, sin, UNARY, FLOAT)                    \
     X(COS, cos, UNARY, FLOAT)                    \
     X(EXPM1, expm1, UNARY, FLOAT)                \

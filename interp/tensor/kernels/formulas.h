@@ -140,6 +140,16 @@ FORMULA Real error_function(Real x) {
     return clamp(divide(multiply(x, above), below), -1, 1);
 }
 
+// x times a ratio of polynomials in -log(1 - x^2), which stays below 16 until x is 1.
+FORMULA Real inverse_error_function(Real x) {
+    Real w = negate(logarithm(multiply(subtract(real(1), x), add(real(1), x))));
+    Real above = POLYNOMIAL(w, 8.8622695e-1F, 3.0685332e-1F, 5.9670355e-2F, 7.776592e-3F,
+                            6.4462324e-4F, 2.4160805e-5F);
+    Real below = POLYNOMIAL(w, 1.0F, 8.444792e-2F, 3.2188535e-2F, 1.8853109e-3F, 1.7895551e-4F,
+                            1.2794042e-6F);
+    return multiply(x, choose(equal(w, real(INFINITY)), w, divide(above, below)));
+}
+
 // Drops the low `count` bits, rounding to nearest and ties to even.
 FORMULA Whole round_off(Whole bits, int count) {
     Whole odd = bit_and(shift_right(bits, count), whole(1));
@@ -209,6 +219,7 @@ FORMULA Real bfloat16_unpack(Whole packed) {
     X(EXPM1, SINGLE, exponential_less_one(a))               \
     X(LOG1P, SINGLE, logarithm_of_one_plus(a))              \
     X(TANH, SINGLE, hyperbolic_tangent(a))                  \
+    X(ERFINV, SINGLE, inverse_error_function(a))            \
     X(ERF, SINGLE, error_function(a))                       \
     X(SUB, NUMBERS, subtract(a, b))                         \
     X(DIV, FLOATS, divide(a, b))                            \

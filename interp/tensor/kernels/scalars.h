@@ -112,6 +112,17 @@ static inline double log_gamma(double a) {
     return lgamma_r(a, &sign);
 }
 
+// Newton's method from Winitzki's estimate. In the tails `erfc` keeps the digits.
+static inline double inverse_erf(double a) {
+    double size = fabs(a), lost = log1p(-size * size), middle = 2 / (M_PI * 0.147) + lost / 2;
+    if (!(size < 1))
+        return size == 1 ? a * INFINITY : NAN;
+    double y = sqrt(fmax(sqrt(middle * middle - lost / 0.147) - middle, 0));
+    for (int step = 0; step < 5; step++)
+        y -= (size < 0.5 ? erf(y) - size : 1 - size - erfc(y)) * exp(y * y) / M_2_SQRTPI;
+    return copysign(y, a);
+}
+
 // Rows as in FORMULAS, but in any C. Generated code calls the loops that are made from them.
 // A square is a product by definition, so that the JIT may write it as one.
 #define CALLS(X)                                         \
@@ -122,6 +133,7 @@ static inline double log_gamma(double a) {
     X(LOG, DOUBLE, log(a))                               \
     X(TANH, DOUBLE, tanh(a))                             \
     X(ERF, DOUBLE, erf(a))                               \
+    X(ERFINV, DOUBLE, inverse_erf(a))                    \
     X(SIN, FLOATS, LIBM(sin, a))                         \
     X(COS, FLOATS, LIBM(cos, a))                         \
     X(EXPM1, DOUBLE, expm1(a))                           \

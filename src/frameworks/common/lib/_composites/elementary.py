@@ -7,7 +7,7 @@ import math
 import _tensor
 from _tensor import Tensor, exp, log1p, sqrt, where
 
-from _composites import Any, converted, float64, int64, widened
+from _composites import Any, converted, int64, widened
 
 
 def hypot(x: Tensor, y: Tensor) -> Tensor:
@@ -29,20 +29,6 @@ def acosh(x: Tensor) -> Tensor:
 
 def atanh(x: Tensor) -> Tensor:
     return (log1p(x) - log1p(-x)) * 0.5
-
-
-def erfinv(x: Tensor) -> Tensor:
-    """Winitzki's estimate, then Newton's method, whose last step also gives the gradient."""
-    target = _tensor.cast(x, float64)
-    is_edge = abs(target) == 1
-    target = where(is_edge, 0, target)
-    logarithm = log1p(-(target.detach() ** 2))
-    middle = 2 / (math.pi * 0.147) + logarithm / 2
-    y = sqrt(sqrt(middle**2 - logarithm / 0.147) - middle)
-    y = where(target > 0, y, where(target < 0, -y, target.detach()))
-    for _ in range(4):
-        y = y - (_tensor.erf(y) - target) * exp(y * y) * (math.sqrt(math.pi) / 2)
-    return where(is_edge, x.detach() * math.inf, converted(y, x.dtype))
 
 
 def logit(x: Tensor) -> Tensor:

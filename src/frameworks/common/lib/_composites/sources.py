@@ -45,6 +45,15 @@ def normal(shape: Any, dtype: Any) -> Tensor:
     return converted(radius * _tensor.cos(_tensor.random(shape, wide) * math.tau), dtype)
 
 
+def normal_between(shape: Any, dtype: Any, low: float, high: float, deviation: float) -> Tensor:
+    """By its quantiles, which is the quicker way in float32. The bounds count deviations from 0."""
+    wide = float64 if dtype is float64 else float32
+    low, high = math.erf(low * math.sqrt(0.5)), math.erf(high * math.sqrt(0.5))
+    first = low + (high - low) * (2.0**-54 if wide is float64 else 2.0**-25)  # half a step in
+    quantiles = _tensor.erfinv(_tensor.random(shape, wide) * (high - low) + first)
+    return converted(quantiles * (deviation * math.sqrt(2)), dtype)
+
+
 def integers(low: int, high: int, shape: Any) -> Tensor:
     return _tensor.cast(_tensor.random(shape, float64) * float(high - low), int64) + low
 

@@ -48,8 +48,7 @@ def atanh(x: Tensor, name: Name = None) -> Tensor:
 
 @method
 def erfinv(x: Tensor, name: Name = None) -> Tensor:
-    """Winitzki's estimate, then Newton's method, whose last step also gives the gradient."""
-    return elementary.erfinv(x)
+    return _tensor.erfinv(x)
 
 
 @method

@@ -24,7 +24,7 @@ for _name in "acosh", "asinh", "atanh":
 publish_formula("deg2rad", lambda x: x * (math.pi / 180))
 publish_formula("digamma", lambda x: special.polygamma(0, x), in_float64=True)
 publish_formula("erfc", special.erfc, in_float64=True)
-publish_formula("erfinv", elementary.erfinv)
+publish_formula("erfinv", _tensor.erfinv)
 publish_formula("exp2", lambda x: 2.0**x)
 publish_formula("i0", lambda x: special.bessel_i(0, x, False), in_float64=True)
 publish_formula("lgamma", _tensor.lgamma)

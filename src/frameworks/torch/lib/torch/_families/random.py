@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import _sotto
 import _tensor
 from _composites import boolean, converted, float32, float64, int64, sources
@@ -110,14 +112,14 @@ def drawn(generator: Generator | None, draw: Any, *args: Any) -> Any:
         generator._state, default_generator._state = default_generator._state, outer
 
 
-def _normal(shape: Shape, dtype: DType) -> Tensor:
+def _normal(shape: Shape, dtype: DType, deviation: float = 1) -> Tensor:
     if dtype.is_complex:
         from _complex import from_pairs, part_dtype
 
-        return from_pairs(sources.normal([*shape, 2], part_dtype(dtype)) * 0.5**0.5)
+        return from_pairs(sources.normal([*shape, 2], part_dtype(dtype)) * (deviation * 0.5**0.5))
     if not dtype.is_floating_point:
         raise NotImplementedError(f"normal: {dtype} is not a float")
-    return sources.normal(shape, dtype)
+    return sources.normal_between(shape, dtype, -math.inf, math.inf, deviation)
 
 
 def _publish_standard(name: str, draw: Any) -> None:
@@ -209,7 +211,8 @@ def normal(
         values = drawn(generator, _normal, both.shape, both.dtype) * std + mean
         return made(_tensor.found_in(values.detach(), both), **options)
     dtype = check_dtype(dtype) or default_dtype.cell_contents
-    return made(drawn(generator, _normal, size, dtype) * std + mean, **options)
+    values = drawn(generator, _normal, size, dtype, std)
+    return made(values + mean if mean else values, **options)
 
 
 @method

@@ -6,10 +6,12 @@ import math
 
 import _tensor
 from _composites import converted, float64
+from _composites.sources import normal_between
 from _training.grad_mode import no_grad
 
 import torch
 from torch._api import Any, Tensor
+from torch._families.random import drawn
 
 _GAINS = {"tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4, "linear": 1, "sigmoid": 1}
 _GAINS |= {f"conv{kind}{rank}d": 1 for kind in ("", "_transpose") for rank in (1, 2, 3)}
@@ -74,12 +76,11 @@ def trunc_normal_(
     generator: Any = None,
 ) -> Tensor:
     """Keeps to [a, b], which are values and not multiples of `std`."""
-    unit = std * math.sqrt(2)
-    low, high = math.erf((a - mean) / unit), math.erf((b - mean) / unit)
-    if high - low == 2:  # No draw could tell that the tails are gone.
-        return _filled(tensor, _no_grad_normal_(tensor, mean, std, generator).detach().clamp(a, b))
-    drawn = _no_grad_uniform_(_tensor.fill(tensor.shape, float64, 0), low, high, generator)
-    return _filled(tensor, (drawn.erfinv() * unit + mean).clamp(a, b))
+    bounds = (a - mean) / std, (b - mean) / std
+    values = drawn(generator, normal_between, tensor.shape, tensor.dtype, *bounds, std)
+    values = values + mean if mean else values
+    is_out_of_reach = bounds[0] < -9 and bounds[1] > 9  # No draw lies that far out.
+    return _filled(tensor, values if is_out_of_reach else values.clamp(a, b))
 
 
 # Libraries replace the public functions, one by one, to skip initialisation.

@@ -13,6 +13,7 @@
 // X(constant, name)
 #define ATTRIBUTES(X)                           \
     X(DTYPE, "dtype")                           \
+    X(PLACEHOLDER, "device")                    \
     X(RANK, "ndim")                             \
     X(STRIDES, "strides")                       \
     X(GRADIENT_FLAG, conventions.gradient_flag) \
@@ -57,7 +58,7 @@ struct InputSpec {
     GradFate grad_fate;
     unsigned free_strides; // the axes whose strides may be anything
     int64_t strides[LIMIT_TENSOR_RANK];
-    bool has_value;
+    bool has_value, is_placeholder;
     bool must_descend; // see `layout_descends`
     bool is_stale, has_kinship, has_inferred, is_inferred;
     unsigned kinship;
@@ -111,6 +112,7 @@ static InputSpec spec_of(const Tensor *tensor) {
                       layout_is_dense(layout),
                       tensor->needs_gradient,
                       .history = history_state(tensor),
+                      .is_placeholder = tensor->storage->is_placeholder,
                       .is_stale = view_is_stale(tensor)};
     for (int axis = 0; axis < layout->rank; axis++)
         spec.strides[axis] = dim_pin(layout->strides[axis]);
@@ -208,6 +210,8 @@ static bool has_strides(const InputSpec *spec, const Layout *layout) {
 static Attribute first_difference(const InputSpec *spec, const Tensor *tensor) {
     if (tensor->dtype != spec->dtype)
         return ATTRIBUTE_DTYPE;
+    if (tensor->storage->is_placeholder != spec->is_placeholder)
+        return ATTRIBUTE_PLACEHOLDER;
     if (tensor->layout.rank != spec->rank)
         return ATTRIBUTE_RANK;
     if (!has_strides(spec, &tensor->layout))
@@ -292,6 +296,7 @@ static char *attribute_text(const InputSpec *spec, Attribute attribute) {
     Buffer out = {0};
     switch (attribute) {
     case ATTRIBUTE_DTYPE: return xstrdup(dtype_name(spec->dtype));
+    case ATTRIBUTE_PLACEHOLDER: return xstrdup(spec->is_placeholder ? "meta" : "cpu");
     case ATTRIBUTE_RANK: return xformat("%d", spec->rank);
     case ATTRIBUTE_STRIDES: add_strides(&out, spec); return buffer_take(&out);
     case ATTRIBUTE_GRADIENT_FLAG:

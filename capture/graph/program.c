@@ -142,6 +142,8 @@ static bool bind_copy(Program *program, uint32_t index, const Tensor *input) {
 }
 
 static bool bind_input(Program *program, uint32_t index, const Tensor *input) {
+    if (UNLIKELY(input->storage->is_placeholder))
+        return false;
     if (program->inputs.items[index].is_packed && UNLIKELY(!layout_is_dense(&input->layout)))
         return bind_copy(program, index, input);
     Dim lowest = input->layout.offset, highest;

@@ -217,6 +217,7 @@ static RecordedInput *add_input(Tensor *real, const Layout *seen, InputPlan plan
     layout_make_dense(&node.layout, &(Shape){1, {lay_out_input(real, seen, &layout)}});
     Tensor *stand_in = tensor_new(add_node(&node), real->dtype, &layout);
     stand_in->storage->slot = index + 1;
+    stand_in->storage->is_placeholder = real->storage->is_placeholder;
     stand_in->storage->is_inferred = real->storage->is_inferred;
     stand_in->needs_gradient = real->needs_gradient;
     if (real->history) {

@@ -28,12 +28,19 @@ static bool run_kernel(const KernelCall *call) {
                        fault.index, fault.size);
 }
 
+static bool reads_placeholder(const Application *application) {
+    for (int i = 0; UNLIKELY(placeholder_read_hook) && i < MAX_OPERANDS; i++)
+        if (application->operands[i] && application->operands[i]->storage->is_placeholder)
+            return true;
+    return false;
+}
+
 static Storage *compute(const Application *application, int64_t count) {
     if (UNLIKELY(hollow_read_hook) && gives_hollow(application, count))
         return storage_new_hollow(application->dtype, count);
     Storage *storage = storage_new(application->dtype, count);
-    if (!storage)
-        return NULL;
+    if (!storage || reads_placeholder(application))
+        return storage;
     if (application->op == OP_FILL && count == 1) { // a Python number: too small for a kernel
         element_store(storage->data, application->dtype, 0, application->numbers[0]);
         return storage;
@@ -65,6 +72,8 @@ static Tensor *produce(Op op, DType dtype, const Shape *shape, Tensor *const *op
                            op_info[op].name, shape_text(shape).text);
     Storage *storage = UNLIKELY(recorder_hooks) ? recorder_hooks->apply(&application)
                                                 : compute(&application, dim_pin(count));
+    if (storage && reads_placeholder(&application))
+        storage->is_placeholder = true;
     if (storage && is_inferring())
         storage->is_inferred = true;
     return tensor_new(storage, dtype, &application.layout);
@@ -267,12 +276,16 @@ Tensor *tensor_as(Tensor *tensor, DType dtype) {
 }
 
 static bool write_elements(Tensor *target, const Layout *region, Tensor *values) {
+    if (values->storage->is_placeholder && !target->storage->is_placeholder)
+        return has_elements(values->storage, "a copy");
     if (recorder_hooks)
         return recorder_hooks->write(
             &(Application){OP_WRITE, target->dtype, *region, {target, values}});
     Storage *storage = target->storage;
     if (storage_write_hook && !storage_write_hook(storage))
         return false;
+    if (storage->is_placeholder)
+        return true;
     if (is_hollow(storage) || is_hollow(values->storage)) {
         storage_hollow_out(storage);
         return true;
@@ -347,6 +360,8 @@ bool tensor_assign_quietly(const Tensor *target, const Tensor *values) {
 }
 
 bool tensor_assign_region(Tensor *target, const Layout *region, Tensor *values, bool is_vacant) {
+    if (is_vacant && target && values && values->storage->is_placeholder)
+        target->storage->is_placeholder = true;
     HistoryStep *step = NULL;
     bool done =
         target && assign(target, region, values, is_vacant ? STEP_PLACE : STEP_ASSIGN, &step);

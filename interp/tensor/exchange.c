@@ -133,6 +133,10 @@ static bool run_as_kernel(const KernelCall *call) {
 // The op
 
 static Storage *compute(const Application *application, int64_t count) {
+    if (application->operands[0]->storage->is_placeholder) {
+        placeholder_read_hook("an exchange");
+        return NULL;
+    }
     // Were only the hollow ones left out, ranks might disagree on which those are.
     if (hollow_read_hook)
         return storage_new_hollow(application->dtype, count);

@@ -5,7 +5,15 @@
 enum { MOST_ELEMENTS_KEPT = 1024 };
 
 void (*hollow_read_hook)(const char *reader);
+void (*placeholder_read_hook)(const char *reader);
 char no_elements;
+
+bool has_elements(const Storage *storage, const char *reader) {
+    if (!storage->is_placeholder && !is_hollow(storage))
+        return true;
+    (storage->is_placeholder ? placeholder_read_hook : hollow_read_hook)(reader);
+    return false;
+}
 
 Storage *storage_new_hollow(DType dtype, int64_t count) {
     Storage *storage = storage_new_stand_in(0);

@@ -17,6 +17,9 @@ static inline bool is_hollow(const Storage *storage) {
     return storage->data == &no_elements;
 }
 
+// Tells the hook if the storage is hollow, or a placeholder.
+bool has_elements(const Storage *storage, const char *reader);
+
 Storage *storage_new_hollow(DType dtype, int64_t count);
 void storage_hollow_out(Storage *storage);
 

@@ -24,10 +24,8 @@ bool tensor_measure(const char *op, const Tensor *tensor, Number *element) {
                            layout_text(&tensor->layout).text);
     if (recorder_hooks)
         return measure_in_trace(op, tensor, element);
-    if (is_hollow(tensor->storage)) {
-        hollow_read_hook(op);
+    if (!has_elements(tensor->storage, op))
         return false;
-    }
     *element = element_load(tensor->storage->data, tensor->dtype, tensor_place(tensor, 0));
     return true;
 }

@@ -119,6 +119,8 @@ static Tensor *perform(const Layout *call, Tensor *a, Tensor *b, DType dtype, Di
     Storage *storage;
     if (recorder_hooks && !is_unrolled(call, a, b)) {
         storage = recorder_hooks->apply(&application);
+        if (storage)
+            storage->is_placeholder = a->storage->is_placeholder || b->storage->is_placeholder;
     } else if (!recorder_hooks && hollow_read_hook && gives_hollow(&application, dim_pin(count))) {
         storage = storage_new_hollow(dtype, dim_pin(count));
     } else {

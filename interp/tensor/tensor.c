@@ -92,10 +92,7 @@ const void *tensor_data(const Tensor *tensor, const char *reader) {
     bool is_rehearsal = break_hook && !recorder_hooks;
     if (!tensor || (!is_rehearsal && trace_breaks(BREAK_TENSOR_VALUE, reader)))
         return NULL;
-    if (!is_hollow(tensor->storage))
-        return tensor->storage->data;
-    hollow_read_hook(reader);
-    return NULL;
+    return has_elements(tensor->storage, reader) ? tensor->storage->data : NULL;
 }
 
 int64_t tensor_place(const Tensor *tensor, int64_t index) {

@@ -19,7 +19,12 @@ typedef struct {
     uint32_t node; // in a stand-in, the node that is its present value
     uint32_t slot; // 0, or its index plus 1 among a program's storages, which begin with its inputs
     bool is_inferred; // it was made while `inference_hook` said yes
+    // Its elements are never set or read, and an op on it gives another such. No graph takes one.
+    bool is_placeholder;
 } Storage;
+
+// Hears of each attempt to read a placeholder, which then fails with no error of its own.
+extern void (*placeholder_read_hook)(const char *reader);
 
 // A backward pass refuses a saved tensor that has been written since, unless the write was quiet.
 // The lowest step changes no element. It counts the operations in place that the program asked for.

@@ -154,7 +154,8 @@ static Value tensor_repr(Value self) {
     if (!dialect->printer || (is_hollow(tensor->storage) && !is_complex_tensor(self)))
         return str_printf("Tensor(shape=%s, dtype=%s, no data)", layout_text(&tensor->layout).text,
                           dtype_name(tensor->dtype));
-    if (!tensor_data(tensor, "repr") || !may_show_flag(tensor))
+    if ((!tensor->storage->is_placeholder && !tensor_data(tensor, "repr")) ||
+        !may_show_flag(tensor))
         return NULL_VALUE;
     OWNED Value describe = import_attribute(dialect->printer, "describe");
     return is_null(describe) ? NULL_VALUE : call(describe, ARGS(self));

@@ -70,11 +70,34 @@ static Value check_range(const Value *args) {
     return to_dtype(args[0], &dtype) && torch_holds(dtype, args[1]) ? NONE : NULL_VALUE;
 }
 
+static void refuse_reading(const char *reader) {
+    raise_error(&NotImplementedError, "%s needs elements, and a meta tensor has none", reader);
+}
+
+// A dense tensor of the same shape and dtype. Its memory is never touched.
+static Value placeholder(const Value *args) {
+    const Tensor *model = to_tensor_argument("the meta device", args[0]);
+    if (!model)
+        return NULL_VALUE;
+    placeholder_read_hook = refuse_reading;
+    Shape shape = tensor_shape(model);
+    Storage *storage = storage_new(model->dtype, dim_pin(shape_count(&shape)));
+    if (storage)
+        storage->is_placeholder = true;
+    return tensor_result(tensor_from_storage(storage, model->dtype, &shape));
+}
+
+static Value is_placeholder(const Value *args) {
+    return bool_of(is_tensor(args[0]) && as_tensor(args[0])->storage->is_placeholder);
+}
+
 // For the package, whose own operators are plain.
 static const NativeDef functions[] = {
     {"sub", subtract, "x, y, /", GRAPH_OP},
     {"pow", power, "x, y, /", GRAPH_OP},
     {"retain_grad", retain_grad, "x, /", PURE},
+    {"placeholder", placeholder, "model, /", BREAKS},
+    {"is_placeholder", is_placeholder, "x, /", PURE},
     {"check_range", check_range, "dtype, number, /", PURE},
     {0},
 };

@@ -90,8 +90,10 @@ def _remarks(x: Tensor) -> list[str]:
     default = get_default_dtype()
     is_empty = _tensor.count(x) == 0
     usual = [default, default.to_complex(), _tensor.dtype("int64"), _tensor.dtype("bool")]
-    remarks = [f"size={tuple(x.shape)}"] if is_empty and x.ndim != 1 else []
-    if x.dtype not in usual[: 1 if is_empty else None]:
+    remarks = ["device='meta'"] if x.is_meta else []
+    if x.is_meta or (is_empty and x.ndim != 1):
+        remarks.append(f"size={tuple(x.shape)}")
+    if x.dtype not in usual[: 1 if is_empty or x.is_meta else None]:
         remarks.append(f"dtype={x.dtype}")
     if x.grad_fn is not None:
         remarks.append(f"grad_fn=<{x.grad_fn.name()}>")
@@ -104,7 +106,8 @@ def describe(x: Tensor) -> str:
     is_plain = type(x).__module__ in ("torch", "torch.nn.parameter")
     name = "tensor" if is_plain else type(x).__name__
     indent = len(name) + 1
-    text = f"{name}({_elements(x.detach(), indent) if _tensor.count(x) else '[]'}"
+    elements = "..." if x.is_meta else _elements(x.detach(), indent) if _tensor.count(x) else "[]"
+    text = f"{name}({elements}"
     used = len(text) - text.rfind("\n") + 1
     for remark in _remarks(x):
         if used + len(remark) + 2 > _options["linewidth"]:

@@ -120,7 +120,7 @@ _DEVICE_TYPES = "cpu cuda hip hpu ipu lazy meta mps mtia privateuseone vulkan xl
 
 @function
 class device:
-    """Any device can be named. Only the CPU can be used."""
+    """Any device can be named. Only the CPU and the meta device can be used."""
 
     type: str
     index: int | None
@@ -149,15 +149,18 @@ class device:
         return device, (str(self),)
 
     def __enter__(self) -> device:
-        require_cpu(self)
+        outer = _default
+        set_default_device(self)
+        _outer_defaults.append(outer)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        pass
+        set_default_device(_outer_defaults.pop())
 
 
 device.__module__ = "torch"
-CPU = Tensor.device = device("cpu")
+CPU = _default = Tensor.device = device("cpu")
+_outer_defaults: list[device] = []
 
 
 def require_cpu(where: Any) -> None:
@@ -165,14 +168,36 @@ def require_cpu(where: Any) -> None:
         raise _sotto.unsupported(f"the device {device(where)}")
 
 
+def _is_meta(where: Any) -> bool:
+    """It is the CPU otherwise."""
+    if where is CPU:
+        return False
+    if device(where).type != "meta":
+        require_cpu(where)
+    return device(where).type == "meta"
+
+
+def placed(x: Tensor, where: Any) -> Tensor:
+    """`x` on this device. None is the default one."""
+    if _is_meta(_default if where is None else where):
+        from torch._meta import emptied
+
+        return emptied(x)
+    if x.is_meta:
+        raise NotImplementedError("a meta tensor has no elements to copy; use to_empty")
+    return x
+
+
 @function
 def get_default_device() -> device:
-    return CPU
+    return _default
 
 
 @function
 def set_default_device(device: Any) -> None:
-    require_cpu(device)
+    global _default
+    is_meta = device is not None and _is_meta(device)
+    _default = __import__("torch._meta", fromlist=["META"]).META if is_meta else CPU
 
 
 @function

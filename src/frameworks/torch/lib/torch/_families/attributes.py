@@ -14,9 +14,11 @@ from torch._api import Any, DType, Tensor, function, method, named, tensor_metho
 from torch._checks import check_dtype, check_tensors, is_exact
 from torch._families.creation import typed
 from torch._settings import (
+    CPU,
     TYPE_NAMES,
     arranged,
     contiguous_format,
+    placed,
     preserve_format,
     require_cpu,
     strided,
@@ -103,15 +105,16 @@ def to(
     flags = []
     for target in (*targets, tensor):
         if isinstance(target, Tensor):
-            dtype = target.dtype
+            dtype, device = target.dtype, target.device
         elif isinstance(target, (_tensor.dtype, builtins.type)):
             dtype = target
         elif isinstance(target, bool):
             flags.append(target)
         elif target is not None:
             device = target
-    require_cpu(device)
-    result = _as(self, check_dtype(dtype), memory_format)
+    result = _as(
+        self if device is None else placed(self, device), check_dtype(dtype), memory_format
+    )
     return _tensor.cast(self) if result is self and (copy or flags[1:] == [True]) else result
 
 
@@ -150,7 +153,7 @@ for _dtype, _name in TYPE_NAMES.items():
 
 @tensor_method
 def cpu(self: Tensor, memory_format: Any = None) -> Tensor:
-    return _as(self, None, memory_format)
+    return _as(placed(self, CPU), None, memory_format)
 
 
 @tensor_method
@@ -167,6 +170,8 @@ def numpy(self: Tensor, *, force: bool = False) -> Any:
         raise RuntimeError("numpy: the tensor needs a gradient; use tensor.detach().numpy()")
     if self.dtype is _tensor.dtype("bfloat16"):
         raise TypeError("numpy: NumPy has no bfloat16")
+    if self.is_meta:
+        raise TypeError("numpy: a meta tensor has no elements")
     return array_of(self.detach())
 
 

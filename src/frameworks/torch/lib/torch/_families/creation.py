@@ -11,7 +11,7 @@ from _tensor import default_dtype
 
 from torch._api import Any, DType, Operand, Shape, Tensor, function, method, named, tensor_method
 from torch._checks import check_alike, check_dtype, check_tensors, filler, fitting, number, sizes_of
-from torch._settings import arranged, ordered, preserve_format, require_cpu, strided
+from torch._settings import CPU, arranged, ordered, placed, preserve_format, require_cpu, strided
 
 
 def made(
@@ -25,7 +25,7 @@ def made(
     requires_grad: bool = False,
 ) -> Tensor:
     """Applies the options that every maker of tensors takes."""
-    require_cpu(device)
+    tensor = tensor if device is None and tensor.is_meta else placed(tensor, device)
     if layout is not None and layout is not strided:
         raise _sotto.unsupported(f"the layout {layout}")
     if pin_memory:
@@ -59,12 +59,12 @@ def from_numpy(ndarray: Any, /) -> Tensor:
 
 @function
 def as_tensor(data: Any, dtype: DType = None, device: Any = None) -> Tensor:
-    require_cpu(device)
     if hasattr(data, "__sotto_tensor__") and isinstance(data, __import__("numpy").ndarray):
         data = from_numpy(data)
     if isinstance(data, Tensor):
-        return converted(data, check_dtype(dtype))
-    return tensor(data, dtype=dtype)
+        data = converted(data, check_dtype(dtype))
+        return data if device is None and data.is_meta else placed(data, device)
+    return tensor(data, dtype=dtype, device=device)
 
 
 @function
@@ -113,8 +113,13 @@ def scalar_tensor(s: Operand, *, dtype: DType = None, **options: Any) -> Tensor:
     return full((), s, dtype=dtype or default_dtype.cell_contents, **options)
 
 
+def _beside(model: Tensor, options: dict[str, Any]) -> dict[str, Any]:
+    return options if options.get("device") is not None else {**options, "device": model.device}
+
+
 def like(op: str, result: Tensor, model: Tensor, options: dict[str, Any]) -> Tensor:
-    """As `made`, but by default in the memory format of `model`."""
+    """As `made`, but by default on the device and in the memory format of `model`."""
+    options = _beside(model, options)
     if options.get("memory_format", preserve_format) is preserve_format:
         options.pop("memory_format", None)
         order = _tensor.memory_order(model)
@@ -125,7 +130,7 @@ def like(op: str, result: Tensor, model: Tensor, options: dict[str, Any]) -> Ten
 @function
 def full_like(input: Tensor, fill_value: Operand, *, dtype: DType = None, **options: Any) -> Tensor:
     check_tensors("full_like", input)
-    filled = full(input.shape, fill_value, dtype=dtype or input.dtype)
+    filled = full(input.shape, fill_value, dtype=dtype or input.dtype, device=CPU)
     return like("full_like", filled, input, options)
 
 
@@ -133,7 +138,7 @@ def full_like(input: Tensor, fill_value: Operand, *, dtype: DType = None, **opti
 def new_full(
     self: Tensor, size: Shape, fill_value: Operand, *, dtype: DType = None, **options: Any
 ) -> Tensor:
-    return full(size, fill_value, dtype=dtype or self.dtype, **options)
+    return full(size, fill_value, dtype=dtype or self.dtype, **_beside(self, options))
 
 
 def _publish_constant(name: str, value: int) -> None:
@@ -146,7 +151,7 @@ def _publish_constant(name: str, value: int) -> None:
         return like(name, filled, input, options)
 
     def make_new(self: Tensor, *sizes: Any, dtype: DType = None, **options: Any) -> Tensor:
-        return make(*sizes, dtype=dtype or self.dtype, **options)
+        return make(*sizes, dtype=dtype or self.dtype, **_beside(self, options))
 
     function(named(name, make))
     function(named(f"{name}_like", make_like))
@@ -160,7 +165,7 @@ _publish_constant("empty", 0)  # so that eager and captured runs agree
 
 @tensor_method
 def new_tensor(self: Tensor, data: Any, *, dtype: DType = None, **options: Any) -> Tensor:
-    return tensor(data, dtype=dtype or self.dtype, **options)
+    return tensor(data, dtype=dtype or self.dtype, **_beside(self, options))
 
 
 def typed(dtype: DType, given: tuple[Any, ...], device: Any = None) -> Tensor:
@@ -178,7 +183,7 @@ def typed(dtype: DType, given: tuple[Any, ...], device: Any = None) -> Tensor:
         return first[...]
     if not hasattr(first, "__len__"):
         raise TypeError(f"expected sizes or a sequence, not {type(first).__name__}")
-    return as_tensor(first, dtype)
+    return as_tensor(first, dtype, CPU)
 
 
 _SIZE = type(_tensor.fill((), None, 0).shape)
@@ -186,7 +191,7 @@ _SIZE = type(_tensor.fill((), None, 0).shape)
 
 @tensor_method
 def new(self: Tensor, *given: Any, device: Any = None) -> Tensor:
-    return typed(self.dtype, given, device)
+    return placed(typed(self.dtype, given), device or self.device)
 
 
 @function
@@ -218,7 +223,7 @@ def linspace(start: Any, end: Any, steps: int, *, dtype: DType = None, **options
 def logspace(
     start: Any, end: Any, steps: int, base: float = 10.0, *, dtype: DType = None, **options: Any
 ) -> Tensor:
-    powers = base ** linspace(start, end, steps, dtype=float64)
+    powers = base ** linspace(start, end, steps, dtype=float64, device=CPU)
     return made(converted(powers, check_dtype(dtype) or default_dtype.cell_contents), **options)
 
 

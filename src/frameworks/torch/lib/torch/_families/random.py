@@ -209,7 +209,7 @@ def normal(
         both = mean + std
         check_tensors("normal", both)
         values = drawn(generator, _normal, both.shape, both.dtype) * std + mean
-        return made(_tensor.found_in(values.detach(), both), **options)
+        return made(_tensor.found_in(values.detach(), both), **{"device": both.device, **options})
     dtype = check_dtype(dtype) or default_dtype.cell_contents
     values = drawn(generator, _normal, size, dtype, std)
     return made(values + mean if mean else values, **options)
@@ -258,13 +258,18 @@ def uniform_(self: Tensor, a: Any = 0, to: Any = 1, *, generator: Any = None, **
     a, to = number("uniform_", a), number("uniform_", to)
     if a > to:
         raise RuntimeError(f"uniform_: {a} is above {to}")
+    if self.is_meta:
+        return self
     return _holding(self, drawn(generator, _tensor.random, self.shape, self.dtype) * (to - a) + a)
 
 
 @tensor_method
 def normal_(self: Tensor, mean: Operand = 0, std: Operand = 1, *, generator: Any = None) -> Tensor:
     mean, std = number("normal_", mean), number("normal_", std)
-    return _holding(self, normal(mean, std, self.shape, generator=generator, dtype=self.dtype))
+    if self.is_meta:
+        return self
+    values = normal(mean, std, self.shape, generator=generator, dtype=self.dtype, device=CPU)
+    return _holding(self, values)
 
 
 @tensor_method

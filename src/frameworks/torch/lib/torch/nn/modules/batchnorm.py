@@ -6,6 +6,7 @@ import _tensor
 from _composites import float64, int64
 
 from torch._api import Any, DType, Tensor
+from torch._settings import placed
 from torch.nn import functional as F
 from torch.nn.modules.module import Module
 from torch.nn.modules.normalization import add_scale_and_shift, reset_scale_and_shift
@@ -35,7 +36,8 @@ class _NormBase(Module):
         for name in ("running_mean", "running_var", "num_batches_tracked"):
             form = ([], int64) if name == "num_batches_tracked" else ([num_features], dtype)
             value = int(name == "running_var")
-            self.register_buffer(name, _tensor.fill(*form, value) if track_running_stats else None)
+            start = placed(_tensor.fill(*form, value), device)
+            self.register_buffer(name, start if track_running_stats else None)
         self.reset_parameters()
 
     def reset_running_stats(self) -> None:

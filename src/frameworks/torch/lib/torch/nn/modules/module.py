@@ -11,7 +11,7 @@ from _training.grad_mode import no_grad
 from _training.layers import hook_table, joined
 
 from torch._api import Any, Callable, DType, Iterator, Tensor
-from torch._settings import require_cpu
+from torch._settings import CPU
 from torch.nn.modules import state
 from torch.nn.modules.hooks import call_with_hooks
 from torch.nn.parameter import Buffer, Parameter
@@ -332,6 +332,9 @@ class Module:
 
     def to(self, *args: Any, memory_format: Any = None, **kwargs: Any) -> Module:
         _tensor.fill((), None, 0).to(*args, **kwargs)  # which checks them
+        for place in [getattr(each, "device", each) for each in (*args, *kwargs.values())]:
+            if isinstance(place, (str, type(CPU))):
+                self._apply(lambda x, to=place: x.to(to))  # type: ignore[misc]
         given = [getattr(each, "dtype", each) for each in (*args, *kwargs.values())]
         for dtype in [each for each in given if isinstance(each, _tensor.dtype)]:
             if not (dtype.is_floating_point or dtype.is_complex):
@@ -342,11 +345,10 @@ class Module:
         return self
 
     def to_empty(self, *, device: Any, recurse: bool = True) -> Module:
-        require_cpu(device)
-        return self._apply(lambda x: _tensor.fill(x.shape, x.dtype, 0), recurse)
+        return self._apply(lambda x: x.new_empty(x.shape, device=device), recurse)
 
     def cpu(self) -> Module:
-        return self
+        return self.to(CPU)
 
     def cuda(self, device: Any = None) -> Module:
         return self._apply(lambda x: x.to("cuda"))

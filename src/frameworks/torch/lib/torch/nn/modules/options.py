@@ -6,15 +6,14 @@ import _tensor
 from _training.layers import defaults_of
 
 from torch._api import Any, Callable, DType, Tensor
-from torch._settings import require_cpu
+from torch._settings import placed
 from torch.nn.modules.module import Module
 from torch.nn.parameter import Parameter
 
 
 def new_parameter(shape: Any, device: Any, dtype: DType, is_wanted: bool = True) -> Any:
     """Zeros, for `reset_parameters` to fill."""
-    require_cpu(device)
-    return Parameter(_tensor.fill(shape, dtype, 0)) if is_wanted else None
+    return Parameter(placed(_tensor.fill(shape, dtype, 0), device)) if is_wanted else None
 
 
 def shown(module: Module, attributes: str) -> str:

@@ -164,6 +164,10 @@ class Functions(unittest.TestCase):
         dtypes = [(z * wide).dtype, (z.real * (wide * 1j)).dtype, (z * wide[None]).dtype]
         self.assertEqual(dtypes, [torch.complex64, torch.complex64, torch.complex128])
 
+    def test_the_parts_of_a_result_lie_side_by_side(self):
+        pairs = torch.view_as_real(torch.tensor([1 + 2j, 3 + 4j]) * 2)
+        self.assertEqual((pairs.stride(), pairs.view(-1).tolist()), ((2, 1), [2, 4, 6, 8]))
+
     def test_a_module_is_called_with_other_weights_and_keeps_its_own(self):
         layer, weight = torch.nn.Linear(1, 1, bias=False), torch.tensor([[3.0]], requires_grad=True)
         twice = torch.nn.Sequential(layer, torch.nn.Linear(1, 1, bias=False))

@@ -122,10 +122,15 @@ def parts(z: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def joined(real: Tensor, imag: Tensor) -> Tensor:
-    """The parts lie one after the other in memory, where kernels read them fastest."""
+    """The parts lie one after the other in memory, where kernels read them fastest.
+
+    A framework whose programs depend on strides sets `Tensor._interleaves_parts`.
+    """
     if real.shape != imag.shape:
         shape = (real.detach() == imag.detach()).shape
         real, imag = _tensor.expand(real, shape), _tensor.expand(imag, shape)
+    if hasattr(Tensor, "_interleaves_parts"):
+        return from_pairs(_tensor.concat([real[..., None], imag[..., None]], -1))
     planes = _tensor.concat([real[None], imag[None]], 0)
     return from_pairs(_tensor.permute(planes, [*range(1, planes.ndim), 0]))
 

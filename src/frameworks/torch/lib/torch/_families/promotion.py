@@ -7,7 +7,7 @@ from _composites import boolean, converted
 
 from torch._api import DType, Operand, Tensor, function
 
-_tensor.Tensor._promotes_by_parts = True  # see `_complex`
+Tensor._promotes_by_parts = Tensor._interleaves_parts = True  # see `_complex`
 
 
 @function

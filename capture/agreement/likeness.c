@@ -359,7 +359,7 @@ static bool histories_agree(Walk *walk, Task task) {
         if (is_stale != is_overwritten(&b->saved[i]))
             return differ(walk, saved,
                           xformat("is overwritten only when %s", is_stale ? "captured" : "eager"));
-        if (a->saved[i].tensor || b->saved[i].tensor)
+        if (a->saved[i].tensor || (b->saved[i].tensor && b->step.kind == STEP_OP))
             vec_push(&walk->saved, (SavedPair){saved, a->saved[i].tensor, b->saved[i].tensor});
     }
     return grads_agree(walk, path, a, b->grad, b->step.grad_fate);

@@ -47,6 +47,13 @@ static uint32_t plan_tensor(Program *program, const Recorder *recorder, const Te
     return (uint32_t)program->tensors.count;
 }
 
+// A step that is no op only watches for writes, which cannot come if the program keeps no way to
+// the storage. Then the graph need not give its elements.
+static bool is_watched_in_vain(const History *history, const Saved *saved) {
+    return history->step.kind != STEP_OP && saved->tensor && !saved->tensor->storage->slot &&
+           saved->tensor->storage->version == saved->version;
+}
+
 static void plan_history(Program *program, const Recorder *recorder, const History *history) {
     HistoryPlan plan = {history->step};
     if (history->step.kind != STEP_OUTSIDE)
@@ -54,7 +61,8 @@ static void plan_history(Program *program, const Recorder *recorder, const Histo
     for (int i = 0; i < MAX_OPERANDS; i++)
         plan.inputs[i] = plan_of(history->inputs[i]);
     for (int i = 0; i < SAVED_COUNT; i++) {
-        plan.saved[i] = plan_tensor(program, recorder, history->saved[i].tensor);
+        if (!is_watched_in_vain(history, &history->saved[i]))
+            plan.saved[i] = plan_tensor(program, recorder, history->saved[i].tensor);
         plan.versions[i] = history->saved[i].version;
     }
     vec_push(&program->histories, plan);

@@ -267,6 +267,17 @@ Tensor *tensor_convert(Tensor *tensor, DType dtype) {
     return cast(tensor, dtype, true);
 }
 
+Tensor *tensor_in_order(Tensor *tensor, const int *order) {
+    Layout moved = layout_permuted(&tensor->layout, order);
+    if (layout_looks_dense(&moved))
+        return tensor_unbased(tensor);
+    Tensor *operands[MAX_OPERANDS] = {tensor};
+    Tensor *result = produce_in_order(OP_CAST, tensor->dtype, operands, order);
+    if (result)
+        history_extend_op(result, OP_CAST, operands);
+    return result;
+}
+
 Tensor *tensor_clone(Tensor *tensor) {
     return tensor ? tensor_cast(tensor, tensor->dtype) : NULL;
 }

@@ -74,6 +74,9 @@ Tensor *tensor_clone(Tensor *tensor);
 // The same, but as any pointwise op it may keep the order of axes in memory (see order.h).
 Tensor *tensor_convert(Tensor *tensor, DType dtype);
 
+// As `tensor_packed` (see view.h), but its axes lie in memory in this order, outermost first.
+Tensor *tensor_in_order(Tensor *tensor, const int *order);
+
 // Like `tensor_convert`, but returns `tensor` itself if it has the dtype already.
 Tensor *tensor_as(Tensor *tensor, DType dtype);
 

@@ -5,6 +5,7 @@
 #include "interp/tensor/composite.h"
 #include "interp/tensor/conventions.h"
 #include "interp/tensor/stretch.h"
+#include "interp/tensor/view.h"
 
 bool (*stretch_hook)(Stretch *stretch);
 
@@ -170,12 +171,16 @@ void tensor_drop_history(Tensor *tensor) {
     view_set_stale(tensor, false);
 }
 
-Tensor *tensor_watching(Tensor *tensor, const Tensor *watched) {
+Tensor *tensor_watching(Tensor *tensor, const Tensor *watched, uint64_t writes) {
     Tensor *result = tensor_detach(tensor);
     History *history = history_extend(result, STEP_RELAY, &tensor, 1);
     if (!history)
         return result;
-    history->saved[0] = (Saved){tensor_detach(watched), watched->storage->version};
+    history->saved[0] = (Saved){tensor_detach(watched),
+                                watched->storage->version +
+                                    writes * (watched->is_quiet ? QUIET_WRITE : LOUD_WRITE)};
+    if (!watched->storage->slot) // no guess of a trace may hide that it is a view of another
+        tensor_revealed_layout(watched);
     if (history_may_save(history))
         return result;
     tensor_release(result);

@@ -35,9 +35,9 @@ Tensor *tensor_with_elements(Tensor *tensor, const Tensor *data);
 // Makes it a leaf that needs no gradient.
 void tensor_drop_history(Tensor *tensor);
 
-// The same elements, with a history at which a pass fails if `watched` has been changed, or has
-// been freed by another pass.
-Tensor *tensor_watching(Tensor *tensor, const Tensor *watched);
+// The same elements, with a history at which a pass fails if `watched` has had more than `writes`
+// loud writes since, or if another pass has gone through. It needs no element of `watched`.
+Tensor *tensor_watching(Tensor *tensor, const Tensor *watched, uint64_t writes);
 
 // Has backward passes keep the gradient of a tensor that is no leaf.
 bool tensor_retain_grad(Tensor *tensor);

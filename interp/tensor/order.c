@@ -9,7 +9,7 @@ static bool looks_row_major(const Layout *layout) {
         Dim size = layout->shape[axis], stride = layout->strides[axis];
         if (dim_is(size, 1) || dim_is(stride, 0))
             continue;
-        if (stride.ref || inner.ref ? !dim_matches(stride, span) : dim_less(stride, inner))
+        if (stride.ref || inner.ref ? !dim_matches(stride, span) : !dim_less(inner, stride))
             return false;
         inner = stride;
         span = dim_mul(size, stride);
@@ -43,16 +43,24 @@ static bool has_one_leader(Tensor *const *operands, int count) {
     return true;
 }
 
-// 1 if the axes are to change places, -1 if they are to stay, and 0 if no operand says. Equal
-// strides mean a size of 1, whose place is of no account, so the guards admit them either way.
+// 1 if the axes are to change places, -1 if they are to stay, and 0 if no operand says. Unless
+// the axes overlap, equal strides mean a size of 1, whose place is of no account. So the guards
+// admit them either way.
 static int compare_axes(Tensor *const *operands, int count, int outer, int inner) {
     for (int i = 0; i < count; i++) {
         const Layout *layout = &operands[i]->layout;
         if (is_broadcast(layout, outer) || is_broadcast(layout, inner))
             continue;
         Dim a = layout->strides[outer], b = layout->strides[inner];
-        bool swaps = a.unguarded < b.unguarded || (a.unguarded == b.unguarded && a.ref != b.ref &&
-                                                   layout->shape[outer].unguarded == 1);
+        const Dim *sizes = layout->shape;
+        if (a.unguarded == b.unguarded && sizes[outer].unguarded > 1 &&
+            sizes[inner].unguarded > 1) {
+            if (dim_equal(a, b) && dim_less(sizes[outer], sizes[inner]))
+                return 1;
+            continue;
+        }
+        bool swaps =
+            a.unguarded == b.unguarded ? sizes[outer].unguarded == 1 : a.unguarded < b.unguarded;
         dim_compare(swaps ? COMPARE_LE : COMPARE_GE, a, b);
         return swaps ? 1 : -1;
     }
@@ -93,6 +101,26 @@ bool kept_order(Tensor *const *operands, int count, int *order) {
            sort_axes(operands, count, order);
 }
 
+bool has_channels_last(Tensor *tensor, int *order) {
+    const Layout *layout = &tensor->layout;
+    if (layout->rank < 4 || layout->rank > 5 || !memory_order(&tensor, 1, order))
+        return false;
+    int latest = -1; // of the axes that are wider than 1, counting the channels as the last
+    bool has_moved = false;
+    for (int i = 0; i < layout->rank; i++) {
+        int place = order[i] == 1 ? layout->rank : order[i];
+        if (dim_is_one(layout->shape[order[i]]))
+            continue;
+        if (place < latest)
+            return false;
+        has_moved = latest > 1 && order[i] == 1;
+        latest = place;
+    }
+    for (int i = 0; i < layout->rank; i++)
+        order[i] = !i ? 0 : i == layout->rank - 1 ? 1 : i + 1;
+    return has_moved;
+}
+
 bool layout_descends(const Layout *layout) {
     int64_t least = 1;
     for (int axis = layout->rank - 1; axis >= 0; axis--) {
@@ -100,7 +128,7 @@ bool layout_descends(const Layout *layout) {
             continue;
         if (layout->strides[axis].unguarded < least)
             return layout_is_dense(layout); // as an empty one is
-        least = layout->strides[axis].unguarded;
+        least = layout->strides[axis].unguarded + 1;
     }
     return true;
 }

@@ -15,7 +15,11 @@ bool memory_order(Tensor *const *operands, int count, int *order);
 // The same, but false too unless the running op keeps the order.
 bool kept_order(Tensor *const *operands, int count, int *order);
 
-// Whether each stride is positive and none is greater than the one before. Such an operand gives a
+// Whether axis 1 is the innermost of 4 or 5, and the others are in their own order. If so, it finds
+// that order.
+bool has_channels_last(Tensor *tensor, int *order);
+
+// Whether each stride is positive and less than the one before. Such an operand gives a
 // result the order that a dense one would. Not for stand-ins.
 bool layout_descends(const Layout *layout);
 

@@ -77,12 +77,15 @@ const Layout *tensor_revealed_layout(const Tensor *tensor) {
     return &tensor->layout;
 }
 
-Tensor *tensor_packed(Tensor *tensor) {
-    if (!tensor || !layout_looks_dense(&tensor->layout))
-        return tensor_clone(tensor);
-    Tensor *result = tensor_detach(tensor); // as the copy has no base
+Tensor *tensor_unbased(Tensor *tensor) {
+    Tensor *result = tensor_detach(tensor);
     history_extend(result, STEP_RESHAPE, &tensor, 1);
     return result;
+}
+
+Tensor *tensor_packed(Tensor *tensor) {
+    return tensor && layout_looks_dense(&tensor->layout) ? tensor_unbased(tensor)
+                                                         : tensor_clone(tensor);
 }
 
 static bool may_guess_copy(void) {

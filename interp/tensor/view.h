@@ -15,6 +15,9 @@ Tensor *tensor_alias(Tensor *tensor);
 // The layout, for telling to the program: whatever a trace has assumed of it must then be true.
 const Layout *tensor_revealed_layout(const Tensor *tensor);
 
+// The same elements, as a copy would have them: with no base. Nothing else is to use the storage.
+Tensor *tensor_unbased(Tensor *tensor);
+
 // A dense tensor that may or may not share the storage, which nothing else is to use any more.
 Tensor *tensor_packed(Tensor *tensor);
 

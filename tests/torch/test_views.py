@@ -154,13 +154,31 @@ class WriteTest(unittest.TestCase):
 
 class SavedTest(unittest.TestCase):
     def test_a_change_to_a_saved_tensor_fails_the_pass(self):
-        for op in torch.exp, torch.tanh, torch.sqrt:
-            y = op(leaf(2))
+        ops = [torch.exp, torch.sigmoid, F.relu, nn.ReLU(inplace=True), lambda x: x.softmax(0)]
+        for op in ops + [torch.compile(lambda x: F.relu(x, True))]:
+            y = op(leaf(2) * 1)
             y[:1] += 1
             self.assertRaisesRegex(RuntimeError, "in place", y.sum().backward)
+        for layer in nn.LayerNorm(3), nn.Conv1d(2, 2, 1), nn.Linear(3, 3):
+            x = leaf(2, 3).float()
+            x += layer(x)
+            self.assertRaisesRegex(RuntimeError, "in place", x.sum().backward)
+
+    def test_an_operand_that_pytorch_does_not_save_may_be_changed(self):
+        for op in torch.reciprocal, torch.tan, torch.sigmoid, F.relu, lambda x: 1 / x:
+            x = leaf(2)
+            (expected,) = torch.autograd.grad(op(x).sum(), x)
+            y = op(operand := x * 1)
+            operand += 1
+            self.assertTrue(torch.equal(torch.autograd.grad(y.sum(), x)[0], expected))
 
     def test_a_result_that_pytorch_does_not_save_may_be_changed(self):
-        ops = [lambda x: x / x.sum(), lambda x: x.max(1).values, nn.Linear(4, 2).double()]
+        ops = [
+            lambda x: x / x.sum(),
+            lambda x: x**0.5,
+            lambda x: x.max(1).values,
+            nn.Linear(4, 2).double(),
+        ]
         ops += [
             lambda x: F.layer_norm(x, [4]),
             lambda x: F.max_pool2d(x, 2),
@@ -232,6 +250,22 @@ class StrideTest(unittest.TestCase):
         self.assertTrue((x * 2).is_contiguous(memory_format=torch.channels_last))
         self.assertIs(x.contiguous(memory_format=torch.channels_last), x)
         self.assertTrue(x.clone(memory_format=torch.contiguous_format).is_contiguous())
+
+    def test_ops_on_images_keep_the_channels_last(self):
+        ops = [nn.Conv2d(3, 2, 1), nn.BatchNorm2d(3), nn.MaxPool2d(2), nn.Upsample(scale_factor=2)]
+        ops += [nn.ZeroPad2d(1), nn.Dropout(), lambda x: torch.cat([x, x], 1)]
+        for op in ops:
+            torch.compiler.reset()
+            for run in op, torch.compile(lambda x, op=op: op(x)):
+                for count in 2, 3, 1:
+                    y = run(torch.ones(count, 4, 4, 3).permute(0, 3, 1, 2))
+                    self.assertTrue(y.permute(0, 2, 3, 1).is_contiguous())
+                self.assertTrue(run(torch.ones(2, 3, 4, 4)).is_contiguous())
+
+    def test_attention_lies_as_its_query_does(self):
+        x = torch.ones(2, 5, 3, 4).transpose(1, 2)
+        self.assertEqual(F.scaled_dot_product_attention(x, x, x).stride(), x.stride())
+        self.assertTrue(F.scaled_dot_product_attention(x, x, x, dropout_p=0.5).is_contiguous())
 
     def test_a_window_counts_in_the_storage(self):
         x = leaf(2, 3)

@@ -309,12 +309,20 @@ static Value become(const Value *args) {
     return NONE;
 }
 
-// `x`, with a history at which a pass fails if `watched` has changed.
+// `x`, with a history at which a pass fails if `watched`, or else `x`, has had more than so many
+// `writes` since. Hooks for saved tensors keep no such count. For a complex `x` it does nothing.
 static Value watching(const Value *args) {
-    Tensor *tensor = to_tensor_argument("watching", args[0]);
-    if (!tensor || (!is_tensor(args[1]) && !to_tensor_argument("watching", args[1])))
+    Value watched = is_given(args[1]) ? args[1] : args[0];
+    int64_t writes = 0;
+    if (!is_tensor(args[0]) || !is_tensor(watched))
+        return raise_error(&TypeError, "watching: expected tensors");
+    if (is_given(args[2]) && !to_int64(args[2], &writes))
         return NULL_VALUE;
-    return tensor_result(tensor_watching(tensor, as_tensor(args[1])));
+    Tensor *tensor = as_tensor(args[0]);
+    if (is_complex_tensor(args[0]) || !tensor_is_tracked(tensor) ||
+        !is_bool(cell_get(&grad_enabled)))
+        return retain(args[0]);
+    return tensor_result(tensor_watching(tensor, as_tensor(watched), (uint64_t)writes));
 }
 
 // What these ask of a complex tensor, they ask of its pairs.
@@ -358,7 +366,7 @@ const NativeDef autograd_functions[] = {
      GRAPH_OP},
     {"accumulate", extended_accumulate, "outputs, seeds, inputs, retain_graph, create_graph, /",
      GRAPH_OP},
-    {"watching", watching, "x, watched, /", GRAPH_OP},
+    {"watching", watching, "x, watched=, writes=, /", GRAPH_OP},
     {"drop_history", drop_history, "x, /", GRAPH_OP},
     {"is_inferred", is_inferred, "x, /", PURE},
     {"last_step", last_step, "x, /", PURE},

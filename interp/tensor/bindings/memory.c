@@ -1,7 +1,7 @@
 // The functions of `_tensor` that have to do with how tensors lie in memory, and which share it.
 #include "interp/object/heap.h"
-#include "interp/object/list.h"
 #include "interp/object/tuple.h"
+#include "interp/tensor/apply.h"
 #include "interp/tensor/bases.h"
 #include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/order.h"
@@ -30,20 +30,43 @@ static Value strides_of(const Value *args) {
     return tuple_new(steps, (size_t)layout->rank - is_complex_tensor(args[0]));
 }
 
-// Its axes from the outermost in memory to the innermost, or None if that is their own order.
-static Value order_of(const Value *args) {
-    Tensor *tensor = to_pairs("memory_order", args[0]);
+// For a result that nothing else uses. Its axes come to lie in memory as those of the models do:
+// of the first, or if only `channels_last` counts, of all.
+static Value in_order_of(const Value *args) {
+    OWNED Value models = tuple_from_iterable(args[1]);
+    Tensor *result = is_null(models) ? NULL : to_pairs("in_order_of", args[0]);
+    if (!result)
+        return NULL_VALUE;
+    int order[LIMIT_TENSOR_RANK];
+    bool moves = !is_complex_tensor(args[0]);
+    size_t count = 0;
+    for (const Tuple *all = as_tuple(models); moves && count < all->length; count++) {
+        Tensor *model = to_pairs("in_order_of", all->items[count]);
+        if (!model)
+            return NULL_VALUE;
+        moves =
+            model->layout.rank == result->layout.rank && !is_complex_tensor(all->items[count]) &&
+            (is_given(args[2]) ? has_channels_last(model, order) : memory_order(&model, 1, order));
+    }
+    moves &= count > 0;
+    Tensor *made = moves          ? tensor_in_order(result, order)
+                   : result->base ? tensor_unbased(result)
+                                  : NULL;
+    for (size_t i = 0; recorder_hooks && i < count && (made || !moves); i++)
+        recorder_hooks->followed(as_tensor(as_tuple(models)->items[i])->storage,
+                                 (made ?: result)->storage);
+    return moves || made ? result_like(args[0], made) : retain(args[0]);
+}
+
+// Whether the last axis has a stride of 1. Unlike `strides`, this asks nothing of the other axes.
+static Value has_dense_rows(const Value *args) {
+    const Tensor *tensor = to_pairs("has_dense_rows", args[0]);
     if (!tensor)
         return NULL_VALUE;
-    if (!tensor->storage->slot) // the guard of an input always covers this
-        tensor_revealed_layout(tensor);
-    int order[LIMIT_TENSOR_RANK];
-    if (is_complex_tensor(args[0]) || !memory_order(&tensor, 1, order))
-        return NONE;
-    Value axes[LIMIT_TENSOR_RANK] = {0};
-    for (int axis = 0; axis < tensor->layout.rank; axis++)
-        axes[axis] = int_of(order[axis]);
-    return list_new(axes, (size_t)tensor->layout.rank);
+    const Layout *layout = tensor_revealed_layout(tensor);
+    int last = layout->rank - 1;
+    return bool_of(last < 0 || dim_is_one(layout->strides[last]) ||
+                   dim_is_one(layout->shape[last]));
 }
 
 // In elements. No guard sees that of an input.
@@ -150,10 +173,9 @@ static Value sealed(const Value *args) {
     Tensor *source = tensor ? to_pairs("sealed", args[1]) : NULL;
     if (!source)
         return NULL_VALUE;
-    bool joins = !tensor->base && tensor != source && tensor->storage == source->storage;
-    if (joins)
+    if (!tensor->base && tensor != source && tensor->storage == source->storage)
         view_follow(tensor, source);
-    if (joins || (tensor->base && !tensor->origin))
+    if (tensor->base)
         tensor->origin = ORIGIN_SEALED;
     return retain(args[0]);
 }
@@ -165,7 +187,8 @@ const NativeDef memory_functions[] = {
     {"strides", strides_of, "x, /", PURE},
     {"share_storage", share_storage, "a, b, /", PURE},
     {"packed", packed, "x, /", GRAPH_OP},
-    {"memory_order", order_of, "x, /", PURE},
+    {"in_order_of", in_order_of, "result, models, channels_last=, /", GRAPH_OP},
+    {"has_dense_rows", has_dense_rows, "x, /", PURE},
     {"offset", offset_of, "x, /", PURE},
     {"view", view, "x, shape, /", GRAPH_OP},
     {"window", window_on, "x, shape, strides, offset, /", GRAPH_OP},

@@ -91,6 +91,10 @@ Value tensor_object_new(Tensor *tensor) {
 Value tensor_result_as(Type *type, Tensor *tensor) {
     if (UNLIKELY(!tensor))
         return raise_tensor_error();
+    if (UNLIKELY(tensor->base) && tensor->base->refcount == 1 && tensor->refcount == 1) {
+        tensor_release(tensor->base); // only a step on the way, which a trace may take otherwise
+        tensor->base = NULL;
+    }
     if (LIKELY(tensor->refcount == 1))
         return instance_of(type, tensor);
     Tensor *twin = tensor_alias(tensor);

@@ -2,6 +2,8 @@
 
 #include "interp/object/int.h"
 #include "interp/object/module.h"
+#include "interp/tensor/history.h"
+#include "interp/tensor/view.h"
 
 // A negative number wraps around to a byte.
 bool torch_holds(DType dtype, Value number) {
@@ -44,11 +46,30 @@ static bool is_allowed(BinaryOp op, Value left, Value right) {
 }
 
 // A power of one half is a root, also for -0 and minus infinity.
+static bool is_tracked(Value v) {
+    return is_tensor(v) && tensor_is_tracked(as_tensor(v));
+}
+
+// Consumes `v`, which may be null. A derivative saves the one, and the program may change the
+// other.
+static Value twin_if_tracked(Value v) {
+    OWNED Value given = v;
+    return !is_null(v) && is_tracked(v) ? apply_primitive(OP_CAST, (Value[]){v, NONE})
+                                        : take(&given);
+}
+
 static Value operate(BinaryOp op, Value left, Value right) {
     if (op == BINARY_POWER && is_tensor(left) && right.tag == TAG_FLOAT &&
         number_compare(COMPARE_EQ, as_number(right), number_of_float(0.5)))
-        return apply_primitive(OP_SQRT, &left);
-    return is_allowed(op, left, right) ? tensor_operate(op, left, right) : NULL_VALUE;
+        return twin_if_tracked(apply_primitive(OP_SQRT, &left));
+    if (!is_allowed(op, left, right))
+        return NULL_VALUE;
+    bool is_of_number = is_number(left) && is_tensor(right) && !is_complex_tensor(right);
+    if (!is_of_number || (op != BINARY_DIVIDE && op != BINARY_POWER))
+        return tensor_operate(op, left, right);
+    OWNED Value operand = op == BINARY_DIVIDE ? twin_if_tracked(retain(right))
+                                              : tensor_result(tensor_packed(as_tensor(right)));
+    return is_null(operand) ? NULL_VALUE : tensor_operate(op, left, operand);
 }
 
 static Value subtract(const Value *args) {

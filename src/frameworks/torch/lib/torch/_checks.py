@@ -113,3 +113,13 @@ def axes_of(op: str, dims: Dims, rank: int) -> list[int]:
     if len(axes) > 1 and len(set(axes)) < len(axes):
         raise RuntimeError(f"{op}: {given} names an axis twice")
     return axes
+
+
+def in_format_of(result: Tensor, *operands: Tensor) -> Tensor:
+    """For an op on images, whose result has its channels last if all these operands have."""
+    return _tensor.in_order_of(result, operands, True)
+
+
+def unsaved(x: Tensor) -> Tensor:
+    """A copy for a derivative to save, where PyTorch's leaves the program free to change `x`."""
+    return _tensor.cast(x) if x.requires_grad else x

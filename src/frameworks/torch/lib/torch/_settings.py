@@ -68,14 +68,6 @@ def _order_in(form: memory_format, rank: int) -> list[int] | None:
     return [0, *range(2, rank), 1] if _RANKS.get(form) == rank else None
 
 
-def ordered(x: Tensor, order: list[int]) -> Tensor:
-    """`x` itself if it is dense with its axes in this order, or else a copy that is."""
-    moved = _tensor.permute(x, order)
-    if moved.is_contiguous():
-        return x
-    return _tensor.permute(_dense(moved), [order.index(axis) for axis in range(len(order))])
-
-
 def _dense(x: Tensor) -> Tensor:
     if not x.dtype.is_complex:
         return _tensor.packed(x)
@@ -91,17 +83,10 @@ def arranged(x: Tensor, form: memory_format) -> Tensor:
     order = _order_in(form, x.ndim)
     if order is None:
         raise RuntimeError(f"a tensor of rank {x.ndim} cannot be given the format {form}")
-    return ordered(x, order)
-
-
-def in_format_of(result: Tensor, *operands: Tensor) -> Tensor:
-    """For the ops on images, whose result has its channels last if an operand has."""
-    for x in operands:
-        order = _tensor.memory_order(x)
-        if order is not None and order[-1] == 1 and 4 <= result.ndim == x.ndim <= 5:
-            if order == [0, *range(2, x.ndim), 1]:
-                return ordered(result, order)
-    return result
+    last = _tensor.permute(x, order)
+    if last.is_contiguous():
+        return x
+    return _tensor.permute(_dense(last), [0, x.ndim - 1, *range(1, x.ndim - 1)])
 
 
 _is_dense = Tensor.is_contiguous

@@ -10,8 +10,18 @@ from _composites import activations, boolean, converted, float64, pointwise, wid
 from _tensor import resolve_axis
 
 from torch._api import Any, DType, Operand, Tensor, also_named, method, named
-from torch._checks import as_floats, check_alike, check_floats, check_tensors, fitting, is_exact
+from torch._checks import (
+    as_floats,
+    check_alike,
+    check_floats,
+    check_tensors,
+    fitting,
+    is_exact,
+    unsaved,
+)
 from torch._settings import iinfo
+
+_FROM_RESULT = "rsqrt", "sigmoid", "tan"  # whose derivatives in PyTorch save that, and no operand
 
 
 def _publish_primitive(name: str, primitive: Any) -> Any:
@@ -28,6 +38,10 @@ def publish_formula(name: str, formula: Any, in_float64: bool = False) -> Any:
         check_tensors(name, input)
         x = as_floats(input)
         wide = x if x.dtype.is_complex else converted(x, float64) if in_float64 else widened(x)
+        if name in _FROM_RESULT:
+            return _tensor.watching(
+                converted(formula(unsaved(wide) if name == "tan" else wide), x.dtype)
+            )
         return converted(formula(wide), x.dtype)
 
     return method(named(name, apply))
@@ -76,7 +90,7 @@ def square(input: Tensor) -> Tensor:
 @method
 def reciprocal(input: Tensor) -> Tensor:
     check_tensors("reciprocal", input)
-    return _tensor.div(1, input)
+    return _tensor.watching(_tensor.div(1, unsaved(input)))
 
 
 @method
@@ -260,14 +274,18 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: float = 1
 def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     input = converted(input, dtype)
     check_floats("softmax", input)
-    return activations.softmax(input, resolve_axis("softmax", dim, input.ndim or 1))
+    return _tensor.watching(
+        activations.softmax(input, resolve_axis("softmax", dim, input.ndim or 1))
+    )
 
 
 @method
 def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     input = converted(input, dtype)
     check_floats("log_softmax", input)
-    return activations.log_softmax(input, resolve_axis("log_softmax", dim, input.ndim or 1))
+    return _tensor.watching(
+        activations.log_softmax(input, resolve_axis("log_softmax", dim, input.ndim or 1))
+    )
 
 
 also_named(arctan2=atan2, clip=clamp, divide=div, multiply=mul, subtract=sub)

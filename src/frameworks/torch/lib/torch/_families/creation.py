@@ -11,7 +11,7 @@ from _tensor import default_dtype
 
 from torch._api import Any, DType, Operand, Shape, Tensor, function, method, named, tensor_method
 from torch._checks import check_alike, check_dtype, check_tensors, filler, fitting, number, sizes_of
-from torch._settings import CPU, arranged, ordered, placed, preserve_format, require_cpu, strided
+from torch._settings import CPU, arranged, placed, preserve_format, require_cpu, strided
 
 
 def made(
@@ -122,8 +122,7 @@ def like(op: str, result: Tensor, model: Tensor, options: dict[str, Any]) -> Ten
     options = _beside(model, options)
     if options.get("memory_format", preserve_format) is preserve_format:
         options.pop("memory_format", None)
-        order = _tensor.memory_order(model)
-        result = result if order is None else ordered(result, order).detach()
+        result = _tensor.in_order_of(result, [model])
     return made(result, **options)
 
 

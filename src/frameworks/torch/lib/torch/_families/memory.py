@@ -21,7 +21,8 @@ def stride(self: Tensor, dim: int | None = None) -> Any:
 
 @tensor_method
 def dim_order(self: Tensor) -> tuple[int, ...]:
-    return tuple(_tensor.memory_order(self) or range(self.ndim))
+    strides = strides_of(self)
+    return tuple(sorted(range(self.ndim), key=lambda axis: -strides[axis]))
 
 
 @tensor_method

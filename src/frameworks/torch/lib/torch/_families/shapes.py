@@ -20,7 +20,7 @@ from torch._api import (
     named,
     tensor_method,
 )
-from torch._checks import axes_of, check_tensors, number, require, sizes_of
+from torch._checks import axes_of, check_tensors, in_format_of, number, require, sizes_of
 from torch._families.promotion import promote_types
 
 
@@ -210,7 +210,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     if 1 in ranks and (max(ranks) > 1 or dim not in (0, -1)):
         others = [part for part in parts if part.shape != (0,)]
         parts, dim = (others, dim) if others else (parts, 0)
-    return _tensor.concat(parts, dim)
+    return in_format_of(_tensor.concat(parts, dim), *parts)
 
 
 @function
@@ -289,7 +289,7 @@ def narrow(input: Tensor, dim: int, start: Any, length: int) -> Tensor:
 @method
 def flip(input: Tensor, *axes: Any, dims: Dims = None) -> Tensor:
     resolved = axes_of("flip", sizes_of(axes, dims), input.ndim)
-    return shaping.flipped(input, resolved if input.ndim else [])
+    return _tensor.in_order_of(shaping.flipped(input, resolved if input.ndim else []), [input])
 
 
 @method

@@ -34,8 +34,8 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     if input.dtype is boolean:
         raise RuntimeError("relu: expected numbers, not bools")
     if not inplace:
-        return activations.relu(input)
-    _tensor.write(input, activations.relu(input))
+        return _tensor.watching(activations.relu(input))
+    _tensor.write(input, _tensor.watching(activations.relu(input), input, 1))
     return input
 
 

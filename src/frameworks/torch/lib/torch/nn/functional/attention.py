@@ -15,6 +15,18 @@ from torch.nn.functional.checks import check_alike, check_float, check_shape
 from torch.nn.functional.common import dropout, linear
 
 
+def _suit_fused_kernel(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> bool:
+    """Whether PyTorch would use the kernel whose result lies in memory as the query does."""
+    if query.ndim != 4 or (mask is not None and (mask.ndim not in (2, 4) or mask.requires_grad)):
+        return False
+    for x in query, key, value:
+        if x.ndim != 4 or x.shape[:2] != query.shape[:2] or x.shape[3] != query.shape[3]:
+            return False
+        if not _tensor.has_dense_rows(x):
+            return False
+    return True
+
+
 def scaled_dot_product_attention(
     query: Tensor,
     key: Tensor,
@@ -48,7 +60,9 @@ def scaled_dot_product_attention(
         check_shape(op, "what was masked", scores, products.shape)
         is_void = _tensor.max(scores.detach(), -1, True) == -math.inf
         weights = _tensor.where(is_void, 0, softmax(_tensor.where(is_void, 0, scores), -1))
-    return converted(_tensor.matmul(dropout(weights, dropout_p), widened(value)), query.dtype)
+    result = converted(_tensor.matmul(dropout(weights, dropout_p), widened(value)), query.dtype)
+    is_fused = not dropout_p and _suit_fused_kernel(query, key, value, attn_mask)
+    return _tensor.in_order_of(result, [query]) if is_fused else result
 
 
 def additive(mask: Tensor | None, like: Tensor) -> Any:

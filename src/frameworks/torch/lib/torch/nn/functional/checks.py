@@ -7,6 +7,7 @@ import operator
 import _tensor
 
 from torch._api import Any, Callable, Tensor, named
+from torch._checks import in_format_of
 
 
 def check_float(op: str, x: Tensor) -> None:
@@ -45,7 +46,7 @@ def batched(op: str, x: Tensor, rank: int) -> Tensor:
 
 
 def batched_as(x: Tensor, result: Tensor) -> Tensor:
-    return result if result.ndim == x.ndim else result[0]
+    return in_format_of(result, x) if result.ndim == x.ndim else result[0]
 
 
 def per_channel(vector: Tensor, rank: int) -> Tensor:

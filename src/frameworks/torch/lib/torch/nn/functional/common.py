@@ -82,7 +82,11 @@ def _dropped(
         return x
     check_float(op, x)
     shape = [*x.shape[: x.ndim - shared], *[1] * shared]
-    return in_place(formula, x, p, shape) if inplace else formula(x, p, shape)
+    return (
+        in_place(formula, x, p, shape)
+        if inplace
+        else _tensor.in_order_of(formula(x, p, shape), [x])
+    )
 
 
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:

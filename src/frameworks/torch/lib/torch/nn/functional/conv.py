@@ -10,6 +10,7 @@ from _composites.convolution import convolved, spread_back
 from _composites.windows import Windows, extended, padded
 
 from torch._api import Any, Shape, Tensor
+from torch._checks import in_format_of
 from torch.nn.functional.checks import (
     batched,
     batched_as,
@@ -81,7 +82,8 @@ def _convolution(op: str, rank: int) -> Any:
         check_alike(op, x, weight, bias)
         _check_weight(op, x, weight, groups, False)
         windows = read_windows(op, x.shape[2:], weight.shape[2:], stride, padding, dilation)
-        return batched_as(input, _biased(op, convolved(windows, x, weight, groups), bias))
+        result = _biased(op, convolved(windows, x, weight, groups), bias)
+        return _tensor.watching(batched_as(input, in_format_of(result, weight)), input)
 
     return convolve
 
@@ -115,7 +117,7 @@ def _transposition(op: str, rank: int) -> Any:
         result = spread_back(
             Windows(op, extent, kernel, steps, gaps, [(0, 0)] * rank), x, weight, groups
         )
-        return batched_as(input, _biased(op, padded(result, margins), bias))
+        return batched_as(input, in_format_of(_biased(op, padded(result, margins), bias), weight))
 
     return convolve
 
@@ -163,7 +165,7 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None =
         for size, (before, after) in zip(input.shape[first:], margins, strict=True):
             if size + _tensor.lesser(before, 0) + _tensor.lesser(after, 0) < 0:
                 raise RuntimeError(f"pad: {sides} takes more than all of {list(input.shape)}")
-        return padded(input, margins, 0 if value is None else value)
+        return in_format_of(padded(input, margins, 0 if value is None else value), input)
     if (
         mode not in ("reflect", "replicate", "circular")
         or first not in (1, 2)
@@ -172,6 +174,7 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None =
         raise NotImplementedError(f"pad: no mode {mode!r} pads {list(input.shape)} by {sides}")
     if value:
         raise RuntimeError(f"pad: mode {mode!r} takes no value")
+    given = input
     for axis, (before, after) in enumerate(margins, first):
         size, widest = input.shape[axis], _tensor.greater(before, after)
         if before + size + after < 1 or (
@@ -183,4 +186,4 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: float | None =
             input = input[(*[slice(None)] * axis, cropped)]
             before, after = _tensor.greater(before, 0), _tensor.greater(after, 0)
         input = extended(input, axis, before, after, mode)
-    return input
+    return input if mode == "circular" else in_format_of(input, given)

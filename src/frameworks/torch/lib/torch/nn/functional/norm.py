@@ -11,6 +11,7 @@ from _composites.normalisation import standardised, standardised_groups, track, 
 from _composites.windows import Windows
 
 from torch._api import Any, Shape, Tensor, respelled
+from torch._checks import in_format_of
 from torch.nn.functional.checks import check_alike, check_float, check_shape, per_channel
 
 
@@ -25,7 +26,7 @@ def _check_members(op: str, x: Tensor, shape: Any, *members: Tensor | None) -> N
 
 def _rescaled(result: Tensor, weight: Tensor | None, bias: Tensor | None, x: Tensor) -> Tensor:
     result = result if weight is None else result * weight
-    return converted(result if bias is None else result + bias, x.dtype)
+    return _tensor.watching(converted(result if bias is None else result + bias, x.dtype), x)
 
 
 def _rescaled_channels(result: Tensor, weight: Any, bias: Any, x: Tensor) -> Tensor:
@@ -105,7 +106,7 @@ def batch_norm(
     _check_members("batch_norm", input, [input.shape[1]], running_mean, running_var, weight, bias)
     axes = [0, *range(2, input.ndim)] if training else None
     result = _by_statistics("batch_norm", input, axes, running_mean, running_var, momentum, eps)
-    return _rescaled_channels(result, weight, bias, input)
+    return in_format_of(_rescaled_channels(result, weight, bias, input), input)
 
 
 def instance_norm(
@@ -138,7 +139,7 @@ def group_norm(
         raise ValueError(f"group_norm: shape {list(input.shape)} has only 1 value per group")
     _check_members("group_norm", input, [input.shape[1]], weight, bias)
     result = standardised_groups(widened(input), num_groups, eps)
-    return _rescaled_channels(result, weight, bias, input)
+    return in_format_of(_rescaled_channels(result, weight, bias, input), input)
 
 
 def local_response_norm(

@@ -9,7 +9,7 @@ from _composites.pooling import cell_averages
 from _tensor import greater, lesser
 
 from torch._api import Any, Shape, Tensor, refuse
-from torch._checks import number
+from torch._checks import in_format_of, number
 from torch.nn.functional.checks import check_alike, check_float, integer, per_axis
 
 _RANKS = {"linear": (1,), "bilinear": (2,), "bicubic": (2,), "trilinear": (3,)}
@@ -87,7 +87,7 @@ def interpolate(
         at = _tensor.iota(new, result.dtype)
         at = at * step if align_corners else (at + 0.5) * step - 0.5
         result = resampling.resampled(result, axis, at, mode, changes)
-    return _tensor.packed(converted(result, input.dtype))
+    return in_format_of(_tensor.packed(converted(result, input.dtype)), input)
 
 
 def upsample(
@@ -154,14 +154,14 @@ def _check_factor(op: str, x: Tensor, factor: int, *axes: int) -> None:
 
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     _check_factor("pixel_shuffle", input, upscale_factor * abs(upscale_factor), -3)
-    return resampling.pixels_shuffled(input, upscale_factor)
+    return in_format_of(resampling.pixels_shuffled(input, upscale_factor), input)
 
 
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     _check_factor("pixel_unshuffle", input, downscale_factor, -2, -1)
-    return resampling.pixels_unshuffled(input, downscale_factor)
+    return in_format_of(resampling.pixels_unshuffled(input, downscale_factor), input)
 
 
 def channel_shuffle(input: Tensor, groups: int) -> Tensor:
     _check_factor("channel_shuffle", input, groups, 1)
-    return resampling.channels_shuffled(input, groups)
+    return in_format_of(resampling.channels_shuffled(input, groups), input)

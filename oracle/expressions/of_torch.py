@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+import torch.utils.checkpoint
 from operands import after, arrays, wavy
 
 NARROW = {
@@ -25,6 +26,19 @@ def filled(module: Any) -> Any:
         for seed, each in enumerate(module.double().parameters()):
             each.copy_(torch.tensor(wavy(seed, *each.shape) / 3))
     return module
+
+
+def custom(forward: Any, backward: Any, **more: Any) -> Any:
+    """The `apply` of an autograd Function."""
+    parts = {"forward": forward, "backward": backward, **more}
+    return type(
+        "Custom", (torch.autograd.Function,), {k: staticmethod(parts[k]) for k in parts}
+    ).apply
+
+
+def under(mode: Any, compute: Any) -> Any:
+    with mode:
+        return compute()
 
 
 def tensors_in(value: Any) -> list[Any]:
@@ -55,6 +69,8 @@ def operands(text: str) -> dict[str, Any]:
 def of_torch(text: str) -> Any:
     names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "T": torch.tensor, "np": np}
     names.update(after=after, filled=filled, nan=math.nan, inf=math.inf)
+    names.update(A=torch.autograd, C=torch.utils.checkpoint, custom=custom, under=under)
+    names.update(then=lambda *steps: steps[-1])
     names.update(L=torch.linalg, D=torch.distributions)
     tensors = operands(text)
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)

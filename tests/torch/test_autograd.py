@@ -221,6 +221,11 @@ class CheckpointTest(unittest.TestCase):
             with sotto.no_breaks():
                 sotto.assert_same(self.gradients(torch.compile(run)), expected)
 
+    def test_a_function_within_one_has_its_saved_tensors_with_their_history(self):
+        x = leaf(0)
+        (first,) = grad(checkpoint(Exp.apply, x, use_reentrant=False), x, create_graph=True)
+        self.assertEqual(grad(first, x)[0], 1)
+
     def test_an_argument_must_not_change(self):
         for kind in False, True:
             x = leaf(1) * 1

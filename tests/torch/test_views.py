@@ -284,3 +284,4 @@ class StrideTest(unittest.TestCase):
         y = torch.empty(0).set_(storage, 1, (2,), (3,))
         y += 10
         self.assertEqual(x.tolist(), [0, 11, 2, 3, 14, 5])
+        self.assertEqual(x[1:2].resize_(3).tolist(), [11, 2, 3])

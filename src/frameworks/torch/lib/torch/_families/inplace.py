@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-import _sotto
 import _tensor
 import _torch
 from _composites import converted
@@ -166,9 +165,9 @@ def resize_(self: Tensor, *sizes: Any, size: Any = None) -> Tensor:
         return self
     if self.requires_grad:
         raise RuntimeError("resize_: a tensor that needs a gradient cannot be resized")
-    if not self.is_contiguous():
-        raise _sotto.unsupported("resizing a tensor that is not contiguous")
     flat, count = self.flatten(), math.prod(shape)
+    if len(flat) and (count > len(flat) or not self.is_contiguous()):  # it reads on in the storage
+        flat = self.untyped_storage().elements(self.dtype)[self.storage_offset() :]
     if count > len(flat):
         flat = _tensor.concat([flat, _tensor.fill(count - len(flat), self.dtype, 0)], 0)
     return become("resize_", self, _tensor.reshape(flat[:count], shape))

@@ -13,6 +13,13 @@ from torch._api import Any, Tensor
 from torch._checks import is_exact
 
 
+def _with_history(elements: Tensor, original: Tensor) -> Tensor:
+    with grad_mode.enable_grad():
+        copy = _tensor.cast(original)
+    _tensor.overwrite(copy, elements)
+    return copy
+
+
 class FunctionCtx:
     """What `forward` leaves for `backward`."""
 
@@ -33,7 +40,8 @@ class FunctionCtx:
     def saved_tensors(self) -> tuple[Any, ...]:
         if self._unpack is None:
             return self.to_save
-        return tuple([self._unpack(n) if x else None for n, x in enumerate(self.to_save)])
+        saved = enumerate(self.to_save)
+        return tuple([x if x is None else _with_history(self._unpack(n), x) for n, x in saved])
 
     saved_variables = saved_tensors
 
@@ -101,7 +109,6 @@ def _kept(context: FunctionCtx) -> list[Tensor]:
     if grad_mode.recording is True:
         return [x for x in saved if x is not None and not is_among(x, context.dirty_tensors)]
     context._unpack = grad_mode.recording(saved, None)
-    context.to_save = tuple([x is not None for x in saved])
     return []
 
 
@@ -124,7 +131,8 @@ def _connected(function: Any, context: FunctionCtx, args: Any, results: Any) -> 
             tapped[place] = y
         elif tapped[place].requires_grad and (y.requires_grad or is_among(y, inputs)):
             _tensor.sealed(tapped[place], y)
-    return [tapped.pop(0) if isinstance(y, Tensor) else y for y in results]
+    outputs, tapped = outputs[::-1], tapped[::-1]  # one that is returned twice counts as the last
+    return [swapped(y, outputs, tapped) if isinstance(y, Tensor) else y for y in results]
 
 
 class Function(FunctionCtx):

@@ -21,8 +21,7 @@ class _Through(Function):
 
     @staticmethod
     def backward(ctx: Any, *gradients: Any) -> Any:
-        needs = zip(gradients, ctx.needs_input_grad[1:], strict=True)
-        return None, *ctx.change(tuple([g if is_needed else None for g, is_needed in needs]))
+        return None, *ctx.change(gradients)
 
 
 class _Unknown:

@@ -75,10 +75,12 @@ class PassTest(unittest.TestCase):
         x.register_hook(lambda g: g + 1)
         x.register_hook(lambda g: g * 100).remove()
         x.register_hook(lambda g: g * 2)
-        x.register_post_accumulate_grad_hook(lambda it: seen.append((it is x, it.grad.tolist())))
-        self.assertEqual(grad(x.sum(), x)[0].tolist(), [4, 4])
-        for _ in range(2):
-            x.sum().backward()
+        with x.register_post_accumulate_grad_hook(
+            lambda it: seen.append((it is x, it.grad.tolist()))
+        ):
+            self.assertEqual(grad(x.sum(), x)[0].tolist(), [4, 4])
+            for _ in range(2):
+                x.sum().backward()
         self.assertEqual(seen, [(True, [4, 4]), (True, [8, 8])])
 
     def test_a_tensor_made_for_inference_cannot_be_saved_or_changed(self):

@@ -51,18 +51,20 @@ class GradMode:
         return functools.wraps(body)(generate if is_generator else call)
 
 
-def _new(cls: Any, func: Any = None) -> Any:
+class _FixedMode(GradMode):
     """As a decorator it needs no parentheses."""
-    self = object.__new__(cls)
-    return self if func is None else self(func)
+
+    def __new__(cls, func: Any = None) -> Any:
+        self = super().__new__(cls)
+        return self if func is None else self(func)
 
 
-class no_grad(GradMode):
-    mode, __new__ = False, _new
+class no_grad(_FixedMode):
+    mode = False
 
 
-class enable_grad(GradMode):
-    mode, __new__ = True, _new
+class enable_grad(_FixedMode):
+    mode = True
 
 
 class set_grad_enabled(GradMode):

@@ -124,7 +124,8 @@ def _connected(function: Any, context: FunctionCtx, args: Any, results: Any) -> 
     vars(context).update(contents(context, dirty, before))
     kinds = [(x.shape, x.dtype) if isinstance(x, Tensor) else None for x in args]
     application = _Application(function, context, kinds, [isinstance(y, Tensor) for y in results])
-    tapped = application.connect(*swapped([inputs, outputs], dirty, before), watched)
+    sources, ends = swapped([inputs, outputs], dirty, before)
+    tapped = application.connect(sources, ends, watched)
     for place, y in enumerate(outputs):
         if is_among(y, dirty):
             _tensor.write(y, tapped[place])

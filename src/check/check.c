@@ -136,8 +136,10 @@ static void predict(Findings *findings, Outcome *outcome) {
     if (!outcome->has_count)
         return;
     outcome->translations = judge->translations(NULL);
+    // Several may share the library's code, and so those were counted call by call.
     VEC_EACH (function, &function_profiles)
-        function->judged_translations = judge->translations(function->code);
+        if (!is_library(function->code))
+            function->judged_translations = judge->translations(function->code);
 }
 
 // `record` is that of the probed run, if there was one.

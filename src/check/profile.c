@@ -7,6 +7,7 @@
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
 #include "src/check/consequences.h"
+#include "src/check/judges.h"
 #include "src/check/variations.h"
 #include "src/shared/failure.h"
 #include "src/shared/findings/lessons.h"
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     size_t function; // an index into `function_profiles`
     size_t number;   // counts all calls, from 1
+    size_t judged;   // the judge's count for its code, as it began
 } Call;
 
 FunctionProfiles function_profiles;
@@ -58,6 +60,11 @@ static const char *name_of_call(const Frame *frame) {
     return str_text(interned);
 }
 
+static size_t judged_so_far(const Code *code) {
+    const Judge *judge = judge_in_force();
+    return judge && judge->translations ? judge->translations(code) : 0;
+}
+
 static void begin_call(const Frame *frame) {
     static size_t call_count;
     const char *name = name_of_call(frame);
@@ -71,7 +78,7 @@ static void begin_call(const Frame *frame) {
                  (FunctionProfile){name, at, as_object(retain(value_of(frame->code)))});
     }
     function_profiles.items[i].calls++;
-    vec_push(&calls, (Call){i, ++call_count});
+    vec_push(&calls, (Call){i, ++call_count, judged_so_far(frame->code)});
 }
 
 // A gap or a broken promise has a finding of its own, and an exit is no failure.
@@ -92,6 +99,8 @@ static void end_call(const Frame *frame) {
         note_failure(current_function(), exception);
         error_restore(exception);
     }
+    FunctionProfile *function = current_function();
+    function->judged_translations += judged_so_far(function->code) - vec_last(&calls).judged;
     calls.count--;
 }
 

@@ -65,6 +65,16 @@ test_a_model_needs_no_driver() {
     has stdout 'wrapped in `torch.compile`'
 }
 
+test_torchs_own_modules_have_a_row_each() {
+    exits 0 check -c 'import torch
+for it in (torch.nn.Linear(2, 2), torch.nn.Sequential(torch.nn.ReLU()), torch.exp):
+    compiled = torch.compile(it, dynamic=False)
+    for rows in (2, 3) if it is torch.exp else (2, 2):
+        compiled(torch.ones(rows, 2))'
+    report_has '[.functions[] | [.name, .dynamo_translations]]' \
+        '[["Linear.forward", 1], ["Sequential.forward", 1], ["exp", 2]]'
+}
+
 test_a_class_a_factory_and_a_function_can_be_captured() {
     write_net
     for name in Net branching; do

@@ -11,6 +11,14 @@ from torch._dynamo.scopes import named_after
 from torch.nn import Module
 
 
+def _name_of(fn: Any) -> str:
+    """For the table of `sotto check`."""
+    owner = fn.__self__ if type(fn) is _sotto.MethodType and fn.__name__ == "__call__" else fn
+    if isinstance(owner, Module):
+        return f"{type(owner).__name__}.forward"
+    return getattr(fn, "__name__", type(fn).__name__)
+
+
 def in_frame(fn: Any) -> Any:
     """As in PyTorch, all callables that are not the program's own share this frame's cache."""
 
@@ -36,7 +44,10 @@ def _captured(fn: Any, fullgraph: bool, dynamic: bool | None, limit: int | None)
         raise TypeError(f"cannot compile a '{type(fn).__name__}' object, which is not callable")
     if fullgraph:
         _dynamo.judge_strict()
-    captured = named_after(fn, _capture.Captured(fn if _is_programs(fn) else in_frame(fn)))
+    framed = fn if _is_programs(fn) else in_frame(fn)
+    if framed is not fn:
+        framed.__qualname__ = _name_of(fn)
+    captured = named_after(fn, _capture.Captured(framed))
     captured._fullgraph, captured._dynamic, captured._recompile_limit = fullgraph, dynamic, limit
     captured._obeys_switch, captured._torchdynamo_orig_callable = True, fn
     return captured

@@ -108,7 +108,7 @@ def call(callee: Any, *receiver: Any) -> Any:
 def _own_name(function: Any) -> str:
     if isinstance(function, (type, FunctionType)) or hasattr(function, "__name__"):
         name = name_of(function)
-        is_private = name.rpartition(".")[0] == "torch" and name[6:] not in vars(torch)
+        is_private = name.rpartition(".")[0] == "torch" and not hasattr(torch, name[6:])
         return f"{function.__module__}.{function.__name__}" if is_private else name
     return f"{name_of(type(function))}.__call__"
 

@@ -48,6 +48,7 @@ _NAMES = {
             autocast get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled
             are_deterministic_algorithms_enabled set_float32_matmul_precision
             use_deterministic_algorithms compile distributions nn overrides return_types
+            _C._log_api_usage_once
             _C._get_tracing_state accelerator.is_available backends.mps.is_available
             onnx.is_in_onnx_export utils._pytree xpu.is_available
             amp.autocast cpu.amp.autocast cuda.amp.autocast cuda.empty_cache cuda.is_available

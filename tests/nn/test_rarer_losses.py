@@ -22,6 +22,10 @@ def slope(loss, x):
 
 
 class Margins(Case):
+    def test_a_negative_margin_is_taken_off_the_sum_as_in_paddle(self):
+        loss = F.multi_margin_loss(learned([[0, 0]]), paddle.to_tensor([0]), 1, -0.5)
+        self.assert_close(loss, 0.25)
+
     def test_pairs_cost_by_their_likeness(self):
         self.assert_close(
             nn.HingeEmbeddingLoss(0.5, "none")(X, paddle.to_tensor([1, -1, 0])),

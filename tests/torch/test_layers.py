@@ -132,6 +132,9 @@ class ValueTest(unittest.TestCase):
     def test_a_graph_convolution_may_be_given_a_dense_matrix(self):
         self.assertEqual(torch.spmm(torch.ones(1, 2), torch.ones(2, 1)).tolist(), [[2]])
 
+    def test_no_tensor_is_volatile(self):
+        self.assertIs(torch.ones(1).volatile, False)
+
     def test_misuse(self):
         x, classes = torch.ones(2, 3, 4), torch.tensor([0, 3])
         for error, call in [

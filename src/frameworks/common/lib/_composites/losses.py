@@ -61,12 +61,17 @@ def cosines(a: Tensor, b: Tensor, epsilon: float) -> Tensor:
     return _tensor.sum(a * b, -1) / _tensor.sqrt(first * second)
 
 
-def class_margins(scores: Tensor, labels: Tensor, p: int, margin: float, weight: Any) -> Tensor:
-    """How far each row's label falls short of leading the other classes by the margin."""
+def class_margins(
+    scores: Tensor, labels: Tensor, p: int, margin: float, own: float, weight: Any
+) -> Tensor:
+    """How far each row's label falls short of leading the other classes by the margin.
+
+    `own` is taken for how far it falls short of itself, which does not count.
+    """
     batch, count = scores.shape
     column = _tensor.check_index(_tensor.reshape(labels, [batch, 1]), count)
     shortfalls = at_least(margin - _tensor.gather(scores, 1, column) + scores, 0) ** p
-    losses = (_tensor.sum(shortfalls, 1) - max(margin, 0) ** p) / count  # less the label's own
+    losses = (_tensor.sum(shortfalls, 1) - own**p) / count
     return weighted(losses, None if weight is None else weight[column[:, 0]])
 
 

@@ -106,7 +106,7 @@ def multi_margin_loss(
     if input.ndim != 2 or label.shape[:1] != input.shape[:1]:
         raise ValueError(f"{op}: labels of shape {label.shape} do not suit shape {input.shape}")
     check_shape(op, "the weight", weight, [input.shape[1]])
-    return _reduced(class_margins(input, label, p, margin, weight), reduction)
+    return _reduced(class_margins(input, label, p, margin, margin, weight), reduction)
 
 
 def multi_label_margin_loss(

@@ -145,7 +145,7 @@ def multi_margin_loss(
         raise ValueError(f"{op}: p must be 1 or 2, not {p}")
     scores = _rows(op, input, target)
     check_shape(op, "the weight", weight, scores.shape[1:])
-    each = losses.class_margins(scores, target, p, margin, weight)
+    each = losses.class_margins(scores, target, p, margin, max(margin, 0), weight)
     return reduced(_tensor.reshape(each, target.shape), chosen(size_average, reduce, reduction))
 
 

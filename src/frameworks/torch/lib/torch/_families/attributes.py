@@ -281,5 +281,6 @@ method(named("is_signed", lambda input: input.dtype.is_signed))
 Tensor.layout, Tensor.is_cpu = strided, True
 for _name in "cuda ipu meta mkldnn mps mtia nested quantized sparse sparse_csr xla xpu".split():
     setattr(Tensor, f"is_{_name}", False)
+Tensor.volatile = False  # which `no_grad` replaced
 Tensor.is_pinned = Tensor.is_shared = Tensor.is_neg = lambda self: False
 Tensor.get_device, Tensor.dense_dim, Tensor.sparse_dim = lambda self: -1, dim, lambda self: 0

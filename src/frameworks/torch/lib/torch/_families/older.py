@@ -84,6 +84,3 @@ def __copy__(self: Tensor) -> Tensor:
     copy.requires_grad = self.requires_grad
     vars(copy).update(vars(self))
     return copy
-
-
-Tensor.volatile = False  # which `no_grad` replaced

@@ -3,6 +3,7 @@
 #include "interp/base/limits.h"
 #include "interp/object/exception.h"
 #include "interp/object/frameworks.h"
+#include "interp/object/heap.h"
 #include "interp/object/list.h"
 #include "interp/object/protocol.h"
 #include "interp/object/str.h"
@@ -59,6 +60,8 @@ static Value load(Value name, const Origin *origin) {
     else if (origin->file)
         release(run_code(code, value_of(module_dict(module)), NULL_VALUE));
 
+    // What a module makes is there to stay, so it should bring on no collection.
+    fewest_since_collection = collected_count;
     if (!error_pending())
         return retain(is_null(loaded_module(name)) ? module : loaded_module(name));
     Value error = error_take();

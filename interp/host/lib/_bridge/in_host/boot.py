@@ -33,8 +33,10 @@ class Loader:
 
 def main() -> None:
     import faulthandler
+    import gc
     import os
 
+    gc.set_threshold(50_000)  # The host mostly imports, which makes no garbage.
     sys.meta_path.insert(0, Loader)
     from _bridge import link
     from _bridge.in_host import packages, peek, side  # noqa: F401

@@ -91,6 +91,8 @@ def call(callee: Any, *receiver: Any) -> Any:
         return lambda *args, **kwargs: regions.run_unseen(function, (*bound, *args), kwargs)
     elif is_programs(kind) or isinstance(function, (torch.nn.Module, _capture.Captured)):
         return None
+    elif kind is FunctionType and "__fields__" in function.__globals__:  # a dataclass's `__init__`
+        return None
     elif kind.__name__ == "partial" or hasattr(function, "__wrapped__"):
         return _through_wrapper(function, bound)
     owners = (*bound, *receiver)

@@ -127,7 +127,7 @@ class Rules(unittest.TestCase):
     def test_misuse_is_an_error(self):
         weight = nn.Parameter(torch.ones(1))
         self.assertRaises(TypeError, optim.SGD, weight)
-        for params in ([], [{"params": weight}, {"params": weight}]):
+        for params in ([], [weight * 2], [{"params": weight}, {"params": weight}]):
             self.assertRaises(ValueError, optim.SGD, params)
         self.assertRaises(ValueError, optim.Adam, [weight], betas=(0.9, 1))
         self.assertIn("differentiable", refusal(optim.SGD([weight], differentiable=True).step))
@@ -184,6 +184,11 @@ class Gradients(unittest.TestCase):
         nn.utils.clip_grad_value_(params, 1.75)
         self.assertEqual(norm.item(), 13)
         torch.testing.assert_close(params[0].grad, torch.tensor([1.5, -1.75]))
+
+    def test_a_name_that_a_trace_loads_costs_no_second_translation(self):
+        norm = torch.compile(lambda x: nn.utils.get_total_norm([x, x], 1))
+        with sotto.max_translations(1):
+            self.assertEqual([norm(torch.ones(2)).item() for _ in range(2)], [4, 4])
 
     def test_a_scaler_skips_a_step_that_overflows(self):
         weight, scales = nn.Parameter(torch.ones(1)), []

@@ -116,7 +116,10 @@ def at_once(package: str, **families: str) -> None:
 
 
 def on_demand(package: str, submodules: str = "", **families: str) -> Callable[[str], Any]:
-    """A `__getattr__` for `package`. The keywords are as for `at_once`."""
+    """A `__getattr__` for `package`. The keywords are as for `at_once`.
+
+    The package never gains a family's name, since a trace that found it missing relies on that.
+    """
     namespace = vars(sys.modules[package])
     homes = {name: family for family, names in families.items() for name in names.split()}
 
@@ -124,8 +127,7 @@ def on_demand(package: str, submodules: str = "", **families: str) -> Callable[[
         if name in submodules.split():
             __import__(f"{package}.{name}")
         elif name in homes:
-            family = __import__(f"{package}.{homes[name]}", fromlist=[name])
-            return namespace.setdefault(name, getattr(family, name))
+            return getattr(__import__(f"{package}.{homes[name]}", fromlist=[name]), name)
         else:
             raise AttributeError(f"module '{package}' has no attribute '{name}'")
         return namespace[name]

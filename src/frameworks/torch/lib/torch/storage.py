@@ -46,10 +46,8 @@ class Stored:
     """A whole storage, as one axis. It is the same for all tensors that have one `key`."""
 
     def __init__(self, flat: Tensor) -> None:
-        self.flat, self.key = (
-            flat,
-            (_tensor.whereabouts(flat)[0], flat.dtype, *_tensor.strides(flat)),
-        )
+        self.flat = flat
+        self.key = _tensor.whereabouts(flat)[0], flat.dtype, *_tensor.strides(flat)
 
     def cpu(self) -> Stored:
         return self

@@ -123,8 +123,8 @@ class DataLoader(Generic[_T_co]):
         """The seed is drawn even for no workers, so that their number changes no shuffle."""
         workers, count = self._workers, self.num_workers
         if not workers:
-            seed = int(torch.randint(2**62, [], generator=self.generator))
-            infos = [WorkerInfo(id, count, self.dataset, seed + id) for id in range(count)]
+            seed = torch.randint(2**62, [], generator=self.generator)
+            infos = [WorkerInfo(id, count, self.dataset, int(seed) + id) for id in range(count)]
             workers = [worker(self, info, _seed) for info in infos]
             self._workers = workers if self.persistent_workers else []
         for each in workers:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class OwnFinder:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> Any:
-        return util._find_own(name)
+        return util._find_own(name)  # type: ignore[attr-defined]
 
 
 def ask(name: str, path: Any, are_first: bool) -> Any:

@@ -46,7 +46,7 @@ def find_spec(name: str, package: str | None = None) -> Any:
         return sys.modules[name] and sys.modules[name].__spec__
     if "meta_path" not in vars(sys):
         return _find_own(name)
-    from importlib._finders import ask
+    from importlib._finders import ask  # type: ignore[import-not-found]
 
     parent = name.rpartition(".")[0]
     path = getattr(__import__(parent, fromlist=["__name__"]), "__path__", None) if parent else None

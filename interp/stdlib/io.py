@@ -161,7 +161,7 @@ def _line_end(text: str, newline: str | None) -> int:
 
 
 def _universal(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _outgoing(text: Any, newline: str | None) -> str:

@@ -218,7 +218,11 @@ static bool decode(Coder *coder, Text text, bool allow_surrogates) {
         const char *fault = NULL;
         if (byte > coder->codec->highest) {
             fault = range_reason(coder->codec);
-        } else if (byte <= MAX_ASCII || coder->codec->highest == MAX_BYTE) {
+        } else if (byte <= MAX_ASCII) {
+            while (offset + size < text.size && (uint8_t)text.bytes[offset + size] <= MAX_ASCII)
+                size++;
+            buffer_add(&coder->out, text.bytes + offset, size);
+        } else if (coder->codec->highest == MAX_BYTE) {
             buffer_add_character(&coder->out, TEXT_STR, byte);
         } else {
             size =

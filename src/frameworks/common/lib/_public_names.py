@@ -33,21 +33,30 @@ def _framework_modules(loaded: int) -> list[str]:
     return sorted(found, key=_rank)
 
 
+@table.settled
+def _names_by_address(module: str, count: int) -> dict[int, list[str]]:
+    """`count` tells when to look again."""
+    found: dict[int, list[str]] = {}
+    for name, each in vars(sys.modules[module]).items():
+        found.setdefault(id(each), []).append(name)
+    return found
+
+
 def _places(value: object, own_name: str, modules: list[str]) -> Iterator[tuple[str, str]]:
     for module in modules:
         if vars(sys.modules[module]).get(own_name) is value:
             yield module, own_name
     for module in modules:
-        yield from [
-            (module, name) for name, each in vars(sys.modules[module]).items() if each is value
-        ]
+        held = vars(sys.modules[module])
+        names = _names_by_address(module, len(held)).get(id(value), ())
+        yield from [(module, name) for name in names if held.get(name) is value]
 
 
 def _usual_title(place: tuple[str, str, str] | None, name: str) -> str | None:
     """The same whichever of the real framework's aliases led there, and whatever is loaded."""
     if place is None or place[0] in ("foreign", "module"):
         return None
-    package = table.framework_of(place[1])
+    package = str(table.framework_of(place[1]))
     for module in (f"{package}.nn.functional", package, place[1]):  # few write `paddle.conv2d`
         if table.find(module, name) == place:
             return f"{module}.{name}"

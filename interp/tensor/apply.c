@@ -82,7 +82,7 @@ static Tensor *produce(Op op, DType dtype, const Shape *shape, Tensor *const *op
 // The kernel of a pointwise op sees the axes in the order that they are to have in memory.
 static Tensor *produce_in_order(Op op, DType dtype, Tensor *const *operands, const int *order) {
     Tensor moved[MAX_OPERANDS], *lent[MAX_OPERANDS] = {0};
-    for (int i = 0; i < op_info[op].operand_count; i++) {
+    for (int i = 0; i < MAX_OPERANDS && operands[i]; i++) {
         moved[i] = *operands[i];
         moved[i].layout = layout_permuted(&operands[i]->layout, order);
         lent[i] = &moved[i];
@@ -310,7 +310,7 @@ static bool write_elements(Tensor *target, const Layout *region, Tensor *values)
 }
 
 static bool may_assign(Tensor *target) {
-    if (UNLIKELY(inference_hook) && !target->is_quiet && tensor_outlives_inference(target))
+    if (UNLIKELY(inference_hook) && tensor_outlives_inference(target))
         return tensor_fail(TENSOR_AUTOGRAD_ERROR,
                            "write: a tensor that was made for inference "
                            "cannot be changed in place later; clone it first");

@@ -57,7 +57,8 @@ bool tensor_is_inferred(const Tensor *tensor) {
 }
 
 bool tensor_outlives_inference(const Tensor *tensor) {
-    return inference_hook && grad_mode_hook && !inference_hook() && tensor_is_inferred(tensor);
+    return inference_hook && grad_mode_hook && !tensor->is_quiet && !inference_hook() &&
+           tensor_is_inferred(tensor);
 }
 
 // A gradient that is retained is that of the tensor's latest values, if views follow their bases.

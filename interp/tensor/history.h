@@ -112,7 +112,7 @@ static inline bool is_inferring(void) {
     return UNLIKELY(inference_hook) && grad_mode_hook && inference_hook();
 }
 
-// Whether the tensor was made so; and whether that mode is over too.
+// Whether the tensor was made so; and whether that mode is over too, which a quiet one ignores.
 bool tensor_is_inferred(const Tensor *tensor);
 bool tensor_outlives_inference(const Tensor *tensor);
 

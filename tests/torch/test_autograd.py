@@ -2,6 +2,7 @@
 
 import unittest
 
+import numpy as np
 import sotto
 import torch
 import torch.nn.functional as F
@@ -93,6 +94,23 @@ class PassTest(unittest.TestCase):
                 self.assertRaisesRegex(RuntimeError, "inference", use, x)
             self.assertRaises(RuntimeError, made.requires_grad_)
             self.assertTrue((made.clone() * x + made).requires_grad)
+
+    def test_arrays_know_nothing_of_inference_or_of_versions(self):
+        x = leaf(1, 2)
+        with torch.inference_mode():
+            arrays = (x * 2).numpy(), np.ones(2)
+        for array in arrays:
+            array[0] = 5
+            self.assertEqual(grad((torch.from_numpy(array) * x)[0], x)[0][0], 5)
+        y = (x * x).sum()
+        x.detach().numpy()[0] = 3
+        self.assertEqual(grad(y, x)[0].tolist(), [6, 4])
+
+    def test_a_step_between_the_two_passes_is_an_error(self):
+        x = leaf(1, 2)
+        x.grad, y = torch.ones_like(x), (x * x).sum()
+        torch.optim.SGD([x], 0.1).step()
+        self.assertRaisesRegex(RuntimeError, "in place", y.backward)
 
     def test_the_anomaly_mode_finds_a_nan(self):
         with torch.autograd.set_detect_anomaly(True), torch.profiler.record_function("step"):

@@ -285,3 +285,4 @@ class StrideTest(unittest.TestCase):
         y += 10
         self.assertEqual(x.tolist(), [0, 11, 2, 3, 14, 5])
         self.assertEqual(x[1:2].resize_(3).tolist(), [11, 2, 3])
+        self.assertEqual(torch.ones(1).resize_(3)[0], 1)

@@ -76,12 +76,13 @@ static const char *called_function(void) {
 
 static bool keeps_order(void) {
     const char *function = called_function();
-    return function ? dialect->keeps_order(function) : running_role() != ROLE_FRAMEWORK;
+    return function ? dialect->keeps_order(function) && is_dialect_spoken()
+                    : running_role() != ROLE_FRAMEWORK;
 }
 
 static bool is_inference_on(void) {
     Value mode = cell_get(&inference);
-    return is_bool(mode) && bool_value(mode);
+    return is_bool(mode) && bool_value(mode) && is_dialect_spoken();
 }
 
 bool dialect_adopt(const Dialect *chosen) {

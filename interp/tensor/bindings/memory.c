@@ -152,18 +152,32 @@ static Value quiet(const Value *args) {
     return tensor ? result_like(args[0], tensor_quiet(tensor)) : NULL_VALUE;
 }
 
-// The object for the tensor that it is a view of, or None. Only objects know their tensors.
+// Lends an object other than `known` that stands for `sought`, or if that is NULL, for any tensor
+// on the same storage. Only objects know their tensors, so this goes through them all.
+static Value find_object(Value known, const Tensor *sought) {
+    for (Link *link = collected_objects.next; link != &collected_objects; link = link->next) {
+        Value object = value_of(link + 1);
+        const Tensor *its =
+            is_tensor(object) && !identical(object, known) ? as_tensor(object) : NULL;
+        if (its && (sought ? its == sought : its->storage == as_tensor(known)->storage))
+            return object;
+    }
+    return NULL_VALUE;
+}
+
+// The tensor that it is a view of, or None.
 static Value base_of(const Value *args) {
     const Tensor *tensor = to_pairs("_base", args[0]);
     Tensor *base = tensor ? tensor_base(tensor) : NULL;
     if (!base)
         return tensor ? NONE : NULL_VALUE;
-    for (Link *link = collected_objects.next; link != &collected_objects; link = link->next) {
-        Value object = value_of(link + 1);
-        if (is_tensor(object) && as_tensor(object) == base)
-            return retain(object);
-    }
-    return tensor_object_new(tensor_retain(base));
+    Value found = find_object(args[0], base);
+    return is_null(found) ? tensor_object_new(tensor_retain(base)) : retain(found);
+}
+
+static Value has_sharers(const Value *args) {
+    return to_pairs("has_sharers", args[0]) ? bool_of(!is_null(find_object(args[0], NULL)))
+                                            : NULL_VALUE;
 }
 
 // Keeps a view that has just been made from following its base, and returns it. If it is no view
@@ -194,6 +208,7 @@ const NativeDef memory_functions[] = {
     {"window", window_on, "x, shape, strides, offset, /", GRAPH_OP},
     {"quiet", quiet, "x, /", GRAPH_OP},
     {"base_of", base_of, "x, /", BREAKS},
+    {"has_sharers", has_sharers, "x, /", BREAKS},
     {"sealed", sealed, "view, source, /", GRAPH_OP},
     {0},
 };

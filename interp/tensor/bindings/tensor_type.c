@@ -359,8 +359,8 @@ Value tensor_shown_grad(TensorObject *owner) {
     const History *history = owner->private_tensor->history;
     if (!history || !history->grad)
         return NULL_VALUE;
-    const TensorObject *shown = is_null(owner->shown_grad) ? NULL : as_object(owner->shown_grad);
-    if (!shown || shown->private_tensor != history->grad)
+    Value shown = owner->shown_grad;
+    if (is_null(shown) || ((TensorObject *)as_object(shown))->private_tensor != history->grad)
         replace(&owner->shown_grad, object_for_grad(value_of(owner), tensor_retain(history->grad)));
     return owner->shown_grad;
 }

@@ -172,7 +172,7 @@ def numpy(self: Tensor, *, force: bool = False) -> Any:
         raise TypeError("numpy: NumPy has no bfloat16")
     if self.is_meta:
         raise TypeError("numpy: a meta tensor has no elements")
-    return array_of(self.detach())
+    return array_of(_tensor.quiet(self))
 
 
 @tensor_method

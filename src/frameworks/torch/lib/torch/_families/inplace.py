@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import _sotto
 import _tensor
 import _torch
 from _composites import converted
@@ -165,10 +166,15 @@ def resize_(self: Tensor, *sizes: Any, size: Any = None) -> Tensor:
         return self
     if self.requires_grad:
         raise RuntimeError("resize_: a tensor that needs a gradient cannot be resized")
-    flat, count = self.flatten(), math.prod(shape)
-    if len(flat) and (count > len(flat) or not self.is_contiguous()):  # it reads on in the storage
+    count, own = math.prod(shape), _tensor.count(self)
+    is_shared = 0 < own < count and _tensor.has_sharers(self)
+    if own and (count > own or not self.is_contiguous()):  # it reads on in the storage
         flat = self.untyped_storage().elements(self.dtype)[self.storage_offset() :]
+    else:
+        flat = self.flatten()
     if count > len(flat):
+        if is_shared:
+            raise _sotto.unsupported("resize_ beyond the end of a storage that has other views")
         flat = _tensor.concat([flat, _tensor.fill(count - len(flat), self.dtype, 0)], 0)
     return become("resize_", self, _tensor.reshape(flat[:count], shape))
 

@@ -71,7 +71,7 @@ def shown(value: Any, seen: list[Any]) -> Any:
         facts.append([value is other for other in seen])
         seen.append(value)
         if value.numel():
-            value.detach()[(0,) * value.ndim] = len(seen)
+            value.detach()[(0,) * value.ndim].fill_(len(seen))
         return facts
     if isinstance(value, dict):
         metadata = getattr(value, "_metadata", None)

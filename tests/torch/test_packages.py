@@ -56,6 +56,22 @@ class PackagesTest(unittest.TestCase):
         self.assertEqual(paired, {"a": (1, 4), "b": (2, [3])})
         self.assertRaises(ValueError, pytree.tree_map, max, [1], [1, 2])
 
+    def test_a_buffer_is_taken_only_if_nothing_could_see_the_copy(self):
+        data = bytes([9, 1, 0, 2, 0])
+        made = torch.frombuffer(bytearray(data), dtype=torch.int16, offset=1)
+        self.assertEqual(made.tolist(), [1, 2])
+        self.assertRaises(ValueError, torch.frombuffer, data, dtype=torch.int16)
+        held = bytearray(data)
+        self.assert_gap("in use", lambda: torch.frombuffer(held, dtype=torch.uint8))
+
+    def test_an_array_describes_itself_to_pillow(self):
+        told = torch.ones(2, 3).T.numpy().__array_interface__
+        self.assertEqual(
+            (told["shape"], told["strides"], told["typestr"]), ((3, 2), (4, 12), "<f4")
+        )
+        self.assertIsNone(torch.ones(2, 3).numpy().__array_interface__["strides"])
+        self.assert_gap("address", lambda: told["data"][0] + 1)
+
     def test_the_limits_of_a_dtype_that_no_tensor_has(self):
         self.assertEqual(torch.finfo(torch.float8_e4m3fn).max, 448)
 

@@ -209,6 +209,22 @@ class ndarray(Elements):
             raise AttributeError("that shape needs a copy of the elements: use `reshape`")
         self._held = reshaped
 
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        from _absent import AbsentValue
+
+        size = self.dtype.itemsize
+        spelling = f"{'<' if size > 1 else '|'}{self.dtype.kind}{size}"
+        steps = tuple([step * size for step in _tensor.strides(self._held)])
+        return {
+            "data": (AbsentValue("an array's address", _sotto.unsupported), self._is_read_only),
+            "strides": None if self.flags.c_contiguous else steps,
+            "descr": [("", spelling)],
+            "typestr": spelling,
+            "shape": self.shape,
+            "version": 3,
+        }
+
     def __len__(self) -> int:
         if self._held.ndim == 0:
             raise TypeError("len() of unsized object")

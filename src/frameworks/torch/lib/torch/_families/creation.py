@@ -57,6 +57,27 @@ def from_numpy(ndarray: Any, /) -> Tensor:
     return held.detach()
 
 
+def _holders(value: object) -> int:
+    return int(__import__("_host").references(value))
+
+
+@function
+def frombuffer(
+    buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0, requires_grad: bool = False
+) -> Tensor:
+    """This copies, so it takes only what cannot change: bytes, or a `bytearray` of its own."""
+    alone = bytearray()
+    is_own = type(buffer) is bytearray and _holders(buffer) == _holders(alone)
+    if not (is_own or isinstance(buffer, bytes)):
+        raise _sotto.unsupported(f"torch.frombuffer of a {type(buffer).__name__} that is in use")
+    end = len(buffer) if count < 0 else offset + count * check_dtype(dtype).itemsize
+    if not 0 <= offset < end <= len(buffer):
+        raise ValueError(f"frombuffer: {len(buffer)} bytes do not hold {count} from {offset} on")
+    if (end - offset) % dtype.itemsize:
+        raise ValueError(f"frombuffer: {end - offset} bytes are no whole number of {dtype}")
+    return _tensor.from_bytes(bytes(buffer[offset:end]), dtype).requires_grad_(requires_grad)
+
+
 @function
 def as_tensor(data: Any, dtype: DType = None, device: Any = None) -> Tensor:
     if hasattr(data, "__sotto_tensor__") and isinstance(data, __import__("numpy").ndarray):

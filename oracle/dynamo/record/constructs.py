@@ -6,6 +6,7 @@ A case begins with a mark for `fullgraph=True`, and one for the default mode. `+
 captures it whole, `-` that it does not, and `?` that it has not been run. A `~` follows if Sotto
 cannot run it, does not know, or refuses more than Dynamo does. It must never refuse less. The rest
 is the body of `f(x, y, i, w)`, but for lines that begin with `|`, which come first, unindented.
+A case that uses `SIZE` or `RATE` is compiled with `dynamic=True`, so that both are symbolic.
 
 `--record` writes the first two marks under PyTorch, and the third under Sotto.
 """
@@ -34,6 +35,10 @@ def read_cases(text: str) -> list[re.Match[str]]:
     return list(re.finditer(rf"(?m)^([-+?]{{2}})([ ~]) (.*(?:\n{INDENT}.*)*)", text))
 
 
+def is_dynamic(case: str) -> bool:
+    return "SIZE" in case or "RATE" in case
+
+
 def source_of(case: str) -> str:
     lines = case.replace("\n" + INDENT, "\n").split("\n")
     top = ["import torch", "import torch.nn.functional as F", "from torch import nn"]
@@ -41,6 +46,8 @@ def source_of(case: str) -> str:
     top += ["import numpy as np"] * ("np." in case)
     top += [line[2:] for line in lines if line.startswith("|")]
     body = ["    " + line for line in lines if not line.startswith("|")]
+    if is_dynamic(case):
+        top, body = [*top, "RATE = 0.5"], ["    SIZE = x.shape[0]", *body]
     return "\n".join([*top, "def f(x, y, i, w):", "    x = x + 0", *body, "    return x", ""])
 
 
@@ -70,7 +77,8 @@ def kernel_faults() -> int:
 def outcome(case: str, is_full: bool) -> tuple[str, str]:
     faults = kernel_faults()
     try:
-        compiled = torch.compile(function_of(case), backend="eager", fullgraph=is_full)
+        options = {"fullgraph": is_full, "dynamic": is_dynamic(case) or None}
+        compiled = torch.compile(function_of(case), backend="eager", **options)
         with torch._dynamo.error_on_graph_break(True):
             compiled(*inputs())
     except Exception as error:
@@ -113,7 +121,8 @@ def run(path: str, only: str = "", records: bool = False) -> list[str]:
             warnings.simplefilter("ignore")
             found, why = marks_of(case[3])
         marks = expected_marks(case[0][:3], found)
-        if marks != case[0][:3] or (only and marks[2] == "~"):
+        is_mended = (case[2], marks[2]) == ("~", " ")
+        if (marks != case[0][:3] and not is_mended) or (only and marks[2] == "~"):
             line = text.count("\n", 0, case.start()) + 1
             words = " ".join(case[3].split())[-110:]
             differences.append(f"{line}: {case[0][:3]} is {found}: {words}  # {why}")

@@ -3,13 +3,15 @@
 Usage: recompiles.py [--record] FILE
 
 Each line has the count after each call, with `!` for one that raises, and then the code that
-defines `f` and `calls`.
+defines `f` and `calls`. Between them is `|`, or `~` if Sotto counts otherwise. `--record` writes
+the counts under PyTorch, and that mark under Sotto.
 """
 
 from __future__ import annotations
 
 import functools  # noqa: F401
 import math  # noqa: F401
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +22,7 @@ import torch._dynamo
 import torch.nn.functional as F  # noqa: F401
 from torch import nn
 
+IS_REAL = sys.implementation.name == "cpython"
 T = torch.ones
 C = functools.partial(torch.compile, backend="eager")
 STEP, RATE = 0, 0.5
@@ -82,7 +85,7 @@ def counter() -> Callable[[Any], Any]:
 
 
 def compilations() -> int:
-    if sys.implementation.name == "cpython":
+    if IS_REAL:
         return torch._dynamo.utils.counters["stats"]["unique_graphs"]
     return __import__("_capture").counts()["judged_translations"]
 
@@ -97,24 +100,29 @@ def counts_of(code: str) -> str:
         try:
             scope["f"](*arguments)
             counts.append(str(compilations() - start))
-        except Exception as error:
-            print(type(error).__name__, str(error)[:100], file=sys.stderr)
+        except Exception:
             counts.append("!")
     return " ".join(counts)
 
 
 def main() -> int:
     with open(sys.argv[-1], encoding="utf-8") as file:
-        cases = [line.rstrip("\n").split(" | ", 1) for line in file]
-    found = [counts_of(code) for _, code in cases]
-    wrong = [(*case, counts) for case, counts in zip(cases, found) if counts != case[0]]
-    for recorded, code, counts in wrong:
-        print(f"{recorded} is {counts}: {code}")
-    print(f"{len(cases) - len(wrong)} of {len(cases)} as recorded")
+        cases = [re.split(" ([|~]) ", line.rstrip("\n"), maxsplit=1) for line in file]
+    lines, wrong = [], 0
+    for recorded, mark, code in cases:
+        counts = counts_of(code)
+        if counts != recorded and (IS_REAL or mark == "|"):
+            print(f"{recorded} is {counts}: {code}")
+            wrong += 1
+        if IS_REAL:
+            lines.append(f"{counts} {mark} {code}\n")
+        else:
+            lines.append(f"{recorded} {'|' if counts == recorded else '~'} {code}\n")
+    print(f"{wrong} differ from the record")
     if "--record" in sys.argv:
         with open(sys.argv[-1], "w", encoding="utf-8") as file:
-            file.writelines(f"{counts} | {code}\n" for (_, code), counts in zip(cases, found))
-    return int(bool(wrong))
+            file.writelines(lines)
+    return int(wrong > 0)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,8 @@ bool dynamo_excuses(Position at) {
         const FallbackEvent *event = &events.fallback_sites.items[i];
         if (compare_positions(event->position, at) != 0)
             continue;
-        if (of_fallbacks.items[i].stands || event->reason != FALLBACK_CACHE_FULL)
+        if (of_fallbacks.items[i].stands ||
+            (event->reason != FALLBACK_CACHE_FULL && event->reason != FALLBACK_FINALIZER))
             return false;
         is_excused = true;
     }

@@ -131,6 +131,11 @@ static Value symbol_of(const Value *args) {
     return int_of(ref && phase_of(ref) ? ref : 0);
 }
 
+static Value is_backed(const Value *args) {
+    Ref ref = is_number(args[0]) ? args[0].ref : 0;
+    return bool_of(ref && !phase_of(ref) && fact(ref)->varies);
+}
+
 static Value measured(const Value *args) {
     return is_dry() ? int_of((int64_t)measured_count()) : NULL_VALUE;
 }
@@ -178,6 +183,7 @@ void dynamo_module_init(Value module) {
         {"name_of", name_of, "value, owner=None, /", PURE},
         {"share_elements", share_elements, "a, b, /", PURE},
         {"symbol_of", symbol_of, "value, /", PURE},
+        {"is_backed", is_backed, "value, /", PURE},
         {"measured", measured, "", PURE},
         {"plain", plain, "value, /", PURE},
         {"derived", derived, "value, source, /", PURE},

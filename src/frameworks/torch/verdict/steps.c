@@ -128,7 +128,9 @@ static void apply_to_instruction(Frame *frame) {
     } else if (it.opcode == OPCODE_FORMAT_VALUE) {
         uint32_t place = it.argument & FORMAT_HAS_SPEC ? 2 : 1;
         Value converts = bool_of(it.argument & FORMAT_CONVERSION_MASK);
-        ask_and_replace("format_value", ARGS(converts, stack_item(frame, place)), frame, place);
+        Value spec = place == 2 ? stack_item(frame, 1) : NONE;
+        ask_and_replace("format_value", ARGS(converts, stack_item(frame, place), spec), frame,
+                        place);
     } else if (steps[it.opcode].rule) {
         apply_to_operands(frame, it.opcode);
     }

@@ -46,6 +46,9 @@ def unbacked(scalar: Any, /) -> Any:
 def symbol_of(value: object, /) -> int:
     """0, unless it is an unbacked number."""
 
+def is_backed(value: object, /) -> bool:
+    """Whether it is a symbolic number whose value Dynamo can guard."""
+
 def plain(value: Any, /) -> Any:
     """What an unbacked number is in this call. Anything else is left as it is."""
 

@@ -20,6 +20,7 @@ _ITERATING = words("all any enumerate iter len list map next reversed set sorted
 _MUTATING = words("""
     add append appendleft clear discard extend insert pop popitem popleft remove reverse
     setdefault sort update __setitem__""")
+_FOLDED = words("bytearray bytes chr complex copy.deepcopy")  # so they take only constants
 _KEEP_TEXT = words("append appendleft dict insert isinstance setattr setdefault update")
 _SILENT = words("print warn debug info warning error")  # The dry run can do without them.
 
@@ -32,7 +33,11 @@ def _method_name(function: Any, owner: Any) -> str | None:
 def _run_plain(call: Call) -> Any:
     for argument in call.args:
         if values.is_lazy_text(argument) and call.op not in _KEEP_TEXT:
-            reasons.TEXT(f"`{call.name}` is given a string with a tensor's value in it")
+            reasons.TEXT(f"`{call.name}` is given a string that is formatted only later")
+        elif call.name in _FOLDED and values.has_symbol(argument):
+            reasons.SYMBOLIC(f"`{call.name}` is given one")
+        elif call.name.startswith(("str.", "re.", "os.")) and _dynamo.is_backed(argument):
+            reasons.unknown(f"`{call.name}` of a symbolic number")
         elif call.name in _ITERATING and not (call.op == "len" and values.is_data(argument)):
             instructions.iterate(None, argument)
     if call.op in _MUTATING and "." in call.name and call.args:
@@ -172,6 +177,8 @@ def _show(call: Call) -> Any:
     for value in leaves(call.args[:1]):
         if values.is_data(value):
             reasons.TEXT(f"`{call.op}` is given one")
+        elif _dynamo.is_backed(value) and (type(value) is int or call.op == "format"):
+            reasons.SYMBOLIC(f"`{call.op}` is given one")
         elif hasattr(type(value), "__dataclass_fields__"):
             reasons.SKIPPED(f"`{call.op}` is given a dataclass")
     return call.run()
@@ -187,10 +194,17 @@ def _namedtuple(call: Call) -> Any:
     return _sotto.untraced(call.function, name, fields if type(fields) is str else " ".join(fields))
 
 
+@models("map filter")
+def _map(call: Call) -> Any:
+    function, *iterables = call.args
+    each = function and (lambda *items: invoke(function, *items))
+    return _run_plain(Call(call.name, call.function, (each, *iterables), call.kwargs))
+
+
 @models("copy.copy")
 def _copy(call: Call) -> Any:
     value = call.args[0]
-    if isinstance(value, Tensor) or type(value).__name__ == "SimpleNamespace":
+    if isinstance(value, (Tensor, torch.Size)) or type(value).__name__ == "SimpleNamespace":
         reasons.UNSUPPORTED(f"`copy.copy` of a `{type(value).__name__}`")
     return call.run()
 

@@ -12,7 +12,7 @@ from torch._api import Any, Tensor
 
 from _dynamo_rules import numbers, ops, reasons, regions, values
 from _dynamo_rules.names import words
-from _dynamo_rules.values import changes, holds, is_array, is_data, is_known, is_lazy_text
+from _dynamo_rules.values import changes, holds, is_array, is_data, is_known, is_lazy_text, leaves
 
 _ARRAY_ATTRIBUTES = words("base ctypes data dtype flags flat")  # that Dynamo lacks
 _IN_PLACE = {
@@ -49,6 +49,8 @@ def get_attribute(name: str, owner: Any) -> None:
     if isinstance(owner, Tensor):
         if name == "grad_fn" and not owner.is_leaf:
             reasons.ATTRIBUTE("`grad_fn` of a computed tensor")
+        elif name == "nbytes" and values.has_symbol(owner.shape):
+            reasons.SYMBOLIC("`nbytes` of a tensor that has one for a size")
     elif isinstance(owner, torch.nn.Module):
         if values.has_rnn_class(owner):
             reasons.RNN(f"`{name}` of a `{kind.__name__}` is read")
@@ -105,9 +107,9 @@ def get_item(_: object, container: Any, key: Any) -> Any:
     if type(container) is torch.Size:
         return Doing(lambda: _indexed(container, key))
     if is_lazy_text(container):
-        reasons.TEXT("a string with a tensor's value in it is cut")
+        reasons.TEXT("a string that is formatted only later is cut")
     elif isinstance(container, (list, tuple, torch.nn.Module)):
-        if any([is_data(it) and not is_known(it) for it in values.leaves(key)]):
+        if any([is_data(it) and not is_known(it) for it in leaves(key)]):
             _dynamo.needs_value()
     return None
 
@@ -146,8 +148,10 @@ def _operate(symbol: str, function: Any, a: Any, b: Any) -> Any:
         return Doing(lambda: numbers.operate(symbol, a, b))
     if symbol in ("==", "!=") and type(a) is type(b) is torch.Size and _dynamo.measured():
         return Doing(lambda: numbers.compare_shapes(symbol, a, b))
+    if symbol == "%" and isinstance(a, str) and values.has_symbol(b):
+        reasons.SYMBOLIC("`%` formats one")
     if is_lazy_text(a) or is_lazy_text(b):
-        reasons.TEXT("a string with a tensor's value in it is an operand")
+        reasons.TEXT("a string that is formatted only later is an operand")
     return None
 
 
@@ -220,24 +224,34 @@ def _later() -> str:
     return values.LATER
 
 
-def format_value(converts: bool, value: Any) -> Any:
-    if not converts and any([is_data(it) or symbol_of(it) for it in values.leaves(value)]):
+def _is_shown_later(value: Any) -> bool:
+    return values.has_symbol(value) or any([is_data(it) or symbol_of(it) for it in leaves(value)])
+
+
+def format_value(converts: bool, value: Any, spec: str | None) -> Any:
+    if _dynamo.is_backed(value):
+        if spec and not spec.strip("<>^").isdigit():
+            reasons.SYMBOLIC("one is given a format")
+    elif symbol_of(value) and symbol_of(value) not in numbers.elements:
+        _dynamo.needs_value()
+    elif not converts and _is_shown_later(value):
         return Doing(_later)
-    if is_programs(getattr(type(value), "__format__", None)):
+    elif values.has_symbol(value):
+        reasons.SYMBOLIC("`repr` is given one")
+    elif is_programs(getattr(type(value), "__format__", None)):
         reasons.unknown("an object's own `__format__`")
     return None
 
 
 @values.models("str.format")
 def _format(call: values.Call) -> Any:
-    operands = values.leaves([call.args, call.kwargs])
-    return _later() if any([is_data(it) or symbol_of(it) for it in operands]) else call.run()
+    return _later() if _is_shown_later([call.args, call.kwargs]) else call.run()
 
 
 def returned(result: Any) -> None:
     torch.is_grad_enabled()  # Dynamo guards both modes, whether or not an op heeds them.
     torch.is_autocast_enabled("cpu")
-    for part in values.leaves(result):
+    for part in leaves(result):
         if isinstance(part, Tensor):
             if part.requires_grad and values.made_leaves:
                 reasons.AUTOGRAD("a result follows from a tensor that was made to need a gradient")

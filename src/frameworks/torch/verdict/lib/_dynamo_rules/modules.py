@@ -50,6 +50,10 @@ def check_forward(module: Any, args: tuple[Any, ...]) -> None:
 def construct(call: Call) -> Any:
     if call.kwargs.get("size_average") is not None or call.kwargs.get("reduce") is not None:
         reasons.SKIPPED(f"`{call.name}` warns of an old option")
+    if values.has_symbol([call.args, call.kwargs]) and "Pool" in call.name:
+        reasons.SYMBOLIC(f"`{call.name}` is given one")
+    elif values.has_symbol([call.args, call.kwargs]):
+        reasons.unknown(f"`{call.name}` of a symbolic number")
     module = call.run()
     module = module if module is not None else call.args[0]  # after `super().__init__`
     if any([_dynamo.is_new(it) for it in module.parameters()]):

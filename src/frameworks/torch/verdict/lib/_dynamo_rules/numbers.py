@@ -8,11 +8,12 @@ import sys
 import _dynamo
 import _tensor
 import torch
-from _dynamo import derived, plain, symbol_of
+from _dynamo import derived, is_backed, plain, symbol_of
 from torch._api import Any, Tensor
 
 from _dynamo_rules import reasons, values
 from _dynamo_rules.names import words
+from _dynamo_rules.regions import invoke
 from _dynamo_rules.values import Call, as_tensor, is_array, is_data, is_known, models
 
 _STEMS = "add sub mul matmul truediv floordiv mod pow lshift rshift and_ or_ xor lt le eq ne gt ge"
@@ -27,6 +28,8 @@ _INFINITY = float("inf")
 _compared: dict[int, tuple[int, str, Any]] = {}
 _bounds: dict[int, tuple[Any, Any]] = {}
 
+elements: list[int] = []  # the symbols that came straight from tensors
+
 
 def element(value: Any) -> Any:
     """The one element, as Dynamo has it."""
@@ -37,6 +40,7 @@ def element(value: Any) -> Any:
     if tensor.dtype is torch.bool:
         number = derived(bool(plain(number)), number)
     if not is_known(value):
+        elements.append(symbol_of(number))
         return number
     if not _dynamo.is_new(value):
         _dynamo.unguarded()
@@ -105,13 +109,14 @@ _SYMBOLIC = words("sqrt log2 floor ceil trunc sin cos tan sinh cosh tanh asin ac
 def _of_numbers(call: Call) -> Any:
     if call.op == "round" and call.args and is_array(call.args[0]):
         reasons.NUMPY("`round` of one of NumPy's numbers")
-    elif call.op == "divmod" and any([symbol_of(it) for it in call.args]):
-        _dynamo.needs_value()
+    elif call.op == "divmod" and any([symbol_of(it) or is_backed(it) for it in call.args]):
+        reasons.SYMBOLIC("`divmod` is given one")
     return _symbolically(call)
 
 
 @models("math")
 def _of_math(call: Call) -> Any:
+    is_symbolic = values.has_symbol(call.args)
     for value in call.args:
         if isinstance(value, Tensor):
             _dynamo.needs_value()
@@ -121,12 +126,35 @@ def _of_math(call: Call) -> Any:
             reasons.ARGUMENT(f"`{call.name}` is given an iterator")
         elif call.op not in _SYMBOLIC and isinstance(value, (int, float)):
             hash(value)  # Dynamo needs the value.
-    return _symbolically(call)
+    result = _symbolically(call)
+    if is_symbolic and type(result) is not float and call.op not in (*_SYMBOLIC, "prod"):
+        reasons.SYMBOLIC(f"`{call.name}` is given one")
+    return result
+
+
+def _constant_key(call: Call) -> Any:
+    def key(item: Any) -> Any:
+        found = item if given is None else invoke(given, item)
+        if values.has_symbol(found) or any([is_data(it) for it in values.leaves(found)[:1]]):
+            reasons.SYMBOLIC(f"`{call.op}` goes by keys that are no constants")
+        return found
+
+    given = call.kwargs.get("key")
+    return key
+
+
+@models("sorted list.sort")
+def _sort(call: Call) -> Any:
+    if call.op == "sort":
+        values.changes(call.args[0])
+    return call.function(*call.args, **{**call.kwargs, "key": _constant_key(call)})
 
 
 @models("min max")
 def _extreme(call: Call) -> Any:
-    if not call.args or "key" in call.kwargs or values.has_unbacked_size(call.args[0]):
+    if call.kwargs.get("key") is not None:
+        return _sort(call)
+    if not call.args or values.has_unbacked_size(call.args[0]):
         return call.run()
     items = list(call.args[0] if len(call.args) == 1 else call.args)
     if any([is_data(it) for it in items]):
@@ -208,6 +236,8 @@ def _check(call: Call) -> Any:
 @models("random.Random: random uniform randint randrange")
 def _draw(call: Call) -> Any:
     """Dynamo draws before each run, and gives the graph the number as a tensor."""
+    if values.has_symbol(call.args):
+        reasons.SYMBOLIC(f"`{call.name}` is given one")
     _dynamo.passes()
     is_int = call.op in ("randint", "randrange")
     least = call.args[1] if len(call.args) > 2 else 0

@@ -59,6 +59,10 @@ ATTRIBUTE = Reason("Unsupported attribute", "")
 CONTEXT = Reason("Unsupported context manager", "enter it around the compiled call")
 ITERATOR = Reason("Unsupported iterator", "pass or return a list or a tuple")
 TEXT = Reason("repr() on tensor", "return the tensor, and format it after the call")
+SYMBOLIC = Reason(
+    "Unsupported use of a symbolic number",
+    'use the number in plain arithmetic or as `f"{n}"`, or fix its value with `dynamic=False`',
+)
 RANDOM = Reason("Unsupported use of a random number", "draw it with `torch.rand`, or pass it in")
 NUMPY = Reason("attempted to trace numpy function unsupported by PyTorch", "use PyTorch's own op")
 AUTOGRAD = Reason(

@@ -67,6 +67,11 @@ def leaves(value: Any) -> list[Any]:
     return [leaf for part in value for leaf in leaves(part)]
 
 
+def has_symbol(value: Any) -> bool:
+    """Whether it is or holds a number that is no constant to Dynamo, though it may be guarded."""
+    return _dynamo.has_symbols() and any([_dynamo.is_backed(it) for it in leaves(value)])
+
+
 def has_unbacked_size(value: Any) -> bool:
     return is_data(value) and any([symbol_of(size) for size in value.shape])
 

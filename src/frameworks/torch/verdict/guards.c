@@ -42,7 +42,20 @@ static bool is_in_global_or_module(Ref ref) {
     return false;
 }
 
+// Such as the count that a `deque` keeps of its changes, which Dynamo cannot see.
+static bool is_private(Ref load) {
+    const TapeInstruction *it = instruction_at(load);
+    if (it->op != TAPE_FIELD || fact(load)->value.tag != TAG_INT)
+        return false;
+    TracePause pause = trace_pause();
+    bool is = derives_from(type_of(fact(it->a)->value), "collections.deque");
+    trace_continue(pause);
+    return is;
+}
+
 static bool number_varies(Ref load, int64_t bits) {
+    if (is_private(load))
+        return true;
     if (instruction_at(load)->op == TAPE_LENGTH ||
         (fact(load)->value.tag == TAG_INT && is_in_global_or_module(load)))
         return false;

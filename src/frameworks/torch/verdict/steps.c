@@ -18,7 +18,7 @@ static const struct {
     [OPCODE_LOAD_ATTR] = {"get_attribute", 1, 1},
     [OPCODE_LOAD_METHOD] = {"get_attribute", 1, 1},
     [OPCODE_STORE_ATTR] = {"set_attribute", 2, 1},
-    [OPCODE_STORE_GLOBAL] = {"set_global"},
+    [OPCODE_STORE_GLOBAL] = {"set_global", 1, 1},
     [OPCODE_BINARY_SUBSCR] = {"get_item", 2, 2},
     [OPCODE_STORE_SUBSCR] = {"set_item", 3, 2},
     [OPCODE_UNARY_NEGATIVE] = {"unary", 1, 1},
@@ -100,7 +100,7 @@ static bool may_matter(Value v) {
 static void apply_to_operands(Frame *frame, Opcode opcode) {
     uint32_t count = steps[opcode].operands;
     Value args[1 + MOST_OPERANDS];
-    bool matters = !count;
+    bool matters = !count || opcode == OPCODE_STORE_GLOBAL;
     for (uint32_t i = 0; i < count; i++)
         matters |= may_matter(args[1 + i] = stack_item(frame, count - i));
     if (!matters)
@@ -131,6 +131,11 @@ static void apply_to_instruction(Frame *frame) {
         Value spec = place == 2 ? stack_item(frame, 1) : NONE;
         ask_and_replace("format_value", ARGS(converts, stack_item(frame, place), spec), frame,
                         place);
+    } else if (it.opcode == OPCODE_RAISE_VARARGS && it.argument) {
+        release(ask("throw", ARGS(NONE, stack_item(frame, it.argument))));
+    } else if (it.opcode == OPCODE_RETURN_VALUE) {
+        if (strcmp(frame->code->bytecode->name, "__bool__") == 0)
+            apply_to_operands(frame, OPCODE_UNARY_NOT);
     } else if (steps[it.opcode].rule) {
         apply_to_operands(frame, it.opcode);
     }

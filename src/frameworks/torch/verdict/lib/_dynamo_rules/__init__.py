@@ -28,6 +28,7 @@ from _dynamo_rules.instructions import (
     set_global,
     set_item,
     test,
+    throw,
     unary,
 )
 

@@ -41,8 +41,12 @@ def _run_plain(call: Call) -> Any:
         elif call.name in _ITERATING and not (call.op == "len" and values.is_data(argument)):
             instructions.iterate(None, argument)
     if call.op in _MUTATING and "." in call.name and call.args:
-        values.changes(call.args[0])
-    return ops.run_on_fakes(call) if call.name.startswith("Tensor") else call.run()
+        values.changes(call.args[0], call.args[1:])
+    measured = _dynamo.measured()
+    result = ops.run_on_fakes(call) if call.name.startswith("Tensor") else call.run()
+    if _dynamo.measured() > measured and call.name.startswith("torch.nn.utils"):
+        reasons.unknown(f"`{call.name}`, whose result depends on data")
+    return result
 
 
 def _rule_of(name: str, function: Any) -> Any:
@@ -103,6 +107,8 @@ def call(callee: Any, *receiver: Any) -> Any:
     owners = (*bound, *receiver)
     if owners and isinstance(owners[0], BaseException):
         return None
+    if kind.__module__ == "typing":
+        return reasons.UNSUPPORTED("an alias of `typing` is called")
     if owners and type(owners[0]).__name__ == "_Memoized":
         return reasons.UNSUPPORTED("a method of a cache is called")
     name = (_method_name(function, owners[0]) if owners else None) or _own_name(function)
@@ -179,7 +185,7 @@ def _show(call: Call) -> Any:
             reasons.TEXT(f"`{call.op}` is given one")
         elif _dynamo.is_backed(value) and (type(value) is int or call.op == "format"):
             reasons.SYMBOLIC(f"`{call.op}` is given one")
-        elif hasattr(type(value), "__dataclass_fields__"):
+        elif values.is_shown_as_record(value):
             reasons.SKIPPED(f"`{call.op}` is given a dataclass")
     return call.run()
 
@@ -201,10 +207,17 @@ def _map(call: Call) -> Any:
     return _run_plain(Call(call.name, call.function, (each, *iterables), call.kwargs))
 
 
+@models("copy.deepcopy")
+def _deepcopy(call: Call) -> Any:
+    if any([isinstance(it, torch.nn.Module) for it in leaves(call.args[:1])]):
+        reasons.SKIPPED("a module is copied")
+    return _run_plain(call)
+
+
 @models("copy.copy")
 def _copy(call: Call) -> Any:
     value = call.args[0]
-    if isinstance(value, (Tensor, torch.Size)) or type(value).__name__ == "SimpleNamespace":
+    if isinstance(value, (Tensor, torch.Size, torch.nn.Module)) or type(value).__name__ == "SimpleNamespace":
         reasons.UNSUPPORTED(f"`copy.copy` of a `{type(value).__name__}`")
     return call.run()
 

@@ -10,11 +10,13 @@ from _dynamo import derived, is_new, is_programs, plain, symbol_of
 from _sotto import FunctionType
 from torch._api import Any, Tensor
 
-from _dynamo_rules import numbers, ops, reasons, regions, values
+from _dynamo_rules import numbers, ops, reasons, values
 from _dynamo_rules.names import words
 from _dynamo_rules.values import changes, holds, is_array, is_data, is_known, is_lazy_text, leaves
 
 _ARRAY_ATTRIBUTES = words("base ctypes data dtype flags flat")  # that Dynamo lacks
+_EXCEPTION_ATTRIBUTES = words("__cause__ __class__ __context__ __traceback__ args with_traceback")
+_ITERATORS = words("count range_iterator tuple_iterator")  # that Dynamo takes from outside
 _IN_PLACE = {
     symbol: getattr(_operator, f"i{function.__name__.rstrip('_')}")
     for symbol, function in numbers.OPERATORS.items()
@@ -56,11 +58,16 @@ def get_attribute(name: str, owner: Any) -> None:
             reasons.RNN(f"`{name}` of a `{kind.__name__}` is read")
         elif not is_new(owner) and "_modules" not in vars(owner):
             reasons.ATTRIBUTE("the module never called `Module.__init__`")
+        elif name.startswith("_") and name.endswith("_hooks"):
+            reasons.unknown("a module's table of hooks")
     elif is_array(owner):
         if name in _ARRAY_ATTRIBUTES:
             reasons.ATTRIBUTE(f"`{name}` of an array")
-    elif kind.__module__ == "logging" and kind.__name__.endswith("Logger"):
+    elif values.is_a(owner, "Logger"):
         reasons.LOGGING(f"`{name}` of a logger is used")
+    elif isinstance(owner, BaseException):
+        if name not in _EXCEPTION_ATTRIBUTES and hasattr(OSError, name):
+            reasons.unknown(f"`{name}` of an exception")
     elif is_programs(kind) and hasattr(kind, "__getattr__") and _falls_to_getattr(owner, name):
         if type(kind.__getattr__) is not FunctionType:
             reasons.ATTRIBUTE(f"`{kind.__name__}.__getattr__` is no Python function")
@@ -75,8 +82,10 @@ def _set_data(tensor: Tensor, data: Tensor) -> None:
 
 
 def set_attribute(name: str, value: Any, owner: Any) -> Any:
-    if not isinstance(owner, Tensor):
-        changes(owner)
+    if isinstance(owner, type) and values.is_torchs(owner):
+        reasons.MUTATION("one of PyTorch's classes is changed")
+    elif not isinstance(owner, Tensor):
+        changes(owner, value)
     elif name == "requires_grad":
         ops.needs_gradient(owner, value)
     elif name == "data" and isinstance(value, Tensor):
@@ -87,7 +96,8 @@ def set_attribute(name: str, value: Any, owner: Any) -> Any:
     return None
 
 
-def set_global(_: object) -> None:
+def set_global(_: object, value: Any) -> None:
+    values.escapes(value)
     if values.regions:
         reasons.SIDE_EFFECT("a global is set")
 
@@ -115,7 +125,7 @@ def get_item(_: object, container: Any, key: Any) -> Any:
 
 
 def set_item(_: object, value: Any, container: Any, key: Any) -> Any:
-    changes(container)
+    changes(container, value)
     if is_data(container):
         ops.check_index(key, False)
         if symbol_of(value):
@@ -140,9 +150,9 @@ def _operate(symbol: str, function: Any, a: Any, b: Any) -> Any:
         is_drawn = [holds(values.drawn, it) or not is_data(it) for it in (a, b)]
         if all(is_drawn) and symbol not in numbers.COMPARISONS:
             reasons.RANDOM("one of Python's is in arithmetic with no tensor")
-        elif isinstance(a, Tensor) and not is_data(b) and not isinstance(b, (int, float, str)):
-            if is_programs(type(b)):
-                reasons.ARGUMENT(f"an operator of a tensor is given a `{type(b).__name__}`")
+        for other in (a, b):
+            if is_programs(type(other)) and not isinstance(other, (int, float, str, Tensor)):
+                reasons.ARGUMENT(f"an operator is given a tensor and a `{type(other).__name__}`")
         return Doing(lambda: _on_data(function, a, b))
     if (symbol_of(a) or symbol_of(b)) and all([isinstance(it, (int, float)) for it in (a, b)]):
         return Doing(lambda: numbers.operate(symbol, a, b))
@@ -195,6 +205,11 @@ def test(is_assertion: bool, value: Any) -> Any:
     return plain(value)
 
 
+def throw(_: object, exception: Any) -> None:
+    if isinstance(exception, BaseException) and not is_new(exception):
+        reasons.EXCEPTION("an exception that was made outside is raised")
+
+
 def fail_assertion(_: object) -> None:
     reasons.EXCEPTION("an assertion fails while Dynamo compiles")
 
@@ -206,7 +221,9 @@ def iterate(_: object, iterable: Any) -> None:
             _dynamo.needs_value()
     elif is_new(iterable) or is_programs(kind):
         return
-    elif kind.__name__ in ("dict_values", "dict_items", "cycle"):
+    elif kind.__name__ in ("dict_values", "dict_items") or (
+        hasattr(kind, "__next__") and kind.__name__ not in _ITERATORS
+    ):
         reasons.ITERATOR(f"a `{kind.__name__}` from outside is read")
     elif kind is set and any([isinstance(it, Tensor) for it in iterable]):
         reasons.ITERATOR("a set of tensors from outside is read")
@@ -232,12 +249,12 @@ def format_value(converts: bool, value: Any, spec: str | None) -> Any:
     if _dynamo.is_backed(value):
         if spec and not spec.strip("<>^").isdigit():
             reasons.SYMBOLIC("one is given a format")
-    elif symbol_of(value) and symbol_of(value) not in numbers.elements:
-        _dynamo.needs_value()
     elif not converts and _is_shown_later(value):
         return Doing(_later)
     elif values.has_symbol(value):
         reasons.SYMBOLIC("`repr` is given one")
+    elif values.is_shown_as_record(value):
+        reasons.SKIPPED("a dataclass is formatted")
     elif is_programs(getattr(type(value), "__format__", None)):
         reasons.unknown("an object's own `__format__`")
     return None
@@ -251,14 +268,4 @@ def _format(call: values.Call) -> Any:
 def returned(result: Any) -> None:
     torch.is_grad_enabled()  # Dynamo guards both modes, whether or not an op heeds them.
     torch.is_autocast_enabled("cpu")
-    for part in leaves(result):
-        if isinstance(part, Tensor):
-            if part.requires_grad and values.made_leaves:
-                reasons.AUTOGRAD("a result follows from a tensor that was made to need a gradient")
-        elif type(part) is enumerate or (type(part) is regions.Handle and not part.is_removable):
-            reasons.ITERATOR(f"a `{type(part).__name__}` is returned")
-        elif type(part).__name__ == "generator" and is_new(part):
-            if (
-                len(list(zip(range(1000), part, strict=False))) == 1000
-            ):  # Dynamo runs it to its end.
-                reasons.ITERATOR("a generator that may never end is returned")
+    values.escapes(result, True)

@@ -52,6 +52,7 @@ _NAMES = {
             _C._get_tracing_state accelerator.is_available backends.mps.is_available
             onnx.is_in_onnx_export utils._pytree xpu.is_available
             amp.autocast cpu.amp.autocast cuda.amp.autocast cuda.empty_cache cuda.is_available
+            cuda.is_initialized func.functional_call
             autograd.profiler.record_function profiler.record_function
         torch.nn.functional: has_torch_function has_torch_function_variadic
         torch.jit: annotate is_scripting is_tracing
@@ -67,7 +68,7 @@ _NAMES = {
         contextlib: redirect_stderr redirect_stdout
         functools: cache lru_cache
         os: cpu_count getcwd getpid path.exists
-        sys: _getframe getsizeof
+        sys: _getframe exit getsizeof
         Tensor: storage untyped_storage
         torch: Generator get_rng_state manual_seed random set_rng_state load save cholesky qr
             set_num_threads typename compiler hub optim testing utils.data jit.isinstance

@@ -28,7 +28,6 @@ _INFINITY = float("inf")
 _compared: dict[int, tuple[int, str, Any]] = {}
 _bounds: dict[int, tuple[Any, Any]] = {}
 
-elements: list[int] = []  # the symbols that came straight from tensors
 
 
 def element(value: Any) -> Any:
@@ -40,7 +39,6 @@ def element(value: Any) -> Any:
     if tensor.dtype is torch.bool:
         number = derived(bool(plain(number)), number)
     if not is_known(value):
-        elements.append(symbol_of(number))
         return number
     if not _dynamo.is_new(value):
         _dynamo.unguarded()
@@ -164,6 +162,8 @@ def _extreme(call: Call) -> Any:
             pair = result, torch.as_tensor(item)
             result = torch.minimum(*pair) if call.op == "min" else torch.maximum(*pair)
         return result
+    if any([_dynamo.is_programs(type(it)) for it in items]):
+        reasons.UNSUPPORTED(f"`{call.op}` compares objects")
     sources = [it for it in items if symbol_of(it)]
     if sources:
         _dynamo.passes()

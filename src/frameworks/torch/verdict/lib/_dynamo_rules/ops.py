@@ -109,6 +109,8 @@ def _check_writes(call: Call) -> None:
         values.changes(call.args[0])
         if call.op in _CHANGE_SHAPE and not is_new(call.args[0]):
             reasons.MUTATION(f"`{call.name}` changes the shape of an input")
+    if len(call.args) == {"add_": 3, "addcmul_": 4, "addcdiv_": 4}.get(call.op):
+        reasons.unknown(f"`{call.name}` with its factor first")
     if call.kwargs.get("requires_grad") and not call.name.startswith("Tensor"):
         reasons.AUTOGRAD(f"`{call.name}` is given `requires_grad=True`")
 
@@ -254,8 +256,10 @@ def check_index(key: Any, is_read: bool) -> None:
         elif isinstance(part, (list, tuple)):
             if any([symbol_of(it) for it in part]):
                 _dynamo.needs_value()
-            elif any([is_data(it) or type(it) is bool for it in part]):
-                reasons.unknown("an index that is a list of tensors or bools")
+            elif any([is_data(it) for it in part]):
+                reasons.unknown("an index that is a list of tensors")
+            elif is_read and part and type(part[0]) is bool and not _dynamo.captures_shapes():
+                reasons.DYNAMIC_SHAPE("a list of bools is a mask")
         elif is_data(part) and values.as_tensor(part).dtype in (torch.bool, torch.uint8):
             if part.ndim == 0:
                 _dynamo.needs_value()

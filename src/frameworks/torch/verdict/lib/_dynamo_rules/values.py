@@ -22,6 +22,8 @@ made_leaves: list[Any] = []  # that the function has made need a gradient
 LATER = "\ufffc"
 formatted: list[bool] = []
 
+_ENDLESS = 1000
+
 
 def holds(values: list[Any], value: object) -> bool:
     for each in values:
@@ -92,7 +94,37 @@ def fold(result: Any, operands: list[Any]) -> Any:
 regions: list[tuple[list[Any], bool]] = []
 
 
-def changes(target: Any) -> None:
+# The library's objects that Dynamo can make again once the graph has run, and some that it cannot.
+_REBUILT = words("""Counter NoneType OrderedDict Size SimpleNamespace bool bytearray bytes chain
+    complex count defaultdict deque device dict_items dict_keys dict_values dtype ellipsis filter
+    finfo float frozenset function iinfo int itemgetter list_iterator list_reverseiterator map
+    method no_grad nullcontext object partial product range reversed set str tuple_iterator zip
+    Match Pattern""")
+_NOT_REBUILT = words("accumulate cycle enumerate islice _GeneratorContextManager Handle")
+
+
+def escapes(value: Any, is_result: bool = False) -> None:
+    """It is returned, or stored where it outlasts the call."""
+    for part in leaves(value):
+        kind = type(part)
+        if isinstance(part, Tensor):
+            if made_leaves and part.requires_grad:
+                reasons.AUTOGRAD("a result follows from a tensor that was made to need a gradient")
+        elif not is_new(part) or _dynamo.is_programs(kind) or kind.__name__ in _REBUILT:
+            continue
+        elif kind.__name__ == "generator":  # Dynamo runs it to its end.
+            if not is_result or len(list(zip(range(_ENDLESS), part, strict=False))) == _ENDLESS:
+                reasons.ITERATOR("a generator is stored, or one that may never end is returned")
+        elif kind.__name__ in _NOT_REBUILT:
+            reasons.ITERATOR(f"a `{kind.__name__}` outlasts the call")
+        elif not (is_array(part) or isinstance(part, (type, BaseException, torch.nn.Module))):
+            if not is_a(part, "Distribution"):
+                reasons.unknown(f"a `{kind.__name__}` that outlasts the call")
+
+
+def changes(target: Any, stored: Any = None) -> None:
+    if stored is not None and not is_new(target):
+        escapes(stored)
     if is_data(target) and not is_new(target) and not holds(written, target):
         written.append(target)
     elif type(target) is dict and not is_new(target):
@@ -104,15 +136,25 @@ def changes(target: Any) -> None:
             reasons.BRANCHES("one writes to a tensor that it was given")
 
 
+def is_shown_as_record(value: object) -> bool:
+    kind = type(value)
+    return hasattr(kind, "__dataclass_fields__") and not _dynamo.is_programs(kind.__str__)
+
+
 def is_torchs(kind: type) -> bool:
     return not _dynamo.is_programs(kind) and _dynamo.name_of(kind).startswith("torch.")
 
 
-def has_rnn_class(value: object) -> bool:
+def is_a(value: object, name: str) -> bool:
+    """Whether it is an instance of the library's class of this name, which may not be loaded."""
     for ancestor in type(value).__mro__:
-        if ancestor.__name__ == "RNNBase":
-            return not _dynamo.is_programs(ancestor)
+        if ancestor.__name__ == name and not _dynamo.is_programs(ancestor):
+            return True
     return False
+
+
+def has_rnn_class(value: object) -> bool:
+    return is_a(value, "RNNBase")
 
 
 class Call:

@@ -731,7 +731,9 @@ def f(x):
 
 # %% layer_made_on_first_use
 class Lazy(nn.Module):
-    head = None
+    def __init__(self):
+        super().__init__()
+        self.head = None
 
     def forward(self, x):
         if self.head is None:

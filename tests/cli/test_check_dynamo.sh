@@ -103,13 +103,18 @@ test_what_would_change_the_verdict_and_is_not_modelled_is_refused() {
     done
 }
 
+# The drivers catch Sotto's gaps and pass Dynamo's limit, so their exit codes say nothing.
+driver() {
+    sotto "$1" --backend replay "$RECORD/$2.py" "${@:3}" || true
+}
+
 test_the_verdicts_are_those_that_pytorch_gave() {
-    exits 0 sotto run --backend replay "$RECORD/constructs.py" \
-        "$RECORD"/{data,library,python,symbolic,torch}.txt
+    exits 0 driver run constructs "$RECORD"/{data,library,objects,python,symbolic,torch}.txt
+    matches stdout "^0 differ from the record"
 }
 
 test_the_counts_are_those_that_pytorch_gave() {
-    exits 1 check "$RECORD/recompiles.py" "$RECORD/recompiles.txt" # some reach the limit
+    exits 0 driver check recompiles "$RECORD/recompiles.txt"
     matches stdout "^0 differ from the record"
 }
 

@@ -98,6 +98,8 @@ static Value was_made(const Value *args) {
 }
 
 static Value is_programs(const Value *args) {
+    if (is_exactly(args[0], &code_type))
+        return bool_of(!is_library(as_object(args[0])));
     TracePause pause = trace_pause();
     bool is = is_type(args[0]) ? library_ancestor(as_object(args[0])) != as_object(args[0])
                                : is_user_function(args[0]);

@@ -119,8 +119,17 @@ static void apply_to_call(Frame *frame, uint32_t above, bool may_have_receiver) 
     ask_and_replace("call", (Args){args, 1 + has_receiver}, frame, place);
 }
 
+static void apply_around_delegation(const Frame *frame) {
+    const Instruction *it = &frame->code->instructions[frame->pc];
+    if (it->opcode == OPCODE_LOAD_CONST && it[1].opcode == OPCODE_YIELD_FROM)
+        release(ask("delegate", ARGS(int_of((intptr_t)(it + 1)), stack_item(frame, 1))));
+    else if (frame->pc && it[-1].opcode == OPCODE_YIELD_FROM)
+        release(ask("delegate", ARGS(int_of((intptr_t)(it - 1)))));
+}
+
 static void apply_to_instruction(Frame *frame) {
     Instruction it = current_instruction(frame);
+    apply_around_delegation(frame);
     if (it.opcode == OPCODE_CALL || it.opcode == OPCODE_CALL_KW) {
         apply_to_call(frame, it.argument + (it.opcode == OPCODE_CALL_KW), true);
     } else if (it.opcode == OPCODE_CALL_FUNCTION_EX) {

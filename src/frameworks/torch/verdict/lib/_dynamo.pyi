@@ -31,7 +31,7 @@ def is_new(value: object, /) -> bool:
     """Whether the trace made it."""
 
 def is_programs(value: object, /) -> bool:
-    """Whether it is a function or class that the program defines."""
+    """Whether it is code, a function or a class that the program defines."""
 
 def name_of(value: object, owner: type | None = None, /) -> Any:
     """What programs call a function or class of the library, or a method of `owner`."""

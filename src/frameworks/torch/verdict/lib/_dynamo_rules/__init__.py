@@ -16,6 +16,7 @@ from torch.nn import Module, Parameter
 from _dynamo_rules.calls import call, entered
 from _dynamo_rules.instructions import (
     binary,
+    delegate,
     enter,
     fail_assertion,
     format_value,

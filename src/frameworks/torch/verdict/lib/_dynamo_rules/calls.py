@@ -200,6 +200,12 @@ def _namedtuple(call: Call) -> Any:
     return _sotto.untraced(call.function, name, fields if type(fields) is str else " ".join(fields))
 
 
+@models("itertools.accumulate")
+def _accumulate(call: Call) -> Any:
+    """Dynamo has a generator for it, which cannot outlast the call."""
+    return (item for item in _run_plain(call))
+
+
 @models("map filter")
 def _map(call: Call) -> Any:
     function, *iterables = call.args
@@ -217,7 +223,10 @@ def _deepcopy(call: Call) -> Any:
 @models("copy.copy")
 def _copy(call: Call) -> Any:
     value = call.args[0]
-    if isinstance(value, (Tensor, torch.Size, torch.nn.Module)) or type(value).__name__ == "SimpleNamespace":
+    if (
+        isinstance(value, (Tensor, torch.Size, torch.nn.Module))
+        or type(value).__name__ == "SimpleNamespace"
+    ):
         reasons.UNSUPPORTED(f"`copy.copy` of a `{type(value).__name__}`")
     return call.run()
 

@@ -151,7 +151,8 @@ def _operate(symbol: str, function: Any, a: Any, b: Any) -> Any:
         if all(is_drawn) and symbol not in numbers.COMPARISONS:
             reasons.RANDOM("one of Python's is in arithmetic with no tensor")
         for other in (a, b):
-            if is_programs(type(other)) and not isinstance(other, (int, float, str, Tensor)):
+            is_object = is_programs(type(other)) and not isinstance(other, (int, float, Tensor))
+            if is_object and (symbol not in numbers.COMPARISONS or other is b):
                 reasons.ARGUMENT(f"an operator is given a tensor and a `{type(other).__name__}`")
         return Doing(lambda: _on_data(function, a, b))
     if (symbol_of(a) or symbol_of(b)) and all([isinstance(it, (int, float)) for it in (a, b)]):
@@ -203,6 +204,17 @@ def test(is_assertion: bool, value: Any) -> Any:
     if not reasons.unseen:
         _dynamo.needs_value()
     return plain(value)
+
+
+_delegations: list[int] = []  # the `yield from`s that are under way, but for those of generators
+
+
+def delegate(place: int, iterator: Any = None) -> None:
+    """Before a `yield from`, and with no iterator after it."""
+    if iterator is None and place in _delegations:
+        _delegations.remove(place)
+    elif iterator is not None and type(iterator).__name__ != "generator":
+        _delegations.append(place)
 
 
 def throw(_: object, exception: Any) -> None:
@@ -269,3 +281,5 @@ def returned(result: Any) -> None:
     torch.is_grad_enabled()  # Dynamo guards both modes, whether or not an op heeds them.
     torch.is_autocast_enabled("cpu")
     values.escapes(result, True)
+    if _delegations:
+        reasons.ITERATOR("a generator is left within `yield from`, and cannot be closed")

@@ -21,8 +21,9 @@ _MASKS = {"TransformerEncoder": (1, 3), "TransformerDecoder": (2, 6)}
 def check_call(module: Any) -> None:
     if has_rnn_class(module):
         reasons.RNN(f"`{type(module).__name__}` is called")
-    members = vars(module)
-    if members.get("_backward_hooks") or members.get("_backward_pre_hooks"):
+    if vars(module).get("_hook_tables") and (
+        module._backward_hooks or module._backward_pre_hooks or module._older_backward_hooks
+    ):
         reasons.HOOK("the module has a backward hook")
 
 

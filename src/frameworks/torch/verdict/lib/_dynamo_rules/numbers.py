@@ -29,7 +29,6 @@ _compared: dict[int, tuple[int, str, Any]] = {}
 _bounds: dict[int, tuple[Any, Any]] = {}
 
 
-
 def element(value: Any) -> Any:
     """The one element, as Dynamo has it."""
     tensor = as_tensor(value)

@@ -95,31 +95,44 @@ regions: list[tuple[list[Any], bool]] = []
 
 
 # The library's objects that Dynamo can make again once the graph has run, and some that it cannot.
-_REBUILT = words("""Counter NoneType OrderedDict Size SimpleNamespace bool bytearray bytes chain
-    complex count defaultdict deque device dict_items dict_keys dict_values dtype ellipsis filter
-    finfo float frozenset function iinfo int itemgetter list_iterator list_reverseiterator map
-    method no_grad nullcontext object partial product range reversed set str tuple_iterator zip
-    Match Pattern""")
+_REBUILT = words("""
+    Counter Match NoneType OrderedDict Pattern SimpleNamespace Size bool bytearray bytes complex
+    count defaultdict deque device dict dict_items dict_keys dict_values dtype ellipsis filter
+    finfo float frozenset function iinfo int itemgetter list list_iterator list_reverseiterator
+    map method no_grad nullcontext object partial product range reversed set slice str
+    tuple_iterator zip""")
 _NOT_REBUILT = words("accumulate cycle enumerate islice _GeneratorContextManager Handle")
+
+
+def _check_rebuilt(value: Any, is_result: bool) -> None:
+    name = type(value).__name__
+    if name == "generator":  # Dynamo runs it to its end.
+        is_run = is_result and _dynamo.is_programs(value.gi_code)
+        if not is_run or len(list(zip(range(_ENDLESS), value, strict=False))) == _ENDLESS:
+            reasons.ITERATOR("a generator outlasts the call")
+    elif name in _NOT_REBUILT or (name == "OrderedDict" and hasattr(value, "_metadata")):
+        reasons.ITERATOR(f"this `{name}` outlasts the call")
+    elif not (name in _REBUILT or is_array(value) or isinstance(value, (type, BaseException))):
+        if not isinstance(value, (tuple, torch.nn.Module)) and not is_a(value, "Distribution"):
+            reasons.unknown(f"a `{name}` that outlasts the call")
 
 
 def escapes(value: Any, is_result: bool = False) -> None:
     """It is returned, or stored where it outlasts the call."""
-    for part in leaves(value):
-        kind = type(part)
+    waiting, seen = [value], []
+    while waiting:
+        part = waiting.pop()
         if isinstance(part, Tensor):
-            if made_leaves and part.requires_grad:
+            if part.requires_grad and made_leaves:  # which guards it, as Dynamo does
                 reasons.AUTOGRAD("a result follows from a tensor that was made to need a gradient")
-        elif not is_new(part) or _dynamo.is_programs(kind) or kind.__name__ in _REBUILT:
-            continue
-        elif kind.__name__ == "generator":  # Dynamo runs it to its end.
-            if not is_result or len(list(zip(range(_ENDLESS), part, strict=False))) == _ENDLESS:
-                reasons.ITERATOR("a generator is stored, or one that may never end is returned")
-        elif kind.__name__ in _NOT_REBUILT:
-            reasons.ITERATOR(f"a `{kind.__name__}` outlasts the call")
-        elif not (is_array(part) or isinstance(part, (type, BaseException, torch.nn.Module))):
-            if not is_a(part, "Distribution"):
-                reasons.unknown(f"a `{kind.__name__}` that outlasts the call")
+        elif is_new(part) and not holds(seen, part):
+            seen.append(part)
+            if _dynamo.is_programs(type(part)):
+                waiting += getattr(part, "__dict__", {}).values()
+            else:
+                _check_rebuilt(part, is_result)
+            if isinstance(part, (dict, list, tuple)):
+                waiting += dict.values(part) if isinstance(part, dict) else part
 
 
 def changes(target: Any, stored: Any = None) -> None:
@@ -142,7 +155,7 @@ def is_shown_as_record(value: object) -> bool:
 
 
 def is_torchs(kind: type) -> bool:
-    return not _dynamo.is_programs(kind) and _dynamo.name_of(kind).startswith("torch.")
+    return not _dynamo.is_programs(kind) and _dynamo.name_of(kind).startswith(("torch.", "Tensor"))
 
 
 def is_a(value: object, name: str) -> bool:

@@ -74,6 +74,10 @@ class Forms(Case):
     def test_a_function_of_the_library(self):
         self.assertEqual(whole(torch.relu)(torch.tensor([-1, 2])).tolist(), [0, 2])
 
+    def test_a_name_that_is_first_used_in_a_trace(self):
+        self.assertEqual(whole(lambda x: nn.Softshrink(1.0)(x))(torch.tensor(3.0)).item(), 2)
+        self.assertEqual(whole(lambda x: nn.ZeroPad1d(1)(x))(torch.ones(1)).tolist(), [0, 1, 0])
+
     def test_bad_options_are_errors(self):
         with self.assertRaises(RuntimeError):
             torch.compile(abs, mode="default", options={})

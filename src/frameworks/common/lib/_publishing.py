@@ -127,7 +127,8 @@ def on_demand(package: str, submodules: str = "", **families: str) -> Callable[[
         if name in submodules.split():
             __import__(f"{package}.{name}")
         elif name in homes:
-            return getattr(__import__(f"{package}.{homes[name]}", fromlist=[name]), name)
+            __import__(f"{package}.{homes[name]}")  # a `fromlist` would seek such a submodule
+            return getattr(sys.modules[f"{package}.{homes[name]}"], name)
         else:
             raise AttributeError(f"module '{package}' has no attribute '{name}'")
         return namespace[name]

@@ -177,6 +177,8 @@ static void note_ending(void) {
                        ending.at);
         return;
     }
+    if (!event && !breaks.count)
+        note_unknown("what follows this", ending.at);
     if (!event || is_among_places(&breaks, event->calls.items[0]))
         return;
     Buffer text = {0};

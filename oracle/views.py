@@ -91,7 +91,7 @@ def are_close(ours: Any, theirs: Any) -> bool:
 def verdict(eager: Any, captured: Any, theirs: Any) -> str:
     if eager != captured:
         return "captured differs"
-    if isinstance(eager, str) and eager.startswith("unsupported"):
+    if isinstance(eager, str) and (eager.startswith("unsupported") or "share memory" in eager):
         return "refused"
     if isinstance(theirs, str):
         is_saved = any(it in theirs for it in ("by an inplace", "its base has", "single memory"))

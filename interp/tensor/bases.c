@@ -207,6 +207,8 @@ Tensor *tensor_window(Tensor *tensor, const Layout *window) {
     }
     layout.offset = dim_add(tensor_revealed_layout(tensor)->offset, window->offset);
     Memory memory = memory_of(tensor, &tensor->layout), seen = memory_of(tensor, &layout);
+    if (dim_is(memory.count, 0) && !dim_is(seen.count, 0)) // its offset is not kept
+        return tensor_fail(TENSOR_UNSUPPORTED, "as_strided beyond an empty tensor");
     if (!holds(&memory, &seen) && !reach_beyond(&memory, &seen))
         return NULL;
     bool is_tracked = tensor_is_tracked(tensor);
@@ -223,6 +225,17 @@ Tensor *tensor_window(Tensor *tensor, const Layout *window) {
 
 static bool retains_grad(const Tensor *tensor) {
     return tensor->history && tensor->history->step.retention;
+}
+
+void view_supersede(Tensor *view, Tensor *old) {
+    if (!old->needs_gradient || tensor_is_leaf(old) || tensor_is_leaf(view))
+        return;
+    if (recorder_hooks)
+        recorder_hooks->find_base(old);
+    if (retains_grad(old)) {
+        old->history->step.retention = RETAINS_NOTHING;
+        view->history->step.retention = RETAINS_AFTER_HOOK;
+    }
 }
 
 unsigned tensor_kinship(const Tensor *tensor) {

@@ -38,6 +38,10 @@ bool base_to_rewrite(Tensor *target, Tensor **base);
 // Tells the histories of `view` and of its base that `values` are now at `region` of the storage.
 void base_rewrite(Tensor *view, Tensor *base, const Layout *region, const Tensor *values);
 
+// For a new `view` that a program is to hold in place of `old`. It retains its gradient if that
+// did.
+void view_supersede(Tensor *view, Tensor *old);
+
 // Any window on the storage, whose offset counts from that of `tensor`. Only the elements of
 // `tensor` get a gradient from it.
 Tensor *tensor_window(Tensor *tensor, const Layout *window);

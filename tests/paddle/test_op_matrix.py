@@ -10,7 +10,9 @@ def matrix():
     """The op table in Markdown, with one row for each set of dtypes."""
     groups = {}
     for name, *dtypes in _tensor.op_table():
-        groups.setdefault(tuple(each.name.lower() for each in dtypes), []).append(f"`{name}`")
+        groups.setdefault(tuple(str(each).rpartition(".")[2] for each in dtypes), []).append(
+            f"`{name}`"
+        )
     columns = max(groups, key=len)
     rows = [["Primitives", *columns]]
     for dtypes, names in groups.items():

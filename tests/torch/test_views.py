@@ -120,8 +120,8 @@ class WriteTest(unittest.TestCase):
         y = leaf(2) * 1
         y.retain_grad()
         y[:1].mul_(5)
-        (y * 3).sum().backward()
-        self.assertEqual(y.grad.tolist(), [3, 3])
+        (y.unsqueeze_(0) * 3).sum().backward()
+        self.assertEqual(y.grad.tolist(), [[3, 3]])
 
     def test_some_views_cannot_be_written(self):
         x = leaf(2, 3)

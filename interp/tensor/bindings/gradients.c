@@ -301,6 +301,8 @@ static Value become(const Value *args) {
         return raise_error(&TypeError, "become: expected two tensors of one kind");
     TensorObject *object = as_object(args[0]);
     Tensor *view = tensor_retain(as_tensor(args[1]));
+    if (conventions.follows_bases)
+        view_supersede(view, as_tensor(args[0]));
     before_rewrite(object);
     replace(&object->shown_grad, NULL_VALUE);
     Tensor *old = object->private_tensor;

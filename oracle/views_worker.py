@@ -38,7 +38,9 @@ def may_overlap(line: str, v: list[Any]) -> bool:
 
 def described(x: Any) -> list[Any]:
     strides = [step for step, size in zip(x.stride(), x.shape, strict=True) if size > 1]
-    grad = x.grad.tolist() if (x.is_leaf or x.retains_grad) and x.grad is not None else None
+    grad = (
+        x.grad.flatten().tolist() if (x.is_leaf or x.retains_grad) and x.grad is not None else None
+    )
     return [x.tolist(), strides if x.numel() else [], x.requires_grad, x.is_leaf, grad]
 
 

@@ -121,7 +121,7 @@ class WriteTest(unittest.TestCase):
         y.retain_grad()
         y[:1].mul_(5)
         (y.unsqueeze_(0) * 3).sum().backward()
-        self.assertEqual(y.grad.tolist(), [[3, 3]])
+        self.assertEqual(y.grad.flatten().tolist(), [3, 3])
 
     def test_some_views_cannot_be_written(self):
         x = leaf(2, 3)

@@ -49,6 +49,13 @@ _TAKE_NUMBERS = words("""
     topk triu view where zeros""")
 _NEED_NUMBERS = words("avg_pool1d avg_pool2d chunk dropout one_hot sum unsqueeze")
 
+# An int of NumPy's is a size as any argument of these, and as any but the first of the next.
+_MADE_TO_SIZE = words("arange empty eye full identity ones rand randn tri zeros")
+_TAKE_COUNTS = words("""
+    array_split broadcast_to chunk expand narrow new_ones new_zeros pad repeat reshape roll split
+    tile topk view""")
+_NUMPY_NEEDS_SIZES = words("arange full linspace tile")
+
 _MAKE_CONSTANTS = words("as_tensor tensor")
 _CHANGE_SHAPE = words("as_strided_ squeeze_ swapaxes_ swapdims_ t_ transpose_ unsqueeze_")
 _PLAIN = (int, float, complex, str, range, type, type(None), type(...))
@@ -80,14 +87,31 @@ def _is_count(value: object) -> bool:
     return type(value) is int and bool(symbol_of(value))
 
 
+def _takes_for_size(call: Call, value: Any) -> bool:
+    if call.op == "linspace":
+        return value is call.argument(2, "num")
+    if call.op == "full" and call.name == "torch.full":
+        return value is not call.argument(1, "fill_value")
+    return call.op in _MADE_TO_SIZE or (call.op in _TAKE_COUNTS and value is not call.args[0])
+
+
+def _check_numpys_size(call: Call, size: Any) -> None:
+    is_numpys = call.name.startswith("numpy")
+    if is_known(size) and (is_new(size) or not is_numpys):
+        return
+    if call.op in ("pad", "roll") or (is_numpys and call.op in _NUMPY_NEEDS_SIZES):
+        reasons.DATA(f"`{call.name}` is given a size that is a tensor to Dynamo")
+    elif numbers.reads_elements(size, f"`{call.name}`"):
+        reasons.unknown("a size that NumPy has worked out")
+
+
 def _check_operand(call: Call, value: Any) -> None:
     kind = type(value).__name__
-    if is_array(value) and value.ndim == 0 and call.name.startswith(("torch", "Tensor")):
+    if is_array(value):
         if call.op == "dropout":
             _dynamo.needs_value()
-        elif value.dtype.kind == "i" and not is_known(value) and call.op in _SIZED_BY_DATA:
-            if numbers.reads_elements(value, f"`{call.name}`"):
-                reasons.unknown("a size that NumPy has worked out")
+        elif value.dtype.kind == "i" and _takes_for_size(call, value):
+            _check_numpys_size(call, value)
     elif call.op == "dropout" and type(value) is float:
         hash(value)  # Dynamo needs the value.
     elif isinstance(value, Tensor):
@@ -233,16 +257,22 @@ def _parameter(call: Call) -> Any:
     return call.run()
 
 
-@models("Tensor")
-def _tensor(call: Call) -> Any:
-    return run_op(call)
-
-
-@models("torch.FloatTensor torch.LongTensor torch.DoubleTensor torch.IntTensor")
-def _typed(call: Call) -> Any:
-    if call.args and is_array(call.args[0]):
-        reasons.ARGUMENT(f"`{call.name}` is given an array")
-    return run_op(call)
+@models(
+    """Tensor Tensor.new torch: as_tensor BoolTensor ByteTensor DoubleTensor FloatTensor HalfTensor
+    IntTensor LongTensor"""
+)
+def _from_data(call: Call) -> Any:
+    is_typed = call.name.startswith("torch.") and call.op != "as_tensor"
+    data = call.args[call.op == "new" :][:1]
+    if data and isinstance(data[0], (list, tuple)):
+        if any([is_data(it) or symbol_of(it) for it in values.leaves(data)]):
+            reasons.ARGUMENT(f"`{call.name}` is given a list of tensors; `torch.tensor` takes one")
+        elif is_typed and type(data[0]) is torch.Size:
+            reasons.SIZE_AS_DATA(f"`{call.name}` takes a `Size` for its elements under Dynamo")
+    result = run_op(call)
+    if data and is_typed and is_array(data[0]) and values.as_tensor(data[0]).dtype != result.dtype:
+        reasons.ARGUMENT(f"`{call.name}` is given an array of another dtype")
+    return result
 
 
 def check_index(key: Any, is_read: bool) -> None:

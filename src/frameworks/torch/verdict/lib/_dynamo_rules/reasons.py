@@ -54,6 +54,7 @@ ARGUMENT = Reason(
     "Failed to convert args/kwargs to proxy",
     "give ops only tensors and constants; draw from the default generator",
 )
+SIZE_AS_DATA = Reason("RuntimeError when making fake tensor call", "use `torch.empty(size)`")
 UNSUPPORTED = Reason("Unsupported function call", "")
 ATTRIBUTE = Reason("Unsupported attribute", "")
 CONTEXT = Reason("Unsupported context manager", "enter it around the compiled call")

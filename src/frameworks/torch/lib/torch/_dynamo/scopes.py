@@ -11,6 +11,8 @@ def named_after(original: Any, wrapper: Any) -> Any:
     for name in ("__module__", "__name__", "__qualname__", "__doc__"):
         if hasattr(original, name):
             setattr(wrapper, name, getattr(original, name))
+    if type(original) is _sotto.FunctionType:
+        vars(wrapper).update(vars(original))
     wrapper.__wrapped__ = original
     return wrapper
 

@@ -113,6 +113,8 @@ def _indexed(container: Any, key: Any) -> Any:
 def get_item(_: object, container: Any, key: Any) -> Any:
     if is_data(container):
         ops.check_index(key, True)
+        if is_array(container) and any([symbol_of(it) for it in leaves(key)]):
+            reasons.NUMPY("an array's index came from a tensor")
         return Doing(lambda: _indexed(container, key))
     if type(container) is torch.Size:
         return Doing(lambda: _indexed(container, key))

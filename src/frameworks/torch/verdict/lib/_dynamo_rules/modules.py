@@ -11,9 +11,9 @@ from _dynamo_rules.values import Call, has_rnn_class, models
 
 # Those that take a tensor whose first size is unbacked.
 _TAKE_SIZES = words("""
-    BCELoss BCEWithLogitsLoss Conv1d CrossEntropyLoss Dropout Embedding Flatten GELU Identity
-    L1Loss LayerNorm LeakyReLU Linear LogSoftmax MSELoss NLLLoss ReLU Sequential SiLU Sigmoid
-    SmoothL1Loss Softmax Tanh""")
+    BCELoss BCEWithLogitsLoss Conv1d CrossEntropyLoss Dropout ELU Embedding Flatten GELU
+    HuberLoss Identity KLDivLoss L1Loss LayerNorm LeakyReLU Linear LogSoftmax MSELoss Mish
+    NLLLoss ReLU ReLU6 Sequential SiLU Sigmoid SmoothL1Loss Softmax Softplus Tanh""")
 # Where `forward` has a mask, and the hint without which it looks whether that is causal.
 _MASKS = {"TransformerEncoder": (1, 3), "TransformerDecoder": (2, 6)}
 
@@ -51,7 +51,9 @@ def check_forward(module: Any, args: tuple[Any, ...]) -> None:
 def construct(call: Call) -> Any:
     if call.kwargs.get("size_average") is not None or call.kwargs.get("reduce") is not None:
         reasons.SKIPPED(f"`{call.name}` warns of an old option")
-    if values.has_symbol([call.args, call.kwargs]) and "Pool" in call.name:
+    if any([_dynamo.symbol_of(it) for it in values.leaves([call.args, call.kwargs])]):
+        reasons.unknown(f"`{call.name}` of a number that came from a tensor")
+    elif values.has_symbol([call.args, call.kwargs]) and "Pool" in call.name:
         reasons.SYMBOLIC(f"`{call.name}` is given one")
     elif values.has_symbol([call.args, call.kwargs]):
         reasons.unknown(f"`{call.name}` of a symbolic number")

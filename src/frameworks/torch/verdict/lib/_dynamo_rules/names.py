@@ -53,7 +53,7 @@ _NAMES = {
             onnx.is_in_onnx_export utils._pytree xpu.is_available
             amp.autocast cpu.amp.autocast cuda.amp.autocast cuda.empty_cache cuda.is_available
             cuda.is_initialized func.functional_call
-            autograd.profiler.record_function profiler.record_function
+            autograd.Function autograd.profiler.record_function profiler.record_function
         torch.nn.functional: has_torch_function has_torch_function_variadic
         torch.jit: annotate is_scripting is_tracing
         torch.compiler: is_compiling is_dynamo_compiling is_exporting
@@ -101,7 +101,7 @@ _NAMES = {
 }
 OUTCOMES = {name: outcome for outcome, names in _NAMES.items() for name in words(names)}
 
-OP_HOMES = words("Tensor torch torch: fft linalg nn.functional special")
+OP_HOMES = words("Tensor torch torch: fft linalg nn.functional signal.windows special")
 ARRAY_HOMES = words("numpy numpy: fft generic linalg ndarray")
 
 # What PyTorch has its own version of, among NumPy's functions and the methods of its arrays.

@@ -23,31 +23,46 @@ _NOT_SIZED_BY_DATA = words("""
     masked_fill_ masked_scatter masked_scatter_ nonzero_static quantile""")
 _LOSE_SYMBOLS = words("narrow pad roll")  # if a tensor stands for a number
 
-# Those that take a tensor with an unbacked size. Any pointwise one does.
+# Those that take a tensor with an unbacked size, and those that need to know it.
 _TAKE_SIZES = words("""
-    abs add addcmul all amax amin any argmax argmin argsort binary_cross_entropy
-    binary_cross_entropy_with_logits bincount bmm bool cat chunk clamp clamp_max clamp_min clip
-    clone concat contiguous conv1d copy cos cosine_similarity cpu cross_entropy cumsum detach
-    diag div double dropout einsum embedding eq exp expand expand_as fill flatten flip float
-    floor from_numpy full_like gather ge gelu gt index_add index_copy index_fill index_put
-    index_select int interpolate isfinite isnan kl_div l1_loss layer_norm le leaky_relu linear
-    log log1p log_softmax logical_and logical_not logical_or long lt masked_fill masked_select
-    matmul max maximum mean median min minimum mm mse_loss mul narrow ne neg new_full new_ones
-    new_zeros nll_loss nonzero norm normalize numpy one_hot ones_like outer pad permute pow prod
-    quantile rand_like randn_like relu repeat reshape round rsqrt scaled_dot_product_attention
-    scatter scatter_add sigmoid sign silu sin smooth_l1_loss softmax softplus sort split sqrt
-    square squeeze stack std sub sum t tanh to topk transpose triu type_as unbind unique
-    unsqueeze var view view_as where zero zeros_like""")
-_NEED_SIZES = words("batch_norm cdist diff logsumexp max_pool1d max_pool2d roll")
+    abs acos adaptive_avg_pool1d add addcdiv addcmul addmm all amax amin aminmax any argmax
+    argmin argsort argwhere as_tensor asin atan atan2 avg_pool1d bernoulli bfloat16
+    binary_cross_entropy binary_cross_entropy_with_logits bincount bitwise_and bitwise_not
+    bitwise_or bmm bool broadcast_to bucketize byte cat ceil chunk clamp clamp_max clamp_min
+    clip clone concat contiguous conv1d conv2d copy copysign cos cosh cosine_similarity
+    count_nonzero cpu cross_entropy cumsum detach diag diagonal dist div divide dot double
+    dropout einsum elu embedding empty_like eq erf exp expand expand_as expm1 fill flatten flip
+    float floor floor_divide fmax fmin fmod frac from_numpy full_like gather ge gelu glu
+    group_norm gt half hardsigmoid hardswish hardtanh hinge_embedding_loss histc hstack
+    huber_loss hypot index_add index_copy index_fill index_put index_select int interpolate
+    isclose isfinite isin isinf isnan isposinf kl_div kthvalue l1_loss layer_norm le leaky_relu
+    lerp linear log log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or
+    logical_xor logit logsigmoid long lt margin_ranking_loss masked_fill masked_scatter
+    masked_select matmul max maximum mean median min minimum mish mm mode movedim mse_loss mul
+    multinomial multiply mv nan_to_num nanmean nanmedian nansum narrow ne neg new_empty new_full
+    new_ones new_zeros nll_loss nonzero norm normal normalize numpy one_hot ones_like outer pad
+    pairwise_distance permute pow prod quantile rand_like randn_like ravel reciprocal relu relu6
+    remainder repeat repeat_interleave reshape reshape_as rfft rms_norm round rsqrt
+    scaled_dot_product_attention scatter scatter_add scatter_reduce searchsorted selu sgn short
+    sigmoid sign silu sin sinh smooth_l1_loss soft_margin_loss softmax softmin softplus softsign
+    sort split sqrt square squeeze stack std std_mean sub subtract sum svd swapaxes t take tan
+    tanh tensor tile to topk transpose tril triu true_divide trunc type_as unbind unflatten
+    unfold uniform unique unique_consecutive unsqueeze var var_mean vector_norm view view_as
+    vstack where xlogy zero zeros_like""")
+_NEED_SIZES = words("batch_norm cdist diff logsumexp max_pool1d max_pool2d roll tensor_split")
 _CUT = {"chunk": 2, "split": 2, "unbind": 1}  # where each has the axis, whose size it needs
 
-# Those that take an unbacked number.
+# The same for an unbacked number.
 _TAKE_NUMBERS = words("""
-    add arange clamp clamp_max clamp_min clip div empty eq expand eye fill full full_like ge gt
-    interpolate le leaky_relu lerp lt masked_fill mul narrow ne new_full new_ones new_zeros ones
-    pad pow rand randint randn randperm repeat repeat_interleave reshape roll select sub tensor
-    topk triu view where zeros""")
-_NEED_NUMBERS = words("avg_pool1d avg_pool2d chunk dropout one_hot sum unsqueeze")
+    add addcdiv addcmul arange bincount clamp clamp_max clamp_min clip div divide elu empty eq
+    expand eye fill floor_divide fmod full full_like ge gt histc index_fill interpolate kthvalue
+    le leaky_relu lerp lt masked_fill mul multinomial multiply narrow ne new_empty new_full
+    new_ones new_zeros ones pad pow rand randint randn randperm remainder repeat
+    repeat_interleave reshape roll scatter select softplus sub subtract tensor tensor_split
+    threshold tile topk triu true_divide view where zeros""")
+_NEED_NUMBERS = words("""
+    adaptive_avg_pool1d avg_pool1d avg_pool2d bernoulli chunk dropout flatten hardtanh isclose
+    nan_to_num norm normal one_hot quantile smooth_l1_loss sum unfold uniform unsqueeze""")
 
 # An int of NumPy's is a size as any argument of these, and as any but the first of the next.
 _MADE_TO_SIZE = words("arange empty eye full identity ones rand randn tri zeros")

@@ -130,7 +130,7 @@ def _apply(call: Call) -> Any:
     if context.marks_some and type(result) is not tuple:
         reasons.AUTOGRAD("the only result of a `Function` is not differentiable")
     if _dynamo.measured() > measured:
-        reasons.unknown("a `Function` whose `forward` reads elements")
+        reasons.AUTOGRAD("the `forward` of a `Function` reads elements")
     outputs = result if type(result) is tuple else (result,)
     grads = [torch.ones_like(it) if isinstance(it, Tensor) else None for it in outputs]
     try:

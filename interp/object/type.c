@@ -198,9 +198,10 @@ static Value type_subclasses(const Value *args) {
     return result;
 }
 
-// Lends it, or gives null. Sotto's library has to tell its own instances from the host's.
+// Lends it, or gives null. Sotto's library has to tell its own instances from the host's, and
+// complex tensors from real ones.
 static Value counterpart_of(Type *type, bool is_for_program) {
-    bool may_have = UNLIKELY(type->flags & TYPE_PROXY) && is_for_program;
+    bool may_have = UNLIKELY(type->flags & (TYPE_PROXY | TYPE_COMPLEX_TENSOR)) && is_for_program;
     return may_have ? type_lookup(type, NAME("__counterpart__")) : NULL_VALUE;
 }
 

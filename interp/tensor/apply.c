@@ -11,6 +11,7 @@
 
 const RecorderHooks *recorder_hooks;
 bool (*storage_write_hook)(Storage *storage);
+bool (*write_rule_hook)(const Tensor *target, const Layout *region, const Tensor *values);
 
 static Array array_of(const Tensor *tensor) {
     return (Array){tensor->storage->data, tensor->dtype, &tensor->layout};
@@ -333,6 +334,7 @@ static bool assign(Tensor *target, const Layout *region, Tensor *values, StepKin
     bool is_followed = conventions.follows_bases && fitted &&
                        (tensor_is_tracked(target) || tensor_is_tracked(fitted));
     bool done = fitted && (!is_followed || base_to_rewrite(target, &base)) && may_assign(target) &&
+                (!write_rule_hook || write_rule_hook(target, region, values)) &&
                 write_elements(target, region, fitted);
     History *history = NULL;
     if (done && base)

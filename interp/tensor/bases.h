@@ -32,6 +32,9 @@ static inline Tensor *tensor_caught_up(Tensor *tensor) {
     return tensor;
 }
 
+// Is asked before each write of `values` at `region` of the storage, and raises to refuse it.
+extern bool (*write_rule_hook)(const Tensor *target, const Layout *region, const Tensor *values);
+
 // For a write that a gradient will pass through. Sets `*base` to that of `target`, or to NULL.
 bool base_to_rewrite(Tensor *target, Tensor **base);
 

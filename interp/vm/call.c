@@ -100,6 +100,11 @@ __attribute__((noinline)) static Value enter_function(Value callable, Args args,
         return is_library(code) && has_extras ? call_fallback(callable, code->source, args)
                                               : NULL_VALUE;
     }
+    if (framework_call_hook && code->source->role == ROLE_FRAMEWORK &&
+        !framework_call_hook(function, code, variables)) {
+        frame_free(frame);
+        return NULL_VALUE;
+    }
     if (code->bytecode->flags & CODE_GENERATOR)
         return generator_new(frame);
     if (!(code->bytecode->flags & CODE_FUNCTION))

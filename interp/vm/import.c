@@ -228,6 +228,8 @@ bool import_star(Frame *frame, Value module) {
     bool public_only = is_null(names);
     if (public_only && !error_pending() && is_proxy(module))
         names = call_special(module, NAME("__dir__"), NO_ARGS);
+    else if (public_only && !error_pending() && is_framework_module_to_program(module))
+        names = call_library("_names", "starred", ARGS(module));
     else if (public_only && !error_pending() && !is_null(instance_dict(module)) &&
              copy_deferred(instance_dict(module), frame))
         names = list_from_iterable(instance_dict(module));

@@ -1,5 +1,6 @@
 """Prints the outcome of each expression of a list, as JSON. It runs under CPython and Sotto."""
 
+import functools
 import importlib
 import json
 import math
@@ -83,6 +84,13 @@ def outcome(evaluate: Any, text: str, misuses: tuple[type[Exception], ...]) -> A
         return f"{type(error).__name__}: {error}"
 
 
+def refusal(evaluate: Any, text: str) -> Any:
+    try:
+        return evaluate(text)
+    except Exception:
+        return "Error"
+
+
 def main(path: str) -> None:
     evaluate = of_numpy if os.path.basename(path).startswith("numpy") else of_paddle
     if os.path.basename(path).startswith("paddle_training"):
@@ -101,6 +109,8 @@ def main(path: str) -> None:
     with open(path) as file:
         lines = [line for line in file.read().splitlines() if line and not line.startswith("#")]
     texts = [text for line in lines for text in line.split("; ")]
+    if os.path.basename(path).startswith("torch_misuse"):  # any error will do
+        evaluate = functools.partial(refusal, evaluate)
     print(json.dumps({text: outcome(evaluate, text, misuses) for text in texts}))
 
 

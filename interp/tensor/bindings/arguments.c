@@ -4,7 +4,7 @@
 #include "interp/object/float.h"
 #include "interp/object/int.h"
 #include "interp/object/str.h"
-#include "interp/tensor/bindings/bindings.h"
+#include "interp/tensor/bindings/dialect.h"
 #include "interp/tensor/measure.h"
 
 Tensor *to_tensor_argument(const char *op, Value v) {
@@ -51,6 +51,8 @@ bool to_dim(Value v, Dim *dim) {
     if (is_measurable(v)) {
         done = tensor_measure("a tensor as a size", as_tensor(v), &number) ||
                !is_null(raise_tensor_error());
+    } else if (is_tensor(v) && dialect->converts_strictly && is_dialect_spoken()) {
+        done = fail(&TypeError, "only a tensor of one integer can be a size or an axis");
     } else {
         OWNED Value index = to_index(v);
         done = !is_null(index) && to_scalar(index, &number);

@@ -227,7 +227,10 @@ static Value tensor_iter(Value self) {
     if (is_null(length))
         return NULL_VALUE;
     number_need(as_number(length));
-    return sequence_iterator_new(self);
+    if (!conventions.follows_bases || !is_on_users_behalf() || !tensor_is_tracked(as_tensor(self)))
+        return sequence_iterator_new(self);
+    OWNED Value rows = call_method(self, NAME("unbind"), NO_ARGS); // which cannot follow their base
+    return is_null(rows) ? NULL_VALUE : sequence_iterator_new(rows);
 }
 
 // Conversions. They need exactly one element.

@@ -2,7 +2,7 @@
 
 #include "interp/object/int.h"
 #include "interp/object/module.h"
-#include "interp/tensor/history.h"
+#include "interp/tensor/bases.h"
 #include "interp/tensor/view.h"
 
 // A negative number wraps around to a byte.
@@ -62,7 +62,8 @@ static Value operate(BinaryOp op, Value left, Value right) {
     if (op == BINARY_POWER && is_tensor(left) && right.tag == TAG_FLOAT &&
         number_compare(COMPARE_EQ, as_number(right), number_of_float(0.5)))
         return twin_if_tracked(apply_primitive(OP_SQRT, &left));
-    if (!is_allowed(op, left, right))
+    if (!torch_heeds(left) || !torch_heeds(right) || !is_allowed(op, left, right) ||
+        (op != BINARY_MATMUL && !torch_on_one_device((Value[]){left, right}, 2)))
         return NULL_VALUE;
     bool is_of_number = is_number(left) && is_tensor(right) && !is_complex_tensor(right);
     if (!is_of_number || (op != BINARY_DIVIDE && op != BINARY_POWER))
@@ -120,6 +121,10 @@ static const NativeDef functions[] = {
     {"placeholder", placeholder, "model, /", BREAKS},
     {"is_placeholder", is_placeholder, "x, /", PURE},
     {"check_range", check_range, "dtype, number, /", PURE},
+    {"check_calls", torch_check_calls, "function, /", BREAKS},
+    {"check_apart", torch_check_apart, "target, source, /", PURE},
+    {"note_conjugate", torch_note_conjugate, "conjugate, source, /", PURE},
+    {"is_conjugate", torch_is_conjugate, "x, /", PURE},
     {0},
 };
 
@@ -158,6 +163,7 @@ static const Dialect torch = {
 void torch_module_init(Value module) {
     if (!dialect_adopt(&torch))
         return;
+    write_rule_hook = torch_may_write;
     module_add_type(module, &torch_size_type);
     module_add_functions(module, functions);
 }

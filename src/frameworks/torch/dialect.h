@@ -20,5 +20,16 @@ bool torch_holds(DType dtype, Value number);
 bool torch_may_set_flag(const Tensor *tensor, bool needs_gradient);
 bool torch_keeps_order(const char *function);
 
+// From signatures.c. `check_calls(function)` has each later call of it checked.
+Value torch_check_calls(const Value *args);
+bool torch_heeds(Value operand); // raises if it has a `__torch_function__`
+bool torch_on_one_device(const Value *operands, size_t count);
+
+// From writes.c.
+bool torch_may_write(const Tensor *target, const Layout *region, const Tensor *values);
+Value torch_check_apart(const Value *args);
+Value torch_note_conjugate(const Value *args);
+Value torch_is_conjugate(const Value *args);
+
 // `_torch`. Importing it adopts the dialect.
 void torch_module_init(Value module);

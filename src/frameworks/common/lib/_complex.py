@@ -90,14 +90,17 @@ class ComplexTensor(Tensor):
     __int__ = __index__ = __ceil__ = __floor__ = __float__
 
 
-ComplexTensor.__module__ = Tensor.__module__
+# To a program, `type` gives a counterpart of the same name.
+ComplexTensor.__module__, ComplexTensor.__name__ = Tensor.__module__, Tensor.__name__
+ComplexTensor.__counterpart__ = Tensor
 _variants = {Tensor: ComplexTensor}
 
 
 def _complex_variant(cls: type) -> type:
     """The class for complex instances of a subclass, such as Parameter."""
     if not issubclass(cls, ComplexTensor) and cls not in _variants:
-        _variants[cls] = _tensor.mark_complex(type(cls.__name__, (cls, ComplexTensor), {}))
+        variant = type(cls.__name__, (cls, ComplexTensor), {"__counterpart__": cls})
+        _variants[cls] = _tensor.mark_complex(variant)
     return _variants.get(cls, cls)
 
 
@@ -173,6 +176,8 @@ def _promoted(x: Operand, y: Operand) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     if hasattr(Tensor, "_promotes_by_parts"):
         samples = [_sample_of_part(each) for each in (x, y)]
         tensors = [_tensor.mul(*samples)]
+        if tensors[0].dtype.itemsize < FLOAT32.itemsize:
+            _tensor.refuse_complex(f"a result whose parts are {tensors[0].dtype}")
     elif all([is_complex(each) for each in tensors]):
         tensors = [each for each in tensors if each.ndim] or tensors
     dtype = FLOAT64 if FLOAT64 in [part_dtype(each.dtype) for each in tensors] else FLOAT32

@@ -30,10 +30,11 @@ class Api:
     """The names of a package and the methods of `Tensor`.
 
     A call whose keywords do not fit goes to `call` in the package's module `_aliases`.
+    `prepare` is given each function that is published.
     """
 
-    def __init__(self, package: str) -> None:
-        self.package, self.namespace = package, vars(sys.modules[package])
+    def __init__(self, package: str, prepare: Callable[[Any], None] | None = None) -> None:
+        self.package, self.namespace, self.prepare = package, vars(sys.modules[package]), prepare
         self.deferred: dict[str, str] = {}  # for each name, the module that will publish it
 
         def respell(function: Any, error: TypeError, /, *args: Any, **kwargs: Any) -> Any:
@@ -67,6 +68,8 @@ class Api:
     def respelled(self, definition: T) -> T:
         """Lets a function of a submodule take the other spellings, as the package's own do."""
         definition.__fallback__ = self.respell  # type: ignore[attr-defined]
+        if self.prepare:
+            self.prepare(definition)
         return definition
 
     def publish(self, **names: object) -> None:

@@ -222,3 +222,9 @@ def overview(module: ModuleType, name: str) -> object:
     if name == "__all__":
         raise AttributeError(f"module '{path}' has no attribute '__all__'")
     return held
+
+
+def starred(module: ModuleType) -> list[str]:
+    """What `import *` takes with no `__all__`. Sotto's own helpers must not replace a program's."""
+    path = real_path(module.__name__)
+    return [name for name in vars(module) if not table.has(path) or table.find(path, name)]

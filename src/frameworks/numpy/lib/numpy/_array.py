@@ -484,11 +484,20 @@ def _natural_dtype(value: object) -> dtype:
     return common
 
 
+def _readable(tensor: Tensor) -> Tensor:
+    """A framework may keep NumPy from some tensors, such as those that need a gradient."""
+    if hasattr(Tensor, "_check_readable"):
+        tensor._check_readable()
+    return tensor
+
+
 def _leaves(value: Any, target: dtype) -> Any:
     """Nested sequences as `_tensor.from_data` takes them."""
     if isinstance(value, (list, tuple, range)):
         exact = float if target.kind == "f" else bool
         return [item if type(item) is exact else _leaves(item, target) for item in value]
+    if isinstance(value, Tensor):
+        return _readable(value)
     if isinstance(value, Elements):
         value = value._held
     if isinstance(value, Tensor):
@@ -506,7 +515,7 @@ def tensor_of(value: Array, wanted: DType = None) -> Tensor:
         tensor = value.__sotto_tensor__()
         wanted = UINT64 if wanted is None and value._is_unsigned else wanted
     elif isinstance(value, Tensor):
-        tensor = value.detach()
+        tensor = _readable(value).detach()
     elif not isinstance(value, (int, float, complex, list, tuple, range, str)):
         return tensor_of(_adopted(value), wanted)
     else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from torch._families.attributes import _disabled_torch_function_impl  # noqa: F401
+
 
 def _log_api_usage_once(name: str) -> None:
     """By default PyTorch logs nothing."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 from _names.keywords import refuse
 
 from torch._api import Any, Tensor
+from torch._checks import check_alike
 from torch._families.inplace import delivered
 
 _MEANINGS = {"a": "input", "axis": "dim", "keepdims": "keepdim"}
@@ -22,6 +23,7 @@ _BETA_FIRST = {4: {"beta": 1}, 5: {"beta": 1, "alpha": 2}}
 _OLDER = dict.fromkeys("add add_ sub sub_".split(), _ALPHA_FIRST)
 _OLDER |= dict.fromkeys("addcdiv addcmul".split(), _VALUE_FIRST)
 _OLDER |= dict.fromkeys("addbmm addmm addmv addr baddbmm".split(), _BETA_FIRST)
+_NEVER_CAST = "addbmm addmm addmv baddbmm bmm dot gather index_select matmul mm mv".split()
 
 
 def is_understood(keyword: str, parameters: tuple[str, ...]) -> bool:
@@ -43,4 +45,6 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
     out = given.pop("out") if "out" in others else None
     keywords = {_MEANINGS[name] if name in others else name: given[name] for name in given}
     result = function(*args, **keywords)
+    if out is not None and function.__name__ in _NEVER_CAST:
+        check_alike("out", result, out)
     return result if out is None else delivered(result, out)

@@ -1,7 +1,11 @@
-"""How a family of functions joins the API, and the types that their signatures share."""
+"""How a family of functions joins the API, and the types that their signatures share.
+
+A program's arguments are held to these annotations, and to `bool` and `int`: see signatures.c.
+"""
 
 from __future__ import annotations
 
+import _torch
 from _publishing import Api, refuse
 from _tensor import Tensor
 
@@ -13,15 +17,17 @@ if TYPE_CHECKING:
     Operand: TypeAlias = Tensor | float
     DType: TypeAlias = Any
     Shape: TypeAlias = Any  # an int, or a sequence of them
-    Dims: TypeAlias = int | Sequence[int] | None
+    Ints: TypeAlias = Sequence[int]  # a tuple or a list
+    Flag: TypeAlias = Any  # only its truth counts
+    Dims: TypeAlias = int | Sequence[int] | None | Any
 else:
-    Any = Callable = Dims = DType = Iterator = Operand = Sequence = Shape = object
+    Any = Callable = Dims = DType = Flag = Ints = Iterator = Operand = Sequence = Shape = object
 
 __all__ = ["Any", "Callable", "Dims", "DType", "Iterator", "Operand", "Sequence", "Shape", "Tensor"]
 __all__ += ["also_named", "defer", "function", "method", "publish", "refuse", "respelled"]
-__all__ += ["named", "tensor_method"]
+__all__ += ["Flag", "Ints", "named", "tensor_method"]
 
-_api = Api("torch")
+_api = Api("torch", _torch.check_calls)
 defer, deferred, loader, publish = _api.defer, _api.deferred, _api.loader, _api.publish
 function, method, tensor_method = _api.function, _api.method, _api.tensor_method
 also_named, respelled = _api.also_named, _api.respelled

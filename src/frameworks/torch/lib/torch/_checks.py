@@ -47,6 +47,11 @@ def check_numbers(op: str, x: Tensor) -> None:
         raise NotImplementedError(f"{op}: bool is not a number")
 
 
+def check_real(op: str, x: Tensor) -> None:
+    if x.dtype.is_complex:
+        raise NotImplementedError(f"{op}: {x.dtype} is not real")
+
+
 def check_dtype(dtype: DType) -> DType:
     """Python's types may stand for dtypes. Names and NumPy's dtypes may not."""
     if dtype is None or type(dtype) is _tensor.dtype:
@@ -103,6 +108,8 @@ def sizes_of(sizes: tuple[Any, ...], named: Shape = None) -> Shape:
         return sizes[0]
     if not sizes and named is None:
         raise TypeError("the sizes are missing")
+    if sizes and isinstance(sizes[0], bool):
+        raise TypeError("a size is an int, not a bool")
     return sizes or named
 
 
@@ -118,6 +125,22 @@ def axes_of(op: str, dims: Dims, rank: int) -> list[int]:
 def in_format_of(result: Tensor, *operands: Tensor) -> Tensor:
     """For an op on images, whose result has its channels last if all these operands have."""
     return _tensor.in_order_of(result, operands, True)
+
+
+def in_axis_order(result: Tensor, order: list[int]) -> Tensor:
+    """With these axes outermost first in memory, so that a `view` fails where PyTorch's does."""
+    if result.dtype.is_complex:
+        from _complex import from_pairs, pairs_of
+
+        return from_pairs(in_axis_order(pairs_of(result), [*order, len(order)]))
+    model = _tensor.fill([2] * len(order), boolean, False)
+    places = [order.index(axis) for axis in range(len(order))]
+    return _tensor.in_order_of(result, [_tensor.permute(model, places)])
+
+
+def by_columns(result: Tensor) -> Tensor:
+    rank = result.ndim
+    return in_axis_order(result, [*range(rank - 2), rank - 1, rank - 2]) if rank > 1 else result
 
 
 def unsaved(x: Tensor) -> Tensor:

@@ -144,7 +144,8 @@ class device:
 
 
 device.__module__ = "torch"
-CPU = _default = Tensor.device = device("cpu")
+CPU = _default = device("cpu")
+Tensor.device = property(lambda self: CPU)
 _outer_defaults: list[device] = []
 
 

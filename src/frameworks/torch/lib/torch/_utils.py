@@ -28,7 +28,7 @@ def _rebuild_tensor_v2(
         x = from_pairs(_tensor.strided(pairs_of(flat), [*size, 2], [*steps, 1], 2 * offset))
     else:
         x = _tensor.strided(flat, size, stride, offset)
-    x = x.conj() if metadata and metadata.get("conj") else x
+    x = x.conj_physical() if metadata and metadata.get("conj") else x
     return (-x if metadata and metadata.get("neg") else x).detach().requires_grad_(requires_grad)
 
 

@@ -7,7 +7,7 @@ from _composites import converted, shaping
 from _tensor import default_dtype
 
 from torch._api import Any, Dims, DType, Shape, Tensor, named, respelled
-from torch._checks import as_floats, axes_of, check_tensors
+from torch._checks import as_floats, axes_of, check_tensors, in_axis_order
 from torch._families.creation import made
 
 
@@ -24,9 +24,12 @@ def _transform(op: str, x: Tensor, sizes: Shape, dims: Dims, norm: str | None) -
         whole[-1] = 2 * whole[-1] - 2 if op.startswith(("h", "ir")) else whole[-1]
         sizes = [default if n == -1 else n for default, n in zip(whole, sizes, strict=True)]
     try:
-        return _fourier.transform(op, as_floats(x), sizes, axes, norm or "backward")
+        result = _fourier.transform(op, as_floats(x), sizes, axes, norm or "backward")
     except ValueError as error:
         raise RuntimeError(*error.args) from None
+    if len(axes) != 1 or axes[0] == x.ndim - 1:
+        return result
+    return in_axis_order(result, [axis for axis in range(x.ndim) if axis not in axes] + axes)
 
 
 def _forms(stem: str) -> list[Any]:

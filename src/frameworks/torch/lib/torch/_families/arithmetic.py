@@ -14,6 +14,7 @@ from torch._checks import (
     as_floats,
     check_alike,
     check_floats,
+    check_numbers,
     check_tensors,
     fitting,
     is_exact,
@@ -56,8 +57,18 @@ def _exact_at_powers(logarithm: Tensor, x: Tensor, base: int) -> Tensor:
     return logarithm + _tensor.where(is_power, whole - logarithm.detach(), 0)
 
 
-for _name in "ceil cos erf exp expm1 floor log log1p sin sqrt tanh".split():
+def _publish_rounding(name: str, rounding: Any) -> Any:
+    def apply(input: Tensor) -> Tensor:
+        check_numbers(name, input)
+        return rounding(input)
+
+    return method(named(name, apply))
+
+
+for _name in "cos erf exp expm1 log log1p sin sqrt tanh".split():
     _publish_primitive(_name, getattr(_tensor, _name))
+for _name in "ceil", "floor":
+    _publish_rounding(_name, getattr(_tensor, _name))
 for _name in "rsqrt", "tan":
     publish_formula(_name, getattr(pointwise, _name))
 for _name in "cosh", "sinh":  # whose steps overflow before they do
@@ -71,7 +82,7 @@ publish_formula(
 )
 also_named(absolute=_publish_primitive("abs", _tensor.abs))
 also_named(negative=_publish_primitive("neg", _tensor.neg))
-also_named(fix=_publish_primitive("trunc", pointwise.trunc))
+also_named(fix=_publish_rounding("trunc", pointwise.trunc))
 
 
 @method
@@ -111,8 +122,7 @@ def sign(input: Tensor) -> Tensor:
 
 @method
 def round(input: Tensor, *, decimals: int = 0) -> Tensor:
-    if decimals:
-        check_floats("round", input)
+    (check_floats if decimals else check_numbers)("round", input)
     return pointwise.rounded(input, decimals)
 
 
@@ -123,12 +133,12 @@ def _scaled(op: str, input: Operand, other: Operand, alpha: Any) -> Operand:
 
 
 @method
-def add(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
+def add(input: Operand, other: Operand, *, alpha: float = 1) -> Tensor:
     return _tensor.add(input, other if alpha == 1 else _scaled("add", input, other, alpha))
 
 
 @method
-def sub(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
+def sub(input: Operand, other: Operand, *, alpha: float = 1) -> Tensor:
     return _torch.sub(input, other if alpha == 1 else _scaled("sub", input, other, alpha))
 
 
@@ -138,12 +148,12 @@ def rsub(input: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
 
 
 @method
-def mul(input: Tensor, other: Operand) -> Tensor:
+def mul(input: Operand, other: Operand) -> Tensor:
     return _tensor.mul(input, other)
 
 
 @method
-def div(input: Tensor, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     if rounding_mode is None:
         return _tensor.div(input, other)
     if rounding_mode not in ("floor", "trunc"):
@@ -156,12 +166,12 @@ def div(input: Tensor, other: Operand, *, rounding_mode: str | None = None) -> T
 
 
 @method
-def true_divide(input: Tensor, other: Operand) -> Tensor:
+def true_divide(input: Operand, other: Operand) -> Tensor:
     return _tensor.div(input, other)
 
 
 @method
-def floor_divide(input: Tensor, other: Operand) -> Tensor:
+def floor_divide(input: Operand, other: Operand) -> Tensor:
     return _tensor.floor_div(input, other)
 
 
@@ -184,6 +194,8 @@ def fmod(input: Tensor, other: Operand) -> Tensor:
 
 @method
 def pow(input: Operand, exponent: Operand) -> Tensor:
+    if not isinstance(input, Tensor):
+        check_tensors("pow", exponent)
     return _torch.pow(input, exponent)
 
 
@@ -229,6 +241,7 @@ def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     result = plain if min is None else _tensor.maximum(plain, min)
     result = result if max is None else _tensor.minimum(result, max)
     if not input.requires_grad:
+        check_numbers("clamp", result)
         return result
     is_above = True if min is None else input > min
     return _tensor.where(is_above if max is None else is_above & (input < max), input, result)
@@ -252,6 +265,8 @@ def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     start, stop = widened(input), widened(end)
     gap = stop - start
     if isinstance(weight, Tensor):
+        if weight.ndim:
+            check_alike("lerp", input, weight)
         result = _tensor.where(abs(weight) < 0.5, start + weight * gap, stop - gap * (1 - weight))
     else:
         result = start + weight * gap if abs(weight) < 0.5 else stop - gap * (1 - weight)

@@ -16,6 +16,7 @@ from torch._checks import (
     check_alike,
     check_floats,
     check_numbers,
+    check_real,
     check_tensors,
     is_exact,
     number,
@@ -313,6 +314,7 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm") 
     """Always from the differences, which is the more exact way."""
     check_alike("cdist", x1, x2)
     check_floats("cdist", x1)
+    check_real("cdist", x1)
     if "use_mm" not in compute_mode:
         raise ValueError(f"cdist: there is no mode {compute_mode!r}")
     if x1.ndim < 2 or x2.ndim < 2 or x1.shape[-1] != x2.shape[-1] or p < 0:

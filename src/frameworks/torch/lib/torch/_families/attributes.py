@@ -6,6 +6,7 @@ import builtins
 
 import _sotto
 import _tensor
+import _torch
 from _composites import boolean
 from _training.gradients import refuse_stale_gradient
 
@@ -23,6 +24,11 @@ from torch._settings import (
     require_cpu,
     strided,
 )
+
+
+def class_of(x: Tensor) -> Any:
+    """As a program sees it, whether or not it is complex."""
+    return getattr(builtins.type(x), "__counterpart__", builtins.type(x))
 
 
 @function
@@ -162,16 +168,25 @@ def cuda(self: Tensor, device: Any = None, non_blocking: bool = False) -> Tensor
 
 
 @tensor_method
-def numpy(self: Tensor, *, force: bool = False) -> Any:
-    """The two share their elements."""
-    from numpy._array import array_of
-
-    if self.requires_grad and _tensor.grad_enabled.cell_contents and not force:
+def _check_readable(self: Tensor) -> None:
+    """NumPy asks this of each tensor that it is given."""
+    if self.requires_grad and _tensor.grad_enabled.cell_contents:
         raise RuntimeError("numpy: the tensor needs a gradient; use tensor.detach().numpy()")
     if self.dtype is _tensor.dtype("bfloat16"):
         raise TypeError("numpy: NumPy has no bfloat16")
     if self.is_meta:
         raise TypeError("numpy: a meta tensor has no elements")
+    if _torch.is_conjugate(self):
+        raise RuntimeError("numpy: the tensor is a conjugate; use tensor.resolve_conj().numpy()")
+
+
+@tensor_method
+def numpy(self: Tensor, *, force: bool = False) -> Any:
+    """The two share their elements."""
+    from numpy._array import array_of
+
+    self = self.detach().resolve_conj() if force else self
+    _check_readable(self)
     return array_of(_tensor.quiet(self))
 
 
@@ -190,7 +205,7 @@ def __array_wrap__(self: Tensor | None, array: Any) -> Tensor:
 
 @tensor_method
 def __format__(self: Tensor, spec: str) -> str:
-    if self.ndim == 0 and builtins.type(self) is Tensor:
+    if self.ndim == 0 and class_of(self) is Tensor:
         return format(self.item(), spec)
     return object.__format__(self, spec)
 
@@ -218,7 +233,9 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
         raise RuntimeError("only a leaf tensor can be deep-copied")
     from copy import deepcopy
 
-    copy = memo[id(self)] = as_subclass(_tensor.cast(self.detach()), builtins.type(self))
+    from torch._tensor import copied
+
+    copy = memo[id(self)] = as_subclass(copied(self.detach(), memo), class_of(self))
     copy.requires_grad = self.requires_grad
     if self.grad is not None:
         copy.grad = deepcopy(self.grad, memo)
@@ -226,7 +243,23 @@ def __deepcopy__(self: Tensor, memo: dict[int, object]) -> Tensor:
     return copy
 
 
-_construct = Tensor.__new__
+_allocate = Tensor.__new__
+
+
+def _disabled_torch_function_impl(func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+    """As the `__torch_function__` of a subclass, it says that ops give plain tensors."""
+    return func(*args, **(kwargs or {}))
+
+
+def _construct(cls: Any, data: Tensor) -> Tensor:
+    """No op asks a class how to compute, or gives a result of that class."""
+    cls = vars(cls).get("__counterpart__", cls)
+    if cls is not Tensor:
+        if getattr(cls, "__torch_function__", None) is not _disabled_torch_function_impl:
+            raise _sotto.unsupported(
+                f"{cls.__name__}, a subclass of Tensor with __torch_function__"
+            )
+    return _allocate(cls, data)
 
 
 @tensor_method
@@ -278,9 +311,10 @@ Tensor.nbytes = property(lambda self: numel(self) * self.dtype.itemsize)
 method(named("is_signed", lambda input: input.dtype.is_signed))
 
 # Every tensor is dense, and in the CPU's ordinary memory.
-Tensor.layout, Tensor.is_cpu = strided, True
-for _name in "cuda ipu meta mkldnn mps mtia nested quantized sparse sparse_csr xla xpu".split():
+Tensor.layout, Tensor.is_cpu = property(lambda self: strided), True
+for _name in "ipu meta mkldnn mps mtia nested quantized sparse sparse_csr xla xpu".split():
     setattr(Tensor, f"is_{_name}", False)
+Tensor.is_cuda = property(lambda self: False)
 Tensor.volatile = False  # which `no_grad` replaced
 Tensor.is_pinned = Tensor.is_shared = Tensor.is_neg = lambda self: False
 Tensor.get_device, Tensor.dense_dim, Tensor.sparse_dim = lambda self: -1, dim, lambda self: 0

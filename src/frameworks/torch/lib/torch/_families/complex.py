@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import _complex
 import _tensor
+import _torch
 from _composites import boolean, elementary, float32, float64, pointwise
 
-from torch._api import Tensor, also_named, function, method, refuse
+from torch._api import Tensor, function, method, refuse
 from torch._checks import as_floats, check_alike, check_tensors
 from torch._families.inplace import publish_in_place
 
@@ -42,11 +43,18 @@ def view_as_complex(input: Tensor) -> Tensor:
     _check_parts("view_as_complex", input, input)
     if input.ndim == 0 or input.shape[-1] != 2:
         raise RuntimeError(f"view_as_complex: shape {list(input.shape)} does not end in 2")
+    *strides, gap = _tensor.strides(input)
+    if gap != 1 or any(
+        [step % 2 and size > 1 for step, size in zip(strides, input.shape[:-1], strict=True)]
+    ):
+        raise RuntimeError("view_as_complex: the last stride must be 1, and the others even")
     return _complex.from_pairs(input)
 
 
 @function
 def view_as_real(input: Tensor) -> Tensor:
+    if _torch.is_conjugate(input):
+        raise RuntimeError("view_as_real: the tensor is a conjugate; use resolve_conj")
     return _complex.pairs_of(_checked("view_as_real", input))
 
 
@@ -61,12 +69,23 @@ def imag(input: Tensor) -> Tensor:
 
 
 @method
-def conj(input: Tensor) -> Tensor:
+def conj_physical(input: Tensor) -> Tensor:
     return _complex.conjugate(input) if input.dtype.is_complex else input
 
 
 @method
+def conj(input: Tensor) -> Tensor:
+    """A copy that stands for a view: neither may be written while the other exists."""
+    return _torch.note_conjugate(conj_physical(input), input) if input.dtype.is_complex else input
+
+
+@method
 def resolve_conj(input: Tensor) -> Tensor:
+    return _tensor.cast(input) if _torch.is_conjugate(input) else input
+
+
+@method
+def resolve_neg(input: Tensor) -> Tensor:
     return input
 
 
@@ -90,5 +109,4 @@ def isreal(input: Tensor) -> Tensor:
     return imag(input) == 0 if input.dtype.is_complex else _tensor.fill(input.shape, boolean, True)
 
 
-also_named(conj_physical=conj, resolve_neg=resolve_conj)
 publish_in_place("sgn")

@@ -41,8 +41,16 @@ def made(
     return tensor
 
 
+def _check_forward(op: str, elements: Tensor) -> None:
+    for step, size in zip(_tensor.strides(elements), elements.shape, strict=False):
+        if step < 0 and size > 1:
+            raise ValueError(f"{op}: the array has a negative stride; use array.copy()")
+
+
 @function
 def tensor(data: Any, *, dtype: DType = None, **options: Any) -> Tensor:
+    if hasattr(data, "__sotto_tensor__"):
+        _check_forward("tensor", data.__sotto_tensor__())
     return made(_tensor.from_data(data, check_dtype(dtype)), **options)
 
 
@@ -54,6 +62,7 @@ def from_numpy(ndarray: Any, /) -> Tensor:
     held = ndarray.__sotto_tensor__()
     if str(held.dtype) != f"torch.{ndarray.dtype.name}":
         raise _sotto.unsupported(f"a tensor of {ndarray.dtype}")
+    _check_forward("from_numpy", held)
     return held.detach()
 
 

@@ -167,7 +167,9 @@ def nan_to_num(input: Tensor, nan: Any = 0.0, posinf: Any = None, neginf: Any = 
     if is_exact(input.dtype):
         return _tensor.cast(input)
     if input.dtype.is_complex:
-        return torch.view_as_complex(nan_to_num(torch.view_as_real(input), nan, posinf, neginf))
+        return torch.view_as_complex(
+            nan_to_num(torch.view_as_real(input.resolve_conj()), nan, posinf, neginf)
+        )
     return elementary.made_finite(input, nan or 0.0, posinf, neginf, finfo(input.dtype).max)
 
 

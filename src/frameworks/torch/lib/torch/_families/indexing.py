@@ -6,7 +6,7 @@ import _tensor
 from _composites import along, boolean, converted, int64, scattering, shaping
 from _tensor import resolve_axis
 
-from torch._api import Any, Operand, Tensor, method
+from torch._api import Any, Operand, Tensor, method, refuse
 from torch._checks import check_alike, check_tensors, filler, require
 
 _INDEX_DTYPES = int64, _tensor.dtype("int32")
@@ -41,6 +41,8 @@ def _corner(op: str, x: Tensor, index: Tensor, whole_axis: int | None) -> Any:
 
 @method
 def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False) -> Tensor:
+    if sparse_grad:
+        refuse("gather", sparse_grad=input.requires_grad)
     x = _with_an_axis(input)
     axis = resolve_axis("gather", dim, x.ndim)
     at = _with_an_axis(_checked("gather", index, x.shape[axis]))
@@ -168,6 +170,8 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
 
 @method
 def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+    if index.dtype is not int64:
+        raise RuntimeError(f"index_copy: an index is int64, not {index.dtype}")
     return _put_slices("index_copy", input, dim, index, source, None)
 
 
@@ -181,6 +185,8 @@ def index_reduce(
 
 @method
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Operand) -> Tensor:
+    if index.dtype is not int64:
+        raise IndexError(f"index_fill: an index is int64, not {index.dtype}")
     result = _tensor.cast(input)
     key = along(resolve_axis("index_fill", dim, input.ndim or 1), _vector("index_fill", index))
     _with_an_axis(result)[key] = filler("index_fill", value, input.dtype)

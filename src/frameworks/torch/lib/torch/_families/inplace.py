@@ -45,6 +45,8 @@ def _in_place(name: str) -> Any:
     op = f"{name}_"
 
     def update_(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        if args:
+            _torch.check_apart(self, args[0])
         return updated(op, getattr(Tensor, name), self, args, kwargs)
 
     return named(op, update_)
@@ -69,11 +71,13 @@ publish_in_place(
 @tensor_method
 def add_(self: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
     """The derivative of this and the next saves nothing."""
+    _torch.check_apart(self, other)
     return written("add_", self, Tensor.add(self, other, alpha=alpha))
 
 
 @tensor_method
 def sub_(self: Tensor, other: Operand, *, alpha: float = 1) -> Tensor:
+    _torch.check_apart(self, other)
     return written("sub_", self, Tensor.sub(self, other, alpha=alpha))
 
 
@@ -86,6 +90,7 @@ def _publish_augmented(stem: str) -> None:
             if getattr(other, "ndim", None) != 0:
                 return NotImplemented
             other = other.item()
+        _torch.check_apart(self, other)
         if saves:
             return updated(op, operator, self, (other,), {})
         return written(op, self, operator(self, other))
@@ -115,6 +120,7 @@ def zero_(input: Tensor) -> Tensor:
 
 @tensor_method
 def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
+    _torch.check_apart(self, other)
     values = (
         other.to(self.dtype) if isinstance(other, Tensor) else filler("copy_", other, self.dtype)
     )

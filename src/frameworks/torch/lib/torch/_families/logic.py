@@ -9,15 +9,18 @@ import _torch
 from _composites import boolean, converted, pointwise, reductions
 
 from torch._api import Any, Operand, Tensor, function, method, named, tensor_method
-from torch._checks import as_floats, check_alike, check_tensors, filler, is_exact
+from torch._checks import as_floats, by_columns, check_alike, check_tensors, filler, is_exact
 
 
 def _publish_binary(names: str, compute: Any) -> None:
     def apply(input: Tensor, other: Operand) -> Tensor:
         return compute(input, other)
 
+    def apply_to_bits(input: Operand, other: Operand) -> Tensor:
+        return compute(input, other)
+
     for name in names.split():
-        method(named(names.split()[0], apply), name)
+        method(named(names.split()[0], apply_to_bits if "bitwise" in name else apply), name)
 
 
 def _of_truths(op: str, compute: Any) -> Any:
@@ -94,7 +97,7 @@ def equal(input: Tensor, other: Tensor) -> bool:
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     input = input != 0 if input.dtype.is_complex else input
     if not as_tuple:
-        return _tensor.nonzero(input)
+        return by_columns(_tensor.nonzero(input))
     return _tensor.nonzero(input if input.ndim else input[None]).unbind(1)
 
 

@@ -7,7 +7,7 @@ from _composites import converted, int64
 from _composites.reductions import blended
 
 from torch._api import Any, Tensor, also_named, function, method, publish
-from torch._checks import check_alike, check_tensors, is_exact
+from torch._checks import check_alike, check_tensors, in_axis_order, is_exact
 
 
 @method
@@ -92,9 +92,38 @@ def _letters(labels: Any) -> str:
     return "".join(["..." if n is ... else chr(65 + n if n < 26 else 71 + n) for n in labels])
 
 
+def _laid_out(equation: str, operands: Any, terms: list[str], output: str) -> Tensor:
+    """The result of `einsum` with PyTorch's strides, on which a later `view` depends."""
+    from _einsum import contract
+
+    left, right = "".join(terms[:-1]), terms[-1]
+    if not left and len(right) == len(output):
+        return _tensor.permute(operands[0], [right.index(label) for label in output])
+    result = contract(equation, *operands)
+    if not left and len(set(right)) < len(right) and len(set(right)) == len(output):
+        return _diagonals(operands[0], right, output)
+    if not any([label in left and label not in output for label in right]):
+        return result
+    # It is a batch of matrices, whose rows and columns each come from one side.
+    rows = [axis for axis, label in enumerate(output) if label not in right]
+    columns = [axis for axis, label in enumerate(output) if label not in left]
+    matrix = columns + rows if rows and columns and columns[-1] < rows[0] else rows + columns
+    order = [axis for axis in range(len(output)) if axis not in matrix] + matrix
+    return result if order == sorted(order) else in_axis_order(result, order)
+
+
+def _diagonals(x: Tensor, labels: str, output: str) -> Tensor:
+    for label in output:
+        while labels.count(label) > 1:
+            first, last = labels.index(label), labels.rindex(label)
+            x = x.diagonal(0, first, last)
+            labels = labels[:first] + labels[first + 1 : last] + labels[last + 1 :] + label
+    return _tensor.permute(x, [labels.index(label) for label in output])
+
+
 @function
 def einsum(equation: Any, *operands: Any) -> Tensor:
-    from _einsum import contract, parse
+    from _einsum import parse
 
     if isinstance(equation, Tensor):  # each operand is followed by its labels
         given = equation, *operands
@@ -112,7 +141,7 @@ def einsum(equation: Any, *operands: Any) -> Tensor:
         for label in summed:
             holders = [x for x, term in zip(operands, terms, strict=True) if label in term]
             check_alike("einsum", holders[0], holders[-1])
-        return contract(equation, *operands)
+        return _laid_out(equation, operands, terms, output)
     except ValueError as error:
         raise RuntimeError(str(error)) from None
 

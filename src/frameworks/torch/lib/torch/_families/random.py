@@ -45,7 +45,7 @@ class Generator:
         require_cpu(device)
         self._state = 67280421310721, 0
 
-    def manual_seed(self, seed: int) -> Generator:
+    def manual_seed(self, seed: Any) -> Generator:
         if not -(2**63) <= seed < 2**64:
             raise ValueError(f"manual_seed: {seed} does not fit in 64 bits")
         self._state = seed if seed < 2**63 else seed - 2**64, 0

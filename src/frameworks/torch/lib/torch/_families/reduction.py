@@ -10,7 +10,15 @@ from _tensor import resolve_axis
 
 from torch import return_types
 from torch._api import Any, Dims, DType, Tensor, function, method, named
-from torch._checks import as_floats, axes_of, check_floats, check_tensors, is_exact, number
+from torch._checks import (
+    as_floats,
+    axes_of,
+    check_floats,
+    check_numbers,
+    check_tensors,
+    is_exact,
+    number,
+)
 
 _Max, _Min, _Sort, _TopK = map(return_types.define, ("max", "min", "sort", "topk"))
 
@@ -22,20 +30,28 @@ def count_of(op: str, x: Tensor, dim: Dims) -> int:
     return math.prod([shape[axis] for axis in axes]) if axes and shape else _tensor.count(x)
 
 
+def _all_axes(op: str, keepdim: bool) -> Any:
+    """For a call that leaves `dim` out, whose default is `...` where None would differ."""
+    if keepdim:
+        raise TypeError(f"{op}: `keepdim` needs a `dim`")
+
+
 def _accumulated(op: str, x: Tensor, dtype: DType) -> Tensor:
     check_tensors(op, x)
     return converted(x, int64 if dtype is None and is_exact(x.dtype) else dtype)
 
 
 @method
-def sum(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+def sum(input: Tensor, dim: Dims = ..., keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+    dim = _all_axes("sum", keepdim) if dim is ... else dim
     if dtype is boolean:
         return reductions.any_true(input, dim, keepdim)
     return _tensor.sum(_accumulated("sum", input, dtype), dim, keepdim)
 
 
 @method
-def prod(input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+def prod(input: Tensor, dim: Dims = ..., keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+    dim = _all_axes("prod", keepdim) if dim is ... else resolve_axis("prod", dim, input.ndim or 1)
     return _tensor.prod(_accumulated("prod", input, dtype), dim, keepdim)
 
 
@@ -50,7 +66,8 @@ def cumprod(input: Tensor, dim: int, *, dtype: DType = None) -> Tensor:
 
 
 @method
-def mean(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+def mean(input: Tensor, dim: Dims = ..., keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+    dim = _all_axes("mean", keepdim) if dim is ... else dim
     check_tensors("mean", input)
     x = converted(input, dtype)
     check_floats("mean", x)
@@ -68,7 +85,7 @@ def _root(x: Tensor) -> Tensor:
 def _publish_spread(name: str) -> None:
     def spread(
         input: Tensor,
-        dim: Dims = None,
+        dim: Any = None,
         unbiased: bool | None = None,
         keepdim: bool = False,
         *,
@@ -85,6 +102,7 @@ def _publish_spread(name: str) -> None:
         for part in others:
             result = result + reductions.variance(part, dim, keepdim, count, correction)
         result = converted(_root(result) if name.startswith("std") else result, first.dtype)
+        result = _tensor.watching(result) if name == "std" else result
         return (result, mean(input, dim, keepdim)) if name.endswith("mean") else result
 
     (function if name.endswith("mean") else method)(named(name, spread))
@@ -96,7 +114,7 @@ for _name in "std", "std_mean", "var", "var_mean":
 
 @method
 def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
-    return reductions.logsumexp(as_floats(input), dim, keepdim)
+    return _tensor.watching(reductions.logsumexp(as_floats(input), dim, keepdim))
 
 
 @method
@@ -123,7 +141,7 @@ def norm(
         powers = _tensor.where(wide == 0, 0 if p > 0 else math.inf, abs(wide + (wide == 0)) ** p)
         total = _tensor.sum(powers, dim, keepdim)
         result = _tensor.where(total == 0, 0, (total + (total == 0)) ** (1 / p))
-    return converted(result, x.dtype)
+    return _tensor.watching(converted(result, x.dtype))
 
 
 def _check_not_empty(op: str, x: Tensor, dim: Dims) -> None:
@@ -135,12 +153,13 @@ def _publish_extreme(name: str, result_type: Any) -> None:
     reduce, locate = getattr(_tensor, name), getattr(_tensor, f"arg{name}")
     choose = getattr(_tensor, f"{name}imum")
 
-    def extreme(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
+    def extreme(input: Tensor, dim: Dims = ..., keepdim: bool = False, *, other: Any = None) -> Any:
         if other is not None or isinstance(dim, Tensor):
             return choose(input, dim if other is None else other)
-        if dim is None:
-            return reduce(input)
-        indices = place(input, dim, True)
+        if dim is ...:
+            return reduce(input, _all_axes(name, keepdim))
+        dim = resolve_axis(name, dim, input.ndim or 1)
+        indices = first_place(input, dim, True)
         if input.requires_grad and input.ndim:  # only the first of equal elements has a gradient
             values = _tensor.gather(input, dim, indices)
         else:
@@ -153,6 +172,10 @@ def _publish_extreme(name: str, result_type: Any) -> None:
         return reduce(input, dim, keepdim)
 
     def place(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+        check_numbers(f"arg{name}", input)
+        return first_place(input, dim, keepdim)
+
+    def first_place(input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
         if dim is not None:
             dim = resolve_axis(name, dim, input.ndim or 1)
         _check_not_empty(name, input, () if dim is None else dim)
@@ -205,11 +228,13 @@ def argsort(
 @method
 def sort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: Any = False) -> Any:
     order = argsort(input, dim, descending)
-    return _Sort((_tensor.gather(input, dim, order) if input.ndim else _tensor.cast(input), order))
+    values = _tensor.gather(input, dim, order) if input.ndim else _tensor.cast(input)
+    return _Sort([_tensor.in_order_of(each, [input]) for each in (values, order)])
 
 
 @method
 def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True) -> Any:
+    check_numbers("topk", input)
     k, axis = number("topk", k), resolve_axis("topk", dim, input.ndim or 1)
     if not 0 <= k <= (input.shape[axis] if input.ndim else 1):
         raise RuntimeError(f"topk: axis {dim} of {list(input.shape)} does not have {k} elements")

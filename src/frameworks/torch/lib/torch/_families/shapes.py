@@ -11,6 +11,7 @@ from _tensor import resolve_axis
 from torch._api import (
     Any,
     Dims,
+    Ints,
     Sequence,
     Shape,
     Tensor,
@@ -25,7 +26,7 @@ from torch._families.promotion import promote_types
 
 
 @function
-def reshape(input: Tensor, shape: Shape) -> Tensor:
+def reshape(input: Tensor, shape: Ints) -> Tensor:
     return _tensor.reshape(input, shape)
 
 
@@ -39,7 +40,9 @@ def view(self: Tensor, *sizes: Any, size: Shape = None, dtype: Any = None) -> Te
         if (dtype or sizes[0]) is not self.dtype:
             raise _sotto.unsupported("Tensor.view with a dtype that differs")
         return self.detach()
-    return (_tensor.reshape if self.dtype.is_complex else _tensor.view)(self, sizes_of(sizes, size))
+    if not self.dtype.is_complex:
+        return _tensor.view(self, sizes_of(sizes, size))
+    return _tensor.reshape(self, _tensor.view(self.real, sizes_of(sizes, size)).shape)
 
 
 @tensor_method
@@ -67,16 +70,16 @@ def ravel(input: Tensor) -> Tensor:
 
 
 @method
-def unflatten(input: Tensor, dim: int, sizes: Shape) -> Tensor:
+def unflatten(input: Tensor, dim: int, sizes: Ints) -> Tensor:
     axis, shape = resolve_axis("unflatten", dim, input.ndim), input.shape
     row = _tensor.expand(_tensor.fill((), None, 0), [shape[axis]])
     return _tensor.reshape(input, [*shape[:axis], *row.reshape(sizes).shape, *shape[axis + 1 :]])
 
 
 @method
-def squeeze(input: Tensor, dim: Any = None, *more: int) -> Tensor:
+def squeeze(input: Tensor, dim: Dims = ..., *more: int) -> Tensor:
     rank = input.ndim
-    axes = range(rank) if dim is None else axes_of("squeeze", (dim, *more) if more else dim, rank)
+    axes = range(rank) if dim is ... else axes_of("squeeze", (dim, *more) if more else dim, rank)
     return _tensor.reshape(input, [n for i, n in enumerate(input.shape) if i not in axes or n != 1])
 
 
@@ -88,7 +91,7 @@ def unsqueeze(input: Tensor, dim: int) -> Tensor:
 
 
 @function
-def permute(input: Tensor, dims: Shape) -> Tensor:
+def permute(input: Tensor, dims: Ints) -> Tensor:
     return _tensor.permute(input, dims)
 
 
@@ -139,14 +142,22 @@ def expand_as(self: Tensor, other: Tensor) -> Tensor:
     return _tensor.expand(self, other.shape)
 
 
-@method
-def broadcast_to(input: Tensor, *sizes: Any, size: Shape = None) -> Tensor:
-    return _tensor.expand(input, sizes_of(sizes, size))
+@function
+def broadcast_to(input: Tensor, size: Ints) -> Tensor:
+    return _tensor.expand(input, size)
 
 
-@method
-def tile(input: Tensor, *counts: Any, dims: Shape = None) -> Tensor:
-    times = [number("repeat", count) for count in sizes_of(counts, dims)]
+def _broadcast_to(self: Tensor, *sizes: Any, size: Shape = None) -> Tensor:
+    return _tensor.expand(self, sizes_of(sizes, size))
+
+
+def _tile(self: Tensor, *counts: Any, dims: Shape = None) -> Tensor:
+    return tile(self, sizes_of(counts, dims))
+
+
+@function
+def tile(input: Tensor, dims: Ints) -> Tensor:
+    times = [number("repeat", count) for count in dims]
     for count in times:
         if count < 0:
             raise RuntimeError(f"repeat: {times} has a negative count")
@@ -286,9 +297,13 @@ def narrow(input: Tensor, dim: int, start: Any, length: int) -> Tensor:
     return narrowed(input, dim % input.ndim, first, first + length)
 
 
-@method
-def flip(input: Tensor, *axes: Any, dims: Dims = None) -> Tensor:
-    resolved = axes_of("flip", sizes_of(axes, dims), input.ndim)
+def _flip(self: Tensor, *axes: Any, dims: Dims = None) -> Tensor:
+    return flip(self, sizes_of(axes, dims))
+
+
+@function
+def flip(input: Tensor, dims: Ints) -> Tensor:
+    resolved = axes_of("flip", dims, input.ndim)
     return _tensor.in_order_of(shaping.flipped(input, resolved if input.ndim else []), [input])
 
 
@@ -304,7 +319,7 @@ def roll(input: Tensor, shifts: Shape, dims: Any = ()) -> Tensor:
     return input
 
 
-for _method in _permute, _reshape, _split:
+for _method in _broadcast_to, _flip, _permute, _reshape, _split, _tile:
     tensor_method(named(_method.__name__[1:], _method))
 Tensor.T = property(lambda self: _tensor.permute(self, range(self.ndim - 1, -1, -1)))
 Tensor.mT = property(_matrices_transposed)

@@ -9,7 +9,7 @@ from _tensor import default_dtype
 
 import torch
 from torch import fft
-from torch._api import Any, DType, Tensor, function, method, refuse
+from torch._api import Any, DType, Flag, Tensor, function, method, refuse
 from torch._checks import check_floats, require
 from torch._families.creation import made
 
@@ -67,7 +67,7 @@ def stft(
     hop_length: int | None = None,
     win_length: int | None = None,
     window: Tensor | None = None,
-    center: bool = True,
+    center: Flag = True,
     pad_mode: str = "reflect",
     normalized: bool = False,
     onesided: bool | None = None,
@@ -96,7 +96,7 @@ def istft(
     hop_length: int | None = None,
     win_length: int | None = None,
     window: Tensor | None = None,
-    center: bool = True,
+    center: Flag = True,
     normalized: bool = False,
     onesided: bool | None = None,
     length: int | None = None,

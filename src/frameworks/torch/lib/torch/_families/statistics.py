@@ -11,7 +11,7 @@ from _tensor import resolve_axis, where
 
 from torch import return_types
 from torch._api import Any, Dims, DType, Tensor, function, method, named
-from torch._checks import as_floats, check_floats, check_numbers, is_exact, require
+from torch._checks import as_floats, check_floats, check_numbers, check_real, is_exact, require
 from torch._families.inplace import publish_in_place
 from torch._families.shapes import cat
 
@@ -21,6 +21,7 @@ _AMinMax = return_types.define("aminmax", "min max")
 
 @method
 def nansum(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType = None) -> Any:
+    check_real("nansum", input)
     x = input if is_exact(input.dtype) else where(input == input, input, 0)
     return x.sum(dim, keepdim, dtype=dtype)
 
@@ -149,6 +150,14 @@ def _publish_median(name: str) -> None:
     method(named(name, median))
 
 
+def _interpolated(rows: Any, place: Tensor, how: str) -> Tensor:
+    """By `lerp`, which makes NaN of most infinities."""
+    if how not in ("linear", "midpoint"):
+        return rows.between(place, how)
+    low, high = rows.between(place, "lower"), rows.between(place, "higher")
+    return low.lerp(high, converted(place - place.floor(), low.dtype) if how == "linear" else 0.5)
+
+
 def _publish_quantile(name: str) -> None:
     def quantile(
         input: Tensor,
@@ -169,7 +178,7 @@ def _publish_quantile(name: str) -> None:
             )
         require((q >= 0) & (q <= 1), f"{name}: q must be from 0 to 1")
         rows = _sorted(name, input, dim, keepdim)
-        values = rows.between(rows.last_number() * converted(q, float64), interpolation)
+        values = _interpolated(rows, rows.last_number() * converted(q, float64), interpolation)
         values = _tensor.reshape(values.movedim(-1, 0), [*q.shape, *rows.shape])
         return rows.unless_nan(values) if name == "quantile" else values
 

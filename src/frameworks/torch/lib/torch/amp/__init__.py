@@ -1,8 +1,8 @@
 """Mixed precision."""
 
-from _publishing import at_once
+import _publishing
 
-at_once(
+_publishing.at_once(
     __name__,
     autocast_mode="autocast custom_bwd custom_fwd is_autocast_available",
     grad_scaler="GradScaler",

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import _publishing
 import _tensor
 import _torch
-from _publishing import at_once, on_demand
 from _training.gradients import accumulate, listed
 
 from torch._api import Any, Tensor, defer, named, refuse, tensor_method
 
-at_once(__name__, grad_mode="enable_grad inference_mode no_grad set_grad_enabled")
-__getattr__ = on_demand(
+_publishing.at_once(__name__, grad_mode="enable_grad inference_mode no_grad set_grad_enabled")
+__getattr__ = _publishing.on_demand(
     __name__,
     "anomaly_mode function functional graph profiler",
     anomaly_mode="detect_anomaly set_detect_anomaly",

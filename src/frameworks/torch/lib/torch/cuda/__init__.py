@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _publishing import on_demand
+import _publishing
 
 from torch._api import Any, named
 from torch._families.older import tensor_types
@@ -50,4 +50,4 @@ class OutOfMemoryError(RuntimeError):
     __module__ = "torch"
 
 
-__getattr__ = on_demand(__name__, "amp")
+__getattr__ = _publishing.on_demand(__name__, "amp")

@@ -1,8 +1,8 @@
 """Probability distributions. A family is loaded when one of its names is first used."""
 
-from _publishing import on_demand
+import _publishing
 
-__getattr__ = on_demand(
+__getattr__ = _publishing.on_demand(
     __name__,
     "constraints distribution kl transforms utils",
     continuous="""Beta Cauchy Chi2 Dirichlet Exponential Gamma Gumbel Laplace MultivariateNormal

@@ -1,8 +1,8 @@
 """Linear algebra. The work is in `_linalg`; here are PyTorch's checks, dtypes and results."""
 
-from _publishing import on_demand
+import _publishing
 
-__getattr__ = on_demand(
+__getattr__ = _publishing.on_demand(
     __name__,
     checks="LinAlgError",
     factors="""cholesky cholesky_ex eig eigh eigvals eigvalsh householder_product lu lu_factor

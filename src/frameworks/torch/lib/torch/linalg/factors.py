@@ -8,7 +8,7 @@ from _linalg.drivers import UPPER
 from _linalg.matrices import diagonal, like, star
 
 from torch._api import Any, Tensor, respelled
-from torch._checks import check_alike
+from torch._checks import by_columns, check_alike
 from torch.linalg.checks import check_done, check_matrices, check_square
 from torch.return_types import define
 
@@ -28,7 +28,7 @@ def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = Fals
     info = _tensor.where(spoilt > 0, input.shape[-1] + 1 - spoilt, 0)
     if check_errors:
         check_done("cholesky", info != 0, "is not positive-definite")
-    return _Cholesky((like(input, star(factor) if upper else factor), info))
+    return _Cholesky((by_columns(like(input, star(factor) if upper else factor)), info))
 
 
 @respelled
@@ -44,7 +44,7 @@ def lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False) -
     packed, pivots, info = factors.lu(A)
     if check_errors:
         check_done("lu_factor", info != 0, "has a pivot of zero")
-    return _PackedEx((like(A, packed), pivots, info))
+    return _PackedEx((by_columns(like(A, packed)), pivots, info))
 
 
 @respelled
@@ -65,7 +65,8 @@ def qr(A: Tensor, mode: str = "reduced") -> Any:
     if mode not in ("reduced", "complete", "r"):
         raise RuntimeError(f"qr: mode must be 'reduced', 'complete' or 'r', not {mode!r}")
     q, r = factors.qr(A, mode == "complete")
-    return _Qr((_tensor.fill(0, A.dtype, 0) if mode == "r" else like(A, q), like(A, r)))
+    q = _tensor.fill(0, A.dtype, 0) if mode == "r" else like(A, q)
+    return _Qr((by_columns(q), by_columns(like(A, r))))
 
 
 @respelled
@@ -89,7 +90,8 @@ def svd(A: Tensor, full_matrices: bool = True, *, driver: str | None = None) -> 
     _check_driver("svd", A, driver)
     *parts, failed = factors.svd(A, full_matrices)
     check_done("svd", failed)
-    return _Svd([like(A, part) for part in parts])
+    left, values, right = [like(A, part) for part in parts]
+    return _Svd((by_columns(left), values, by_columns(right)))
 
 
 @respelled
@@ -109,7 +111,7 @@ def _spectrum(op: str, x: Tensor, triangle: str | None, has_vectors: bool) -> li
     else:
         raise RuntimeError(f"{op}: UPLO must be 'L' or 'U', not {triangle!r}")
     check_done(op, failed)
-    return [like(x, part) for part in parts]
+    return [like(x, parts[0]), *[by_columns(like(x, vectors)) for vectors in parts[1:]]]
 
 
 @respelled

@@ -9,7 +9,7 @@ from _linalg.drivers import UNIT, UPPER
 from _linalg.matrices import anywhere, conjugate, identity, like, real, star
 
 from torch._api import Any, Tensor, refuse, respelled
-from torch._checks import check_floats, require
+from torch._checks import by_columns, check_floats, require
 from torch._settings import finfo
 from torch.linalg.checks import check_done, check_matrices, check_square
 from torch.linalg.factors import svdvals
@@ -37,7 +37,7 @@ def _solved(op: str, A: Tensor, B: Tensor, left: bool, is_checked: bool) -> Tens
     result, failed = factors.solve(A, sides)
     if is_checked:
         check_done(op, failed, "is singular")
-    return like(A, result if sides is B else result[..., 0])
+    return by_columns(like(A, result)) if sides is B else like(A, result[..., 0])
 
 
 @respelled
@@ -74,7 +74,7 @@ def solve_triangular(
     a, b = (input, B) if left else (input.mT, B.mT)
     check_square("solve_triangular", a, b)
     flags = (UPPER if bool(upper) == bool(left) else 0) | (UNIT if unitriangular else 0)
-    result = like(a, factors.substitute(a, b, flags))
+    result = by_columns(like(a, factors.substitute(a, b, flags)))
     return result if left else result.mT
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import _tensor
 
 from torch._api import Any, Tensor
+from torch._families.attributes import _disabled_torch_function_impl
 
 
 def _shared(cls: type, data: Tensor | None) -> Any:
@@ -15,6 +16,8 @@ def _shared(cls: type, data: Tensor | None) -> Any:
 
 class Parameter(Tensor):
     """A tensor that a module learns. It shares the elements of `data`."""
+
+    __torch_function__ = _disabled_torch_function_impl
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Parameter:
         self = _shared(cls, data)
@@ -40,8 +43,22 @@ class Parameter(Tensor):
         return f"Parameter containing:\n{plain!r}"
 
 
-class Buffer(Tensor):
+def _is_buffer(value: object) -> bool:
+    return isinstance(value, Tensor) and getattr(value, "_is_buffer", False)
+
+
+class _BufferMeta(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        return _is_buffer(value) if cls is Buffer else issubclass(type(value), cls)
+
+
+class Buffer(Tensor, metaclass=_BufferMeta):
+    """What it makes is a plain tensor with a mark."""
+
+    __torch_function__, _is_buffer = _disabled_torch_function_impl, True
+
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Buffer:
-        self = _shared(cls, data)
+        self = _shared(Tensor, data)
+        self._is_buffer = True
         self.requires_grad, self.persistent = data is not None and data.requires_grad, persistent
         return self

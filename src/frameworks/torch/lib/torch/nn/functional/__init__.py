@@ -1,8 +1,9 @@
 """What modules compute."""
 
-from _publishing import at_once, on_demand
+import _publishing
+import _torch
 
-at_once(
+_publishing.at_once(
     __name__,
     activation="""celu celu_ elu elu_ gelu glu gumbel_softmax hardshrink hardsigmoid hardswish
     hardtanh hardtanh_ leaky_relu leaky_relu_ log_softmax logsigmoid mish prelu relu relu6 relu_
@@ -22,7 +23,9 @@ at_once(
     loss="""binary_cross_entropy binary_cross_entropy_with_logits cross_entropy huber_loss
     kl_div l1_loss mse_loss nll_loss smooth_l1_loss""",
 )
-__getattr__ = on_demand(
+for _function in list(globals().values()):
+    _torch.check_calls(_function)
+__getattr__ = _publishing.on_demand(
     __name__,
     bags="embedding_bag",
     rare_losses="""cosine_embedding_loss ctc_loss gaussian_nll_loss hinge_embedding_loss

@@ -5,11 +5,11 @@ from __future__ import annotations
 import _tensor
 from _composites import activations, boolean, converted, widened
 
-from torch._api import Any, DType, Tensor, named, respelled
+from torch._api import Any, DType, Flag, Tensor, named, respelled
 from torch.nn.functional.checks import check_alike, check_float, in_place, per_channel
 
 
-def _of_floats(op: str, formula: Any, x: Tensor, inplace: bool, *options: Any) -> Tensor:
+def _of_floats(op: str, formula: Any, x: Tensor, inplace: Flag, *options: Any) -> Tensor:
     """Rounds once."""
     check_float(op, x)
     if inplace:
@@ -18,7 +18,7 @@ def _of_floats(op: str, formula: Any, x: Tensor, inplace: bool, *options: Any) -
 
 
 def _plain(op: str, formula: Any) -> Any:
-    def activation(input: Tensor, inplace: bool = False) -> Tensor:
+    def activation(input: Tensor, inplace: Flag = False) -> Tensor:
         return _of_floats(op, formula, input, inplace)
 
     return named(op, activation)
@@ -30,7 +30,7 @@ hardsigmoid = _plain("hardsigmoid", lambda x: activations.hardtanh(x + 3, 0, 6) 
 hardswish = _plain("hardswish", activations.hardswish)
 
 
-def relu(input: Tensor, inplace: bool = False) -> Tensor:
+def relu(input: Tensor, inplace: Flag = False) -> Tensor:
     if input.dtype is boolean:
         raise RuntimeError("relu: expected numbers, not bools")
     if not inplace:
@@ -40,7 +40,7 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
 
 
 def hardtanh(
-    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
+    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: Flag = False
 ) -> Tensor:
     if min_val > max_val:
         raise ValueError(f"hardtanh: min_val {min_val} is greater than max_val {max_val}")
@@ -50,18 +50,18 @@ def hardtanh(
     return activations.hardtanh(input, *bounds)
 
 
-def relu6(input: Tensor, inplace: bool = False) -> Tensor:
+def relu6(input: Tensor, inplace: Flag = False) -> Tensor:
     return hardtanh(input, 0, 6, inplace)
 
 
-def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
+def threshold(input: Tensor, threshold: float, value: float, inplace: Flag = False) -> Tensor:
     def compute(x: Tensor) -> Tensor:
         return _tensor.where(x <= threshold, _tensor.fill((), x.dtype, value), x)
 
     return in_place(compute, input) if inplace else compute(input)
 
 
-def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: Flag = False) -> Tensor:
     return _of_floats("leaky_relu", activations.sloped, input, inplace, negative_slope)
 
 
@@ -79,7 +79,7 @@ def rrelu(
     lower: float = 1 / 8,
     upper: float = 1 / 3,
     training: bool = False,
-    inplace: bool = False,
+    inplace: Flag = False,
 ) -> Tensor:
     if lower > upper:
         raise RuntimeError(f"rrelu: {lower} to {upper} is not a range")
@@ -87,11 +87,11 @@ def rrelu(
     return _of_floats("rrelu", activations.sloped, input, inplace, share * (upper - lower) + lower)
 
 
-def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+def elu(input: Tensor, alpha: float = 1.0, inplace: Flag = False) -> Tensor:
     return _of_floats("elu", activations.elu, input, inplace, alpha)
 
 
-def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+def celu(input: Tensor, alpha: float = 1.0, inplace: Flag = False) -> Tensor:
     if alpha == 0:
         raise RuntimeError("celu: alpha cannot be 0")
     return _of_floats("celu", activations.celu, input, inplace, alpha)
@@ -158,6 +158,7 @@ def sigmoid(input: Tensor) -> Tensor:
 def glu(input: Tensor, dim: int = -1) -> Tensor:
     if input.ndim == 0 or input.shape[dim] % 2:
         raise RuntimeError(f"glu: axis {dim} of shape {list(input.shape)} has no halves")
+    check_float("glu", input)
     value, gate = input.chunk(2, dim)
     return value * gate.sigmoid()
 
@@ -179,7 +180,7 @@ softmin = _normalising("softmin", lambda x, axis: activations.softmax(-x, axis))
 
 
 def gumbel_softmax(
-    logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
+    logits: Tensor, tau: float = 1, hard: Flag = False, eps: float = 1e-10, dim: int = -1
 ) -> Tensor:
     check_float("gumbel_softmax", logits)
     return activations.gumbel_softmax(logits, tau, hard, dim)

@@ -10,7 +10,7 @@ from _composites.activations import masked_scores, softmax
 from _composites.shaping import repeated
 from _composites.windows import padded
 
-from torch._api import Any, Tensor
+from torch._api import Any, Flag, Tensor
 from torch.nn.functional.checks import check_alike, check_float, check_shape
 from torch.nn.functional.common import dropout, linear
 
@@ -102,22 +102,22 @@ def multi_head_attention_forward(
     in_proj_bias: Tensor | None,
     bias_k: Tensor | None,
     bias_v: Tensor | None,
-    add_zero_attn: bool,
+    add_zero_attn: Flag,
     dropout_p: float,
     out_proj_weight: Tensor,
     out_proj_bias: Tensor | None,
-    training: bool = True,
+    training: Flag = True,
     key_padding_mask: Tensor | None = None,
-    need_weights: bool = True,
+    need_weights: Flag = True,
     attn_mask: Tensor | None = None,
-    use_separate_proj_weight: bool = False,
+    use_separate_proj_weight: Flag = False,
     q_proj_weight: Tensor | None = None,
     k_proj_weight: Tensor | None = None,
     v_proj_weight: Tensor | None = None,
     static_k: Tensor | None = None,
     static_v: Tensor | None = None,
-    average_attn_weights: bool = True,
-    is_causal: bool = False,
+    average_attn_weights: Flag = True,
+    is_causal: Flag = False,
 ) -> tuple[Tensor, Tensor | None]:
     """Operands are [length, batch, size]. `is_causal` only says what `attn_mask` is."""
     op, is_batched = "multi_head_attention_forward", query.ndim == 3

@@ -6,7 +6,7 @@ import _tensor
 from _composites import activations, int64, transposed
 from _composites.normalisation import shared_gradient, shorten_rows
 
-from torch._api import Any, Tensor, named, refuse, respelled
+from torch._api import Any, Flag, Tensor, named, refuse, respelled
 from torch._checks import require
 from torch.nn.functional.checks import check_alike, check_float, in_place, of_each_rank
 
@@ -73,7 +73,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
 
 
 def _dropped(
-    op: str, formula: Any, x: Tensor, p: float, training: bool, inplace: bool, shared: int
+    op: str, formula: Any, x: Tensor, p: float, training: bool, inplace: Flag, shared: int
 ) -> Tensor:
     """The last `shared` axes are dropped together."""
     if not 0 <= p <= 1:
@@ -89,12 +89,12 @@ def _dropped(
     )
 
 
-def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: Flag = False) -> Tensor:
     return _dropped("dropout", activations.dropped, input, p, training, inplace, 0)
 
 
 def _of_channels(op: str, rank: int) -> Any:
-    def drop(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    def drop(input: Tensor, p: float = 0.5, training: bool = True, inplace: Flag = False) -> Tensor:
         if input.ndim not in (2, 3) if rank == 1 else input.ndim < 2 and training:
             raise RuntimeError(f"{op}: shape {list(input.shape)} has no channels")
         has_batch = rank == 2 or input.ndim == rank + 2
@@ -110,7 +110,7 @@ dropout1d, dropout2d, dropout3d = of_each_rank("dropout{}d", _of_channels)
 
 def _alpha(op: str, by_channel: bool) -> Any:
     def drop(
-        input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False
+        input: Tensor, p: float = 0.5, training: bool = False, inplace: Flag = False
     ) -> Tensor:
         shared = (input.ndim - 2) * by_channel
         return _dropped(op, activations.alpha_dropped, input, p, training, inplace, shared)

@@ -7,12 +7,10 @@ from _composites import converted, int64, losses, widened
 from _composites.activations import at_least, log_softmax
 from _composites.losses import weighted
 
-from torch._api import Any, Tensor
-from torch._checks import check_tensors, require
+from torch._api import Any, Flag, Tensor
+from torch._checks import require
 from torch.nn._reduction import chosen
 from torch.nn.functional.checks import check_alike, check_float, check_shape
-
-Flag = bool | None
 
 
 def reduced(each: Tensor, reduction: str, shares: Tensor | None = None) -> Tensor:
@@ -34,6 +32,13 @@ def _weighed(each: Tensor, weight: Tensor | None, reduction: str) -> Tensor:
     return reduced(weighted(each, weight), reduction, weight)
 
 
+def _error(op: str, input: Tensor, target: Tensor) -> Tensor:
+    error = input - target
+    if not error.dtype.is_floating_point:
+        raise NotImplementedError(f"{op}: expected real floats, not {error.dtype}")
+    return error
+
+
 def mse_loss(
     input: Tensor,
     target: Tensor,
@@ -42,9 +47,7 @@ def mse_loss(
     reduction: str = "mean",
     weight: Tensor | None = None,
 ) -> Tensor:
-    check_tensors("mse_loss", input, target)
-    error = input - target
-    check_float("mse_loss", error)
+    error = _error("mse_loss", input, target)
     return _weighed(error * error, weight, chosen(size_average, reduce, reduction))
 
 
@@ -69,7 +72,8 @@ def smooth_l1_loss(
 ) -> Tensor:
     if beta < 0:
         raise RuntimeError(f"smooth_l1_loss: beta {beta} is negative")
-    each = losses.huber_losses(input - target, beta) / beta if beta else abs(input - target)
+    error = _error("smooth_l1_loss", input, target) if beta else input - target
+    each = losses.huber_losses(error, beta) / beta if beta else abs(error)
     return reduced(each, chosen(size_average, reduce, reduction))
 
 

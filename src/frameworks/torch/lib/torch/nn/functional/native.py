@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from torch._api import Any, Shape, Tensor, function, method, named
+from torch._api import Any, Flag, Shape, Tensor, function, method, named
 from torch.nn import functional as F
 
 for _name in """avg_pool1d adaptive_avg_pool1d bilinear celu celu_ channel_shuffle conv1d conv2d
@@ -19,7 +19,7 @@ def relu(input: Tensor) -> Tensor:
     return F.relu(input)
 
 
-def _dropout(name: str, drop: Any, inplace: bool) -> None:
+def _dropout(name: str, drop: Any, inplace: Flag) -> None:
     function(named(name, lambda input, p, train: drop(input, p, train, inplace)))
 
 

@@ -9,7 +9,7 @@ from _composites import converted, int64, pooling, widened
 from _composites.windows import Windows, extended
 
 import torch
-from torch._api import Any, Shape, Tensor
+from torch._api import Any, Flag, Shape, Tensor
 from torch.nn.functional.checks import (
     batched,
     batched_as,
@@ -85,7 +85,7 @@ def _maximum(op: str, rank: int) -> Any:
         padding: Shape = 0,
         dilation: Shape = 1,
         ceil_mode: bool = False,
-        return_indices: bool = False,
+        return_indices: Flag = False,
     ) -> Any:
         x = batched(op, input, rank)
         windows = _windows(op, x, kernel_size, stride, padding, dilation, ceil_mode)
@@ -127,7 +127,7 @@ def _adaptive_average(op: str, rank: int) -> Any:
 
 
 def _adaptive_maximum(op: str, rank: int) -> Any:
-    def pool(input: Tensor, output_size: Any, return_indices: bool = False) -> Any:
+    def pool(input: Tensor, output_size: Any, return_indices: Flag = False) -> Any:
         x = batched(op, input, rank)
         axes = zip(x.shape[2:], _cell_counts(op, x, output_size), strict=True)
         values, places = pooling.in_cells(x, [pooling.even_cells(*each) for each in axes])

@@ -7,11 +7,11 @@ from _composites import converted, int64, losses, widened
 from _composites.activations import at_least, log_sigmoid, relu
 
 import torch
-from torch._api import Any, Tensor
+from torch._api import Any, Flag, Tensor
 from torch._checks import require
 from torch.nn._reduction import chosen
 from torch.nn.functional.checks import check_float, check_shape
-from torch.nn.functional.loss import Flag, reduced
+from torch.nn.functional.loss import reduced
 from torch.nn.functional.norm import pairwise_distance
 
 
@@ -86,7 +86,7 @@ def triplet_margin_with_distance_loss(
     *,
     distance_function: Any = None,
     margin: float = 1.0,
-    swap: bool = False,
+    swap: Flag = False,
     reduction: str = "mean",
 ) -> Tensor:
     if margin <= 0:
@@ -105,7 +105,7 @@ def triplet_margin_loss(
     margin: float = 1.0,
     p: float = 2,
     eps: float = 1e-06,
-    swap: bool = False,
+    swap: Flag = False,
     size_average: Flag = None,
     reduce: Flag = None,
     reduction: str = "mean",
@@ -183,7 +183,7 @@ def poisson_nll_loss(
     input: Tensor,
     target: Tensor,
     log_input: bool = True,
-    full: bool = False,
+    full: Flag = False,
     size_average: Flag = None,
     eps: float = 1e-08,
     reduce: Flag = None,
@@ -199,7 +199,7 @@ def gaussian_nll_loss(
     input: Tensor,
     target: Tensor,
     var: Any,
-    full: bool = False,
+    full: Flag = False,
     eps: float = 1e-06,
     reduction: str = "mean",
 ) -> Tensor:

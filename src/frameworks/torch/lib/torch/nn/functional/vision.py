@@ -8,7 +8,7 @@ from _composites.activations import hardtanh
 from _composites.pooling import cell_averages
 from _tensor import greater, lesser
 
-from torch._api import Any, Shape, Tensor, refuse
+from torch._api import Any, Flag, Shape, Tensor, refuse
 from torch._checks import in_format_of, number
 from torch.nn.functional.checks import check_alike, check_float, integer, per_axis
 
@@ -47,8 +47,8 @@ def interpolate(
     scale_factor: Any = None,
     mode: str = "nearest",
     align_corners: bool | None = None,
-    recompute_scale_factor: bool | None = None,
-    antialias: bool = False,
+    recompute_scale_factor: Flag = None,
+    antialias: Flag = False,
 ) -> Tensor:
     extent = input.shape[2:]
     counts, scales = _targets(extent, size, scale_factor)

@@ -1,6 +1,6 @@
 """Modules. The rarer families are loaded when one of their names is first used."""
 
-from _publishing import at_once, on_demand
+import _publishing
 
 _COMMON = dict(
     module="Module",
@@ -35,6 +35,6 @@ _RARER = dict(
     TransformerEncoder TransformerEncoderLayer""",
 )
 
-at_once(__name__, **_COMMON)
-__getattr__ = on_demand(__name__, " ".join(_RARER), **_RARER)
+_publishing.at_once(__name__, **_COMMON)
+__getattr__ = _publishing.on_demand(__name__, " ".join(_RARER), **_RARER)
 __all__ = " ".join([*_COMMON.values(), *_RARER.values()]).split()

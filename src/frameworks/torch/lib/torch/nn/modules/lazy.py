@@ -9,8 +9,8 @@ from torch._settings import require_cpu
 from torch.nn.modules import batchnorm, conv, linear
 from torch.nn.parameter import Buffer, Parameter
 
-_USABLE = """_becomes cpu data device double dtype float grad half is_floating_point is_leaf
-materialize persistent requires_grad requires_grad_ to""".split()
+_USABLE = """_becomes _is_buffer cpu data device double dtype float grad half is_floating_point
+is_leaf materialize persistent requires_grad requires_grad_ to""".split()
 
 
 class UninitializedTensorMixin:

@@ -14,7 +14,7 @@ from torch._api import Any, Callable, DType, Iterator, Tensor
 from torch._settings import CPU
 from torch.nn.modules import state
 from torch.nn.modules.hooks import call_with_hooks
-from torch.nn.parameter import Buffer, Parameter
+from torch.nn.parameter import Parameter, _is_buffer
 from torch.utils.hooks import RemovableHandle, register
 
 _TABLES = ("_parameters", "_modules", "_buffers")
@@ -156,7 +156,7 @@ class Module:
                 raise TypeError(f"'{name}' must be a Module or None, not {type(value).__name__}")
             _make_room(self, name, "_modules")
             self._modules[name] = value
-        elif isinstance(value, Buffer):
+        elif _is_buffer(value):
             self.register_buffer(name, value, value.persistent)
         elif name in own.get("_buffers", ()):
             if value is not None and not isinstance(value, Tensor):

@@ -1,5 +1,5 @@
 """Wrappers that spread a module over devices or ranks."""
 
-from _publishing import at_once
+import _publishing
 
-at_once(__name__, data_parallel="DataParallel", distributed="DistributedDataParallel")
+_publishing.at_once(__name__, data_parallel="DataParallel", distributed="DistributedDataParallel")

@@ -1,8 +1,8 @@
 """Functions of modules and of their parameters."""
 
-from _publishing import on_demand
+import _publishing
 
-__getattr__ = on_demand(
+__getattr__ = _publishing.on_demand(
     __name__,
     "parametrizations parametrize rnn",
     clip_grad="""clip_grad_norm clip_grad_norm_ clip_grad_value_ clip_grads_with_norm_

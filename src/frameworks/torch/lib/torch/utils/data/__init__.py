@@ -1,8 +1,8 @@
 """Datasets, the orders in which to read them, and the loader that makes batches of them."""
 
-from _publishing import at_once
+import _publishing
 
-at_once(
+_publishing.at_once(
     __name__,
     dataloader="DataLoader default_collate default_convert get_worker_info",
     dataset="""ChainDataset ConcatDataset Dataset IterableDataset StackDataset Subset TensorDataset

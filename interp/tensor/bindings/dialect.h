@@ -46,8 +46,9 @@ typedef struct {
     bool (*may_set_flag)(const Tensor *tensor, bool needs_gradient);
 
     // These apply to the user's own code alone, so that composites mean the same everywhere.
-    bool needs_positive_truth; // a negative element or a NaN is false
-    bool converts_strictly;    // a float is no index, and `item` takes none
+    bool needs_positive_truth;                 // a negative element or a NaN is false
+    bool converts_strictly;                    // a float is no index, and `item` takes none
+    bool (*may_meet)(Value left, Value right); // asked first, by all operators but `@`
     Value (*operate)(BinaryOp op, Value left, Value right);
     // The number that a string stands for in a comparison with a tensor of this dtype.
     Value (*number_in_text)(const char *text, DType dtype);

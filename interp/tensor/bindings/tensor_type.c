@@ -184,7 +184,13 @@ Value tensor_operate(BinaryOp op, Value left, Value right) {
     return apply_primitive(binary_primitives[op], (Value[]){left, right});
 }
 
+static bool may_meet(Value left, Value right) {
+    return !dialect->may_meet || running_role() != ROLE_USER || dialect->may_meet(left, right);
+}
+
 static Value tensor_operator(BinaryOp op, Value left, Value right) {
+    if (op != BINARY_MATMUL && !may_meet(left, right))
+        return NULL_VALUE;
     if (!is_operand(left) || !is_operand(right))
         return retain(NOT_IMPLEMENTED);
     bool is_users = dialect->operate && running_role() == ROLE_USER;
@@ -192,6 +198,8 @@ static Value tensor_operator(BinaryOp op, Value left, Value right) {
 }
 
 static Value tensor_comparison(CompareOp op, Value self, Value other) {
+    if (!may_meet(self, other))
+        return NULL_VALUE;
     if (is_str(other) && dialect->number_in_text && running_role() == ROLE_USER)
         other = dialect->number_in_text(str_text(other), as_tensor(self)->dtype);
     if (!is_operand(other))

@@ -62,8 +62,7 @@ static Value operate(BinaryOp op, Value left, Value right) {
     if (op == BINARY_POWER && is_tensor(left) && right.tag == TAG_FLOAT &&
         number_compare(COMPARE_EQ, as_number(right), number_of_float(0.5)))
         return twin_if_tracked(apply_primitive(OP_SQRT, &left));
-    if (!torch_heeds(left) || !torch_heeds(right) || !is_allowed(op, left, right) ||
-        (op != BINARY_MATMUL && !torch_on_one_device((Value[]){left, right}, 2)))
+    if (!is_allowed(op, left, right))
         return NULL_VALUE;
     bool is_of_number = is_number(left) && is_tensor(right) && !is_complex_tensor(right);
     if (!is_of_number || (op != BINARY_DIVIDE && op != BINARY_POWER))
@@ -151,6 +150,7 @@ static const Dialect torch = {
     .joins_leaves = true,
     .holds = torch_holds,
     .converts_strictly = true,
+    .may_meet = torch_may_meet,
     .operate = operate,
     .is_many_indices = torch_is_many_indices,
     .read_index = torch_read_index,

@@ -22,8 +22,7 @@ bool torch_keeps_order(const char *function);
 
 // From signatures.c. `check_calls(function)` has each later call of it checked.
 Value torch_check_calls(const Value *args);
-bool torch_heeds(Value operand); // raises if it has a `__torch_function__`
-bool torch_on_one_device(const Value *operands, size_t count);
+bool torch_may_meet(Value left, Value right);
 
 // From writes.c.
 bool torch_may_write(const Tensor *target, const Layout *region, const Tensor *values);

@@ -57,7 +57,7 @@ static bool fits(Kind kind, Value v) {
     }
 }
 
-bool torch_heeds(Value operand) {
+static bool overrides_nothing(Value operand) {
     return is_tensor(operand) || !is_class(type_of(operand)) ||
            is_null(type_lookup(type_of(operand), NAME("__torch_function__"))) ||
            !is_null(raise_unsupported(
@@ -79,12 +79,17 @@ static unsigned devices_in(Value v) {
     return found;
 }
 
-bool torch_on_one_device(const Value *operands, size_t count) {
+static bool are_on_one_device(const Value *operands, size_t count) {
     unsigned found = 0;
     for (size_t i = 0; UNLIKELY(placeholder_read_hook) && i < count; i++)
         found |= devices_in(operands[i]);
     return found != (ON_CPU | ON_META) ||
            fail(&RuntimeError, "expected tensors on one device, but found meta and cpu");
+}
+
+bool torch_may_meet(Value left, Value right) {
+    return overrides_nothing(left) && overrides_nothing(right) &&
+           are_on_one_device((Value[]){left, right}, 2);
 }
 
 // These take only a shape or a dtype from the one, or PyTorch does not look.
@@ -105,7 +110,7 @@ static bool check_call(const Function *function, const Code *code, const Value *
     for (uint32_t i = 0; i < count; i++) {
         Kind kind = signature->expected[i] & ~OR_NONE;
         Value v = arguments[i];
-        if ((kind == TENSOR || kind == OPERAND) && !torch_heeds(v))
+        if ((kind == TENSOR || kind == OPERAND) && !overrides_nothing(v))
             return false;
         if ((is_direct || kind == TENSOR) && !fits(kind, v) &&
             !(is_none(v) && signature->expected[i] & OR_NONE))
@@ -113,7 +118,7 @@ static bool check_call(const Function *function, const Code *code, const Value *
                         str_text(code->parameters.names[i]), kinds[kind].wanted, type_name(v));
     }
     return LIKELY(!placeholder_read_hook) || may_mix_devices(str_text(function->name)) ||
-           torch_on_one_device(arguments, count);
+           are_on_one_device(arguments, count);
 }
 
 static uint8_t read_annotation(Value annotation) {

@@ -552,6 +552,8 @@ def _index(item: Any) -> Any:
         return item.item()
     if isinstance(item, (float, str)):
         raise IndexError(f"a {type(item).__name__} is not a valid index")
+    if isinstance(item, Tensor) and hasattr(Tensor, "_check_readable") and _tensor.count(item) == 1:
+        return item if item.dtype.is_floating_point else int(item)  # by its `__index__`
     if not isinstance(item, (list, tuple, range, Elements)):
         return item
     if isinstance(item, Elements) and item._is_unsigned:

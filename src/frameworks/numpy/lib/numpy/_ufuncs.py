@@ -533,6 +533,8 @@ def _compare_with_object(a: Array, other: Any, compute: ufunc, on_objects: Any) 
 
 def _in_place(compute: ufunc) -> Callable[..., Array]:
     def apply(self: Array, other: Any) -> Array:
+        if isinstance(other, Tensor) and hasattr(Tensor, "__array_wrap__"):
+            return NotImplemented  # the plain operator decides
         is_known = isinstance(other, (*_OPERANDS, Tensor))
         return compute(self, other, out=self) if is_known else NotImplemented
 

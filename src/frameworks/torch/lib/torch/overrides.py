@@ -1,4 +1,4 @@
-"""No argument ever overrides a function: a tensor with `__torch_function__` is a gap."""
+"""No argument ever overrides a function: an object with `__torch_function__` is a gap."""
 
 from __future__ import annotations
 

@@ -38,7 +38,7 @@ _SYNONYMS = (
 )
 
 
-class _Options(_sotto.ModuleType):  # type: ignore[misc, name-defined]
+class _Options(_sotto.ModuleType):
     """Stands for this module, to see what is set."""
 
     def __getattr__(self, name: str) -> Any:
@@ -55,10 +55,9 @@ class _Options(_sotto.ModuleType):  # type: ignore[misc, name-defined]
 
 
 def _swap(options: dict[str, Any]) -> dict[str, Any]:
-    module = sys.modules[__name__]
-    earlier = {name: getattr(module, name) for name in options}
+    earlier = {name: getattr(_options, name) for name in options}
     for name, value in options.items():
-        setattr(module, name, value)
+        setattr(_options, name, value)
     return earlier
 
 
@@ -66,4 +65,5 @@ def patch(arg1: Any = None, arg2: Any = None, **kwargs: Any) -> Scope:
     return Scope(_swap, {arg1: arg2} if isinstance(arg1, str) else {**(arg1 or {}), **kwargs})
 
 
-_module, sys.modules[__name__] = sys.modules[__name__], _Options(__name__)
+_module, _options = sys.modules[__name__], _Options(__name__)
+sys.modules[__name__] = _options

@@ -20,10 +20,15 @@ class Files(unittest.TestCase):
         self.assertEqual([repr(np.load(file)) for _ in arrays], list(map(repr, arrays)))
         self.assertRaises(EOFError, np.load, file)
 
-    def test_a_mapped_file_is_read_only(self):
-        mapped = np.memmap(BytesIO(bytes(range(7))), "int8", "r", offset=1, shape=(2, 2))
+    def test_a_mapped_file_is_read_only_and_shows_later_writes(self):
+        file = BytesIO(bytes(range(7)))
+        mapped = np.memmap(file, "int8", "r", offset=1, shape=(2, 2))
         self.assertEqual(mapped.tolist(), [[1, 2], [3, 4]])
-        self.assertRaises(ValueError, mapped.__setitem__, 0, 1)
+        self.assertIn("numpy.memmap", refusal(lambda: mapped.__setitem__(0, 1)))
+        row, column, copied = mapped[1], mapped[:, 0], mapped[[1], 0]
+        file.seek(3)
+        file.write(b"\x09")
+        self.assertEqual([row.tolist(), column.tolist(), copied.tolist()], [[9, 4], [1, 9], [3]])
         self.assertRaises(ValueError, np.memmap, BytesIO(bytes(3)), "int16", "r")
 
     def test_mapped_tokens_can_be_sliced_and_converted(self):
@@ -32,7 +37,7 @@ class Files(unittest.TestCase):
         self.assertEqual(repr(tokens[1:][1:9].astype(np.int64)), "array([65535,     4])")
         self.assertEqual(tokens[[3, 0]].astype("int32").tolist(), [4, 1])
         for use in (lambda: tokens == 1, lambda: tokens.max(), lambda: np.sum(tokens)):
-            self.assertIn("memmap of uint16", refusal(use))
+            self.assertIn("numpy.memmap", refusal(use))
 
     def test_a_number_is_no_file(self):
         self.assertRaises(TypeError, np.ones(1).tofile, 999)

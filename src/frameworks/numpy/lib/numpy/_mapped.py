@@ -1,8 +1,7 @@
 """`memmap`, for reading.
 
-For a dtype that Sotto has, it is an ordinary array that is read at once. Files of tokens are often
-`uint16` or `uint32`, which no array has, and are often huge. For those it is a window on the file,
-which can only be subscripted and converted.
+It is a window on the file, which can only be subscripted and converted, and reads it only then.
+So it serves files of tokens, which are often huge, and of `uint16` or `uint32`, which no array has.
 """
 
 from __future__ import annotations
@@ -31,7 +30,7 @@ def _read(file: Any, offset: int, element: Any, shape: Any) -> Any:
 
 
 class memmap:
-    """`_rows` gives the elements between two places of the first axis, as `int64`."""
+    """`_rows` gives the elements between two places of the first axis. Unsigned are `int64`."""
 
     __module__ = "numpy"
     _rows: Any
@@ -57,15 +56,12 @@ class memmap:
         sizes = (count,) if shape is None else tuple(integers(shape))
         if not 0 < math.prod(sizes) <= count or (rest and shape is None):
             raise ValueError(f"the file does not hold an array of shape {sizes} and that dtype")
-        if twin is None:
-            array = array_of(access_file(_read, file, offset, element, sizes))
-            array.setflags(write=mode[0] == "c")
-            return array
 
         def rows(start: int, stop: int) -> Array:
             place = offset + start * byte_count(element, sizes[1:])
-            signed = access_file(_read, file, place, element, (stop - start, *sizes[1:]))
-            return array_of(_tensor.cast(signed, "int64") & (256**element.itemsize - 1))
+            read = access_file(_read, file, place, element, (stop - start, *sizes[1:]))
+            mask = 256**element.itemsize - 1
+            return array_of(_tensor.cast(read, "int64") & mask if twin else read)
 
         return _window(sizes, rows)
 
@@ -83,12 +79,19 @@ class memmap:
             start, stop, _ = key.indices(len(self))
             shape = max(stop - start, 0), *self.shape[1:]
             return _window(shape, lambda first, end: self._rows(start + first, start + end))
-        if isinstance(key, int):
-            place = range(len(self))[key]
-            part = self._rows(place, place + 1)[0]
-        else:
-            part = self._whole()[key]
-        return _window(part.shape, lambda start, stop: part[start:stop] if part.ndim else part)
+        keys = key if isinstance(key, tuple) else (key,)
+
+        def picked() -> Array:
+            if not isinstance(keys[0], int):
+                return self._whole()[key]
+            place = range(len(self))[keys[0]]
+            return self._rows(place, place + 1)[(0, *keys[1:])]
+
+        part = picked()
+        if not part.ndim:
+            return _window((), lambda start, stop: part)
+        is_view = not any([isinstance(each, (list, ndarray)) for each in keys])
+        return _window(part.shape, lambda start, stop: (picked() if is_view else part)[start:stop])
 
     def astype(self, dtype: DType, copy: bool = True) -> Array:
         return self._whole().astype(dtype)
@@ -100,7 +103,7 @@ class memmap:
         return self._whole().__index__()
 
     def _refuse(self, *operands: Any) -> Any:
-        raise _sotto.unsupported("using a numpy.memmap of uint16 or uint32, but through `astype`,")
+        raise _sotto.unsupported("using a numpy.memmap, but through `astype`,")
 
 
 def _window(shape: tuple[int, ...], rows: Any) -> memmap:

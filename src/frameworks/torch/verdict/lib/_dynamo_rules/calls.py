@@ -238,6 +238,14 @@ def _move(call: Call) -> Any:
     return call.run()
 
 
+@models("inspect: getfullargspec signature")
+def _signature(call: Call) -> Any:
+    subject = call.argument(0, "obj")
+    if type(subject) is FunctionType and is_new(subject):  # Some uses of the answer fail.
+        reasons.unknown(f"`{call.name}` of a function that the compiled one has defined")
+    return call.run()
+
+
 @models("dataclasses.fields")
 def _fields(call: Call) -> Any:
     if isinstance(call.args[0], type):

@@ -104,10 +104,13 @@ def set_global(_: object, value: Any) -> None:
 
 def _indexed(container: Any, key: Any) -> Any:
     try:
-        return ops.specialize(ops.as_numpy_does(is_array(container), lambda: container[key]))
+        result = ops.as_numpy_does(is_array(container), lambda: container[key])
     except IndexError:
         reasons.EXCEPTION("an index is out of range while Dynamo compiles")
         raise
+    if _dynamo.measured():
+        numbers.note_picking(leaves(key), result)
+    return ops.specialize(result)
 
 
 def get_item(_: object, container: Any, key: Any) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _dynamo
 from torch._api import Any, Tensor
 
-from _dynamo_rules import reasons, values
+from _dynamo_rules import numbers, reasons, values
 from _dynamo_rules.names import words
 from _dynamo_rules.values import Call, has_rnn_class, models
 
@@ -39,13 +39,15 @@ def check_forward(module: Any, args: tuple[Any, ...]) -> None:
             reasons.DATA(f"`{name}` reads its count of batches, as it has no `momentum`")
     elif name in ("CTCLoss", "GaussianNLLLoss", "AdaptiveLogSoftmaxWithLoss"):
         reasons.DATA(f"`{name}` reads its input's elements")
-    if _dynamo.measured() and _dynamo.captures_shapes() and name not in _TAKE_SIZES:
-        if not any([values.has_unbacked_size(it) for it in args]):
-            return
+    if not _dynamo.captures_shapes() or not _dynamo.measured():
+        return
+    if any([values.has_unbacked_size(it) for it in args]):
         if is_batch_norm:
             _dynamo.needs_value()
-        else:
+        elif name not in _TAKE_SIZES:
             reasons.unknown(f"`{name}` of a tensor whose size depends on data")
+        elif name.endswith("Loss"):
+            numbers.check_loss(name, args)
 
 
 def construct(call: Call) -> Any:

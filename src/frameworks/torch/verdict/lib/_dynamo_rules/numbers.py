@@ -204,10 +204,43 @@ def operate(symbol: str, a: Any, b: Any) -> Any:
     return derived(result, source)
 
 
+# Dynamo has one symbol for all that one mask picks, where Sotto counts each time. It has a new one
+# for each slice, where Sotto works the size out.
+_sliced: list[int] = []
+_masks: list[tuple[Tensor, int]] = []
+_first_counts: dict[int, int] = {}
+
+
+def note_picking(operands: list[Any], result: Any) -> None:
+    masks = [it for it in operands if isinstance(it, Tensor) and it.dtype is torch.bool]
+    symbols = [symbol_of(size) for size in result.shape] if isinstance(result, Tensor) else []
+    if any([symbol_of(it) or (isinstance(it, Tensor) and not it.ndim) for it in operands]):
+        _sliced.extend([it for it in symbols if it])
+    elif len(masks) == 1 and any(symbols):
+        _masks.append((masks[0], max(symbols)))
+        _first_counts[max(symbols)] = [it for mask, it in _masks if mask is masks[0]][0]
+
+
+def _identity(size: int) -> int:
+    return _first_counts.get(symbol_of(size), symbol_of(size))
+
+
 def compare_shapes(symbol: str, a: Any, b: Any) -> Any:
-    pairs = [(m, n) for m, n in zip(a, b, strict=False) if symbol_of(m) != symbol_of(n)]
+    pairs = [(m, n) for m, n in zip(a, b, strict=False) if _identity(m) != _identity(n)]
     result = OPERATORS[symbol](*[[plain(size) for size in shape] for shape in (a, b)])
     return derived(result, pairs[0][not symbol_of(pairs[0][0])]) if pairs else result
+
+
+def check_loss(name: str, operands: Any) -> None:
+    """One over classes needs the size of its weights. Any other compares input and target."""
+    tensors = [it for it in operands if isinstance(it, Tensor)]
+    if name.lower().replace("_", "").removesuffix("loss") in ("crossentropy", "nll"):
+        is_needed = any([values.has_unbacked_size(it) for it in tensors[2:]])
+    else:
+        is_needed = bool(symbol_of(compare_shapes("==", tensors[0].shape, tensors[1].shape)))
+        is_needed |= any([symbol_of(size) in _sliced for size in tensors[0].shape])
+    if is_needed:
+        _dynamo.needs_value()
 
 
 def assume(outcome: Any) -> None:

@@ -50,6 +50,7 @@ _TAKE_SIZES = words("""
     unfold uniform unique unique_consecutive unsqueeze var var_mean vector_norm view view_as
     vstack where xlogy zero zeros_like""")
 _NEED_SIZES = words("batch_norm cdist diff logsumexp max_pool1d max_pool2d roll tensor_split")
+_ROWS_ONLY = words("group_norm rfft")  # which need the last size
 _CUT = {"chunk": 2, "split": 2, "unbind": 1}  # where each has the axis, whose size it needs
 
 # The same for an unbacked number.
@@ -86,6 +87,10 @@ def _check_unbacked(call: Call, operands: list[Any]) -> None:
             axis is not None and symbol_of(call.args[0].shape[axis]) and not is_listed
         ):
             _dynamo.needs_value()
+        elif op in _ROWS_ONLY and any([symbol_of(it) for it in operands[0].shape[-1:]]):
+            _dynamo.needs_value()
+        elif op in _TAKE_SIZES and (op.endswith("_loss") or "cross_entropy" in op):
+            numbers.check_loss(op, operands)
         elif op not in _TAKE_SIZES:
             reasons.unknown(f"`{call.name}` of a tensor whose size depends on data")
     if any([symbol_of(it) for it in operands]):
@@ -219,6 +224,8 @@ def run_op(call: Call) -> Any:
     result = run_on_fakes(call)
     if _dynamo.measured() > measured and (not is_numpys or call.op in _SIZED_BY_DATA):
         _check_measuring(call, operands)
+        if call.op == "nonzero":
+            numbers.note_picking(operands, result)
     for out, shape in outs:
         if out.shape != shape or not (is_numpys or out.is_contiguous()):
             reasons.MUTATION("`out` is resized, or is not contiguous")
@@ -237,6 +244,15 @@ def run_op(call: Call) -> Any:
 @models("Tensor.type")
 def _type(call: Call) -> Any:
     return call.run()
+
+
+@models("torch.bincount Tensor.bincount")
+def _bincount(call: Call) -> Any:
+    """Its size is unbacked even where `minlength` decides it."""
+    counts = run_op(call)
+    if has_unbacked_size(counts) or not _dynamo.captures_shapes():
+        return counts
+    return counts[: _dynamo.unbacked(torch.tensor(len(counts)) + 0)]
 
 
 @models("torch.full")

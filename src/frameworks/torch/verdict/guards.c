@@ -23,9 +23,12 @@ static TapeInstruction *instruction_at(Ref ref) {
     return &trace.entry->tape.code.items[ref];
 }
 
-static bool is_instance(Value v, const char *class) {
+static bool is_of_class(Ref ref, const char *name) {
+    Value v = fact(ref)->value;
+    if (!is_object(v) || !is_class(type_of(v)))
+        return false;
     TracePause pause = trace_pause();
-    bool is = is_object(v) && is_a(v, as_object(rules_attribute(class)));
+    bool is = derives_from(type_of(v), name);
     trace_continue(pause);
     return is;
 }
@@ -37,20 +40,20 @@ static bool has_changed(Ref load, int axis, int64_t bits) {
 static bool is_in_global_or_module(Ref ref) {
     for (; instruction_at(ref)->op != TAPE_SLOT; ref = instruction_at(ref)->a)
         if (!instruction_at(ref)->a || note(ref)->keys == KEYS_ARE_VARIABLES ||
-            is_instance(fact(instruction_at(ref)->a)->value, "Module"))
+            is_of_class(instruction_at(ref)->a, "torch.nn.Module"))
             return true;
     return false;
 }
 
-// Such as the count that a `deque` keeps of its changes, which Dynamo cannot see.
+// Dynamo guards neither the count that a `deque` keeps of its changes, nor what a scalar of NumPy's
+// holds.
 static bool is_private(Ref load) {
-    const TapeInstruction *it = instruction_at(load);
-    if (it->op != TAPE_FIELD || fact(load)->value.tag != TAG_INT)
+    Ref owner = instruction_at(load)->a;
+    if (owner && instruction_at(load)->op == TAPE_KEY)
+        owner = instruction_at(owner)->a;
+    if (!owner || instruction_at(load)->op == TAPE_LENGTH)
         return false;
-    TracePause pause = trace_pause();
-    bool is = derives_from(type_of(fact(it->a)->value), "collections.deque");
-    trace_continue(pause);
-    return is;
+    return is_of_class(owner, "collections.deque") || is_of_class(owner, "numpy.generic");
 }
 
 static bool number_varies(Ref load, int64_t bits) {
@@ -92,8 +95,9 @@ static bool size_varies(Ref load, int axis, int64_t size) {
     bool changed = has_changed(load, RANK, object->private_tensor->layout.rank);
     changed |= has_changed(load, axis, size) || (is_marked && has_changed(load, axis, ~size));
     bool is_wanted = (changed && current_settings.becomes_dynamic) || current_settings.is_dynamic;
-    if (!is_marked && (!is_wanted || size < SMALLEST_SYMBOLIC || is_instance(tensor, "Parameter") ||
-                       is_marked_in(tensor, "_static_axes", axis)))
+    if (!is_marked &&
+        (!is_wanted || size < SMALLEST_SYMBOLIC || is_of_class(load, "torch.nn.Parameter") ||
+         is_marked_in(tensor, "_static_axes", axis)))
         return false;
     Ref ref = trace_emit((TapeInstruction){TAPE_DIM, load, .number = axis}, int_of(size), NULL);
     bool is_small = size < SMALLEST_SYMBOLIC;
@@ -140,6 +144,16 @@ static void note_if_fixed(Ref size) {
     vec_free(&name);
 }
 
+static void loosen(TapeInstruction *it) {
+    bool fixes = it->op == TAPE_GUARD_CONTENTS || it->op == TAPE_GUARD_IDENTITY;
+    if (it->op == TAPE_GUARD_TENSOR) {
+        input_spec_waive_history(it->details);
+    } else if (fixes && is_of_class(it->a, "numpy.generic")) {
+        release(it->constant);
+        *it = (TapeInstruction){TAPE_CONSTANT};
+    }
+}
+
 static void finish(Tape *tape) {
     for (const Outside *record = trace.outside; record; record = record->hh.next) {
         if (record->object->type == &list_type)
@@ -148,8 +162,7 @@ static void finish(Tape *tape) {
             guard_apart_from_earlier(record);
     }
     VEC_EACH (it, &tape->code)
-        if (it->op == TAPE_GUARD_TENSOR)
-            input_spec_waive_history(it->details);
+        loosen(it);
     VEC_EACH (size, &demanded)
         note_if_fixed(*size);
     tape_order_late(tape);

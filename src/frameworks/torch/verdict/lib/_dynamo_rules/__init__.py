@@ -11,7 +11,6 @@ from __future__ import annotations
 from torch._api import Any
 from torch._dynamo import config
 from torch._dynamo.eval_frame import WRAPPER
-from torch.nn import Module, Parameter
 
 from _dynamo_rules.calls import call, entered
 from _dynamo_rules.instructions import (

@@ -115,9 +115,7 @@ def _indexed(container: Any, key: Any) -> Any:
 
 def get_item(_: object, container: Any, key: Any) -> Any:
     if is_data(container):
-        ops.check_index(key, True)
-        if is_array(container) and any([symbol_of(it) for it in leaves(key)]):
-            reasons.NUMPY("an array's index came from a tensor")
+        ops.check_index(container, key, True)
         return Doing(lambda: _indexed(container, key))
     if type(container) is torch.Size:
         return Doing(lambda: _indexed(container, key))
@@ -132,7 +130,7 @@ def get_item(_: object, container: Any, key: Any) -> Any:
 def set_item(_: object, value: Any, container: Any, key: Any) -> Any:
     changes(container, value)
     if is_data(container):
-        ops.check_index(key, False)
+        ops.check_index(container, key, False)
         if symbol_of(value):
             return Doing(lambda: container.__setitem__(key, plain(value)))
     elif type(container) is bytearray and not is_new(container):
@@ -146,6 +144,8 @@ def set_item(_: object, value: Any, container: Any, key: Any) -> Any:
 
 
 def _on_data(function: Any, a: Any, b: Any) -> Any:
+    if isinstance(a, Tensor) or isinstance(b, Tensor):  # so that no scalar's value is guarded
+        a, b = [values.as_tensor(it) if is_array(it) and not it.ndim else it for it in (a, b)]
     result = ops.as_numpy_does(is_array(a) or is_array(b), lambda: function(plain(a), plain(b)))
     return values.fold(result, [a, b]) if values.constants else result
 

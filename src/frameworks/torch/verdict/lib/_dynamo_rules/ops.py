@@ -217,6 +217,8 @@ def run_op(call: Call) -> Any:
     for operand in operands:
         _check_operand(call, operand)
     _check_writes(call)
+    if is_numpys and call.op in ("array_split", "split") and values.has_symbol(call.args[1:]):
+        reasons.SYMBOLIC(f"`{call.name}` is given one")
     measured = _dynamo.measured()
     if measured and (_dynamo.captures_shapes() or _dynamo.captures_scalars()):
         _check_unbacked(call, operands)
@@ -306,9 +308,11 @@ def _from_data(call: Call) -> Any:
     return result
 
 
-def check_index(key: Any, is_read: bool) -> None:
+def check_index(container: Any, key: Any, is_read: bool) -> None:
     for part in key if type(key) is tuple else (key,):
-        if type(part) is slice:
+        if is_array(container) and (symbol_of(part) or (is_read and _dynamo.is_backed(key))):
+            reasons.SYMBOLIC("one is an array's index")
+        elif type(part) is slice:
             for bound in (part.start, part.stop):
                 if is_data(bound):
                     numbers.reads_elements(bound, "a slice")

@@ -16,7 +16,9 @@ WRONG_TYPES = """torch.flatten(np.ones(2)); torch.lt(1, x); torch.pow(2, 3); x.v
     nn.Dropout().eval()((x, x)); x.sum(True); x.sum(0, 1); x.mean(keepdim=True); x.max(dim=None);
     x.prod((0, 1)); x.squeeze(None); x.tril(1.0); torch.reshape(x, 6); torch.flip(x, 0);
     x.view(torch.tensor(6.0)); x.sum(dtype="float32"); F.softmax(x, 0, dtype="float32");
-    F.dropout(x, 0.5, None); F.binary_cross_entropy_with_logits(x, x, pos_weight=2.0)"""
+    nn.Softmax(True)(x); x.mean(axis=True); x.sum(range(2)); x.clamp(0, x); torch.hstack(x);
+    x > np.ones(3); F.dropout(x, 0.5, None);
+    F.binary_cross_entropy_with_logits(x, x, pos_weight=2.0)"""
 REFUSED = """b.floor(); b.argmax(); b.topk(1); z.nansum(); F.mse_loss(z, z); torch.cdist(z, z);
     torch.view_as_complex(x.T); z.T.view(-1); z.conj().numpy(); torch.view_as_real(z.mH);
     x + x.to("meta"); x > x.to("meta"); torch.cat([x, x.to("meta")]);

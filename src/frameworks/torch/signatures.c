@@ -1,5 +1,5 @@
 // Holds a program's arguments to the annotations of the function that it calls, as PyTorch's parser
-// holds them to its schemas. The package's own calls are not checked, but for those of a `forward`.
+// holds them to its schemas. Most of the package's own calls are not checked.
 #include "interp/object/class.h"
 #include "interp/object/containers/sequence.h"
 #include "interp/object/float.h"
@@ -12,15 +12,19 @@
 #include "interp/vm/vm.h"
 #include "src/frameworks/torch/dialect.h"
 
-typedef enum { ANY, TENSOR, OPERAND, BOOL, INT, DIMS, INTS, DTYPE, KIND_COUNT } Kind;
+typedef enum { ANY, TENSOR, OPERAND, BOOL, INT, DIMS, INTS, TENSORS, DTYPE, KIND_COUNT } Kind;
 
 // Each annotation may be followed by " | None".
 static const struct {
     const char *annotation, *wanted;
 } kinds[KIND_COUNT] = {
-    [TENSOR] = {"Tensor", "a Tensor"},     [OPERAND] = {"Operand", "a Tensor or a number"},
-    [BOOL] = {"bool", "a bool"},           [INT] = {"int", "an int"},
-    [DIMS] = {"Dims", "one or more ints"}, [INTS] = {"Ints", "a tuple of ints"},
+    [TENSOR] = {"Tensor", "a Tensor"},
+    [OPERAND] = {"Operand", "a Tensor or a number"},
+    [BOOL] = {"bool", "a bool"},
+    [INT] = {"int", "an int"},
+    [DIMS] = {"Dims", "one or more ints"},
+    [INTS] = {"Ints", "a tuple of ints"},
+    [TENSORS] = {"Tensors", "a tuple of Tensors"},
     [DTYPE] = {"DType", "a torch.dtype"},
 };
 
@@ -49,9 +53,13 @@ static bool fits(Kind kind, Value v) {
     switch (kind) {
     case TENSOR: return is_tensor(v);
     case BOOL: return is_bool(v) || (is_class(type_of(v)) && !is_tensor(v));
-    case INT:
-    case DIMS: return !is_bool(v) && !is_float(v);
-    case INTS: return is_a(v, &tuple_type) || is_a(v, &list_type);
+    case INT: return !is_bool(v) && !is_float(v);
+    case DIMS:
+        if (is_class(type_of(v)) && !is_tensor(v) && is_index(v))
+            return is_one_integer(v);
+        return fits(INT, v) && (fits(INTS, v) || is_tensor(v) || !type_of(v)->iter);
+    case INTS:
+    case TENSORS: return is_a(v, &tuple_type) || is_a(v, &list_type);
     case DTYPE: return !is_str(v) && !is_number(v) && !(is_type(v) && is_class(as_object(v)));
     default: return true;
     }
@@ -103,8 +111,9 @@ static bool check_call(const Function *function, const Code *code, const Value *
     const Signature *signature = signature_of(code);
     if (!signature->code)
         return true;
-    bool is_direct = running_role() != ROLE_FRAMEWORK;
-    if (!is_direct && strcmp(str_text(vm.frame->code->name), "forward") != 0)
+    // These pass on what a program gave them: to a module, or in another spelling.
+    if (running_role() == ROLE_FRAMEWORK &&
+        !is_word_among(str_text(vm.frame->code->name), "_apply_to call forward"))
         return true;
     uint32_t count = checked_count(&code->parameters);
     for (uint32_t i = 0; i < count; i++) {
@@ -112,8 +121,7 @@ static bool check_call(const Function *function, const Code *code, const Value *
         Value v = arguments[i];
         if ((kind == TENSOR || kind == OPERAND) && !overrides_nothing(v))
             return false;
-        if ((is_direct || kind == TENSOR) && !fits(kind, v) &&
-            !(is_none(v) && signature->expected[i] & OR_NONE))
+        if (!fits(kind, v) && !(is_none(v) && signature->expected[i] & OR_NONE))
             return fail(&TypeError, "%s: `%s` must be %s, not %s", str_text(function->name),
                         str_text(code->parameters.names[i]), kinds[kind].wanted, type_name(v));
     }

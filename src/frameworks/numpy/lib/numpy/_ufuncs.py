@@ -487,10 +487,10 @@ def _with_wrapping_tensor(
     if isinstance(a, generic):
         on_tensors = getattr(operator, f"__{stem}__")
         return on_tensors(tensor, a.item()) if is_reflected else on_tensors(a.item(), tensor)
-    if not is_reflected and stem in ("add", "matmul", "mul", "sub"):
+    if not is_reflected and stem in ("add", "ge", "gt", "le", "lt", "matmul", "mul", "sub"):
         return NotImplemented
     result = compute(tensor, a) if is_reflected else compute(a, tensor)
-    return _tensor.cast(result, bool) if stem in ("eq", "ge", "gt", "le", "lt", "ne") else result
+    return _tensor.cast(result, bool) if stem in ("eq", "ne") else result
 
 
 def _operator(stem: str, compute: ufunc, is_reflected: bool) -> Callable[..., Array]:

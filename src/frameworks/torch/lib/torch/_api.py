@@ -18,14 +18,16 @@ if TYPE_CHECKING:
     DType: TypeAlias = Any
     Shape: TypeAlias = Any  # an int, or a sequence of them
     Ints: TypeAlias = Sequence[int]  # a tuple or a list
+    Tensors: TypeAlias = Sequence[Tensor]  # likewise
     Flag: TypeAlias = Any  # only its truth counts
     Dims: TypeAlias = int | Sequence[int] | None | Any
 else:
     Any = Callable = Dims = DType = Flag = Ints = Iterator = Operand = Sequence = Shape = object
+    Tensors = object
 
 __all__ = ["Any", "Callable", "Dims", "DType", "Iterator", "Operand", "Sequence", "Shape", "Tensor"]
 __all__ += ["also_named", "defer", "function", "method", "publish", "refuse", "respelled"]
-__all__ += ["Flag", "Ints", "named", "tensor_method"]
+__all__ += ["Flag", "Ints", "Tensors", "named", "tensor_method"]
 
 _api = Api("torch", _torch.check_calls)
 defer, deferred, loader, publish = _api.defer, _api.deferred, _api.loader, _api.publish

@@ -231,6 +231,14 @@ def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if min is None and max is None:
         raise RuntimeError("clamp: give min or max")
     if isinstance(min, Tensor) or isinstance(max, Tensor):  # It shares the gradient of a tie.
+        if (
+            not (isinstance(min, Tensor) and isinstance(max, Tensor))
+            and min is not None
+            and max is not None
+        ):
+            bound = min if isinstance(min, Tensor) else max
+            if bound.ndim or bound.requires_grad:
+                raise TypeError("clamp: the bounds must both be tensors, or both numbers")
         raised = input if min is None else _tensor.maximum(input, min)
         return raised if max is None else _tensor.minimum(raised, max)
     if is_exact(input.dtype) and input.dtype is not boolean:

@@ -10,7 +10,7 @@ from _composites.arranging import flat, of_rank
 from _tensor import resolve_axis
 from _torch import Size
 
-from torch._api import Any, DType, Shape, Tensor, function, method, named, tensor_method
+from torch._api import Any, DType, Shape, Tensor, Tensors, function, method, named, tensor_method
 from torch._checks import (
     axes_of,
     check_alike,
@@ -142,7 +142,7 @@ def _publish_direction(letter: str, rank: int, axis: int) -> None:
             )
         return tensor_split(input, cuts, dim)
 
-    def join(tensors: Any) -> Tensor:
+    def join(tensors: Tensors) -> Tensor:
         parts = [of_rank(part, rank) for part in tensors]
         if not parts:
             raise RuntimeError(f"{letter}stack: there are no tensors")
@@ -184,7 +184,7 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
 
 
 @function
-def column_stack(tensors: Any) -> Tensor:
+def column_stack(tensors: Tensors) -> Tensor:
     return cat([part if part.ndim > 1 else flat(part)[:, None] for part in tensors], 1)
 
 

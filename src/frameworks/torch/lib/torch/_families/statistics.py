@@ -121,15 +121,16 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Any
 
 @method
 def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> Any:
-    rows = _sorted("mode", input, dim, keepdim)
+    rows = _sorted("mode", input, resolve_axis("mode", dim, input.ndim or 1), keepdim)
     return _Mode(rows.picked(rows.commonest()))
 
 
 def _publish_median(name: str) -> None:
     result_type = return_types.define(name)
 
-    def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
+    def median(input: Tensor, dim: Dims = ..., keepdim: bool = False) -> Any:
         """The lower of two in the middle."""
+        dim = None if dim is ... else resolve_axis(name, dim, input.ndim or 1)
         if dim is None and _tensor.count(input) == 0:
             return _tensor.fill((), input.dtype, math.nan)
         check_numbers(name, input)

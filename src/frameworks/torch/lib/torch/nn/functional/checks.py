@@ -32,6 +32,8 @@ def integer(value: Any) -> int:
 
 def per_axis(op: str, what: str, value: Any, rank: int, least: int = 1) -> list[int]:
     """An option that is given once, or for each axis."""
+    if isinstance(value, bool):
+        raise TypeError(f"{op}: {what} must be one or more ints, not a bool")
     values = [integer(each) for each in (value if isinstance(value, (tuple, list)) else (value,))]
     if len(values) not in (1, rank) or any([each < least for each in values]):
         raise RuntimeError(f"{op}: {what} must be 1 or {rank} ints of {least} or more, not {value}")

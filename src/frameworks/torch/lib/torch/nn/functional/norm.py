@@ -103,6 +103,8 @@ def batch_norm(
     momentum: float = 0.1,
     eps: float = 1e-05,
 ) -> Tensor:
+    if eps < 0 or (training and eps == 0):
+        raise ValueError(f"batch_norm: eps is {eps}, which is not positive")
     _check_members("batch_norm", input, [input.shape[1]], running_mean, running_var, weight, bias)
     axes = [0, *range(2, input.ndim)] if training else None
     result = _by_statistics("batch_norm", input, axes, running_mean, running_var, momentum, eps)

@@ -97,7 +97,9 @@ END
 
 test_what_would_change_the_verdict_and_is_not_modelled_is_refused() {
     for code in 'torch._dynamo.config.allow_rnn = True' \
-        'torch.compile(abs, backend=lambda graph, inputs: graph)' \
+        'torch.compile(abs)(torch.ones(2)); torch._dynamo.config.error_on_recompile = True' \
+        'torch.compile(abs, backend=lambda gm, inputs: gm.graph)(torch.ones(2))' \
+        'torch.compile(print, backend=lambda gm, inputs: gm)(torch.ones(2))' \
         'torch.compile(lambda x: hash(x), fullgraph=True)(torch.ones(2))'; do
         exits 3 sotto run -c "import torch; $code"
     done

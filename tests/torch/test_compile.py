@@ -7,6 +7,7 @@ import torch
 import torch._dynamo
 from torch import nn
 from torch._dynamo.exc import FailOnRecompileLimitHit, Unsupported
+from torch._dynamo.testing import CompileCounter
 
 
 def whole(function, **options):
@@ -78,6 +79,17 @@ class Forms(Case):
         self.assertEqual(whole(lambda x: nn.Softshrink(1.0)(x))(torch.tensor(3.0)).item(), 2)
         self.assertEqual(whole(lambda x: nn.ZeroPad1d(1)(x))(torch.ones(1)).tolist(), [0, 1, 0])
 
+    def test_a_back_end_hears_of_each_compilation(self):
+        def f(x):
+            return x * 2
+
+        for counter in (CompileCounter(), CompileCounter()):
+            for size in (2, 2, 1):
+                self.assertEqual(
+                    torch.compile(f, backend=counter)(torch.ones(size)).sum(), 2 * size
+                )
+            self.assertEqual(counter.frame_count, 2)
+
     def test_bad_options_are_errors(self):
         with self.assertRaises(RuntimeError):
             torch.compile(abs, mode="default", options={})
@@ -125,6 +137,14 @@ class Promises(Case):
         self.assertEqual(f(torch.ones(2)).tolist(), [2, 2])
         torch.compiler.reset()
         f(torch.ones(4))
+
+    def test_a_recompilation_can_be_forbidden(self):
+        f = whole(lambda x: x * 2)
+        f(torch.ones(2))
+        with torch._dynamo.config.patch(error_on_recompile=True):
+            f(torch.ones(2))
+            with self.assertRaises(torch._dynamo.exc.RecompileError):
+                f(torch.ones(3))
 
     def test_a_size_that_must_vary_cannot_be_fixed(self):
         x = torch.ones(4)

@@ -14,7 +14,7 @@
 #include "src/shared/formats/places.h"
 
 typedef struct {
-    Value captured; // lent
+    Value captured, backend; // lent; the second is an object only if it is the program's own
     ShadowFunction *function;
     bool is_full;
     bool is_whole;      // Dynamo captures all of it, wherever Sotto may resume
@@ -23,11 +23,17 @@ typedef struct {
 
 bool errors_on_break;
 
-static bool judges_all;
+static bool judges_all, counts_all;
+static bool has_skipped; // a call went unjudged, since the cache was last cleared
 static VEC(CallUnderWay) calls;
 
 static bool is_in_whole_call(void) {
     return calls.count && vec_last(&calls).is_whole;
+}
+
+// An entry serves only calls with its own mode and back end.
+static uint64_t family_of(const CallUnderWay *call) {
+    return (is_object(call->backend) ? (uintptr_t)as_object(call->backend) : 0) | call->is_full;
 }
 
 // Sotto's own breaks
@@ -85,8 +91,9 @@ bool dynamo_excuses(Position at) {
 static void begin_call(Value captured, const Frame *frame) {
     Value is_full = peek_attribute(captured, NAME("_fullgraph"));
     tally_events();
-    vec_push(&calls, (CallUnderWay){captured, shadow_function(frame),
-                                    is_bool(is_full) && bool_value(is_full), is_in_whole_call()});
+    vec_push(&calls, (CallUnderWay){captured, peek_attribute(captured, NAME("_backend")),
+                                    shadow_function(frame), is_bool(is_full) && bool_value(is_full),
+                                    is_in_whole_call()});
 }
 
 static void end_call(const Frame *frame) {
@@ -127,7 +134,15 @@ static void refuse_to_recompile(const Miss *miss, const Frame *frame, bool is_at
                          "leave `dynamic` unset",
                          miss->position.file ? miss->position : start_of(frame)};
     add_sighting(sighting.what, sighting.rule, sighting.position);
-    refuse(is_at_limit ? "FailOnRecompileLimitHit" : "RecompileError", &sighting);
+    if (!is_at_limit || vec_last(&calls).is_full || errors_on_break)
+        refuse(is_at_limit ? "FailOnRecompileLimitHit" : "RecompileError", &sighting);
+}
+
+// A check goes on to list the breaks, and fails on them.
+static void call_backend(const CallUnderWay *call) {
+    if (call->is_whole || !judges_all)
+        release(call_library("torch._dynamo.backends", "_compile_with",
+                             ARGS(call->backend, bool_of(call->is_whole))));
 }
 
 // `stale` is an entry that fits, but that need not go the way that this call does.
@@ -151,9 +166,9 @@ static void compile(ShadowLine *line, Frame *frame, const Entry *stale) {
     call->raised_at = made.raised_at;
     call->function->is_broken |= !call->is_whole;
     call->function->translations += stale ? 0 : 1 + made.resumes;
-    made.entry->family = call->is_full;
+    made.entry->family = family_of(call);
     made.entry->breaks = !call->is_whole;
-    bool is_refused = !judges_all && made.first.what;
+    bool is_refused = !judges_all && made.first.what && (call->is_full || errors_on_break);
     if (stale || is_refused || made.raised_at.file)
         entry_release(made.entry);
     else
@@ -162,35 +177,51 @@ static void compile(ShadowLine *line, Frame *frame, const Entry *stale) {
         refuse("Unsupported", &made.first);
     else if (made.gap && !judges_all)
         raise_unsupported(&NotImplementedError, "%s", made.gap);
+    else if (is_object(call->backend) && !stale && !made.raised_at.file)
+        call_backend(call);
 }
 
 static void look_up(Frame *frame) {
     if (!calls.count || is_in_whole_call())
         return;
     CallUnderWay *call = &vec_last(&calls);
-    if (!judges_all && (frame->pc || !(call->is_full || errors_on_break)))
+    bool is_wanted = counts_all || family_of(call) || errors_on_break;
+    has_skipped |= !is_wanted;
+    if (!is_wanted || (frame->pc && !judges_all))
         return;
     ShadowLine *line = shadow_line(frame);
-    const Entry *found = shadow_find(line, frame, call->is_full);
+    const Entry *found = shadow_find(line, frame, family_of(call));
     if (!found || found->serves_once)
         compile(line, frame, found);
     else
         call->is_whole = !found->breaks;
 }
 
-void dynamo_judge_strict(void) {
+static void clear(void) {
+    has_skipped = false;
+    shadow_clear();
+}
+
+bool dynamo_judge_strict(void) {
     static Observer observer = {.wrapper_called = begin_call,
                                 .call_ended = end_call,
                                 .looking_up = look_up,
-                                .cache_cleared = shadow_clear,
+                                .cache_cleared = clear,
                                 .entry_ran = note_run};
     static bool has_started;
     if (!has_started && !dynamo_judge.is_declined)
         observe(&observer);
+    has_skipped |= !has_started && cache_translate_count;
     has_started = true;
+    return !dynamo_judge.is_declined;
+}
+
+bool dynamo_count_all(void) {
+    counts_all = true;
+    return dynamo_judge_strict() && !has_skipped;
 }
 
 void dynamo_judge_all(void) {
     judges_all = true;
-    dynamo_judge_strict();
+    dynamo_count_all();
 }

@@ -16,8 +16,11 @@
 #include "src/frameworks/torch/verdict/watch.h"
 
 static Value judge_strict(const Value *args) {
-    dynamo_judge_strict();
-    return NONE;
+    return bool_of(dynamo_judge_strict());
+}
+
+static Value count_all(const Value *args) {
+    return bool_of(dynamo_count_all());
 }
 
 static Value set_errors_on_break(const Value *args) {
@@ -170,6 +173,7 @@ static Value unbacked(const Value *args) {
 void dynamo_module_init(Value module) {
     static const NativeDef functions[] = {
         {"judge_strict", judge_strict, "", PURE},
+        {"count_all", count_all, "", BREAKS},
         {"set_errors_on_break", set_errors_on_break, "errors, /", BREAKS},
         {"call_eagerly", call_eagerly, "function, /", PURE},
         {"breaks", breaks, "message, fix, /", PURE},

@@ -1,7 +1,11 @@
 from typing import Any
 
-def judge_strict() -> None:
-    """From now on, a call with `fullgraph=True` raises where Dynamo would, except in a check."""
+def judge_strict() -> bool:
+    """From now on, `fullgraph=True` raises where Dynamo would, except in a check, and back ends are
+    called. Returns False under `--no-dynamo`."""
+
+def count_all() -> bool:
+    """From now on, a recompilation can raise. Returns False if some have gone uncounted."""
 
 def set_errors_on_break(errors: bool, /) -> bool:
     """The same for every compiled call. Returns what it was."""

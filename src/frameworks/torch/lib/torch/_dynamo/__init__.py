@@ -7,13 +7,11 @@ import _dynamo
 import _sotto
 
 from torch._api import Any, Tensor, refuse
-from torch._dynamo import config, eval_frame, exc  # noqa: F401
+from torch._dynamo import config, eval_frame, exc, testing  # noqa: F401
+from torch._dynamo.backends import check_backend, list_backends  # noqa: F401
 from torch._dynamo.eval_frame import OptimizedModule
 from torch._dynamo.scopes import Scope, named_after
 from torch.nn import Module
-
-_BACKENDS = ("cudagraphs", "inductor", "openxla", "tvm")
-_DEBUGGING_BACKENDS = ("aot_eager", "aot_eager_decomp_partition", "eager")
 
 skip_frame = _capture.fall_back
 
@@ -28,16 +26,6 @@ def is_compiling() -> bool:
 
 def reset() -> None:
     _capture.clear_cache()
-
-
-def list_backends(exclude_tags: Any = ("debug", "experimental")) -> list[str]:
-    refuse("list_backends", exclude_tags="debug" not in exclude_tags)
-    return list(_BACKENDS)
-
-
-def check_backend(name: str) -> None:
-    if name not in _BACKENDS + _DEBUGGING_BACKENDS:
-        raise exc.InvalidBackend(f"there is no back end {name!r}")
 
 
 def disable(fn: Any = None, recursive: bool = True, *, reason: str | None = None) -> Any:
@@ -122,7 +110,8 @@ class set_stance(Scope):
         if stance not in ("default", "force_eager"):
             raise _sotto.unsupported(f"the stance {stance!r}")
         refuse("set_stance", skip_guard_eval_unsafe=skip_guard_eval_unsafe)
-        check_backend(force_backend or "inductor")
+        refuse("set_stance", force_backend=callable(force_backend))
+        check_backend(force_backend)
         super().__init__(_capture.set_switched_off, stance == "force_eager")
         super().__enter__()
 

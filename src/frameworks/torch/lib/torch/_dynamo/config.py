@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+import _dynamo
 import _sotto
 
 from torch._api import Any
@@ -20,15 +21,15 @@ assume_static_by_default = automatic_dynamic_shapes = True
 error_on_recompile = False
 
 # These change only what Dynamo says, or what it does about something that fails a check anyway.
-verbose = suppress_errors = fail_on_recompile_limit_hit = False
+verbose = suppress_errors = False
 optimize_ddp = log_compilation_metrics = True
 
 # These may be set only to what they are.
 _FIXED = """allow_rnn allow_unspec_int_on_nn_module compiled_autograd disable specialize_float
     specialize_int trace_autograd_ops dynamic_shapes force_parameter_static_shapes guard_nn_modules
-    inline_inbuilt_nn_modules trace_numpy""".split()
+    fail_on_recompile_limit_hit inline_inbuilt_nn_modules trace_numpy""".split()
 allow_rnn = allow_unspec_int_on_nn_module = compiled_autograd = disable = False
-specialize_float = specialize_int = trace_autograd_ops = False
+fail_on_recompile_limit_hit = specialize_float = specialize_int = trace_autograd_ops = False
 dynamic_shapes = force_parameter_static_shapes = guard_nn_modules = True
 inline_inbuilt_nn_modules = trace_numpy = True
 
@@ -50,6 +51,8 @@ class _Options(_sotto.ModuleType):
         ):
             getattr(self, name)  # An option that Dynamo lacks too is the program's mistake.
             raise _sotto.unsupported(f"setting torch._dynamo.config.{name}")
+        if name == "error_on_recompile" and value and not _dynamo.count_all():
+            raise _sotto.unsupported(f"setting {name} after a call that Sotto did not judge")
         for synonym in next((pair for pair in _SYNONYMS if name in pair), (name,)):
             globals()[synonym] = value
 

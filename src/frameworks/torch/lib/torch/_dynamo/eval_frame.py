@@ -37,7 +37,9 @@ def _is_programs(fn: Any) -> bool:
     return _dynamo.is_programs(fn if type(fn) is _sotto.FunctionType else type(fn).__call__)
 
 
-def _captured(fn: Any, fullgraph: bool, dynamic: bool | None, limit: int | None) -> Any:
+def _captured(
+    fn: Any, fullgraph: bool, dynamic: bool | None, limit: int | None, backend: Any
+) -> Any:
     while isinstance(fn, _capture.Captured):
         fn = fn.__wrapped__
     if not callable(fn):
@@ -49,7 +51,8 @@ def _captured(fn: Any, fullgraph: bool, dynamic: bool | None, limit: int | None)
         framed.__qualname__ = _name_of(fn)
     captured = named_after(fn, _capture.Captured(framed))
     captured._fullgraph, captured._dynamic, captured._recompile_limit = fullgraph, dynamic, limit
-    captured._obeys_switch, captured._torchdynamo_orig_callable = True, fn
+    captured._backend, captured._obeys_switch = backend, True
+    captured._torchdynamo_orig_callable = fn
     return captured
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _capture
-import _sotto
 
 from torch import _dynamo
 from torch._api import Any, function, refuse
@@ -46,16 +45,16 @@ def compile(
         raise RuntimeError("compile: give either a mode or options, not both")
     if backend in (None, "inductor") and mode is not None and mode not in _MODES:
         raise RuntimeError(f"compile: the mode must be one of {_MODES}, not {mode!r}")
-    if callable(backend):
-        raise _sotto.unsupported("a back end of your own, which needs an FX graph,")
-    _dynamo.check_backend(backend or "inductor")
+    _dynamo.check_backend(backend)
+    refuse("torch.compile", mode=callable(backend) and mode, options=callable(backend) and options)
     refuse("torch.compile", isolate_recompiles=isolate_recompiles, dynamic_shapes=dynamic_shapes)
     refuse("torch.compile", **{it: it in (options or ()) for it in _OPTIONS_OF_DYNAMO})
 
     def decorate(model: Any) -> Any:
         if disable or _capture.in_trace() or _is_switched_off():
             return model
-        return _dynamo.eval_frame.compiled(model, bool(fullgraph), dynamic, recompile_limit)
+        own = backend if callable(backend) else None
+        return _dynamo.eval_frame.compiled(model, bool(fullgraph), dynamic, recompile_limit, own)
 
     return decorate if model is None else decorate(model)
 

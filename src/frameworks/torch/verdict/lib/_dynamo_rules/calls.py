@@ -46,6 +46,9 @@ def _run_plain(call: Call) -> Any:
     result = ops.run_on_fakes(call) if call.name.startswith("Tensor") else call.run()
     if _dynamo.measured() > measured and call.name.startswith("torch.nn.utils"):
         reasons.unknown(f"`{call.name}`, whose result depends on data")
+    if call.op in ("sample", "rsample") and values.has_symbol(getattr(result, "shape", ())):
+        if values.is_a(call.args[0], "Beta") or values.is_a(call.args[0], "Dirichlet"):
+            reasons.SYMBOLIC("this distribution is sampled at a size that is one")
     return result
 
 

@@ -75,7 +75,8 @@ def get_attribute(name: str, owner: Any) -> None:
 
 def _set_data(tensor: Tensor, data: Tensor) -> None:
     _dynamo.passes()
-    if data.shape == tensor.shape:
+    is_as_symbolic = values.has_symbol(data.shape) == values.has_symbol(tensor.shape)
+    if is_as_symbolic and data.shape == tensor.shape:
         tensor.detach().copy_(data.detach())
     else:
         reasons.unknown("`data` of another shape")

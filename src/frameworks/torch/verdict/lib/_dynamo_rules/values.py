@@ -119,7 +119,8 @@ def _check_rebuilt(value: Any, is_result: bool) -> None:
 
 def escapes(value: Any, is_result: bool = False) -> None:
     """It is returned, or stored where it outlasts the call."""
-    waiting, seen = [value], []
+    waiting = [value]
+    seen: list[Any] = []
     while waiting:
         part = waiting.pop()
         if isinstance(part, Tensor):

@@ -5,6 +5,7 @@
 #include "interp/object/hooks.h"
 #include "interp/object/str.h"
 #include "src/check/budgets.h"
+#include "src/shared/findings/lessons.h"
 #include "src/shared/formats/places.h"
 #include "src/shared/formats/terminal.h"
 
@@ -77,10 +78,22 @@ static void excuse(const Judge *judge, Finding *finding) {
     finding->severity = SEVERITY_NOTE;
 }
 
+// A run that stopped for want of data has failed only if some break still stands.
+static void excuse_all(const Judge *judge, Findings *findings) {
+    bool breaks = false;
+    VEC_EACH (finding, findings) {
+        excuse(judge, finding);
+        breaks |= finding->severity == SEVERITY_ERROR && finding->subject;
+    }
+    VEC_EACH (finding, findings)
+        if (!breaks && finding->code == lesson_of(CHECK_DATA_NEEDED).code)
+            finding->severity = SEVERITY_NO_VERDICT;
+}
+
 void judge_add_findings(const Judge *judge, Findings *findings) {
     Findings own = {0}, repeats = {0};
-    for (size_t i = 0; judge->excuses && i < findings->count; i++)
-        excuse(judge, &findings->items[i]);
+    if (judge->excuses)
+        excuse_all(judge, findings);
     judge->add_findings(&own);
     VEC_EACH (finding, &own) {
         Findings *list = repeats_a_break(finding) ? &repeats : findings;

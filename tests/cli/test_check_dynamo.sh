@@ -41,9 +41,18 @@ test_the_mode_decides_and_sottos_own_break_is_then_a_note() {
     report_has "$FOUND" '[["tensor-value", "note", 4]]'
     report_has '[.translations, .dynamo_translations, .judge.name]' '[2, 1, "dynamo"]'
     exits 1 check --no-dynamo a.py
+    exits 2 check --shapes-only a.py
     echo 'return x * x.sum().item()' | write_function a.py ''
     exits 1 check a.py
     report_has "$FOUND" '[["tensor-value", "error", 4]]'
+}
+
+test_constants_need_no_elements() {
+    write_function a.py 'fullgraph=True' <<'END'
+import numpy as np
+return x[: int(np.ceil(2.5))] * int(torch.tensor(len(x)))
+END
+    exits 0 check --shapes-only a.py
 }
 
 test_a_break_of_both_is_listed_once_and_excuses_no_other() {

@@ -177,7 +177,7 @@ static void note_ending(void) {
                        ending.at);
         return;
     }
-    if (!event && !breaks.count)
+    if (!event && !breaks.count && !hollow_read_hook) // which ends the check there
         note_unknown("what follows this", ending.at);
     if (!event || is_among_places(&breaks, event->calls.items[0]))
         return;

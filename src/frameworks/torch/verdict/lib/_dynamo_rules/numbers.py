@@ -31,10 +31,13 @@ _bounds: dict[int, tuple[Any, Any]] = {}
 
 def element(value: Any) -> Any:
     """The one element, as Dynamo has it."""
+    if is_array(value) and values.holds(values.constants, value):
+        return value.item()
     tensor = as_tensor(value)
     if tensor.dtype.is_complex or _tensor.count(tensor) != 1:
         return tensor.item()
-    number = _dynamo.unbacked(_tensor.cast(tensor.detach().reshape(())))
+    scalar = _tensor.cast(tensor.detach().reshape(()))
+    number = _tensor.measure(scalar, "item") if is_known(value) else _dynamo.unbacked(scalar)
     if tensor.dtype is torch.bool:
         number = derived(bool(plain(number)), number)
     if not is_known(value):

@@ -6,6 +6,7 @@ import unittest
 import warnings
 
 import _sotto
+import numpy as np
 import torch
 from torch.utils import _pytree as pytree
 
@@ -71,6 +72,14 @@ class PackagesTest(unittest.TestCase):
         )
         self.assertIsNone(torch.ones(2, 3).numpy().__array_interface__["strides"])
         self.assert_gap("address", lambda: told["data"][0] + 1)
+
+    def test_numpy_hands_some_functions_to_the_tensor(self):
+        x = torch.arange(6.0).reshape(1, 2, 3)
+        results = np.squeeze(x), np.reshape(x, (3, 2)), np.transpose(x), np.take(x, [0])
+        self.assertEqual({type(each) for each in results}, {torch.Tensor})
+        self.assertEqual([each.shape for each in results], [(2, 3), (3, 2), (3, 2, 1), (1,)])
+        self.assertIs(type(np.squeeze(x.numpy())), np.ndarray)
+        self.assert_gap("numpy.nonzero of a tensor", np.nonzero, x)
 
     def test_the_limits_of_a_dtype_that_no_tensor_has(self):
         self.assertEqual(torch.finfo(torch.float8_e4m3fn).max, 448)

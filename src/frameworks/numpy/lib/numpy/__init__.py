@@ -25,6 +25,9 @@ __version__ = "2.4.0"
 e, inf, nan, pi = math.e, math.inf, math.nan, math.pi
 newaxis = None
 
+if hasattr(_api.Tensor, "__array_wrap__"):
+    __import__("numpy._delegated")
+
 
 def __getattr__(name: str) -> _api.Any:
     """A trace that needs one of these loads it and starts again, which is no break."""

@@ -3,6 +3,8 @@
 Each family of functions has a file in `torch._families`, and publishes its own names here.
 """
 
+import sys as _sys
+
 import _torch  # noqa: F401
 
 from torch import _api, _families, _settings, autograd, torch_version, version  # noqa: F401
@@ -48,3 +50,6 @@ _api.defer(
     instance_norm layer_norm max_pool1d max_pool2d max_pool3d pairwise_distance pdist
     pixel_shuffle pixel_unshuffle rms_norm rrelu rrelu_ selu selu_ threshold threshold_""",
 )
+
+if "numpy" in _sys.modules:  # Otherwise NumPy does this itself.
+    __import__("numpy._delegated")

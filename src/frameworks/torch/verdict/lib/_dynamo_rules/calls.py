@@ -15,7 +15,7 @@ from _dynamo_rules.names import words
 from _dynamo_rules.regions import invoke
 from _dynamo_rules.values import MODELS, Call, leaves, models
 
-_SEE_FRAME = words("super locals vars eval")  # so nothing may come between them and their caller
+_SEE_FRAME = words("super locals vars")  # so nothing may come between them and their caller
 _ITERATING = words("all any enumerate iter len list map next reversed set sorted sum tuple zip")
 _MUTATING = words("""
     add append appendleft clear discard extend insert pop popitem popleft remove reverse
@@ -74,6 +74,14 @@ def _rule_of(name: str, function: Any) -> Any:
     return None
 
 
+def _is_decorated(function: Any) -> bool:
+    """Whether the library has made it of something of the program's, as `no_grad()` does."""
+    inner = getattr(function, "__wrapped__", None)
+    inner = getattr(inner, "__func__", inner)
+    is_programs_own = is_programs(inner) or isinstance(inner, (torch.nn.Module, _capture.Captured))
+    return inner is not None and (is_programs_own or _is_decorated(inner))
+
+
 def _through_wrapper(function: Any, bound: tuple[Any, ...]) -> Any:
     """For a callable of the library's that passes the call on."""
     if type(function).__name__ == "partial":
@@ -105,7 +113,7 @@ def call(callee: Any, *receiver: Any) -> Any:
         return None
     elif kind is FunctionType and "__fields__" in function.__globals__:  # a dataclass's `__init__`
         return None
-    elif kind.__name__ == "partial" or hasattr(function, "__wrapped__"):
+    elif kind.__name__ == "partial" or _is_decorated(function):
         return _through_wrapper(function, bound)
     owners = (*bound, *receiver)
     if owners and isinstance(owners[0], BaseException):
@@ -136,7 +144,7 @@ def entered(is_direct: bool, function: Any, *args: Any) -> None:
             return modules.check_call(args[0])
         if function.__name__ == "forward":
             return modules.check_forward(args[0], args[1:])
-    if is_direct and not hasattr(function, "__wrapped__"):
+    if is_direct and not _is_decorated(function):
         name = (_method_name(function, args[0]) if args else None) or name_of(function)
         outcome = names.outcome_of(name)
         if isinstance(outcome, reasons.Reason):
@@ -246,6 +254,16 @@ def _signature(call: Call) -> Any:
     subject = call.argument(0, "obj")
     if type(subject) is FunctionType and is_new(subject):  # Some uses of the answer fail.
         reasons.unknown(f"`{call.name}` of a function that the compiled one has defined")
+    return call.run()
+
+
+@models(
+    """torch.distributed.distributed_c10d: all_gather all_gather_single all_reduce
+    all_to_all_single reduce_scatter_single"""
+)
+def _collective(call: Call) -> Any:
+    if call.kwargs.get("async_op") or any([it is True for it in call.args]):
+        reasons.UNSUPPORTED("a collective has `async_op=True`")
     return call.run()
 
 

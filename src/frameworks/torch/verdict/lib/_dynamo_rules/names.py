@@ -75,6 +75,7 @@ _NAMES = {
             GradScaler amp.GradScaler cuda.amp.GradScaler distributions.kl_divergence
             utils.checkpoint.checkpoint_sequential
         torch.autograd: Variable backward detect_anomaly graph set_detect_anomaly
+        torch.distributed.distributed_c10d: all_gather_object barrier broadcast reduce
         torch._dynamo: config graph_break mark_dynamic maybe_mark_dynamic
         torch.nn.utils.rnn: pack_padded_sequence pack_sequence pad_packed_sequence""",
     reasons.CONTEXT: "functools.cached_property.__get__ torch.device.__enter__",

@@ -66,7 +66,8 @@ def judge(real: Result, report: Report) -> tuple[str, str]:
         return "miscount", f"{count} compilations, not {real.compilations}"
     if code == 1 and real.is_whole:
         return "false alarm", said
-    if code in (0, 1):
+    # Dynamo has faults of its own past a break, where only `--confirm` takes it.
+    if code in (0, 1) or (code == 2 and not real.is_whole and report.get("dynamo_events")):
         return "right", ""
     is_unknown = code == 2 and all(it["code"] == "dynamo-unknown" for it in findings) and findings
     kind = "unknown" if is_unknown else "gap" if code == 3 else "failed"

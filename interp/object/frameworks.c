@@ -8,7 +8,7 @@
 #include "interp/object/str.h"
 
 FrameworkNames framework_names;
-bool (*framework_call_hook)(const Function *function, const Code *code, const Value *arguments);
+bool (*framework_call_hook)(const Function *function, const Code *code, Value *arguments);
 
 const FrameworkName *framework_of(const char *module) {
     size_t length = strcspn(module, ".");

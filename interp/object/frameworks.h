@@ -43,8 +43,7 @@ void suggest_framework_member(Value owner, Value name);
 
 // Sees the arguments of a framework's function once they are bound, unless its code takes simple
 // calls, and raises to refuse them. The caller's frame is still the innermost.
-extern bool (*framework_call_hook)(const Function *function, const Code *code,
-                                   const Value *arguments);
+extern bool (*framework_call_hook)(const Function *function, const Code *code, Value *arguments);
 
 // A layer keeps its members in dicts among its attributes, and its `__getattr__` looks there. If
 // the class names that very hook `__sotto_members__` too, this lends what it would find, with no

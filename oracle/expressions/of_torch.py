@@ -71,6 +71,7 @@ def of_torch(text: str) -> Any:
     names.update(after=after, filled=filled, nan=math.nan, inf=math.inf)
     names.update(A=torch.autograd, C=torch.utils.checkpoint, custom=custom, under=under)
     names.update(then=lambda *steps: steps[-1])
+    names.update(mixed=torch.autocast("cpu"), half=torch.autocast("cpu", torch.float16))
     names.update(L=torch.linalg, D=torch.distributions)
     tensors = operands(text)
     function = eval(f"lambda {', '.join(tensors)}: {text}", names)

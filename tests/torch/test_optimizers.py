@@ -201,11 +201,10 @@ class Gradients(unittest.TestCase):
             scales.append(scaler.get_scale())
         self.assertEqual((weight.item(), scales), (0.25, [8, 4, 4, 8]))
 
-    def test_autocast_is_off_for_cuda_and_refused_for_the_cpu(self):
+    def test_autocast_is_off_for_cuda(self):
         with warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always")
             with torch.autocast("cuda"), torch.autocast("cpu", enabled=False):
                 self.assertIs((torch.eye(2) @ torch.eye(2)).dtype, torch.float32)
             self.assertFalse(torch.amp.GradScaler().is_enabled())
         self.assertEqual(len(said), 2)
-        self.assertIn("bfloat16 on the CPU", refusal(torch.autocast("cpu").__enter__))

@@ -2,6 +2,7 @@
 
 #include "interp/object/int.h"
 #include "interp/object/module.h"
+#include "interp/object/str.h"
 #include "interp/tensor/bases.h"
 #include "interp/tensor/view.h"
 
@@ -58,7 +59,16 @@ static Value twin_if_tracked(Value v) {
                                         : take(&given);
 }
 
+static Value product_of_casts(Value left, Value right) {
+    Value pair[] = {retain(left), retain(right)};
+    bool ok = torch_cast_arguments(NAME("matmul"), pair, 2);
+    OWNED Value a = pair[0], b = pair[1];
+    return ok && is_allowed(BINARY_MATMUL, a, b) ? tensor_operate(BINARY_MATMUL, a, b) : NULL_VALUE;
+}
+
 static Value operate(BinaryOp op, Value left, Value right) {
+    if (op == BINARY_MATMUL && torch_is_casting())
+        return product_of_casts(left, right);
     if (op == BINARY_POWER && is_tensor(left) && right.tag == TAG_FLOAT &&
         number_compare(COMPARE_EQ, as_number(right), number_of_float(0.5)))
         return twin_if_tracked(apply_primitive(OP_SQRT, &left));
@@ -166,4 +176,5 @@ void torch_module_init(Value module) {
     write_rule_hook = torch_may_write;
     module_add_type(module, &torch_size_type);
     module_add_functions(module, functions);
+    torch_add_casts(module);
 }

@@ -24,6 +24,12 @@ bool torch_keeps_order(const char *function);
 Value torch_check_calls(const Value *args);
 bool torch_may_meet(Value left, Value right);
 
+// From casts.c. `cast_arguments` replaces those that it changes, and the caller owns them all.
+bool torch_has_cast_rule(Value name);
+bool torch_is_casting(void);
+bool torch_cast_arguments(Value name, Value *arguments, size_t count);
+void torch_add_casts(Value module);
+
 // From writes.c.
 bool torch_may_write(const Tensor *target, const Layout *region, const Tensor *values);
 Value torch_check_apart(const Value *args);

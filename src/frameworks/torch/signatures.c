@@ -33,6 +33,7 @@ enum { OR_NONE = 0x80, MOST_PARAMETERS = 16, ROOM = 2048 };
 typedef struct {
     const Code *code;
     uint8_t expected[MOST_PARAMETERS];
+    bool has_cast_rule;
 } Signature;
 
 static Signature *signature_of(const Code *code) {
@@ -107,15 +108,18 @@ static bool may_mix_devices(const char *function) {
                                    "matmul mm new_tensor reshape_as to type_as view_as");
 }
 
-static bool check_call(const Function *function, const Code *code, const Value *arguments) {
+static bool check_call(const Function *function, const Code *code, Value *arguments) {
     const Signature *signature = signature_of(code);
     if (!signature->code)
         return true;
+    uint32_t count = checked_count(&code->parameters);
+    if (signature->has_cast_rule && torch_is_casting() &&
+        !torch_cast_arguments(field_get(function, &function->name), arguments, count))
+        return false;
     // These pass on what a program gave them: to a module, or in another spelling.
     if (running_role() == ROLE_FRAMEWORK &&
         !is_word_among(str_text(vm.frame->code->name), "_apply_to call forward"))
         return true;
-    uint32_t count = checked_count(&code->parameters);
     for (uint32_t i = 0; i < count; i++) {
         Kind kind = signature->expected[i] & ~OR_NONE;
         Value v = arguments[i];
@@ -145,10 +149,14 @@ Value torch_check_calls(const Value *args) {
     static size_t total;
     const Function *function = is_function(args[0]) ? as_object(args[0]) : NULL;
     Code *code = function ? as_object(function->code) : NULL;
-    if (!code || !is_given(function->annotations) || signature_of(code)->code)
+    if (!code || !is_given(function->annotations))
         return NONE;
-    Signature signature = {code};
-    bool has_any = false;
+    bool has_any = torch_has_cast_rule(function->name);
+    if (signature_of(code)->code) { // Functions of several names may share it.
+        signature_of(code)->has_cast_rule |= has_any;
+        return NONE;
+    }
+    Signature signature = {code, .has_cast_rule = has_any};
     for (uint32_t i = 0; i < checked_count(&code->parameters); i++) {
         Value name = code->parameters.names[i];
         if (strcmp(str_text(name), "self") != 0)

@@ -7,13 +7,13 @@ import sys as _sys
 
 import _torch  # noqa: F401
 
-from torch import _api, _families, _settings, autograd, torch_version, version  # noqa: F401
+from torch import _api, _casts, _families, _settings, autograd, torch_version, version  # noqa: F401
 
 __version__ = torch_version.TorchVersion(version.__version__)
 
-_LOADED_ON_DEMAND = """_C _dynamo accelerator amp backends compiler cuda distributed distributions
-    fft func fx hub jit library linalg mps nn onnx optim overrides random serialization
-    special testing utils xpu""".split()
+_LOADED_ON_DEMAND = """_C _dynamo accelerator amp backends compiler cpu cuda distributed
+    distributions fft func fx hub jit library linalg mps nn onnx optim overrides random
+    serialization special testing utils xpu""".split()
 __getattr__ = _api.loader(_LOADED_ON_DEMAND)
 _api.defer("torch.compiler", functions="compile")
 _api.defer(

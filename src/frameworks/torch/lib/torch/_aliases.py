@@ -9,6 +9,8 @@ from __future__ import annotations
 from _names.keywords import refuse
 
 from torch._api import Any, Tensor
+from torch._casts import refuse as refuse_casts
+from torch._casts import under
 from torch._checks import check_alike
 from torch._families.inplace import delivered
 
@@ -35,6 +37,8 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
     if places := _OLDER.get(function.__name__, {}).get(len(args)):
         if "beta" in places and not isinstance(args[0], Tensor):  # as the function has them
             args = args[1], args[0], *args[2:]
+        if "beta" in places:  # The call may be part of one in place, which casts nothing.
+            refuse_casts(f"the older order of the arguments of {function.__name__}")
         factors = {name: args[place] for name, place in places.items()}
         return function(args[0], *args[1 + len(places) :], **factors, **given)
     code = function.__code__
@@ -44,7 +48,9 @@ def call(function: Any, error: TypeError, args: tuple[Any, ...], given: dict[str
         refuse(function, error, *args, **given)
     out = given.pop("out") if "out" in others else None
     keywords = {_MEANINGS[name] if name in others else name: given[name] for name in given}
-    result = function(*args, **keywords)
+    result = (
+        function(*args, **keywords) if out is None else under(None, function, *args, **keywords)
+    )
     if out is not None and function.__name__ in _NEVER_CAST:
         check_alike("out", result, out)
     return result if out is None else delivered(result, out)

@@ -7,6 +7,7 @@ from _composites import converted, int64
 from _composites.reductions import blended
 
 from torch._api import Any, Tensor, also_named, function, method, publish
+from torch._casts import contracted
 from torch._checks import check_alike, check_tensors, in_axis_order, is_exact
 
 
@@ -138,6 +139,7 @@ def einsum(equation: Any, *operands: Any) -> Tensor:
         summed = [label for label in "".join(terms) if label not in output]
         if len(operands) == 1 and summed and is_exact(operands[0].dtype):
             operands = (converted(operands[0], int64),)
+        operands = contracted(operands, terms, summed)
         for label in summed:
             holders = [x for x, term in zip(operands, terms, strict=True) if label in term]
             check_alike("einsum", holders[0], holders[-1])

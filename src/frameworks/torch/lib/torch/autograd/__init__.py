@@ -7,6 +7,7 @@ import _tensor
 import _torch
 from _training.gradients import accumulate, listed
 
+from torch import _casts
 from torch._api import Any, Tensor, defer, named, refuse, tensor_method
 
 _publishing.at_once(__name__, grad_mode="enable_grad inference_mode no_grad set_grad_enabled")
@@ -25,6 +26,7 @@ selective_passes = 0  # those under way that want the gradients of chosen tensor
 
 def _seeds(given: Any, outputs: list[Tensor]) -> list[Tensor | None]:
     """The gradient that each output starts with. None stands for 1."""
+    _casts.refuse("a backward pass")  # whose own products PyTorch would lower
     seeds: list[Any] = [None] * len(outputs) if given is None else listed(given)
     if len(seeds) != len(outputs):
         raise RuntimeError(f"{len(seeds)} gradients were given for {len(outputs)} tensors")

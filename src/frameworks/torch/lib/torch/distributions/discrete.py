@@ -8,6 +8,7 @@ import _sotto
 
 import torch
 from torch._api import Any, Shape, Tensor
+from torch._casts import in_full
 from torch.distributions import constraints
 from torch.distributions.constraints import nonnegative_integer, real, unit_interval
 from torch.distributions.distribution import Distribution
@@ -71,10 +72,12 @@ class Bernoulli(_Chances):
         return torch.bernoulli(self.probs.detach().expand(self._extended_shape(sample_shape)))
 
     def log_prob(self, value: Tensor) -> Tensor:
-        return -softplus(-self.logits) - (1 - self._checked(value)) * self.logits
+        logits, value = in_full(self.logits, self._checked(value))
+        return -softplus(-logits) - (1 - value) * logits
 
     def entropy(self) -> Tensor:
-        return softplus(-self.logits) + (1 - self.probs) * self.logits
+        logits, probs = in_full(self.logits, self.probs)
+        return softplus(-logits) + (1 - probs) * logits
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
         return self._listed(torch.arange(2, dtype=self.probs.dtype), expand)

@@ -179,6 +179,7 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
     return functions.power(inv(input) if n < 0 else input, abs(n))
 
 
+@respelled
 def matrix_exp(input: Tensor) -> Tensor:
     check_floats("matrix_exp", input)
     refuse("matrix_exp", complex=input.dtype.is_complex)

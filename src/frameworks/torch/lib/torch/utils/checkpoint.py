@@ -12,6 +12,8 @@ from _training.recomputing import Repeatable, chained, without_reentry
 
 from torch import autograd
 from torch._api import Any, Tensor
+from torch._casts import is_casting
+from torch.amp.autocast_mode import autocast
 from torch.autograd.function import Function
 
 
@@ -32,12 +34,23 @@ def noop_context_fn() -> tuple[Any, Any]:
     return nullcontext(), nullcontext()
 
 
+def _under_this_autocast(function: Any) -> Any:
+    mode = autocast("cpu", enabled=is_casting())
+
+    def run(*args: Any, **kwargs: Any) -> Any:
+        with mode:
+            return function(*args, **kwargs)
+
+    return run
+
+
 class CheckpointFunction(Function):
     """Its backward pass starts another, in which the parameters get their gradients."""
 
     @staticmethod
     def forward(ctx: Any, run_function: Any, preserve_rng_state: bool, *args: Any) -> Any:
         check_backward_validity(args)
+        run_function = _under_this_autocast(run_function)
         ctx.run = Repeatable(run_function) if preserve_rng_state else run_function
         ctx.others = [Tensor if isinstance(x, Tensor) else x for x in args]
         ctx.save_for_backward(*tensors_in(args))
@@ -98,6 +111,7 @@ def checkpoint(
     if not is_grad_enabled():
         with contexts[0]:
             return function(*args, **kwargs)
+    function = _under_this_autocast(function)
     run = Repeatable(function) if preserve_rng_state else function
     return _without_reentry(run, args, kwargs, contexts)
 

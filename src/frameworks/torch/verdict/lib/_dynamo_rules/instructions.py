@@ -285,7 +285,9 @@ def _format(call: values.Call) -> Any:
 
 def returned(result: Any) -> None:
     torch.is_grad_enabled()  # Dynamo guards both modes, whether or not an op heeds them.
-    torch.is_autocast_enabled("cpu")
+    torch.is_autocast_cache_enabled()
+    if torch.is_autocast_enabled("cpu"):
+        torch.get_autocast_dtype("cpu")
     values.escapes(result, True)
     if _delegations:
         reasons.ITERATOR("a generator is left within `yield from`, and cannot be closed")

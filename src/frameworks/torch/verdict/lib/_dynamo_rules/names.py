@@ -51,7 +51,8 @@ _NAMES = {
             _C._log_api_usage_once
             _C._get_tracing_state accelerator.is_available backends.mps.is_available
             onnx.is_in_onnx_export utils._pytree xpu.is_available
-            amp.autocast cpu.amp.autocast cuda.amp.autocast cuda.empty_cache cuda.is_available
+            amp.autocast cpu.amp.autocast_mode.autocast cuda.amp.autocast
+            cuda.empty_cache cuda.is_available
             cuda.is_initialized func.functional_call
             autograd.Function autograd.profiler.record_function profiler.record_function
         torch.nn.functional: has_torch_function has_torch_function_variadic

@@ -11,6 +11,7 @@ from _composites.shaping import repeated
 from _composites.windows import padded
 
 from torch._api import Any, Flag, Tensor
+from torch._casts import lowered
 from torch.nn.functional.checks import check_alike, check_float, check_shape
 from torch.nn.functional.common import dropout, linear
 
@@ -156,6 +157,7 @@ def multi_head_attention_forward(
         else in_proj_weight.chunk(3)
     )
     biases = [None] * 3 if in_proj_bias is None else in_proj_bias.chunk(3)
+    bias_k, bias_v = lowered(bias_k, bias_v)
     q = by_head(query, maps[0], biases[0])
     k = by_head(key, maps[1], biases[1], bias_k, static_k)
     v = by_head(value, maps[2], biases[2], bias_v, static_v)
@@ -171,6 +173,7 @@ def multi_head_attention_forward(
 
     weights, dropout_p = None, dropout_p if training else 0.0
     if need_weights:
+        q, k, v, mask = lowered(q, k, v, mask)
         scores = masked_scores(_tensor.matmul(q * size**-0.5, transposed(k)), mask, False)
         weights = dropout(softmax(scores, -1), dropout_p)
         mixed = _tensor.matmul(weights, v)

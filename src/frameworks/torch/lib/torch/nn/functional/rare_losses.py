@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _tensor
+import _torch
 from _composites import converted, int64, losses, widened
 from _composites.activations import at_least, log_sigmoid, relu
 
@@ -253,3 +254,7 @@ def ctc_loss(
     if reduction == "mean":
         each = each / at_least(lengths[:, 0], 1)
     return converted(reduced(each if log_probs.ndim == 3 else each[0], reduction), log_probs.dtype)
+
+
+for _function in list(globals().values()):
+    _torch.check_calls(_function)

@@ -9,6 +9,7 @@ from _composites.recurrence import MODES, each_state, looped, scanned
 
 import torch
 from torch._api import Any, DType, Tensor
+from torch._casts import is_casting, lowered, refuse
 from torch.nn import functional as F
 from torch.nn import init
 from torch.nn.modules.module import Module
@@ -31,7 +32,8 @@ def _first_states(module: Any, hx: Any, x: Tensor, lead: list[int], sizes: list[
     else:
         states = list(hx) if len(sizes) > 1 else [hx]
     shapes = [(*lead, size) for size in sizes]
-    if [state.shape for state in states] != shapes or any([s.dtype is not x.dtype for s in states]):
+    are_unlike = any([s.dtype is not x.dtype for s in states]) and not is_casting()
+    if [state.shape for state in states] != shapes or are_unlike:
         raise RuntimeError(f"{type(module).__name__}: expected states of {x.dtype} {shapes}")
     return tuple(states) if len(sizes) > 1 else states[0]
 
@@ -190,14 +192,22 @@ class RNNBase(Module):
     def _scan(
         self, x: Tensor, weights: list[Tensor], states: Any, lengths: Any, is_reverse: bool
     ) -> Any:
+        # Under autocast, PyTorch's GRU, and its LSTM when that goes by steps, keep a wide state.
+        is_wide = self.mode == "GRU" or (self.mode == "LSTM" and lengths is not None)
+        by_steps = self.proj_size or (is_wide and is_casting())
+        if not by_steps:
+            x, weights, states = lowered(x, weights, states)
+            if self.mode == "LSTM" and x.dtype is torch.float16:
+                refuse("LSTM in float16")  # PyTorch's answer depends on the processor.
         first, second = weights[2:4] if self.bias else (None, None)
         given = F.linear(x, weights[0], first)
-        if not self.proj_size:
+        if not by_steps:
             second = second if self.bias else _tensor.fill(given.shape[2:], x.dtype, 0)
             return looped(self.mode, given, weights[1], second, states, lengths, is_reverse)
 
         def step(given: Tensor, states: Any) -> Any:
-            return _step(self.mode, given, states, weights[1], second, weights[-1])
+            projection = weights[-1] if self.proj_size else None
+            return _step(self.mode, given, states, weights[1], second, projection)
 
         outputs, states = scanned(step, rows_of(given), states, lengths, is_reverse, {})
         return torch.stack(outputs), states
@@ -228,7 +238,8 @@ class RNNBase(Module):
                 x, _first_states(self, hx, x, [count, x.shape[1]], sizes), lengths
             )
             return pack_like(input, x), states
-        if input.ndim not in (2, 3) or input.dtype is not self.weight_ih_l0.dtype:
+        is_unlike = input.dtype is not self.weight_ih_l0.dtype and not is_casting()
+        if input.ndim not in (2, 3) or is_unlike:
             raise ValueError(f"{self.mode}: cannot take {input.dtype} of shape {list(input.shape)}")
         swaps = self.batch_first and input.ndim == 3
         x = input.transpose(0, 1) if swaps else input

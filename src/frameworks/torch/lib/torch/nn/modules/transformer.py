@@ -10,6 +10,7 @@ from _training.grad_mode import is_grad_enabled
 
 import torch
 from torch._api import Any, DType, Tensor
+from torch._casts import is_casting, lowered, refuse
 from torch.nn import functional as F
 from torch.nn import init
 from torch.nn.functional.attention import additive
@@ -185,7 +186,13 @@ class TransformerEncoderLayer(_Block):
         is_causal: bool = False,
     ) -> Tensor:
         x = self._around(self.norm1, self._sa_block, src, src_mask, src_key_padding_mask, is_causal)
-        return self._around(self.norm2, self._ff_block, x)
+        x = self._around(self.norm2, self._ff_block, x)
+        return lowered(x)[0] if is_casting() and self._would_be_fused(src) else x
+
+    def _would_be_fused(self, src: Tensor) -> bool:
+        """Whether PyTorch has one kernel for all of it, whose sums keep the lower precision."""
+        has_hooks = any([m._forward_hooks or m._forward_pre_hooks for m in self.modules()])
+        return _can_fuse(self) and not has_hooks and _only_infers(self, src)
 
 
 class TransformerDecoderLayer(_Block):
@@ -222,19 +229,24 @@ class TransformerDecoderLayer(_Block):
         return self._around(self.norm3, self._ff_block, x)
 
 
-def _can_skip_padding(layer: Any) -> bool:
+def _can_fuse(layer: Any) -> bool:
     if not isinstance(layer, TransformerEncoderLayer):
         return False
     attention, activation = layer.self_attn, layer.activation
     return (
-        not layer.norm_first
-        and attention.batch_first
+        attention.batch_first
         and attention._qkv_same_embed_dim
         and attention.in_proj_bias is not None
         and attention.num_heads % 2 == 0
         and (activation in (F.relu, F.gelu) or isinstance(activation, (ReLU, GELU)))
         and layer.norm1.eps == layer.norm2.eps
     )
+
+
+def _only_infers(layer: Any, src: Tensor) -> bool:
+    if layer.training or src.ndim != 3:
+        return False
+    return not is_grad_enabled() or not any([x.requires_grad for x in (src, *layer.parameters())])
 
 
 class TransformerEncoder(Module):
@@ -253,20 +265,8 @@ class TransformerEncoder(Module):
             norm,
         )
         self.enable_nested_tensor, self.mask_check = enable_nested_tensor, mask_check
-        self.use_nested_tensor = enable_nested_tensor and _can_skip_padding(encoder_layer)
-
-    def _skips_padding(self, src: Tensor) -> bool:
-        first = self.layers[0]
-        if (
-            not self.use_nested_tensor
-            or first.training
-            or src.ndim != 3
-            or torch.is_autocast_enabled()
-        ):
-            return False
-        return not is_grad_enabled() or not any(
-            [x.requires_grad for x in (src, *first.parameters())]
-        )
+        can_skip_padding = _can_fuse(encoder_layer) and not encoder_layer.norm_first
+        self.use_nested_tensor = enable_nested_tensor and can_skip_padding
 
     def forward(
         self,
@@ -280,7 +280,9 @@ class TransformerEncoder(Module):
         masks = {"src_mask": additive(mask, src), "src_key_padding_mask": padding}
         for layer in self.layers:
             x = layer(x, **masks, is_causal=bool(is_causal))
-        if padding is not None and mask is None and self._skips_padding(src):
+        may_skip = padding is not None and mask is None and self.use_nested_tensor
+        if may_skip and _only_infers(self.layers[0], src):
+            refuse("TransformerEncoder's inference with padding and enable_nested_tensor")
             is_padding = padding != 0
             x = _tensor.where(
                 is_padding[..., None] & ~(is_padding[:, :-1] & ~is_padding[:, 1:]).any(), 0, x

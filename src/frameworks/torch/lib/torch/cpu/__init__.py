@@ -1,0 +1,3 @@
+"""The only device."""
+
+from torch.cpu import amp as amp

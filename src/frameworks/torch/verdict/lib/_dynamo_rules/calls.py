@@ -75,11 +75,11 @@ def _rule_of(name: str, function: Any) -> Any:
 
 
 def _is_decorated(function: Any) -> bool:
-    """Whether the library has made it of something of the program's, as `no_grad()` does."""
+    """Whether the library has wrapped it for the program, as `no_grad()` does."""
     inner = getattr(function, "__wrapped__", None)
     inner = getattr(inner, "__func__", inner)
     is_programs_own = is_programs(inner) or isinstance(inner, (torch.nn.Module, _capture.Captured))
-    return inner is not None and (is_programs_own or _is_decorated(inner))
+    return inner is not None and (is_programs_own or is_new(function) or _is_decorated(inner))
 
 
 def _through_wrapper(function: Any, bound: tuple[Any, ...]) -> Any:

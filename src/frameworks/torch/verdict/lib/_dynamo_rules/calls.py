@@ -22,6 +22,7 @@ _MUTATING = words("""
     setdefault sort update __setitem__""")
 _FOLDED = words("bytearray bytes chr complex copy.deepcopy")  # so they take only constants
 _KEEP_TEXT = words("append appendleft dict insert isinstance setattr setdefault update")
+_SYMBOLIC = ("torch.Size", "torch.distributions", "torch.utils._pytree")  # take any number
 _SILENT = words("print warn debug info warning error")  # The dry run can do without them.
 
 
@@ -40,6 +41,11 @@ def _run_plain(call: Call) -> Any:
             reasons.unknown(f"`{call.name}` of a symbolic number")
         elif call.name in _ITERATING and not (call.op == "len" and values.is_data(argument)):
             instructions.iterate(None, argument)
+    takes_symbols = not call.name.startswith(("torch.", "Tensor.")) or call.name.startswith(
+        _SYMBOLIC
+    )
+    if not takes_symbols and values.has_unbacked([call.args, call.kwargs]):
+        reasons.unknown(f"`{call.name}` of a number that came from a tensor")
     if call.op in _MUTATING and "." in call.name and call.args:
         values.changes(call.args[0], call.args[1:])
     measured = _dynamo.measured()

@@ -87,6 +87,8 @@ def set_attribute(name: str, value: Any, owner: Any) -> Any:
         reasons.MUTATION("one of PyTorch's classes is changed")
     elif not isinstance(owner, Tensor):
         changes(owner, value)
+        if values.has_unbacked(value) and values.is_torchs(type(owner)) and name in vars(owner):
+            reasons.unknown(f"a number that came from a tensor as `{name}`")
     elif name == "requires_grad":
         ops.needs_gradient(owner, value)
     elif name == "data" and isinstance(value, Tensor):
@@ -114,22 +116,28 @@ def _indexed(container: Any, key: Any) -> Any:
     return ops.specialize(result)
 
 
+def _check_place(container: Any, key: Any) -> None:
+    """PyTorch's containers are Python to Dynamo, as lists are."""
+    if isinstance(container, (list, tuple, torch.nn.Module)):
+        if is_programs(getattr(type(container), "__getitem__", None)):
+            return
+        if any([symbol_of(it) or (is_data(it) and not is_known(it)) for it in leaves(key)]):
+            _dynamo.needs_value()
+
+
 def get_item(_: object, container: Any, key: Any) -> Any:
     if is_data(container):
         ops.check_index(container, key, True)
         return Doing(lambda: _indexed(container, key))
-    if type(container) is torch.Size:
-        return Doing(lambda: _indexed(container, key))
     if is_lazy_text(container):
         reasons.TEXT("a string that is formatted only later is cut")
-    elif isinstance(container, (list, tuple, torch.nn.Module)):
-        if any([is_data(it) and not is_known(it) for it in leaves(key)]):
-            _dynamo.needs_value()
-    return None
+    _check_place(container, key)
+    return Doing(lambda: _indexed(container, key)) if type(container) is torch.Size else None
 
 
 def set_item(_: object, value: Any, container: Any, key: Any) -> Any:
     changes(container, value)
+    _check_place(container, key)
     if is_data(container):
         ops.check_index(container, key, False)
         if symbol_of(value):
@@ -152,6 +160,8 @@ def _on_data(function: Any, a: Any, b: Any) -> Any:
 
 
 def _operate(symbol: str, function: Any, a: Any, b: Any) -> Any:
+    if numbers.Pointer in (type(a), type(b)):
+        reasons.UNSUPPORTED("an address is an operand")
     if is_data(a) or is_data(b):
         is_drawn = [holds(values.drawn, it) or not is_data(it) for it in (a, b)]
         if all(is_drawn) and symbol not in numbers.COMPARISONS:
@@ -197,6 +207,8 @@ def unary(symbol: object, value: Any) -> Any:
 
 
 def test(is_assertion: bool, value: Any) -> Any:
+    if type(value) is numbers.Pointer:
+        reasons.UNSUPPORTED("an address is tested")
     if not (symbol_of(value) or is_data(value)):
         return None
     if is_assertion and not is_array(value):

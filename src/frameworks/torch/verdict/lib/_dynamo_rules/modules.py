@@ -39,6 +39,8 @@ def check_forward(module: Any, args: tuple[Any, ...]) -> None:
             reasons.DATA(f"`{name}` reads its count of batches, as it has no `momentum`")
     elif name in ("CTCLoss", "GaussianNLLLoss", "AdaptiveLogSoftmaxWithLoss"):
         reasons.DATA(f"`{name}` reads its input's elements")
+    if values.has_unbacked(args):
+        reasons.unknown(f"`{name}` of a number that came from a tensor")
     if not _dynamo.captures_shapes() or not _dynamo.measured():
         return
     if any([values.has_unbacked_size(it) for it in args]):
@@ -53,7 +55,7 @@ def check_forward(module: Any, args: tuple[Any, ...]) -> None:
 def construct(call: Call) -> Any:
     if call.kwargs.get("size_average") is not None or call.kwargs.get("reduce") is not None:
         reasons.SKIPPED(f"`{call.name}` warns of an old option")
-    if any([_dynamo.symbol_of(it) for it in values.leaves([call.args, call.kwargs])]):
+    if values.has_unbacked([call.args, call.kwargs]):
         reasons.unknown(f"`{call.name}` of a number that came from a tensor")
     elif values.has_symbol([call.args, call.kwargs]) and "Pool" in call.name:
         reasons.SYMBOLIC(f"`{call.name}` is given one")
@@ -75,6 +77,8 @@ _WALKS = """
 def _walk(call: Call) -> Any:
     if any([has_rnn_class(it) for it in call.args[0].modules()]):
         reasons.RNN(f"`{call.op}` reaches one")
+    if values.has_unbacked([call.args, call.kwargs]):
+        reasons.unknown(f"`{call.name}` of a number that came from a tensor")
     return call.run()
 
 

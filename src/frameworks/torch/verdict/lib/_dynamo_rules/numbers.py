@@ -6,6 +6,7 @@ import _operator
 import sys
 
 import _dynamo
+import _sotto
 import _tensor
 import torch
 from _dynamo import derived, is_backed, plain, symbol_of
@@ -28,6 +29,8 @@ _INFINITY = float("inf")
 _compared: dict[int, tuple[int, str, Any]] = {}
 _bounds: dict[int, tuple[Any, Any]] = {}
 
+_read: list[tuple[Any, Tensor]] = []  # elements of inputs, for which Dynamo has symbols to guard
+
 
 def element(value: Any) -> Any:
     """The one element, as Dynamo has it."""
@@ -44,6 +47,7 @@ def element(value: Any) -> Any:
         return number
     if not _dynamo.is_new(value):
         _dynamo.unguarded()
+        _read.append((plain(number), tensor))
     return plain(number)
 
 
@@ -179,7 +183,23 @@ def _extreme(call: Call) -> Any:
 def _range(call: Call) -> Any:
     if any([is_data(it) for it in call.args]):
         reasons.DATA("`range` is given a tensor, or one of NumPy's numbers")
+    for number, tensor in _read:
+        if any([type(it) is int and plain(it) == number for it in call.args]):
+            _tensor.steady_item(_tensor.steady(tensor))  # which guards it
     return call.run()
+
+
+class Pointer(int):
+    """Dynamo takes an address for a key, and knows nothing else of it."""
+
+
+@models("Tensor.data_ptr")
+def _data_ptr(call: Call) -> Any:
+    if _dynamo.is_new(call.args[0]):
+        return call.run()
+    _dynamo.passes()
+    _dynamo.unguarded()
+    return Pointer(_sotto.untraced(call.function, call.args[0]))
 
 
 def _decided(symbol: str, number: Any, constant: Any) -> bool:

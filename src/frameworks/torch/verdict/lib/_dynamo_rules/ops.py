@@ -217,6 +217,8 @@ def run_op(call: Call) -> Any:
     for operand in operands:
         _check_operand(call, operand)
     _check_writes(call)
+    if is_numpys and call.op not in _MADE_TO_SIZE and isinstance(call.argument(0, ""), tuple):
+        hash(tuple([it for it in call.args[0] if type(it) is int]))  # Dynamo needs their values.
     if is_numpys and call.op in ("array_split", "split") and values.has_symbol(call.args[1:]):
         reasons.SYMBOLIC(f"`{call.name}` is given one")
     measured = _dynamo.measured()

@@ -74,6 +74,10 @@ def has_symbol(value: Any) -> bool:
     return _dynamo.has_symbols() and any([_dynamo.is_backed(it) for it in leaves(value)])
 
 
+def has_unbacked(value: Any) -> bool:
+    return bool(_dynamo.measured()) and any([symbol_of(it) for it in leaves(value)])
+
+
 def has_unbacked_size(value: Any) -> bool:
     return is_data(value) and any([symbol_of(size) for size in value.shape])
 
@@ -96,11 +100,11 @@ regions: list[tuple[list[Any], bool]] = []
 
 # The library's objects that Dynamo can make again once the graph has run, and some that it cannot.
 _REBUILT = words("""
-    Counter Match NoneType OrderedDict Pattern SimpleNamespace Size bool bytearray bytes complex
-    count defaultdict deque device dict dict_items dict_keys dict_values dtype ellipsis filter
-    finfo float frozenset function iinfo int itemgetter list list_iterator list_reverseiterator
-    map method no_grad nullcontext object partial product range reversed set slice str
-    tuple_iterator zip""")
+    Counter Match NoneType OrderedDict Pattern Pointer SimpleNamespace Size bool bytearray bytes
+    complex count defaultdict deque device dict dict_items dict_keys dict_values dtype ellipsis
+    filter finfo float frozenset function iinfo int itemgetter list list_iterator
+    list_reverseiterator map method no_grad nullcontext object partial product range reversed
+    set slice str tuple_iterator zip""")
 _NOT_REBUILT = words("accumulate cycle enumerate islice _GeneratorContextManager Handle")
 
 

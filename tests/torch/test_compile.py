@@ -76,8 +76,8 @@ class Forms(Case):
         self.assertEqual(whole(torch.relu)(torch.tensor([-1, 2])).tolist(), [0, 2])
 
     def test_a_name_that_is_first_used_in_a_trace(self):
-        self.assertEqual(whole(lambda x: nn.Softshrink(1.0)(x))(torch.tensor(3.0)).item(), 2)
-        self.assertEqual(whole(lambda x: nn.ZeroPad1d(1)(x))(torch.ones(1)).tolist(), [0, 1, 0])
+        f = whole(lambda x: x + nn.Transformer.generate_square_subsequent_mask(1))
+        self.assertEqual(f(torch.ones(1)).tolist(), [[1]])
 
     def test_a_back_end_hears_of_each_compilation(self):
         def f(x):

@@ -66,7 +66,7 @@ class LRScheduler:
 
     def _adopt(self, optimizer: Optimizer) -> None:
         if not isinstance(optimizer, Optimizer):
-            raise TypeError(f"{type(optimizer).__name__} is not an Optimizer")
+            raise TypeError(f"expected an Optimizer, not {type(optimizer).__name__}")
         self.optimizer = optimizer
 
     def _initial_step(self) -> None:

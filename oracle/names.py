@@ -117,6 +117,8 @@ def loop_variables(module: ModuleType) -> set[str]:
 def contents(module: ModuleType) -> dict[str, Any]:
     """What it holds, and what its `__getattr__` serves."""
     found = dict(vars(module))
+    if any(base.__name__ == "PropModule" for base in type(module).__mro__):  # PyTorch's wrapper
+        found = {**vars(found["m"]), **{name: object() for name in vars(type(module))}, **found}
     hook = found.get("__getattr__")
     names = [*dir(module), *found.get("__all__", ()), *strings_in(getattr(hook, "__code__", None))]
     for name in names:

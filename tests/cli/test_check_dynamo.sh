@@ -114,6 +114,18 @@ test_what_would_change_the_verdict_and_is_not_modelled_is_refused() {
     done
 }
 
+test_a_function_that_the_trace_has_renamed_is_judged() {
+    write a.py <<'END'
+import torch
+def square(x):
+    product = torch.no_grad()(torch.mm)
+    del product.__wrapped__
+    return product(x, x)
+torch.compile(square)(torch.ones(2, 2))
+END
+    exits 0 check a.py
+}
+
 # The drivers catch Sotto's gaps and pass Dynamo's limit, so their exit codes say nothing.
 driver() {
     sotto "$1" --backend replay "$RECORD/$2.py" "${@:3}" || true

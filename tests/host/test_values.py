@@ -133,3 +133,7 @@ class Values(unittest.TestCase):
     def test_a_hosted_class_takes_a_subscript(self):
         queue = guest.run("__import__('queue').Queue")
         self.assertEqual((queue[int].__origin__, queue[int].__args__), (queue, (int,)))
+
+    def test_a_hint_of_a_form_that_is_not_shared_crosses_as_it_is(self):
+        hint = __import__("typing").Unpack[Point]
+        self.assertIs(guest.run("hint", hint=hint), hint)

@@ -32,6 +32,7 @@ class PackagesTest(unittest.TestCase):
 
         self.assertIs(Linear, torch.nn.Linear)
         self.assert_gap("torch.export.export", torch.export.export, abs, ())
+        self.assert_gap("cudnn.flags", torch.backends.cudnn.flags)
         self.assertRaisesRegex(AttributeError, "Did you mean: 'zeros'", lambda: torch.zeross)
 
     def test_marks_leave_a_function_as_it_is(self):

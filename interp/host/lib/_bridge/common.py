@@ -94,7 +94,8 @@ def _take_hint_apart(hint: Any) -> tuple[Any, ...] | None:
     if isinstance(hint, typing.ForwardRef):
         return "forward", hint.__forward_arg__
     origin = typing.get_origin(hint)
-    if origin is None:
+    # Subscripting the proxy of any other would only bring the hint back.
+    if not (isinstance(origin, type) or (origin is not None and name_of(origin))):
         return None
     return "hint", typing.Union if origin is types.UnionType else origin, *typing.get_args(hint)
 

@@ -124,6 +124,7 @@ typedef struct {
 
 static Naming name_afresh(Value v) {
     const char *home, *own;
+    bool may_search = !is_null(search);
     if (is_type(v)) {
         home = module_of_type(as_object(v));
         own = ((const Type *)as_object(v))->name;
@@ -132,12 +133,15 @@ static Naming name_afresh(Value v) {
         OWNED Value name = find_attr(v, NAME("__qualname__"));
         home = phrase("%s", text_or_null(module) ?: "builtins");
         own = phrase("%s", text_or_null(name) ?: type_name(v));
+        // The search is no part of the trace, and so cannot read a name that the trace has loaded.
+        OWNED Value short_name = find_attr(v, NAME("__name__"));
+        may_search &= !name.ref && !short_name.ref;
     }
     if (as_object(v) == &tensor_type)
         return (Naming){as_object(v), "Tensor", true};
     if (strcmp(home, "builtins") == 0)
         return (Naming){as_object(v), phrase("%s", own), !strchr(own, '.')};
-    const char *published = is_null(search) ? NULL : search_modules(v, home);
+    const char *published = may_search ? search_modules(v, home) : NULL;
     return (Naming){as_object(v), published ?: phrase("%s.%s", public_part(home), own),
                     published != NULL};
 }

@@ -103,6 +103,15 @@ def _role_of(annotation: Any) -> str:
     return head if head in ("InitVar", "ClassVar", "KW_ONLY") else "field"
 
 
+def _adopted(entry: Any) -> Any:
+    """Hosted code makes its fields with CPython's own `field`."""
+    kind = type(entry)
+    if kind is Field or (kind.__name__, kind.__module__) != ("Field", "dataclasses"):
+        return entry
+    options = "default default_factory init repr hash compare kw_only".split()
+    return field(metadata=dict(entry.metadata), **{name: getattr(entry, name) for name in options})
+
+
 def _own_fields(cls: Any, kw_only: bool) -> dict[str, Field]:
     """Reads the class body, and leaves plain defaults in the place of its `field(...)` values."""
     found = {}
@@ -111,7 +120,7 @@ def _own_fields(cls: Any, kw_only: bool) -> dict[str, Field]:
         if role == "KW_ONLY":
             kw_only = True
             continue
-        entry = getattr(cls, name, MISSING)
+        entry = _adopted(getattr(cls, name, MISSING))
         if not isinstance(entry, Field):
             entry = field(default=MISSING if _is_slot(cls, name) else entry)
         elif entry.default is MISSING:

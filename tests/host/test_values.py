@@ -137,3 +137,10 @@ class Values(unittest.TestCase):
     def test_a_hint_of_a_form_that_is_not_shared_crosses_as_it_is(self):
         hint = __import__("typing").Unpack[Point]
         self.assertIs(guest.run("hint", hint=hint), hint)
+
+    def test_a_field_that_the_host_made_gives_its_default(self):
+        @dataclasses.dataclass
+        class Config:
+            rate: float = guest.run("__import__('dataclasses').field(default=2, metadata={1: 3})")
+
+        self.assertEqual((Config().rate, dataclasses.fields(Config)[0].metadata[1]), (2, 3))

@@ -142,7 +142,8 @@ static bool bind_copy(Program *program, uint32_t index, const Tensor *input) {
 }
 
 static bool bind_input(Program *program, uint32_t index, const Tensor *input) {
-    if (UNLIKELY(input->storage->is_placeholder))
+    if (UNLIKELY(input->storage->is_placeholder) ||
+        (UNLIKELY(input->storage->is_watched) && program->storages.items[index].output))
         return false;
     if (program->inputs.items[index].is_packed && UNLIKELY(!layout_is_dense(&input->layout)))
         return bind_copy(program, index, input);

@@ -21,6 +21,7 @@ typedef struct {
     bool is_inferred; // it was made while `inference_hook` said yes
     // Its elements are never set or read, and an op on it gives another such. No graph takes one.
     bool is_placeholder;
+    bool is_watched; // `write_rule_hook` must hear of each write, so no graph makes one
 } Storage;
 
 // Hears of each attempt to read a placeholder, which then fails with no error of its own.

@@ -76,6 +76,15 @@ class RefusalTest(unittest.TestCase):
         self.assertEqual((z.add_(1).item(), kept.numpy().item()), (1 + 1j, -1j))
         self.assertEqual(torch.compile(lambda z: z.mul_(z.conj().abs() * 0))(z).item(), 0)
 
+    def test_capture_hides_no_write_beside_a_conjugate(self):
+        z, bump = torch.tensor([1j]), torch.compile(lambda z: z.add_(1))
+        bump(z)
+        conjugate = torch.compile(lambda z: z.conj())(z)
+        self.assert_gap(lambda: z.add_(1))
+        self.assert_gap(lambda: bump(z))
+        self.assert_gap(lambda: bump(conjugate))
+        self.assertEqual((z.item(), conjugate.item()), (1 + 1j, 1 - 1j))
+
     def test_nothing_ignores_torch_function(self):
         class Scalar:
             __torch_function__ = None

@@ -132,7 +132,7 @@ static const NativeDef functions[] = {
     {"check_range", check_range, "dtype, number, /", PURE},
     {"check_calls", torch_check_calls, "function, /", BREAKS},
     {"check_apart", torch_check_apart, "target, source, /", PURE},
-    {"note_conjugate", torch_note_conjugate, "conjugate, source, /", PURE},
+    {"note_conjugate", torch_note_conjugate, "conjugate, source, /", BREAKS},
     {"is_conjugate", torch_is_conjugate, "x, /", PURE},
     {0},
 };

@@ -50,9 +50,12 @@ static void forget_unused(void) {
         conjugations.count--;
         memmove(&conjugations.items[i], &conjugations.items[i + 1],
                 (conjugations.count - i) * sizeof(Conjugation));
+        each.source->is_watched = each.conjugate->is_watched = false;
         storage_release(each.source);
         storage_release(each.conjugate);
     }
+    VEC_EACH (it, &conjugations)
+        it->source->is_watched = it->conjugate->is_watched = true;
 }
 
 static bool is_pending(Value v) {
@@ -74,6 +77,7 @@ Value torch_note_conjugate(const Value *args) {
     Conjugation made = {storage_retain(as_tensor(args[1])->storage),
                         storage_retain(as_tensor(args[0])->storage), !is_pending(args[1])};
     vec_push(&conjugations, made);
+    made.source->is_watched = made.conjugate->is_watched = true;
     return retain(args[0]);
 }
 

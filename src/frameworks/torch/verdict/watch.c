@@ -120,10 +120,10 @@ static bool goes_past(BreakReason reason, const char *detail) {
             note_unbacked_need();
         return true;
     }
-    bool is_harmless =
-        reason == BREAK_IDENTITY || reason == BREAK_TENSOR_ALIAS ||
-        (reason == BREAK_UNROLL && !detail) ||
-        (reason == BREAK_NATIVE_CALL && is_among(detail, " id weakref.ref _re.compile "));
+    bool is_harmless = reason == BREAK_IDENTITY || reason == BREAK_TENSOR_ALIAS ||
+                       (reason == BREAK_UNROLL && !detail) ||
+                       (reason == BREAK_NATIVE_CALL &&
+                        is_among(detail, " id weakref.ref _re.compile _torch.note_conjugate "));
     if (is_harmless)
         note_passed(current_position());
     return is_harmless;

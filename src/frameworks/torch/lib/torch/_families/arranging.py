@@ -290,7 +290,7 @@ def inner(input: Tensor, other: Tensor) -> Tensor:
 
 @method
 def vdot(input: Tensor, other: Tensor) -> Tensor:
-    return dot(input.conj(), other)
+    return dot(input.conj_physical(), other)
 
 
 @method

@@ -51,7 +51,8 @@ def statement(draw: random.Random, count: int) -> tuple[str, bool]:
     for letter in "XY":
         recent = draw.random() < 0.5
         text = text.replace(letter, f"v[{draw.randrange(max(count - 3, 0) * recent, count)}]")
-    for letter, values in dict(D=[0, 1, -1], E=[0, -1], I=[0, 0, 1, -1], C=[2, -1.5, 0.25]).items():
+    numbers: dict[str, Any] = dict(D=[0, 1, -1], E=[0, -1], I=[0, 0, 1, -1], C=[2, -1.5, 0.25])
+    for letter, values in numbers.items():
         text = text.replace(letter, str(draw.choice(values)))
     text = f"v.append({text})" if makes else text
     return f"with torch.no_grad(): {text}" if draw.random() < 0.04 else text, makes
@@ -59,7 +60,8 @@ def statement(draw: random.Random, count: int) -> tuple[str, bool]:
 
 def program(seed: int) -> dict[str, Any]:
     """PyTorch can run it at the first size, or else refuses the last statement as a change."""
-    draw, lines = random.Random(seed), []
+    draw = random.Random(seed)
+    lines: list[Any] = []
     count, length = len(views_worker.variables(2)), draw.randrange(4, 16)
     while len(lines) < length:
         line, makes = statement(draw, count)
@@ -124,7 +126,14 @@ def main(arguments: list[str]) -> int:
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         json.dump(programs, file)
         file.flush()
-        command = [SOTTO, "run", "--agreement", "--backend", options.backend, views_worker.__file__]
+        command: list[Any] = [
+            SOTTO,
+            "run",
+            "--agreement",
+            "--backend",
+            options.backend,
+            views_worker.__file__,
+        ]
         done = subprocess.run([*command, file.name], stdout=subprocess.PIPE, text=True)
     counts: Counter[str] = Counter()
     for each, line in zip(programs, done.stdout.splitlines(), strict=False):

@@ -133,7 +133,7 @@ static Tensor *perform(const Layout *call, Tensor *a, Tensor *b, DType dtype, Di
     Tensor *result = tensor_new(storage, dtype, &application.layout);
     if (!result)
         return NULL;
-    storage->is_inferred = is_inferring();
+    result->storage->is_inferred = is_inferring();
     Tensor *operands[] = {a, tensor_detach(b), NULL};
     if (dtype_is_float(a->dtype))
         history_extend_op(result, OP_ROUTINE, operands);

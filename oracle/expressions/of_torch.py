@@ -31,9 +31,10 @@ def filled(module: Any) -> Any:
 def custom(forward: Any, backward: Any, **more: Any) -> Any:
     """The `apply` of an autograd Function."""
     parts = {"forward": forward, "backward": backward, **more}
-    return type(
+    made: Any = type(
         "Custom", (torch.autograd.Function,), {k: staticmethod(parts[k]) for k in parts}
-    ).apply
+    )
+    return made.apply
 
 
 def under(mode: Any, compute: Any) -> Any:
@@ -86,5 +87,6 @@ def of_torch(text: str) -> Any:
         return shown
     parts = [torch.view_as_real(each.clone()) if each.is_complex() else each for each in parts]
     weights = [torch.tensor(wavy(seed, *each.shape)) for seed, each in enumerate(parts)]
-    sum([(each * weight).sum() for each, weight in zip(parts, weights, strict=True)]).backward()
+    total: Any = sum([(each * weight).sum() for each, weight in zip(parts, weights, strict=True)])
+    total.backward()
     return [shown, *[plain(each.grad) for each in tensors.values() if each.is_leaf]]

@@ -10,6 +10,7 @@ import json
 import re
 import sys
 import types
+from typing import Any
 
 import torch
 
@@ -25,7 +26,8 @@ def load_cases(path: str) -> list:
     with open(path, encoding="utf-8") as file:
         text = file.read().split("wraps = functools.wraps\n", 1)[1]
     text = re.sub(OTHERS, "", text[: text.rindex("\nclass Test_")].replace(HELPERS, ""))
-    module = sys.modules["cases"] = types.ModuleType("cases")
+    module: Any = types.ModuleType("cases")
+    sys.modules["cases"] = module
     module._mock_config = types.SimpleNamespace
     module._mock_layer = lambda *args, **kwargs: torch.nn.ReLU()
     exec(compile(text, path, "exec"), vars(module))
@@ -42,7 +44,7 @@ def spread(like: torch.Tensor, salt: int) -> torch.Tensor:
     )
 
 
-def settled(value: object, salt: int) -> object:
+def settled(value: Any, salt: int) -> Any:
     if isinstance(value, (list, tuple)):
         return type(value)(settled(part, salt + 13 * i) for i, part in enumerate(value))
     if isinstance(value, dict):
@@ -102,7 +104,7 @@ def main() -> None:
     cases = load_cases(path)
     for index in map(int, chosen) if chosen else range(len(cases)):
         try:
-            row = {"digest": run_case(cases[index], mode)}
+            row: dict[str, object] = {"digest": run_case(cases[index], mode)}
         except Exception as error:
             row = {"error": f"{type(error).__name__}: {error}"[:200]}
         print(json.dumps({"index": index, **row}), flush=True)

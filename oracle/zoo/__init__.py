@@ -73,8 +73,9 @@ def main(arguments: list[str]) -> int:
             ratios += [] if fault else [theirs / ours]
             row = fault or f"Sotto {ours:5.2f} s   PyTorch {theirs:5.2f} s {theirs / ours:5.1f}x"
         else:
-            row = fault = fault_of(model)
-        print(f"{'FAIL' if fault else 'ok':4} {model:40} {row or ''}", flush=True)
+            fault = fault_of(model)
+            row = fault or ""
+        print(f"{'FAIL' if fault else 'ok':4} {model:40} {row}", flush=True)
         failures += bool(fault)
     print(f"{len(models) - failures} of {len(models)} models pass")
     if ratios:

@@ -149,7 +149,8 @@ static __m128d solved_erf(__m128d given) {
 }
 
 static void erfinv_is_within_4_ulp(void **state) {
-    Sweep sweep = {lanes_for(cpu_level())->map[OP_ERFINV][DTYPE_FLOAT32], solved_erf};
+    Sweep sweep = {lanes_for(cpu_level())->map[OP_ERFINV][DTYPE_FLOAT32],
+                   (__typeof__(Sleef_expd2_u10) *)solved_erf};
     for (uint32_t stride = 1; stride < 1 << 22; stride += stride / 4 + 1) { // up to 1, ever wider
         compute_run(&sweep, 0x3F800000 - (RUN - 1) * stride, stride);
         measure_run(&sweep);

@@ -175,7 +175,10 @@ class LoadingTest(unittest.TestCase):
             self.assertTrue(getattr(owner, name).__module__.startswith(module), name)
         for module in set(deferred.values()) - {"paddle.nn"}:
             for name, value in vars(sys.modules[module]).items():
-                if getattr(value, "__module__", None) == module and name in paddle._api._api.namespace:
+                if (
+                    getattr(value, "__module__", None) == module
+                    and name in paddle._api._api.namespace
+                ):
                     self.assertIn(name, deferred)
 
     def test_late_loading_keeps_what_a_program_has_put_there(self):

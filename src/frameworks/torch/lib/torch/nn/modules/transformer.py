@@ -372,9 +372,8 @@ class Transformer(Module):
         memory_is_causal: bool = False,
     ) -> Tensor:
         axis = int(not self.batch_first)
-        if (src.ndim == 3 and src.shape[axis] != tgt.shape[axis]) or not src.shape[-1] == tgt.shape[
-            -1
-        ] == self.d_model:
+        batches_differ = src.ndim == 3 and src.shape[axis] != tgt.shape[axis]
+        if batches_differ or not src.shape[-1] == tgt.shape[-1] == self.d_model:
             raise RuntimeError(f"Transformer: shapes {src.shape} and {tgt.shape} do not agree")
         memory = self.encoder(
             src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
